@@ -1,0 +1,15 @@
+/// The sizes and rates past which the server refuses. Each has a flag.
+package struct Limits: Equatable, Sendable {
+  package var messageBytes = 64 * 1024
+  package var jsonDepth = 32
+  /// To finish a request's headers, and again to say hello on a socket.
+  package var handshakeSeconds = 10
+  package var connectionsPerAddress = 256
+  package var listenersPerRoom = 20_000
+  package var rooms = 1000
+  package var devices = 100_000
+  package var queueEntries = 10_000
+  package var seeksPerSecond = 100
+
+  package init() {}
+}

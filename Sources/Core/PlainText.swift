@@ -1,0 +1,35 @@
+extension String {
+  /// One trimmed line of at most `limit` Unicode scalars. It holds nothing that could steer a
+  /// terminal or reverse the text around it.
+  package func plainLine(limit: Int) -> String {
+    var line = String.UnicodeScalarView()
+    var count = 0
+    var needsSpace = false
+    for scalar in unicodeScalars where !scalar.overridesDirection {
+      if scalar.separatesWords {
+        needsSpace = count > 0
+        continue
+      }
+      count += needsSpace ? 2 : 1
+      guard count <= limit else { break }
+      if needsSpace { line.append(" ") }
+      line.append(scalar)
+      needsSpace = false
+    }
+    return String(line)
+  }
+
+  /// A user's text, safe to put inside one of our sentences.
+  package var quoted: String { "\"\(plainLine(limit: 300))\"" }
+}
+
+extension Unicode.Scalar {
+  /// Space, the control characters, and the line and paragraph separators.
+  fileprivate var separatesWords: Bool {
+    value <= 0x20 || (0x7F...0x9F).contains(value) || (0x2028...0x2029).contains(value)
+  }
+
+  fileprivate var overridesDirection: Bool {
+    (0x202A...0x202E).contains(value) || (0x2066...0x2069).contains(value)
+  }
+}

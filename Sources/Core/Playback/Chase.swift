@@ -1,0 +1,114 @@
+/// A place for the decoder to go.
+package struct Cue: Equatable, Sendable {
+  package let entry: QueueEntry
+  package var position: MediaTime
+  /// Set for a seamless splice: the instant at which the timeline already has this position.
+  var anchor: ServerInstant?
+}
+
+/// Chase-time coalescing: one target, one seek in progress at most, and nothing queued.
+struct Chase: Sendable {
+  enum Step: Equatable {
+    case prepare(TrackID)
+    case goQuiet
+    case seek(Cue)
+  }
+
+  /// An endless storm is still heard this often.
+  static let longestWithoutCommit = TimeSpan.milliseconds(250)
+  /// The old sound stops when a track keeps the room waiting this long.
+  static let longestAudibleWait = TimeSpan.milliseconds(500)
+  /// A decoder seek takes about a millisecond, too short to coalesce anything, while a commit costs
+  /// a message to every listener. So the chase rests after reaching its target.
+  static let restAfterCommit = TimeSpan.milliseconds(60)
+
+  private(set) var target: Cue?
+  private var seeking: Cue?
+  private var ready: (track: TrackID, duration: MediaTime)?
+  private var preparing: TrackID?
+  private var chasingSince = ServerInstant.origin
+  private var restsUntil = ServerInstant.origin
+  private var waitingSince: ServerInstant?
+  private var hasGoneQuiet = false
+
+  /// The target's track is not ready.
+  var isWaiting: Bool { waitingSince != nil }
+
+  /// When `advance` next has something to do, if no other event comes first.
+  var deadline: ServerInstant? {
+    if let waitingSince { return hasGoneQuiet ? nil : waitingSince + Self.longestAudibleWait }
+    return target != nil && seeking == nil && preparing == nil ? restsUntil : nil
+  }
+
+  mutating func aim(at cue: Cue, now: ServerInstant) {
+    if target == nil { chasingSince = now }
+    target = cue
+  }
+
+  mutating func abandon() {
+    target = nil
+    preparing = nil
+    waitingSince = nil
+    hasGoneQuiet = false
+  }
+
+  mutating func trackBecameReady(_ track: TrackID, duration: MediaTime) {
+    if preparing == track { ready = (track, duration) }
+  }
+
+  /// Returns what to commit, if anything.
+  mutating func seekFinished(now: ServerInstant) -> Cue? {
+    guard let reached = seeking else { return nil }
+    seeking = nil
+    guard let target else { return nil }
+    if reached == target {
+      abandon()
+      restsUntil = now + Self.restAfterCommit
+      return reached
+    }
+    let isOverdue = now - chasingSince >= Self.longestWithoutCommit
+    guard isOverdue, !hasGoneQuiet, reached.anchor == nil, target.anchor == nil else { return nil }
+    chasingSince = now
+    return reached
+  }
+
+  /// Returns the track that could not be sought.
+  mutating func seekFailed() -> TrackID? {
+    defer { seeking = nil }
+    if ready?.track == seeking?.entry.track { ready = nil }
+    return seeking?.entry.track
+  }
+
+  mutating func preparationFailed(_ track: TrackID) {
+    if preparing == track { preparing = nil }
+  }
+
+  /// Whatever can be done now towards the target. Called after every event.
+  mutating func advance(now: ServerInstant) -> [Step] {
+    guard var cue = target else { return [] }
+    guard let ready, ready.track == cue.entry.track else { return wait(for: cue, now: now) }
+    preparing = nil
+    waitingSince = nil
+    hasGoneQuiet = false
+    cue.position = min(cue.position, ready.duration)
+    target = cue
+    guard seeking == nil, now >= restsUntil else { return [] }
+    seeking = cue
+    return [.seek(cue)]
+  }
+
+  private mutating func wait(for cue: Cue, now: ServerInstant) -> [Step] {
+    var steps: [Step] = []
+    if preparing != cue.entry.track {
+      preparing = cue.entry.track
+      steps.append(.prepare(cue.entry.track))
+    }
+    // Nobody waits for a seamless splice: the old audio is right until the track ends.
+    waitingSince = cue.anchor == nil ? waitingSince ?? now : nil
+    if let deadline, now >= deadline {
+      hasGoneQuiet = true
+      steps.append(.goQuiet)
+    }
+    return steps
+  }
+}

@@ -1,0 +1,190 @@
+/// A room's playback machine: intents and events in, effects out. It turns what people ask of the
+/// queue into moves of the playhead.
+package struct Playback: Sendable {
+  private var order: RunningOrder
+  private var playhead = Playhead()
+  /// Which way to go on if the target turns out to be unplayable.
+  private var heading = Queue.Direction.forward
+
+  package init(queueLimit: Int) {
+    order = RunningOrder(queue: Queue(limit: queueLimit))
+  }
+
+  package var queue: Queue { order.queue }
+  package var timeline: Timeline { playhead.timeline }
+  package var isSeeking: Bool { playhead.pending != nil }
+  package var isWaiting: Bool { playhead.chase.isWaiting }
+  /// When to send `deadlinePassed`.
+  package var deadline: ServerInstant? { playhead.chase.deadline }
+
+  package var lead: TimeSpan {
+    get { playhead.lead }
+    set { playhead.lead = newValue }
+  }
+
+  /// The room as it will be once all that was asked of it has taken effect.
+  package func destination(now: ServerInstant) -> Segment {
+    let destination = playhead.destination(now: now)
+    guard let entry = destination.entry, !queue.contains(entry) else { return destination }
+    // The entry was removed too late to be cut off.
+    return Segment(
+      entry: order.heir(of: entry) ?? queue.entries.last, position: .zero,
+      start: destination.start, rate: destination.rate)
+  }
+
+  package mutating func submit(_ intent: Intent, ticket: Ticket?, now: ServerInstant)
+    -> (outcome: Outcome, effects: [PlaybackEffect])
+  {
+    do {
+      let outcome = try apply(intent, ticket: ticket, now: now)
+      return (outcome, finishEvent(now: now))
+    } catch {
+      return (.refused(error), [])
+    }
+  }
+
+  package mutating func handle(_ event: PlaybackEvent, now: ServerInstant) -> [PlaybackEffect] {
+    switch event {
+    case .trackBecameReady(let track, let duration):
+      playhead.chase.trackBecameReady(track, duration: duration)
+    case .preparationFailed(let track, let reason):
+      playhead.chase.preparationFailed(track)
+      passOver(track, reason: reason, now: now)
+    case .seekFinished:
+      if let cue = playhead.chase.seekFinished(now: now), queue.contains(cue.entry) {
+        playhead.commit(cue, now: now)
+      }
+    case .seekFailed(let reason):
+      if let track = playhead.chase.seekFailed() { passOver(track, reason: reason, now: now) }
+    case .trackEnded(let epoch, let end, let failure):
+      guard epoch == timeline.splice.epoch, timeline.last.isPlaying, let entry = timeline.last.entry
+      else { break }
+      if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
+      playhead.join(order.neighbour(of: entry, .forward, now: now), at: end)
+    case .deadlinePassed:
+      break
+    }
+    return finishEvent(now: now)
+  }
+
+  private mutating func finishEvent(now: ServerInstant) -> [PlaybackEffect] {
+    leaveRemovedEntry(now: now)
+    return playhead.finishEvent(now: now)
+  }
+
+  private mutating func apply(_ intent: Intent, ticket: Ticket?, now: ServerInstant)
+    throws(Refusal) -> Outcome
+  {
+    let here = destination(now: now)
+    switch intent {
+    case .play:
+      let entry = try current(in: here)
+      if here.isPlaying { return .applied }
+      heading = .forward
+      let restart =
+        here.isQueueEnd ? queue.neighbour(of: entry.id, .forward) ?? queue.entries.first : nil
+      playhead.play(restart ?? entry, restart == nil ? here.position : .zero, now: now, for: ticket)
+      return .accepted
+    case .pause:
+      playhead.pause(now: now)
+      return .applied
+    case .seek(let position):
+      return move(to: try current(in: here), position, now: now, for: ticket)
+    case .seekBy(let offset):
+      return move(to: try current(in: here), here.position + offset, now: now, for: ticket)
+    case .skip(let direction, let from):
+      let entry = try current(in: here)
+      if let from, from != entry.id { return .superseded }
+      guard let next = queue.neighbour(of: entry.id, direction) else { throw direction.refusal }
+      return move(to: next, .zero, heading: direction, now: now, for: ticket)
+    case .jump(let id):
+      return move(to: try queue.entry(id), .zero, now: now, for: ticket)
+    case .enqueue(let tracks, let isNext):
+      let wasEmpty = queue.entries.isEmpty
+      try order.queue.insert(tracks, after: isNext ? here.entry?.id : nil)
+      if wasEmpty { playhead.park(at: queue.entries.first, now: now, answering: .superseded) }
+    case .remove(let id):
+      order.remove(try queue.entry(id), stillHeard: playhead.entries)
+      leaveRemovedEntry(now: now)
+    case .setRepeat(let mode):
+      order.queue.repeatMode = mode
+    }
+    followQueueEdit(now: now)
+    return .applied
+  }
+
+  private func current(in segment: Segment) throws(Refusal) -> QueueEntry {
+    guard let entry = segment.entry else {
+      throw Refusal(.emptyQueue, "The queue is empty. Add a track first.")
+    }
+    return entry
+  }
+
+  private mutating func move(
+    to entry: QueueEntry, _ position: MediaTime, heading: Queue.Direction = .forward,
+    now: ServerInstant, for ticket: Ticket?
+  ) -> Outcome {
+    self.heading = heading
+    playhead.move(to: entry, max(position, .zero), now: now, for: ticket)
+    return .accepted
+  }
+
+  /// Runs after every event, because a pause or a failure can strand the room on an entry that a
+  /// splice was about to replace.
+  private mutating func leaveRemovedEntry(now: ServerInstant) {
+    if let target = playhead.chase.target {
+      if queue.contains(target.entry) { return }
+      if target.anchor != nil { playhead.chase.abandon() }
+    }
+    let upcoming = timeline.segment(at: playhead.spliceInstant(now: now)).entry
+    guard let entry = playhead.pending?.entry ?? upcoming, !queue.contains(entry) else { return }
+    if let heir = order.heir(of: entry) {
+      _ = move(to: heir, .zero, now: now, for: nil)
+    } else {
+      playhead.park(at: queue.entries.last, now: now, answering: .superseded)
+    }
+  }
+
+  private mutating func followQueueEdit(now: ServerInstant) {
+    let changeable = timeline.segments(from: playhead.spliceInstant(now: now))
+    if let join = order.firstWrongJoin(in: changeable, now: now) {
+      playhead.renderAgain(before: join, now: now)
+    }
+    playhead.effects.append(.broadcastState)
+  }
+
+  /// Sends the chase on past a track that cannot be played.
+  private mutating func passOver(_ track: TrackID, reason: String, now: ServerInstant) {
+    guard let target = playhead.chase.target, target.entry.track == track else { return }
+    noteFailure(of: track, reason: reason, now: now)
+    let direction = target.anchor == nil ? heading : .forward
+    let next =
+      order.neighbour(of: target.entry, direction, now: now)
+      ?? order.neighbour(of: target.entry, .forward, now: now)
+    if let next {
+      playhead.redirect(to: next, .zero, now: now)
+      return
+    }
+    let refusal = Refusal(.unplayableTrack, "The track cannot be played: \(reason).")
+    let resting = timeline.segment(at: playhead.spliceInstant(now: now)).entry
+    if let resting, queue.contains(resting) {
+      playhead.giveUp(now: now, because: refusal)
+    } else {
+      playhead.park(at: target.entry, now: now, answering: .refused(refusal))
+    }
+  }
+
+  private mutating func noteFailure(of track: TrackID, reason: String, now: ServerInstant) {
+    order.noteFailure(of: track, now: now)
+    playhead.effects.append(.announceSkipped(track, reason: reason))
+  }
+}
+
+extension Queue.Direction {
+  fileprivate var refusal: Refusal {
+    switch self {
+    case .forward: Refusal(.noNextTrack, "This is the last track, and repeat is off.")
+    case .backward: Refusal(.noPreviousTrack, "This is the first track, and repeat is off.")
+    }
+  }
+}

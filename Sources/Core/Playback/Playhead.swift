@@ -1,0 +1,160 @@
+/// Where a room is and where it is going: the timeline, and the chase that changes it.
+/// It knows nothing of the queue.
+struct Playhead: Sendable {
+  /// How far ahead a seamless splice is placed, when there is time. Slow links make it, and
+  /// someone who joins meanwhile waits no longer than this.
+  static let seamlessLead = TimeSpan.milliseconds(500)
+
+  private(set) var timeline = Timeline()
+  var chase = Chase()
+  /// How long listeners need to act on a splice.
+  var lead = CommitLead.shortest
+  var effects: [PlaybackEffect] = []
+
+  private var targetIsPlaying = false
+  private var moveTicket: Ticket?
+  private var playTicket: Ticket?
+
+  /// The target that someone asked for, as opposed to that of a seamless splice.
+  var pending: Cue? { chase.target.flatMap { $0.anchor == nil ? $0 : nil } }
+
+  var entries: Set<QueueEntry> {
+    Set((timeline.segments.map(\.entry) + [chase.target?.entry]).compactMap(\.self))
+  }
+
+  /// The room as it will be once all that was asked of it has taken effect.
+  func destination(now: ServerInstant) -> Segment {
+    let instant = max(now, timeline.settlesAt)
+    if let pending {
+      return Segment(
+        entry: pending.entry, position: pending.position, start: instant,
+        rate: targetIsPlaying ? .normal : .paused)
+    }
+    let segment = timeline.segment(at: instant)
+    return Segment(
+      entry: segment.entry, position: segment.position(at: instant), start: instant,
+      rate: segment.rate, isQueueEnd: segment.isQueueEnd)
+  }
+
+  /// The earliest instant from which audio can still be changed for everyone.
+  func spliceInstant(now: ServerInstant) -> ServerInstant {
+    max(StreamGrid.boundary(atOrAfter: now + lead), timeline.settlesAt)
+  }
+
+  mutating func move(
+    to entry: QueueEntry, _ position: MediaTime, now: ServerInstant, for ticket: Ticket?
+  ) {
+    answer(moveTicket.take(), .superseded)
+    moveTicket = ticket
+    redirect(to: entry, position, now: now)
+  }
+
+  /// Changes the target on the room's own account, so whoever asked is still answered.
+  mutating func redirect(to entry: QueueEntry, _ position: MediaTime, now: ServerInstant) {
+    targetIsPlaying = destination(now: now).isPlaying
+    chase.aim(at: Cue(entry: entry, position: position), now: now)
+  }
+
+  mutating func play(
+    _ entry: QueueEntry, _ position: MediaTime, now: ServerInstant, for ticket: Ticket?
+  ) {
+    redirect(to: entry, position, now: now)
+    targetIsPlaying = true
+    playTicket = ticket
+  }
+
+  mutating func pause(now: ServerInstant) {
+    answer(playTicket.take(), .superseded)
+    targetIsPlaying = false
+    if pending == nil { chase.abandon() }
+    silence(now: now)
+    effects.append(.broadcastState)
+  }
+
+  /// Gives up the chase and rests at the start of `entry`.
+  mutating func park(at entry: QueueEntry?, now: ServerInstant, answering outcome: Outcome) {
+    chase.abandon()
+    answerTickets(outcome)
+    rest(at: entry, .zero, from: spliceInstant(now: now))
+  }
+
+  /// Gives up the chase and stays where the room was, silent.
+  mutating func giveUp(now: ServerInstant, because refusal: Refusal) {
+    chase.abandon()
+    answerTickets(.refused(refusal))
+    pause(now: now)
+  }
+
+  /// Renders again from before `join`, without a break.
+  mutating func renderAgain(before join: ServerInstant, now: ServerInstant) {
+    let latest = min(join - TimeSpan(nanoseconds: 1), now + Self.seamlessLead)
+    let anchor = max(StreamGrid.boundary(atOrBefore: latest), spliceInstant(now: now))
+    let segment = timeline.segment(at: anchor)
+    guard pending == nil, let entry = segment.entry else { return }
+    if let earlier = chase.target?.anchor, earlier <= anchor { return }
+    let cue = Cue(entry: entry, position: segment.position(at: anchor), anchor: anchor)
+    chase.aim(at: cue, now: now)
+  }
+
+  mutating func commit(_ cue: Cue, now: ServerInstant) {
+    let start = cue.anchor ?? spliceInstant(now: now)
+    if cue.anchor != nil || targetIsPlaying {
+      timeline.splice(
+        in: Segment(entry: cue.entry, position: cue.position, start: start, rate: .normal),
+        isSeamless: cue.anchor != nil)
+      effects += [.audio(.start(timeline.splice)), .broadcastState]
+    } else {
+      rest(at: cue.entry, cue.position, from: start)
+    }
+    if chase.target == nil { answerTickets(.applied) }
+  }
+
+  /// Extends the timeline at a track's end, with `next` or with a rest.
+  mutating func join(_ next: QueueEntry?, at end: ServerInstant) {
+    let last = timeline.last
+    timeline.append(
+      Segment(
+        entry: next ?? last.entry, position: next == nil ? last.position(at: end) : .zero,
+        start: end, rate: next == nil ? .paused : .normal, isQueueEnd: next == nil))
+    effects += [.audio(.follow(with: next?.track)), .broadcastState]
+  }
+
+  /// Lets the chase act, and hands over all that the event caused.
+  mutating func finishEvent(now: ServerInstant) -> [PlaybackEffect] {
+    let wasWaiting = chase.isWaiting
+    for step in chase.advance(now: now) {
+      switch step {
+      case .prepare(let track): effects.append(.audio(.prepare(track)))
+      case .seek(let cue): effects.append(.audio(.seek(cue.entry.track, cue.position)))
+      case .goQuiet: silence(now: now)
+      }
+    }
+    if chase.isWaiting, !wasWaiting { effects.append(.broadcastState) }
+    timeline.forget(before: now)
+    defer { effects = [] }
+    return effects
+  }
+
+  private mutating func silence(now: ServerInstant) {
+    let start = spliceInstant(now: now)
+    let segment = timeline.segment(at: start)
+    if segment.isPlaying { rest(at: segment.entry, segment.position(at: start), from: start) }
+  }
+
+  private mutating func rest(
+    at entry: QueueEntry?, _ position: MediaTime, from start: ServerInstant
+  ) {
+    timeline.splice(
+      in: Segment(entry: entry, position: position, start: start, rate: .paused), isSeamless: false)
+    effects += [.audio(.stop(keeping: entry?.track)), .broadcastState]
+  }
+
+  private mutating func answerTickets(_ outcome: Outcome) {
+    answer(moveTicket.take(), outcome)
+    answer(playTicket.take(), outcome)
+  }
+
+  private mutating func answer(_ ticket: Ticket?, _ outcome: Outcome) {
+    if let ticket { effects.append(.answer(ticket, outcome)) }
+  }
+}

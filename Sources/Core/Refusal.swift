@@ -1,0 +1,40 @@
+/// Why a request was turned down: a name for programs and a sentence for people.
+package struct Refusal: Error, Equatable, Sendable {
+  package enum Code: String, CaseIterable, Sendable {
+    case invalidJSON = "invalid_json"
+    case invalidField = "invalid_field"
+    case unknownType = "unknown_type"
+    case unsupportedProtocol = "unsupported_protocol"
+    case unsupportedCodec = "unsupported_codec"
+    case helloRequired = "hello_required"
+    case unauthorized
+    case forbidden
+    case forbiddenOrigin = "forbidden_origin"
+    case notFound = "not_found"
+    case unknownRoom = "unknown_room"
+    case unknownTrack = "unknown_track"
+    case unknownEntry = "unknown_entry"
+    case methodNotAllowed = "method_not_allowed"
+    case lengthRequired = "length_required"
+    case upgradeRequired = "upgrade_required"
+    case tooLarge = "too_large"
+    case emptyQueue = "empty_queue"
+    case noNextTrack = "no_next_track"
+    case noPreviousTrack = "no_previous_track"
+    case unplayableTrack = "unplayable_track"
+    case queueFull = "queue_full"
+    case roomFull = "room_full"
+    case tooManyRooms = "too_many_rooms"
+    case tooManyDevices = "too_many_devices"
+    case tooManyConnections = "too_many_connections"
+    case rateLimited = "rate_limited"
+  }
+
+  package let code: Code
+  package let message: String
+
+  package init(_ code: Code, _ message: String) {
+    self.code = code
+    self.message = message
+  }
+}

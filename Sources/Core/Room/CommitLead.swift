@@ -1,0 +1,30 @@
+/// How far ahead a splice must be placed for a room's listeners to make it.
+package struct CommitLead: Sendable {
+  /// To render and encode the first audio, and for a client to decode and schedule it.
+  package static let shortest = TimeSpan.milliseconds(40)
+  /// One slow listener holds the room back no further than this, and joins late instead.
+  package static let longest = TimeSpan.milliseconds(200)
+  /// Assumed until a listener reports: a home network and a built-in speaker.
+  package static let typicalDelay = TimeSpan.milliseconds(60)
+  /// The cost of writing a state message and the first audio to one more socket.
+  private static let perListener = TimeSpan.microseconds(30)
+  private static let step = TimeSpan.milliseconds(10)
+
+  /// Listeners by delay, rounded up to a step, so that no change has to visit them all.
+  private var counts = [Int](repeating: 0, count: Self.bucket(Self.longest) + 1)
+
+  package var span: TimeSpan {
+    let slowest = Self.step * (counts.lastIndex { $0 > 0 } ?? 0)
+    return min(Self.shortest + slowest + Self.perListener * counts.reduce(0, +), Self.longest)
+  }
+
+  /// `delay` is from the server's socket to the listener's ear.
+  package mutating func add(_ delay: TimeSpan) { counts[Self.bucket(delay)] += 1 }
+
+  package mutating func remove(_ delay: TimeSpan) { counts[Self.bucket(delay)] -= 1 }
+
+  private static func bucket(_ delay: TimeSpan) -> Int {
+    let bounded = min(max(delay, .zero), longest)
+    return Int((bounded.nanoseconds + step.nanoseconds - 1) / step.nanoseconds)
+  }
+}

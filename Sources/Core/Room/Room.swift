@@ -1,0 +1,47 @@
+/// Everything a room decides, composed of its parts.
+package struct Room: Sendable {
+  package let name: String
+  package private(set) var playback: Playback
+  package var roster: Roster
+  package var lead = CommitLead() {
+    didSet { playback.lead = lead.span }
+  }
+  private var ledger: IntentLedger
+
+  package init(name: String, limits: Limits) {
+    self.name = name
+    playback = Playback(queueLimit: limits.queueEntries)
+    roster = Roster(limit: limits.listenersPerRoom)
+    ledger = IntentLedger(seeksPerSecond: limits.seeksPerSecond)
+  }
+
+  /// An outcome of `accepted` is followed by an `answer` effect, if the intent has an id.
+  package mutating func submit(
+    _ intent: Intent, id: IntentID?, from sender: Sender, role: Role, now: ServerInstant
+  ) -> (outcome: Outcome, effects: [PlaybackEffect]) {
+    guard role.controlsPlayback else {
+      return (.refused(Refusal(.forbidden, "Only a DJ or the host controls playback.")), [])
+    }
+    let ticket = id.map { Ticket(sender: sender, id: $0) }
+    if let earlier = ticket.flatMap(ledger.outcome(of:)) { return (earlier, []) }
+    do {
+      try ledger.admit(intent, from: sender, now: now)
+    } catch {
+      return (.refused(error), [])
+    }
+    let result = playback.submit(intent, ticket: ticket, now: now)
+    if let ticket { ledger.record(result.outcome, for: ticket) }
+    recordAnswers(in: result.effects)
+    return result
+  }
+
+  package mutating func handle(_ event: PlaybackEvent, now: ServerInstant) -> [PlaybackEffect] {
+    let effects = playback.handle(event, now: now)
+    recordAnswers(in: effects)
+    return effects
+  }
+
+  private mutating func recordAnswers(in effects: [PlaybackEffect]) {
+    for case .answer(let ticket, let outcome) in effects { ledger.record(outcome, for: ticket) }
+  }
+}
