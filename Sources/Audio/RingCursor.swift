@@ -1,0 +1,78 @@
+package import Core
+
+/// One message's worth of a ring.
+package struct PacketRun {
+  package let packets: ArraySlice<[UInt8]>
+  /// When the first decoded frame would be heard.
+  package let start: ServerInstant
+  package let skippedFrames: Int
+  package let restarts: Bool
+}
+
+/// A listener's place in a ring. This is all the memory that a listener's audio costs, however
+/// slowly they read.
+package struct RingCursor: Sendable {
+  /// After a join or a splice messages start this short, and double up to the longest.
+  private static let firstRunPackets = 8
+  /// A little over a second, so that a second's audio is one message despite timer jitter.
+  private static let longestRunPackets = 75
+  /// A message cannot be recalled, so a long one would hold up a seek or a clock reply.
+  private static let longestRunBytes = 48 * 1024
+  /// Someone who joins in mid-stream starts this far ahead: anything sooner would come too late.
+  private static let joinPackets = 4
+  /// Farther ahead than audio is ever sent, so a resume point beyond it is a client's mistake.
+  private static let farthestPackets = 450
+
+  package let codec: Codec
+  private var epoch: UInt32?
+  private var next = 0
+  private var isContinuous = false
+  private var runPackets = Self.firstRunPackets
+
+  package init(codec: Codec) {
+    self.codec = codec
+  }
+
+  /// For a listener who has this epoch's audio up to `instant` already.
+  package init(codec: Codec, resuming epoch: UInt32, from instant: ServerInstant) {
+    self.codec = codec
+    self.epoch = epoch
+    next = StreamGrid.packet(at: instant)
+  }
+
+  /// The next packets before `horizon`, if there are any. A listener who has fallen behind the
+  /// clock skips to the present.
+  package mutating func take(
+    from ring: PacketRing, splice: Splice, now: ServerInstant, horizon: ServerInstant
+  ) -> PacketRun? {
+    let (present, epochFirst) = (StreamGrid.packet(at: now), StreamGrid.packet(at: splice.start))
+    let isInReach = next >= max(present, ring.first) && next <= present + Self.farthestPackets
+    if epoch != splice.epoch || !isInReach {
+      next = epochFirst >= present ? epochFirst : present + Self.joinPackets
+      (epoch, isContinuous, runPackets) = (splice.epoch, false, Self.firstRunPackets)
+    }
+    let preRoll = isContinuous ? 0 : min(codec.preRollPackets, next - ring.first)
+    let wanted = min(runPackets, StreamGrid.packet(at: horizon) - next)
+    var bytes = 0
+    let packets = ring.packets(from: next - preRoll, count: preRoll + max(wanted, 0)).prefix {
+      bytes += $0.count
+      return bytes <= Self.longestRunBytes
+    }
+    guard packets.count > preRoll else { return nil }
+    let run = PacketRun(
+      packets: packets,
+      start: StreamGrid.start(ofPacket: next - preRoll)
+        - StreamGrid.span(ofFrames: codec.delayFrames),
+      skippedFrames: isContinuous ? 0 : preRoll * StreamGrid.framesPerPacket + codec.delayFrames,
+      restarts: !isContinuous)
+    next += packets.count - preRoll
+    isContinuous = true
+    runPackets = min(2 * runPackets, Self.longestRunPackets)
+    return run
+  }
+
+  /// Whether everything before `horizon` has been taken.
+  package func hasReached(_ horizon: ServerInstant, in splice: Splice) -> Bool {
+    epoch == splice.epoch && next >= StreamGrid.packet(at: horizon)
+  }
+}

@@ -1,0 +1,9 @@
+#include <libwebsockets.h>
+#include <uv.h>
+
+// Macros that Swift cannot import.
+
+static const size_t tutti_lws_pre = LWS_PRE;
+static const uint64_t tutti_lws_option_libuv = LWS_SERVER_OPTION_LIBUV;
+static const uint64_t tutti_lws_option_explicit_vhosts = LWS_SERVER_OPTION_EXPLICIT_VHOSTS;
+static const uint64_t tutti_lws_option_tls = LWS_SERVER_OPTION_DO_SSL_GLOBAL_INIT;

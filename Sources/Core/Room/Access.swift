@@ -1,0 +1,130 @@
+package struct RoomID: Hashable, Sendable {
+  package let text: String
+
+  package init(_ text: String) {
+    self.text = text
+  }
+}
+
+/// Who holds which secret, and what it opens. Secrets are known here only by their fingerprints.
+package struct Access<Fingerprint: Hashable> {
+  private enum Grant {
+    case admin
+    case invitation(RoomID, Role)
+    case device(MemberID)
+  }
+
+  private struct Device {
+    let token: Fingerprint
+    var name: String
+    var roles: [RoomID: Role] = [:]
+    var openSockets = 0
+    var lastSeen = ServerInstant.origin
+  }
+
+  private var grants: [Fingerprint: Grant]
+  private var devices: [MemberID: Device] = [:]
+  private var lastMemberNumber = 0
+  private let deviceLimit: Int
+
+  package init(adminToken: Fingerprint, deviceLimit: Int) {
+    grants = [adminToken: .admin]
+    self.deviceLimit = deviceLimit
+  }
+
+  package mutating func invite(with key: Fingerprint, to room: RoomID, as role: Role) {
+    grants[key] = .invitation(room, role)
+  }
+
+  package func authorize(_ secret: Fingerprint?, in room: RoomID) throws(Refusal) -> (
+    sender: Sender, role: Role
+  ) {
+    switch try grant(for: secret) {
+    case .admin: return (.key(.admin), .admin)
+    case .invitation(room, let role): return (.key(role), role)
+    case .device(let id): if let role = devices[id]?.roles[room] { return (.member(id), role) }
+    case .invitation: break
+    }
+    throw Refusal(.forbidden, "That key is for another room.")
+  }
+
+  package func requireAdmin(_ secret: Fingerprint?) throws(Refusal) {
+    guard case .admin = try grant(for: secret) else {
+      throw Refusal(.forbidden, "Only the admin token may do that.")
+    }
+  }
+
+  /// The library is for those who can queue from it.
+  package func requireLibraryAccess(_ secret: Fingerprint?) throws(Refusal) {
+    let role: Role? =
+      switch try grant(for: secret) {
+      case .admin: .admin
+      case .invitation(_, let role): role
+      case .device(let id): devices[id]?.roles.values.max()
+      }
+    guard role?.controlsPlayback == true else {
+      throw Refusal(.forbidden, "Only a DJ, a host or the admin may list the library.")
+    }
+  }
+
+  /// The better of what the key offers and what the device already has.
+  package func role(key: Fingerprint?, token: Fingerprint?, in room: RoomID) throws(Refusal) -> Role
+  {
+    guard let held = try? authorize(token, in: room).role else {
+      return try authorize(key, in: room).role
+    }
+    return max(held, (try? authorize(key, in: room).role) ?? held)
+  }
+
+  package func device(holding token: Fingerprint) -> MemberID? {
+    if case .device(let id) = grants[token] { id } else { nil }
+  }
+
+  package mutating func register(token: Fingerprint, name: String) throws(Refusal) -> MemberID {
+    if devices.count >= deviceLimit { forgetIdleDevices() }
+    guard devices.count < deviceLimit else {
+      throw Refusal(.tooManyDevices, "The server is full: it holds \(deviceLimit) devices.")
+    }
+    lastMemberNumber += 1
+    let id = MemberID(lastMemberNumber)
+    devices[id] = Device(token: token, name: name)
+    grants[token] = .device(id)
+    return id
+  }
+
+  package mutating func enter(_ id: MemberID, _ room: RoomID, as role: Role) -> Member {
+    devices[id]?.roles[room] = role
+    devices[id]?.openSockets += 1
+    return Member(id: id, name: devices[id]?.name ?? "", role: role)
+  }
+
+  package mutating func leave(_ id: MemberID, now: ServerInstant) {
+    devices[id]?.openSockets -= 1
+    devices[id]?.lastSeen = now
+  }
+
+  /// Returns the rooms that know the device.
+  package mutating func rename(_ id: MemberID, to name: String) -> [RoomID] {
+    devices[id]?.name = name
+    return devices[id].map { Array($0.roles.keys) } ?? []
+  }
+
+  private func grant(for secret: Fingerprint?) throws(Refusal) -> Grant {
+    guard let secret else { throw Refusal(.unauthorized, "This needs a key, and none was given.") }
+    guard let grant = grants[secret] else {
+      throw Refusal(.unauthorized, "That key is not valid on this server.")
+    }
+    return grant
+  }
+
+  /// A tenth at a time, so that the sort is rare.
+  private mutating func forgetIdleDevices() {
+    let idle = devices.filter { $0.value.openSockets == 0 }.sorted {
+      $0.value.lastSeen < $1.value.lastSeen
+    }
+    for (id, device) in idle.prefix(deviceLimit / 10 + 1) {
+      devices[id] = nil
+      grants[device.token] = nil
+    }
+  }
+}

@@ -1,0 +1,20 @@
+import COpenSSL
+
+/// A SHA-256 hash. Keys are looked up by theirs, so the time taken tells nothing about a key.
+package struct Digest: Hashable, Sendable {
+  private let bytes: [UInt8]
+
+  package init(of data: [UInt8]) {
+    var bytes = [UInt8](repeating: 0, count: 32)
+    let status = EVP_Digest(data, data.count, &bytes, nil, EVP_sha256(), nil)
+    precondition(status == 1, "OpenSSL cannot hash, so no key could be checked")
+    self.bytes = bytes
+  }
+
+  package init(of text: String) {
+    self.init(of: Array(text.utf8))
+  }
+
+  /// The first 80 bits, as a name.
+  package var shortText: String { String(base32: bytes.prefix(16)) }
+}

@@ -1,0 +1,23 @@
+import COpenSSL
+
+package enum Secret {
+  /// 130 random bits.
+  package static func key() -> String { text(length: 26) }
+
+  /// Five random bits to a character.
+  package static func text(length: Int) -> String {
+    var bytes = [UInt8](repeating: 0, count: length)
+    let status = RAND_bytes(&bytes, Int32(length))
+    precondition(status == 1, "OpenSSL has no randomness, so no key would be safe")
+    return String(base32: bytes)
+  }
+}
+
+extension String {
+  /// From the low five bits of each byte. Lower case letters and digits survive URLs, shells and
+  /// the chat apps that links are pasted into.
+  init(base32 bytes: some Sequence<UInt8>) {
+    let alphabet = Array("0123456789abcdefghjkmnpqrstvwxyz".utf8)
+    self.init(decoding: bytes.map { alphabet[Int($0 & 31)] }, as: UTF8.self)
+  }
+}

@@ -1,0 +1,33 @@
+import Glibc
+
+/// Why something outside the program went wrong, as a phrase that fits after a colon.
+package struct Failure: Error, Equatable, Sendable {
+  package let reason: String
+  /// The `errno`, if a system call failed.
+  package let code: Int32?
+
+  package init(_ reason: String) {
+    self.reason = reason
+    code = nil
+  }
+
+  package init(code: Int32) {
+    let text = String(cString: strerror(code))
+    reason = text.prefix(1).lowercased() + text.dropFirst()
+    self.code = code
+  }
+
+  /// The error of this thread's last system call.
+  package static var last: Failure { Failure(code: errno) }
+
+  /// Runs `work`, and says what was being attempted if it fails.
+  package static func explaining<Value>(
+    _ attempt: @autoclosure () -> String, _ work: () throws(Failure) -> Value
+  ) throws(Failure) -> Value {
+    do {
+      return try work()
+    } catch {
+      throw Failure("\(attempt()): \(error.reason)")
+    }
+  }
+}

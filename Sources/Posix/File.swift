@@ -1,0 +1,62 @@
+import Glibc
+
+/// A regular file, open for reading.
+package final class File: Sendable {
+  package let descriptor: Int32
+  package let status: FileStatus
+
+  package init(_ path: Path) throws(Failure) {
+    // Without O_NONBLOCK, opening a named pipe would hang.
+    let descriptor = open(path.terminated, O_RDONLY | O_CLOEXEC | O_NONBLOCK)
+    guard descriptor >= 0 else { throw .last }
+    var raw = stat()
+    guard fstat(descriptor, &raw) == 0, FileStatus(raw).isRegularFile else {
+      close(descriptor)
+      throw Failure("it is not a regular file")
+    }
+    self.descriptor = descriptor
+    status = FileStatus(raw)
+  }
+
+  deinit { close(descriptor) }
+
+  /// Fewer than `count` bytes only at the file's end.
+  package func read(_ count: Int, at offset: Int = 0) throws(Failure) -> [UInt8] {
+    var bytes = [UInt8](repeating: 0, count: count)
+    var filled = 0
+    while filled < count {
+      let got = bytes[filled...].withUnsafeMutableBytes {
+        pread(descriptor, $0.baseAddress, $0.count, off_t(offset + filled))
+      }
+      guard got >= 0 else { throw .last }
+      if got == 0 { break }
+      filled += got
+    }
+    return Array(bytes[..<filled])
+  }
+
+  package func contents(limit: Int) throws(Failure) -> [UInt8] {
+    guard status.size <= limit else { throw Failure("it is larger than \(limit) bytes") }
+    return try read(status.size)
+  }
+
+  /// Writes all of `bytes` or nothing, for the owner's eyes only.
+  package static func replace(_ path: Path, with bytes: [UInt8]) throws(Failure) {
+    let draft = Path(bytes: path.bytes + ".\(getpid()).part".utf8)
+    let descriptor = open(draft.terminated, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o600)
+    guard descriptor >= 0 else { throw .last }
+    defer {
+      close(descriptor)
+      unlink(draft.terminated)
+    }
+    var rest = bytes[...]
+    while !rest.isEmpty {
+      let written = rest.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
+      guard written >= 0 else { throw .last }
+      rest = rest.dropFirst(written)
+    }
+    guard fsync(descriptor) == 0, rename(draft.terminated, path.terminated) == 0 else {
+      throw .last
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import Glibc
+
+package enum Folder {
+  /// In no particular order, and without the hidden ones.
+  package static func visibleNames(in folder: Path) throws(Failure) -> [Path] {
+    guard let stream = opendir(folder.terminated) else { throw .last }
+    defer { closedir(stream) }
+    var names: [Path] = []
+    let nameOffset = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
+    while let entry = readdir(stream) {
+      // Copying the whole of `d_name` would read past a short entry.
+      let name = UnsafeRawPointer(entry).advanced(by: nameOffset).assumingMemoryBound(
+        to: CChar.self)
+      if name.pointee != UInt8(ascii: ".") { names.append(Path(cString: name)) }
+    }
+    return names
+  }
+
+  /// Makes `folder` and any missing parents, for the owner's eyes only.
+  package static func create(_ folder: Path) throws(Failure) {
+    if let status = try? FileStatus(of: folder) {
+      guard status.isFolder else { throw Failure(code: ENOTDIR) }
+      return
+    }
+    if let parent = folder.parent { try create(parent) }
+    guard mkdir(folder.terminated, 0o700) == 0 || errno == EEXIST else { throw .last }
+  }
+
+  /// The absolute path, with no links in it.
+  package static func resolve(_ path: Path) throws(Failure) -> Path {
+    guard let resolved = realpath(path.terminated, nil) else { throw .last }
+    defer { free(resolved) }
+    return Path(cString: resolved)
+  }
+}

@@ -1,0 +1,49 @@
+import Glibc
+
+package enum Process {
+  /// Without the program's name. As paths, because a folder's name need not be UTF-8.
+  package static var arguments: [Path] {
+    (1..<max(Int(CommandLine.argc), 1)).compactMap { CommandLine.unsafeArgv[$0] }.map {
+      Path(cString: $0)
+    }
+  }
+
+  package static var executable: Path? { try? Folder.resolve(Path("/proc/self/exe")) }
+
+  package static var processorCount: Int { max(sysconf(Int32(_SC_NPROCESSORS_ONLN)), 1) }
+
+  package static var monotonicNanoseconds: Int64 {
+    var time = timespec()
+    clock_gettime(CLOCK_MONOTONIC, &time)
+    return Int64(time.tv_sec) * 1_000_000_000 + Int64(time.tv_nsec)
+  }
+
+  /// Nil if unset or empty.
+  package static func variable(_ name: String) -> Path? {
+    getenv(name).map { Path(cString: $0) }.flatMap { $0.bytes.isEmpty ? nil : $0 }
+  }
+
+  /// Takes as many descriptors as the system allows, up to `wanted`.
+  package static func setOpenFileLimit(to wanted: Int) {
+    let resource = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)
+    var limit = rlimit()
+    guard getrlimit(resource, &limit) == 0 else { return }
+    limit.rlim_cur = min(rlim_t(wanted), limit.rlim_max)
+    setrlimit(resource, &limit)
+  }
+
+  /// Unbuffered, so that the line reaches a pipe or a log at once.
+  package static func print(_ line: String, toStandardError: Bool = false) {
+    var rest = Array((line + "\n").utf8)[...]
+    while !rest.isEmpty {
+      let written = rest.withUnsafeBytes {
+        write(toStandardError ? STDERR_FILENO : STDOUT_FILENO, $0.baseAddress, $0.count)
+      }
+      guard written > 0 else { return }
+      rest = rest.dropFirst(written)
+    }
+  }
+
+  /// Skips the libraries' exit handlers, which would race the workers' threads.
+  package static func exit(_ status: Int32) -> Never { _exit(status) }
+}

@@ -1,0 +1,40 @@
+import Glibc
+import Synchronization
+
+/// A thread that runs jobs in order, for the life of the process. The queue's length is up to its
+/// users, who each keep a fixed few jobs outstanding.
+package final class Worker: Sendable {
+  package typealias Job = @Sendable () -> Void
+
+  private let jobs = Mutex<[Job]>([])
+  // POSIX semaphores may be used from any thread.
+  nonisolated(unsafe) private let waiting = UnsafeMutablePointer<sem_t>.allocate(capacity: 1)
+
+  /// A background worker yields the processor to playback.
+  package init(isBackground: Bool = false) throws(Failure) {
+    sem_init(waiting, 0, 0)
+    var thread = pthread_t()
+    let code = pthread_create(
+      &thread, nil,
+      { pointer in
+        pointer.map { Unmanaged<Worker>.fromOpaque($0).takeUnretainedValue() }?.serve()
+        return nil
+      }, Unmanaged.passRetained(self).toOpaque())
+    guard code == 0 else { throw Failure("cannot start a thread: \(Failure(code: code).reason)") }
+    pthread_detach(thread)
+    // On Linux, niceness belongs to the calling thread.
+    if isBackground { run { _ = nice(10) } }
+  }
+
+  package func run(_ job: @escaping Job) {
+    jobs.withLock { $0.append(job) }
+    sem_post(waiting)
+  }
+
+  private func serve() {
+    while true {
+      guard sem_wait(waiting) == 0 else { continue }
+      jobs.withLock { $0.removeFirst() }()
+    }
+  }
+}

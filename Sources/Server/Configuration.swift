@@ -1,0 +1,19 @@
+package import Core
+package import Crypto
+package import Posix
+
+package struct Configuration: Equatable, Sendable {
+  /// With none, the demo tunes play.
+  package var folders: [Path] = []
+  /// Nil for every address.
+  package var host: String?
+  package var port = 8440
+  package var dataFolder: Path?
+  package var pageFolder: Path?
+  package var certificate: Certificate?
+  package var allowedOrigins: [String] = []
+  package var opusKilobits = 128
+  package var limits = Limits()
+
+  package init() {}
+}

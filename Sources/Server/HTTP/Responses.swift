@@ -1,0 +1,41 @@
+import Core
+import Transport
+import Wire
+
+extension HTTPResponse {
+  init(json: JSON, status: Int = 200) {
+    self.init(
+      status: status,
+      headers: [
+        ("Content-Type", "application/json; charset=utf-8"), ("Cache-Control", "no-store"),
+        ("X-Content-Type-Options", "nosniff"),
+      ], body: json.bytes + [UInt8(ascii: "\n")])
+  }
+
+  init(_ refusal: Refusal) {
+    self.init(json: refusal.json, status: refusal.code.status)
+    if status == 401 { headers.append(("WWW-Authenticate", "Bearer")) }
+    if status == 429 { headers.append(("Retry-After", "1")) }
+  }
+}
+
+extension Refusal.Code {
+  fileprivate var status: Int {
+    switch self {
+    case .invalidJSON, .invalidField, .unknownType, .unsupportedProtocol, .unsupportedCodec,
+      .helloRequired:
+      400
+    case .unauthorized: 401
+    case .forbidden, .forbiddenOrigin: 403
+    case .notFound, .unknownRoom, .unknownTrack, .unknownEntry: 404
+    case .methodNotAllowed: 405
+    case .emptyQueue, .noNextTrack, .noPreviousTrack, .unplayableTrack, .queueFull, .tooManyRooms:
+      409
+    case .lengthRequired: 411
+    case .tooLarge: 413
+    case .upgradeRequired: 426
+    case .rateLimited, .tooManyConnections: 429
+    case .roomFull, .tooManyDevices: 503
+    }
+  }
+}

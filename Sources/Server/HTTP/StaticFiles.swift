@@ -1,0 +1,59 @@
+import Core
+import Crypto
+import Posix
+import Transport
+
+/// The page, read once at start-up. No request ever touches the disk, so none can block the loop
+/// or name a file outside the folder.
+struct StaticFiles {
+  private static let largestFile = 8 << 20
+  private static let deepestFolder = 8
+  private static let types = [
+    "html": "text/html; charset=utf-8", "css": "text/css; charset=utf-8",
+    "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml", "png": "image/png",
+  ]
+  // Older Safari does not count a page's own WebSockets as 'self'.
+  private static let contentPolicy =
+    "default-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; frame-ancestors 'none'"
+
+  private var files: [String: (type: String, tag: String, body: [UInt8])] = [:]
+
+  /// With no folder, looks beside the program and above it, as in an install or a checkout.
+  init(folder: Path?) throws(Failure) {
+    let ancestors = Process.executable.map { Array(sequence(first: $0, next: \.parent)) } ?? []
+    let candidates =
+      folder.map { [$0] } ?? ancestors.flatMap { [$0 / "share/tutti/Public", $0 / "Public"] }
+    guard let root = candidates.first(where: { (try? File($0 / "room.html")) != nil }) else {
+      throw Failure("cannot find the page: give the Public folder's path with --public")
+    }
+    try Failure.explaining("cannot read the page in \(root.text.quoted)") { () throws(Failure) in
+      try load(Path(""), in: root, depth: 0)
+    }
+  }
+
+  func has(_ name: String) -> Bool { files[name] != nil }
+
+  func response(for name: String, to request: HTTPRequest) -> HTTPResponse? {
+    guard let file = files[name] else { return nil }
+    let isCurrent = request.headers[.ifNoneMatch]?.hasSuffix(file.tag) == true
+    return HTTPResponse(
+      status: isCurrent ? 304 : 200,
+      headers: [
+        ("Content-Type", file.type), ("ETag", file.tag), ("Cache-Control", "no-cache"),
+        ("X-Content-Type-Options", "nosniff"), ("Referrer-Policy", "no-referrer"),
+        ("Content-Security-Policy", Self.contentPolicy),
+      ], body: isCurrent ? [] : file.body)
+  }
+
+  private mutating func load(_ folder: Path, in root: Path, depth: Int) throws(Failure) {
+    for name in try Folder.visibleNames(in: root / folder) {
+      let relative = folder / name
+      if try FileStatus(of: root / relative).isFolder {
+        if depth < Self.deepestFolder { try load(relative, in: root, depth: depth + 1) }
+      } else if let type = Self.types[name.stemAndExtension.extension] {
+        let body = try File(root / relative).contents(limit: Self.largestFile)
+        files[relative.text] = (type, "\"\(Digest(of: body).shortText)\"", body)
+      }
+    }
+  }
+}

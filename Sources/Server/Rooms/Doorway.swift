@@ -1,0 +1,72 @@
+import Core
+import Transport
+import Wire
+
+/// Stands between a socket and its session: parses what arrives, waits for the hello, and turns
+/// away whoever cannot come in.
+@MainActor
+final class Doorway: WebSocketDelegate {
+  private unowned let socket: WebSocket
+  private let roomID: RoomID
+  private let directory: Directory
+  private var session: Session?
+  private var farewell: Refusal?
+
+  init(socket: WebSocket, roomID: RoomID, directory: Directory) {
+    self.socket = socket
+    self.roomID = roomID
+    self.directory = directory
+  }
+
+  var socketHasMoreToSend: Bool { session?.hasMoreToSend ?? false }
+
+  func socketReceived(_ message: [UInt8], as kind: WebSocket.Kind) {
+    let received = EventLoop.now
+    var fields: Fields?
+    do throws(Refusal) {
+      guard kind == .text else { throw Refusal(.invalidJSON, "Send JSON as text, not as binary.") }
+      let parsed = try Fields(parsing: message, limits: directory.limits)
+      fields = parsed
+      try deliver(ClientMessage(parsed), at: received)
+    } catch {
+      guard let session else { return turnAway(error) }
+      session.send((try? fields?.intentID()).map { .result($0, .refused(error)) } ?? .error(error))
+    }
+  }
+
+  func socketReceivedTooMuch() {
+    turnAway(Refusal(.tooLarge, "A message may hold up to \(directory.limits.messageBytes) bytes."))
+  }
+
+  func socketWasNotGreeted() {
+    turnAway(
+      Refusal(.helloRequired, "No hello came within \(directory.limits.handshakeSeconds) s."))
+  }
+
+  func socketWantsMessage(in output: inout [UInt8]) -> WebSocket.Kind? {
+    guard let farewell = farewell.take() else { return session?.nextMessage(in: &output) }
+    output += ServerMessage.error(farewell).json.bytes
+    return .text
+  }
+
+  func socketClosed() { session.take()?.end() }
+
+  private func deliver(_ message: ClientMessage, at received: ServerInstant) throws(Refusal) {
+    if let session { return try session.receive(message, at: received) }
+    guard case .hello(let hello) = message else {
+      throw Refusal(.helloRequired, "A socket's first message must be a hello.")
+    }
+    session = try Session(socket: socket, hello: hello, roomID: roomID, directory: directory)
+    socket.markGreeted()
+  }
+
+  private func turnAway(_ refusal: Refusal) {
+    session.take()?.end()
+    farewell = refusal
+    switch refusal.code {
+    case .tooLarge: socket.close(.messageTooBig)
+    case .roomFull, .tooManyDevices: socket.close(.tryAgainLater)
+    default: socket.close(.policyViolation)
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package struct HTTPRequest: Sendable {
+  package enum Header: CaseIterable, Sendable {
+    case authorization, contentLength, expect, host, ifNoneMatch, origin, transferEncoding
+  }
+
+  package var method = "GET"
+  /// Percent-decoded, with no `..` in it.
+  package var path = "/"
+  package var query: [String: String] = [:]
+  package var headers: [Header: String] = [:]
+  package var body: [UInt8] = []
+
+  package init() {}
+}
+
+package struct HTTPResponse: Sendable {
+  private static let reasons = [
+    200: "OK", 304: "Not Modified", 400: "Bad Request", 401: "Unauthorized", 403: "Forbidden",
+    404: "Not Found", 405: "Method Not Allowed", 409: "Conflict", 411: "Length Required",
+    413: "Content Too Large", 426: "Upgrade Required", 429: "Too Many Requests",
+    503: "Service Unavailable",
+  ]
+
+  package var status: Int
+  /// Ours alone: no client's text belongs in these.
+  package var headers: [(name: String, value: String)]
+  package var body: [UInt8]
+
+  package init(status: Int, headers: [(name: String, value: String)], body: [UInt8]) {
+    self.status = status
+    self.headers = headers
+    self.body = body
+  }
+
+  func write(to output: inout [UInt8], withBody: Bool, closing: Bool) {
+    var head = "HTTP/1.1 \(status) \(Self.reasons[status] ?? "")\r\n"
+    for (name, value) in headers { head += "\(name): \(value)\r\n" }
+    if status != 304 { head += "Content-Length: \(body.count)\r\n" }
+    if closing { head += "Connection: close\r\n" }
+    output += (head + "\r\n").utf8
+    if withBody { output += body }
+  }
+}
+
+/// Why a request is answered without being read.
+package enum RequestProblem: Sendable {
+  case tooManyConnections
+  case lengthRequired
+  case bodyTooLarge
+}
+
+package enum UpgradeDecision {
+  case accept((WebSocket) -> any WebSocketDelegate)
+  case refuse(HTTPResponse)
+}
+
+@MainActor
+package protocol WebServerDelegate: AnyObject {
+  func response(to request: HTTPRequest) -> HTTPResponse
+  func response(to problem: RequestProblem) -> HTTPResponse
+  func decision(onUpgrade request: HTTPRequest) -> UpgradeDecision
+}

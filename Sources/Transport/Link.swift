@@ -1,0 +1,85 @@
+import CWebSockets
+
+/// One libwebsockets connection (a "wsi"), valid until its destroy callback.
+@MainActor
+struct Link {
+  /// Shared by all writes, as libwebsockets copies what the kernel does not take.
+  private static var scratch: [UInt8] = []
+
+  let handle: OpaquePointer
+
+  /// Part of an earlier write is still waiting for the kernel.
+  var isBackedUp: Bool { lws_partial_buffered(handle) != 0 }
+
+  /// Sends what `fill` appends, as the kind it returns. Returns false if the connection is broken.
+  func write(_ fill: (inout [UInt8]) -> lws_write_protocol?) -> Bool {
+    var buffer = exchange(&Self.scratch, with: [])
+    defer { Self.scratch = buffer }
+    buffer.removeAll(keepingCapacity: true)
+    // libwebsockets puts the frame's header in front of the payload.
+    buffer += repeatElement(0, count: tutti_lws_pre)
+    guard let kind = fill(&buffer) else { return true }
+    return buffer.withUnsafeMutableBufferPointer {
+      lws_write(handle, $0.baseAddress?.advanced(by: tutti_lws_pre), $0.count - tutti_lws_pre, kind)
+        >= 0
+    }
+  }
+
+  func askToWrite() { lws_callback_on_writable(handle) }
+
+  /// Not for use inside one of this connection's own callbacks.
+  func drop() { lws_set_timeout(handle, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC) }
+
+  /// The request whose headers have just arrived.
+  func readRequest() -> HTTPRequest {
+    let methods = [
+      ("GET", WSI_TOKEN_GET_URI), ("POST", WSI_TOKEN_POST_URI), ("HEAD", WSI_TOKEN_HEAD_URI),
+      ("PUT", WSI_TOKEN_PUT_URI), ("PATCH", WSI_TOKEN_PATCH_URI), ("DELETE", WSI_TOKEN_DELETE_URI),
+      ("OPTIONS", WSI_TOKEN_OPTIONS_URI),
+    ]
+    var request = HTTPRequest()
+    for (method, token) in methods {
+      if let path = value(of: token) { (request.method, request.path) = (method, path) }
+    }
+    for header in HTTPRequest.Header.allCases { request.headers[header] = value(of: header.token) }
+    let argumentBytes = lws_hdr_total_length(handle, WSI_TOKEN_HTTP_URI_ARGS)
+    var index: Int32 = 0
+    while let argument = text(
+      upTo: argumentBytes, { lws_hdr_copy_fragment(handle, $0, $1, WSI_TOKEN_HTTP_URI_ARGS, index) }
+    ) {
+      let name = argument.prefix { $0 != "=" }
+      request.query[String(name)] = String(argument[name.endIndex...].dropFirst())
+      index += 1
+    }
+    return request
+  }
+
+  private func value(of token: lws_token_indexes) -> String? {
+    text(upTo: lws_hdr_total_length(handle, token)) { lws_hdr_copy(handle, $0, $1, token) }
+  }
+
+  private func text(upTo length: Int32, _ copy: (UnsafeMutablePointer<CChar>, Int32) -> Int32)
+    -> String?
+  {
+    guard length > 0 else { return nil }
+    var buffer = [CChar](repeating: 0, count: Int(length) + 2)
+    let count = copy(&buffer, length + 2)
+    guard count >= 0 else { return nil }
+    return String(
+      decoding: buffer.prefix(Int(count)).map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
+  }
+}
+
+extension HTTPRequest.Header {
+  fileprivate var token: lws_token_indexes {
+    switch self {
+    case .authorization: WSI_TOKEN_HTTP_AUTHORIZATION
+    case .contentLength: WSI_TOKEN_HTTP_CONTENT_LENGTH
+    case .expect: WSI_TOKEN_HTTP_EXPECT
+    case .host: WSI_TOKEN_HOST
+    case .ifNoneMatch: WSI_TOKEN_HTTP_IF_NONE_MATCH
+    case .origin: WSI_TOKEN_ORIGIN
+    case .transferEncoding: WSI_TOKEN_HTTP_TRANSFER_ENCODING
+    }
+  }
+}

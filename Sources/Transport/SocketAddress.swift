@@ -1,0 +1,55 @@
+import Glibc
+
+enum SocketAddress {
+  /// In numbers. An IPv4 peer of an IPv6 socket reads as plain IPv4.
+  static func text(of address: UnsafePointer<sockaddr>) -> String? {
+    let isIPv4 = address.pointee.sa_family == AF_INET
+    let length = isIPv4 ? MemoryLayout<sockaddr_in>.size : MemoryLayout<sockaddr_in6>.size
+    var host = [CChar](repeating: 0, count: Int(NI_MAXHOST))
+    guard
+      getnameinfo(address, socklen_t(length), &host, socklen_t(host.count), nil, 0, NI_NUMERICHOST)
+        == 0
+    else { return nil }
+    let text = String(
+      decoding: host.prefix { $0 != 0 }.map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
+    return text.hasPrefix("::ffff:") ? String(text.dropFirst(7)) : text
+  }
+
+  /// Lends `body` room for an address of any family, for a system call to fill.
+  static func withStorage<Result>(
+    _ body: (UnsafeMutablePointer<sockaddr>, inout socklen_t) -> Result
+  ) -> Result {
+    var storage = sockaddr_storage()
+    var length = socklen_t(MemoryLayout<sockaddr_storage>.size)
+    return withUnsafeMutablePointer(to: &storage) { pointer in
+      pointer.withMemoryRebound(to: sockaddr.self, capacity: 1) { body($0, &length) }
+    }
+  }
+}
+
+/// An address of one of this machine's network interfaces.
+package struct InterfaceAddress: Equatable, Sendable {
+  package let interface: String
+  package let address: String
+
+  package init(interface: String, address: String) {
+    self.interface = interface
+    self.address = address
+  }
+
+  /// Of the interfaces that are connected, other than loopback.
+  package static func all() -> [InterfaceAddress] {
+    var first: UnsafeMutablePointer<ifaddrs>?
+    guard getifaddrs(&first) == 0, let first else { return [] }
+    defer { freeifaddrs(first) }
+    return sequence(first: first.pointee) { $0.ifa_next?.pointee }.compactMap { entry in
+      let flags = Int(entry.ifa_flags)
+      guard flags & Int(IFF_RUNNING) != 0, flags & Int(IFF_LOOPBACK) == 0,
+        let address = entry.ifa_addr,
+        [AF_INET, AF_INET6].contains(Int32(address.pointee.sa_family)),
+        let text = SocketAddress.text(of: address)
+      else { return nil }
+      return InterfaceAddress(interface: String(cString: entry.ifa_name), address: text)
+    }
+  }
+}

@@ -1,0 +1,24 @@
+import CWebSockets
+package import Core
+
+/// Calls its action on the loop, never early, until it is cancelled or released.
+@MainActor
+package final class Timer {
+  private let handle: LoopHandle<uv_timer_t>
+
+  package init(action: @escaping @MainActor () -> Void) {
+    handle = LoopHandle(action: action)
+    uv_timer_init(EventLoop.handle, handle.pointer)
+  }
+
+  /// Replaces any earlier schedule.
+  package func fire(after delay: TimeSpan, repeating: Bool = false) {
+    let milliseconds = UInt64(max(delay.nanoseconds, 0) / 1_000_000)
+    uv_update_time(EventLoop.handle)
+    // Both the delay and the loop's clock have been rounded down to a millisecond.
+    uv_timer_start(
+      handle.pointer, { LoopAction.perform($0) }, milliseconds + 2, repeating ? milliseconds : 0)
+  }
+
+  package func cancel() { uv_timer_stop(handle.pointer) }
+}

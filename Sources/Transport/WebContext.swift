@@ -1,0 +1,61 @@
+import CWebSockets
+import Crypto
+import Glibc
+import Posix
+
+/// Sets libwebsockets up on our loop, with no listening socket of its own. It keeps pointers to
+/// what it is given, and lasts as long as the process, so none of that is freed.
+@MainActor
+struct WebContext {
+  private let host: OpaquePointer
+
+  init(certificate: Certificate?, handshakeSeconds: Int)
+    throws(Failure)
+  {
+    lws_set_log_level(0, nil)
+    var handler = lws_protocols()
+    handler.name = UnsafePointer(strdup("tutti"))
+    handler.callback = dispatchCallback
+    // Each socket gets a buffer of this size, and clients' messages are small.
+    handler.rx_buffer_size = 512
+    // Otherwise a large message goes out in pieces of `rx_buffer_size`.
+    handler.tx_packet_size = 128 * 1024
+
+    var info = lws_context_creation_info()
+    info.options = tutti_lws_option_libuv | tutti_lws_option_explicit_vhosts
+    info.foreign_loops = Self.keep([UnsafeMutableRawPointer(EventLoop.handle)])
+    info.protocols = UnsafePointer(Self.keep([handler, lws_protocols()]))
+    info.port = CONTEXT_PORT_NO_LISTEN_SERVER
+    (info.uid, info.gid) = (.max, .max)
+    info.max_http_header_data = 16 * 1024
+    info.timeout_secs = UInt32(clamping: handshakeSeconds)
+    info.timeout_secs_ah_idle = UInt32(clamping: handshakeSeconds)
+    info.keepalive_timeout = Int32(clamping: handshakeSeconds)
+    // No pings of its own: it keeps their timers in one sorted list, which a crowd makes slow.
+    info.retry_and_idle_policy = UnsafePointer(Self.keep([lws_retry_bo_t()]))
+    if let certificate {
+      info.options |= tutti_lws_option_tls
+      info.ssl_cert_filepath = UnsafePointer(Self.keep(certificate.chain.terminated))
+      info.ssl_private_key_filepath = UnsafePointer(Self.keep(certificate.key.terminated))
+      info.alpn = UnsafePointer(strdup("http/1.1"))
+    }
+    guard let context = lws_create_context(&info) else {
+      throw Failure("libwebsockets cannot start: is libwebsockets-evlib-uv installed?")
+    }
+    guard let host = lws_create_vhost(context, &info) else {
+      throw Failure("libwebsockets refused its settings")
+    }
+    self.host = host
+  }
+
+  /// Takes over `descriptor`, and closes it on failure.
+  func adopt(_ descriptor: Int32) -> Link? {
+    lws_adopt_socket_vhost(host, descriptor).map(Link.init)
+  }
+
+  private static func keep<Element>(_ elements: [Element]) -> UnsafeMutablePointer<Element> {
+    let pointer = UnsafeMutablePointer<Element>.allocate(capacity: elements.count)
+    pointer.initialize(from: elements, count: elements.count)
+    return pointer
+  }
+}

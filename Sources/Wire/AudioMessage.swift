@@ -1,0 +1,64 @@
+package import Core
+
+/// The binary message: a run of packets, when it is heard, and a position broadcast.
+/// docs/protocol.md gives the layout.
+package struct AudioMessage {
+  private static let kind: UInt8 = 1
+
+  private let codec: Codec
+  private let epoch: UInt32
+  private let start: ServerInstant
+  private let skippedFrames: Int
+  private let restarts: Bool
+  private let segment: Segment
+  private let packets: ArraySlice<[UInt8]>
+
+  /// - Parameters:
+  ///   - start: when the first decoded frame would be heard.
+  ///   - skippedFrames: how many decoded frames are pre-roll, and not to be played.
+  ///   - restarts: the packets do not continue those of the message before.
+  package init(
+    codec: Codec, start: ServerInstant, skippedFrames: Int, restarts: Bool,
+    packets: ArraySlice<[UInt8]>, timeline: Timeline
+  ) {
+    self.codec = codec
+    self.start = start
+    self.skippedFrames = skippedFrames
+    self.restarts = restarts
+    self.packets = packets
+    epoch = timeline.splice.epoch
+    segment = timeline.segment(at: start + StreamGrid.span(ofFrames: skippedFrames))
+  }
+
+  package func write(to output: inout [UInt8]) {
+    let position = segment.position(at: start + StreamGrid.span(ofFrames: skippedFrames))
+    output.append(Self.kind)
+    output.append(codec.wireNumber)
+    output.append(littleEndian: UInt16(restarts ? 1 : 0))
+    output.append(littleEndian: epoch)
+    output.append(littleEndian: start.seconds.bitPattern)
+    output.append(littleEndian: (position.seconds ?? 0).bitPattern)
+    output.append(littleEndian: segment.entry?.id.number ?? 0)
+    output.append(littleEndian: UInt16(clamping: skippedFrames))
+    output.append(littleEndian: UInt16(clamping: packets.count))
+    for packet in packets {
+      output.append(littleEndian: UInt16(clamping: packet.count))
+      output.append(contentsOf: packet)
+    }
+  }
+}
+
+extension Codec {
+  fileprivate var wireNumber: UInt8 {
+    switch self {
+    case .pcm: 0
+    case .opus: 1
+    }
+  }
+}
+
+extension [UInt8] {
+  fileprivate mutating func append(littleEndian number: some FixedWidthInteger) {
+    Swift.withUnsafeBytes(of: number.littleEndian) { append(contentsOf: $0) }
+  }
+}

@@ -1,0 +1,83 @@
+package import Core
+
+package let protocolVersion: UInt32 = 1
+
+/// Where a reconnecting listener's audio runs out.
+package struct ResumePoint: Equatable, Sendable {
+  /// Names the run of the server that the other two come from.
+  package let clock: String
+  package let epoch: UInt32
+  package let from: ServerInstant
+
+  init(_ fields: Fields) throws(Refusal) {
+    clock = try fields.required("clock", fields.string)
+    epoch = try fields.required("epoch", fields.count)
+    let span = try fields.required("from") { name throws(Refusal) in
+      try fields.seconds(name, in: 0...4_000_000_000, as: TimeSpan.init(seconds:))
+    }
+    from = .origin + span
+  }
+}
+
+package struct Hello: Equatable, Sendable {
+  package let key: String?
+  package let token: String?
+  package let name: String?
+  /// Nil for a member who wants no audio.
+  package let codec: Codec?
+  package let resume: ResumePoint?
+
+  init(_ fields: Fields) throws(Refusal) {
+    let version = try fields.required("protocol", fields.count)
+    guard version == protocolVersion else {
+      throw Refusal(
+        .unsupportedProtocol, "This server speaks protocol \(protocolVersion), not \(version).")
+    }
+    key = try fields.string("key")
+    token = try fields.string("token")
+    name = try fields.displayName()
+    codec = try Codec.preferred(in: fields)
+    resume = try fields.nested("resume").map(ResumePoint.init)
+  }
+}
+
+package enum ClientMessage: Equatable, Sendable {
+  case hello(Hello)
+  case time(sent: Double)
+  /// Switches codec, or turns audio on or off.
+  case listen(Codec?, resume: ResumePoint?)
+  case report(roundTrip: TimeSpan, outputLatency: TimeSpan)
+  case rename(String)
+  case intent(Intent, id: IntentID?)
+
+  package init(_ fields: Fields) throws(Refusal) {
+    func delay(_ name: String) throws(Refusal) -> TimeSpan? {
+      try fields.seconds(name, in: 0...60, as: TimeSpan.init(seconds:))
+    }
+    switch try fields.required("type", fields.string) {
+    case "hello": self = .hello(try Hello(fields))
+    case "time": self = .time(sent: try fields.required("sent", fields.number))
+    case "listen":
+      self = .listen(
+        try Codec.preferred(in: fields), resume: try fields.nested("resume").map(ResumePoint.init))
+    case "report":
+      self = .report(
+        roundTrip: try fields.required("roundTrip", delay),
+        outputLatency: try fields.required("outputLatency", delay))
+    case "rename":
+      self = .rename(try fields.required("name") { _ throws(Refusal) in try fields.displayName() })
+    default: self = .intent(try Intent(fields), id: try fields.intentID())
+    }
+  }
+}
+
+extension Codec {
+  fileprivate static func preferred(in fields: Fields) throws(Refusal) -> Codec? {
+    guard let names = try fields.strings("codecs"), !names.isEmpty else { return nil }
+    guard let codec = names.lazy.compactMap(Codec.init(rawValue:)).first else {
+      let offered = allCases.map(\.rawValue).joined(separator: ", ")
+      throw Refusal(.unsupportedCodec, "None of those codecs is offered. Choose from: \(offered).")
+    }
+    return codec
+  }
+}

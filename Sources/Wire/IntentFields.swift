@@ -1,0 +1,33 @@
+package import Core
+
+extension Intent {
+  /// In seconds: about 115 days. Less than this is past the end and clamped; more is a mistake.
+  private static let farthest = 10_000_000
+
+  package init(_ fields: Fields) throws(Refusal) {
+    switch try fields.required("type", fields.string) {
+    case "play": self = .play
+    case "pause": self = .pause
+    case "seek": self = try Self.seek(fields)
+    case "next": self = .skip(.forward, from: try fields.entry("from"))
+    case "previous": self = .skip(.backward, from: try fields.entry("from"))
+    case "jump": self = .jump(to: try fields.required("entry", fields.entry))
+    case "enqueue":
+      let tracks = try fields.required("tracks", fields.strings).map(TrackID.init)
+      self = .enqueue(tracks, next: try fields.bool("next") ?? false)
+    case "remove": self = .remove(try fields.required("entry", fields.entry))
+    case "setRepeat": self = .setRepeat(try fields.required("mode", fields.choice))
+    case let type: throw Refusal(.unknownType, "There is no message of type \(type.quoted).")
+    }
+  }
+
+  private static func seek(_ fields: Fields) throws(Refusal) -> Intent {
+    let position = try fields.seconds("position", in: 0...farthest, as: MediaTime.init(seconds:))
+    let offset = try fields.seconds("by", in: -farthest...farthest, as: MediaTime.init(seconds:))
+    switch (position, offset) {
+    case (let position?, nil): return .seek(to: position)
+    case (nil, let offset?): return .seekBy(offset)
+    default: throw Refusal(.invalidField, "A seek needs either \"position\" or \"by\".")
+    }
+  }
+}

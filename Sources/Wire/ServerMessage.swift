@@ -1,0 +1,52 @@
+package import Core
+
+/// The text messages that the server sends on a socket.
+package enum ServerMessage {
+  case welcome(
+    roomID: String, roomName: String, member: Member, token: String, codec: Codec?, clock: String)
+  case time(sent: Double, received: ServerInstant, replied: ServerInstant)
+  case state(RoomView)
+  case position(Segment, at: ServerInstant)
+  case members(Roster)
+  case result(IntentID, Outcome)
+  case skipped(TrackID, title: String, reason: String)
+  case error(Refusal)
+
+  package var json: JSON {
+    switch self {
+    case .welcome(let roomID, let roomName, let member, let token, let codec, let clock):
+      [
+        "type": "welcome", "protocol": JSON(protocolVersion),
+        "room": ["id": JSON(roomID), "name": JSON(roomName)], "member": member.json,
+        "token": JSON(token), "codec": JSON(codec?.rawValue), "clock": JSON(clock),
+      ]
+    case .time(let sent, let received, let replied):
+      [
+        "type": "time", "sent": JSON(sent), "received": JSON(received.seconds),
+        "replied": JSON(replied.seconds),
+      ]
+    case .state(let view):
+      (["type": "state"] as JSON).merged(with: view.state)
+    case .position(let segment, let instant):
+      [
+        "type": "position", "playing": JSON(segment.isPlaying),
+        "position": JSON(segment.position(at: instant).seconds), "at": JSON(instant.seconds),
+        "entry": JSON(segment.entry?.id.number),
+      ]
+    case .members(let roster):
+      [
+        "type": "members", "count": JSON(roster.count),
+        "members": .array(roster.listing.map(\.json)),
+      ]
+    case .result(let id, let outcome):
+      (["type": "result"] as JSON).merged(with: outcome.json(id: id))
+    case .skipped(let track, let title, let reason):
+      [
+        "type": "notice", "code": "track_skipped", "track": JSON(track.text),
+        "message": JSON("Skipped \(title.quoted): \(reason)."),
+      ]
+    case .error(let refusal):
+      (["type": "error"] as JSON).merged(with: refusal.json)
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package import Core
+
+extension Track {
+  /// What every member of a room may see.
+  package var summary: JSON {
+    [
+      "id": JSON(id.text), "title": JSON(title), "artists": .array(artists.map(JSON.string)),
+      "album": JSON(album), "duration": JSON(duration.seconds), "hasCover": JSON(hasCover),
+    ]
+  }
+
+  package var listing: JSON {
+    let chapters = chapters.map {
+      ["title": JSON($0.title), "start": JSON($0.start.seconds)] as JSON
+    }
+    return summary.merged(with: ["path": JSON(path), "chapters": .array(chapters)])
+  }
+}
+
+extension Member {
+  var json: JSON { ["id": JSON(id.number), "name": JSON(name), "role": JSON(role.rawValue)] }
+}
+
+extension Refusal {
+  package var json: JSON { ["error": ["code": JSON(code.rawValue), "message": JSON(message)]] }
+}
+
+extension Outcome {
+  package func json(id: IntentID?) -> JSON {
+    let echo: JSON =
+      switch id {
+      case .text(let text): JSON(text)
+      case .number(let number): JSON(number)
+      case nil: .null
+      }
+    switch self {
+    case .accepted: return ["id": echo, "outcome": "accepted"]
+    case .applied: return ["id": echo, "outcome": "applied"]
+    case .superseded: return ["id": echo, "outcome": "superseded"]
+    case .refused(let refusal):
+      return (["id": echo, "outcome": "refused"] as JSON).merged(with: refusal.json)
+    }
+  }
+}

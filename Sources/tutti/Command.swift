@@ -1,0 +1,96 @@
+import Core
+import Crypto
+import Posix
+import Server
+
+enum Command {
+  case help
+  case version
+  case serve(Configuration)
+
+  init(arguments: [Path]) throws(Failure) {
+    let words = arguments.map(\.text).prefix { $0 != "--" }
+    if words.contains("--help") || words.contains("-h") || words.first == "help" {
+      self = .help
+    } else if words.contains("--version") {
+      self = .version
+    } else if words.first == "serve" {
+      self = .serve(try Self.configuration(from: arguments.dropFirst()))
+    } else if let word = words.first {
+      throw Self.unknown(word, known: ["serve", "--help", "--version"])
+    } else {
+      throw Failure("no command was given: try \"tutti serve FOLDER\" or \"tutti --help\"")
+    }
+  }
+
+  static var helpText: String {
+    func table(_ flags: [Flag]) -> String {
+      flags.map { flag in
+        let usage = "  \(flag.name) \(flag.valueName)"
+        return usage + String(repeating: " ", count: max(26 - usage.count, 1)) + flag.help
+      }.joined(separator: "\n")
+    }
+    return """
+      Tutti plays music to many browsers at the same instant.
+
+      Usage: tutti serve [FOLDER...] [OPTION...]
+             tutti --help | --version
+
+      Plays the MP3s in each FOLDER, or demo tunes if none is given, and prints links to share.
+
+      Options:
+      \(table(Flag.general))
+
+      Limits:
+      \(table(Flag.limits))
+
+      Environment:
+        TUTTI_ADMIN_TOKEN       The admin token (default: made once, kept in the data folder)
+      """
+  }
+
+  private static func configuration(from arguments: ArraySlice<Path>) throws(Failure)
+    -> Configuration
+  {
+    let flags = Flag.general + Flag.limits
+    var settings = Settings()
+    var rest = arguments
+    while let argument = rest.popFirst() {
+      if argument.text == "--" {
+        settings.configuration.folders += rest
+        break
+      }
+      guard argument.text.hasPrefix("-") else {
+        settings.configuration.folders.append(argument)
+        continue
+      }
+      let parts = argument.bytes.split(
+        separator: UInt8(ascii: "="), maxSplits: 1, omittingEmptySubsequences: false
+      )
+      .map { Path(bytes: Array($0)) }
+      guard let flag = flags.first(where: { $0.name == parts[0].text }) else {
+        throw unknown(parts[0].text, known: flags.map(\.name))
+      }
+      let value =
+        parts.count > 1 ? parts[1] : rest.popFirst().flatMap { $0.text.hasPrefix("--") ? nil : $0 }
+      guard let value, !value.bytes.isEmpty else { throw Failure("\(flag.name) needs a value") }
+      try flag.apply(value, &settings)
+    }
+    switch (settings.certificateChain, settings.certificateKey) {
+    case (let chain?, let key?):
+      settings.configuration.certificate = Certificate(chain: chain, key: key)
+    case (nil, nil): break
+    default: throw Failure("--tls-cert and --tls-key must be given together")
+    }
+    return settings.configuration
+  }
+
+  private static func unknown(_ word: String, known: [String]) -> Failure {
+    let distances = known.map {
+      (name: $0, edits: Array($0).difference(from: Array(word.prefix(100))).count)
+    }
+    let nearest = distances.filter { $0.edits <= 3 }.min { $0.edits < $1.edits }
+    let advice = nearest.map { "did you mean \($0.name)?" } ?? "see tutti --help"
+    return Failure("unknown \(word.hasPrefix("-") ? "flag" : "command") \(word.quoted): \(advice)")
+  }
+}

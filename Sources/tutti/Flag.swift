@@ -1,0 +1,94 @@
+import Core
+import Posix
+import Server
+
+/// What the flags of `tutti serve` have said so far.
+struct Settings {
+  var configuration = Configuration()
+  var certificateChain: Path?
+  var certificateKey: Path?
+}
+
+struct Flag {
+  let name: String
+  let valueName: String
+  let help: String
+  let apply: (Path, inout Settings) throws(Failure) -> Void
+
+  static var general: [Flag] {
+    [
+      Flag(name: "--host", valueName: "H", help: "Address to listen on (default: all)") {
+        $1.configuration.host = $0.text
+      },
+      Flag("--port", \.port, in: 0...65535, help: "Port to listen on; 0 takes a free one"),
+      Flag(name: "--data", valueName: "DIR", help: "Data folder (default: ~/.local/share/tutti)") {
+        $1.configuration.dataFolder = $0
+      },
+      Flag(name: "--tls-cert", valueName: "F", help: "PEM certificate chain, to serve HTTPS") {
+        $1.certificateChain = $0
+      },
+      Flag(name: "--tls-key", valueName: "F", help: "The certificate's PEM private key") {
+        $1.certificateKey = $0
+      },
+      Flag(
+        name: "--allow-origin", valueName: "URL",
+        help: "Let pages from there open sockets; may be repeated"
+      ) {
+        value, settings throws(Failure) in
+        guard value.text.hasPrefix("http://") || value.text.hasPrefix("https://") else {
+          throw Failure(
+            "--allow-origin takes an origin such as https://example.org, not \(value.text.quoted)")
+        }
+        settings.configuration.allowedOrigins.append(value.text)
+      },
+      Flag(
+        name: "--public", valueName: "DIR", help: "The page's folder (default: near the program)"
+      ) {
+        $1.configuration.pageFolder = $0
+      },
+      Flag("--opus-bitrate", \.opusKilobits, in: 16...510, help: "Opus rate in kbit/s"),
+    ]
+  }
+
+  static var limits: [Flag] {
+    [
+      Flag(
+        "--max-message-bytes", \.limits.messageBytes, in: 1024...16_777_216,
+        help: "Socket message or JSON body"),
+      Flag("--max-json-depth", \.limits.jsonDepth, in: 4...256, help: "Nesting in JSON"),
+      Flag(
+        "--handshake-seconds", \.limits.handshakeSeconds, in: 1...600,
+        help: "To finish a request, or to say hello"),
+      Flag(
+        "--max-per-address", \.limits.connectionsPerAddress, in: 1...1_000_000,
+        help: "Connections from one address"),
+      Flag(
+        "--max-listeners", \.limits.listenersPerRoom, in: 1...1_000_000, help: "Sockets in a room"),
+      Flag("--max-rooms", \.limits.rooms, in: 1...1_000_000, help: "Rooms"),
+      Flag("--max-devices", \.limits.devices, in: 1...10_000_000, help: "Device tokens remembered"),
+      Flag("--max-queue", \.limits.queueEntries, in: 1...1_000_000, help: "Entries in a queue"),
+      Flag(
+        "--max-seeks", \.limits.seeksPerSecond, in: 1...1_000_000,
+        help: "Seeks a second from one member"),
+    ]
+  }
+}
+
+extension Flag {
+  fileprivate init(
+    _ name: String, _ setting: WritableKeyPath<Configuration, Int>, in range: ClosedRange<Int>,
+    help: String
+  ) {
+    self.init(
+      name: name, valueName: "N", help: "\(help) (default: \(Configuration()[keyPath: setting]))"
+    ) {
+      value, settings throws(Failure) in
+      guard let number = Int(value.text), range.contains(number) else {
+        throw Failure(
+          "\(name) takes a whole number from \(range.lowerBound) to \(range.upperBound), not \(value.text.quoted)"
+        )
+      }
+      settings.configuration[keyPath: setting] = number
+    }
+  }
+}
