@@ -1,0 +1,36 @@
+/** Errors up to this many seconds are resampled away: it takes 5 s to halve the largest. */
+const LARGEST_SLEWED = 0.02;
+/** How long a larger error must hold still before a jump: normally, and soon after another. */
+const PATIENCE = 1;
+const WARY_PATIENCE = 4;
+const WARY_SECONDS = 30;
+/** Holding still allows for noise, and for the resampling that goes on meanwhile. */
+const WOBBLE = 0.005;
+const WOBBLE_PER_SECOND = 0.0025;
+
+/** Decides when an error is worth a jump, so that a latency that flutters is not chased. */
+export class JumpGuard {
+  /** @type {{ error: number, since: number, patience: number } | null} */
+  #suspect = null;
+  #waryUntil = -Infinity;
+
+  /**
+   * @param {number} error In seconds.
+   * @param {number} time In seconds.
+   */
+  shouldJump(error, time) {
+    if (Math.abs(error) <= LARGEST_SLEWED) {
+      if (this.#suspect) this.#waryUntil = time + WARY_SECONDS;
+      this.#suspect = null;
+      return false;
+    }
+    const patience = this.#suspect?.patience ?? (time < this.#waryUntil ? WARY_PATIENCE : PATIENCE);
+    this.#suspect ??= { error, since: time, patience };
+    const held = time - this.#suspect.since;
+    if (Math.abs(error - this.#suspect.error) > WOBBLE + WOBBLE_PER_SECOND * held) {
+      this.#suspect = { error, since: time, patience };
+      return false;
+    }
+    return held >= patience;
+  }
+}

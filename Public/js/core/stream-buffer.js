@@ -1,0 +1,98 @@
+import { FADE_FRAMES, fadeIn, silence } from "./stream.js";
+
+/** @import { Stereo } from "./stream.js" */
+
+/** About 11 s: the server sends less than 8 s ahead. */
+const CAPACITY = 1 << 19;
+
+/**
+ * The room's decoded stream, by frame number, with splices already mixed in. It fades out at its
+ * end and is silent elsewhere, so whatever is read from it is free of clicks.
+ */
+export class StreamBuffer {
+  #ring = silence(CAPACITY);
+  #start = 0;
+  #end = 0;
+  #changedFrom = Infinity;
+
+  /** The first frame that is not known. */
+  get end() {
+    return this.#end;
+  }
+
+  /** The first frame that reads differently than at the last call, or Infinity. */
+  takeChange() {
+    const frame = this.#changedFrom;
+    this.#changedFrom = Infinity;
+    return frame;
+  }
+
+  /**
+   * Fades out from `frame`, and forgets the rest.
+   * @param {number} frame
+   */
+  cut(frame) {
+    if (frame + FADE_FRAMES >= this.#end) return;
+    this.#end = frame + FADE_FRAMES;
+    this.#noteChange(frame);
+  }
+
+  /**
+   * Replaces everything from `frame` on, with a crossfade.
+   * @param {number} frame
+   * @param {Stereo} audio
+   */
+  splice(frame, audio) {
+    this.cut(frame);
+    const tail = Math.max(Math.min(frame, this.#end - FADE_FRAMES), frame - CAPACITY / 2);
+    const mixed = this.read(tail, frame - tail + audio[0].length);
+    for (const [channel, samples] of audio.entries()) {
+      const target = mixed[channel].subarray(frame - tail);
+      for (let index = 0; index < samples.length; index++)
+        target[index] += samples[index] * fadeIn(index);
+    }
+    if (tail < this.#start || tail > this.#end) this.#start = tail;
+    this.#end = tail;
+    this.#store(mixed);
+    this.#noteChange(frame - FADE_FRAMES);
+  }
+
+  /** @param {Stereo} audio What follows the end. */
+  append(audio) {
+    this.#noteChange(this.#end - FADE_FRAMES);
+    this.#store(audio);
+  }
+
+  /**
+   * @param {number} from
+   * @param {number} count
+   */
+  read(from, count) {
+    const audio = silence(count);
+    const [first, last] = [Math.max(from, this.#start), Math.min(from + count, this.#end)];
+    for (const [channel, ring] of this.#ring.entries()) {
+      const samples = audio[channel];
+      for (let frame = first; frame < last; frame++) {
+        samples[frame - from] = ring[frame & (CAPACITY - 1)] * fadeIn(this.#end - 1 - frame);
+      }
+    }
+    return audio;
+  }
+
+  /** @param {Stereo} audio */
+  #store(audio) {
+    for (const [channel, ring] of this.#ring.entries()) {
+      const samples = audio[channel];
+      for (let index = 0; index < samples.length; index++) {
+        ring[(this.#end + index) & (CAPACITY - 1)] = samples[index];
+      }
+    }
+    this.#end += audio[0].length;
+    this.#start = Math.max(this.#start, this.#end - CAPACITY);
+  }
+
+  /** @param {number} frame */
+  #noteChange(frame) {
+    this.#changedFrom = Math.min(this.#changedFrom, frame);
+  }
+}

@@ -1,0 +1,25 @@
+import { clamp } from "./statistics.js";
+
+/** @import { State, Track } from "../wire/messages.js" */
+
+/** @typedef {{ track: Track | null, entry: number | null, position: number, playing: boolean }} Moment */
+
+/**
+ * What to show at a server time. While a seek is on its way that is its target, so that a slider
+ * does not snap back.
+ * @param {State} state
+ * @param {number} time
+ * @returns {Moment}
+ */
+export function momentAt(state, time) {
+  const { track, entry, position, playing } = state;
+  if (state.seeking || time <= state.at) return { track, entry, position, playing };
+  const segment = state.timeline.filter((each) => each.start <= time).at(-1) ?? state.timeline[0];
+  const reached = segment.position + (time - segment.start) * segment.rate;
+  return {
+    track: segment.track,
+    entry: segment.entry,
+    position: clamp(reached, 0, segment.track?.duration ?? Infinity),
+    playing: segment.rate > 0,
+  };
+}

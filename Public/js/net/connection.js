@@ -1,0 +1,181 @@
+import { retryDelay } from "../core/backoff.js";
+import { IntentOutbox } from "../core/intent-outbox.js";
+import { ServerClock } from "../core/server-clock.js";
+import { parseAudioMessage } from "../wire/audio-message.js";
+import { FINAL_REFUSALS, PROTOCOL } from "../wire/messages.js";
+import { localTime } from "./local-time.js";
+
+/** @import { AudioMessage } from "../wire/audio-message.js" */
+/** @import { Intent, Refusal, ServerMessage } from "../wire/messages.js" */
+
+/** A socket that owes an answer and says nothing for this many seconds is taken for dead. */
+const PATIENCE = 4;
+const INTENT_RETRY_MS = 20;
+
+/**
+ * @typedef {"connecting" | "connected" | "reconnecting" | "refused" | "closed"} Status
+ *
+ * @typedef {object} ConnectionDelegate
+ * @property {() => object} hello The hello's fields, asked for at each connect.
+ * @property {(message: ServerMessage) => void} onMessage
+ * @property {(message: AudioMessage) => void} onAudio
+ * @property {() => void} onStatus
+ */
+
+/** A room's socket: it reconnects, follows the server's clock and delivers intents once. */
+export class Connection {
+  /** @type {Status} */
+  status = "connecting";
+  /**
+   * Why the server last turned this client away.
+   * @type {Refusal | null}
+   */
+  refusal = null;
+  clock = new ServerClock();
+  /** Names the run of the server that `clock` follows. */
+  clockName = "";
+  /** Local time at which the connection was last lost. */
+  lostAt = localTime();
+
+  /** @type {WebSocket | null} */
+  #socket = null;
+  #intents = new IntentOutbox(Math.random().toString(36).slice(2));
+  /** @type {number | null} */
+  #waitingSince = null;
+  /** The next probe while there is a socket, and the next attempt while there is none. */
+  #timer = 0;
+  #intentTimer = 0;
+  #url;
+  #delegate;
+
+  /**
+   * @param {string | URL} url
+   * @param {ConnectionDelegate} delegate
+   */
+  constructor(url, delegate) {
+    this.#url = url;
+    this.#delegate = delegate;
+  }
+
+  open() {
+    const socket = new WebSocket(this.#url);
+    socket.binaryType = "arraybuffer";
+    socket.onopen = () => {
+      socket.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, ...this.#delegate.hello() }));
+    };
+    socket.onmessage = (event) => this.#receive(event.data, localTime());
+    socket.onclose = () => this.#retry();
+    this.#socket = socket;
+    this.#waitingSince = localTime();
+    this.#after(1, () => this.#probe());
+  }
+
+  close() {
+    this.#hangUp();
+    this.#setStatus("closed");
+  }
+
+  /** Skips the rest of a wait between attempts, for when the network may be back. */
+  retryNow() {
+    if (!this.#socket && ["connecting", "reconnecting"].includes(this.status)) this.open();
+  }
+
+  /**
+   * Dropped if there is no connection.
+   * @param {object} message
+   */
+  send(message) {
+    if (this.status === "connected") this.#socket?.send(JSON.stringify(message));
+  }
+
+  /** @param {Intent} intent */
+  submit(intent) {
+    const result = this.#intents.add(intent, localTime());
+    this.#sendIntents();
+    return result;
+  }
+
+  /**
+   * @param {string | ArrayBuffer} data
+   * @param {number} arrived
+   */
+  #receive(data, arrived) {
+    this.#waitingSince = null;
+    if (typeof data !== "string") {
+      const audio = parseAudioMessage(data);
+      if (audio) this.#delegate.onAudio(audio);
+      return;
+    }
+    /** @type {ServerMessage} */
+    const message = JSON.parse(data);
+    if (message.type === "time") this.clock.add(message, arrived);
+    if (message.type === "result") this.#intents.settle(message);
+    if (message.type === "error" && this.status !== "connected") this.refusal = message.error;
+    if (message.type === "welcome" && message.clock !== this.clockName) {
+      this.clock = new ServerClock();
+      this.clockName = message.clock;
+    }
+    this.#delegate.onMessage(message);
+    if (message.type === "welcome") {
+      this.refusal = null;
+      this.#setStatus("connected");
+      this.#probe();
+      this.#sendIntents();
+    }
+  }
+
+  #probe() {
+    const now = localTime();
+    if (now - (this.#waitingSince ?? now) > PATIENCE) {
+      this.#retry();
+      return;
+    }
+    this.#waitingSince ??= now;
+    this.send({ type: "time", sent: now });
+    this.#after(this.status === "connected" ? this.clock.probeInterval : 1, () => this.#probe());
+  }
+
+  #sendIntents() {
+    clearTimeout(this.#intentTimer);
+    if (this.status !== "connected") return;
+    for (const message of this.#intents.takeDue(localTime())) this.send(message);
+    if (this.#intents.hasUnsent)
+      this.#intentTimer = setTimeout(() => this.#sendIntents(), INTENT_RETRY_MS);
+  }
+
+  #retry() {
+    this.#hangUp();
+    if (FINAL_REFUSALS.includes(this.refusal?.code ?? "")) {
+      this.#setStatus("refused");
+      return;
+    }
+    if (this.status === "connected") this.lostAt = localTime();
+    this.#intents.resendAll();
+    this.#intents.expire(localTime());
+    this.#after(retryDelay(localTime() - this.lostAt, Math.random()), () => this.open());
+    this.#setStatus(this.status === "connecting" ? "connecting" : "reconnecting");
+  }
+
+  #hangUp() {
+    clearTimeout(this.#timer);
+    if (!this.#socket) return;
+    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    this.#socket = null;
+  }
+
+  /**
+   * @param {number} seconds
+   * @param {() => void} action
+   */
+  #after(seconds, action) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(action, 1000 * seconds);
+  }
+
+  /** @param {Status} status */
+  #setStatus(status) {
+    this.status = status;
+    this.#delegate.onStatus();
+  }
+}

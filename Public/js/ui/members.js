@@ -1,0 +1,52 @@
+import { element, setText } from "./dom.js";
+
+/** @import { TuttiClient } from "../client.js" */
+/** @import { Members, Role } from "../wire/messages.js" */
+
+/** @type {Record<Role, string>} */
+const ROLE_NAMES = { listener: "", dj: "DJ", host: "Host", admin: "Admin" };
+
+/**
+ * Who is here, and this member's own name.
+ * @param {TuttiClient} client
+ */
+export function members(client) {
+  const heading = element("members-heading", HTMLElement);
+  const list = element("members", HTMLUListElement);
+  const name = element("name", HTMLInputElement);
+  /** @type {Members | null} */
+  let shown = null;
+
+  name.addEventListener("change", () => {
+    if (name.value.trim()) client.rename(name.value.trim());
+  });
+  name.addEventListener("keydown", (event) => {
+    if (event.key === "Enter") name.blur();
+  });
+
+  client.addEventListener("change", () => {
+    if (client.members === shown || !client.members) return;
+    shown = client.members;
+    const self = client.welcome?.member;
+    const rows = shown.members.map((member) => {
+      return row(member.name, [ROLE_NAMES[member.role], member.id === self?.id ? "You" : ""]);
+    });
+    if (shown.count > rows.length) rows.push(row(`and ${shown.count - rows.length} more`, []));
+    list.replaceChildren(...rows);
+    setText(heading, `${shown.count} here`);
+    name.placeholder = (shown.members.find((member) => member.id === self?.id) ?? self)?.name ?? "";
+  });
+}
+
+/**
+ * @param {string} name
+ * @param {string[]} badges
+ */
+function row(name, badges) {
+  const item = document.createElement("li");
+  item.append(Object.assign(document.createElement("bdi"), { textContent: name }));
+  for (const textContent of badges.filter(Boolean)) {
+    item.append(Object.assign(document.createElement("span"), { className: "badge", textContent }));
+  }
+  return item;
+}

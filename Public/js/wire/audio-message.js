@@ -1,0 +1,44 @@
+/** @import { Codec } from "./messages.js" */
+
+const AUDIO_KIND = 1;
+const HEADER_BYTES = 32;
+/** @type {Codec[]} */
+const CODECS = ["pcm", "opus"];
+
+/**
+ * @typedef {object} AudioMessage
+ * @property {Codec} codec
+ * @property {boolean} restarts The packets do not continue those of the message before.
+ * @property {number} epoch
+ * @property {number} start Server time of the first decoded frame.
+ * @property {number} position Of the first frame that is not skipped, in its track.
+ * @property {number} entry
+ * @property {number} skippedFrames
+ * @property {Uint8Array<ArrayBuffer>[]} packets
+ */
+
+/**
+ * Null for a kind of binary message that this client does not know.
+ * @param {ArrayBuffer} buffer
+ * @returns {AudioMessage | null}
+ */
+export function parseAudioMessage(buffer) {
+  const view = new DataView(buffer);
+  if (buffer.byteLength < HEADER_BYTES || view.getUint8(0) !== AUDIO_KIND) return null;
+  let offset = HEADER_BYTES;
+  const packets = Array.from({ length: view.getUint16(30, true) }, () => {
+    const packet = new Uint8Array(buffer, offset + 2, view.getUint16(offset, true));
+    offset += 2 + packet.length;
+    return packet;
+  });
+  return {
+    codec: CODECS[view.getUint8(1)],
+    restarts: (view.getUint16(2, true) & 1) === 1,
+    epoch: view.getUint32(4, true),
+    start: view.getFloat64(8, true),
+    position: view.getFloat64(16, true),
+    entry: view.getUint32(24, true),
+    skippedFrames: view.getUint16(28, true),
+    packets,
+  };
+}
