@@ -25,7 +25,7 @@ package final class WebSocket {
     case goingAway = 1001
     case policyViolation = 1008
     case messageTooBig = 1009
-    case tryAgainLater = 1013
+
   }
 
   /// Under the 60 s after which proxies drop an idle connection.
@@ -46,6 +46,7 @@ package final class WebSocket {
   private var owesPing = false
   private var greetingDeadline: ServerInstant?
   private var closing: (code: CloseCode, deadline: ServerInstant)?
+  private var isFlushed = false
   private var isArmed = false
   private var isInLine = false
 
@@ -81,7 +82,11 @@ package final class WebSocket {
 
   func takeTurn() {
     isInLine = false
-    writeNow()
+    guard isFlushed, let closing, let link else { return writeNow() }
+    // Not from the write callback: on libuv, a close asked for there skips the close frame.
+    lws_close_reason(link.handle, lws_close_status(closing.code.rawValue), nil, 0)
+    isArmed = true
+    link.drop()
   }
 
   func heardFromPeer() { lastHeard = EventLoop.now }
@@ -115,11 +120,8 @@ package final class WebSocket {
       }
       guard isOpen else { return false }
     }
-    if let closing, last == nil {
-      lws_close_reason(link.handle, lws_close_status(closing.code.rawValue), nil, 0)
-      return false
-    }
-    if last != nil, closing != nil || delegate.socketHasMoreToSend { writeInTurn() }
+    isFlushed = closing != nil && last == nil
+    if closing != nil || (last != nil && delegate.socketHasMoreToSend) { writeInTurn() }
     return true
   }
 

@@ -26,7 +26,7 @@ struct Audience {
     hungry[ObjectIdentifier(session)] = session
   }
 
-  mutating func takeHungry() -> some Sequence<Session> {
-    exchange(&hungry, with: [:]).values
+  mutating func offerAudio() {
+    for session in exchange(&hungry, with: [:]).values { session.offerAudio() }
   }
 }

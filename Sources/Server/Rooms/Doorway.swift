@@ -63,10 +63,6 @@ final class Doorway: WebSocketDelegate {
   private func turnAway(_ refusal: Refusal) {
     session.take()?.end()
     farewell = refusal
-    switch refusal.code {
-    case .tooLarge: socket.close(.messageTooBig)
-    case .roomFull, .tooManyDevices: socket.close(.tryAgainLater)
-    default: socket.close(.policyViolation)
-    }
+    socket.close(refusal.code == .tooLarge ? .messageTooBig : .policyViolation)
   }
 }

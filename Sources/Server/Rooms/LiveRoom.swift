@@ -41,7 +41,7 @@ final class LiveRoom {
     self.library = library
     self.console = console
     feed.onEvent = { [weak self] in self?.handle($0) }
-    feed.onNewAudio = { [weak self] in self?.audience.takeHungry().forEach { $0.offerAudio() } }
+    feed.onNewAudio = { [weak self] in self?.audience.offerAudio() }
   }
 
   var view: RoomView {
