@@ -1,38 +1,48 @@
-import { clamp, median } from "./statistics.js";
+import { ReadingBins } from "./reading-bins.js";
+import { clamp, mean, median, sum } from "./statistics.js";
 
-/** Readings are averaged in overlapping triangular bins this many seconds apart. */
-const BIN_SPACING = 0.5;
-const MOST_BINS = 120;
-/** The offset is a mean over this many bins at least, and over twice as many while they agree. */
-const FEWEST_BINS = 3;
-/** How many standard errors apart two means may lie and still agree. */
-const AGREEMENT = 2.5;
-const LEAST_NOISE = 20e-6;
+/** @import { Point } from "./reading-bins.js" */
+
+/** Seconds of readings that the line goes through. */
+const MEMORY = 35;
 /** Sound cards run within about this of their nominal rate, and never beyond the second. */
 const TYPICAL_DRIFT = 300e-6;
 const LARGEST_DRIFT = 1.5e-3;
-
+/** A system's report of its latency strays by about this for seconds at a time. */
+const STRAY = 0.001;
 /**
- * Weighted sums of local time, and of how far the heard and the rendered audio time lie from it.
- * @typedef {{ index: number, weight: number, time: number, heard: number, rendered: number }} Bin
+ * PulseAudio's report starts out wrong by up to `size`, wanders for `peak` seconds and then
+ * settles with this time constant. The size is fitted, so it is nothing where there is no error.
  */
+const START_UP = { size: 0.005, peak: 5, timeConstant: 4.5 };
+/** The latency has changed when this many points in a row lie this far to one side of the line. */
+const STEPS = [
+  { points: 3, distance: 0.006 },
+  { points: 14, distance: 0.001 },
+];
+const LATENCY_READINGS = 100;
 
 /**
  * The local time at which each moment of the audio clock leaves the speaker. All in seconds.
- *
- * Single readings scatter by several milliseconds, and for the first ten seconds the system's
- * report of its own latency wanders. So the drift comes from the rendering clock, which that does
- * not touch, and the offset from the longest recent stretch of readings that agree.
+ * Single readings scatter by many milliseconds, so this is a line through all since the latency
+ * last changed.
  */
 export class OutputClock {
-  /** @type {Bin[]} */
-  #bins = [];
+  #bins = new ReadingBins();
+  /**
+   * Runs of points with one latency each. The last is the present.
+   * @type {Point[][]}
+   */
+  #runs = [[]];
   #readings = 0;
+  #started = 0;
   #origin = 0;
   #offset = 0;
   #drift = 0;
-  #latency = 0;
-  #uncertainty = 0;
+  /** From rendering to the speaker. */
+  latency = 0;
+  /** The likely error, if the system reports its latency truly. */
+  uncertainty = 0;
 
   get isReady() {
     return this.#readings >= 4;
@@ -41,16 +51,6 @@ export class OutputClock {
   /** Local seconds per audio second. */
   get rate() {
     return 1 / (1 + this.#drift);
-  }
-
-  /** From rendering to the speaker. */
-  get latency() {
-    return this.#latency;
-  }
-
-  /** The likely error, if the system reports its latency truly. */
-  get uncertainty() {
-    return this.#uncertainty;
   }
 
   /** @param {number} audioTime */
@@ -64,85 +64,123 @@ export class OutputClock {
    * @param {number} rendered The audio time being rendered then.
    */
   add(time, heard, rendered) {
-    const place = time / BIN_SPACING;
-    const index = Math.floor(place);
-    const isNewBin = this.#bins.at(-1)?.index !== index + 1;
-    for (const each of [index, index + 1]) {
-      const bin = this.#bin(each);
-      const weight = Math.max(1 - Math.abs(place - each), 1e-6);
-      bin.weight += weight;
-      bin.time += weight * time;
-      bin.heard += weight * (heard - time);
-      bin.rendered += weight * (rendered - time);
-    }
+    if (this.#readings === 0) this.#started = time;
     this.#readings += 1;
-    if (isNewBin || this.#bins.length <= FEWEST_BINS + 2) this.#fit(index);
+    this.latency += (rendered - heard - this.latency) / Math.min(this.#readings, LATENCY_READINGS);
+    const points = this.#bins.add({ time, heard: heard - time, rendered: rendered - time });
+    this.#runs[this.#runs.length - 1].push(...points);
+    if (points.length > 0) {
+      this.#runs = this.#runs.map((run) => run.filter((point) => point.time > time - MEMORY));
+      this.#runs = this.#runs.filter((run) => run.length > 0);
+    }
+    if (this.#runs.every((run) => run.length === 0)) {
+      // Just started, or just woken from a long sleep.
+      this.#runs = [[]];
+      ({ time: this.#origin, heard: this.#offset } = this.#bins.latest);
+    } else if (points.length > 0) {
+      this.#splitAtStep();
+      const line = this.#fit(this.#runs[this.#runs.length - 1]);
+      [this.#origin, this.#offset, this.#drift] = [time, line.settled(time), line.drift];
+      this.uncertainty = line.uncertainty;
+    }
   }
 
-  /** @param {number} index */
-  #bin(index) {
-    const known = this.#bins.slice(-2).find((bin) => bin.index === index);
-    if (known) return known;
-    const bin = { index, weight: 0, time: 0, heard: 0, rendered: 0 };
-    this.#bins = [...this.#bins.filter((each) => each.index > index - MOST_BINS), bin];
-    return bin;
+  #splitAtStep() {
+    const run = this.#runs[this.#runs.length - 1];
+    const noise = scatter(this.#runs.flat());
+    for (const { points, distance } of STEPS) {
+      if (run.length <= points) continue;
+      const line = this.#fit(run.slice(0, -points), points);
+      const misses = run.slice(-points).map((point) => point.heard - line.reported(point.time));
+      const limit = Math.max(distance, (8 * noise) / Math.sqrt(points));
+      if (Math.min(...misses) > limit || Math.max(...misses) < -limit) {
+        // The first of them may straddle the step.
+        this.#runs.push(run.splice(-points).slice(1));
+        return;
+      }
+    }
   }
 
-  /** @param {number} current The older of the two bins that are still filling. */
-  #fit(current) {
-    const full = this.#bins.filter((bin) => bin.index < current);
-    const bins = (full.length >= FEWEST_BINS ? full : this.#bins).map((bin) => ({
-      weight: bin.weight,
-      time: bin.time / bin.weight,
-      heard: bin.heard / bin.weight,
-      rendered: bin.rendered / bin.weight,
-    }));
-    this.#drift = drift(bins);
-    this.#origin = bins[bins.length - 1].time;
-    const offsets = bins.map((bin) => ({
-      weight: bin.weight,
-      value: bin.heard - this.#drift * (bin.time - this.#origin),
-    }));
-    ({ mean: this.#offset, error: this.#uncertainty } = recentMean(offsets));
-    this.#latency = median(bins.slice(-FEWEST_BINS).map((bin) => bin.rendered - bin.heard));
+  /**
+   * Least squares for an offset, a drift and a start-up error, the last two held near what is
+   * expected of them.
+   * @param {Point[]} run
+   * @param {number} [ignored] How many of the newest points are in doubt.
+   */
+  #fit(run, ignored = 0) {
+    const age = run[run.length - 1].time - this.#started;
+    const points = run.filter(
+      (point) => point.time - this.#started >= Math.min(START_UP.peak, age - 1.5),
+    );
+    const fading = (/** @type {number} */ time) => {
+      return age < START_UP.peak + 1.5
+        ? 0
+        : Math.exp((this.#started + START_UP.peak - time) / START_UP.timeConstant);
+    };
+    const expected = renderingDrift(ignored > 0 ? [...this.#runs.slice(0, -1), run] : this.#runs);
+    const times = centred(points.map((point) => point.time));
+    const fades = centred(points.map((point) => fading(point.time)));
+    const offsets = centred(points.map((point) => point.heard));
+    const noise = Math.max(scatter(points), STRAY);
+
+    const driftWeight = noise ** 2 / expected.variance;
+    const tt = dot(times, times) + driftWeight;
+    const ff = dot(fades, fades) + (noise / START_UP.size) ** 2;
+    const tf = dot(times, fades);
+    const to = dot(times, offsets) + driftWeight * expected.drift;
+    const fo = dot(fades, offsets);
+    const drift = clamp((to * ff - fo * tf) / (tt * ff - tf ** 2), -LARGEST_DRIFT, LARGEST_DRIFT);
+    const size = (fo - tf * drift) / ff;
+
+    const base = mean(
+      points.map((point) => point.heard - drift * point.time - size * fading(point.time)),
+    );
+    return {
+      drift,
+      settled: (/** @type {number} */ time) => base + drift * time,
+      reported: (/** @type {number} */ time) => base + drift * time + size * fading(time),
+      uncertainty: (2 * noise) / Math.sqrt(points.length),
+    };
   }
 }
 
 /**
- * The median slope between bins a quarter of the record apart: an underrun, which steps the
- * rendering clock, spoils only a quarter of them.
- * @param {{ time: number, rendered: number }[]} bins
+ * The drift by the rendering clock, which is rough but owes nothing to the latency's report.
+ * @param {Point[][]} runs
  */
-function drift(bins) {
-  if (bins.length < 8) return 0;
-  const lag = bins.length >> 2;
-  const slopes = bins.slice(lag).map((bin, index) => {
-    return (bin.rendered - bins[index].rendered) / (bin.time - bins[index].time);
+function renderingDrift(runs) {
+  const times = runs.flatMap((run) => centred(run.map((point) => point.time)));
+  const offsets = runs.flatMap((run) => centred(run.map((point) => point.rendered)));
+  const slope = dot(times, offsets) / (dot(times, times) || 1);
+  const noise = Math.max(
+    mean(offsets.map((offset, index) => (offset - slope * times[index]) ** 2)),
+    STRAY ** 2,
+  );
+  const variance = 1 / (dot(times, times) / noise + TYPICAL_DRIFT ** -2);
+  return { drift: (variance * dot(times, offsets)) / noise, variance };
+}
+
+/**
+ * How far a point typically lies from its neighbours' mean, which neither drift nor a step sways.
+ * @param {Point[]} points
+ */
+function scatter(points) {
+  const bends = points.slice(2).map((point, index) => {
+    return Math.abs(points[index + 1].heard - (points[index].heard + point.heard) / 2);
   });
-  const slope = median(slopes);
-  // A slope that is still mostly noise counts for little.
-  const error = median(slopes.map((each) => Math.abs(each - slope)));
-  return clamp(slope / (1 + (error / TYPICAL_DRIFT) ** 2), -LARGEST_DRIFT, LARGEST_DRIFT);
+  return bends.length < 6 ? 0 : 1.5 * median(bends);
+}
+
+/** @param {number[]} values */
+function centred(values) {
+  const middle = mean(values);
+  return values.map((value) => value - middle);
 }
 
 /**
- * The mean of the longest run of latest values that no shorter run contradicts.
- * @param {{ value: number, weight: number }[]} values
+ * @param {number[]} left
+ * @param {number[]} right
  */
-function recentMean(values) {
-  const steps = values.slice(1).map((each, index) => Math.abs(each.value - values[index].value));
-  const noise = Math.max(median(steps), LEAST_NOISE);
-  let [low, high] = [-Infinity, Infinity];
-  let best = { mean: 0, error: 0 };
-  for (let count = FEWEST_BINS; count < 2 * Math.max(values.length, FEWEST_BINS); count *= 2) {
-    const run = values.slice(-count);
-    const weight = run.reduce((sum, each) => sum + each.weight, 0);
-    const mean = run.reduce((sum, each) => sum + each.value * each.weight, 0) / weight;
-    if (mean < low || mean > high) break;
-    const error = noise / Math.sqrt(run.length);
-    low = Math.max(low, mean - AGREEMENT * error);
-    high = Math.min(high, mean + AGREEMENT * error);
-    best = { mean, error };
-  }
-  return best;
+function dot(left, right) {
+  return sum(left.map((value, index) => value * right[index]));
 }

@@ -13,3 +13,13 @@ export function median(values) {
   const middle = (sorted.length - 1) / 2;
   return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }
+
+/** @param {number[]} values */
+export function sum(values) {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** @param {number[]} values Not empty. */
+export function mean(values) {
+  return sum(values) / values.length;
+}

@@ -1,0 +1,55 @@
+import { sum } from "./statistics.js";
+
+/** Seconds between bins. Each is a triangle twice as wide, which flattens a sawtooth. */
+const SPACING = 0.5;
+
+/**
+ * Local time, and how far the heard and the rendered audio time lie from it.
+ * @typedef {{ time: number, heard: number, rendered: number }} Point
+ * @typedef {Point & { index: number, weight: number }} Bin Weighted sums.
+ */
+
+/** Averages a stream of audio clock readings into two points a second. */
+export class ReadingBins {
+  /** @type {Bin[]} */
+  #open = [];
+
+  /** The mean of the readings that are not in a point yet. */
+  get latest() {
+    return mean(this.#open);
+  }
+
+  /**
+   * Returns the points that this reading completes.
+   * @param {Point} reading
+   */
+  add({ time, heard, rendered }) {
+    const place = time / SPACING;
+    const first = Math.floor(place);
+    // A bin that a stall or a start left nearly empty is mostly noise.
+    const heaviest = Math.max(...this.#open.map((bin) => bin.weight));
+    const closed = this.#open.filter((bin) => bin.index < first && bin.weight >= heaviest / 2);
+    this.#open = [first, first + 1].map((index) => {
+      const bin = this.#open.find((each) => each.index === index);
+      const weight = Math.max(1 - Math.abs(place - index), 1e-6);
+      return {
+        index,
+        weight: (bin?.weight ?? 0) + weight,
+        time: (bin?.time ?? 0) + weight * time,
+        heard: (bin?.heard ?? 0) + weight * heard,
+        rendered: (bin?.rendered ?? 0) + weight * rendered,
+      };
+    });
+    return closed.map((bin) => mean([bin]));
+  }
+}
+
+/**
+ * @param {Bin[]} bins
+ * @returns {Point}
+ */
+function mean(bins) {
+  const weight = sum(bins.map((bin) => bin.weight));
+  const of = (/** @type {keyof Point} */ field) => sum(bins.map((bin) => bin[field])) / weight;
+  return { time: of("time"), heard: of("heard"), rendered: of("rendered") };
+}
