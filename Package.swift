@@ -47,6 +47,14 @@ let package = Package(
     .target(name: "CTagLib", linkerSettings: [.linkedLibrary("tag")]),
 
     tests(of: "Core"),
+    tests(of: "Wire", using: ["Core", "Posix"]),
+    tests(of: "Audio", using: ["Core", "Demo", "Posix", "TestSupport"]),
+    tests(of: "Library", using: ["Core", "Posix", "TestSupport"]),
+    tests(of: "Store", using: ["Posix", "TestSupport"]),
+    tests(of: "Server", using: ["Core", "Transport"]),
+    .target(
+      name: "TestSupport", dependencies: ["Core", "Demo", "Posix"], path: "Tests/TestSupport",
+      swiftSettings: strict),
   ],
   cxxLanguageStandard: .cxx17
 )

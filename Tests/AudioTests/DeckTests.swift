@@ -1,0 +1,102 @@
+import Audio
+import Core
+import Demo
+import Posix
+import TestSupport
+import Testing
+
+@Suite struct DeckTests {
+  static let start = StreamGrid.start(ofPacket: 100)
+  let scratch: Scratch
+  var deck = Deck(opusBitsPerSecond: 128_000)
+
+  init() throws { scratch = try Scratch() }
+
+  func tone(_ name: String, frames: Range<Int>, rate: Int = 44_100) throws -> Path {
+    try scratch.write(
+      name,
+      Signal.mp3(Signal.tone(frames: frames, rate: rate), rate: rate) {
+        $0.kilobitsPerSecond = rate < 32_000 ? 160 : 320
+      })
+  }
+
+  /// Renders all of `tracks` as one epoch.
+  mutating func play(_ tracks: [Path], from position: MediaTime = .zero) throws -> (
+    samples: [Float], ends: [TrackEnd]
+  ) {
+    var rest = tracks.dropFirst()
+    try deck.cue(tracks[0], at: position, index: nil)
+    deck.start(at: Self.start)
+    var (packets, ends) = ([[UInt8]](), [TrackEnd]())
+    while true {
+      let rendered = deck.render(
+        RenderOrder(wanted: [.pcm: 100 + packets.count], window: 100..<10_000, batch: 25))
+      packets += rendered.packets[.pcm] ?? []
+      if let end = rendered.trackEnd {
+        ends.append(end)
+        deck.follow(with: rest.popFirst())
+      }
+      guard rendered.isExhausted else { continue }
+      let samples = packets.flatMap {
+        $0.withUnsafeBytes { $0.bindMemory(to: Int16.self).map { Float($0) / 32768 } }
+      }
+      return (samples, ends)
+    }
+  }
+
+  @Test mutating func anAlbumCutInMidWaveformPlaysAsOne() throws {
+    let cuts = [0, 20_011, 33_333, 66_150]
+    let tracks = try zip(cuts, cuts.dropFirst()).map { try tone("\($0).mp3", frames: $0..<$1) }
+    let (samples, ends) = try play(tracks)
+    let whole = Signal.tone(frames: 0..<72_000, rate: 48_000)
+    // MP3 blurs a few samples at each cut. One sample added or lost would put all later ones out.
+    let errors = zip(samples, whole).map { abs($0 - $1) }.dropFirst(200).dropLast(200)
+    #expect(errors.allSatisfy { $0 < 0.1 } && errors.count { $0 > 0.005 } < 100)
+    #expect(samples.dropFirst(whole.count).allSatisfy { $0 == 0 })
+    #expect(
+      ends.map { $0.instant - Self.start }
+        == cuts.dropFirst().map { MediaTime(value: Int64($0), timescale: 44_100).span })
+  }
+
+  @Test mutating func aChangeOfSampleRateKeepsTheTimelineExact() throws {
+    let tracks = try [44_100, 22_050, 48_000].map {
+      try tone("\($0).mp3", frames: 0..<$0 / 2, rate: $0)
+    }
+    let (samples, ends) = try play(tracks)
+    #expect(ends.map { $0.instant - Self.start } == [500, 1000, 1500].map(TimeSpan.milliseconds))
+    let whole = Signal.tone(frames: 0..<72_000, rate: 48_000)
+    #expect(Signal.largestDifference(samples.dropFirst(100_000), whole[100_000..<140_000]) < 0.01)
+  }
+
+  @Test mutating func anEpochStartsOnTheSampleSought() throws {
+    let track = try scratch.write(
+      "noise.mp3", Signal.mp3(Signal.bursts(frames: 96_000, seed: 1), rate: 48_000))
+    let whole = try play([track]).samples
+    let sought = try play([track], from: MediaTime(value: 31_337, timescale: 48_000)).samples
+    #expect(Signal.largestDifference(sought, whole[(2 * 31_337)...]) <= 1 / 32768)
+  }
+
+  @Test mutating func aTrackThatCannotBeOpenedTakesNoTime() throws {
+    let good = try tone("good.mp3", frames: 0..<22_050)
+    let ends = try play([good, scratch.path / "gone.mp3", good]).ends
+    #expect(ends.map(\.failure) == [nil, "no such file or directory", nil])
+    #expect(ends.map { $0.instant - Self.start } == [500, 500, 1000].map(TimeSpan.milliseconds))
+  }
+
+  @Test mutating func resumingDoesNotReopenTheTrack() throws {
+    let tracks = try ["a", "b"].map { try tone("\($0).mp3", frames: 0..<22_050) }
+    _ = try play(tracks)
+    deck.stop(keeping: tracks[0])
+    try deck.cue(tracks[0], at: MediaTime(value: 1, timescale: 4), index: nil)
+    #expect(deck.openCount == 2)
+  }
+
+  @Test mutating func onlyWhatIsWantedIsEncodedAndACodecCanStartLate() throws {
+    try deck.cue(tone("a.mp3", frames: 0..<88_200), at: .zero, index: nil)
+    deck.start(at: Self.start)
+    let unheard = deck.render(RenderOrder(wanted: [:], window: 100..<150, batch: 50))
+    #expect(unheard.packets.isEmpty && unheard.end == 150)
+    let late = deck.render(RenderOrder(wanted: [.opus: 120], window: 120..<150, batch: 50))
+    #expect(late.packets.mapValues(\.count) == [.opus: 30] && late.end == 150)
+  }
+}

@@ -1,0 +1,105 @@
+import Audio
+import Core
+import Demo
+import Posix
+import TestSupport
+import Testing
+
+extension MP3Decoder {
+  func readAll() throws -> [Float] {
+    var samples: [Float] = []
+    while case let block = try read(frames: 10_000), !block.isEmpty { samples += block }
+    return samples
+  }
+}
+
+@Suite struct MP3DecoderTests {
+  let scratch: Scratch
+
+  init() throws { scratch = try Scratch() }
+
+  @Test(
+    arguments: [
+      (44_100, true, nil), (44_100, false, nil), (48_000, true, 32), (24_000, false, 8),
+      (8000, true, nil),
+    ] as [(Int, Bool, Int32?)], [true, false])
+  func aHundredRandomSeeksMatchAStraightDecode(
+    format: (rate: Int, hasHeader: Bool, kilobits: Int32?), usesIndex: Bool
+  ) throws {
+    let source = Signal.bursts(frames: 12 * format.rate, seed: 1)
+    let bytes = try Signal.mp3(source, rate: format.rate) {
+      ($0.writesHeader, $0.kilobitsPerSecond) = (format.hasHeader, format.kilobits)
+    }
+    let path = try scratch.write("track.mp3", bytes)
+    let straight = try MP3Decoder(path).readAll()
+    let decoder = try MP3Decoder(path)
+    if usesIndex { decoder.adopt(try MP3Decoder.index(path)) }
+    // Below 32 kHz, mpg123 adds in another order after a seek, which moves a float's last bits.
+    let rounding: Float = format.rate >= 32_000 ? 0 : 2 * .ulpOfOne
+    var random = SeededRandom(seed: 2)
+    for _ in 0..<100 {
+      let frame = Int.random(in: 0..<straight.count / 2, using: &random)
+      try decoder.seek(toFrame: frame)
+      let sought = try decoder.read(frames: 2500)
+      let expected = straight[(2 * frame)...].prefix(5000)
+      #expect(sought.count == expected.count)
+      #expect(Signal.largestDifference(sought, expected) <= rounding, "at frame \(frame)")
+    }
+  }
+
+  @Test(arguments: [12_345, 44_100, 50_001]) func delayAndPaddingAreTrimmed(frames: Int) throws {
+    let source = Signal.tone(frames: 0..<frames, rate: 44_100)
+    let path = try scratch.write("track.mp3", Signal.mp3(source))
+    let decoded = try MP3Decoder(path).readAll()
+    #expect(decoded.count == source.count)
+    #expect(Signal.largestDifference(decoded.dropLast(400), source) < 0.02)
+    #expect(
+      try MP3Decoder.index(path).duration == MediaTime(value: Int64(frames), timescale: 44_100))
+  }
+
+  @Test func theIndexHasTheTrueLengthOfATruncatedFile() throws {
+    let bytes = try Signal.mp3(Signal.tone(frames: 0..<4 * 44_100, rate: 44_100)) {
+      $0.kilobitsPerSecond = 128
+    }
+    let path = try scratch.write("half.mp3", Array(bytes.prefix(bytes.count / 2)))
+    let played = Double(try MP3Decoder(path).readAll().count / 2) / 44_100
+    #expect(try MP3Decoder(path).declaredDuration?.seconds == 4)
+    #expect(abs(played - 2) < 0.06)
+    #expect(abs(try #require(MP3Decoder.index(path).duration.seconds) - played) < 0.06)
+  }
+
+  @Test func junkInFrontAndInTheMiddleIsPassedOver() throws {
+    let bytes = try Signal.mp3(Signal.tone(frames: 0..<88_200, rate: 44_100)) {
+      $0.writesHeader = false
+    }
+    let junk = [UInt8](repeating: 0x20, count: 70_000)
+    let path = try scratch.write("junk.mp3", junk + bytes + junk + bytes)
+    #expect(abs(try #require(MP3Decoder.index(path).duration.seconds) - 4.1) < 0.1)
+  }
+
+  @Test func aSeekPastTheEndReadsNothing() throws {
+    let decoder = try MP3Decoder(
+      scratch.write("track.mp3", Signal.mp3(Signal.tone(frames: 0..<20_000, rate: 44_100))))
+    try decoder.seek(toFrame: 1 << 40)
+    #expect(try decoder.read(frames: 100).isEmpty)
+    try decoder.seek(toFrame: 0)
+    #expect(try decoder.readAll().count == 40_000)
+  }
+
+  @Test func whatIsNotMP3IsRefusedByName() throws {
+    var random = SeededRandom(seed: 3)
+    let cases: [([UInt8], String)] = [
+      ([], "the file is empty"),
+      (Array("<html>Not found</html>".utf8), "it holds no MP3 audio"),
+      (
+        (0..<500_000).map { _ in UInt8.random(in: 0...255, using: &random) },
+        "it holds no MP3 audio"
+      ),
+      (Array("\0\0\0 ftypM4A ".utf8), "it is MP4, not MP3"),
+      (Array("ID3\u{4}\0\0\0\0\0\0fLaC".utf8), "it is FLAC, not MP3"),
+    ]
+    for (bytes, reason) in cases {
+      #expect(throws: Failure(reason)) { try MP3Decoder(scratch.write("bad.mp3", bytes)) }
+    }
+  }
+}

@@ -1,0 +1,30 @@
+import pytest
+
+from rig.party import probe_folder
+from rig.server import Room, Server
+from rig.workspace import Workspace
+
+
+@pytest.fixture
+def workspace():
+    with Workspace() as workspace:
+        yield workspace
+
+
+@pytest.fixture(scope="session")
+def music():
+    """Tracks of 30, 20 and 10 s."""
+    with Workspace() as workspace:
+        yield probe_folder(workspace, 60, cuts=(30, 50))
+
+
+@pytest.fixture
+def server(workspace, music):
+    server = Server(workspace, music)
+    yield server
+    assert server.process.poll() is None, server.output()
+
+
+@pytest.fixture
+def room(server):
+    return Room(server)

@@ -1,0 +1,33 @@
+import Core
+import Testing
+import Transport
+
+@testable import Server
+
+@Suite struct BannerTests {
+  let interfaces = [
+    ("docker0", "172.17.0.1"), ("wlan0", "fe80::1%wlan0"), ("wlan0", "2001:db8::7"),
+    ("wlan0", "192.168.1.7"),
+  ].map(InterfaceAddress.init)
+
+  func lines(bound: String, interfaces: [InterfaceAddress]) -> [Substring] {
+    Banner(isSecure: false, port: 80, hostName: nil, boundAddress: bound, interfaces: interfaces)
+      .text(room: RoomID("r"), listenKey: "l", djKey: "d", adminToken: "a#b").split(separator: "\n")
+  }
+
+  @Test func linksUseTheAddressThatAPhoneCanReach() {
+    let lines = lines(bound: "::", interfaces: interfaces)
+    #expect(
+      lines[1...4] == [
+        "  Listener  http://192.168.1.7:80/r/r#l", "  DJ        http://192.168.1.7:80/r/r#d",
+        "  Admin     http://192.168.1.7:80/r/r#a%23b",
+        "Also at: http://[2001:db8::7]:80  http://172.17.0.1:80  http://localhost:80",
+      ])
+    #expect(lines[5].hasPrefix("If a link does not open"))
+  }
+
+  @Test func itSaysWhenNobodyElseCanJoin() {
+    #expect(lines(bound: "127.0.0.1", interfaces: interfaces)[4].hasPrefix("Only this machine"))
+    #expect(lines(bound: "::", interfaces: [])[4].hasPrefix("This machine is not on a network"))
+  }
+}

@@ -1,0 +1,80 @@
+// The Swift tests hold the server to the same example messages.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import test from "node:test";
+import { momentAt } from "../../Public/js/core/timeline.js";
+import { Connection } from "../../Public/js/net/connection.js";
+import { parseAudioMessage } from "../../Public/js/wire/audio-message.js";
+
+const { client, server, audio } = JSON.parse(
+  readFileSync(new URL("../Examples/messages.json", import.meta.url)),
+);
+
+function connect(context) {
+  const sockets = [];
+  globalThis.WebSocket = class {
+    sent = [];
+    constructor() {
+      sockets.push(this);
+    }
+    send(text) {
+      this.sent.push(JSON.parse(text));
+    }
+    close() {}
+  };
+  const { key, name, codecs } = client.hello;
+  const connection = new Connection("ws://tutti.test", {
+    hello: () => ({ key, name, codecs }),
+    onMessage() {},
+    onAudio() {},
+    onStatus() {},
+  });
+  context.after(() => connection.close());
+  connection.open();
+  const [socket] = sockets;
+  socket.onopen();
+  return {
+    connection,
+    socket,
+    deliver: (message) => socket.onmessage({ data: JSON.stringify(message) }),
+  };
+}
+
+test("the audio example parses", () => {
+  const { bytes, ...expected } = audio;
+  const message = parseAudioMessage(
+    new Uint8Array(Buffer.from(bytes.replaceAll(" ", ""), "hex")).buffer,
+  );
+  assert.deepEqual({ ...message, packets: message.packets.map((packet) => [...packet]) }, expected);
+});
+
+test("the state example gives the position at any time", () => {
+  const at = (time) => {
+    const { entry, position } = momentAt(server.state, time);
+    return [entry, Number(position.toFixed(6))];
+  };
+  assert.deepEqual(at(10), [1, 0]);
+  assert.deepEqual(at(server.position.at), [1, server.position.position]);
+  assert.deepEqual(at(15.04), [2, 1]);
+});
+
+test("a connection sends the examples and reads the answers", async (context) => {
+  const { connection, socket, deliver } = connect(context);
+  deliver(server.welcome);
+  const result = connection.submit({ type: "seek", position: 12.5 });
+  const [hello, probe, seek] = socket.sent;
+  assert.deepEqual(hello, client.hello);
+  assert.deepEqual({ ...probe, sent: client.time.sent }, client.time);
+  assert.deepEqual({ ...seek, id: client.seek.id }, client.seek);
+  deliver({ ...server.applied, id: seek.id });
+  assert.equal((await result).outcome, "applied");
+  deliver(server.time);
+  assert.ok(Math.abs(connection.clock.serverTime(server.time.sent) - server.time.received) < 5);
+});
+
+test("a refused key is not tried again", (context) => {
+  const { connection, socket, deliver } = connect(context);
+  deliver(server.error);
+  socket.onclose();
+  assert.equal(connection.status, "refused");
+});

@@ -1,0 +1,92 @@
+import Core
+import Posix
+import Testing
+import Wire
+
+/// The messages that the JavaScript tests read too.
+enum Examples {
+  static func json(_ names: String...) throws -> JSON {
+    let file = try File(#require(Path(#filePath).parent?.parent) / "Examples/messages.json")
+    let all = try JSON(parsing: file.contents(limit: 1 << 20), depthLimit: 32)
+    return try names.reduce(all) { try #require($0[$1]) }
+  }
+}
+
+@Suite struct ExampleTests {
+  static func instant(_ milliseconds: Int) -> ServerInstant {
+    .origin + .milliseconds(milliseconds)
+  }
+
+  let member = Member(id: MemberID(1), name: "Ada", role: .dj)
+  var room = Room(name: "Kitchen", limits: Limits())
+  var tracks = [
+    Track(id: TrackID("a"), path: "a.mp3", title: "A"),
+    Track(id: TrackID("b"), path: "b.mp3", title: "B"),
+  ]
+
+  init() {
+    (tracks[0].artists, tracks[0].duration) = (["Tutti"], MediaTime(value: 4, timescale: 1))
+    room.roster.join(member)
+    let now = Self.instant(10_000)
+    _ = room.submit(
+      .enqueue(tracks.map(\.id), next: false), id: nil, from: .key(.dj), role: .dj, now: .origin)
+    _ = room.submit(.play, id: nil, from: .key(.dj), role: .dj, now: now)
+    _ = room.handle(.trackBecameReady(tracks[0].id, duration: tracks[0].duration), now: now)
+    _ = room.handle(.seekFinished, now: now)
+    _ = room.handle(.trackEnded(epoch: 2, at: Self.instant(14_040), failure: nil), now: now)
+  }
+
+  @Test func theServerSendsTheExamples() throws {
+    let view = RoomView(of: room, at: Self.instant(10_000)) { id in tracks.first { $0.id == id } }
+    let later = Self.instant(11_540)
+    let messages: [String: ServerMessage] = [
+      "welcome": .welcome(
+        roomID: "r", roomName: "Kitchen", member: member, token: "t", codec: .pcm, clock: "c"),
+      "time": .time(sent: 1.25, received: Self.instant(10_000), replied: Self.instant(10_001)),
+      "state": .state(view),
+      "position": .position(room.playback.timeline.segment(at: later), at: later),
+      "members": .members(room.roster),
+      "applied": .result(.text("page-1"), .applied),
+      "refused": .result(.text("page-2"), .refused(Refusal(.noNextTrack, "No."))),
+      "notice": .skipped(TrackID("b"), title: "B", reason: "it is gone"),
+      "error": .error(Refusal(.unauthorized, "No.")),
+    ]
+    for (name, message) in messages { #expect(try message.json == Examples.json("server", name)) }
+  }
+
+  @Test func theServerSendsTheExampleAudio() throws {
+    var bytes: [UInt8] = []
+    AudioMessage(
+      codec: .opus, start: Self.instant(11_000), skippedFrames: 0, restarts: true,
+      packets: [[248, 255], [252]],
+      timeline: room.playback.timeline
+    ).write(to: &bytes)
+    guard case .string(let expected) = try Examples.json("audio", "bytes") else {
+      throw Refusal(.notFound, "")
+    }
+    #expect(
+      bytes.map { String(Int($0) + 256, radix: 16).dropFirst() }.joined()
+        == expected.filter { $0 != " " })
+  }
+
+  @Test func theServerReadsTheExamples() throws {
+    func read(_ name: String) throws -> ClientMessage {
+      try ClientMessage(Fields(Examples.json("client", name)))
+    }
+    #expect(try read("time") == .time(sent: 1.25))
+    #expect(
+      try read("report") == .report(roundTrip: .milliseconds(4), outputLatency: .milliseconds(120)))
+    #expect(
+      try read("seek")
+        == .intent(.seek(to: MediaTime(value: 25, timescale: 2)), id: .text("page-1")))
+    #expect(try read("next") == .intent(.skip(.forward, from: EntryID(1)), id: .text("page-2")))
+    guard case .hello(let first) = try read("hello"),
+      case .hello(let again) = try read("helloAgain")
+    else {
+      throw Refusal(.helloRequired, "")
+    }
+    #expect(first.key == "k" && first.name == "Ada" && first.codec == .opus && first.token == nil)
+    #expect(
+      again.token == "t" && again.resume?.epoch == 2 && again.resume?.from == Self.instant(17_500))
+  }
+}

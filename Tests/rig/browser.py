@@ -1,0 +1,123 @@
+"""A real Chromium, driven through its debugging protocol."""
+
+import base64
+import json
+import os
+
+import websocket
+
+from rig.workspace import wait_for
+
+# Chromium maps this name to loopback. Unlike localhost it is not a secure context, which is what
+# a phone gets when it opens a plain http:// address on a home network.
+LAN_HOST = "lan.test"
+
+FLAGS = [
+    "--headless=new",
+    "--no-sandbox",
+    "--disable-gpu",
+    "--no-first-run",
+    "--no-proxy-server",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--remote-debugging-port=0",
+    f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+
+
+class Chromium:
+    def __init__(self, workspace, environment=None, *flags, autoplay=True):
+        profile = workspace.folder()
+        policy = "no-user-gesture-required" if autoplay else "document-user-activation-required"
+        command = ["chromium", *FLAGS, *flags, f"--autoplay-policy={policy}"]
+        command += [f"--user-data-dir={profile}", "about:blank"]
+        self.process = workspace.spawn(command, env=environment or os.environ)
+        address = profile / "DevToolsActivePort"
+        port, path = wait_for(lambda: address.read_text().split(), "Chromium", 60)
+        self.socket = websocket.create_connection(
+            f"ws://127.0.0.1:{port}{path}",
+            timeout=60,
+            suppress_origin=True,
+            http_no_proxy=["127.0.0.1"],
+            skip_utf8_validation=True,
+        )
+        workspace.callback(self.socket.shutdown)
+        self.session, self.count, self.events = None, 0, []
+        target = wait_for(self._first_tab, "a tab")
+        self.session = self.command("Target.attachToTarget", targetId=target, flatten=True)[
+            "sessionId"
+        ]
+        for domain in ("Page", "Runtime", "Log"):
+            self.command(f"{domain}.enable")
+
+    def command(self, method, **parameters):
+        self.count += 1
+        session = {"sessionId": self.session} if self.session else {}
+        self.socket.send(
+            json.dumps({"id": self.count, "method": method, "params": parameters} | session)
+        )
+        while (reply := json.loads(self.socket.recv())).get("id") != self.count:
+            self.events.append(reply)
+        assert "error" not in reply, reply
+        return reply["result"]
+
+    def open(self, url):
+        self.command("Page.navigate", url=url)
+        self.wait_for("globalThis.tutti && (tutti.state || tutti.connection.refusal) && true")
+        return self
+
+    def evaluate(self, expression):
+        reply = self.command(
+            "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True
+        )
+        assert "exceptionDetails" not in reply, reply
+        return reply["result"].get("value")
+
+    def wait_for(self, expression, seconds=30):
+        return wait_for(lambda: self.evaluate(expression), expression, seconds)
+
+    def text(self, selector):
+        return self.evaluate(f"document.querySelector({selector!r}).innerText")
+
+    def is_visible(self, selector):
+        return self.evaluate(f"document.querySelector({selector!r}).checkVisibility()")
+
+    def mouse(self, action, selector, across=0.5):
+        box = self.evaluate(
+            f"(e => (e.scrollIntoView({{block: 'nearest'}}), e.getBoundingClientRect().toJSON()))"
+            f"(document.querySelector({selector!r}))"
+        )
+        x, y = box["x"] + across * box["width"], box["y"] + box["height"] / 2
+        self.command("Input.dispatchMouseEvent", type=action, x=x, y=y, button="left", clickCount=1)
+
+    def click(self, selector, across=0.5):
+        wait_for(lambda: self.is_visible(selector), selector)
+        self.mouse("mousePressed", selector, across)
+        self.mouse("mouseReleased", selector, across)
+
+    def resize(self, width, height):
+        self.command(
+            "Emulation.setDeviceMetricsOverride",
+            width=width,
+            height=height,
+            deviceScaleFactor=1,
+            mobile=width < 600,
+        )
+
+    def screenshot(self, path):
+        path.write_bytes(base64.b64decode(self.command("Page.captureScreenshot")["data"]))
+
+    def errors(self):
+        self.evaluate("0")
+        return [
+            event["params"]
+            for event in self.events
+            if event["method"] == "Runtime.exceptionThrown"
+            or (
+                event["method"] == "Log.entryAdded" and event["params"]["entry"]["level"] == "error"
+            )
+        ]
+
+    def _first_tab(self):
+        targets = self.command("Target.getTargets")["targetInfos"]
+        return next((each["targetId"] for each in targets if each["type"] == "page"), None)

@@ -1,0 +1,86 @@
+"""A socket client, written from docs/protocol.md."""
+
+import json
+import struct
+import time
+from collections import namedtuple
+
+import websocket
+
+from rig.probe import RATE
+
+HEADER = struct.Struct("<BBHIddIHH")
+Header = namedtuple("Header", "kind codec flags epoch start position entry skipped count")
+PACKET_SECONDS = 0.02
+
+
+def parse_audio(data):
+    header = Header(*HEADER.unpack_from(data))
+    packets, offset = [], HEADER.size
+    for _ in range(header.count):
+        length = int.from_bytes(data[offset : offset + 2], "little")
+        packets.append(data[offset + 2 : offset + 2 + length])
+        offset += 2 + length
+    assert offset == len(data)
+    return header._asdict() | {
+        "type": "audio",
+        "packets": packets,
+        "due": header.start + header.skipped / RATE,
+        "end": header.start + header.count * PACKET_SECONDS,
+    }
+
+
+class Client:
+    """Says hello with the listener's key and no codecs, unless `hello` is None or overrides."""
+
+    def __init__(self, room, hello=(), **options):
+        server = room.server
+        scheme = "wss" if server.certificate else "ws"
+        self.socket = websocket.create_connection(
+            f"{scheme}://127.0.0.1:{server.port}{room.path}/socket",
+            timeout=10,
+            sslopt={"ca_certs": str(server.certificate)},
+            http_no_proxy=["127.0.0.1"],
+            skip_utf8_validation=True,
+            **options,
+        )
+        server.workspace.callback(self.socket.shutdown)
+        if hello is not None:
+            fields = {"protocol": 1, "key": room.listen_key, "codecs": []} | dict(hello)
+            self.send("hello", **fields)
+
+    def send(self, kind, **fields):
+        self.socket.send(json.dumps({"type": kind, **fields}))
+
+    def receive(self):
+        opcode, data = self.socket.recv_data()
+        if opcode == websocket.ABNF.OPCODE_CLOSE:
+            return {"type": "close", "code": int.from_bytes(data[:2], "big")}
+        return parse_audio(data) if opcode == websocket.ABNF.OPCODE_BINARY else json.loads(data)
+
+    def until(self, kind, test=lambda _: True):
+        deadline = time.monotonic() + 15
+        while time.monotonic() < deadline:
+            message = self.receive()
+            if message["type"] == kind and test(message):
+                return message
+        raise TimeoutError(f"no fitting {kind} message came")
+
+    def collect(self, seconds):
+        """Everything that comes in that time: a clock probe marks the end."""
+        time.sleep(seconds)
+        self.send("time", sent=-1)
+        messages = []
+        while (message := self.receive())["type"] != "time":
+            messages.append(message)
+        return messages
+
+    def clock_offset(self):
+        """Server time minus `time.monotonic()`."""
+        probes = []
+        for _ in range(10):
+            self.send("time", sent=time.monotonic())
+            reply, now = self.until("time"), time.monotonic()
+            offset = (reply["received"] + reply["replied"] - reply["sent"] - now) / 2
+            probes.append((now - reply["sent"], offset))
+        return min(probes)[1]

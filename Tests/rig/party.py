@@ -1,0 +1,35 @@
+"""A server with the probe as its library, and virtual speakers to play it on."""
+
+import numpy as np
+
+from rig.browser import LAN_HOST, Chromium
+from rig.probe import Locator, noise, write_mp3
+from rig.server import Server
+from rig.stage import Stage
+
+SOURCE_RATE = 44_100
+
+
+def probe_folder(workspace, seconds, cuts=()):
+    """The probe, cut in mid-waveform at each of `cuts` seconds."""
+    music = workspace.folder()
+    source = noise(seconds, 1, SOURCE_RATE)
+    for index, part in enumerate(np.split(source, [round(cut * SOURCE_RATE) for cut in cuts])):
+        write_mp3(music / f"{index:02}.mp3", part, SOURCE_RATE, "--tt", f"Probe {index}")
+    return music
+
+
+class Party:
+    def __init__(self, workspace, *flags, seconds=120, cuts=(), speakers=2):
+        self.workspace = workspace
+        self.server = Server(workspace, probe_folder(workspace, seconds, cuts), *flags)
+        self.locator = Locator(noise(seconds, 1))
+        self.stage = Stage(workspace, speakers)
+
+    def chromium(self, speaker, *flags, **options):
+        return Chromium(self.workspace, self.stage.environment_for(speaker), *flags, **options)
+
+    def open_pair(self, room, port=None):
+        """One on a secure origin, and one on plain http, through `port` if given."""
+        browsers = [self.chromium(0), self.chromium(1)]
+        return browsers[0].open(room.url()), browsers[1].open(room.url(LAN_HOST, port))

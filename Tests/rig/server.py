@@ -1,0 +1,102 @@
+"""A running release build on loopback, driven through its public surface."""
+
+import http.client
+import json
+import os
+import re
+import secrets
+import ssl
+from pathlib import Path
+
+from rig.workspace import wait_for
+
+BINARY = Path(os.environ.get("TUTTI_BINARY", Path(__file__).parents[2] / ".build/release/tutti"))
+
+
+class Server:
+    def __init__(self, workspace, music, *flags, certificate=None):
+        self.workspace, self.token, self.port = workspace, secrets.token_hex(16), 0
+        self.data = workspace.folder()
+        self.command = [BINARY, "serve", *([music] if music else []), "--data", self.data]
+        self.command += ["--host", "127.0.0.1", *flags]
+        self.certificate = certificate
+        self.start()
+
+    def start(self):
+        self.log = self.workspace.folder() / "log"
+        with self.log.open("wb") as log:
+            environment = os.environ | {"TUTTI_ADMIN_TOKEN": self.token}
+            command = [*self.command, "--port", self.port]
+            self.process = self.workspace.spawn(command, env=environment, stdout=log, stderr=log)
+        self.port = int(wait_for(lambda: re.search(r"127.0.0.1:(\d+)", self.output()), "links")[1])
+        wait_for(lambda: not self.call("/api/tracks")["scanning"], "the library scan", 60)
+
+    def output(self):
+        return self.log.read_text()
+
+    def connect(self):
+        if not self.certificate:
+            return http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
+        context = ssl.create_default_context(cafile=self.certificate)
+        return http.client.HTTPSConnection("127.0.0.1", self.port, timeout=30, context=context)
+
+    def request(self, path, body=None, key=..., method=None, headers=None):
+        """GET, or POST when there is a body; as the admin unless a key, or None, is given."""
+        key = self.token if key is ... else key
+        data = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        headers = ({"Authorization": f"Bearer {key}"} if key else {}) | (headers or {})
+        connection = self.connect()
+        try:
+            connection.request(method or ("GET" if data is None else "POST"), path, data, headers)
+            response = connection.getresponse()
+            response.body = response.read()
+            return response
+        finally:
+            connection.close()
+
+    def call(self, path, body=None, **options):
+        response = self.request(path, body, **options)
+        assert response.status == 200, response.body
+        return json.loads(response.body)
+
+    def refusal(self, path, body=None, **options):
+        response = self.request(path, body, **options)
+        error = json.loads(response.body)["error"]
+        assert error["message"]
+        return response.status, error["code"]
+
+    def tracks(self):
+        return self.call("/api/tracks?limit=500")["tracks"]
+
+    def cpu_seconds(self):
+        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
+        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+    def memory_bytes(self):
+        pages = Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]
+        return int(pages) * os.sysconf("SC_PAGE_SIZE")
+
+
+class Room:
+    """A new room, paused, with `tracks` or else the whole library queued."""
+
+    def __init__(self, server, tracks=None):
+        self.server = server
+        created = server.call("/api/rooms", {"name": "Test room"})
+        self.id, self.path = created["id"], f"/api/rooms/{created['id']}"
+        self.listen_key, self.dj_key = created["listenKey"], created["djKey"]
+        self.host_key = created["hostKey"]
+        tracks = server.tracks() if tracks is None else tracks
+        self.send("enqueue", tracks=[track["id"] for track in tracks])
+
+    def send(self, intent, **fields):
+        return self.server.call(f"{self.path}/intents", {"type": intent, **fields})
+
+    def state(self):
+        return self.server.call(self.path)
+
+    def settled_state(self):
+        return wait_for(lambda: not (state := self.state())["seeking"] and state, "the seek")
+
+    def url(self, host="127.0.0.1", port=None, key=None):
+        return f"http://{host}:{port or self.server.port}/r/{self.id}#{key or self.listen_key}"
