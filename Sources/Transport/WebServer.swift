@@ -90,8 +90,9 @@ package final class WebServer {
       UnsafeRawBufferPointer(start: input, count: input == nil ? 0 : count)
     }
     switch reason {
-    case LWS_CALLBACK_SERVER_WRITEABLE: return connection.socket?.becameWritable() ?? false
-    case LWS_CALLBACK_RECEIVE: connection.socket?.received(bytes)
+    case LWS_CALLBACK_SERVER_WRITEABLE: connection.socket?.drained()
+    case LWS_CALLBACK_RECEIVE: return connection.socket?.received(bytes) ?? false
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE: connection.socket?.peerIsClosing()
     case LWS_CALLBACK_RECEIVE_PONG: connection.socket?.heardFromPeer()
     case LWS_CALLBACK_HTTP: return connection.http.headersArrived()
     case LWS_CALLBACK_HTTP_BODY: return connection.http.bodyArrived(bytes)

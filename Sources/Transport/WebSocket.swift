@@ -32,8 +32,7 @@ package final class WebSocket {
   private static let quietBeforePing = TimeSpan.seconds(20)
   private static let quietBeforeDrop = TimeSpan.seconds(60)
   private static let timeToClose = TimeSpan.seconds(2)
-  /// Enough to answer all the messages that one read can bring.
-  private static let textsPerTurn = 256
+  private static let textsPerTurn = 16
 
   /// Nil once closed.
   private var link: Link?
@@ -46,9 +45,10 @@ package final class WebSocket {
   private var owesPing = false
   private var greetingDeadline: ServerInstant?
   private var closing: (code: CloseCode, deadline: ServerInstant)?
-  private var isFlushed = false
-  private var isArmed = false
-  private var isInLine = false
+  /// In line for a turn, or waiting for the kernel.
+  private var hasWriteComing = false
+  /// False once either side has sent a close frame.
+  private var canWrite = true
 
   init(link: Link, limits: Limits, pacer: WritePacer) {
     self.link = link
@@ -59,17 +59,10 @@ package final class WebSocket {
 
   package func markGreeted() { greetingDeadline = nil }
 
-  /// For a reply to this client.
-  package func writeNow() {
-    guard !isArmed else { return }
-    isArmed = true
-    link?.askToWrite()
-  }
-
-  /// For whatever goes to many clients at once.
-  package func writeInTurn() {
-    guard !isArmed, !isInLine else { return }
-    isInLine = true
+  /// The delegate has something to send. Replies to a message that it is handling go at once.
+  package func requestWrite() {
+    guard !hasWriteComing else { return }
+    hasWriteComing = true
     pacer.add(self)
   }
 
@@ -77,39 +70,59 @@ package final class WebSocket {
   package func close(_ code: CloseCode) {
     guard closing == nil else { return }
     closing = (code, EventLoop.now + Self.timeToClose)
-    writeNow()
+    requestWrite()
   }
 
   func takeTurn() {
-    isInLine = false
-    guard isFlushed, let closing, let link else { return writeNow() }
-    // Not from the write callback: on libuv, a close asked for there skips the close frame.
-    lws_close_reason(link.handle, lws_close_status(closing.code.rawValue), nil, 0)
-    isArmed = true
-    link.drop()
+    hasWriteComing = false
+    guard let link, canWrite else { return }
+    if !flush() {
+      link.drop()
+    } else if let closing, !hasWriteComing {
+      // Never from a callback: on libuv, a close asked for there skips the close frame.
+      lws_close_reason(link.handle, lws_close_status(closing.code.rawValue), nil, 0)
+      canWrite = false
+      link.drop()
+    }
   }
+
+  /// The kernel has taken what was backed up.
+  func drained() {
+    hasWriteComing = false
+    requestWrite()
+  }
+
+  func peerIsClosing() { canWrite = false }
 
   func heardFromPeer() { lastHeard = EventLoop.now }
 
-  func received(_ bytes: UnsafeRawBufferPointer) {
-    guard let link, closing == nil else { return }
+  /// Returns whether the connection should stay open.
+  func received(_ bytes: UnsafeRawBufferPointer) -> Bool {
+    guard let link, closing == nil else { return true }
     heardFromPeer()
     guard incoming.count + bytes.count <= messageLimit else {
       incoming = []
       delegate?.socketReceivedTooMuch()
-      return close(.messageTooBig)
+      close(.messageTooBig)
+      return true
     }
     incoming += bytes
-    guard lws_is_final_fragment(link.handle) != 0 else { return }
+    guard lws_is_final_fragment(link.handle) != 0 else { return true }
     let kind: Kind = lws_frame_is_binary(link.handle) != 0 ? .binary : .text
+    let wasComing = exchange(&hasWriteComing, with: true)
     delegate?.socketReceived(exchange(&incoming, with: []), as: kind)
+    hasWriteComing = wasComing
+    if closing != nil { requestWrite() }
+    return flush()
   }
 
-  /// Returns whether the connection should stay open.
-  func becameWritable() -> Bool {
-    isArmed = false
-    guard let link, let delegate else { return false }
-    if exchange(&owesPing, with: false), !link.write({ _ in LWS_WRITE_PING }) { return false }
+  /// Writes until the kernel is full, and returns false if the connection is broken. It does not
+  /// wait for libwebsockets' write callback, which costs four more system calls a message.
+  private func flush() -> Bool {
+    guard let link, let delegate, canWrite else { return true }
+    if !link.isBackedUp, exchange(&owesPing, with: false), !link.write({ _ in LWS_WRITE_PING }) {
+      return false
+    }
     // A binary message is large, so it ends the turn.
     var last: Kind? = .text
     for _ in 0..<Self.textsPerTurn {
@@ -120,8 +133,12 @@ package final class WebSocket {
       }
       guard isOpen else { return false }
     }
-    isFlushed = closing != nil && last == nil
-    if closing != nil || (last != nil && delegate.socketHasMoreToSend) { writeInTurn() }
+    if link.isBackedUp {
+      hasWriteComing = true
+      link.askToWrite()
+    } else if last != nil, delegate.socketHasMoreToSend {
+      requestWrite()
+    }
     return true
   }
 
@@ -133,7 +150,7 @@ package final class WebSocket {
       close(.policyViolation)
     } else if now - max(lastHeard, lastPinged) > Self.quietBeforePing {
       (lastPinged, owesPing) = (now, true)
-      writeInTurn()
+      requestWrite()
     }
   }
 

@@ -1,7 +1,7 @@
 import CWebSockets
 
 /// Lets a few sockets write in each turn of the loop, so that a broadcast to thousands does not
-/// hold up clock replies. A socket stands in line once at most.
+/// hold up clock replies.
 @MainActor
 final class WritePacer {
   /// A write of a second's Opus takes about 25 µs, so a turn stays under 2 ms.

@@ -163,6 +163,6 @@ final class LiveRoom {
     guard notices.allows(now: EventLoop.now), let file = library.catalog[id] else { return }
     console.print("Skipped \(file.location.text.quoted): \(reason).")
     let notice = ServerMessage.skipped(id, title: file.track.title, reason: reason).json.bytes
-    for session in audience.sessions.values { session.broadcast(notice) }
+    for session in audience.sessions.values { session.send(encoded: notice) }
   }
 }

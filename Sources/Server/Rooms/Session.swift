@@ -36,7 +36,7 @@ final class Session {
     pulsePlace = directory.pulse.add(self)
     room.join(self, as: member)
     listen(to: hello.codec, resume: hello.resume)
-    socket.writeNow()
+    socket.requestWrite()
   }
 
   func end() {
@@ -52,7 +52,7 @@ final class Session {
       throw Refusal(.unknownType, "This socket has already said hello.")
     case .time(let sent):
       outbox.addProbe(sent: sent, received: received)
-      socket.writeNow()
+      socket.requestWrite()
     case .listen(let codec, let resume):
       try admitChange(now: received)
       listen(to: codec, resume: resume)
@@ -72,26 +72,25 @@ final class Session {
   }
 
   func send(_ message: ServerMessage) {
-    broadcast(message.json.bytes)
-    socket.writeNow()
+    send(encoded: message.json.bytes)
   }
 
-  func broadcast(_ text: [UInt8]) {
-    if outbox.add(text) { socket.writeInTurn() } else { socket.close(.policyViolation) }
+  func send(encoded text: [UInt8]) {
+    if outbox.add(text) { socket.requestWrite() } else { socket.close(.policyViolation) }
   }
 
-  func offerState() { socket.writeInTurn() }
+  func offerState() { socket.requestWrite() }
 
   func offerMembers() {
     guard membersRevision != room.members.revision else { return }
     isMembersDue = true
-    socket.writeInTurn()
+    socket.requestWrite()
   }
 
   func offerAudio() {
     guard listener != nil else { return }
     isAudioDue = true
-    socket.writeInTurn()
+    socket.requestWrite()
   }
 
   /// Once a second.
@@ -100,7 +99,7 @@ final class Session {
     guard room.model.playback.timeline.segment(at: EventLoop.now).isPlaying else { return }
     isPositionDue = true
     isAudioDue = listener != nil
-    socket.writeInTurn()
+    socket.requestWrite()
   }
 
   var hasMoreToSend: Bool {
