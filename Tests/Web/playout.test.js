@@ -137,7 +137,7 @@ test("a pause fades out, and a resume comes back on time", () => {
 });
 
 for (const [error, jumps] of [
-  [0.003, 0],
+  [0.002, 0],
   [0.2, 1],
 ]) {
   test(`an error of ${error} s is corrected with ${jumps} jumps`, () => {

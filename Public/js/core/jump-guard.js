@@ -1,5 +1,10 @@
 /** Errors up to this many seconds are resampled away: it takes 5 s to halve the largest. */
 const LARGEST_SLEWED = 0.02;
+/**
+ * While the clocks' estimates are new they move faster than resampling can follow. For so many
+ * seconds, so large an error may jump after so long.
+ */
+const SETTLING = { seconds: 13, error: 0.003, patience: 0.5 };
 /** How long a larger error must hold still before a jump: normally, and soon after another. */
 const PATIENCE = 1;
 const WARY_PATIENCE = 4;
@@ -13,12 +18,21 @@ export class JumpGuard {
   /** @type {{ error: number, since: number, patience: number } | null} */
   #suspect = null;
   #waryUntil = -Infinity;
+  /** @type {number | null} */
+  #started = null;
+  #lastSmall = 0;
 
   /**
    * @param {number} error In seconds.
    * @param {number} time In seconds.
    */
   shouldJump(error, time) {
+    this.#started ??= time;
+    if (time - this.#started < SETTLING.seconds) {
+      const isDue = Math.abs(error) > SETTLING.error && time - this.#lastSmall >= SETTLING.patience;
+      if (isDue || Math.abs(error) <= SETTLING.error) this.#lastSmall = time;
+      return isDue;
+    }
     if (Math.abs(error) <= LARGEST_SLEWED) {
       if (this.#suspect) this.#waryUntil = time + WARY_SECONDS;
       this.#suspect = null;

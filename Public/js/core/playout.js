@@ -68,6 +68,7 @@ export class Playout {
   /** Stops at once, without a fade. */
   clear() {
     for (const block of this.#blocks.splice(0)) block.voice.stop(0);
+    this.#guard = new JumpGuard();
   }
 
   /** @param {number} frame */
