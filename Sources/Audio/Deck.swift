@@ -33,6 +33,8 @@ package struct Deck {
   /// when someone pauses.
   private static let mostOpenFiles = 3
 
+  private static let lowOpusBitsPerSecond = 40_000
+
   private let opusBitsPerSecond: Int
   /// Least recently used first.
   private var decoders: [(path: Path, decoder: MP3Decoder)] = []
@@ -112,7 +114,9 @@ package struct Deck {
     -> [[UInt8]]
   {
     guard codec != .pcm else { return Array(packets) }
-    guard let encoder = encoders[codec]?.encoder ?? OpusEncoder(bitsPerSecond: opusBitsPerSecond)
+    let rate =
+      codec == .opus ? opusBitsPerSecond : min(Self.lowOpusBitsPerSecond, opusBitsPerSecond)
+    guard let encoder = encoders[codec]?.encoder ?? OpusEncoder(bitsPerSecond: rate)
     else { return [] }
     encoders[codec] = (encoder, first + packets.count)
     return packets.map(encoder.encode)

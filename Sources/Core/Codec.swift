@@ -2,4 +2,6 @@
 package enum Codec: String, CaseIterable, Sendable {
   case pcm
   case opus
+  /// Opus at a lower rate, for a slow link.
+  case opusLow = "opus-low"
 }

@@ -8,6 +8,7 @@ package struct Limits: Equatable, Sendable {
   package var listenersPerRoom = 20_000
   package var rooms = 1000
   package var devices = 100_000
+  package var speakers = 256
   package var queueEntries = 10_000
   package var seeksPerSecond = 100
 

@@ -14,6 +14,7 @@ package struct Refusal: Error, Equatable, Sendable {
     case unknownRoom = "unknown_room"
     case unknownTrack = "unknown_track"
     case unknownEntry = "unknown_entry"
+    case unknownMember = "unknown_member"
     case methodNotAllowed = "method_not_allowed"
     case lengthRequired = "length_required"
     case upgradeRequired = "upgrade_required"

@@ -8,6 +8,8 @@ package struct Configuration: Equatable, Sendable {
   /// Nil for every address.
   package var host: String?
   package var port = 8440
+  /// Nil to take no Snapcast speakers.
+  package var snapcastPort: Int?
   package var dataFolder: Path?
   package var pageFolder: Path?
   package var certificate: Certificate?

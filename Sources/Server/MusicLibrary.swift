@@ -20,6 +20,8 @@ final class MusicLibrary {
 
   private(set) var catalog = Catalog()
   private(set) var isScanning = true
+  /// How many durations have turned out to differ from what their files claimed.
+  private(set) var corrections = 0
   private var indexes: [TrackID: SeekIndex] = [:]
   private var unsupportedCount = 0
   private let scanner: Worker
@@ -86,6 +88,7 @@ final class MusicLibrary {
       indexes[any] = nil
     }
     indexes[id] = index
+    if catalog[id]?.track.duration != index.duration { corrections += 1 }
     catalog.correctDuration(of: id, to: index.duration)
   }
 

@@ -99,8 +99,7 @@ package final class TCPListener {
     else {
       let failure = Failure.last
       close(descriptor)
-      throw failure.code == EADDRINUSE
-        ? Failure("it is already in use (choose another with --port)") : failure
+      throw failure
     }
     return descriptor
   }

@@ -53,12 +53,7 @@ extension Codec {
     switch self {
     case .pcm: 0
     case .opus: 1
+    case .opusLow: 2
     }
-  }
-}
-
-extension [UInt8] {
-  fileprivate mutating func append(littleEndian number: some FixedWidthInteger) {
-    Swift.withUnsafeBytes(of: number.littleEndian) { append(contentsOf: $0) }
   }
 }

@@ -26,6 +26,8 @@ package struct Hello: Equatable, Sendable {
   /// Nil for a member who wants no audio.
   package let codec: Codec?
   package let resume: ResumePoint?
+  /// Only for a device that the server does not know.
+  package let settings: SettingsChange?
 
   init(_ fields: Fields) throws(Refusal) {
     let version = try fields.required("protocol", fields.count)
@@ -36,6 +38,7 @@ package struct Hello: Equatable, Sendable {
     key = try fields.string("key")
     token = try fields.string("token")
     name = try fields.displayName()
+    settings = try fields.nested("settings").map(SettingsChange.init)
     codec = try Codec.preferred(in: fields)
     resume = try fields.nested("resume").map(ResumePoint.init)
   }
@@ -48,7 +51,7 @@ package enum ClientMessage: Equatable, Sendable {
   case listen(Codec?, resume: ResumePoint?)
   case report(roundTrip: TimeSpan, outputLatency: TimeSpan)
   case rename(String)
-  case intent(Intent, id: IntentID?)
+  case intent(RoomIntent, id: IntentID?)
 
   package init(_ fields: Fields) throws(Refusal) {
     func delay(_ name: String) throws(Refusal) -> TimeSpan? {
@@ -66,7 +69,7 @@ package enum ClientMessage: Equatable, Sendable {
         outputLatency: try fields.required("outputLatency", delay))
     case "rename":
       self = .rename(try fields.required("name") { _ throws(Refusal) in try fields.displayName() })
-    default: self = .intent(try Intent(fields), id: try fields.intentID())
+    default: self = .intent(try RoomIntent(fields), id: try fields.intentID())
     }
   }
 }

@@ -23,6 +23,12 @@ package struct Fields {
     return name == "" ? nil : name
   }
 
+  /// The room that a speaker is to play. Nil for none.
+  package func assignedRoom() throws(Refusal) -> RoomID? {
+    guard object["room"] != nil else { throw Refusal(.invalidField, "\"room\" is missing.") }
+    return try string("room").map(RoomID.init)
+  }
+
   /// An intent's own id.
   package func intentID() throws(Refusal) -> IntentID? {
     try read("id", expecting: "a whole number, or text of up to 64 bytes") { value in
@@ -69,6 +75,16 @@ package struct Fields {
     try read(name, expecting: "a whole number from 0 to \(UInt32.max)") {
       Self.finite($0).flatMap(UInt32.init(exactly:))
     }
+  }
+
+  func fraction(_ name: String) throws(Refusal) -> Double? {
+    try read(name, expecting: "a number from 0 to 1") {
+      Self.finite($0).flatMap { (0...1).contains($0) ? $0 : nil }
+    }
+  }
+
+  func member(_ name: String) throws(Refusal) -> MemberID? {
+    try count(name).map { MemberID(Int($0)) }
   }
 
   func entry(_ name: String) throws(Refusal) -> EntryID? {

@@ -1,10 +1,10 @@
-package import Core
+import Core
 
 extension Intent {
   /// In seconds: about 115 days. Less than this is past the end and clamped; more is a mistake.
   private static let farthest = 10_000_000
 
-  package init(_ fields: Fields) throws(Refusal) {
+  init(_ fields: Fields) throws(Refusal) {
     switch try fields.required("type", fields.string) {
     case "play": self = .play
     case "pause": self = .pause

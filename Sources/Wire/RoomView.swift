@@ -32,6 +32,7 @@ package struct RoomView {
       "repeat": JSON(playback.queue.repeatMode.rawValue),
       "queueLength": JSON(playback.queue.entries.count), "queueIndex": JSON(index),
       "upNext": .array(upNext.map(json)),
+      "signal": room.signal.flatMap { $0.end > now ? $0.json : nil } ?? .null,
       "splice": [
         "epoch": JSON(splice.epoch), "start": JSON(splice.start.seconds),
         "seamless": JSON(splice.isSeamless),
@@ -40,11 +41,15 @@ package struct RoomView {
     ]
   }
 
-  package func full(id: String, queueOffset: Int, queueLimit: Int) -> JSON {
-    let page = room.playback.queue.entries.dropFirst(queueOffset).prefix(queueLimit)
-    return (["id": JSON(id), "name": JSON(room.name)] as JSON).merged(with: state).merged(with: [
-      "memberCount": JSON(room.roster.count), "queue": .array(page.map(json)),
+  package func full(id: String, queue: JSON) -> JSON {
+    (["id": JSON(id), "name": JSON(room.name)] as JSON).merged(with: state).merged(with: [
+      "memberCount": JSON(room.roster.count), "members": .array(room.roster.listing.map(\.json)),
+      "queue": queue,
     ])
+  }
+
+  package func queue(offset: Int, limit: Int) -> JSON {
+    .array(room.playback.queue.entries.dropFirst(offset).prefix(limit).map(json))
   }
 
   private func json(_ entry: QueueEntry) -> JSON {

@@ -8,6 +8,8 @@ package enum ServerMessage {
   case state(RoomView)
   case position(Segment, at: ServerInstant)
   case members(Roster)
+  /// This socket's own member has changed.
+  case you(Member)
   case result(IntentID, Outcome)
   case skipped(TrackID, title: String, reason: String)
   case error(Refusal)
@@ -38,6 +40,8 @@ package enum ServerMessage {
         "type": "members", "count": JSON(roster.count),
         "members": .array(roster.listing.map(\.json)),
       ]
+    case .you(let member):
+      ["type": "you", "member": member.json]
     case .result(let id, let outcome):
       (["type": "result"] as JSON).merged(with: outcome.json(id: id))
     case .skipped(let track, let title, let reason):

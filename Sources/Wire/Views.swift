@@ -18,7 +18,15 @@ extension Track {
 }
 
 extension Member {
-  var json: JSON { ["id": JSON(id.number), "name": JSON(name), "role": JSON(role.rawValue)] }
+  package var json: JSON {
+    let settings = profile.settings
+    return [
+      "id": JSON(id.number), "name": JSON(profile.name), "role": JSON(role.rawValue),
+      "speaker": JSON(profile.isSpeaker), "delay": JSON(settings.delay.seconds),
+      "channel": JSON(settings.channel.rawValue),
+      "volume": JSON(profile.isSpeaker ? settings.volume : nil),
+    ]
+  }
 }
 
 extension Refusal {

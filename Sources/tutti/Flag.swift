@@ -21,6 +21,14 @@ struct Flag {
         $1.configuration.host = $0.text
       },
       Flag("--port", \.port, in: 0...65535, help: "Port to listen on; 0 takes a free one"),
+      Flag(
+        name: "--snapcast-port", valueName: "N",
+        help: "Take Snapcast speakers on this port, usually 1704 (default: off)"
+      ) {
+        value, settings throws(Failure) in
+        settings.configuration.snapcastPort = try number(
+          value, for: "--snapcast-port", in: 0...65535)
+      },
       Flag(name: "--data", valueName: "DIR", help: "Data folder (default: ~/.local/share/tutti)") {
         $1.configuration.dataFolder = $0
       },
@@ -66,6 +74,7 @@ struct Flag {
         "--max-listeners", \.limits.listenersPerRoom, in: 1...1_000_000, help: "Sockets in a room"),
       Flag("--max-rooms", \.limits.rooms, in: 1...1_000_000, help: "Rooms"),
       Flag("--max-devices", \.limits.devices, in: 1...10_000_000, help: "Device tokens remembered"),
+      Flag("--max-speakers", \.limits.speakers, in: 1...100_000, help: "Snapcast speakers"),
       Flag("--max-queue", \.limits.queueEntries, in: 1...1_000_000, help: "Entries in a queue"),
       Flag(
         "--max-seeks", \.limits.seeksPerSecond, in: 1...1_000_000,
@@ -83,12 +92,18 @@ extension Flag {
       name: name, valueName: "N", help: "\(help) (default: \(Configuration()[keyPath: setting]))"
     ) {
       value, settings throws(Failure) in
-      guard let number = Int(value.text), range.contains(number) else {
-        throw Failure(
-          "\(name) takes a whole number from \(range.lowerBound) to \(range.upperBound), not \(value.text.quoted)"
-        )
-      }
-      settings.configuration[keyPath: setting] = number
+      settings.configuration[keyPath: setting] = try Self.number(value, for: name, in: range)
     }
+  }
+
+  fileprivate static func number(_ value: Path, for flag: String, in range: ClosedRange<Int>)
+    throws(Failure) -> Int
+  {
+    guard let number = Int(value.text), range.contains(number) else {
+      throw Failure(
+        "\(flag) takes a whole number from \(range.lowerBound) to \(range.upperBound), not \(value.text.quoted)"
+      )
+    }
+    return number
   }
 }

@@ -22,7 +22,7 @@ import Testing
   }
 
   @Test mutating func aDeviceKeepsItsBestRoleInEachRoom() throws {
-    let device = try access.register(token: "token", name: "Ada")
+    let device = try access.register(token: "token", profile: Profile(name: "Ada"))
     _ = access.enter(device, kitchen, as: .dj)
     #expect(try access.role(key: "listen", token: "token", in: kitchen) == .dj)
     #expect(try access.role(key: nil, token: "token", in: kitchen) == .dj)
@@ -31,11 +31,11 @@ import Testing
   }
 
   @Test mutating func onlyAbsentDevicesMakeWayForNewOnes() throws {
-    let devices = try ["a", "b"].map { try access.register(token: $0, name: $0) }
+    let devices = try ["a", "b"].map { try access.register(token: $0, profile: Profile(name: $0)) }
     for device in devices { _ = access.enter(device, kitchen, as: .listener) }
-    #expect(throws: Refusal.self) { try access.register(token: "c", name: "c") }
+    #expect(throws: Refusal.self) { try access.register(token: "c", profile: Profile(name: "c")) }
     access.leave(devices[1], now: .origin)
-    _ = try access.register(token: "c", name: "c")
+    _ = try access.register(token: "c", profile: Profile(name: "c"))
     #expect(access.device(holding: "a") == devices[0] && access.device(holding: "b") == nil)
   }
 }

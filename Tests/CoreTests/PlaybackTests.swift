@@ -131,6 +131,16 @@ import Testing
     #expect(rig.playback.timeline.splice.epoch == epoch)
   }
 
+  @Test func theStateIsBroadcastWhenATrackChangeIsHeard() {
+    var rig = Rig()
+    rig.endTrack(in: 6000)
+    #expect(rig.playback.nextTrackChange == rig.now + .seconds(6))
+    rig.effects = []
+    rig.wait(6000)
+    rig.tell(.deadlinePassed)
+    #expect(rig.effects == [.broadcastState] && rig.playback.nextTrackChange == nil)
+  }
+
   @Test func playAfterTheEndGoesOnOrStartsOver() {
     for (added, expected) in [([], "a"), ([TrackID("z")], "z")] {
       var rig = Rig("a")

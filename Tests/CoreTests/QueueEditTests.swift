@@ -67,6 +67,16 @@ import Testing
     #expect(rig.plan == ["a"])
   }
 
+  @Test(arguments: [0, 600]) func aBrokenLastTrackLeavesTheRoomPlaying(wait: Int) {
+    var rig = Rig("ab")
+    rig.broken = [TrackID("b")]
+    rig.send(.skip(.forward, from: nil), id: 1)
+    rig.wait(wait)
+    rig.settle()
+    #expect(rig.answers[1]?.refusalCode == .unplayableTrack)
+    #expect(rig.plan == ["a"])
+  }
+
   @Test func aBrokenTrackAtAJoinTakesNoTime() {
     var rig = Rig()
     rig.endTrack(in: 3000)

@@ -44,7 +44,8 @@ import Testing
 
   @Test mutating func theRosterCountsDevicesAndListsABoundedFew() {
     for number in [1] + Array(1...60) {
-      room.roster.join(Member(id: MemberID(number), name: "Guest", role: .listener))
+      room.roster.join(
+        Member(id: MemberID(number), profile: Profile(name: "Guest"), role: .listener))
     }
     room.roster.leave(MemberID(1))
     #expect(room.roster.count == 60)

@@ -17,7 +17,7 @@ enum Examples {
     .origin + .milliseconds(milliseconds)
   }
 
-  let member = Member(id: MemberID(1), name: "Ada", role: .dj)
+  let member = Member(id: MemberID(1), profile: Profile(name: "Ada"), role: .dj)
   var room = Room(name: "Kitchen", limits: Limits())
   var tracks = [
     Track(id: TrackID("a"), path: "a.mp3", title: "A"),
@@ -46,6 +46,7 @@ enum Examples {
       "state": .state(view),
       "position": .position(room.playback.timeline.segment(at: later), at: later),
       "members": .members(room.roster),
+      "you": .you(member),
       "applied": .result(.text("page-1"), .applied),
       "refused": .result(.text("page-2"), .refused(Refusal(.noNextTrack, "No."))),
       "notice": .skipped(TrackID("b"), title: "B", reason: "it is gone"),
@@ -74,12 +75,16 @@ enum Examples {
       try ClientMessage(Fields(Examples.json("client", name)))
     }
     #expect(try read("time") == .time(sent: 1.25))
+    let change = SettingsChange(delay: .milliseconds(230), channel: .left)
+    #expect(try read("configure") == .intent(.device(.configure(nil, change)), id: nil))
     #expect(
       try read("report") == .report(roundTrip: .milliseconds(4), outputLatency: .milliseconds(120)))
     #expect(
       try read("seek")
-        == .intent(.seek(to: MediaTime(value: 25, timescale: 2)), id: .text("page-1")))
-    #expect(try read("next") == .intent(.skip(.forward, from: EntryID(1)), id: .text("page-2")))
+        == .intent(.playback(.seek(to: MediaTime(value: 25, timescale: 2))), id: .text("page-1")))
+    #expect(
+      try read("next") == .intent(.playback(.skip(.forward, from: EntryID(1))), id: .text("page-2"))
+    )
     guard case .hello(let first) = try read("hello"),
       case .hello(let again) = try read("helloAgain")
     else {

@@ -29,7 +29,7 @@ struct Chase: Sendable {
   private var chasingSince = ServerInstant.origin
   private var restsUntil = ServerInstant.origin
   private var waitingSince: ServerInstant?
-  private var hasGoneQuiet = false
+  private(set) var hasGoneQuiet = false
 
   /// The target's track is not ready.
   var isWaiting: Bool { waitingSince != nil }

@@ -14,8 +14,9 @@ package struct Playback: Sendable {
   package var timeline: Timeline { playhead.timeline }
   package var isSeeking: Bool { playhead.pending != nil }
   package var isWaiting: Bool { playhead.chase.isWaiting }
-  /// When to send `deadlinePassed`.
+  /// Send `deadlinePassed` at this instant and at `nextTrackChange`.
   package var deadline: ServerInstant? { playhead.chase.deadline }
+  package var nextTrackChange: ServerInstant? { timeline.nextJoin }
 
   package var lead: TimeSpan {
     get { playhead.lead }
@@ -168,7 +169,7 @@ package struct Playback: Sendable {
     let refusal = Refusal(.unplayableTrack, "The track cannot be played: \(reason).")
     let resting = timeline.segment(at: playhead.spliceInstant(now: now)).entry
     if let resting, queue.contains(resting) {
-      playhead.giveUp(now: now, because: refusal)
+      playhead.giveUp(on: track, now: now, because: refusal)
     } else {
       playhead.park(at: target.entry, now: now, answering: .refused(refusal))
     }

@@ -78,11 +78,15 @@ struct Playhead: Sendable {
     rest(at: entry, .zero, from: spliceInstant(now: now))
   }
 
-  /// Gives up the chase and stays where the room was, silent.
-  mutating func giveUp(now: ServerInstant, because refusal: Refusal) {
+  /// Gives up the chase after `track`, and carries on from where the room was.
+  mutating func giveUp(on track: TrackID, now: ServerInstant, because refusal: Refusal) {
+    let wasInterrupted = chase.hasGoneQuiet && targetIsPlaying && !timeline.last.isQueueEnd
     chase.abandon()
     answerTickets(.refused(refusal))
-    pause(now: now)
+    effects.append(.broadcastState)
+    if wasInterrupted, let entry = timeline.last.entry, entry.track != track {
+      play(entry, timeline.last.position, now: now, for: nil)
+    }
   }
 
   /// Renders again from before `join`, without a break.
@@ -129,7 +133,8 @@ struct Playhead: Sendable {
       case .goQuiet: silence(now: now)
       }
     }
-    if chase.isWaiting, !wasWaiting { effects.append(.broadcastState) }
+    let hasChangedTrack = timeline.nextJoin.map { $0 <= now } ?? false
+    if hasChangedTrack || (chase.isWaiting && !wasWaiting) { effects.append(.broadcastState) }
     timeline.forget(before: now)
     defer { effects = [] }
     return effects

@@ -23,7 +23,11 @@ package struct Queue: Sendable {
     case backward = -1
   }
 
-  package private(set) var entries: [QueueEntry] = []
+  package private(set) var entries: [QueueEntry] = [] {
+    didSet { revision += 1 }
+  }
+  /// Rises with each change to the entries.
+  package private(set) var revision = 0
   package var repeatMode = RepeatMode.off
   private let limit: Int
   private var lastNumber: UInt32 = 0

@@ -41,6 +41,9 @@ package struct Timeline: Sendable {
 
   package var last: Segment { segments[segments.count - 1] }
 
+  /// The first natural track change, or end of the queue, that has not been forgotten.
+  var nextJoin: ServerInstant? { segments.dropFirst().first { $0.start > splice.start }?.start }
+
   package func segment(at instant: ServerInstant) -> Segment {
     segments[index(at: instant)]
   }

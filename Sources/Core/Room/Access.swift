@@ -16,7 +16,7 @@ package struct Access<Fingerprint: Hashable> {
 
   private struct Device {
     let token: Fingerprint
-    var name: String
+    var profile: Profile
     var roles: [RoomID: Role] = [:]
     var openSockets = 0
     var lastSeen = ServerInstant.origin
@@ -80,14 +80,14 @@ package struct Access<Fingerprint: Hashable> {
     if case .device(let id) = grants[token] { id } else { nil }
   }
 
-  package mutating func register(token: Fingerprint, name: String) throws(Refusal) -> MemberID {
+  package mutating func register(token: Fingerprint, profile: Profile) throws(Refusal) -> MemberID {
     if devices.count >= deviceLimit { forgetIdleDevices() }
     guard devices.count < deviceLimit else {
       throw Refusal(.tooManyDevices, "The server is full: it holds \(deviceLimit) devices.")
     }
     lastMemberNumber += 1
     let id = MemberID(lastMemberNumber)
-    devices[id] = Device(token: token, name: name)
+    devices[id] = Device(token: token, profile: profile)
     grants[token] = .device(id)
     return id
   }
@@ -95,7 +95,7 @@ package struct Access<Fingerprint: Hashable> {
   package mutating func enter(_ id: MemberID, _ room: RoomID, as role: Role) -> Member {
     devices[id]?.roles[room] = role
     devices[id]?.openSockets += 1
-    return Member(id: id, name: devices[id]?.name ?? "", role: role)
+    return member(id, as: role)
   }
 
   package mutating func leave(_ id: MemberID, now: ServerInstant) {
@@ -104,9 +104,19 @@ package struct Access<Fingerprint: Hashable> {
   }
 
   /// Returns the rooms that know the device.
-  package mutating func rename(_ id: MemberID, to name: String) -> [RoomID] {
-    devices[id]?.name = name
+  package mutating func update(_ id: MemberID, to profile: Profile) -> [RoomID] {
+    devices[id]?.profile = profile
     return devices[id].map { Array($0.roles.keys) } ?? []
+  }
+
+  package func knows(_ id: MemberID) -> Bool { devices[id] != nil }
+
+  package func profile(of id: MemberID) -> Profile { devices[id]?.profile ?? Profile(name: "") }
+
+  package func settings(of id: MemberID) -> DeviceSettings { profile(of: id).settings }
+
+  package func member(_ id: MemberID, as role: Role) -> Member {
+    Member(id: id, profile: profile(of: id), role: role)
   }
 
   private func grant(for secret: Fingerprint?) throws(Refusal) -> Grant {

@@ -25,4 +25,8 @@ package struct MemberID: Hashable, Sendable {
 package enum Sender: Hashable, Sendable {
   case member(MemberID)
   case key(Role)
+
+  package var member: MemberID? {
+    if case .member(let id) = self { id } else { nil }
+  }
 }

@@ -6,6 +6,8 @@ package struct Room: Sendable {
   package var lead = CommitLead() {
     didSet { playback.lead = lead.span }
   }
+  /// The latest test sound, which may be over.
+  package private(set) var signal: Signal?
   private var ledger: IntentLedger
 
   package init(name: String, limits: Limits) {
@@ -33,6 +35,16 @@ package struct Room: Sendable {
     if let ticket { ledger.record(result.outcome, for: ticket) }
     recordAnswers(in: result.effects)
     return result
+  }
+
+  /// Starts or ends a signal. For the other device intents, which reach beyond this room, it only
+  /// checks that they are allowed.
+  package mutating func admit(
+    _ intent: DeviceIntent, from sender: Sender, role: Role, now: ServerInstant
+  ) throws(Refusal) {
+    try intent.check(from: sender, role: role, roster: roster)
+    guard case .signal(let request) = intent else { return }
+    signal = request.map { Signal($0, start: StreamGrid.boundary(atOrAfter: now + lead.span)) }
   }
 
   package mutating func handle(_ event: PlaybackEvent, now: ServerInstant) -> [PlaybackEffect] {

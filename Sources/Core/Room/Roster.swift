@@ -1,11 +1,24 @@
+/// What a device is, in whichever room.
+package struct Profile: Equatable, Sendable {
+  package var name: String
+  package var settings = DeviceSettings()
+  /// A Snapcast client, as opposed to a browser or a program with a socket.
+  package let isSpeaker: Bool
+
+  package init(name: String, isSpeaker: Bool = false) {
+    self.name = name
+    self.isSpeaker = isSpeaker
+  }
+}
+
 package struct Member: Equatable, Sendable {
   package let id: MemberID
-  package let name: String
+  package var profile: Profile
   package let role: Role
 
-  package init(id: MemberID, name: String, role: Role) {
+  package init(id: MemberID, profile: Profile, role: Role) {
     self.id = id
-    self.name = name
+    self.profile = profile
     self.role = role
   }
 }
@@ -27,6 +40,8 @@ package struct Roster: Sendable {
   package var count: Int { present.count }
   package var listing: [Member] { listed.compactMap { present[$0]?.member } }
 
+  package subscript(id: MemberID) -> Member? { present[id]?.member }
+
   package func checkSpace() throws(Refusal) {
     guard sockets < limit else {
       throw Refusal(.roomFull, "The room is full: it holds \(limit) listeners.")
@@ -40,9 +55,8 @@ package struct Roster: Sendable {
     if earlier == 0, listed.count < Self.longestListing { listed.append(member.id) }
   }
 
-  package mutating func rename(_ id: MemberID, to name: String) {
-    guard let role = present[id]?.member.role else { return }
-    present[id]?.member = Member(id: id, name: name, role: role)
+  package mutating func update(_ id: MemberID, to profile: Profile) {
+    present[id]?.member.profile = profile
   }
 
   package mutating func leave(_ id: MemberID) {

@@ -36,9 +36,14 @@ struct API {
 
   func showRoom(_ id: RoomID, _ request: HTTPRequest) throws(Refusal) -> JSON {
     _ = try directory.access.authorize(request.secret, in: id)
-    return try directory.room(id).view.full(
-      id: id.text, queueOffset: request.count("offset") ?? 0,
-      queueLimit: request.count("limit") ?? .max)
+    let room = try directory.room(id)
+    let (offset, limit) = (
+      try request.count("offset"), try request.count("limit", upTo: Self.largestPageSize)
+    )
+    let queue =
+      offset == nil && limit == nil
+      ? room.wholeQueue : room.view.queue(offset: offset ?? 0, limit: limit ?? Self.defaultPageSize)
+    return room.view.full(id: id.text, queue: queue)
   }
 
   func submitIntent(to id: RoomID, _ request: HTTPRequest) throws(Refusal) -> JSON {
@@ -46,9 +51,21 @@ struct API {
     let room = try directory.room(id)
     let fields = try fields(of: request)
     let intentID = try fields.intentID()
-    let outcome = room.submit(try Intent(fields), id: intentID, from: sender, role: role)
+    let outcome = directory.submit(
+      try RoomIntent(fields), id: intentID, to: room, from: sender, role: role)
     if case .refused(let refusal) = outcome { throw refusal }
     return outcome.json(id: intentID)
+  }
+
+  func listSpeakers(_ request: HTTPRequest) throws(Refusal) -> JSON {
+    try directory.access.requireAdmin(request.secret)
+    return ["speakers": .array(directory.speakers.listing)]
+  }
+
+  func assignSpeaker(_ id: MemberID, _ request: HTTPRequest) throws(Refusal) -> JSON {
+    try directory.access.requireAdmin(request.secret)
+    try directory.speakers.assign(id, to: fields(of: request).assignedRoom())
+    return try listSpeakers(request)
   }
 
   private func fields(of request: HTTPRequest) throws(Refusal) -> Fields {

@@ -27,7 +27,7 @@ extension Refusal.Code {
       400
     case .unauthorized: 401
     case .forbidden, .forbiddenOrigin: 403
-    case .notFound, .unknownRoom, .unknownTrack, .unknownEntry: 404
+    case .notFound, .unknownRoom, .unknownTrack, .unknownEntry, .unknownMember: 404
     case .methodNotAllowed: 405
     case .emptyQueue, .noNextTrack, .noPreviousTrack, .unplayableTrack, .queueFull, .tooManyRooms:
       409

@@ -5,7 +5,8 @@ import Wire
 @MainActor
 final class Router: WebServerDelegate {
   private enum Route {
-    case health, tracks, rooms
+    case health, tracks, rooms, speakers
+    case speaker(MemberID)
     case room(RoomID)
     case intents(RoomID)
     case socket(RoomID)
@@ -19,6 +20,9 @@ final class Router: WebServerDelegate {
       case ["healthz"]: self = .health
       case ["api", "tracks"]: self = .tracks
       case ["api", "rooms"]: self = .rooms
+      case ["api", "speakers"]: self = .speakers
+      case _ where parts.dropLast() == ["api", "speakers"]:
+        self = .speaker(MemberID(Int(parts[2]) ?? 0))
       case _ where isRoom && parts.count == 3: self = .room(RoomID(parts[2]))
       case _ where isRoom && parts[3...] == ["intents"]: self = .intents(RoomID(parts[2]))
       case _ where isRoom && parts[3...] == ["socket"]: self = .socket(RoomID(parts[2]))
@@ -30,8 +34,8 @@ final class Router: WebServerDelegate {
 
     var methods: [String] {
       switch self {
-      case .rooms, .intents: ["POST"]
-      case .health, .tracks, .room, .socket, .file: ["GET", "HEAD"]
+      case .rooms, .intents, .speaker: ["POST"]
+      case .health, .tracks, .speakers, .room, .socket, .file: ["GET", "HEAD"]
       }
     }
   }
@@ -64,6 +68,8 @@ final class Router: WebServerDelegate {
       case .rooms: return HTTPResponse(json: try api.createRoom(request))
       case .room(let id): return HTTPResponse(json: try api.showRoom(id, request))
       case .intents(let id): return HTTPResponse(json: try api.submitIntent(to: id, request))
+      case .speakers: return HTTPResponse(json: try api.listSpeakers(request))
+      case .speaker(let id): return HTTPResponse(json: try api.assignSpeaker(id, request))
       case .socket: throw Refusal(.upgradeRequired, "This address is for WebSocket connections.")
       case .file(let name):
         return page.response(for: name, to: request) ?? HTTPResponse(Self.notFound)

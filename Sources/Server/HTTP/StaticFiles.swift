@@ -14,7 +14,8 @@ struct StaticFiles {
   ]
   // Older Safari does not count a page's own WebSockets as 'self'.
   private static let contentPolicy =
-    "default-src 'self'; connect-src 'self' ws: wss:; base-uri 'none'; frame-ancestors 'none'"
+    "default-src 'self'; connect-src 'self' ws: wss:; img-src 'self' blob:; media-src blob:; "
+    + "base-uri 'none'; frame-ancestors 'none'"
 
   private var files: [String: (type: String, tag: String, body: [UInt8])] = [:]
 

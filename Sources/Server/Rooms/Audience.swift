@@ -1,32 +1,48 @@
 import Core
 
-/// The sockets that are open in a room.
+/// Someone in a room: a socket or a speaker. Each offer says that there may be something new.
+@MainActor
+protocol Attendee: AnyObject {
+  func offerState()
+  func offerAudio()
+}
+
+/// All who are connected to a room.
 @MainActor
 struct Audience {
-  private(set) var sessions: [ObjectIdentifier: Session] = [:]
-  /// Listeners who are short of audio, and want to hear of each new batch.
-  private var hungry: [ObjectIdentifier: Session] = [:]
-  private var byMember: [MemberID: [Session]] = [:]
+  private var attendees: [ObjectIdentifier: any Attendee] = [:]
+  /// Those who are short of audio, and want to hear of each new batch.
+  private var hungry: [ObjectIdentifier: any Attendee] = [:]
+  private var sessionsByMember: [MemberID: [Session]] = [:]
 
-  mutating func add(_ session: Session, of member: MemberID) {
-    sessions[ObjectIdentifier(session)] = session
-    byMember[member, default: []].append(session)
+  var count: Int { attendees.count }
+  var sessions: some Sequence<Session> { sessionsByMember.values.joined() }
+
+  func sessions(of member: MemberID) -> [Session] { sessionsByMember[member] ?? [] }
+
+  mutating func add(_ attendee: any Attendee, of member: MemberID) {
+    attendees[ObjectIdentifier(attendee)] = attendee
+    if let session = attendee as? Session { sessionsByMember[member, default: []].append(session) }
   }
 
-  mutating func remove(_ session: Session, of member: MemberID) {
-    sessions[ObjectIdentifier(session)] = nil
-    hungry[ObjectIdentifier(session)] = nil
-    byMember[member]?.removeAll { $0 === session }
-    if byMember[member]?.isEmpty == true { byMember[member] = nil }
+  mutating func remove(_ attendee: any Attendee, of member: MemberID) {
+    attendees[ObjectIdentifier(attendee)] = nil
+    hungry[ObjectIdentifier(attendee)] = nil
+    let remaining = sessions(of: member).filter { $0 !== attendee }
+    sessionsByMember[member] = remaining.isEmpty ? nil : remaining
   }
 
-  func sessions(of member: MemberID) -> [Session] { byMember[member] ?? [] }
-
-  mutating func awaitAudio(_ session: Session) {
-    hungry[ObjectIdentifier(session)] = session
+  mutating func awaitAudio(_ attendee: any Attendee) {
+    hungry[ObjectIdentifier(attendee)] = attendee
   }
 
-  mutating func offerAudio() {
-    for session in exchange(&hungry, with: [:]).values { session.offerAudio() }
+  mutating func awaitNewEpoch() { hungry = attendees }
+
+  mutating func takeHungry() -> some Sequence<any Attendee> {
+    exchange(&hungry, with: [:]).values
+  }
+
+  func offerState() {
+    for attendee in attendees.values { attendee.offerState() }
   }
 }

@@ -17,6 +17,7 @@ final class Directory {
   let clockName = Secret.text(length: 10)
   let limits: Limits
   let pulse = Pulse()
+  private(set) lazy var speakers = Speakers(directory: self, console: console)
   private(set) var access: Access<Digest>
   private var rooms: [RoomID: LiveRoom] = [:]
   private var playbackWorkers: WorkerPool
@@ -50,7 +51,7 @@ final class Directory {
       worker: playbackWorkers.next(), mailbox: mailbox, opusBitsPerSecond: opusBitsPerSecond)
     let room = LiveRoom(
       id: id, model: Room(name: name, limits: limits), feed: feed, library: library,
-      console: console)
+      mailbox: mailbox, console: console)
     rooms[id] = room
     return (room, keys)
   }
@@ -68,25 +69,59 @@ final class Directory {
       key: hello.key.map(Digest.init), token: hello.token.map(Digest.init), in: id)
     let room = try room(id)
     try room.model.roster.checkSpace()
-    let (device, token) = try device(presenting: hello.token)
-    if let name = hello.name { rename(device, to: name) }
+    let (device, token) = try device(saying: hello)
+    if let name = hello.name { change(device) { $0.name = name } }
     return (room, access.enter(device, id, as: role), token)
   }
 
   func release(_ member: MemberID) { access.leave(member, now: EventLoop.now) }
 
-  func rename(_ member: MemberID, to name: String) {
-    for id in access.rename(member, to: name) {
-      rooms[id]?.changeRoster { $0.rename(member, to: name) }
+  func submit(
+    _ intent: RoomIntent, id: IntentID?, to room: LiveRoom, from sender: Sender, role: Role
+  ) -> Outcome {
+    switch intent {
+    case .playback(let intent):
+      return room.submit(intent, id: id, from: sender, role: role)
+    case .device(let intent):
+      do {
+        try room.admit(intent, from: sender, role: role)
+      } catch {
+        return .refused(error)
+      }
+      if case .configure(let named, let settings) = intent, let member = named ?? sender.member {
+        change(member) { settings.apply(to: &$0.settings) }
+      }
+      if intent == .claimSpeakers { speakers.claim(for: room.id) }
+      return .applied
     }
   }
 
-  private func device(presenting token: String?) throws(Refusal) -> (MemberID, token: String) {
-    if let token, let known = access.device(holding: Digest(of: token)) { return (known, token) }
+  func change(_ member: MemberID, _ edit: (inout Profile) -> Void) {
+    var profile = access.profile(of: member)
+    edit(&profile)
+    guard profile != access.profile(of: member) else { return }
+    for id in access.update(member, to: profile) { rooms[id]?.update(member, to: profile) }
+  }
+
+  /// A speaker never learns its token, so its identity opens nothing else.
+  func registerSpeaker(named name: String) throws(Refusal) -> MemberID {
+    try access.register(
+      token: Digest(of: Secret.key()), profile: Profile(name: name, isSpeaker: true))
+  }
+
+  /// Follow with `release`.
+  func seat(speaker: MemberID, in room: RoomID) -> Member {
+    access.enter(speaker, room, as: .listener)
+  }
+
+  private func device(saying hello: Hello) throws(Refusal) -> (MemberID, token: String) {
+    if let token = hello.token, let known = access.device(holding: Digest(of: token)) {
+      return (known, token)
+    }
     var random = SystemRandomNumberGenerator()
     let fresh = Secret.key()
-    return (
-      try access.register(token: Digest(of: fresh), name: GeneratedName.pick(using: &random)), fresh
-    )
+    var profile = Profile(name: GeneratedName.pick(using: &random))
+    hello.settings?.apply(to: &profile.settings)
+    return (try access.register(token: Digest(of: fresh), profile: profile), fresh)
   }
 }

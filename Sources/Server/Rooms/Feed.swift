@@ -59,6 +59,10 @@ final class Feed {
     return cursor.take(from: ring, splice: epoch.splice, now: now, horizon: now + Self.sendAhead)
   }
 
+  func ring(_ codec: Codec, in splice: Splice) -> PacketRing? {
+    epoch?.splice == splice ? epoch?.rings[codec] : nil
+  }
+
   /// Whether a listener can wait for its next top-up.
   func hasSatisfied(_ cursor: RingCursor, now: ServerInstant) -> Bool {
     guard let epoch else { return true }

@@ -25,27 +25,49 @@ final class LiveRoom {
   private(set) var model: Room
   private(set) var state = Bulletin()
   private(set) var members = Bulletin()
+  private(set) var hasPlayed = false
 
   private let library: MusicLibrary
+  private let mailbox: Mailbox
   private let console: Console
   /// A folder that has vanished fails thousands of tracks in a second.
   private var notices = RateLimit(perSecond: 5)
-  private var isPreparing = false
-  private var nextToPrepare: TrackID?
+  private var shownCorrections = 0
+  /// Ten thousand entries take many milliseconds to encode, and anyone in the room may ask.
+  private var encodedQueue: (revision: [Int], json: JSON)?
+  private lazy var preparer = Preparer(library: library) { [unowned self] in
+    showCorrectedDurations()
+    prepared($0, $1)
+  }
+  /// For tracks that nobody is waiting on. It corrects a false length, and makes seeks quick.
+  private lazy var prefetcher = Preparer(library: library) { [unowned self] _, _ in
+    showCorrectedDurations()
+  }
   private lazy var deadline = Timer { [unowned self] in handle(.deadlinePassed) }
 
-  init(id: RoomID, model: Room, feed: Feed, library: MusicLibrary, console: Console) {
+  init(
+    id: RoomID, model: Room, feed: Feed, library: MusicLibrary, mailbox: Mailbox, console: Console
+  ) {
+    self.mailbox = mailbox
     self.id = id
     self.model = model
     self.feed = feed
     self.library = library
     self.console = console
     feed.onEvent = { [weak self] in self?.handle($0) }
-    feed.onNewAudio = { [weak self] in self?.audience.offerAudio() }
+    feed.onNewAudio = { [weak self] in self?.offerAudio() }
   }
 
   var view: RoomView {
     RoomView(of: model, at: EventLoop.now) { [library] in library.catalog[$0]?.track }
+  }
+
+  var wholeQueue: JSON {
+    let revision = [model.playback.queue.revision, library.corrections]
+    if let encodedQueue, encodedQueue.revision == revision { return encodedQueue.json }
+    let json = JSON.encoded(view.queue(offset: 0, limit: .max).bytes)
+    encodedQueue = (revision, json)
+    return json
   }
 
   func stateMessage() -> [UInt8] {
@@ -71,24 +93,35 @@ final class LiveRoom {
     return result.outcome
   }
 
-  func join(_ session: Session, as member: Member) {
-    audience.add(session, of: member.id)
+  func admit(_ intent: DeviceIntent, from sender: Sender, role: Role) throws(Refusal) {
+    try model.admit(intent, from: sender, role: role, now: EventLoop.now)
+    if case .signal = intent { broadcastState() }
+  }
+
+  func update(_ member: MemberID, to profile: Profile) {
+    guard model.roster[member] != nil else { return }
+    changeRoster { $0.update(member, to: profile) }
+    for session in audience.sessions(of: member) { session.offerOwnMember() }
+  }
+
+  func join(_ attendee: any Attendee, as member: Member) {
+    audience.add(attendee, of: member.id)
     // The newcomer should be told where the room is now, not where it last changed.
     state.bytes = nil
     changeRoster { $0.join(member) }
   }
 
-  func leave(_ session: Session, as member: MemberID) {
-    audience.remove(session, of: member)
+  func leave(_ attendee: any Attendee, as member: MemberID) {
+    audience.remove(attendee, of: member)
     changeRoster { $0.leave(member) }
   }
 
-  func changeRoster(_ change: (inout Roster) -> Void) {
+  private func changeRoster(_ change: (inout Roster) -> Void) {
     change(&model.roster)
     members.outdate()
     // In a crowd, each member learns of it at their next pulse instead.
-    guard audience.sessions.count <= Roster.longestListing else { return }
-    for session in audience.sessions.values { session.offerMembers() }
+    guard audience.count <= Roster.longestListing else { return }
+    for session in audience.sessions { session.offerMembers() }
   }
 
   func changeLead(_ change: (inout CommitLead) -> Void) { change(&model.lead) }
@@ -109,46 +142,44 @@ final class LiveRoom {
         for session in audience.sessions(of: member) { session.send(.result(ticket.id, outcome)) }
       }
     }
-    if let due = model.playback.deadline { deadline.fire(after: due - EventLoop.now) }
+    if let due = [model.playback.deadline, model.playback.nextTrackChange].compactMap(\.self).min()
+    {
+      deadline.fire(after: due - EventLoop.now)
+    }
   }
 
   private func perform(_ command: AudioCommand) {
     switch command {
     case .prepare(let track):
-      prepare(track)
+      guard let known = library.index(of: track) else { return preparer.prepare(track) }
+      // The deck notices by itself if the file has changed since.
+      prefetcher.prepare(track)
+      mailbox.post { self.prepared(track, .success(known)) }
     case .seek(let track, let position):
       // A track that has left the library fails like a file that has gone.
       feed.seek(location(of: track) ?? Path(""), to: position, index: library.index(of: track))
     case .start(let splice):
+      hasPlayed = true
       feed.start(splice)
-      for session in audience.sessions.values { audience.awaitAudio(session) }
+      audience.awaitNewEpoch()
     case .stop(let track):
       feed.stop(keeping: track.flatMap(location))
     case .follow(let track):
       feed.follow(with: track.flatMap(location))
-      // Not needed to play it, but it corrects a false length and makes the first seek quick.
-      if let track, nextToPrepare == nil { prepare(track) }
+      if let track { prefetcher.prepare(track) }
     }
   }
 
-  /// One at a time, and only the newest request waits.
-  private func prepare(_ track: TrackID) {
-    guard !isPreparing else {
-      nextToPrepare = track
-      return
+  private func prepared(_ track: TrackID, _ result: Result<SeekIndex, Failure>) {
+    switch result {
+    case .success(let index): handle(.trackBecameReady(track, duration: index.duration))
+    case .failure(let failure): handle(.preparationFailed(track, reason: failure.reason))
     }
-    isPreparing = true
-    let claimed = library.catalog[track]?.track.duration
-    library.prepare(track) { [self] result in
-      isPreparing = false
-      if let next = nextToPrepare.take() { prepare(next) }
-      switch result {
-      case .success(let index):
-        if index.duration != claimed { broadcastState() }
-        handle(.trackBecameReady(track, duration: index.duration))
-      case .failure(let failure):
-        handle(.preparationFailed(track, reason: failure.reason))
-      }
+  }
+
+  private func showCorrectedDurations() {
+    if exchange(&shownCorrections, with: library.corrections) != shownCorrections {
+      broadcastState()
     }
   }
 
@@ -156,13 +187,17 @@ final class LiveRoom {
 
   private func broadcastState() {
     state.outdate()
-    for session in audience.sessions.values { session.offerState() }
+    audience.offerState()
+  }
+
+  private func offerAudio() {
+    for attendee in audience.takeHungry() { attendee.offerAudio() }
   }
 
   private func announceSkipped(_ id: TrackID, reason: String) {
     guard notices.allows(now: EventLoop.now), let file = library.catalog[id] else { return }
     console.print("Skipped \(file.location.text.quoted): \(reason).")
     let notice = ServerMessage.skipped(id, title: file.track.title, reason: reason).json.bytes
-    for session in audience.sessions.values { session.send(encoded: notice) }
+    for session in audience.sessions { session.send(encoded: notice) }
   }
 }

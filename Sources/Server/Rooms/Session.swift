@@ -5,7 +5,7 @@ import Wire
 /// A member's socket, after its hello. It holds flags for what is due rather than messages, so a
 /// slow client gets the newest state and costs no more memory than a quick one.
 @MainActor
-final class Session {
+final class Session: Attendee {
   private let socket: WebSocket
   private let directory: Directory
   private let room: LiveRoom
@@ -18,6 +18,7 @@ final class Session {
   private var stateRevision = 0
   private var membersRevision = 0
   private var isMembersDue = true
+  private var isOwnMemberDue = false
   private var isAudioDue = false
   private var isPositionDue = false
   /// For the messages that make work for the whole room.
@@ -60,9 +61,11 @@ final class Session {
       listener?.report(delay: TimeSpan(nanoseconds: roundTrip.nanoseconds / 2) + outputLatency)
     case .rename(let name):
       try admitChange(now: received)
-      directory.rename(member.id, to: name)
+      directory.change(member.id) { $0.name = name }
     case .intent(let intent, let id):
-      let outcome = room.submit(intent, id: id, from: .member(member.id), role: member.role)
+      if case .device = intent { try admitChange(now: received) }
+      let outcome = directory.submit(
+        intent, id: id, to: room, from: .member(member.id), role: member.role)
       if let id, outcome != .accepted {
         send(.result(id, outcome))
       } else if case .refused(let refusal) = outcome {
@@ -80,6 +83,11 @@ final class Session {
   }
 
   func offerState() { socket.requestWrite() }
+
+  func offerOwnMember() {
+    isOwnMemberDue = true
+    socket.requestWrite()
+  }
 
   func offerMembers() {
     guard membersRevision != room.members.revision else { return }
@@ -103,7 +111,7 @@ final class Session {
   }
 
   var hasMoreToSend: Bool {
-    isAudioDue || isPositionDue || isMembersDue || !outbox.isEmpty
+    isAudioDue || isPositionDue || isOwnMemberDue || isMembersDue || !outbox.isEmpty
       || stateRevision != room.state.revision
   }
 
@@ -130,6 +138,9 @@ final class Session {
     if stateRevision != room.state.revision {
       stateRevision = room.state.revision
       return room.stateMessage()
+    }
+    if exchange(&isOwnMemberDue, with: false) {
+      return ServerMessage.you(directory.access.member(member.id, as: member.role)).json.bytes
     }
     if let text = outbox.nextText() { return text }
     guard exchange(&isMembersDue, with: false) else { return nil }

@@ -18,7 +18,10 @@ package enum Application {
     }
     try configuration.certificate?.check()
     let page = try StaticFiles(folder: configuration.pageFolder)
-    let listener = try listen(configuration)
+    let listener = try listen(on: configuration.port, of: configuration.host, for: "--port")
+    let speakerListener = try configuration.snapcastPort.map { port throws(Failure) in
+      try listen(on: port, of: configuration.host, for: "--snapcast-port")
+    }
     guard let dataPath = configuration.dataFolder ?? DataFolder.standardPath else {
       throw Failure("HOME is not set, so name a data folder with --data")
     }
@@ -47,6 +50,10 @@ package enum Application {
       boundAddress: listener.address, interfaces: InterfaceAddress.all())
     console.print(
       banner.text(room: room.id, listenKey: keys.listener, djKey: keys.dj, adminToken: adminToken))
+    if let speakerListener {
+      directory.speakers.serve(on: speakerListener)
+      console.print("Snapcast speakers can connect on port \(speakerListener.port).")
+    }
     let firstRoom = FirstRoom(room, console: console)
     library.scan(folders.isEmpty ? .demo(data.demoFolder) : .folders(folders), found: firstRoom.add)
     EventLoop.run()
@@ -60,10 +67,12 @@ package enum Application {
     }
   }
 
-  private static func listen(_ configuration: Configuration) throws(Failure) -> TCPListener {
-    let place = "port \(configuration.port)" + (configuration.host.map { " of \($0.quoted)" } ?? "")
-    return try Failure.explaining("cannot listen on \(place)") { () throws(Failure) in
-      try TCPListener(host: configuration.host, port: configuration.port)
+  private static func listen(on port: Int, of host: String?, for flag: String) throws(Failure)
+    -> TCPListener
+  {
+    let place = "port \(port)" + (host.map { " of \($0.quoted)" } ?? "")
+    return try Failure.explaining("cannot listen on \(place) (see \(flag))") { () throws(Failure) in
+      try TCPListener(host: host, port: port)
     }
   }
 

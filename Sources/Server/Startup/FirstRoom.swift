@@ -5,7 +5,6 @@ import Core
 final class FirstRoom {
   private let room: LiveRoom
   private let console: Console
-  private var hasStarted = false
   private var hasOverflowed = false
 
   init(_ room: LiveRoom, console: Console) {
@@ -18,7 +17,8 @@ final class FirstRoom {
     let fitting = Array(tracks.prefix(room.model.playback.queue.freePlaces))
     if !fitting.isEmpty {
       submit(.enqueue(fitting, next: false))
-      if !exchange(&hasStarted, with: true) { submit(.play) }
+      // Tried with each batch, as the first may hold nothing that plays.
+      if !room.hasPlayed { submit(.play) }
     }
     if fitting.count < tracks.count, !exchange(&hasOverflowed, with: true) {
       let count = room.model.playback.queue.entries.count

@@ -11,6 +11,8 @@ package enum JSON: Equatable, Sendable {
   case string(String)
   case array([JSON])
   case object([Member])
+  /// The `bytes` of another value, to write again.
+  case encoded([UInt8])
 
   /// Of repeated names the last counts, as in JavaScript.
   package subscript(name: String) -> JSON? {

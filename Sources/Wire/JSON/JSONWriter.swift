@@ -13,6 +13,7 @@ private struct JSONWriter {
   mutating func write(_ value: JSON) {
     switch value {
     case .null: append("null")
+    case .encoded(let bytes): output += bytes
     case .bool(let flag): append(flag ? "true" : "false")
     case .number(let number) where !number.isFinite: append("null")
     case .number(let number): append(Int(exactly: number)?.description ?? number.description)

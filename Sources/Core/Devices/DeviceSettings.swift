@@ -1,0 +1,36 @@
+package enum ChannelMode: String, CaseIterable, Sendable {
+  case stereo, left, right, mono
+}
+
+/// How one device plays. They stay with it from room to room.
+package struct DeviceSettings: Equatable, Sendable {
+  /// In seconds, either way.
+  package static let longestDelay = 1
+
+  /// How much later than it knows the device is heard. It plays that much earlier.
+  package var delay = TimeSpan.zero
+  package var channel = ChannelMode.stereo
+  /// From 0 to 1. Only speakers take it: a browser has a volume control of its own.
+  package var volume = 1.0
+
+  package init() {}
+}
+
+/// The settings that someone wants changed.
+package struct SettingsChange: Equatable, Sendable {
+  private let delay: TimeSpan?
+  private let channel: ChannelMode?
+  private let volume: Double?
+
+  package init(delay: TimeSpan? = nil, channel: ChannelMode? = nil, volume: Double? = nil) {
+    self.delay = delay
+    self.channel = channel
+    self.volume = volume
+  }
+
+  package func apply(to settings: inout DeviceSettings) {
+    settings.delay = delay ?? settings.delay
+    settings.channel = channel ?? settings.channel
+    settings.volume = volume ?? settings.volume
+  }
+}

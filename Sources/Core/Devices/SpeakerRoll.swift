@@ -1,0 +1,41 @@
+/// Which room each known speaker belongs to. A speaker proves nothing about itself, so it belongs
+/// to none until the admin says so.
+package struct SpeakerRoll<Identity: Hashable> {
+  /// The room that takes speakers about which nothing has been decided.
+  package var claimant: RoomID?
+  private var speakers: [Identity: MemberID] = [:]
+  /// Nil inside for a speaker that was taken out of its room, which no claim overrides.
+  private var decisions: [MemberID: RoomID?] = [:]
+
+  package init() {}
+
+  package func speaker(_ identity: Identity) -> MemberID? { speakers[identity] }
+
+  package func room(of speaker: MemberID) -> RoomID? { decisions[speaker] ?? nil }
+
+  /// Past `limit`, an absent speaker is forgotten: one without a room if there is any.
+  package mutating func enrol(
+    _ speaker: MemberID, as identity: Identity, limit: Int, present: Set<MemberID>
+  ) {
+    if let old = speakers.updateValue(speaker, forKey: identity), old != speaker {
+      decisions[speaker] = decisions.removeValue(forKey: old)
+    }
+    guard speakers.count > limit else { return }
+    let absent = speakers.filter { $0.value != speaker && !present.contains($0.value) }
+    guard let leaving = absent.first(where: { room(of: $0.value) == nil }) ?? absent.first else {
+      return
+    }
+    speakers[leaving.key] = nil
+    decisions[leaving.value] = nil
+  }
+
+  package mutating func assign(_ speaker: MemberID, to room: RoomID?) {
+    decisions[speaker] = .some(room)
+  }
+
+  /// The room that a speaker should be in now, which a claim may decide.
+  package mutating func seat(_ speaker: MemberID) -> RoomID? {
+    if decisions[speaker] == nil, let claimant { assign(speaker, to: claimant) }
+    return room(of: speaker)
+  }
+}
