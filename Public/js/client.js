@@ -1,11 +1,12 @@
 import { Player } from "./audio/player.js";
+import { STREAM_RATE } from "./core/stream.js";
 import { momentAt } from "./core/timeline.js";
 import { Connection } from "./net/connection.js";
 import { DeviceStore } from "./net/device-store.js";
 import { localTime } from "./net/local-time.js";
 import { parseRoomLink } from "./net/room-link.js";
 
-/** @import { Intent, Members, ServerMessage, State, Welcome } from "./wire/messages.js" */
+/** @import { Intent, Member, Members, ServerMessage, State, Welcome } from "./wire/messages.js" */
 
 /** The server hears of a change in this device's delays of at least this many seconds. */
 const REPORT_STEP = 0.01;
@@ -17,6 +18,11 @@ const REPORT_STEP = 0.01;
 export class TuttiClient extends EventTarget {
   /** @type {Welcome | null} */
   welcome = null;
+  /**
+   * This device.
+   * @type {Member | null}
+   */
+  me = null;
   /** @type {State | null} */
   state = null;
   /** @type {Members | null} */
@@ -31,6 +37,7 @@ export class TuttiClient extends EventTarget {
   player;
   /** @type {number | null} */
   #reported = null;
+  #volume = 1;
   #key;
   #name;
 
@@ -49,23 +56,25 @@ export class TuttiClient extends EventTarget {
         key: this.#key,
         token: this.store.get("token"),
         name: this.#name ?? this.store.get("name"),
+        settings: this.#rememberedSettings(),
         ...this.#audioRequest(),
       }),
       onMessage: (message) => this.#receive(message),
-      onAudio: (message) => this.player?.decoders.decode(message),
+      onAudio: (message) => this.player?.receive(message),
       onStatus: () => this.#changed(),
     });
     this.player = audio
       ? new Player({
           serverClock: () => this.connection.clock,
           onStateChange: () => this.#changed(),
+          onBacklog: () => this.connection.restart(),
           onCodecsChange: () => this.connection.send({ type: "listen", ...this.#audioRequest() }),
         })
       : null;
   }
 
   get canControl() {
-    return this.welcome !== null && this.welcome.member.role !== "listener";
+    return this.me !== null && this.me.role !== "listener";
   }
 
   /** The browser wants a tap before it plays sound. Call `allowSound` from one. */
@@ -73,13 +82,50 @@ export class TuttiClient extends EventTarget {
     return this.player?.speaker.isRunning === false;
   }
 
+  /** Music is coming out of this device. */
+  get isAudible() {
+    const isDisplaced = this.signal !== null && this.signal.sound !== "identify";
+    return (
+      this.player?.isSounding === true &&
+      this.#volume > 0 &&
+      !isDisplaced &&
+      this.moment?.playing === true
+    );
+  }
+
+  get isMuted() {
+    return this.#volume === 0;
+  }
+
+  get serverTime() {
+    const { clock } = this.connection;
+    return clock.isReady ? clock.serverTime(localTime()) : (this.state?.at ?? 0);
+  }
+
   /** The track and position that are being heard, or null before the first state. */
   get moment() {
+    return this.state && momentAt(this.state, this.serverTime);
+  }
+
+  /** The room's test sound, while it lasts. */
+  get signal() {
+    const signal = this.state?.signal;
+    return signal && this.serverTime < signal.first + signal.count * signal.period ? signal : null;
+  }
+
+  /** In seconds. The error is what this device can know of, which leaves out hidden latency. */
+  get figures() {
     const { clock } = this.connection;
-    return (
-      this.state &&
-      momentAt(this.state, clock.isReady ? clock.serverTime(localTime()) : this.state.at)
-    );
+    const sync = this.player?.sync;
+    const isKnown = sync && this.player?.isSounding;
+    return {
+      roundTrip: clock.isReady ? clock.roundTrip : null,
+      error: isKnown
+        ? Math.hypot(clock.uncertainty, sync.outputClock.uncertainty, sync.playout.error)
+        : null,
+      buffer: Math.max((sync?.receiver.stream.end ?? 0) / STREAM_RATE - this.serverTime, 0),
+      codec: this.player?.codec ?? null,
+    };
   }
 
   async connect() {
@@ -93,11 +139,12 @@ export class TuttiClient extends EventTarget {
   }
 
   async allowSound() {
-    await this.player?.speaker.context.resume();
+    await this.player?.start();
   }
 
   /** @param {number} volume From 0 to 1, as a slider has it. Only this device changes. */
   setVolume(volume) {
+    this.#volume = volume;
     this.player?.speaker.setGain(volume ** 2);
   }
 
@@ -119,7 +166,7 @@ export class TuttiClient extends EventTarget {
   #audioRequest() {
     const point = this.player?.sync.receiver.resumePoint;
     return {
-      codecs: this.player?.decoders.codecs ?? [],
+      codecs: this.player?.codecs ?? [],
       resume: point ? { clock: this.connection.clockName, ...point } : null,
     };
   }
@@ -132,10 +179,15 @@ export class TuttiClient extends EventTarget {
         this.welcome = message;
         this.#reported = null;
         this.store.set("token", message.token);
+        this.#adopt(message.member);
+        break;
+      case "you":
+        this.#adopt(message.member);
+        this.#changed();
         break;
       case "state":
         this.state = message;
-        this.player?.announce(message.splice);
+        this.player?.follow(message);
         this.#changed();
         break;
       case "members":
@@ -144,6 +196,7 @@ export class TuttiClient extends EventTarget {
         break;
       case "time":
         this.#reportDelays();
+        this.#changed();
         break;
       case "notice":
         this.#notify(message.message);
@@ -154,6 +207,19 @@ export class TuttiClient extends EventTarget {
           this.#notify(message.error.message);
         break;
     }
+  }
+
+  /** @param {Member} member */
+  #adopt(member) {
+    this.me = member;
+    this.store.set("delay", String(member.delay));
+    this.store.set("channel", member.channel);
+    this.player?.adopt(member);
+  }
+
+  /** For a server that has forgotten this device's token. */
+  #rememberedSettings() {
+    return { delay: Number(this.store.get("delay")) || 0, channel: this.store.get("channel") };
   }
 
   /** The server places seeks as early as its listeners can make them. */

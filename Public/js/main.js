@@ -1,9 +1,12 @@
 import { TuttiClient } from "./client.js";
+import { device } from "./ui/device.js";
+import { mediaSession } from "./ui/media-session.js";
 import { members } from "./ui/members.js";
 import { nowPlaying } from "./ui/now-playing.js";
 import { progress } from "./ui/progress.js";
 import { status } from "./ui/status.js";
 import { transport } from "./ui/transport.js";
+import { tuning } from "./ui/tuning.js";
 import { volume } from "./ui/volume.js";
 
 const client = new TuttiClient(location.href);
@@ -21,8 +24,15 @@ function draw() {
 members(client);
 status(client);
 volume(client);
+tuning(client, device(client));
+mediaSession(client);
 client.addEventListener("change", draw);
 addEventListener("online", () => client.connection.retryNow());
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) return;
+  client.connection.retryNow();
+  client.player?.recover();
+});
 // Another link to the same room differs only in its key, so the browser would not load it.
 addEventListener("hashchange", () => location.reload());
 // For the browser's console, and for tests.

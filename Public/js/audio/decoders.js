@@ -1,9 +1,9 @@
 import { decodePcm } from "../wire/pcm.js";
+import { BatchOpus } from "./batch-opus.js";
 import { StreamingOpus } from "./streaming-opus.js";
 
 /** @import { Stereo } from "../core/stream.js" */
 /** @import { AudioMessage } from "../wire/audio-message.js" */
-/** @import { Codec } from "../wire/messages.js" */
 
 /**
  * @typedef {object} DecoderDelegate
@@ -13,29 +13,31 @@ import { StreamingOpus } from "./streaming-opus.js";
 
 /** Decodes each message with the best decoder that this browser has for it. */
 export class Decoders {
-  /** @type {StreamingOpus | null} */
+  /** The ways to decode Opus that have not failed yet, best first. */
+  #untried = [StreamingOpus, BatchOpus];
+  /** @type {StreamingOpus | BatchOpus | null} */
   #opus = null;
   #delegate;
 
-  /** @param {DecoderDelegate} delegate After `onFailure`, `codecs` has changed. */
+  /** @param {DecoderDelegate} delegate After `onFailure`, ask for audio afresh. */
   constructor(delegate) {
     this.#delegate = delegate;
   }
 
-  /** @returns {Codec[]} In order of preference. */
-  get codecs() {
-    return this.#opus ? ["opus", "pcm"] : ["pcm"];
+  get hasOpus() {
+    return this.#opus !== null;
   }
 
   async detect() {
-    if (!(await StreamingOpus.isSupported())) return;
-    this.#opus = new StreamingOpus({
-      onDecoded: this.#delegate.onDecoded,
-      onFailure: () => {
-        this.#opus = null;
-        this.#delegate.onFailure();
-      },
-    });
+    this.#opus = null;
+    for (let Decoder = this.#untried.shift(); Decoder; Decoder = this.#untried.shift()) {
+      if (!(await Decoder.isSupported())) continue;
+      this.#opus = new Decoder({
+        onDecoded: this.#delegate.onDecoded,
+        onFailure: () => this.detect().then(this.#delegate.onFailure),
+      });
+      return;
+    }
   }
 
   /** @param {AudioMessage} message */

@@ -1,19 +1,28 @@
+import { CodecLadder } from "../core/codec-ladder.js";
+import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
 import { Synchroniser } from "../core/synchroniser.js";
+import { localTime } from "../net/local-time.js";
 import { Decoders } from "./decoders.js";
+import { PhoneSession } from "./phone-session.js";
+import { SignalPlayer } from "./signal-player.js";
 import { Speaker } from "./speaker.js";
 
 /** @import { ServerClock } from "../core/server-clock.js" */
-/** @import { Splice } from "../wire/messages.js" */
+/** @import { AudioMessage } from "../wire/audio-message.js" */
+/** @import { Codec, Member, Signal, State } from "../wire/messages.js" */
 
 /** Single readings of the audio clock scatter, so it takes many. */
 const TICK_MS = 10;
-const TICKS_PER_SCHEDULE = 5;
+const SECONDS_BETWEEN_SCHEDULES = 0.045;
+/** Audio this many seconds late is a backlog, from a sleep or a freeze, and not worth reading. */
+const HOPELESSLY_LATE = 3;
 
 /**
  * @typedef {object} PlayerDelegate
  * @property {() => ServerClock} serverClock
  * @property {() => void} onStateChange The browser allowed or stopped sound.
  * @property {() => void} onCodecsChange
+ * @property {() => void} onBacklog What is still on its way should be thrown away.
  */
 
 /** Turns a room's audio messages into sound. */
@@ -21,7 +30,16 @@ export class Player {
   speaker = new Speaker();
   sync = new Synchroniser(this.speaker);
   decoders;
-  #ticks = 0;
+  /** @type {Codec | null} */
+  codec = null;
+  #ladder = new CodecLadder();
+  #signals = new SignalPlayer(this.speaker);
+  #phone = new PhoneSession();
+  /** @type {{ room: Signal | null, own: Signal | null, member?: number }} */
+  #signal = { room: null, own: null };
+  #isSilencedByUser = false;
+  #epoch = -1;
+  #lastSchedule = 0;
   #timer = setInterval(() => this.#tick(), TICK_MS);
   #delegate;
 
@@ -37,8 +55,15 @@ export class Player {
     });
     this.speaker.context.onstatechange = () => {
       this.sync.outputChanged();
+      this.#signals.reschedule();
+      this.#phone.setActive(this.speaker.isRunning);
       delegate.onStateChange();
     };
+  }
+
+  /** In order of preference. */
+  get codecs() {
+    return this.#ladder.codecs(this.decoders.hasOpus);
   }
 
   get isSounding() {
@@ -48,16 +73,72 @@ export class Player {
   /** From now, how long until new audio could be heard, in seconds. */
   get responseTime() {
     const { earliestFrame, sampleRate, context } = this.speaker;
-    return Math.max(
-      earliestFrame / sampleRate - context.currentTime + this.sync.outputClock.latency,
-      0,
-    );
+    const unheard = earliestFrame / sampleRate - context.currentTime;
+    return Math.max(unheard + this.sync.outputClock.latency + this.sync.delay, 0);
   }
 
-  /** @param {Splice} splice */
-  announce(splice) {
-    this.sync.receiver.announce(splice);
+  /** Call it from a tap. */
+  start() {
+    this.#isSilencedByUser = false;
+    this.#phone.setActive(true);
+    return this.speaker.context.resume();
+  }
+
+  stop() {
+    this.#isSilencedByUser = true;
+    return this.speaker.context.suspend();
+  }
+
+  /** After a call or another app has taken the output. It may still need a tap. */
+  recover() {
+    if (!this.speaker.isRunning && !this.#isSilencedByUser)
+      this.speaker.context.resume().catch(() => {});
+  }
+
+  /** @param {boolean} prefersPcm */
+  prefer(prefersPcm) {
+    this.#ladder.prefer(prefersPcm);
+    this.#delegate.onCodecsChange();
+  }
+
+  /** @param {Member} member This device. */
+  adopt({ id, delay, channel }) {
+    this.#signal.member = id;
+    this.speaker.setChannel(channel);
+    if (delay === this.sync.delay) return;
+    this.sync.setDelay(delay);
+    this.#signals.reschedule();
+  }
+
+  /** @param {State} state */
+  follow(state) {
+    if (state.splice.epoch !== this.#epoch) this.#ladder.epochChanged();
+    this.#epoch = state.splice.epoch;
+    this.sync.receiver.announce(state);
+    this.#signal.room = state.signal;
+    this.playOwnSignal(this.#signal.own);
+  }
+
+  /** @param {Signal | null} signal For this device alone, in place of the room's. */
+  playOwnSignal(signal) {
+    this.#signal.own = signal;
+    this.#signals.set(signal ?? this.#signal.room, this.#signal.member);
     this.#schedule();
+  }
+
+  /** @param {AudioMessage} message */
+  receive(message) {
+    this.codec = message.codec;
+    this.decoders.decode(message);
+    const [clock, time] = [this.#delegate.serverClock(), localTime()];
+    if (!clock.isReady) return;
+    const lead =
+      message.start +
+      (message.packets.length * PACKET_FRAMES) / STREAM_RATE -
+      clock.serverTime(time);
+    const step = this.decoders.hasOpus ? this.#ladder.observe({ time, lead }) : null;
+    if (step === "down" || lead < -HOPELESSLY_LATE) this.#delegate.onBacklog();
+    else if (step === "up") this.#delegate.onCodecsChange();
   }
 
   serverChanged() {
@@ -74,12 +155,13 @@ export class Player {
   #tick() {
     if (!this.speaker.isRunning) return;
     this.sync.readClock();
-    this.#ticks += 1;
-    // A throttled tab ticks once a second, and cannot spare any of them.
-    if (this.#ticks % TICKS_PER_SCHEDULE === 0 || globalThis.document?.hidden) this.#schedule();
+    if (localTime() - this.#lastSchedule >= SECONDS_BETWEEN_SCHEDULES) this.#schedule();
   }
 
   #schedule() {
-    if (this.speaker.isRunning) this.sync.schedule(this.#delegate.serverClock());
+    const clock = this.#delegate.serverClock();
+    if (!this.speaker.isRunning || !this.sync.schedule(clock)) return;
+    this.#lastSchedule = localTime();
+    this.#signals.schedule((serverTime) => this.sync.outputFrame(clock, serverTime));
   }
 }

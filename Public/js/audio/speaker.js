@@ -2,6 +2,7 @@ import { STREAM_RATE } from "../core/stream.js";
 import { localTime } from "../net/local-time.js";
 
 /** @import { Stereo } from "../core/stream.js" */
+/** @import { Channel } from "../wire/messages.js" */
 
 /** Seconds for a message to reach the audio thread, and for a block to be made. */
 const SCHEDULING_MARGIN = 0.025;
@@ -11,15 +12,32 @@ const SHORTEST_BURST = 0.02;
 const TIMESTAMP_PATIENCE = 0.5;
 const LONGEST_LATENCY = 3;
 const VOLUME_RAMP = 0.015;
+/** One side goes to both outputs, as a phone with one speaker may play only one of them. */
+const CHANNEL_GAINS = {
+  stereo: [1, 0, 0, 1],
+  left: [1, 0, 1, 0],
+  right: [0, 1, 0, 1],
+  mono: [0.5, 0.5, 0.5, 0.5],
+};
 
 /** The Web Audio output. It uses only what plain-http pages have. */
 export class Speaker {
   // "playback" buys larger buffers: fewer dropouts and less battery. Latency is compensated anyway.
   context = new AudioContext({ sampleRate: STREAM_RATE, latencyHint: "playback" });
-  #gain = new GainNode(this.context);
+  #music = new GainNode(this.context);
+  #volume = new GainNode(this.context);
+  /** From left to left, right to left, left to right and right to right. */
+  #routes = CHANNEL_GAINS.stereo.map((gain) => new GainNode(this.context, { gain }));
+  #isMusicMuted = false;
 
   constructor() {
-    this.#gain.connect(this.context.destination);
+    const splitter = this.#music.connect(
+      new ChannelSplitterNode(this.context, { numberOfOutputs: 2 }),
+    );
+    const merger = new ChannelMergerNode(this.context, { numberOfInputs: 2 });
+    for (const [index, route] of this.#routes.entries())
+      splitter.connect(route, index % 2).connect(merger, 0, index >> 1);
+    merger.connect(this.#volume).connect(this.context.destination);
   }
 
   get sampleRate() {
@@ -30,17 +48,32 @@ export class Speaker {
     return this.context.state === "running";
   }
 
+  /** Seconds of audio that the browser renders at a time, or 0 if it does not say. */
+  get burst() {
+    return this.context.baseLatency || 0;
+  }
+
   /** The first frame that can still be scheduled exactly. */
   get earliestFrame() {
-    const burst = Math.max(this.context.baseLatency || 0, SHORTEST_BURST);
+    const burst = Math.max(this.burst, SHORTEST_BURST);
     return Math.ceil((this.context.currentTime + burst + SCHEDULING_MARGIN) * this.sampleRate);
   }
 
   /** @param {number} gain */
   setGain(gain) {
-    if (this.isRunning)
-      this.#gain.gain.setTargetAtTime(gain, this.context.currentTime, VOLUME_RAMP);
-    else this.#gain.gain.value = gain;
+    this.#glide(this.#volume, gain);
+  }
+
+  /** @param {Channel} channel */
+  setChannel(channel) {
+    for (const [index, gain] of CHANNEL_GAINS[channel].entries())
+      this.#glide(this.#routes[index], gain);
+  }
+
+  /** @param {boolean} isMuted Tones are still heard. */
+  setMusicMuted(isMuted) {
+    if (isMuted !== this.#isMusicMuted) this.#glide(this.#music, isMuted ? 0 : 1);
+    this.#isMusicMuted = isMuted;
   }
 
   /** Local time, and the audio time being heard and rendered at it. Null while starting up. */
@@ -60,11 +93,39 @@ export class Speaker {
    * @param {Stereo} audio
    */
   play(frame, audio) {
+    return this.#start(frame, audio, this.#music);
+  }
+
+  /**
+   * @param {number} frame
+   * @param {Stereo[0]} samples
+   */
+  playTone(frame, samples) {
+    return this.#start(frame, [samples, samples], this.#volume);
+  }
+
+  /**
+   * @param {GainNode} node
+   * @param {number} gain
+   */
+  #glide(node, gain) {
+    // While the output is stopped its clock is too, so ramps would pile up.
+    if (!this.isRunning) node.gain.cancelScheduledValues(0);
+    if (this.isRunning) node.gain.setTargetAtTime(gain, this.context.currentTime, VOLUME_RAMP);
+    else node.gain.value = gain;
+  }
+
+  /**
+   * @param {number} frame
+   * @param {Stereo} audio
+   * @param {AudioNode} destination
+   */
+  #start(frame, audio, destination) {
     const { context, sampleRate } = this;
     const buffer = new AudioBuffer({ length: audio[0].length, numberOfChannels: 2, sampleRate });
     for (const [channel, samples] of audio.entries()) buffer.copyToChannel(samples, channel);
     const source = new AudioBufferSourceNode(context, { buffer });
-    source.connect(this.#gain);
+    source.connect(destination);
     source.onended = () => source.disconnect();
     source.start(frame / sampleRate);
     return {

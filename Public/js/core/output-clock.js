@@ -43,6 +43,12 @@ export class OutputClock {
   latency = 0;
   /** The likely error, if the system reports its latency truly. */
   uncertainty = 0;
+  #burst;
+
+  /** @param {number} [burst] How much audio the browser renders at a time. */
+  constructor(burst = 0) {
+    this.#burst = burst;
+  }
 
   get isReady() {
     return this.#readings >= 4;
@@ -76,13 +82,27 @@ export class OutputClock {
     if (this.#runs.every((run) => run.length === 0)) {
       // Just started, or just woken from a long sleep.
       this.#runs = [[]];
-      ({ time: this.#origin, heard: this.#offset } = this.#bins.latest);
+      const { latest } = this.#bins;
+      [this.#origin, this.#offset] = [latest.time, latest.heard - this.#uncounted([latest])];
     } else if (points.length > 0) {
       this.#splitAtStep();
       const line = this.#fit(this.#runs[this.#runs.length - 1]);
-      [this.#origin, this.#offset, this.#drift] = [time, line.settled(time), line.drift];
+      [this.#origin, this.#offset, this.#drift] = [
+        time,
+        line.settled(time) - this.#uncounted(this.#runs.flat()),
+        line.drift,
+      ];
       this.uncertainty = line.uncertainty;
     }
+  }
+
+  /**
+   * Chromium can hold up to a burst of audio that its timestamps leave out. That shows as a
+   * sawtooth whose foot is the truth, and an even sawtooth's mean lies this far above its foot.
+   * @param {Point[]} points
+   */
+  #uncounted(points) {
+    return Math.min(Math.sqrt(3) * median(points.map((point) => point.spread)), this.#burst / 2);
   }
 
   #splitAtStep() {

@@ -5,8 +5,9 @@ const SPACING = 0.5;
 
 /**
  * Local time, and how far the heard and the rendered audio time lie from it.
- * @typedef {{ time: number, heard: number, rendered: number }} Point
- * @typedef {Point & { index: number, weight: number }} Bin Weighted sums.
+ * @typedef {{ time: number, heard: number, rendered: number }} Reading
+ * @typedef {Reading & { spread: number }} Point With the standard deviation of `heard`.
+ * @typedef {Reading & { index: number, weight: number, square: number }} Bin Weighted sums.
  */
 
 /** Averages a stream of audio clock readings into two points a second. */
@@ -21,7 +22,7 @@ export class ReadingBins {
 
   /**
    * Returns the points that this reading completes.
-   * @param {Point} reading
+   * @param {Reading} reading
    */
   add({ time, heard, rendered }) {
     const place = time / SPACING;
@@ -38,6 +39,7 @@ export class ReadingBins {
         time: (bin?.time ?? 0) + weight * time,
         heard: (bin?.heard ?? 0) + weight * heard,
         rendered: (bin?.rendered ?? 0) + weight * rendered,
+        square: (bin?.square ?? 0) + weight * heard ** 2,
       };
     });
     return closed.map((bin) => mean([bin]));
@@ -50,6 +52,7 @@ export class ReadingBins {
  */
 function mean(bins) {
   const weight = sum(bins.map((bin) => bin.weight));
-  const of = (/** @type {keyof Point} */ field) => sum(bins.map((bin) => bin[field])) / weight;
-  return { time: of("time"), heard: of("heard"), rendered: of("rendered") };
+  const of = (/** @type {keyof Bin} */ field) => sum(bins.map((bin) => bin[field])) / weight;
+  const spread = Math.sqrt(Math.max(of("square") - of("heard") ** 2, 0));
+  return { time: of("time"), heard: of("heard"), rendered: of("rendered"), spread };
 }

@@ -3,7 +3,7 @@ import { StreamBuffer } from "./stream-buffer.js";
 
 /** @import { Stereo } from "./stream.js" */
 /** @import { AudioMessage } from "../wire/audio-message.js" */
-/** @import { Splice } from "../wire/messages.js" */
+/** @import { State } from "../wire/messages.js" */
 
 /** Applies the server's epochs and decoded messages to a stream buffer. */
 export class Receiver {
@@ -28,14 +28,17 @@ export class Receiver {
     this.#buffered = null;
   }
 
-  /** @param {Splice} splice */
-  announce({ epoch, start, seamless }) {
-    if (epoch === this.#announced) return;
-    this.#announced = epoch;
-    // A seamless splice changes nothing until its audio is here.
-    if (seamless) return;
-    this.stream.cut(frameAt(start));
-    this.#buffered = null;
+  /** @param {Pick<State, "splice" | "timeline">} state */
+  announce({ splice, timeline }) {
+    const isNew = splice.epoch !== this.#announced;
+    this.#announced = splice.epoch;
+    const last = timeline.at(-1);
+    if (isNew && !splice.seamless) {
+      this.#cut(splice.start);
+    } else if (splice.seamless && this.#buffered !== splice.epoch && last?.rate === 0) {
+      // A seamless splice waits for its audio, but after an outage that may all be past.
+      this.#cut(last.start);
+    }
   }
 
   /**
@@ -55,5 +58,11 @@ export class Receiver {
     } else if (this.#buffered === message.epoch) {
       this.stream.append(audio);
     }
+  }
+
+  /** @param {number} serverTime */
+  #cut(serverTime) {
+    this.stream.cut(frameAt(serverTime));
+    this.#buffered = null;
   }
 }

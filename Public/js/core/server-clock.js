@@ -1,8 +1,10 @@
-import { median } from "./statistics.js";
+import { clamp, median } from "./statistics.js";
 
 /** Probes older than this many seconds are forgotten, as crystals wander. */
 const MEMORY = 60;
 const MOST_PROBES = 200;
+/** Kept however old: a hidden, silent tab may be let probe only once a minute. */
+const FEWEST_PROBES = 8;
 /** Two computers' clocks usually run within this of each other, and never beyond the second. */
 const TYPICAL_DRIFT = 50e-6;
 const LARGEST_DRIFT = 1e-3;
@@ -33,11 +35,6 @@ export class ServerClock {
   /** One probe can be far out, if the page was busy when its reply came. */
   get isReady() {
     return this.#probes.length >= 3;
-  }
-
-  /** Server seconds per local second. */
-  get rate() {
-    return 1 + this.#drift;
   }
 
   /** The typical round trip, in seconds. */
@@ -73,7 +70,8 @@ export class ServerClock {
       floor: replied - arrived,
       ceiling: received - sent,
     });
-    this.#probes = this.#probes.slice(-MOST_PROBES).filter((probe) => probe.time > sent - MEMORY);
+    const recent = this.#probes.filter((probe) => probe.time > sent - MEMORY).length;
+    this.#probes = this.#probes.slice(-clamp(recent, FEWEST_PROBES, MOST_PROBES));
     this.#origin = arrived;
     this.#fit();
     // No line fits when a clock has stepped, as it does when a device sleeps.

@@ -7,9 +7,14 @@ import { STREAM_RATE } from "./stream.js";
 /** @import { resample } from "./resample.js" */
 /** @import { ServerClock } from "./server-clock.js" */
 
+/** After this many seconds without a reading, one this far off the line starts a new line. */
+const SLEEP = 2;
+const LOST_AFTER_SLEEP = 0.04;
+
 /**
  * @typedef {Output & {
  *   earliestFrame: number,
+ *   burst: number,
  *   readClock(): { time: number, heard: number, rendered: number } | null,
  * }} ClockedOutput
  */
@@ -17,8 +22,10 @@ import { STREAM_RATE } from "./stream.js";
 /** Plays what a receiver holds so that each frame is heard at its server time. */
 export class Synchroniser {
   receiver = new Receiver();
-  outputClock = new OutputClock();
+  outputClock;
   playout;
+  #delay = 0;
+  #lastReading = Infinity;
   #output;
 
   /**
@@ -27,30 +34,61 @@ export class Synchroniser {
    */
   constructor(output, resampler) {
     this.#output = output;
+    this.outputClock = new OutputClock(output.burst);
     this.playout = new Playout(this.receiver.stream, output, resampler);
+  }
+
+  /** Seconds by which this device is heard later than it knows, and so plays early. */
+  get delay() {
+    return this.#delay;
+  }
+
+  /** @param {number} delay */
+  setDelay(delay) {
+    this.#delay = delay;
+    this.playout.realign();
   }
 
   /** Call about 100 times a second while the output runs. */
   readClock() {
     const reading = this.#output.readClock();
-    if (reading) this.outputClock.add(reading.time, reading.heard, reading.rendered);
+    if (!reading) return;
+    const { time, heard, rendered } = reading;
+    // When a page is frozen or a device sleeps, the output may stop without saying so.
+    const isLost = Math.abs(this.outputClock.localTime(heard) - time) > LOST_AFTER_SLEEP;
+    if (time - this.#lastReading > SLEEP && isLost) this.outputChanged();
+    this.#lastReading = time;
+    this.outputClock.add(time, heard, rendered);
   }
 
   /**
-   * Call often, and whenever the receiver has changed.
+   * Call often, and whenever the receiver has changed. Returns false until both clocks are known.
    * @param {ServerClock} serverClock
    */
   schedule(serverClock) {
-    if (!serverClock.isReady || !this.outputClock.isReady) return;
-    const { sampleRate, earliestFrame } = this.#output;
-    this.playout.update(earliestFrame, (frame) => {
-      return STREAM_RATE * serverClock.serverTime(this.outputClock.localTime(frame / sampleRate));
-    });
+    if (!serverClock.isReady || !this.outputClock.isReady) return false;
+    this.playout.update(
+      this.#output.earliestFrame,
+      (frame) => STREAM_RATE * this.#serverTime(serverClock, frame),
+    );
+    return true;
+  }
+
+  /**
+   * The output frame that is heard at a server time in the near future.
+   * @param {ServerClock} serverClock
+   * @param {number} serverTime
+   */
+  outputFrame(serverClock, serverTime) {
+    const { earliestFrame, sampleRate } = this.#output;
+    const now = this.#serverTime(serverClock, earliestFrame);
+    const second = this.#serverTime(serverClock, earliestFrame + sampleRate) - now;
+    return earliestFrame + Math.round((sampleRate * (serverTime - now)) / second);
   }
 
   /** The output stopped or started, so its clock has lost its place. */
   outputChanged() {
-    this.outputClock = new OutputClock();
+    this.outputClock = new OutputClock(this.#output.burst);
     this.playout.clear();
   }
 
@@ -58,5 +96,16 @@ export class Synchroniser {
   serverChanged() {
     this.receiver.reset();
     this.playout.realign();
+  }
+
+  /**
+   * @param {ServerClock} serverClock
+   * @param {number} frame
+   */
+  #serverTime(serverClock, frame) {
+    return (
+      serverClock.serverTime(this.outputClock.localTime(frame / this.#output.sampleRate)) +
+      this.#delay
+    );
   }
 }

@@ -45,6 +45,7 @@ export class Connection {
   /** The next probe while there is a socket, and the next attempt while there is none. */
   #timer = 0;
   #intentTimer = 0;
+  #lastProbe = 0;
   #url;
   #delegate;
 
@@ -66,13 +67,20 @@ export class Connection {
     socket.onmessage = (event) => this.#receive(event.data, localTime());
     socket.onclose = () => this.#retry();
     this.#socket = socket;
-    this.#waitingSince = localTime();
+    this.#waitingSince = this.#lastProbe = localTime();
     this.#after(1, () => this.#probe());
   }
 
   close() {
     this.#hangUp();
     this.#setStatus("closed");
+  }
+
+  /** Starts afresh, which is the only way to drop what is already on its way. */
+  restart() {
+    if (this.status !== "connected") return;
+    this.#retry();
+    this.open();
   }
 
   /** Skips the rest of a wait between attempts, for when the network may be back. */
@@ -109,6 +117,8 @@ export class Connection {
     /** @type {ServerMessage} */
     const message = JSON.parse(data);
     if (message.type === "time") this.clock.add(message, arrived);
+    // A hidden tab's timers can be a minute late, but its messages are not.
+    if (this.status === "connected" && arrived - this.#lastProbe > PATIENCE) this.#probe();
     if (message.type === "result") this.#intents.settle(message);
     if (message.type === "error" && this.status !== "connected") this.refusal = message.error;
     if (message.type === "welcome" && message.clock !== this.clockName) {
@@ -120,23 +130,26 @@ export class Connection {
       this.refusal = null;
       this.#setStatus("connected");
       this.#probe();
-      this.#sendIntents();
     }
   }
 
   #probe() {
     const now = localTime();
+    // After a freeze, the answer may be waiting right behind this timer.
+    if (now - this.#lastProbe > PATIENCE) this.#waitingSince = null;
     if (now - (this.#waitingSince ?? now) > PATIENCE) {
       this.#retry();
       return;
     }
     this.#waitingSince ??= now;
+    this.#lastProbe = now;
     this.send({ type: "time", sent: now });
     this.#after(this.status === "connected" ? this.clock.probeInterval : 1, () => this.#probe());
   }
 
   #sendIntents() {
     clearTimeout(this.#intentTimer);
+    if (this.status === "refused" || this.status === "closed") this.#intents.expire(Infinity);
     if (this.status !== "connected") return;
     for (const message of this.#intents.takeDue(localTime())) this.send(message);
     if (this.#intents.hasUnsent)
@@ -176,6 +189,7 @@ export class Connection {
   /** @param {Status} status */
   #setStatus(status) {
     this.status = status;
+    this.#sendIntents();
     this.#delegate.onStatus();
   }
 }

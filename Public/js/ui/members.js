@@ -1,7 +1,7 @@
 import { element, setText } from "./dom.js";
 
 /** @import { TuttiClient } from "../client.js" */
-/** @import { Members, Role } from "../wire/messages.js" */
+/** @import { Member, Members, Role } from "../wire/messages.js" */
 
 /** @type {Record<Role, string>} */
 const ROLE_NAMES = { listener: "", dj: "DJ", host: "Host", admin: "Admin" };
@@ -27,14 +27,18 @@ export function members(client) {
   client.addEventListener("change", () => {
     if (client.members === shown || !client.members) return;
     shown = client.members;
-    const self = client.welcome?.member;
+    const self = client.me;
     const rows = shown.members.map((member) => {
-      return row(member.name, [ROLE_NAMES[member.role], member.id === self?.id ? "You" : ""]);
+      return row(member.name, [
+        ROLE_NAMES[member.role],
+        member.id === self?.id ? "You" : "",
+        ...settingsOf(member),
+      ]);
     });
     if (shown.count > rows.length) rows.push(row(`and ${shown.count - rows.length} more`, []));
     list.replaceChildren(...rows);
     setText(heading, `${shown.count} here`);
-    name.placeholder = (shown.members.find((member) => member.id === self?.id) ?? self)?.name ?? "";
+    name.placeholder = self?.name ?? "";
   });
 }
 
@@ -49,4 +53,13 @@ function row(name, badges) {
     item.append(Object.assign(document.createElement("span"), { className: "badge", textContent }));
   }
   return item;
+}
+
+/** @param {Member} member */
+function settingsOf({ speaker, volume, channel, delay }) {
+  return [
+    speaker ? `Speaker, ${Math.round(100 * (volume ?? 1))} %` : "",
+    channel === "stereo" ? "" : channel,
+    speaker || delay !== 0 ? `${Math.round(1000 * delay)} ms` : "",
+  ];
 }

@@ -55,6 +55,8 @@ function describe(client) {
   }
   if (!client.moment) return ["idle", "Connecting…"];
   if (client.needsTap) return ["idle", "Sound is off"];
+  if (client.signal) return ["idle", "Test sound"];
   if (!client.moment.playing) return ["idle", "Paused"];
-  return client.player?.isSounding ? ["good", "Playing"] : ["idle", "Loading…"];
+  if (client.isMuted) return ["idle", "Muted"];
+  return client.isAudible ? ["good", "Playing"] : ["idle", "Loading…"];
 }

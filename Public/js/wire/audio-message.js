@@ -3,7 +3,7 @@
 const AUDIO_KIND = 1;
 const HEADER_BYTES = 32;
 /** @type {Codec[]} */
-const CODECS = ["pcm", "opus"];
+const CODECS = ["pcm", "opus", "opus-low"];
 
 /**
  * @typedef {object} AudioMessage

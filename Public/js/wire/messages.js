@@ -6,12 +6,34 @@ export const PROTOCOL = 1;
 export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "unsupported_protocol"];
 
 /**
- * @typedef {"pcm" | "opus"} Codec
+ * @typedef {"pcm" | "opus" | "opus-low"} Codec
+ * @typedef {"stereo" | "left" | "right" | "mono"} Channel
  * @typedef {"listener" | "dj" | "host" | "admin"} Role
  * @typedef {{ code: string, message: string }} Refusal
- * @typedef {{ id: number, name: string, role: Role }} Member
+ * @typedef {{ member: number | null, from: number, to: number, length: number }} Tone
  * @typedef {{ epoch: number, start: number, seamless: boolean }} Splice
  * @typedef {{ clock: string, epoch: number, from: number }} ResumePoint
+ */
+
+/**
+ * @typedef {object} Member
+ * @property {number} id
+ * @property {string} name
+ * @property {Role} role
+ * @property {boolean} speaker
+ * @property {number} delay
+ * @property {Channel} channel
+ * @property {number | null} volume
+ */
+
+/**
+ * @typedef {object} Signal
+ * @property {"identify" | "clicks" | "chirps"} sound
+ * @property {number} start
+ * @property {number} first
+ * @property {number} period
+ * @property {number} count
+ * @property {Tone[]} tones
  */
 
 /**
@@ -44,6 +66,7 @@ export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "uns
  * @property {boolean} waiting
  * @property {"off" | "all"} repeat
  * @property {number} queueLength
+ * @property {Signal | null} signal
  * @property {Splice} splice
  * @property {Segment[]} timeline
  */
@@ -73,11 +96,14 @@ export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "uns
  * @typedef {{ type: "position", playing: boolean, position: number, at: number }} Position
  * @typedef {{ type: "notice", code: string, message: string }} Notice
  * @typedef {{ type: "error", error: Refusal }} ErrorMessage
- * @typedef {Welcome | State | Members | TimeReply | Position | Result | Notice | ErrorMessage} ServerMessage
+ * @typedef {{ type: "you", member: Member }} You
+ * @typedef {Welcome | You | State | Members | TimeReply | Position | Result | Notice | ErrorMessage} ServerMessage
  */
 
 /**
- * @typedef {{ type: "play" | "pause" }
+ * @typedef {{ type: "play" | "pause" | "claimSpeakers" }
+ *   | { type: "configure", member?: number, delay?: number, channel?: Channel, volume?: number }
+ *   | { type: "signal", sound: Signal["sound"] | "off", member?: number, reference?: number, target?: number }
  *   | { type: "seek", position: number }
  *   | { type: "seek", by: number }
  *   | { type: "next" | "previous", from?: number | null }

@@ -1,0 +1,68 @@
+import { toneSamples } from "../core/tone.js";
+
+/** @import { Voice } from "../core/playout.js" */
+/** @import { Signal } from "../wire/messages.js" */
+/** @import { Speaker } from "./speaker.js" */
+
+const LEVEL = 0.5;
+/** Seconds ahead that tones are scheduled: past a throttled timer, but soon after a new delay. */
+const HORIZON = 1.2;
+
+/** Plays a signal's tones on time, and keeps the music quiet meanwhile. */
+export class SignalPlayer {
+  /** @type {Signal | null} */
+  #signal = null;
+  /** @type {Float32Array<ArrayBuffer> | null} */
+  #samples = null;
+  #silencesMusic = false;
+  #nextTone = 0;
+  /** @type {Voice[]} */
+  #voices = [];
+  #speaker;
+
+  /** @param {Speaker} speaker */
+  constructor(speaker) {
+    this.#speaker = speaker;
+  }
+
+  /**
+   * @param {Signal | null} signal
+   * @param {number | undefined} member This device.
+   */
+  set(signal, member) {
+    if (signal?.start === this.#signal?.start && signal?.sound === this.#signal?.sound) return;
+    const tone = signal?.tones.find((each) => each.member === null || each.member === member);
+    this.#signal = signal;
+    this.#samples = tone
+      ? toneSamples(tone, this.#speaker.sampleRate).map((sample) => LEVEL * sample)
+      : null;
+    this.#silencesMusic = signal !== null && (tone !== undefined || signal.sound !== "identify");
+    this.reschedule();
+  }
+
+  /** Forgets what was scheduled, as its times no longer hold. */
+  reschedule() {
+    for (const voice of this.#voices.splice(0)) voice.stop(0);
+    this.#nextTone = 0;
+  }
+
+  /** @param {(serverTime: number) => number} outputFrame */
+  schedule(outputFrame) {
+    const [signal, samples] = [this.#signal, this.#samples];
+    const { earliestFrame, sampleRate } = this.#speaker;
+    const toneFrame = (/** @type {number} */ index) =>
+      signal ? outputFrame(signal.first + index * signal.period) : 0;
+    const isOn =
+      signal !== null &&
+      outputFrame(signal.start) <= earliestFrame &&
+      earliestFrame < toneFrame(signal.count);
+    this.#speaker.setMusicMuted(isOn && this.#silencesMusic);
+    if (!signal || !samples) return;
+    for (; this.#nextTone < signal.count; this.#nextTone++) {
+      const frame = toneFrame(this.#nextTone);
+      if (frame > earliestFrame + HORIZON * sampleRate) return;
+      if (frame >= earliestFrame)
+        this.#voices = [...this.#voices.slice(-4), this.#speaker.playTone(frame, samples)];
+    }
+  }
+}

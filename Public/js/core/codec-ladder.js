@@ -1,0 +1,83 @@
+/** @import { Codec } from "../wire/messages.js" */
+
+/** A healthy link has more than this many seconds in hand after each message. */
+const HEALTHY_LEAD = 5.8;
+/** A link is too slow if, short of that, it gains less than this each second for this long. */
+const LEAST_GAIN = 0.1;
+const TRIAL_SECONDS = 1.5;
+/** Messages further apart than this were parted by an outage, which says nothing of speed. */
+const LONGEST_GAP = 3.5;
+/** Healthy seconds before the better codec is tried again. It doubles after each failure. */
+const FIRST_WAIT = 60;
+const LONGEST_WAIT = 3600;
+
+/** Chooses the best codec that a link keeps up with. Times are in seconds. */
+export class CodecLadder {
+  #prefersPcm = false;
+  #stepsDown = 0;
+  #wait = FIRST_WAIT / 2;
+  /** @type {{ time: number, lead: number, messages: number } | null} */
+  #trial = null;
+  #lastArrival = -Infinity;
+  #healthySince = Infinity;
+
+  /**
+   * In order of preference.
+   * @param {boolean} hasOpus
+   * @returns {Codec[]}
+   */
+  codecs(hasOpus) {
+    return hasOpus ? [this.#rungs[this.#stepsDown], "pcm"] : ["pcm"];
+  }
+
+  /** @param {boolean} prefersPcm */
+  prefer(prefersPcm) {
+    this.#prefersPcm = prefersPcm;
+    this.#stepsDown = 0;
+    this.#trial = null;
+  }
+
+  /**
+   * Says whether `codecs` has changed, and which way.
+   * @param {{ time: number, lead: number}} arrival Of an audio message, with
+   *   how far ahead it ends.
+   * @returns {"down" | "up" | null}
+   */
+  observe({ time, lead }) {
+    if (time - this.#lastArrival > LONGEST_GAP) this.#trial = null;
+    this.#lastArrival = time;
+    if (lead >= HEALTHY_LEAD) {
+      this.#trial = null;
+      this.#healthySince = Math.min(this.#healthySince, time);
+      return this.#stepsDown > 0 && time - this.#healthySince >= this.#wait ? this.#step(-1) : null;
+    }
+    this.#trial ??= { time, lead, messages: 0 };
+    this.#trial.messages += 1;
+    const elapsed = time - this.#trial.time;
+    // One late message may be a stall, with more right behind it.
+    if (elapsed < TRIAL_SECONDS || this.#trial.messages < 3) return null;
+    const isTooSlow = lead - this.#trial.lead < LEAST_GAIN * elapsed;
+    this.#trial = { time, lead, messages: 1 };
+    if (!isTooSlow || this.#stepsDown === this.#rungs.length - 1) return null;
+    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
+    return this.#step(1);
+  }
+
+  /** The room was sought, so a short lead is no fault of the link's. */
+  epochChanged() {
+    this.#trial = null;
+  }
+
+  /** @returns {Codec[]} */
+  get #rungs() {
+    return this.#prefersPcm ? ["pcm", "opus", "opus-low"] : ["opus", "opus-low"];
+  }
+
+  /** @param {1 | -1} direction */
+  #step(direction) {
+    this.#stepsDown += direction;
+    this.#trial = null;
+    this.#healthySince = Infinity;
+    return direction > 0 ? "down" : "up";
+  }
+}

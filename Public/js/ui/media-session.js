@@ -1,0 +1,94 @@
+/** @import { TuttiClient } from "../client.js" */
+
+const ARTWORK_PIXELS = 512;
+
+/**
+ * The lock screen's and the headset's controls. Their pause silences only this device, because
+ * systems send it unasked, as when headphones are unplugged.
+ * @param {TuttiClient} client
+ */
+export function mediaSession(client) {
+  const session = navigator.mediaSession;
+  if (!session) return;
+  /** @type {MediaImage[]} */
+  let artwork = [];
+  let shown = "";
+
+  /**
+   * @param {MediaSessionAction} action
+   * @param {MediaSessionActionHandler | null} handler
+   */
+  function offer(action, handler) {
+    try {
+      session.setActionHandler(action, handler);
+    } catch {
+      // A browser throws for an action that it does not have.
+    }
+  }
+
+  function show() {
+    const { moment, canControl } = client;
+    session.playbackState = client.isAudible ? "playing" : "paused";
+    const track = moment?.track;
+    if (moment && track?.duration) {
+      session.setPositionState?.({
+        duration: track.duration,
+        position: Math.min(moment.position, track.duration),
+      });
+    }
+    const description = [track?.id, canControl, artwork.length].join();
+    if (description === shown) return;
+    shown = description;
+    session.metadata = track
+      ? new MediaMetadata({
+          title: track.title,
+          artist: track.artists.join(", "),
+          album: track.album ?? "",
+          artwork,
+        })
+      : null;
+    offer(
+      "nexttrack",
+      canControl ? () => client.send({ type: "next", from: client.moment?.entry }) : null,
+    );
+    offer(
+      "previoustrack",
+      canControl ? () => client.send({ type: "previous", from: client.moment?.entry }) : null,
+    );
+    offer(
+      "seekto",
+      canControl ? ({ seekTime }) => client.send({ type: "seek", position: seekTime ?? 0 }) : null,
+    );
+  }
+
+  offer("play", () => client.allowSound());
+  offer("pause", () => client.player?.stop());
+  client.addEventListener("change", show);
+  drawArtwork().then((images) => {
+    artwork = images;
+    show();
+  });
+}
+
+/** Lock screens do not take SVG. */
+async function drawArtwork() {
+  const icon = Object.assign(new Image(), { src: new URL("../../icon.svg", import.meta.url).href });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: ARTWORK_PIXELS,
+    height: ARTWORK_PIXELS,
+  });
+  await icon.decode().catch(() => {});
+  if (icon.naturalWidth > 0)
+    canvas.getContext("2d")?.drawImage(icon, 0, 0, ARTWORK_PIXELS, ARTWORK_PIXELS);
+  /** @type {Blob | null} */
+  const blob = await new Promise((resolve) => canvas.toBlob(resolve));
+  return blob
+    ? [
+        {
+          src: URL.createObjectURL(blob),
+          sizes: `${ARTWORK_PIXELS}x${ARTWORK_PIXELS}`,
+          type: blob.type,
+        },
+      ]
+    : [];
+}
