@@ -91,7 +91,7 @@ def test_a_listener_controls_nothing(room):
 
 def test_a_token_keeps_name_and_role(server, room):
     welcome = Client(room, {"key": room.dj_key, "name": " Ada\x1b "}).until("welcome")
-    assert welcome["member"] | {"id": 0} == {"id": 0, "name": "Ada", "role": "dj"}
+    assert (welcome["member"]["name"], welcome["member"]["role"]) == ("Ada", "dj")
     again = Client(room, {"key": None, "token": welcome["token"]})
     assert again.until("welcome")["member"] == welcome["member"]
     assert again.until("members")["count"] == 1

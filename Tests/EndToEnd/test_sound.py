@@ -43,7 +43,7 @@ def assert_unbroken(party, recording):
 
 def test_a_secure_and_a_plain_origin_play_in_step(party):
     facts = [each.evaluate("[isSecureContext, tutti.welcome.codec]") for each in party.browsers]
-    assert facts == [[True, "opus"], [False, "pcm"]]
+    assert facts == [[True, "opus"], [False, "opus"]]
     assert_unbroken(party, party.stage.listen(3))
 
 

@@ -72,9 +72,10 @@ test("a connection sends the examples and reads the answers", async (context) =>
   assert.ok(Math.abs(connection.clock.serverTime(server.time.sent) - server.time.received) < 5);
 });
 
-test("a refused key is not tried again", (context) => {
+test("a refused key is not tried again, and leaves no intent waiting", async (context) => {
   const { connection, socket, deliver } = connect(context);
   deliver(server.error);
   socket.onclose();
   assert.equal(connection.status, "refused");
+  assert.equal((await connection.submit({ type: "play" })).outcome, "expired");
 });

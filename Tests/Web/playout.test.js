@@ -28,7 +28,7 @@ class Bench {
 
   /** An epoch's audio, in messages of half a second. */
   send(epoch, signal, from, to, seamless = false) {
-    this.receiver.announce({ epoch, start: from, seamless });
+    this.receiver.announce({ splice: { epoch, start: from, seamless }, timeline: [] });
     for (let start = from; start < to; start += 0.5) {
       const message = { epoch, start, restarts: start === from, skippedFrames: 0 };
       this.receiver.accept(message, stereo(signal, Math.round(start * RATE), RATE / 2));
@@ -125,10 +125,22 @@ test("a seamless splice changes nothing", () => {
   bench.assertHeard(tone(400), 1.2, 5.9);
 });
 
+test("a seamless splice that was missed still ends the queue", () => {
+  const bench = new Bench();
+  bench.send(1, tone(400), 1.1, 6);
+  bench.run(2);
+  bench.receiver.announce({
+    splice: { epoch: 2, start: 2, seamless: true },
+    timeline: [{ start: 2.5, rate: 0 }],
+  });
+  bench.run(3);
+  bench.assertHeard(() => 0, 3.1, 6);
+});
+
 test("a pause fades out, and a resume comes back on time", () => {
   const bench = new Bench();
   bench.send(1, tone(400), 1.1, 6);
-  bench.receiver.announce({ epoch: 2, start: 2, seamless: false });
+  bench.receiver.announce({ splice: { epoch: 2, start: 2, seamless: false }, timeline: [] });
   bench.run(3);
   bench.send(3, tone(400), 4.2, 6);
   bench.assertHeard(() => 0, 2.011, 4.199);

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import time
 
 import websocket
 
@@ -83,17 +84,32 @@ class Chromium:
         return self.evaluate(f"document.querySelector({selector!r}).checkVisibility()")
 
     def mouse(self, action, selector, across=0.5):
+        asked = time.time()
         box = self.evaluate(
             f"(e => (e.scrollIntoView({{block: 'nearest'}}), e.getBoundingClientRect().toJSON()))"
             f"(document.querySelector({selector!r}))"
         )
         x, y = box["x"] + across * box["width"], box["y"] + box["height"] / 2
-        self.command("Input.dispatchMouseEvent", type=action, x=x, y=y, button="left", clickCount=1)
+        self.command(
+            "Input.dispatchMouseEvent",
+            type=action,
+            x=x,
+            y=y,
+            button="left",
+            clickCount=1,
+            timestamp=asked,
+        )
 
     def click(self, selector, across=0.5):
         wait_for(lambda: self.is_visible(selector), selector)
         self.mouse("mousePressed", selector, across)
         self.mouse("mouseReleased", selector, across)
+
+    def choose(self, selector, value):
+        self.evaluate(
+            f"(e => (e.value = {str(value)!r}, e.dispatchEvent(new Event('change'))))"
+            f"(document.querySelector({selector!r}))"
+        )
 
     def resize(self, width, height):
         self.command(

@@ -1,5 +1,7 @@
 """A server with the probe as its library, and virtual speakers to play it on."""
 
+import json
+
 import numpy as np
 
 from rig.browser import LAN_HOST, Chromium
@@ -8,6 +10,14 @@ from rig.server import Server
 from rig.stage import Stage
 
 SOURCE_RATE = 44_100
+FIREFOX = {
+    "media.autoplay.default": 0,
+    "media.cubeb.sandbox": False,
+    "network.dns.forceResolve": "127.0.0.1",
+    "network.proxy.type": 0,
+    "network.captive-portal-service.enabled": False,
+    "network.connectivity-service.enabled": False,
+}
 
 
 def probe_folder(workspace, seconds, cuts=()):
@@ -19,6 +29,12 @@ def probe_folder(workspace, seconds, cuts=()):
     return music
 
 
+def start_snapclient(stage, speaker, server):
+    command = ["snapclient", "--host", "127.0.0.1", "--port", server.snapcast_port()]
+    command += ["--hostID", speaker, "--player", "pulse", "--soundcard", f"speaker{speaker}"]
+    stage.workspace.spawn(command, env=stage.environment_for(speaker))
+
+
 class Party:
     def __init__(self, workspace, *flags, seconds=120, cuts=(), speakers=2):
         self.workspace = workspace
@@ -28,6 +44,16 @@ class Party:
 
     def chromium(self, speaker, *flags, **options):
         return Chromium(self.workspace, self.stage.environment_for(speaker), *flags, **options)
+
+    def firefox(self, speaker, url):
+        profile = self.workspace.folder()
+        lines = [
+            f"user_pref({json.dumps(name)}, {json.dumps(value)});"
+            for name, value in FIREFOX.items()
+        ]
+        (profile / "user.js").write_text("\n".join(lines))
+        command = ["firefox-esr", "--headless", "--no-remote", "--profile", profile, url]
+        self.workspace.spawn(command, env=self.stage.environment_for(speaker))
 
     def open_pair(self, room, port=None):
         """One on a secure origin, and one on plain http, through `port` if given."""

@@ -34,6 +34,11 @@ class Server:
     def output(self):
         return self.log.read_text()
 
+    def snapcast_port(self):
+        return int(
+            wait_for(lambda: re.search(r"connect on port (\d+)", self.output()), "the port")[1]
+        )
+
     def connect(self):
         if not self.certificate:
             return http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
