@@ -88,5 +88,5 @@ test("timers that fire once a second cause no dropout and no jump", (context) =>
   simulation.timerInterval = 1;
   const error = p95(simulation.run(600));
   context.diagnostic(`p95 ${error.toFixed(2)} ms`);
-  assert.ok(error < 10 && simulation.jumps === before);
+  assert.ok(error < 4 && simulation.jumps === before);
 });

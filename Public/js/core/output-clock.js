@@ -9,12 +9,12 @@ const MEMORY = 35;
 const TYPICAL_DRIFT = 300e-6;
 const LARGEST_DRIFT = 1.5e-3;
 /** A system's report of its latency strays by about this for seconds at a time. */
-const STRAY = 0.001;
+const STRAY = 0.0015;
 /**
- * PulseAudio's report starts out wrong by up to `size`, wanders for `peak` seconds and then
- * settles with this time constant. The size is fitted, so it is nothing where there is no error.
+ * That report is at its worst when a stream is new: PulseAudio's is up to 15 ms out, and takes
+ * 15 s to settle. So only this newest share of a clock's life counts, or at least so many seconds.
  */
-const START_UP = { size: 0.005, peak: 5, timeConstant: 4.5 };
+const TRUSTED = { share: 0.5, seconds: 1.5 };
 /** The latency has changed when this many points in a row lie this far to one side of the line. */
 const STEPS = [
   { points: 3, distance: 0.006 },
@@ -44,6 +44,7 @@ export class OutputClock {
   /** The likely error, if the system reports its latency truly. */
   uncertainty = 0;
   #burst;
+  #uncounted = 0;
 
   /** @param {number} [burst] How much audio the browser renders at a time. */
   constructor(burst = 0) {
@@ -73,25 +74,25 @@ export class OutputClock {
     if (this.#readings === 0) this.#started = time;
     this.#readings += 1;
     this.latency += (rendered - heard - this.latency) / Math.min(this.#readings, LATENCY_READINGS);
-    const points = this.#bins.add({ time, heard: heard - time, rendered: rendered - time });
+    const points = this.#bins.add({ time, heard: heard - time });
     this.#runs[this.#runs.length - 1].push(...points);
     if (points.length > 0) {
-      this.#runs = this.#runs.map((run) => run.filter((point) => point.time > time - MEMORY));
+      const kept = clamp(TRUSTED.share * (time - this.#started), TRUSTED.seconds, MEMORY);
+      this.#runs = this.#runs.map((run) => run.filter((point) => point.time > time - kept));
       this.#runs = this.#runs.filter((run) => run.length > 0);
     }
     if (this.#runs.every((run) => run.length === 0)) {
       // Just started, or just woken from a long sleep.
       this.#runs = [[]];
       const { latest } = this.#bins;
-      [this.#origin, this.#offset] = [latest.time, latest.heard - this.#uncounted([latest])];
+      this.#measureSawtooth([latest]);
+      [this.#origin, this.#offset] = [latest.time, latest.heard - this.#uncounted];
     } else if (points.length > 0) {
       this.#splitAtStep();
-      const line = this.#fit(this.#runs[this.#runs.length - 1]);
-      [this.#origin, this.#offset, this.#drift] = [
-        time,
-        line.settled(time) - this.#uncounted(this.#runs.flat()),
-        line.drift,
-      ];
+      const line = fit(this.#runs);
+      [this.#origin, this.#drift] = [time, line.drift];
+      this.#measureSawtooth(this.#runs.flat());
+      this.#offset = line.at(time) - this.#uncounted;
       this.uncertainty = line.uncertainty;
     }
   }
@@ -101,8 +102,11 @@ export class OutputClock {
    * sawtooth whose foot is the truth, and an even sawtooth's mean lies this far above its foot.
    * @param {Point[]} points
    */
-  #uncounted(points) {
-    return Math.min(Math.sqrt(3) * median(points.map((point) => point.spread)), this.#burst / 2);
+  #measureSawtooth(points) {
+    // A throttled timer reads too seldom to show it.
+    const spreads = points.filter((point) => point.weight >= 4).map((point) => point.spread);
+    if (spreads.length > 0)
+      this.#uncounted = Math.min(Math.sqrt(3) * median(spreads), this.#burst / 2);
   }
 
   #splitAtStep() {
@@ -110,8 +114,8 @@ export class OutputClock {
     const noise = scatter(this.#runs.flat());
     for (const { points, distance } of STEPS) {
       if (run.length <= points) continue;
-      const line = this.#fit(run.slice(0, -points), points);
-      const misses = run.slice(-points).map((point) => point.heard - line.reported(point.time));
+      const line = fit([...this.#runs.slice(0, -1), run.slice(0, -points)]);
+      const misses = run.slice(-points).map((point) => point.heard - line.at(point.time));
       const limit = Math.max(distance, (8 * noise) / Math.sqrt(points));
       if (Math.min(...misses) > limit || Math.max(...misses) < -limit) {
         // The first of them may straddle the step.
@@ -120,64 +124,26 @@ export class OutputClock {
       }
     }
   }
-
-  /**
-   * Least squares for an offset, a drift and a start-up error, the last two held near what is
-   * expected of them.
-   * @param {Point[]} run
-   * @param {number} [ignored] How many of the newest points are in doubt.
-   */
-  #fit(run, ignored = 0) {
-    const age = run[run.length - 1].time - this.#started;
-    const points = run.filter(
-      (point) => point.time - this.#started >= Math.min(START_UP.peak, age - 1.5),
-    );
-    const fading = (/** @type {number} */ time) => {
-      return age < START_UP.peak + 1.5
-        ? 0
-        : Math.exp((this.#started + START_UP.peak - time) / START_UP.timeConstant);
-    };
-    const expected = renderingDrift(ignored > 0 ? [...this.#runs.slice(0, -1), run] : this.#runs);
-    const times = centred(points.map((point) => point.time));
-    const fades = centred(points.map((point) => fading(point.time)));
-    const offsets = centred(points.map((point) => point.heard));
-    const noise = Math.max(scatter(points), STRAY);
-
-    const driftWeight = noise ** 2 / expected.variance;
-    const tt = dot(times, times) + driftWeight;
-    const ff = dot(fades, fades) + (noise / START_UP.size) ** 2;
-    const tf = dot(times, fades);
-    const to = dot(times, offsets) + driftWeight * expected.drift;
-    const fo = dot(fades, offsets);
-    const drift = clamp((to * ff - fo * tf) / (tt * ff - tf ** 2), -LARGEST_DRIFT, LARGEST_DRIFT);
-    const size = (fo - tf * drift) / ff;
-
-    const base = mean(
-      points.map((point) => point.heard - drift * point.time - size * fading(point.time)),
-    );
-    return {
-      drift,
-      settled: (/** @type {number} */ time) => base + drift * time,
-      reported: (/** @type {number} */ time) => base + drift * time + size * fading(time),
-      uncertainty: (2 * noise) / Math.sqrt(points.length),
-    };
-  }
 }
 
 /**
- * The drift by the rendering clock, which is rough but owes nothing to the latency's report.
+ * Least squares for one drift through all the runs, held near none while there is little to go
+ * on, and for the last run's offset.
  * @param {Point[][]} runs
  */
-function renderingDrift(runs) {
+function fit(runs) {
   const times = runs.flatMap((run) => centred(run.map((point) => point.time)));
-  const offsets = runs.flatMap((run) => centred(run.map((point) => point.rendered)));
-  const slope = dot(times, offsets) / (dot(times, times) || 1);
-  const noise = Math.max(
-    mean(offsets.map((offset, index) => (offset - slope * times[index]) ** 2)),
-    STRAY ** 2,
-  );
-  const variance = 1 / (dot(times, times) / noise + TYPICAL_DRIFT ** -2);
-  return { drift: (variance * dot(times, offsets)) / noise, variance };
+  const offsets = runs.flatMap((run) => centred(run.map((point) => point.heard)));
+  const noise = Math.max(scatter(runs.flat()), STRAY);
+  const slope = dot(times, offsets) / (dot(times, times) + (noise / TYPICAL_DRIFT) ** 2);
+  const drift = clamp(slope, -LARGEST_DRIFT, LARGEST_DRIFT);
+  const present = runs[runs.length - 1];
+  const base = mean(present.map((point) => point.heard - drift * point.time));
+  return {
+    drift,
+    at: (/** @type {number} */ time) => base + drift * time,
+    uncertainty: noise / Math.sqrt(present.length),
+  };
 }
 
 /**

@@ -4,9 +4,10 @@ import { sum } from "./statistics.js";
 const SPACING = 0.5;
 
 /**
- * Local time, and how far the heard and the rendered audio time lie from it.
- * @typedef {{ time: number, heard: number, rendered: number }} Reading
- * @typedef {Reading & { spread: number }} Point With the standard deviation of `heard`.
+ * Local time, and how far the heard audio time lies from it.
+ * @typedef {{ time: number, heard: number }} Reading
+ * @typedef {Reading & { spread: number, weight: number }} Point `spread` is the standard
+ *   deviation of `heard`, and `weight` about half the number of readings.
  * @typedef {Reading & { index: number, weight: number, square: number }} Bin Weighted sums.
  */
 
@@ -24,7 +25,7 @@ export class ReadingBins {
    * Returns the points that this reading completes.
    * @param {Reading} reading
    */
-  add({ time, heard, rendered }) {
+  add({ time, heard }) {
     const place = time / SPACING;
     const first = Math.floor(place);
     // A bin that a stall or a start left nearly empty is mostly noise.
@@ -38,7 +39,6 @@ export class ReadingBins {
         weight: (bin?.weight ?? 0) + weight,
         time: (bin?.time ?? 0) + weight * time,
         heard: (bin?.heard ?? 0) + weight * heard,
-        rendered: (bin?.rendered ?? 0) + weight * rendered,
         square: (bin?.square ?? 0) + weight * heard ** 2,
       };
     });
@@ -54,5 +54,5 @@ function mean(bins) {
   const weight = sum(bins.map((bin) => bin.weight));
   const of = (/** @type {keyof Bin} */ field) => sum(bins.map((bin) => bin[field])) / weight;
   const spread = Math.sqrt(Math.max(of("square") - of("heard") ** 2, 0));
-  return { time: of("time"), heard: of("heard"), rendered: of("rendered"), spread };
+  return { time: of("time"), heard: of("heard"), spread, weight };
 }
