@@ -14,7 +14,7 @@ const STRAY = 0.0015;
  * That report is at its worst when a stream is new: PulseAudio's is up to 15 ms out, and takes
  * 15 s to settle. So only this newest share of a clock's life counts, or at least so many seconds.
  */
-const TRUSTED = { share: 0.5, seconds: 1.5 };
+const TRUSTED = { share: 0.55, seconds: 1.5 };
 /** The latency has changed when this many points in a row lie this far to one side of the line. */
 const STEPS = [
   { points: 3, distance: 0.006 },
