@@ -24,36 +24,57 @@ let package = Package(
   name: "Tutti",
   targets: [
     .executableTarget(
-      name: "tutti", dependencies: ["Core", "Crypto", "Posix", "Server"], swiftSettings: strict),
+      name: "tutti", dependencies: ["Core", "Crypto", "Media", "Posix", "Server", "Store"],
+      swiftSettings: strict),
     module(
       "Server",
-      uses: ["Audio", "Core", "Crypto", "Demo", "Library", "Posix", "Store", "Transport", "Wire"]),
+      uses: [
+        "Audio", "Core", "Crypto", "Demo", "Library", "Media", "Posix", "Store", "Transport",
+        "Wire",
+      ]),
     module("Core"),
     module("Wire", uses: ["Core"]),
-    module("Audio", uses: ["Core", "Posix", "CMpg123", "COpus", "CSoxr"]),
-    module("Library", uses: ["Audio", "Core", "Crypto", "Posix", "CTagLib"]),
+    module("Audio", uses: ["Core", "Media", "Posix", "COpus", "CSoxr"]),
+    module(
+      "Media",
+      uses: [
+        "Core", "Posix", "CEbur128", "CFFmpeg", "CMpg123", "COpusFile", "CTagLib", "CUchardet",
+        "CVorbisFile",
+      ]),
+    module("Library", uses: ["Core", "Crypto", "Media", "Posix", "CUtf8proc"]),
     module("Demo", uses: ["Core", "Posix", "CLame"]),
-    module("Store", uses: ["Core", "Crypto", "Posix"]),
+    module("Store", uses: ["Core", "Crypto", "Library", "Media", "Posix", "CSQLite"]),
     module("Transport", uses: ["Core", "Crypto", "Posix", "CWebSockets"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
     module("Posix"),
 
+    cLibrary("CEbur128", debianPackage: "libebur128-dev"),
+    cLibrary("CFFmpeg", debianPackage: "libavformat-dev"),
     cLibrary("CLame", debianPackage: "libmp3lame-dev"),
     cLibrary("CMpg123", debianPackage: "libmpg123-dev"),
     cLibrary("COpenSSL", debianPackage: "libssl-dev"),
     cLibrary("COpus", debianPackage: "libopus-dev"),
+    // Its header includes Opus's from a folder that only pkg-config knows.
+    .systemLibrary(
+      name: "COpusFile", pkgConfig: "opusfile", providers: [.apt(["libopusfile-dev"])]),
     cLibrary("CSoxr", debianPackage: "libsoxr-dev"),
+    cLibrary("CSQLite", debianPackage: "libsqlite3-dev"),
+    cLibrary("CUchardet", debianPackage: "libuchardet-dev"),
+    cLibrary("CUtf8proc", debianPackage: "libutf8proc-dev"),
+    cLibrary("CVorbisFile", debianPackage: "libvorbis-dev"),
     cLibrary("CWebSockets", debianPackage: "libwebsockets-dev"),
     .target(name: "CTagLib", linkerSettings: [.linkedLibrary("tag")]),
 
     tests(of: "Core"),
     tests(of: "Wire", using: ["Core", "Posix"]),
-    tests(of: "Audio", using: ["Core", "Demo", "Posix", "TestSupport"]),
-    tests(of: "Library", using: ["Core", "Posix", "TestSupport"]),
-    tests(of: "Store", using: ["Posix", "TestSupport"]),
+    tests(of: "Audio", using: ["Core", "Demo", "Media", "Posix", "TestSupport"]),
+    tests(of: "Media", using: ["Core", "Demo", "Posix", "TestSupport"]),
+    tests(of: "Library", using: ["Core", "Media", "Posix", "TestSupport"]),
+    tests(of: "Store", using: ["Core", "Crypto", "Library", "Media", "Posix", "TestSupport"]),
     tests(of: "Server", using: ["Core", "Transport"]),
     .target(
-      name: "TestSupport", dependencies: ["Core", "Demo", "Posix"], path: "Tests/TestSupport",
+      name: "TestSupport", dependencies: ["Core", "Demo", "Media", "Posix"],
+      path: "Tests/TestSupport",
       swiftSettings: strict),
   ],
   cxxLanguageStandard: .cxx17

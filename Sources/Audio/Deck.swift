@@ -1,4 +1,5 @@
 package import Core
+package import Media
 package import Posix
 
 /// What to render next.
@@ -36,10 +37,11 @@ package struct Deck {
   private static let lowOpusBitsPerSecond = 40_000
 
   private let opusBitsPerSecond: Int
+  private let helper: Helper
   /// Least recently used first.
-  private var decoders: [(path: Path, decoder: MP3Decoder)] = []
-  private var cued: MP3Decoder?
-  private var playing: MP3Decoder?
+  private var readers: [TrackReader] = []
+  private var cued: (reader: TrackReader, source: Source)?
+  private var playing: TrackReader?
   private var programme: Programme?
   /// Kept so that a codec can start in mid-stream, for a new listener.
   private var pcm = PacketRing(first: 0)
@@ -48,42 +50,48 @@ package struct Deck {
   /// How many times a file has been opened.
   package private(set) var openCount = 0
 
-  package init(opusBitsPerSecond: Int) {
+  package init(opusBitsPerSecond: Int, helper: Helper) {
     self.opusBitsPerSecond = opusBitsPerSecond
+    self.helper = helper
   }
 
-  /// Positions a spare decoder, leaving what is playing alone.
-  package mutating func cue(_ path: Path, at position: MediaTime, index: SeekIndex?) throws(Failure)
-  {
+  /// Positions a spare reader, leaving what is playing alone. A far seek in a file that has no
+  /// index takes several calls, of which the last returns true.
+  package mutating func cue(_ source: Source, at position: MediaTime) throws(Failure) -> Bool {
     cued = nil
-    let decoder = try spareDecoder(for: path)
-    if let index { decoder.adopt(index) }
-    try decoder.seek(toFrame: Int(position.ticks(perSecond: Int64(decoder.sampleRate)) ?? 0))
-    cued = decoder
+    let reader = try spareReader(for: source)
+    let frame = position.ticks(perSecond: Int64(reader.sampleRate)) ?? 0
+    guard try reader.approach(Int(frame)) else { return false }
+    cued = (reader, source)
+    return true
   }
 
   /// Begins an epoch with what was last cued.
   package mutating func start(at instant: ServerInstant) {
     let programme = Programme(start: instant)
-    playing = cued.take()
-    if let playing { programme.play(playing) } else { programme.finish() }
+    playing = cued?.reader
+    if let (reader, source) = cued.take() {
+      programme.play(reader, as: source)
+    } else {
+      programme.finish()
+    }
     self.programme = programme
     pcm = PacketRing(first: StreamGrid.packet(at: instant))
     encoders = [:]
   }
 
   /// Goes on after a track's end with another, or with none.
-  package mutating func follow(with path: Path?) {
+  package mutating func follow(with source: Source?) {
     playing = nil
-    guard let path else {
+    guard let source else {
       programme?.finish()
       return
     }
     do {
-      let decoder = try spareDecoder(for: path)
-      try decoder.seek(toFrame: 0)
-      playing = decoder
-      programme?.play(decoder)
+      let reader = try spareReader(for: source)
+      _ = try reader.approach(0)
+      playing = reader
+      programme?.play(reader, as: source)
     } catch {
       programme?.endTrack(failure: error)
     }
@@ -92,7 +100,7 @@ package struct Deck {
   package mutating func stop(keeping path: Path?) {
     (playing, programme, encoders) = (nil, nil, [:])
     pcm = PacketRing(first: 0)
-    decoders = decoders.filter { $0.path == path }.suffix(1)
+    readers = readers.filter { $0.path == path }.suffix(1)
   }
 
   package mutating func render(_ order: RenderOrder) -> Rendered {
@@ -122,21 +130,20 @@ package struct Deck {
     return packets.map(encoder.encode)
   }
 
-  private mutating func spareDecoder(for path: Path) throws(Failure) -> MP3Decoder {
-    // An open decoder is no use once its file has been replaced or removed.
-    let status = try FileStatus(of: path)
-    decoders.removeAll { $0.path == path && $0.decoder.file.status != status }
-    let spare = decoders.lastIndex {
-      $0.path == path && $0.decoder !== playing && $0.decoder !== cued
+  private mutating func spareReader(for source: Source) throws(Failure) -> TrackReader {
+    let status = try FileStatus(of: source.path)
+    readers.removeAll { $0.path == source.path && !$0.serves(source, status: status) }
+    let spare = readers.lastIndex {
+      $0.path == source.path && $0 !== playing && $0 !== cued?.reader
     }
-    let decoder: MP3Decoder
+    let reader: TrackReader
     if let spare {
-      decoder = decoders.remove(at: spare).decoder
+      reader = readers.remove(at: spare)
     } else {
-      decoder = try MP3Decoder(path)
+      reader = try TrackReader(source, helper: helper)
       openCount += 1
     }
-    decoders = decoders.suffix(Self.mostOpenFiles - 1) + [(path, decoder)]
-    return decoder
+    readers = readers.suffix(Self.mostOpenFiles - 1) + [reader]
+    return reader
   }
 }

@@ -14,7 +14,8 @@ final class Programme {
   private static let samplesPerPacket = StreamGrid.framesPerPacket * StreamGrid.channels
 
   private let start: ServerInstant
-  private var decoder: MP3Decoder?
+  private var decoder: TrackReader?
+  private var fader = Fader()
   /// Kept across tracks of one rate, so that its filter runs straight through a gapless join.
   private var resampler: Resampler?
   /// Frames made by earlier resamplers.
@@ -30,7 +31,8 @@ final class Programme {
   /// All has been rendered, and nothing will follow.
   var isExhausted: Bool { isFinished && samples.isEmpty }
 
-  func play(_ next: MP3Decoder) {
+  func play(_ next: TrackReader, as source: Source) {
+    fader.move(to: source)
     do {
       if resampler?.inputRate != next.sampleRate {
         drain()
@@ -63,7 +65,8 @@ final class Programme {
   func render(count: Int) -> (packets: [[UInt8]], end: TrackEnd?) {
     while samples.count < count * Self.samplesPerPacket, let decoder, let resampler {
       do {
-        let decoded = try decoder.read(frames: Self.framesPerRead)
+        var decoded = try decoder.read(frames: Self.framesPerRead)
+        fader.apply(to: &decoded)
         if decoded.isEmpty { endTrack(failure: nil) } else { samples += resampler.convert(decoded) }
       } catch {
         endTrack(failure: error)

@@ -1,62 +1,144 @@
 #include "tags.h"
 
+#include <taglib/aifffile.h>
 #include <taglib/apetag.h>
+#include <taglib/attachedpictureframe.h>
 #include <taglib/chapterframe.h>
+#include <taglib/flacfile.h>
 #include <taglib/id3v1tag.h>
 #include <taglib/id3v2tag.h>
+#include <taglib/mp4file.h>
 #include <taglib/mpegfile.h>
+#include <taglib/oggflacfile.h>
+#include <taglib/opusfile.h>
 #include <taglib/tdebuglistener.h>
 #include <taglib/tfilestream.h>
 #include <taglib/tpropertymap.h>
+#include <taglib/vorbisfile.h>
+#include <taglib/wavfile.h>
+
+using namespace TagLib;
 
 namespace {
 
-// TagLib would print its complaints, with bytes from the file, on the terminal.
-struct Silence : TagLib::DebugListener {
-  Silence() { TagLib::setDebugListener(this); }
-  void printMessage(const TagLib::String &) override {}
+// TagLib would print its complaints, with bytes from the file.
+struct Silence : DebugListener {
+  Silence() { setDebugListener(this); }
+  void printMessage(const String &) override {}
 };
 
-void visit_frames(const TagLib::ID3v2::Tag &tag, const tutti_tag_visitor &visitor) {
-  if (!tag.frameList("APIC").isEmpty()) visitor.cover(visitor.context);
-  for (const auto *frame : tag.frameList("CHAP")) {
-    const auto *chapter = dynamic_cast<const TagLib::ID3v2::ChapterFrame *>(frame);
-    if (!chapter) continue;
-    const auto &titles = chapter->embeddedFrameList("TIT2");
-    const TagLib::String title = titles.isEmpty() ? TagLib::String() : titles.front()->toString();
-    visitor.chapter(visitor.context, title.toCString(true), chapter->startTime());
-  }
-}
+// Each property comes from the first tag that has it: players often leave an ID3v2 tag that holds
+// only a gain or an encoder's name in front of a full older one.
+class Reader {
+ public:
+  explicit Reader(const tutti_tag_visitor &visitor) : visitor(visitor) {}
 
-void visit(TagLib::MPEG::File &file, const tutti_tag_visitor &visitor) {
-  // Each property comes from the best tag that has it: players often leave an ID3v2 tag that holds
-  // only a gain or an encoder's name in front of a full older one.
-  TagLib::PropertyMap properties;
-  const TagLib::PropertyMap tags[] = {
-      file.hasID3v2Tag() ? file.ID3v2Tag()->properties() : TagLib::PropertyMap(),
-      file.hasAPETag() ? file.APETag()->properties() : TagLib::PropertyMap(),
-      file.hasID3v1Tag() ? file.ID3v1Tag()->properties() : TagLib::PropertyMap(),
-  };
-  for (const auto &tag : tags) {
+  void add(const PropertyMap &tag) {
     for (const auto &[name, values] : tag) {
-      if (properties.contains(name) || values.toString("").isEmpty()) continue;
-      properties.insert(name, values);
+      if (seen.contains(name) || values.toString("").stripWhiteSpace().isEmpty()) continue;
+      seen.append(name);
       for (const auto &value : values) {
         visitor.property(visitor.context, name.toCString(true), value.toCString(true));
       }
     }
   }
-  if (file.hasID3v2Tag()) visit_frames(*file.ID3v2Tag(), visitor);
+
+  template <typename AnyTag>
+  void add(const AnyTag *tag) {
+    if (tag) add(tag->properties());
+  }
+
+  void add_id3(const ID3v2::Tag *tag) {
+    if (!tag) return;
+    add(tag);
+    const ID3v2::AttachedPictureFrame *best = nullptr;
+    for (const auto *frame : tag->frameList("APIC")) {
+      const auto *picture = dynamic_cast<const ID3v2::AttachedPictureFrame *>(frame);
+      if (!picture || picture->picture().isEmpty()) continue;
+      if (!best || (picture->type() == picture->FrontCover && best->type() != best->FrontCover)) {
+        best = picture;
+      }
+    }
+    if (best) add_cover(best->picture());
+    for (const auto *frame : tag->frameList("CHAP")) {
+      const auto *chapter = dynamic_cast<const ID3v2::ChapterFrame *>(frame);
+      if (!chapter) continue;
+      const auto &titles = chapter->embeddedFrameList("TIT2");
+      const String title = titles.isEmpty() ? String() : titles.front()->toString();
+      visitor.chapter(visitor.context, title.toCString(true), chapter->startTime());
+    }
+  }
+
+  void add_ape(const APE::Tag *tag) {
+    if (!tag) return;
+    add(tag);
+    const auto item = tag->itemListMap().find("COVER ART (FRONT)");
+    if (item == tag->itemListMap().end()) return;
+    // A file name, a zero, then the picture.
+    const ByteVector data = item->second.binaryData();
+    add_cover(data.mid(data.find('\0') + 1));
+  }
+
+ private:
+  void add_cover(const ByteVector &bytes) {
+    if (!has_cover && !bytes.isEmpty()) visitor.cover(visitor.context, bytes.data(), bytes.size());
+    has_cover = true;
+  }
+
+  const tutti_tag_visitor &visitor;
+  StringList seen;
+  bool has_cover = false;
+};
+
+template <typename Format>
+void read_one_tag(IOStream *stream, Reader &reader) {
+  Format file(stream, /* readProperties */ false);
+  if (file.isValid()) reader.add(file.tag());
+}
+
+void read_tags(IOStream *stream, tutti_format format, Reader &reader) {
+  switch (format) {
+    case TUTTI_MP3:
+    case TUTTI_AAC: {
+      MPEG::File file(stream, ID3v2::FrameFactory::instance(), false);
+      if (!file.isValid()) return;
+      reader.add_id3(file.ID3v2Tag());
+      reader.add_ape(file.APETag());
+      return reader.add(file.ID3v1Tag());
+    }
+    case TUTTI_FLAC: {
+      FLAC::File file(stream, ID3v2::FrameFactory::instance(), false);
+      if (!file.isValid()) return;
+      reader.add(file.xiphComment());
+      reader.add_id3(file.ID3v2Tag());
+      return reader.add(file.ID3v1Tag());
+    }
+    case TUTTI_WAV: {
+      RIFF::WAV::File file(stream, false);
+      if (!file.isValid()) return;
+      reader.add_id3(file.ID3v2Tag());
+      return reader.add(file.InfoTag());
+    }
+    case TUTTI_AIFF: {
+      RIFF::AIFF::File file(stream, false);
+      if (file.isValid()) reader.add_id3(file.tag());
+      return;
+    }
+    case TUTTI_VORBIS: return read_one_tag<Ogg::Vorbis::File>(stream, reader);
+    case TUTTI_OPUS: return read_one_tag<Ogg::Opus::File>(stream, reader);
+    case TUTTI_OGG_FLAC: return read_one_tag<Ogg::FLAC::File>(stream, reader);
+    case TUTTI_MP4: return read_one_tag<MP4::File>(stream, reader);
+  }
 }
 
 }  // namespace
 
-void tutti_read_mp3_tags(const char *path, const tutti_tag_visitor *visitor) {
+void tutti_read_tags(const char *path, tutti_format format, const tutti_tag_visitor *visitor) {
   static Silence silence;
   try {
-    TagLib::FileStream stream(path, /* openReadOnly */ true);
-    TagLib::MPEG::File file(&stream, TagLib::ID3v2::FrameFactory::instance(), false);
-    if (file.isValid()) visit(file, *visitor);
+    FileStream stream(path, /* openReadOnly */ true);
+    Reader reader(*visitor);
+    read_tags(&stream, format, reader);
   } catch (const std::exception &) {
     // Tags are optional, and an exception must not unwind into Swift.
   }

@@ -11,6 +11,13 @@ package struct Limits: Equatable, Sendable {
   package var speakers = 256
   package var queueEntries = 10_000
   package var seeksPerSecond = 100
+  package var tracks = 500_000
+  package var playlists = 1000
+  package var playlistMegabytes = 4
+  package var uploadMegabytes = 1024
+  package var roomUploadMegabytes = 4096
+  package var allUploadMegabytes = 16_384
+  package var uploadsPerRoom = 1000
 
   package init() {}
 }

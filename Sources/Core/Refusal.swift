@@ -29,6 +29,16 @@ package struct Refusal: Error, Equatable, Sendable {
     case tooManyDevices = "too_many_devices"
     case tooManyConnections = "too_many_connections"
     case rateLimited = "rate_limited"
+    case unknownPlaylist = "unknown_playlist"
+    case invalidPlaylist = "invalid_playlist"
+    case tooManyPlaylists = "too_many_playlists"
+    case noCover = "no_cover"
+    case notAnalysed = "not_analysed"
+    case emptyUpload = "empty_upload"
+    case notAudio = "not_audio"
+    case quotaExceeded = "quota_exceeded"
+    case storageFailed = "storage_failed"
+    case busy
   }
 
   package let code: Code

@@ -18,15 +18,26 @@ package struct Chapter: Equatable, Sendable {
 
 /// What people see of something that can be queued.
 package struct Track: Equatable, Sendable {
-  package let id: TrackID
+  package var id: TrackID
   /// Relative to the track's music folder.
-  package let path: String
+  package var path: String
   package var title: String
   package var artists: [String] = []
   package var album: String?
+  package var albumArtist: String?
+  /// The same for all of one album's tracks.
+  package var albumID: String?
+  package var disc: Int?
+  package var number: Int?
+  package var year: Int?
+  package var genres: [String] = []
   package var duration = MediaTime.indefinite
   package var hasCover = false
   package var chapters: [Chapter] = []
+  /// Opens the cover and the waveform, as an `<img>` cannot send a header. It changes with them.
+  package var pictureKey = ""
+  /// Its file was not there at the last scan.
+  package var isMissing = false
 
   package init(id: TrackID, path: String, title: String) {
     self.id = id

@@ -2,7 +2,12 @@ import COpenSSL
 
 /// A SHA-256 hash. Keys are looked up by theirs, so the time taken tells nothing about a key.
 package struct Digest: Hashable, Sendable {
-  private let bytes: [UInt8]
+  package let bytes: [UInt8]
+
+  /// A hash that was made earlier.
+  package init(bytes: [UInt8]) {
+    self.bytes = bytes
+  }
 
   package init(of data: [UInt8]) {
     var bytes = [UInt8](repeating: 0, count: 32)

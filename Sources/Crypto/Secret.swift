@@ -1,5 +1,20 @@
 import COpenSSL
 
+/// A room's invitations, one for each role.
+package struct RoomKeys: Equatable, Sendable {
+  package let listener: String
+  package let dj: String
+  package let host: String
+
+  package init(
+    listener: String = Secret.key(), dj: String = Secret.key(), host: String = Secret.key()
+  ) {
+    self.listener = listener
+    self.dj = dj
+    self.host = host
+  }
+}
+
 package enum Secret {
   /// 130 random bits.
   package static func key() -> String { text(length: 26) }

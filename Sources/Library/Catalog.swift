@@ -1,44 +1,40 @@
 package import Core
 
-/// Every track that has been found, in the order found.
+/// Every track that is known, by id: the library's, the rooms' uploads, and those that are missing.
 package struct Catalog: Sendable {
-  private var files: [LibraryFile] = []
-  /// Each file's words, in lower case.
-  private var searchTexts: [[UInt8]] = []
-  private var places: [TrackID: Int] = [:]
+  package private(set) var files: [TrackID: SharedFile] = [:]
+  package private(set) var listedCount = 0
+  private var albums: [String: Set<TrackID>] = [:]
 
   package init() {}
 
-  package var count: Int { files.count }
+  package subscript(id: TrackID) -> LibraryFile? { files[id]?.value }
 
-  package subscript(id: TrackID) -> LibraryFile? { places[id].map { files[$0] } }
+  func tracks(ofAlbum id: String) -> [LibraryFile] { albums[id]?.compactMap { self[$0] } ?? [] }
 
-  package mutating func add(_ file: LibraryFile) {
-    guard places[file.track.id] == nil else { return }
-    let track = file.track
-    places[track.id] = files.count
-    files.append(file)
-    let words = [track.title, track.album ?? "", track.path] + track.artists
-    searchTexts.append(Array(words.joined(separator: " ").lowercased().utf8))
+  package mutating func put(_ file: SharedFile) {
+    let track = file.value.track
+    remove(track.id)
+    files[track.id] = file
+    if file.value.isListed { listedCount += 1 }
+    if let album = track.albumID, !track.isMissing { albums[album, default: []].insert(track.id) }
   }
 
-  /// Replaces what a header claimed with what was measured.
-  package mutating func correctDuration(of id: TrackID, to duration: MediaTime) {
-    if let place = places[id] { files[place].track.duration = duration }
+  package mutating func remove(_ id: TrackID) {
+    guard let old = files.removeValue(forKey: id)?.value else { return }
+    if old.isListed { listedCount -= 1 }
+    guard let album = old.track.albumID else { return }
+    albums[album]?.remove(id)
+    if albums[album]?.isEmpty == true { albums[album] = nil }
   }
 
-  /// The tracks whose title, artists, album or path hold every word of `query`.
-  package func search(_ query: String, offset: Int, limit: Int) -> (total: Int, page: [Track]) {
-    let words = query.lowercased().split(whereSeparator: \.isWhitespace).map { Array($0.utf8) }
-    let matches = files.indices.filter { place in
-      words.allSatisfy { searchTexts[place].holds($0) }
-    }
-    return (matches.count, matches.dropFirst(offset).prefix(limit).map { files[$0].track })
-  }
-}
-
-extension [UInt8] {
-  fileprivate func holds(_ word: [UInt8]) -> Bool {
-    indices.contains { self[$0] == word.first && self[$0...].starts(with: word) }
+  /// What a scan found, with the analysis that is known by now if the contents are the same.
+  package func completing(_ found: LibraryFile) -> LibraryFile {
+    guard let old = self[found.track.id], let analysis = old.analysis, old.stamp == found.stamp,
+      old.fingerprint == found.fingerprint
+    else { return found }
+    var file = found
+    file.adopt(analysis)
+    return file
   }
 }

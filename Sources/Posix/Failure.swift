@@ -17,6 +17,12 @@ package struct Failure: Error, Equatable, Sendable {
     self.code = code
   }
 
+  /// The same failure, as another process reported it.
+  package init(_ reason: String, code: Int32?) {
+    self.reason = reason
+    self.code = code
+  }
+
   /// The error of this thread's last system call.
   package static var last: Failure { Failure(code: errno) }
 

@@ -40,23 +40,33 @@ package final class File: Sendable {
     return try read(status.size)
   }
 
+  /// The file as it is now, which may differ from when it was opened.
+  package var currentStamp: FileStamp? {
+    var raw = stat()
+    return fstat(descriptor, &raw) == 0 ? FileStatus(raw).stamp : nil
+  }
+
   /// Writes all of `bytes` or nothing, for the owner's eyes only.
   package static func replace(_ path: Path, with bytes: [UInt8]) throws(Failure) {
-    let draft = Path(bytes: path.bytes + ".\(getpid()).part".utf8)
-    let descriptor = open(draft.terminated, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0o600)
-    guard descriptor >= 0 else { throw .last }
-    defer {
-      close(descriptor)
-      unlink(draft.terminated)
-    }
-    var rest = bytes[...]
-    while !rest.isEmpty {
-      let written = rest.withUnsafeBytes { write(descriptor, $0.baseAddress, $0.count) }
-      guard written >= 0 else { throw .last }
-      rest = rest.dropFirst(written)
-    }
-    guard fsync(descriptor) == 0, rename(draft.terminated, path.terminated) == 0 else {
-      throw .last
-    }
+    let draft = try Draft(for: path)
+    try draft.append(bytes)
+    try draft.publish(as: path)
   }
+
+  /// Makes an empty file if there is none, and keeps it from other users either way.
+  package static func makePrivate(_ path: Path) throws(Failure) {
+    let descriptor = open(path.terminated, O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
+    guard descriptor >= 0 else { throw .last }
+    fchmod(descriptor, 0o600)
+    close(descriptor)
+  }
+
+  package static func rename(_ path: Path, to destination: Path) throws(Failure) {
+    guard Glibc.rename(path.terminated, destination.terminated) == 0 else { throw .last }
+    let folder = open((destination.parent ?? Path(".")).terminated, O_RDONLY | O_CLOEXEC)
+    fsync(folder)
+    close(folder)
+  }
+
+  package static func remove(_ path: Path) { unlink(path.terminated) }
 }

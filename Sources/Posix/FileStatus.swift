@@ -1,5 +1,17 @@
 import Glibc
 
+/// Tells one version of a file's contents from the next. It survives a rename and a remount.
+package struct FileStamp: Hashable, Sendable {
+  package let size: Int
+  /// In nanoseconds since 1970.
+  package let modified: Int
+
+  package init(size: Int, modified: Int) {
+    self.size = size
+    self.modified = modified
+  }
+}
+
 package struct FileStatus: Hashable, Sendable {
   /// The same for every name of one file.
   package struct Identity: Hashable, Sendable {
@@ -8,11 +20,13 @@ package struct FileStatus: Hashable, Sendable {
   }
 
   package let identity: Identity
-  package let size: Int
+  package let stamp: FileStamp
+  /// When anything about the file last changed. Unlike `modified`, no tag editor can set it back.
+  package let touched: Int
   package let isFolder: Bool
   package let isRegularFile: Bool
-  /// Here so that a rewritten file's status differs from its old one.
-  private let modified: [Int]
+
+  package var size: Int { stamp.size }
 
   /// Follows symbolic links.
   package init(of path: Path) throws(Failure) {
@@ -22,10 +36,11 @@ package struct FileStatus: Hashable, Sendable {
   }
 
   init(_ status: stat) {
+    func nanoseconds(_ time: timespec) -> Int { time.tv_sec &* 1_000_000_000 &+ time.tv_nsec }
     identity = Identity(device: UInt64(status.st_dev), inode: UInt64(status.st_ino))
-    size = Int(status.st_size)
+    stamp = FileStamp(size: Int(status.st_size), modified: nanoseconds(status.st_mtim))
+    touched = nanoseconds(status.st_ctim)
     isFolder = status.st_mode & S_IFMT == S_IFDIR
     isRegularFile = status.st_mode & S_IFMT == S_IFREG
-    modified = [status.st_mtim.tv_sec, status.st_mtim.tv_nsec]
   }
 }

@@ -26,6 +26,13 @@ package enum Folder {
     guard mkdir(folder.terminated, 0o700) == 0 || errno == EEXIST else { throw .last }
   }
 
+  /// How many more bytes the folder's disk can take.
+  package static func freeBytes(in folder: Path) throws(Failure) -> Int {
+    var status = statvfs()
+    guard statvfs(folder.terminated, &status) == 0 else { throw .last }
+    return Int(clamping: UInt128(status.f_bavail) * UInt128(status.f_frsize))
+  }
+
   /// The absolute path, with no links in it.
   package static func resolve(_ path: Path) throws(Failure) -> Path {
     guard let resolved = realpath(path.terminated, nil) else { throw .last }

@@ -18,13 +18,14 @@ package struct Path: Hashable, Sendable {
     bytes = Array(UnsafeRawBufferPointer(start: cString, count: strlen(cString)))
   }
 
-  /// For people. A name that is not UTF-8 is most often Latin-1, so each such part is read as that.
+  /// For people. Each part that is not UTF-8 is read as Windows-1252.
   package var text: String {
-    bytes.split(separator: Self.separator, omittingEmptySubsequences: false).map { part in
-      String(validating: part, as: UTF8.self)
-        ?? String(decoding: part.map(UInt16.init), as: UTF16.self)
-    }.joined(separator: "/")
+    String(validating: bytes, as: UTF8.self)
+      ?? bytes.split(separator: Self.separator, omittingEmptySubsequences: false)
+      .map(String.init(guessing:)).joined(separator: "/")
   }
+
+  package var isAbsolute: Bool { bytes.first == Self.separator }
 
   package var name: Path {
     Path(bytes: Array(bytes.split(separator: Self.separator).last ?? []))

@@ -18,6 +18,12 @@ package enum Process {
     return Int64(time.tv_sec) * 1_000_000_000 + Int64(time.tv_nsec)
   }
 
+  /// For records only: playback never reads the wall clock.
+  package static var secondsSince1970: Int { time(nil) }
+
+  /// Makes a write past the file size limit fail like one to a full disk, not end the process.
+  package static func surviveFileSizeLimit() { signal(SIGXFSZ, SIG_IGN) }
+
   /// Nil if unset or empty.
   package static func variable(_ name: String) -> Path? {
     getenv(name).map { Path(cString: $0) }.flatMap { $0.bytes.isEmpty ? nil : $0 }

@@ -7,12 +7,10 @@ package final class Worker: Sendable {
   package typealias Job = @Sendable () -> Void
 
   private let jobs = Mutex<[Job]>([])
-  // POSIX semaphores may be used from any thread.
-  nonisolated(unsafe) private let waiting = UnsafeMutablePointer<sem_t>.allocate(capacity: 1)
+  private let waiting = Semaphore()
 
   /// A background worker yields the processor to playback.
   package init(isBackground: Bool = false) throws(Failure) {
-    sem_init(waiting, 0, 0)
     var thread = pthread_t()
     let code = pthread_create(
       &thread, nil,
@@ -28,12 +26,12 @@ package final class Worker: Sendable {
 
   package func run(_ job: @escaping Job) {
     jobs.withLock { $0.append(job) }
-    sem_post(waiting)
+    waiting.signal()
   }
 
   private func serve() {
     while true {
-      guard sem_wait(waiting) == 0 else { continue }
+      waiting.wait()
       jobs.withLock { $0.removeFirst() }()
     }
   }

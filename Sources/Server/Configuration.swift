@@ -15,6 +15,8 @@ package struct Configuration: Equatable, Sendable {
   package var certificate: Certificate?
   package var allowedOrigins: [String] = []
   package var opusKilobits = 128
+  /// Between scans that nothing prompted. 0 for none.
+  package var rescanMinutes = 10
   package var limits = Limits()
 
   package init() {}

@@ -4,25 +4,47 @@ package import Posix
 
 /// What the server keeps between runs.
 package struct DataFolder: Sendable {
+  static let databaseName = "tutti.db"
+
   private let path: Path
 
-  /// `$XDG_DATA_HOME/tutti`, or `~/.local/share/tutti`.
-  package static var standardPath: Path? {
+  /// `given`, or else `$XDG_DATA_HOME/tutti` or `~/.local/share/tutti`.
+  package static func path(given: Path?) throws(Failure) -> Path {
     let base =
       Process.variable("XDG_DATA_HOME") ?? Process.variable("HOME").map { $0 / ".local/share" }
-    return base.map { $0 / "tutti" }
+    guard let path = given ?? base.map({ $0 / "tutti" }) else {
+      throw Failure("HOME is not set, so name a data folder with --data")
+    }
+    return path
   }
 
   /// Makes the folder if it is missing.
   package init(_ path: Path) throws(Failure) {
     self.path = try Failure.explaining("cannot use the data folder \(path.text.quoted)") {
       () throws(Failure) in
-      try Folder.create(path)
+      try Folder.create(path / "uploads")
       return try Folder.resolve(path)
     }
   }
 
   package var demoFolder: Path { path / "demo" }
+  package var uploads: Path { path / "uploads" }
+  var database: Path { path / Self.databaseName }
+
+  /// What a scan must leave alone if this lies in a music folder. Besides, closing any descriptor of
+  /// the database would release SQLite's locks on it.
+  package var ownFiles: [Path] {
+    [demoFolder, uploads] + ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) }
+  }
+
+  /// Keeps other servers out for as long as this process lives.
+  package func lock() throws(Failure) {
+    try Failure.explaining("cannot use the data folder \(path.text.quoted)") { () throws(Failure) in
+      guard try FileLock.take(path / "lock") else {
+        throw Failure("another Tutti server is already using it (stop that one, or see --data)")
+      }
+    }
+  }
 
   /// The token in the file `admin-token`, which is made on first use.
   package func adminToken() throws(Failure) -> String {

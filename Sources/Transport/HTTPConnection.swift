@@ -7,16 +7,28 @@ import Core
 final class HTTPConnection {
   private enum Phase {
     case awaitingRequest
-    case readingBody(HTTPRequest)
+    case collecting(Exchange, length: Int)
+    case streaming(Exchange, any BodySink)
+    case awaitingAnswer(Exchange)
     /// Answered early. Closing on unread input would reset the connection and lose the answer.
     case discardingBody
   }
+
+  /// A large body earns more time with each so many bytes, so a trickle cannot hold its place.
+  private static let bytesPerExtension = 16_384
+  /// For the server's own part: a disk that is behind, or an answer that needs another thread.
+  private static let longestWait = TimeSpan.seconds(WebContext.longestWaitSeconds)
 
   private let link: Link
   private let limits: Limits
   private let isOverLimit: Bool
   private unowned let delegate: any WebServerDelegate
   private var phase = Phase.awaitingRequest
+  private var isReading = true
+  /// Nil while the body is one that gets no extensions.
+  private var bytesSinceExtension: Int?
+  /// Set while libwebsockets is calling, when closing must be left to it.
+  private var staysOpen: Bool?
   /// For sending the next request whole, and for reading the last response.
   private(set) var deadline: ServerInstant
 
@@ -29,9 +41,10 @@ final class HTTPConnection {
   }
 
   func headersArrived() -> Bool {
+    guard case .awaitingRequest = phase else { return false }
     let request = link.readRequest()
     let declared = request.headers[.contentLength]
-    let length = declared.flatMap { UInt($0.prefix { $0 != " " }) }
+    let length = declared.flatMap { UInt($0.prefix { $0 != " " }) }.map(Int.init(clamping:))
     if isOverLimit {
       _ = send(delegate.response(to: .tooManyConnections), closing: true)
       return false
@@ -39,17 +52,16 @@ final class HTTPConnection {
     if request.headers[.transferEncoding] != nil || (declared != nil && length == nil) {
       return answerEarly(delegate.response(to: .lengthRequired))
     }
-    guard let length else {
-      // libwebsockets waits for a body after these methods even when none was announced.
-      let awaitsBody = ["POST", "PUT", "PATCH"].contains(request.method)
-      return awaitsBody ? answerEarly(delegate.response(to: request)) : answer(request)
+    let exchange = Exchange(request: request, connection: self)
+    bytesSinceExtension = nil
+    // libwebsockets reports the end of an empty body for POST alone, and only if it was announced.
+    guard let length, length > 0 || request.method == "POST" else { return answer(exchange) }
+    switch delegate.plan(for: exchange, bodyLength: length) {
+    case .refuse(let response): return answerEarly(response)
+    case .collect: phase = .collecting(exchange, length: length)
+    case .stream(let sink): phase = .streaming(exchange, sink)
     }
-    guard length <= limits.messageBytes else {
-      return answerEarly(delegate.response(to: .bodyTooLarge))
-    }
-    // It reports the end of an empty body for POST alone.
-    if length == 0, request.method != "POST" { return answer(request) }
-    phase = .readingBody(request)
+    if length > limits.messageBytes { bytesSinceExtension = 0 }
     guard request.headers[.expect]?.lowercased() == "100-continue" else { return true }
     return link.write {
       $0 += "HTTP/1.1 100 Continue\r\n\r\n".utf8
@@ -58,19 +70,40 @@ final class HTTPConnection {
   }
 
   func bodyArrived(_ bytes: UnsafeRawBufferPointer) -> Bool {
-    guard case .readingBody(var request) = phase else { return true }
-    request.body += bytes
-    phase = .readingBody(request)
-    return request.body.count <= limits.messageBytes
+    if let count = bytesSinceExtension.map({ $0 + bytes.count }) {
+      bytesSinceExtension = count % Self.bytesPerExtension
+      if count >= Self.bytesPerExtension, isReading { renewDeadline() }
+    }
+    switch phase {
+    case .collecting(let exchange, let length):
+      exchange.request.body += bytes
+      return exchange.request.body.count <= length
+    case .streaming(_, let sink): return insideCallback { sink.bodyArrived(bytes) }
+    default: return true
+    }
   }
 
   func bodyEnded() -> Bool {
-    guard case .readingBody(let request) = phase else { return false }
-    return answer(request)
+    switch phase {
+    case .collecting(let exchange, _): answer(exchange)
+    case .streaming(let exchange, let sink): answer(exchange, by: sink.bodyEnded)
+    default: false
+    }
+  }
+
+  func closed() {
+    switch exchange(&phase, with: .discardingBody) {
+    case .streaming(let exchange, let sink):
+      exchange.connection = nil
+      sink.bodyWasCut()
+    case .collecting(let exchange, _), .awaitingAnswer(let exchange): exchange.connection = nil
+    case .awaitingRequest, .discardingBody: break
+    }
   }
 
   /// Nil if the upgrade was refused, and the refusal sent.
   func upgradeRequested() -> ((WebSocket) -> any WebSocketDelegate)? {
+    guard case .awaitingRequest = phase else { return nil }
     let decision =
       isOverLimit
       ? .refuse(delegate.response(to: .tooManyConnections))
@@ -84,12 +117,43 @@ final class HTTPConnection {
     }
   }
 
-  private func answer(_ request: HTTPRequest) -> Bool {
-    phase = .awaitingRequest
-    deadline = EventLoop.now + .seconds(limits.handshakeSeconds)
-    return send(delegate.response(to: request), withBody: request.method != "HEAD", closing: false)
-      && lws_http_transaction_completed(link.handle) == 0
+  func respond(_ response: HTTPResponse, withBody: Bool) {
+    let isOpen: Bool
+    if case .awaitingAnswer(let exchange) = phase, !exchange.request.awaitsUnannouncedBody {
+      phase = .awaitingRequest
+      isOpen =
+        send(response, withBody: withBody, closing: false)
+        && lws_http_transaction_completed(link.handle) == 0
+    } else {
+      isOpen = answerEarly(response)
+    }
+    setReading(true)
+    renewDeadline()
+    if staysOpen != nil { staysOpen = isOpen } else if !isOpen { link.drop() }
   }
+
+  func setReading(_ isReading: Bool) {
+    guard isReading != exchange(&self.isReading, with: isReading) else { return }
+    lws_rx_flow_control(link.handle, isReading ? 1 : 0)
+    if isReading { renewDeadline() } else { deadline = EventLoop.now + Self.longestWait }
+  }
+
+  private func answer(_ exchange: Exchange, by work: (() -> Void)? = nil) -> Bool {
+    phase = .awaitingAnswer(exchange)
+    return insideCallback {
+      if let work { work() } else { delegate.answer(exchange) }
+      // A request that is pipelined behind this one must wait for its answer.
+      if exchange.isOpen { setReading(false) }
+    }
+  }
+
+  private func insideCallback(_ work: () -> Void) -> Bool {
+    staysOpen = true
+    work()
+    return staysOpen.take() ?? true
+  }
+
+  private func renewDeadline() { deadline = EventLoop.now + .seconds(limits.handshakeSeconds) }
 
   private func answerEarly(_ response: HTTPResponse) -> Bool {
     phase = .discardingBody
@@ -101,5 +165,12 @@ final class HTTPConnection {
       response.write(to: &$0, withBody: withBody, closing: closing)
       return LWS_WRITE_HTTP_FINAL
     }
+  }
+}
+
+extension HTTPRequest {
+  /// libwebsockets waits for a body after these methods even when none was announced.
+  fileprivate var awaitsUnannouncedBody: Bool {
+    headers[.contentLength] == nil && ["POST", "PUT", "PATCH"].contains(method)
   }
 }

@@ -17,8 +17,9 @@ package struct HTTPResponse: Sendable {
   private static let reasons = [
     200: "OK", 304: "Not Modified", 400: "Bad Request", 401: "Unauthorized", 403: "Forbidden",
     404: "Not Found", 405: "Method Not Allowed", 409: "Conflict", 411: "Length Required",
-    413: "Content Too Large", 426: "Upgrade Required", 429: "Too Many Requests",
-    503: "Service Unavailable",
+    413: "Content Too Large", 415: "Unsupported Media Type", 426: "Upgrade Required",
+    429: "Too Many Requests",
+    503: "Service Unavailable", 507: "Insufficient Storage",
   ]
 
   package var status: Int
@@ -46,7 +47,6 @@ package struct HTTPResponse: Sendable {
 package enum RequestProblem: Sendable {
   case tooManyConnections
   case lengthRequired
-  case bodyTooLarge
 }
 
 package enum UpgradeDecision {
@@ -56,7 +56,8 @@ package enum UpgradeDecision {
 
 @MainActor
 package protocol WebServerDelegate: AnyObject {
-  func response(to request: HTTPRequest) -> HTTPResponse
+  func plan(for exchange: Exchange, bodyLength: Int) -> BodyPlan
+  func answer(_ exchange: Exchange)
   func response(to problem: RequestProblem) -> HTTPResponse
   func decision(onUpgrade request: HTTPRequest) -> UpgradeDecision
 }

@@ -7,6 +7,8 @@ import Posix
 /// what it is given, and lasts as long as the process, so none of that is freed.
 @MainActor
 struct WebContext {
+  static let longestWaitSeconds = 120
+
   private let host: OpaquePointer
 
   init(certificate: Certificate?, handshakeSeconds: Int)
@@ -28,8 +30,10 @@ struct WebContext {
     info.port = CONTEXT_PORT_NO_LISTEN_SERVER
     (info.uid, info.gid) = (.max, .max)
     info.max_http_header_data = 16 * 1024
-    info.timeout_secs = UInt32(clamping: handshakeSeconds)
-    info.timeout_secs_ah_idle = UInt32(clamping: handshakeSeconds)
+    // Our own deadlines come first. It cuts off any request 6 minutes after the second of these,
+    // even an upload that is still flowing.
+    info.timeout_secs = UInt32(clamping: handshakeSeconds + Self.longestWaitSeconds)
+    info.timeout_secs_ah_idle = 86_400
     info.keepalive_timeout = Int32(clamping: handshakeSeconds)
     // No pings of its own: it keeps their timers in one sorted list, which a crowd makes slow.
     info.retry_and_idle_policy = UnsafePointer(Self.keep([lws_retry_bo_t()]))

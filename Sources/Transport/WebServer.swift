@@ -103,6 +103,7 @@ package final class WebServer {
       let socket = WebSocket(link: connection.link, limits: limits, pacer: pacer)
       socket.delegate = connection.makeDelegate.take()?(socket)
       connection.socket = socket
+    case LWS_CALLBACK_CLOSED_HTTP: connection.http.closed()
     case LWS_CALLBACK_CLOSED: connection.socket?.closed()
     case LWS_CALLBACK_WSI_DESTROY: forget(connection)
     // A CONNECT request would turn the connection into a raw one.
@@ -129,6 +130,7 @@ package final class WebServer {
 
   private func forget(_ connection: Connection) {
     connection.socket?.closed()
+    connection.http.closed()
     connections[connection.link.handle] = nil
     let remaining = countsByPeer[connection.peer, default: 1] - 1
     countsByPeer[connection.peer] = remaining > 0 ? remaining : nil

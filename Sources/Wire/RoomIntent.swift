@@ -4,6 +4,7 @@ package import Core
 package enum RoomIntent: Equatable, Sendable {
   case playback(Intent)
   case device(DeviceIntent)
+  case options(OptionsChange)
 
   package init(_ fields: Fields) throws(Refusal) {
     switch try fields.required("type", fields.string) {
@@ -11,6 +12,10 @@ package enum RoomIntent: Equatable, Sendable {
       self = .device(.configure(try fields.member("member"), try SettingsChange(fields)))
     case "signal": self = .device(.signal(try Self.signal(fields)))
     case "claimSpeakers": self = .device(.claimSpeakers)
+    case "setOptions":
+      self = .options(
+        OptionsChange(
+          levelling: try fields.bool("levelling"), guestUploads: try fields.bool("guestUploads")))
     default: self = .playback(try Intent(fields))
     }
   }

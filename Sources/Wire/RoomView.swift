@@ -32,6 +32,9 @@ package struct RoomView {
       "repeat": JSON(playback.queue.repeatMode.rawValue),
       "queueLength": JSON(playback.queue.entries.count), "queueIndex": JSON(index),
       "upNext": .array(upNext.map(json)),
+      "options": [
+        "levelling": JSON(room.options.levelling), "guestUploads": JSON(room.options.guestUploads),
+      ],
       "signal": room.signal.flatMap { $0.end > now ? $0.json : nil } ?? .null,
       "splice": [
         "epoch": JSON(splice.epoch), "start": JSON(splice.start.seconds),

@@ -1,11 +1,12 @@
 package import Core
 
 extension Track {
-  /// What every member of a room may see.
+  /// What every member of a room may see. Addresses are relative to the server's root.
   package var summary: JSON {
     [
       "id": JSON(id.text), "title": JSON(title), "artists": .array(artists.map(JSON.string)),
       "album": JSON(album), "duration": JSON(duration.seconds), "hasCover": JSON(hasCover),
+      "cover": coverAddress, "waveform": JSON(address(of: "waveform")), "missing": JSON(isMissing),
     ]
   }
 
@@ -13,7 +14,17 @@ extension Track {
     let chapters = chapters.map {
       ["title": JSON($0.title), "start": JSON($0.start.seconds)] as JSON
     }
-    return summary.merged(with: ["path": JSON(path), "chapters": .array(chapters)])
+    return summary.merged(with: [
+      "path": JSON(path), "albumId": JSON(albumID), "albumArtist": JSON(albumArtist),
+      "disc": JSON(disc), "number": JSON(number), "year": JSON(year),
+      "genres": .array(genres.map(JSON.string)), "chapters": .array(chapters),
+    ])
+  }
+
+  package var coverAddress: JSON { JSON(hasCover ? address(of: "cover") : nil) }
+
+  private func address(of picture: String) -> String {
+    "api/tracks/\(id.text)/\(picture)?key=\(pictureKey)"
   }
 }
 

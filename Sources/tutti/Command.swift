@@ -1,5 +1,6 @@
 import Core
 import Crypto
+import Media
 import Posix
 import Server
 
@@ -7,6 +8,9 @@ enum Command {
   case help
   case version
   case serve(Configuration)
+  case backup(Path, dataFolder: Path?)
+  /// For the server's own use.
+  case helper(niceness: Int32)
 
   init(arguments: [Path]) throws(Failure) {
     let words = arguments.map(\.text).prefix { $0 != "--" }
@@ -15,9 +19,18 @@ enum Command {
     } else if words.contains("--version") {
       self = .version
     } else if words.first == "serve" {
-      self = .serve(try Self.configuration(from: arguments.dropFirst()))
+      self = .serve(
+        try Self.configuration(from: arguments.dropFirst(), flags: Flag.general + Flag.limits))
+    } else if words.first == "backup" {
+      let parsed = try Self.configuration(
+        from: arguments.dropFirst(), flags: Flag.general.filter { $0.name == "--data" })
+      guard parsed.folders.count == 1 else { throw Failure("backup needs one FILE to write") }
+      self = .backup(parsed.folders[0], dataFolder: parsed.dataFolder)
+    } else if words.first == HelperService.command, let niceness = words.last.flatMap({ Int32($0) })
+    {
+      self = .helper(niceness: niceness)
     } else if let word = words.first {
-      throw Self.unknown(word, known: ["serve", "--help", "--version"])
+      throw Self.unknown(word, known: ["serve", "backup", "--help", "--version"])
     } else {
       throw Failure("no command was given: try \"tutti serve FOLDER\" or \"tutti --help\"")
     }
@@ -34,9 +47,11 @@ enum Command {
       Tutti plays music to many browsers at the same instant.
 
       Usage: tutti serve [FOLDER...] [OPTION...]
+             tutti backup FILE [--data DIR]
              tutti --help | --version
 
-      Plays the MP3s in each FOLDER, or demo tunes if none is given, and prints links to share.
+      serve plays the music in each FOLDER, or demo tunes if none is given, and prints links.
+      backup copies the database to FILE. It is safe while the server runs.
 
       Options:
       \(table(Flag.general))
@@ -49,10 +64,9 @@ enum Command {
       """
   }
 
-  private static func configuration(from arguments: ArraySlice<Path>) throws(Failure)
+  private static func configuration(from arguments: ArraySlice<Path>, flags: [Flag]) throws(Failure)
     -> Configuration
   {
-    let flags = Flag.general + Flag.limits
     var settings = Settings()
     var rest = arguments
     while let argument = rest.popFirst() {

@@ -55,6 +55,9 @@ struct Flag {
         $1.configuration.pageFolder = $0
       },
       Flag("--opus-bitrate", \.opusKilobits, in: 16...510, help: "Opus rate in kbit/s"),
+      Flag(
+        "--rescan-minutes", \.rescanMinutes, in: 0...100_000,
+        help: "Between scans, for network drives; 0 for none"),
     ]
   }
 
@@ -79,6 +82,19 @@ struct Flag {
       Flag(
         "--max-seeks", \.limits.seeksPerSecond, in: 1...1_000_000,
         help: "Seeks a second from one member"),
+      Flag("--max-tracks", \.limits.tracks, in: 1...10_000_000, help: "Tracks in the library"),
+      Flag("--max-playlists", \.limits.playlists, in: 0...100_000, help: "Saved playlists"),
+      Flag("--max-playlist-mib", \.limits.playlistMegabytes, in: 1...64, help: "A playlist file"),
+      Flag(
+        "--max-upload-mib", \.limits.uploadMegabytes, in: 0...1_000_000, help: "An uploaded file"),
+      Flag(
+        "--room-quota-mib", \.limits.roomUploadMegabytes, in: 0...100_000_000,
+        help: "A room's uploads"),
+      Flag(
+        "--total-quota-mib", \.limits.allUploadMegabytes, in: 0...100_000_000,
+        help: "All rooms' uploads"),
+      Flag(
+        "--max-uploads", \.limits.uploadsPerRoom, in: 0...10_000, help: "Uploads kept in a room"),
     ]
   }
 }

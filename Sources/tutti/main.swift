@@ -1,5 +1,8 @@
+import Core
+import Media
 import Posix
 import Server
+import Store
 
 let version = "0.1.0"
 
@@ -16,14 +19,17 @@ do {
   exit(2, because: error)
 }
 
-switch command {
-case .help: Process.print(Command.helpText)
-case .version: Process.print("tutti \(version)")
-case .serve(let configuration):
-  do {
-    try Application.serve(configuration)
-  } catch {
-    exit(1, because: error)
+do throws(Failure) {
+  switch command {
+  case .help: Process.print(Command.helpText)
+  case .version: Process.print("tutti \(version)")
+  case .serve(let configuration): try Application.serve(configuration)
+  case .backup(let file, let dataFolder):
+    try Backup.write(from: DataFolder.path(given: dataFolder), to: file)
+    Process.print("Backed up to \(file.text.quoted).")
+  case .helper(let niceness): HelperService.run(niceness: niceness)
   }
+} catch {
+  exit(1, because: error)
 }
 Process.exit(0)

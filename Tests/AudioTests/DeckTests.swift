@@ -1,6 +1,7 @@
 import Audio
 import Core
 import Demo
+import Media
 import Posix
 import TestSupport
 import Testing
@@ -8,7 +9,8 @@ import Testing
 @Suite struct DeckTests {
   static let start = StreamGrid.start(ofPacket: 100)
   let scratch: Scratch
-  var deck = Deck(opusBitsPerSecond: 128_000)
+  var gains: [Path: Float] = [:]
+  var deck = Deck(opusBitsPerSecond: 128_000, helper: Helper(.playback))
 
   init() throws { scratch = try Scratch() }
 
@@ -20,12 +22,20 @@ import Testing
       })
   }
 
+  /// As analysed, so that it is decoded in this process. End-to-end tests cover the helper.
+  func source(_ path: Path) -> Source {
+    var source = Source(path)
+    source.analysed = try? (FileStatus(of: path).stamp, analyse(path))
+    source.gain = gains[path] ?? 1
+    return source
+  }
+
   /// Renders all of `tracks` as one epoch.
   mutating func play(_ tracks: [Path], from position: MediaTime = .zero) throws -> (
     samples: [Float], ends: [TrackEnd]
   ) {
     var rest = tracks.dropFirst()
-    try deck.cue(tracks[0], at: position, index: nil)
+    _ = try deck.cue(source(tracks[0]), at: position)
     deck.start(at: Self.start)
     var (packets, ends) = ([[UInt8]](), [TrackEnd]())
     while true {
@@ -34,7 +44,7 @@ import Testing
       packets += rendered.packets[.pcm] ?? []
       if let end = rendered.trackEnd {
         ends.append(end)
-        deck.follow(with: rest.popFirst())
+        deck.follow(with: rest.popFirst().map(source))
       }
       guard rendered.isExhausted else { continue }
       let samples = packets.flatMap {
@@ -56,6 +66,48 @@ import Testing
     #expect(
       ends.map { $0.instant - Self.start }
         == cuts.dropFirst().map { MediaTime(value: Int64($0), timescale: 44_100).span })
+  }
+
+  @Test(arguments: [Encoding.flac, .vorbis, .opus, .alac, .wav])
+  mutating func noSampleIsAddedOrLostBetweenAlbumTracks(encoding: Encoding) throws {
+    let rate = encoding == .opus ? 48_000 : 44_100
+    let cuts = [0, 20_011, 33_333, 3 * rate / 2]
+    let tracks = try zip(cuts, cuts.dropFirst()).map {
+      try scratch.encode(Signal.tone(frames: $0..<$1, rate: rate), rate: rate, as: encoding)
+    }
+    let (samples, ends) = try play(tracks)
+    let whole = Signal.tone(frames: 0..<72_000, rate: 48_000)
+    // One sample added or lost would put all later ones out by 0.029.
+    let errors = zip(samples, whole).map { abs($0 - $1) }.dropFirst(200).dropLast(200)
+    #expect(errors.count { $0 > 0.015 } <= (encoding.isLossless ? 0 : 2000))
+    #expect(samples.dropFirst(whole.count).allSatisfy { $0 == 0 })
+    #expect(
+      ends.map { $0.instant - Self.start }
+        == cuts.dropFirst().map { MediaTime(value: Int64($0), timescale: Int32(rate)).span })
+  }
+
+  @Test mutating func formatsAndRatesMixOnOneExactTimeline() throws {
+    let parts: [(Encoding, Int)] = [
+      (.flac, 96_000), (.vorbis, 44_100), (.aiff, 8000), (.opus, 48_000), (.wav, 88_200),
+    ]
+    let tracks = try parts.map {
+      try scratch.encode(Signal.tone(frames: 0..<$1 / 2, rate: $1), rate: $1, as: $0)
+    }
+    let (samples, ends) = try play(tracks)
+    #expect(ends.map { $0.instant - Self.start } == (1...5).map { .milliseconds(500 * $0) })
+    let whole = Signal.tone(frames: 0..<120_000, rate: 48_000)
+    #expect(Signal.largestDifference(samples.dropFirst(200_000), whole[200_000..<230_000]) < 0.001)
+  }
+
+  @Test mutating func aChangeOfGainAtAJoinGlides() throws {
+    let tracks = try [0..<12_027, 12_027..<24_000].map {
+      try scratch.encode(Signal.tone(frames: $0, rate: 48_000), rate: 48_000, as: .flac)
+    }
+    gains = [tracks[0]: 1.5, tracks[1]: 0.5]
+    let samples = try play(tracks).samples.prefix(48_000)
+    #expect(abs((samples.prefix(20_000).max() ?? 0) - 0.75) < 0.001)
+    #expect(abs((samples.suffix(20_000).max() ?? 0) - 0.25) < 0.001)
+    #expect(Signal.largestDifference(samples, samples.dropFirst(2)) < 0.05)
   }
 
   @Test mutating func aChangeOfSampleRateKeepsTheTimelineExact() throws {
@@ -87,12 +139,12 @@ import Testing
     let tracks = try ["a", "b"].map { try tone("\($0).mp3", frames: 0..<22_050) }
     _ = try play(tracks)
     deck.stop(keeping: tracks[0])
-    try deck.cue(tracks[0], at: MediaTime(value: 1, timescale: 4), index: nil)
+    _ = try deck.cue(source(tracks[0]), at: MediaTime(value: 1, timescale: 4))
     #expect(deck.openCount == 2)
   }
 
   @Test mutating func onlyWhatIsWantedIsEncodedAndACodecCanStartLate() throws {
-    try deck.cue(tone("a.mp3", frames: 0..<88_200), at: .zero, index: nil)
+    _ = try deck.cue(source(tone("a.mp3", frames: 0..<88_200)), at: .zero)
     deck.start(at: Self.start)
     let unheard = deck.render(RenderOrder(wanted: [:], window: 100..<150, batch: 50))
     #expect(unheard.packets.isEmpty && unheard.end == 150)

@@ -1,93 +1,144 @@
 import Core
 import Glibc
 import Library
+import Media
 import Posix
 import TestSupport
 import Testing
 
 @Suite struct ScannerTests {
   let scratch: Scratch
-  let second: [UInt8]
+  var catalog = Catalog()
+  var skips: [Path: Skip] = [:]
 
-  init() throws {
-    scratch = try Scratch()
-    second = try Signal.mp3(Signal.tone(frames: 0..<44_100, rate: 44_100))
+  init() throws { scratch = try Scratch() }
+
+  var listed: [Track] { catalog.files.values.filter(\.value.isListed).map(\.value.track) }
+  var ids: [String: TrackID] { Dictionary(uniqueKeysWithValues: listed.map { ($0.path, $0.id) }) }
+  var reasons: [String] {
+    skips.values.compactMap { skip in skip.reason.map { "\(skip.name): \($0)" } }.sorted()
   }
 
-  func scan() -> (tracks: [Track], skipped: [String], catalog: Catalog) {
-    var (catalog, skipped) = (Catalog(), [String]())
-    var scanner = Scanner { finding in
+  func tune(_ hertz: Double = 440) throws -> [UInt8] {
+    try Signal.mp3(Signal.tone(frames: 0..<11_025, rate: 44_100, hertz: hertz))
+  }
+
+  /// Returns the names of the files that were read, in order.
+  @discardableResult mutating func scan(limit: Int = 100) -> [String] {
+    nonisolated(unsafe) var read: [String] = []
+    var scanner = Scanner(folders: [scratch.path], catalog: catalog, skips: skips, limit: limit) {
+      path throws(Failure) in
+      read.append(path.name.text)
+      return try describe(path)
+    }
+    var walk = FolderWalk()
+    walk.walk(scratch.path) { [root = scratch.path] in scanner.meet($0, in: root) }
+    scanner.finish(now: 1)
+    for finding in scanner.findings {
       switch finding {
-      case .playable(let file): catalog.add(file)
-      case .skipped(let path, let reason): skipped.append("\(path.name.text): \(reason)")
-      case .unsupported: skipped.append("unsupported")
+      case .file(let file): catalog.put(SharedFile(catalog.completing(file)))
+      case .skip(let path, let skip): skips[path] = skip
       }
     }
-    scanner.scan(scratch.path)
-    return (catalog.search("", offset: 0, limit: 500).page, skipped, catalog)
+    return read
   }
 
-  /// An ID3v2 tag of text frames, each given as its encoding byte and text.
-  func id3(version: UInt8, _ frames: [(String, [UInt8])]) -> [UInt8] {
-    var body: [UInt8] = []
-    for (id, text) in frames {
-      body += id.utf8
-      body += [0, 0, 0, UInt8(text.count), 0, 0] + text
-    }
-    let size = [UInt8(body.count >> 7), UInt8(body.count & 127)]
-    return Array("ID3".utf8) + [version, 0, 0, 0, 0] + size + body
+  func move(_ name: String, to other: String) throws {
+    try Folder.create((scratch.path / other).parent ?? scratch.path)
+    try File.rename(scratch.path / name, to: scratch.path / other)
   }
 
-  @Test func filesAreFoundByContentInNaturalOrder() throws {
-    for name in ["b/10 x.mp3", "b/2 x.MP3", "A.mp3", "c.download", "._A.mp3", ".trash/old.mp3"] {
-      try scratch.write(name, second)
+  @Test mutating func filesAreFoundByContentInNaturalOrder() throws {
+    for name in [
+      "b/10 x.mp3", "b/2 x.FLAC", "A.mp3", "c.download", "._A.mp3", ".trash/old.mp3",
+      "@eaDir/a.mp3",
+    ] {
+      try scratch.write(name, tune())
     }
-    try scratch.write("cover.jpg", [0xFF, 0xD8, 0xFF, 0xE0])
+    try scratch.write("photo.jpg", [0xFF, 0xD8, 0xFF, 0xE0])
     try scratch.write("list.m3u", [0xFF, 0xFE, 0x23, 0])
-    let found = scan()
-    #expect(found.tracks.map(\.path) == ["A.mp3", "b/2 x.MP3", "b/10 x.mp3", "c.download"])
-    #expect(found.tracks.map(\.title) == ["A", "2 x", "10 x", "c"])
-    #expect(found.tracks.allSatisfy { $0.duration.seconds == 1 })
-    #expect(found.skipped.isEmpty)
+    #expect(scan() == ["A.mp3", "2 x.FLAC", "10 x.mp3", "c.download"])
+    #expect(listed.map(\.title).sorted() == ["10 x", "2 x", "A", "c"])
+    #expect(listed.allSatisfy { $0.duration.seconds == 0.25 && !$0.hasCover } && reasons.isEmpty)
   }
 
-  @Test func oddFilesDoNotStopAScan() throws {
-    try scratch.write(Path(bytes: Array("caf".utf8) + [0xE9] + ".mp3".utf8), second)
+  @Test mutating func oddFilesDoNotStopAScan() throws {
+    try scratch.write(Path(bytes: Array("caf".utf8) + [0xE9, 0x85] + ".mp3".utf8), tune())
     try scratch.write("empty.mp3", [])
-    try scratch.write("song.flac", Array("fLaC".utf8))
+    try scratch.write("song.wma", [0x30, 0x26, 0xB2, 0x75])
     symlink(scratch.path.terminated, (scratch.path / "loop").terminated)
     symlink("nowhere", (scratch.path / "link.mp3").terminated)
     mkfifo((scratch.path / "pipe.mp3").terminated, 0o600)
-    let found = scan()
-    #expect(found.tracks.map(\.title) == ["café"])
+    scan()
+    #expect(listed.map(\.title) == ["café…"])
     #expect(
-      found.skipped == [
-        "empty.mp3: the file is empty", "link.mp3: no such file or directory", "unsupported",
+      reasons == [
+        "empty.mp3: the file is empty", "link.mp3: no such file or directory",
+        "song.wma: it is Windows Media, which Tutti does not play",
       ])
   }
 
-  @Test func tagsAreReadInEveryEncodingAndTidied() throws {
-    let utf16: [UInt8] = [1, 0xFF, 0xFE] + "Café".utf16.flatMap { [UInt8($0), 0] }
-    try scratch.write("1.mp3", id3(version: 3, [("TIT2", utf16)]) + second)
-    try scratch.write(
-      "2.mp3", id3(version: 3, [("TIT2", [0] + "Caf".utf8 + [0xE9, 0x20, 0])]) + second)
-    try scratch.write(
-      "3.mp3",
-      id3(version: 4, [("TIT2", [3] + "Café\r\n".utf8), ("TPE1", [3] + "A\0B".utf8)]) + second)
-    let oldTag = Array("TAGCaf".utf8) + [0xE9] + [UInt8](repeating: 0, count: 121)
-    try scratch.write("4.mp3", id3(version: 3, [("TALB", [0] + "Album".utf8)]) + second + oldTag)
-    let tracks = scan().tracks
-    #expect(tracks.map(\.title) == ["Café", "Café", "Café", "Café"])
-    #expect(tracks[2].artists == ["A", "B"] && tracks[3].album == "Album")
+  @Test mutating func aRescanReadsOnlyWhatChanged() throws {
+    for name in ["a.mp3", "b.mp3"] { try scratch.write(name, tune()) }
+    try scratch.write("bad.mp3", Array("text".utf8))
+    scan()
+    let before = ids
+    #expect(scan() == [] && reasons.count == 1)
+    try scratch.write("b.mp3", tune(500))
+    try scratch.write("bad.mp3", tune(600))
+    #expect(scan() == ["b.mp3", "bad.mp3"])
+    #expect(ids.filter { $0.key != "bad.mp3" } == before && reasons.isEmpty)
   }
 
-  @Test func searchWantsEveryWordInAnyCase() throws {
-    for name in ["Blue/Émile.mp3", "Blue/Other.mp3", "Red/émile.mp3"] {
-      try scratch.write(name, second)
-    }
-    let catalog = scan().catalog
-    #expect(catalog.search("ÉMI blue", offset: 0, limit: 9).page.map(\.path) == ["Blue/Émile.mp3"])
-    let page = catalog.search("", offset: 2, limit: 9)
-    #expect(page.total == 3 && page.page.count == 1)
+  @Test mutating func idsFollowContentsThroughMovesAndRenumbering() throws {
+    for number in 1...3 { try scratch.write("\(number).mp3", tune(200 * Double(number))) }
+    scan()
+    let before = ids
+    try move("3.mp3", to: "far/away.mp3")
+    try move("2.mp3", to: "3.mp3")
+    try move("1.mp3", to: "2.mp3")
+    try scratch.write("1.mp3", tune(900))
+    try scratch.write("0 copy.mp3", tune(900))
+    scan()
+    #expect(
+      ["2.mp3", "3.mp3", "far/away.mp3"].map { ids[$0] }
+        == ["1.mp3", "2.mp3", "3.mp3"].map { before[$0] })
+    #expect(Set(ids.values).count == 5 && catalog.files.count == 5)
+  }
+
+  @Test mutating func aMissingTrackIsKeptAndComesBack() throws {
+    try scratch.write("drive/a.mp3", tune())
+    scan()
+    let id = try #require(ids["drive/a.mp3"])
+    try move("drive", to: ".unplugged")
+    scan()
+    #expect(listed.isEmpty && catalog[id]?.track.isMissing == true)
+    try move(".unplugged", to: "drive")
+    #expect(scan() == [] && ids == ["drive/a.mp3": id])
+  }
+
+  @Test mutating func afterACopyThenADeleteTheOldIDPlaysTheCopy() throws {
+    let original = try scratch.write("a.mp3", tune())
+    scan()
+    let copy = try scratch.write("b.mp3", tune())
+    scan()
+    let before = ids
+    File.remove(original)
+    for _ in 0..<2 { scan() }
+    #expect(before["a.mp3"].flatMap { catalog[$0]?.location } == copy)
+    #expect(ids == before.filter { $0.key == "b.mp3" })
+  }
+
+  @Test mutating func aFolderCoverInAnyCaseReachesItsDiscs() throws {
+    for name in ["Album/CD 1/a.mp3", "Album/Other/b.mp3"] { try scratch.write(name, tune()) }
+    scan()
+    try scratch.write("Album/FOLDER.Jpeg", [0xFF, 0xD8, 0xFF])
+    #expect(scan() == [] && listed.filter(\.hasCover).map(\.title) == ["a"])
+  }
+
+  @Test mutating func aFullLibrarySaysSo() throws {
+    for name in ["a.mp3", "b.mp3"] { try scratch.write(name, tune()) }
+    scan(limit: 1)
+    #expect(reasons == ["b.mp3: the library is full at 1 tracks (see --max-tracks)"])
   }
 }

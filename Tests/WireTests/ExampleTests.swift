@@ -26,6 +26,7 @@ enum Examples {
 
   init() {
     (tracks[0].artists, tracks[0].duration) = (["Tutti"], MediaTime(value: 4, timescale: 1))
+    (tracks[0].pictureKey, tracks[1].pictureKey) = ("k", "k")
     room.roster.join(member)
     let now = Self.instant(10_000)
     _ = room.submit(

@@ -1,20 +1,35 @@
 // A C face on TagLib, whose own C binding lacks multi-valued tags, covers and chapters.
 #pragma once
 
+#include <stddef.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-// Texts are UTF-8, and valid only during the call.
+typedef enum {
+  TUTTI_MP3,
+  TUTTI_FLAC,
+  TUTTI_VORBIS,
+  TUTTI_OPUS,
+  TUTTI_OGG_FLAC,
+  TUTTI_MP4,
+  TUTTI_WAV,
+  TUTTI_AIFF,
+  TUTTI_AAC,
+} tutti_format;
+
+// Texts are UTF-8. They and the cover are valid only during the call.
 typedef struct {
   void *context;
   void (*property)(void *context, const char *name, const char *value);
+  // These two are visited only for ID3v2 and APE tags.
   void (*chapter)(void *context, const char *title, unsigned start_milliseconds);
-  void (*cover)(void *context);
+  void (*cover)(void *context, const void *bytes, size_t count);
 } tutti_tag_visitor;
 
-// Reads ID3v2, APE or ID3v1 tags, whatever the file's extension. Visits nothing on failure.
-void tutti_read_mp3_tags(const char *path, const tutti_tag_visitor *visitor);
+// Reads tags as `format` holds them, whatever the file's extension. Visits nothing on failure.
+void tutti_read_tags(const char *path, tutti_format format, const tutti_tag_visitor *visitor);
 
 #ifdef __cplusplus
 }

@@ -1,11 +1,11 @@
 /// Which room each known speaker belongs to. A speaker proves nothing about itself, so it belongs
 /// to none until the admin says so.
-package struct SpeakerRoll<Identity: Hashable> {
+package struct SpeakerRoll<Identity: Hashable & Sendable>: Equatable, Sendable {
   /// The room that takes speakers about which nothing has been decided.
   package var claimant: RoomID?
-  private var speakers: [Identity: MemberID] = [:]
+  package private(set) var speakers: [Identity: MemberID] = [:]
   /// Nil inside for a speaker that was taken out of its room, which no claim overrides.
-  private var decisions: [MemberID: RoomID?] = [:]
+  package private(set) var decisions: [MemberID: RoomID?] = [:]
 
   package init() {}
 

@@ -23,7 +23,7 @@ struct Chase: Sendable {
   static let restAfterCommit = TimeSpan.milliseconds(60)
 
   private(set) var target: Cue?
-  private var seeking: Cue?
+  private(set) var seeking: Cue?
   private var ready: (track: TrackID, duration: MediaTime)?
   private var preparing: TrackID?
   private var chasingSince = ServerInstant.origin
@@ -53,7 +53,7 @@ struct Chase: Sendable {
   }
 
   mutating func trackBecameReady(_ track: TrackID, duration: MediaTime) {
-    if preparing == track { ready = (track, duration) }
+    if preparing == track || ready?.track == track { ready = (track, duration) }
   }
 
   /// Returns what to commit, if anything.

@@ -10,6 +10,26 @@ package struct Playback: Sendable {
     order = RunningOrder(queue: Queue(limit: queueLimit))
   }
 
+  /// Paused where the bookmark was. Send `play` if that was playing.
+  package init(_ bookmark: Bookmark) {
+    order = RunningOrder(queue: bookmark.queue)
+    let saved = queue.entries.first { $0.id == bookmark.entry }
+    let place = Segment(
+      entry: saved ?? queue.entries.first, position: saved == nil ? .zero : bookmark.position,
+      start: .origin, rate: .paused, isQueueEnd: bookmark.isQueueEnd)
+    playhead = Playhead(restingAt: place)
+  }
+
+  package func bookmark(now: ServerInstant) -> Bookmark {
+    let here = destination(now: now)
+    var bookmark = Bookmark(queue: queue)
+    (bookmark.entry, bookmark.position) = (here.entry?.id, here.position)
+    (bookmark.isPlaying, bookmark.isQueueEnd) = (here.isPlaying, here.isQueueEnd)
+    return bookmark
+  }
+
+  /// The entry that the last `seek` command was for, while that is in progress.
+  package var soughtEntry: QueueEntry? { playhead.chase.seeking?.entry }
   package var queue: Queue { order.queue }
   package var timeline: Timeline { playhead.timeline }
   package var isSeeking: Bool { playhead.pending != nil }
@@ -62,6 +82,9 @@ package struct Playback: Sendable {
       else { break }
       if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
       playhead.join(order.neighbour(of: entry, .forward, now: now), at: end)
+    case .mixChanged:
+      let soon = now + Playhead.seamlessLead
+      if timeline.segment(at: soon).isPlaying { playhead.renderAgain(before: soon, now: now) }
     case .deadlinePassed:
       break
     }

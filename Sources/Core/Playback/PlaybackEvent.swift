@@ -1,11 +1,14 @@
 /// What happened outside the playback machine.
 package enum PlaybackEvent: Equatable, Sendable {
+  /// Also sent when a track's length turns out to differ.
   case trackBecameReady(TrackID, duration: MediaTime)
   case preparationFailed(TrackID, reason: String)
   case seekFinished
   case seekFailed(reason: String)
   /// Rendering ran out of the epoch's last track, whose end will be heard at `at`.
   case trackEnded(epoch: UInt32, at: ServerInstant, failure: String?)
+  /// What has been rendered is at the wrong level.
+  case mixChanged
   case deadlinePassed
 }
 

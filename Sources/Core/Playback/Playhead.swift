@@ -15,6 +15,10 @@ struct Playhead: Sendable {
   private var moveTicket: Ticket?
   private var playTicket: Ticket?
 
+  init(restingAt place: Segment? = nil) {
+    if let place { timeline.append(place) }
+  }
+
   /// The target that someone asked for, as opposed to that of a seamless splice.
   var pending: Cue? { chase.target.flatMap { $0.anchor == nil ? $0 : nil } }
 

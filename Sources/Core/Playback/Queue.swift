@@ -10,6 +10,11 @@ package struct EntryID: Hashable, Sendable {
 package struct QueueEntry: Hashable, Sendable {
   package let id: EntryID
   package let track: TrackID
+
+  package init(id: EntryID, track: TrackID) {
+    self.id = id
+    self.track = track
+  }
 }
 
 package enum RepeatMode: String, CaseIterable, Sendable {
@@ -30,13 +35,16 @@ package struct Queue: Sendable {
   package private(set) var revision = 0
   package var repeatMode = RepeatMode.off
   private let limit: Int
-  private var lastNumber: UInt32 = 0
+  package private(set) var lastNumber: UInt32
 
-  package init(limit: Int) {
+  /// Entries that were saved under a higher limit are all kept.
+  package init(limit: Int, entries: [QueueEntry] = [], lastNumber: UInt32 = 0) {
     self.limit = limit
+    self.entries = entries
+    self.lastNumber = lastNumber
   }
 
-  package var freePlaces: Int { limit - entries.count }
+  package var freePlaces: Int { max(limit - entries.count, 0) }
 
   package func index(of id: EntryID) -> Int? {
     entries.firstIndex { $0.id == id }

@@ -6,30 +6,48 @@ package struct RoomID: Hashable, Sendable {
   }
 }
 
+/// All that the server keeps about a device.
+package struct Device<Fingerprint: Hashable & Sendable>: Sendable {
+  package let token: Fingerprint
+  package var profile: Profile
+  package var roles: [RoomID: Role] = [:]
+  package var lastSeen = ServerInstant.origin
+  fileprivate var openSockets = 0
+
+  package init(token: Fingerprint, profile: Profile) {
+    self.token = token
+    self.profile = profile
+  }
+}
+
 /// Who holds which secret, and what it opens. Secrets are known here only by their fingerprints.
-package struct Access<Fingerprint: Hashable> {
+package struct Access<Fingerprint: Hashable & Sendable> {
   private enum Grant {
     case admin
     case invitation(RoomID, Role)
     case device(MemberID)
   }
 
-  private struct Device {
-    let token: Fingerprint
-    var profile: Profile
-    var roles: [RoomID: Role] = [:]
-    var openSockets = 0
-    var lastSeen = ServerInstant.origin
-  }
-
   private var grants: [Fingerprint: Grant]
-  private var devices: [MemberID: Device] = [:]
+  private var devices: [MemberID: Device<Fingerprint>] = [:]
+  private var changed: Set<MemberID> = []
   private var lastMemberNumber = 0
   private let deviceLimit: Int
 
   package init(adminToken: Fingerprint, deviceLimit: Int) {
     grants = [adminToken: .admin]
     self.deviceLimit = deviceLimit
+  }
+
+  package mutating func restore(_ device: Device<Fingerprint>, as id: MemberID) {
+    devices[id] = device
+    grants[device.token] = .device(id)
+    lastMemberNumber = max(lastMemberNumber, id.number)
+  }
+
+  /// The devices that have changed since the last call. Nil for one that was forgotten.
+  package mutating func takeChanges() -> [(MemberID, Device<Fingerprint>?)] {
+    exchange(&changed, with: []).map { ($0, devices[$0]) }
   }
 
   package mutating func invite(with key: Fingerprint, to room: RoomID, as role: Role) {
@@ -54,16 +72,19 @@ package struct Access<Fingerprint: Hashable> {
     }
   }
 
+  /// The role that a secret has in each room. Nil for the admin token, which opens them all.
+  package func roles(of secret: Fingerprint?) throws(Refusal) -> [RoomID: Role]? {
+    switch try grant(for: secret) {
+    case .admin: nil
+    case .invitation(let room, let role): [room: role]
+    case .device(let id): devices[id]?.roles ?? [:]
+    }
+  }
+
   /// The library is for those who can queue from it.
   package func requireLibraryAccess(_ secret: Fingerprint?) throws(Refusal) {
-    let role: Role? =
-      switch try grant(for: secret) {
-      case .admin: .admin
-      case .invitation(_, let role): role
-      case .device(let id): devices[id]?.roles.values.max()
-      }
-    guard role?.controlsPlayback == true else {
-      throw Refusal(.forbidden, "Only a DJ, a host or the admin may list the library.")
+    guard try roles(of: secret)?.values.contains(where: \.controlsPlayback) ?? true else {
+      throw Refusal(.forbidden, "Only a DJ, a host or the admin may use the library.")
     }
   }
 
@@ -85,15 +106,14 @@ package struct Access<Fingerprint: Hashable> {
     guard devices.count < deviceLimit else {
       throw Refusal(.tooManyDevices, "The server is full: it holds \(deviceLimit) devices.")
     }
-    lastMemberNumber += 1
-    let id = MemberID(lastMemberNumber)
-    devices[id] = Device(token: token, profile: profile)
-    grants[token] = .device(id)
+    let id = MemberID(lastMemberNumber + 1)
+    restore(Device(token: token, profile: profile), as: id)
+    changed.insert(id)
     return id
   }
 
   package mutating func enter(_ id: MemberID, _ room: RoomID, as role: Role) -> Member {
-    devices[id]?.roles[room] = role
+    if devices[id]?.roles.updateValue(role, forKey: room) != role { changed.insert(id) }
     devices[id]?.openSockets += 1
     return member(id, as: role)
   }
@@ -101,11 +121,13 @@ package struct Access<Fingerprint: Hashable> {
   package mutating func leave(_ id: MemberID, now: ServerInstant) {
     devices[id]?.openSockets -= 1
     devices[id]?.lastSeen = now
+    changed.insert(id)
   }
 
   /// Returns the rooms that know the device.
   package mutating func update(_ id: MemberID, to profile: Profile) -> [RoomID] {
     devices[id]?.profile = profile
+    changed.insert(id)
     return devices[id].map { Array($0.roles.keys) } ?? []
   }
 
@@ -135,6 +157,7 @@ package struct Access<Fingerprint: Hashable> {
     for (id, device) in idle.prefix(deviceLimit / 10 + 1) {
       devices[id] = nil
       grants[device.token] = nil
+      changed.insert(id)
     }
   }
 }

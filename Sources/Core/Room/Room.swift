@@ -8,11 +8,15 @@ package struct Room: Sendable {
   }
   /// The latest test sound, which may be over.
   package private(set) var signal: Signal?
+  package private(set) var options: RoomOptions
   private var ledger: IntentLedger
 
-  package init(name: String, limits: Limits) {
+  package init(
+    name: String, limits: Limits, options: RoomOptions = RoomOptions(), bookmark: Bookmark? = nil
+  ) {
     self.name = name
-    playback = Playback(queueLimit: limits.queueEntries)
+    self.options = options
+    playback = bookmark.map(Playback.init) ?? Playback(queueLimit: limits.queueEntries)
     roster = Roster(limit: limits.listenersPerRoom)
     ledger = IntentLedger(seeksPerSecond: limits.seeksPerSecond)
   }
@@ -45,6 +49,16 @@ package struct Room: Sendable {
     try intent.check(from: sender, role: role, roster: roster)
     guard case .signal(let request) = intent else { return }
     signal = request.map { Signal($0, start: StreamGrid.boundary(atOrAfter: now + lead.span)) }
+  }
+
+  package mutating func change(_ change: OptionsChange, as role: Role) throws(Refusal) {
+    try change.apply(to: &options, as: role)
+  }
+
+  package func checkUpload(as role: Role) throws(Refusal) {
+    guard role.controlsPlayback || options.guestUploads else {
+      throw Refusal(.forbidden, "In this room only a DJ or the host may upload.")
+    }
   }
 
   package mutating func handle(_ event: PlaybackEvent, now: ServerInstant) -> [PlaybackEffect] {

@@ -9,8 +9,8 @@ package struct MediaTime: Comparable, Sendable {
   package static let zero = MediaTime(value: 0, timescale: 1)
   package static let indefinite = MediaTime(value: 0, timescale: 0)
 
-  private let value: Int64
-  private let timescale: Int32
+  package let value: Int64
+  package let timescale: Int32
 
   /// Indefinite unless `timescale` is positive.
   package init(value: Int64, timescale: Int32) {

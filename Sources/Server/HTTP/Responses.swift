@@ -19,23 +19,37 @@ extension HTTPResponse {
   }
 }
 
+extension Exchange {
+  func respond(with result: Result<JSON, Refusal>) {
+    switch result {
+    case .success(let json): respond(HTTPResponse(json: json))
+    case .failure(let refusal): respond(HTTPResponse(refusal))
+    }
+  }
+}
+
 extension Refusal.Code {
   fileprivate var status: Int {
     switch self {
     case .invalidJSON, .invalidField, .unknownType, .unsupportedProtocol, .unsupportedCodec,
-      .helloRequired:
+      .helloRequired, .invalidPlaylist, .emptyUpload:
       400
     case .unauthorized: 401
     case .forbidden, .forbiddenOrigin: 403
-    case .notFound, .unknownRoom, .unknownTrack, .unknownEntry, .unknownMember: 404
+    case .notFound, .unknownRoom, .unknownTrack, .unknownEntry, .unknownMember, .unknownPlaylist,
+      .noCover:
+      404
     case .methodNotAllowed: 405
-    case .emptyQueue, .noNextTrack, .noPreviousTrack, .unplayableTrack, .queueFull, .tooManyRooms:
+    case .emptyQueue, .noNextTrack, .noPreviousTrack, .unplayableTrack, .queueFull, .tooManyRooms,
+      .tooManyPlaylists, .notAnalysed:
       409
     case .lengthRequired: 411
-    case .tooLarge: 413
+    case .tooLarge, .quotaExceeded: 413
+    case .notAudio: 415
     case .upgradeRequired: 426
     case .rateLimited, .tooManyConnections: 429
-    case .roomFull, .tooManyDevices: 503
+    case .roomFull, .tooManyDevices, .busy: 503
+    case .storageFailed: 507
     }
   }
 }

@@ -1,59 +1,65 @@
 import Core
 import Crypto
+import Media
 import Posix
+import Store
 import Transport
 import Wire
 
 /// The rooms, and the keys and devices that may enter them.
 @MainActor
 final class Directory {
-  struct Keys {
-    let listener = Secret.key()
-    let dj = Secret.key()
-    let host = Secret.key()
-  }
+  /// A room that is killed resumes at most this far back.
+  private static let positionInterval = TimeSpan.seconds(1)
 
   /// Names this run of the server's clock, so that clients notice a restart.
   let clockName = Secret.text(length: 10)
-  let limits: Limits
+  let services: Services
   let pulse = Pulse()
-  private(set) lazy var speakers = Speakers(directory: self, console: console)
+  private(set) lazy var speakers = Speakers(directory: self, roll: savedSpeakers)
   private(set) var access: Access<Digest>
-  private var rooms: [RoomID: LiveRoom] = [:]
-  private var playbackWorkers: WorkerPool
+  private(set) var rooms: [RoomID: LiveRoom] = [:]
+  private let savedSpeakers: SpeakerRoll<Digest>
+  /// Each thread has a helper of its own, for files that have not passed analysis.
+  private let playbackThreads: [(worker: Worker, helper: Helper)]
   private let opusBitsPerSecond: Int
   private let library: MusicLibrary
-  private let mailbox: Mailbox
-  private let console: Console
+  private lazy var positionTimer = Timer { [unowned self] in savePositions() }
 
   init(
-    configuration: Configuration, adminToken: String, library: MusicLibrary, mailbox: Mailbox,
-    console: Console
+    restoring state: SavedState, adminToken: Digest, opusKilobits: Int, library: MusicLibrary,
+    services: Services
   ) throws(Failure) {
-    limits = configuration.limits
-    opusBitsPerSecond = configuration.opusKilobits * 1000
-    access = Access(adminToken: Digest(of: adminToken), deviceLimit: limits.devices)
-    playbackWorkers = try WorkerPool(count: min(Process.processorCount, 8))
-    self.library = library
-    self.mailbox = mailbox
-    self.console = console
+    (self.library, self.services, savedSpeakers) = (library, services, state.speakers)
+    opusBitsPerSecond = opusKilobits * 1000
+    access = Access(adminToken: adminToken, deviceLimit: services.limits.devices)
+    playbackThreads = try (0..<min(Process.processorCount, 8)).map { _ throws(Failure) in
+      (try Worker(), services.helper(.playback))
+    }
+    for (id, device) in state.devices { access.restore(device, as: id) }
+    for room in state.rooms { _ = open(room) }
+    library.onChange = { [unowned self] tracks in
+      for room in rooms.values { room.tracksChanged(tracks) }
+    }
+    positionTimer.fire(after: Self.positionInterval, repeating: true)
   }
 
-  func createRoom(named name: String) throws(Refusal) -> (room: LiveRoom, keys: Keys) {
+  var limits: Limits { services.limits }
+
+  func createRoom(named name: String, isFirst: Bool = false) throws(Refusal) -> LiveRoom {
     guard rooms.count < limits.rooms else {
       throw Refusal(.tooManyRooms, "The server is at its limit of \(limits.rooms) rooms.")
     }
-    let (id, keys) = (RoomID(Secret.text(length: 10)), Keys())
-    for (key, role) in [(keys.listener, Role.listener), (keys.dj, .dj), (keys.host, .host)] {
-      access.invite(with: Digest(of: key), to: id, as: role)
-    }
-    let feed = Feed(
-      worker: playbackWorkers.next(), mailbox: mailbox, opusBitsPerSecond: opusBitsPerSecond)
-    let room = LiveRoom(
-      id: id, model: Room(name: name, limits: limits), feed: feed, library: library,
-      mailbox: mailbox, console: console)
-    rooms[id] = room
-    return (room, keys)
+    let room = open(
+      SavedRoom(
+        id: RoomID(Secret.text(length: 10)), name: name, keys: RoomKeys(), isFirst: isFirst,
+        bookmark: Bookmark(queue: Queue(limit: limits.queueEntries))))
+    room.save(durably: true)
+    return room
+  }
+
+  func savePositions() {
+    for room in rooms.values where room.saved.bookmark.isPlaying { room.save(durably: false) }
   }
 
   /// Call it after checking a key, so that strangers cannot tell which rooms exist.
@@ -71,10 +77,14 @@ final class Directory {
     try room.model.roster.checkSpace()
     let (device, token) = try device(saying: hello)
     if let name = hello.name { change(device) { $0.name = name } }
+    defer { saveDevices(durably: true) }
     return (room, access.enter(device, id, as: role), token)
   }
 
-  func release(_ member: MemberID) { access.leave(member, now: EventLoop.now) }
+  func release(_ member: MemberID) {
+    access.leave(member, now: EventLoop.now)
+    saveDevices(durably: false)
+  }
 
   func submit(
     _ intent: RoomIntent, id: IntentID?, to room: LiveRoom, from sender: Sender, role: Role
@@ -82,6 +92,13 @@ final class Directory {
     switch intent {
     case .playback(let intent):
       return room.submit(intent, id: id, from: sender, role: role)
+    case .options(let change):
+      do {
+        try room.change(change, as: role)
+        return .applied
+      } catch {
+        return .refused(error)
+      }
     case .device(let intent):
       do {
         try room.admit(intent, from: sender, role: role)
@@ -101,17 +118,40 @@ final class Directory {
     edit(&profile)
     guard profile != access.profile(of: member) else { return }
     for id in access.update(member, to: profile) { rooms[id]?.update(member, to: profile) }
+    saveDevices(durably: true)
   }
 
   /// A speaker never learns its token, so its identity opens nothing else.
   func registerSpeaker(named name: String) throws(Refusal) -> MemberID {
-    try access.register(
+    defer { saveDevices(durably: false) }
+    return try access.register(
       token: Digest(of: Secret.key()), profile: Profile(name: name, isSpeaker: true))
   }
 
   /// Follow with `release`.
   func seat(speaker: MemberID, in room: RoomID) -> Member {
-    access.enter(speaker, room, as: .listener)
+    defer { saveDevices(durably: false) }
+    return access.enter(speaker, room, as: .listener)
+  }
+
+  private func open(_ saved: SavedRoom) -> LiveRoom {
+    let keys = saved.keys
+    for (key, role) in [(keys.listener, Role.listener), (keys.dj, .dj), (keys.host, .host)] {
+      access.invite(with: Digest(of: key), to: saved.id, as: role)
+    }
+    let (worker, helper) = playbackThreads[rooms.count % playbackThreads.count]
+    let feed = Feed(
+      worker: worker, helper: helper, mailbox: services.mailbox,
+      opusBitsPerSecond: opusBitsPerSecond)
+    let room = LiveRoom(saved, feed: feed, library: library, services: services)
+    rooms[saved.id] = room
+    return room
+  }
+
+  private func saveDevices(durably: Bool) {
+    for (id, device) in access.takeChanges() {
+      services.journal.record(durably: durably) { $0.devices[id] = .some(device) }
+    }
   }
 
   private func device(saying hello: Hello) throws(Refusal) -> (MemberID, token: String) {

@@ -1,5 +1,6 @@
 import Audio
 import Core
+import Media
 import Posix
 import Transport
 
@@ -39,8 +40,8 @@ final class Feed {
   private var isRendering = false
   private lazy var timer = Timer { [unowned self] in refill() }
 
-  init(worker: Worker, mailbox: Mailbox, opusBitsPerSecond: Int) {
-    deck = Confined(Deck(opusBitsPerSecond: opusBitsPerSecond), to: worker)
+  init(worker: Worker, helper: Helper, mailbox: Mailbox, opusBitsPerSecond: Int) {
+    deck = Confined(Deck(opusBitsPerSecond: opusBitsPerSecond, helper: helper), to: worker)
     self.mailbox = mailbox
   }
 
@@ -69,11 +70,11 @@ final class Feed {
     return cursor.hasReached(now + Self.sendAhead, in: epoch.splice)
   }
 
-  func seek(_ path: Path, to position: MediaTime, index: SeekIndex?) {
+  nonisolated func seek(_ source: Source, to position: MediaTime) {
     deck.run { [self] deck in
       let event: PlaybackEvent
       do throws(Failure) {
-        try deck.cue(path, at: position, index: index)
+        guard try deck.cue(source, at: position) else { return seek(source, to: position) }
         event = .seekFinished
       } catch {
         event = .seekFailed(reason: error.reason)
@@ -88,8 +89,8 @@ final class Feed {
     refill()
   }
 
-  func follow(with path: Path?) {
-    deck.run { $0.follow(with: path) }
+  func follow(with source: Source?) {
+    deck.run { $0.follow(with: source) }
   }
 
   func stop(keeping path: Path?) {

@@ -2,6 +2,7 @@ import Audio
 import Core
 import Library
 import Posix
+import Store
 import Transport
 import Wire
 
@@ -19,7 +20,9 @@ final class LiveRoom {
     }
   }
 
-  let id: RoomID
+  /// This many from the current one on are analysed before all else.
+  private static let entriesToHurry = 4
+
   let feed: Feed
   var audience = Audience()
   private(set) var model: Room
@@ -27,43 +30,38 @@ final class LiveRoom {
   private(set) var members = Bulletin()
   private(set) var hasPlayed = false
 
+  /// As last handed to the journal.
+  private(set) var saved: SavedRoom
+
   private let library: MusicLibrary
-  private let mailbox: Mailbox
-  private let console: Console
+  private let services: Services
+  private var leveller = Leveller()
   /// A folder that has vanished fails thousands of tracks in a second.
   private var notices = RateLimit(perSecond: 5)
-  private var shownCorrections = 0
   /// Ten thousand entries take many milliseconds to encode, and anyone in the room may ask.
   private var encodedQueue: (revision: [Int], json: JSON)?
-  private lazy var preparer = Preparer(library: library) { [unowned self] in
-    showCorrectedDurations()
-    prepared($0, $1)
-  }
-  /// For tracks that nobody is waiting on. It corrects a false length, and makes seeks quick.
-  private lazy var prefetcher = Preparer(library: library) { [unowned self] _, _ in
-    showCorrectedDurations()
-  }
+  private lazy var preparer = Preparer(library: library) { [unowned self] in prepared($0, $1) }
   private lazy var deadline = Timer { [unowned self] in handle(.deadlinePassed) }
 
-  init(
-    id: RoomID, model: Room, feed: Feed, library: MusicLibrary, mailbox: Mailbox, console: Console
-  ) {
-    self.mailbox = mailbox
-    self.id = id
-    self.model = model
-    self.feed = feed
-    self.library = library
-    self.console = console
+  init(_ saved: SavedRoom, feed: Feed, library: MusicLibrary, services: Services) {
+    (self.saved, self.feed, self.library, self.services) = (saved, feed, library, services)
+    model = Room(
+      name: saved.name, limits: services.limits, options: saved.options, bookmark: saved.bookmark)
     feed.onEvent = { [weak self] in self?.handle($0) }
     feed.onNewAudio = { [weak self] in self?.offerAudio() }
+    library.analyser.favour(saved.bookmark.queue.entries.lazy.map(\.track))
+    if saved.bookmark.isPlaying { submit(.play) }
   }
+
+  var id: RoomID { saved.id }
+  var isPlaying: Bool { model.playback.destination(now: EventLoop.now).isPlaying }
 
   var view: RoomView {
     RoomView(of: model, at: EventLoop.now) { [library] in library.catalog[$0]?.track }
   }
 
   var wholeQueue: JSON {
-    let revision = [model.playback.queue.revision, library.corrections]
+    let revision = [model.playback.queue.revision, library.revision]
     if let encodedQueue, encodedQueue.revision == revision { return encodedQueue.json }
     let json = JSON.encoded(view.queue(offset: 0, limit: .max).bytes)
     encodedQueue = (revision, json)
@@ -83,14 +81,54 @@ final class LiveRoom {
   }
 
   func submit(_ intent: Intent, id: IntentID?, from sender: Sender, role: Role) -> Outcome {
-    if role.controlsPlayback, case .enqueue(let tracks, _) = intent,
-      let unknown = tracks.first(where: { library.catalog[$0] == nil })
-    {
+    var added: [TrackID] = []
+    if role.controlsPlayback, case .enqueue(let tracks, _) = intent { added = tracks }
+    if let unknown = added.first(where: { !library.offers($0, to: self.id) }) {
       return .refused(Refusal(.unknownTrack, "The library has no track \(unknown.text.quoted)."))
     }
     let result = model.submit(intent, id: id, from: sender, role: role, now: EventLoop.now)
     perform(result.effects)
+    if result.outcome == .applied {
+      library.analyser.favour(added)
+      save(durably: true)
+    }
     return result.outcome
+  }
+
+  /// On the server's own account.
+  @discardableResult func submit(_ intent: Intent) -> Outcome {
+    submit(intent, id: nil, from: .key(.admin), role: .admin)
+  }
+
+  func removeEntries(where isUnwanted: (TrackID) -> Bool) {
+    for entry in model.playback.queue.entries.reversed() where isUnwanted(entry.track) {
+      submit(.remove(entry.id))
+    }
+  }
+
+  func change(_ change: OptionsChange, as role: Role) throws(Refusal) {
+    let wasLevelling = model.options.levelling
+    try model.change(change, as: role)
+    if model.options.levelling != wasLevelling {
+      leveller = Leveller()
+      handle(.mixChanged)
+    }
+    broadcastState()
+    save(durably: true)
+  }
+
+  func save(durably: Bool) {
+    (saved.options, saved.bookmark) = (model.options, model.playback.bookmark(now: EventLoop.now))
+    services.journal.record(durably: durably) { $0.rooms[id] = saved }
+  }
+
+  /// Their tags or lengths are not what they were.
+  func tracksChanged(_ tracks: Set<TrackID>) {
+    guard let entry = model.playback.destination(now: EventLoop.now).entry else { return }
+    let shown = [entry] + model.playback.timeline.segments.compactMap(\.entry)
+    guard shown.contains(where: { tracks.contains($0.track) }) else { return }
+    broadcastState()
+    if tracks.contains(entry.track), !model.playback.isWaiting { prepared(entry.track, nil) }
   }
 
   func admit(_ intent: DeviceIntent, from sender: Sender, role: Role) throws(Refusal) {
@@ -131,7 +169,10 @@ final class LiveRoom {
   }
 
   private func perform(_ effects: [PlaybackEffect]) {
-    if effects.contains(.broadcastState) { broadcastState() }
+    if effects.contains(.broadcastState) {
+      broadcastState()
+      save(durably: false)
+    }
     for effect in effects {
       switch effect {
       case .broadcastState: break
@@ -151,39 +192,41 @@ final class LiveRoom {
   private func perform(_ command: AudioCommand) {
     switch command {
     case .prepare(let track):
-      guard let known = library.index(of: track) else { return preparer.prepare(track) }
-      // The deck notices by itself if the file has changed since.
-      prefetcher.prepare(track)
-      mailbox.post { self.prepared(track, .success(known)) }
+      preparer.prepare(track)
     case .seek(let track, let position):
-      // A track that has left the library fails like a file that has gone.
-      feed.seek(location(of: track) ?? Path(""), to: position, index: library.index(of: track))
+      feed.seek(source(of: track, as: model.playback.soughtEntry, followsOn: false), to: position)
     case .start(let splice):
       hasPlayed = true
       feed.start(splice)
       audience.awaitNewEpoch()
     case .stop(let track):
-      feed.stop(keeping: track.flatMap(location))
+      feed.stop(keeping: track.map { library.source(of: $0).path })
     case .follow(let track):
-      feed.follow(with: track.flatMap(location))
-      if let track { prefetcher.prepare(track) }
+      let entry = model.playback.timeline.last.entry
+      feed.follow(with: track.map { source(of: $0, as: entry, followsOn: true) })
     }
   }
 
-  private func prepared(_ track: TrackID, _ result: Result<SeekIndex, Failure>) {
-    switch result {
-    case .success(let index): handle(.trackBecameReady(track, duration: index.duration))
-    case .failure(let failure): handle(.preparationFailed(track, reason: failure.reason))
-    }
+  private func source(of track: TrackID, as entry: QueueEntry?, followsOn: Bool) -> Source {
+    var source = library.source(of: track)
+    let (queue, catalog) = (model.playback.queue, library.catalog)
+    guard let entry else { return source }
+    let upcoming = sequence(first: entry) { queue.neighbour(of: $0.id, .forward) }
+    library.analyser.hurry(upcoming.prefix(Self.entriesToHurry).map(\.track))
+    guard model.options.levelling else { return source }
+    let heard = model.playback.timeline.segments.compactMap(\.entry?.id)
+    source.gain =
+      followsOn
+      ? leveller.gain(following: entry, heard: heard, queue: queue, catalog: catalog)
+      : leveller.gain(seeking: entry, heard: heard, queue: queue, catalog: catalog)
+    return source
   }
 
-  private func showCorrectedDurations() {
-    if exchange(&shownCorrections, with: library.corrections) != shownCorrections {
-      broadcastState()
-    }
+  private func prepared(_ track: TrackID, _ failure: Failure?) {
+    if let failure { return handle(.preparationFailed(track, reason: failure.reason)) }
+    handle(
+      .trackBecameReady(track, duration: library.catalog[track]?.track.duration ?? .indefinite))
   }
-
-  private func location(of track: TrackID) -> Path? { library.catalog[track]?.location }
 
   private func broadcastState() {
     state.outdate()
@@ -196,7 +239,7 @@ final class LiveRoom {
 
   private func announceSkipped(_ id: TrackID, reason: String) {
     guard notices.allows(now: EventLoop.now), let file = library.catalog[id] else { return }
-    console.print("Skipped \(file.location.text.quoted): \(reason).")
+    services.console.print("Skipped \(file.track.path.quoted): \(reason).")
     let notice = ServerMessage.skipped(id, title: file.track.title, reason: reason).json.bytes
     for session in audience.sessions { session.send(encoded: notice) }
   }

@@ -1,12 +1,11 @@
-import Audio
 import Core
 import Posix
 
-/// Has tracks indexed one at a time. Only the newest request waits, so a storm of skips queues
+/// Has tracks readied one at a time. Only the newest request waits, so a storm of skips queues
 /// nothing.
 @MainActor
 final class Preparer {
-  typealias Handler = @MainActor (TrackID, Result<SeekIndex, Failure>) -> Void
+  typealias Handler = @MainActor (TrackID, Failure?) -> Void
 
   private let library: MusicLibrary
   private let handler: Handler

@@ -6,6 +6,8 @@ import Wire
 /// slow client gets the newest state and costs no more memory than a quick one.
 @MainActor
 final class Session: Attendee {
+  private static let mostUnsavedAnswers = 4096
+
   private let socket: WebSocket
   private let directory: Directory
   private let room: LiveRoom
@@ -14,6 +16,10 @@ final class Session: Attendee {
   private var pulsePlace = 0
 
   private var welcome: [UInt8]?
+  /// Nothing is sent until the token and the role in the welcome are on disk.
+  private var isWelcomeSaved = false
+  private var unsavedAnswers = 0
+  private var hasEnded = false
   private var outbox = Outbox()
   private var stateRevision = 0
   private var membersRevision = 0
@@ -37,10 +43,16 @@ final class Session: Attendee {
     pulsePlace = directory.pulse.add(self)
     room.join(self, as: member)
     listen(to: hello.codec, resume: hello.resume)
-    socket.requestWrite()
+    // A full disk keeps nobody out.
+    directory.services.journal.whenSaved { [weak self] _ in
+      guard let self, !hasEnded else { return }
+      isWelcomeSaved = true
+      self.socket.requestWrite()
+    }
   }
 
   func end() {
+    hasEnded = true
     listener.take()?.leave()
     room.leave(self, as: member.id)
     directory.pulse.remove(self, from: pulsePlace)
@@ -63,10 +75,15 @@ final class Session: Attendee {
       try admitChange(now: received)
       directory.change(member.id) { $0.name = name }
     case .intent(let intent, let id):
-      if case .device = intent { try admitChange(now: received) }
+      switch intent {
+      case .device, .options: try admitChange(now: received)
+      case .playback: break
+      }
       let outcome = directory.submit(
         intent, id: id, to: room, from: .member(member.id), role: member.role)
-      if let id, outcome != .accepted {
+      if let id, outcome == .applied {
+        acknowledge(id)
+      } else if let id, outcome != .accepted {
         send(.result(id, outcome))
       } else if case .refused(let refusal) = outcome {
         throw refusal
@@ -111,12 +128,14 @@ final class Session: Attendee {
   }
 
   var hasMoreToSend: Bool {
-    isAudioDue || isPositionDue || isOwnMemberDue || isMembersDue || !outbox.isEmpty
+    guard isWelcomeSaved else { return false }
+    return isAudioDue || isPositionDue || isOwnMemberDue || isMembersDue || !outbox.isEmpty
       || stateRevision != room.state.revision
   }
 
   /// The most urgent message first.
   func nextMessage(in output: inout [UInt8]) -> WebSocket.Kind? {
+    guard isWelcomeSaved else { return nil }
     if let text = nextText() {
       output += text
       return .text
@@ -131,6 +150,16 @@ final class Session: Attendee {
     let instant = max(EventLoop.now, timeline.settlesAt)
     output += ServerMessage.position(timeline.segment(at: instant), at: instant).json.bytes
     return .text
+  }
+
+  private func acknowledge(_ id: IntentID) {
+    guard unsavedAnswers < Self.mostUnsavedAnswers else { return socket.close(.policyViolation) }
+    unsavedAnswers += 1
+    directory.services.journal.whenSaved { [weak self] refusal in
+      guard let self, !hasEnded else { return }
+      unsavedAnswers -= 1
+      send(.result(id, refusal.map(Outcome.refused) ?? .applied))
+    }
   }
 
   private func nextText() -> [UInt8]? {

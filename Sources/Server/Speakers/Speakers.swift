@@ -1,5 +1,6 @@
 import Core
 import Crypto
+import Store
 import Transport
 import Wire
 
@@ -9,19 +10,24 @@ final class Speakers {
   private static let tickSpan = TimeSpan.milliseconds(100)
 
   unowned let directory: Directory
-  private var roll = SpeakerRoll<Digest>()
+  private var roll: SpeakerRoll<Digest> {
+    didSet {
+      if roll != oldValue {
+        directory.services.journal.record(durably: true) { $0.speakers = roll }
+      }
+    }
+  }
   private var listener: TCPListener?
   private var connections: [ObjectIdentifier: SpeakerConnection] = [:]
-  private let console: Console
   /// Anyone on the network can cause a line.
   private var lines = RateLimit(perSecond: 2)
   private lazy var timer = Timer { [unowned self] in
     for connection in connections.values { connection.tick(now: EventLoop.now) }
   }
 
-  init(directory: Directory, console: Console) {
+  init(directory: Directory, roll: SpeakerRoll<Digest>) {
     self.directory = directory
-    self.console = console
+    self.roll = roll
   }
 
   var listing: [JSON] {
@@ -95,6 +101,6 @@ final class Speakers {
   }
 
   private func say(_ line: String) {
-    if lines.allows(now: EventLoop.now) { console.print(line) }
+    if lines.allows(now: EventLoop.now) { directory.services.console.print(line) }
   }
 }

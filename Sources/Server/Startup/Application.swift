@@ -1,5 +1,6 @@
 import Core
 import Crypto
+import Library
 package import Posix
 import Store
 import Transport
@@ -9,62 +10,73 @@ import Transport
 package enum Application {
   /// libwebsockets sizes its tables by the limit, so it is raised only as far as is useful.
   private static let descriptorsWanted = 65_536
-  /// How long clients get to see their sockets close.
+  /// How long clients get to see their sockets close, and the disk to take the last changes.
   private static let goodbyeSpan = TimeSpan.milliseconds(500)
+  private static let savingSpan = TimeSpan.seconds(10)
 
   package static func serve(_ configuration: Configuration) throws(Failure) {
-    let folders = try configuration.folders.map { folder throws(Failure) in
-      try readableFolder(folder)
-    }
     try configuration.certificate?.check()
     let page = try StaticFiles(folder: configuration.pageFolder)
+    Process.surviveFileSizeLimit()
+    let data = try DataFolder(DataFolder.path(given: configuration.dataFolder))
+    try data.lock()
+    let database = try Database(in: data)
+    let folders = try MusicFolders(given: configuration.folders, data: data, database: database)
     let listener = try listen(on: configuration.port, of: configuration.host, for: "--port")
     let speakerListener = try configuration.snapcastPort.map { port throws(Failure) in
       try listen(on: port, of: configuration.host, for: "--snapcast-port")
     }
-    guard let dataPath = configuration.dataFolder ?? DataFolder.standardPath else {
-      throw Failure("HOME is not set, so name a data folder with --data")
-    }
-    let data = try DataFolder(dataPath)
-    let adminToken = try adminToken(keptIn: data)
-    Process.setOpenFileLimit(to: max(descriptorsWanted, 2 * configuration.limits.listenersPerRoom))
+    let (adminToken, limits) = (try adminToken(keptIn: data), configuration.limits)
+    Process.setOpenFileLimit(to: max(descriptorsWanted, 2 * limits.listenersPerRoom))
 
-    let (mailbox, console) = (Mailbox(), try Console())
-    let library = try MusicLibrary(mailbox: mailbox, console: console)
+    var state = try database.load(
+      adminToken: Digest(of: adminToken), queueLimit: limits.queueEntries)
+    let services = try Services(database: database, limits: limits)
+    state.tracks = state.tracks.map(folders.hidingIfUnserved)
+    let library = try MusicLibrary(restoring: state, folders: folders, services: services)
+    let uploads = try Uploads(in: data.uploads, library: library, services: services)
     let directory = try Directory(
-      configuration: configuration, adminToken: adminToken, library: library, mailbox: mailbox,
-      console: console)
+      restoring: state, adminToken: Digest(of: adminToken),
+      opusKilobits: configuration.opusKilobits,
+      library: library, services: services)
+    let scans = try Scans(
+      of: library, everyMinutes: configuration.rescanMinutes, services: services)
+    let playlists = Playlists(state.playlists, library: library, scans: scans, services: services)
+    let routes =
+      RoomRoutes(directory: directory).all
+      + LibraryRoutes(directory: directory, library: library, scans: scans).all
+      + TrackRoutes(directory: directory, library: library, covers: try Covers(services: services))
+      .all
+      + PlaylistRoutes(directory: directory, library: library, playlists: playlists).all
+      + UploadRoutes(directory: directory, uploads: uploads).all
+    state = SavedState()
+
     let router = Router(
-      api: API(directory: directory, library: library), page: page,
+      routes: routes, directory: directory, page: page,
       origins: OriginPolicy(allowing: configuration.allowedOrigins))
     let server = try WebServer(
-      listener: listener, certificate: configuration.certificate, limits: configuration.limits,
-      delegate: router)
-    stopOnSignal(server)
+      listener: listener, certificate: configuration.certificate, limits: limits, delegate: router)
+    stopOnSignal(server, directory: directory)
 
-    guard let (room, keys) = try? directory.createRoom(named: "Listening room") else {
-      throw Failure("--max-rooms leaves no space for the first room")
-    }
+    let firstRoom = try FirstRoom(in: directory, library: library)
     let banner = Banner(
       isSecure: configuration.certificate != nil, port: listener.port, hostName: configuration.host,
       boundAddress: listener.address, interfaces: InterfaceAddress.all())
-    console.print(
-      banner.text(room: room.id, listenKey: keys.listener, djKey: keys.dj, adminToken: adminToken))
-    if let speakerListener {
-      directory.speakers.serve(on: speakerListener)
-      console.print("Snapcast speakers can connect on port \(speakerListener.port).")
+    let (room, console) = (firstRoom.room.saved, services.console)
+    // Links that are shown must work after a crash.
+    services.journal.whenSaved { _ in
+      console.print(
+        banner.text(
+          room: room.id, listenKey: room.keys.listener, djKey: room.keys.dj, adminToken: adminToken)
+      )
+      if let speakerListener {
+        directory.speakers.serve(on: speakerListener)
+        console.print("Snapcast speakers can connect on port \(speakerListener.port).")
+      }
+      for warning in folders.warnings { console.print(warning) }
+      scans.start(onNewTracks: firstRoom.add)
     }
-    let firstRoom = FirstRoom(room, console: console)
-    library.scan(folders.isEmpty ? .demo(data.demoFolder) : .folders(folders), found: firstRoom.add)
     EventLoop.run()
-  }
-
-  private static func readableFolder(_ folder: Path) throws(Failure) -> Path {
-    try Failure.explaining("cannot read the music folder \(folder.text.quoted)") {
-      () throws(Failure) in
-      _ = try Folder.visibleNames(in: folder)
-      return try Folder.resolve(folder)
-    }
   }
 
   private static func listen(on port: Int, of host: String?, for flag: String) throws(Failure)
@@ -83,14 +95,20 @@ package enum Application {
     }
   }
 
-  private static func stopOnSignal(_ server: WebServer) {
-    var deadline: ServerInstant?
+  private static func stopOnSignal(_ server: WebServer, directory: Directory) {
+    var (began, isClosing, isSaved) = (ServerInstant?.none, false, false)
     let watch = Timer {
-      if !server.hasOpenSockets || deadline.map({ EventLoop.now > $0 }) == true { EventLoop.stop() }
+      let waited = EventLoop.now - (began ?? .origin)
+      if !isClosing, !server.hasOpenSockets || waited > goodbyeSpan {
+        isClosing = true
+        directory.savePositions()
+        directory.services.journal.close { isSaved = true }
+      }
+      if isSaved || waited > savingSpan { EventLoop.stop() }
     }
     EventLoop.onTermination {
-      guard deadline == nil else { return }
-      deadline = EventLoop.now + goodbyeSpan
+      guard began == nil else { return }
+      began = EventLoop.now
       server.shutDown()
       watch.fire(after: .milliseconds(10), repeating: true)
     }

@@ -1,32 +1,44 @@
 import Core
+import Library
+import Posix
+import Store
 
-/// Queues tracks in the first room as the scan finds them, and plays them round and round.
+/// The room that is made once. It queues each track that is new to the library, and starts out
+/// playing them round and round.
 @MainActor
 final class FirstRoom {
-  private let room: LiveRoom
+  let room: LiveRoom
   private let console: Console
+  /// A room that comes back with a queue stays as it was left.
+  private let startsByItself: Bool
   private var hasOverflowed = false
 
-  init(_ room: LiveRoom, console: Console) {
-    self.room = room
-    self.console = console
-    submit(.setRepeat(.all))
+  init(in directory: Directory, library: MusicLibrary) throws(Failure) {
+    console = directory.services.console
+    if let existing = directory.rooms.values.first(where: \.saved.isFirst) {
+      room = existing
+    } else if let made = try? directory.createRoom(named: "Listening room", isFirst: true) {
+      room = made
+      room.submit(.setRepeat(.all))
+    } else {
+      throw Failure("--max-rooms leaves no space for the first room")
+    }
+    // The demo tunes make way for real music.
+    let folders = library.folders
+    if !folders.isDemo { room.removeEntries { library.catalog[$0]?.folder == folders.demo } }
+    startsByItself = room.model.playback.queue.entries.isEmpty
   }
 
   func add(_ tracks: [TrackID]) {
     let fitting = Array(tracks.prefix(room.model.playback.queue.freePlaces))
     if !fitting.isEmpty {
-      submit(.enqueue(fitting, next: false))
+      room.submit(.enqueue(fitting, next: false))
       // Tried with each batch, as the first may hold nothing that plays.
-      if !room.hasPlayed { submit(.play) }
+      if startsByItself, !room.hasPlayed { room.submit(.play) }
     }
     if fitting.count < tracks.count, !exchange(&hasOverflowed, with: true) {
       let count = room.model.playback.queue.entries.count
       console.print("The queue is full at \(count) tracks. Raise --max-queue to queue the rest.")
     }
-  }
-
-  private func submit(_ intent: Intent) {
-    _ = room.submit(intent, id: nil, from: .key(.admin), role: .admin)
   }
 }

@@ -1,17 +1,9 @@
-import Audio
 import Core
 import Demo
+import Media
 import Posix
 import TestSupport
 import Testing
-
-extension MP3Decoder {
-  func readAll() throws -> [Float] {
-    var samples: [Float] = []
-    while case let block = try read(frames: 10_000), !block.isEmpty { samples += block }
-    return samples
-  }
-}
 
 @Suite struct MP3DecoderTests {
   let scratch: Scratch
@@ -31,9 +23,9 @@ extension MP3Decoder {
       ($0.writesHeader, $0.kilobitsPerSecond) = (format.hasHeader, format.kilobits)
     }
     let path = try scratch.write("track.mp3", bytes)
-    let straight = try MP3Decoder(path).readAll()
-    let decoder = try MP3Decoder(path)
-    if usesIndex { decoder.adopt(try MP3Decoder.index(path)) }
+    let straight = try decode(path).readAll()
+    let index = usesIndex ? try analyse(path).index : SeekIndex()
+    let decoder = try Decoders.open(File(path), index: index)
     // Below 32 kHz, mpg123 adds in another order after a seek, which moves a float's last bits.
     let rounding: Float = format.rate >= 32_000 ? 0 : 2 * .ulpOfOne
     var random = SeededRandom(seed: 2)
@@ -50,11 +42,11 @@ extension MP3Decoder {
   @Test(arguments: [12_345, 44_100, 50_001]) func delayAndPaddingAreTrimmed(frames: Int) throws {
     let source = Signal.tone(frames: 0..<frames, rate: 44_100)
     let path = try scratch.write("track.mp3", Signal.mp3(source))
-    let decoded = try MP3Decoder(path).readAll()
+    let decoded = try decode(path).readAll()
     #expect(decoded.count == source.count)
     #expect(Signal.largestDifference(decoded.dropLast(400), source) < 0.02)
     #expect(
-      try MP3Decoder.index(path).duration == MediaTime(value: Int64(frames), timescale: 44_100))
+      try analyse(path).duration == MediaTime(value: Int64(frames), timescale: 44_100))
   }
 
   @Test func theIndexHasTheTrueLengthOfATruncatedFile() throws {
@@ -62,10 +54,10 @@ extension MP3Decoder {
       $0.kilobitsPerSecond = 128
     }
     let path = try scratch.write("half.mp3", Array(bytes.prefix(bytes.count / 2)))
-    let played = Double(try MP3Decoder(path).readAll().count / 2) / 44_100
-    #expect(try MP3Decoder(path).declaredDuration?.seconds == 4)
+    let played = Double(try decode(path).readAll().count / 2) / 44_100
+    #expect(try describe(path).duration.seconds == 4)
     #expect(abs(played - 2) < 0.06)
-    #expect(abs(try #require(MP3Decoder.index(path).duration.seconds) - played) < 0.06)
+    #expect(abs(try #require(analyse(path).duration.seconds) - played) < 0.06)
   }
 
   @Test func junkInFrontAndInTheMiddleIsPassedOver() throws {
@@ -74,11 +66,25 @@ extension MP3Decoder {
     }
     let junk = [UInt8](repeating: 0x20, count: 70_000)
     let path = try scratch.write("junk.mp3", junk + bytes + junk + bytes)
-    #expect(abs(try #require(MP3Decoder.index(path).duration.seconds) - 4.1) < 0.1)
+    #expect(abs(try #require(analyse(path).duration.seconds) - 4.1) < 0.1)
+  }
+
+  @Test func aLongFileIsIndexedSparselyAndStillSoughtExactly() throws {
+    let part = try Signal.mp3(Signal.bursts(frames: 5 * 44_100, seed: 4)) {
+      $0.writesHeader = false
+    }
+    let path = try scratch.write("long.mp3", Array(repeatElement(part, count: 30).joined()))
+    let index = try analyse(path).index
+    #expect(index.step == 1024 && index.offsets.count == 6)
+    let decoders = try [decode(path), Decoders.open(File(path), index: index)]
+    for frame in [6_000_000, 1_179_648, 3_333_333] {
+      for decoder in decoders { try decoder.seek(toFrame: frame) }
+      #expect(try decoders[0].read(frames: 3000) == decoders[1].read(frames: 3000))
+    }
   }
 
   @Test func aSeekPastTheEndReadsNothing() throws {
-    let decoder = try MP3Decoder(
+    let decoder = try decode(
       scratch.write("track.mp3", Signal.mp3(Signal.tone(frames: 0..<20_000, rate: 44_100))))
     try decoder.seek(toFrame: 1 << 40)
     #expect(try decoder.read(frames: 100).isEmpty)
@@ -86,7 +92,7 @@ extension MP3Decoder {
     #expect(try decoder.readAll().count == 40_000)
   }
 
-  @Test func whatIsNotMP3IsRefusedByName() throws {
+  @Test func whatIsNotAudioIsRefusedByName() throws {
     var random = SeededRandom(seed: 3)
     let cases: [([UInt8], String)] = [
       ([], "the file is empty"),
@@ -95,11 +101,11 @@ extension MP3Decoder {
         (0..<500_000).map { _ in UInt8.random(in: 0...255, using: &random) },
         "it holds no MP3 audio"
       ),
-      (Array("\0\0\0 ftypM4A ".utf8), "it is MP4, not MP3"),
-      (Array("ID3\u{4}\0\0\0\0\0\0fLaC".utf8), "it is FLAC, not MP3"),
+      (Array("\0\0\0 ftypM4A ".utf8), "its headers are damaged or missing"),
+      (Array("ID3\u{4}\0\0\0\0\0\0MAC ".utf8), "it is Monkey's Audio, which Tutti does not play"),
     ]
     for (bytes, reason) in cases {
-      #expect(throws: Failure(reason)) { try MP3Decoder(scratch.write("bad.mp3", bytes)) }
+      #expect(throws: Failure(reason)) { try decode(scratch.write("bad.mp3", bytes)) }
     }
   }
 }

@@ -1,0 +1,13 @@
+/// What a room's playback must keep to carry on after a restart.
+package struct Bookmark: Sendable {
+  package var queue: Queue
+  package var entry: EntryID?
+  package var position = MediaTime.zero
+  package var isPlaying = false
+  /// The room rests because nothing was left to play.
+  package var isQueueEnd = false
+
+  package init(queue: Queue) {
+    self.queue = queue
+  }
+}

@@ -1,0 +1,63 @@
+/// What each room's uploads take up, counting those still on their way.
+package struct UploadLedger: Sendable {
+  /// In one room. Each holds a connection and up to a megabyte of memory.
+  private static let mostAtOnce = 8
+
+  private struct Account {
+    var bytes = 0
+    var files = 0
+    var inProgress = 0
+  }
+
+  private let limits: Limits
+  private var accounts: [RoomID: Account] = [:]
+  private var totalBytes = 0
+
+  package init(limits: Limits) {
+    self.limits = limits
+  }
+
+  package func bytes(in room: RoomID) -> Int { accounts[room]?.bytes ?? 0 }
+
+  /// Follow with `settle`.
+  package mutating func reserve(_ bytes: Int, in room: RoomID) throws(Refusal) {
+    let account = accounts[room] ?? Account()
+    guard bytes > 0 else { throw Refusal(.emptyUpload, "The file is empty.") }
+    guard bytes <= limits.uploadMegabytes << 20 else {
+      throw Refusal(.tooLarge, "A file may be up to \(limits.uploadMegabytes) MiB.")
+    }
+    let advice = "Remove some uploads first."
+    guard account.bytes + bytes <= limits.roomUploadMegabytes << 20 else {
+      throw Refusal(
+        .quotaExceeded, "A room's uploads may take \(limits.roomUploadMegabytes) MiB. \(advice)")
+    }
+    guard totalBytes + bytes <= limits.allUploadMegabytes << 20 else {
+      throw Refusal(
+        .quotaExceeded, "This server keeps \(limits.allUploadMegabytes) MiB of uploads. \(advice)")
+    }
+    guard account.files < limits.uploadsPerRoom else {
+      throw Refusal(.quotaExceeded, "A room may keep \(limits.uploadsPerRoom) uploads. \(advice)")
+    }
+    guard account.inProgress < Self.mostAtOnce else {
+      throw Refusal(
+        .rateLimited, "A room takes \(Self.mostAtOnce) uploads at a time. Try again soon.")
+    }
+    add(bytes, in: room)
+    accounts[room]?.inProgress += 1
+  }
+
+  package mutating func settle(_ bytes: Int, in room: RoomID, isKept: Bool) {
+    accounts[room]?.inProgress -= 1
+    if !isKept { remove(bytes, in: room) }
+  }
+
+  package mutating func add(_ bytes: Int, in room: RoomID) { count(bytes, files: 1, in: room) }
+
+  package mutating func remove(_ bytes: Int, in room: RoomID) { count(-bytes, files: -1, in: room) }
+
+  private mutating func count(_ bytes: Int, files: Int, in room: RoomID) {
+    accounts[room, default: Account()].bytes += bytes
+    accounts[room]?.files += files
+    totalBytes += bytes
+  }
+}

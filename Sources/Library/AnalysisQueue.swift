@@ -1,0 +1,47 @@
+package import Core
+
+/// The tracks that await analysis, in the order that they will be needed.
+package struct AnalysisQueue: Sendable {
+  private static let mostUrgent = 256
+
+  /// Includes the one being analysed, until it is removed.
+  private var pending: Set<TrackID> = []
+  /// These three may also hold tracks that are no longer pending. The newest urgent one is last.
+  private var urgent: [TrackID] = []
+  private var queued: ArraySlice<TrackID> = []
+  private var others: ArraySlice<TrackID> = []
+  private var inQueued: Set<TrackID> = []
+
+  package init() {}
+
+  package var count: Int { pending.count }
+
+  package mutating func add(_ id: TrackID) {
+    if pending.insert(id).inserted { others.append(id) }
+  }
+
+  package mutating func remove(_ id: TrackID) { pending.remove(id) }
+
+  /// For tracks that a room has queued.
+  package mutating func favour(_ ids: some Sequence<TrackID>) {
+    for id in ids where pending.contains(id) && inQueued.insert(id).inserted { queued.append(id) }
+  }
+
+  /// For tracks that are playing or about to, the soonest first.
+  package mutating func hurry(_ ids: [TrackID]) {
+    let wanted = ids.filter(pending.contains)
+    guard !wanted.isEmpty else { return }
+    urgent = (urgent.filter { !wanted.contains($0) } + wanted.reversed()).suffix(Self.mostUrgent)
+  }
+
+  package mutating func next(onlyUrgent: Bool) -> TrackID? {
+    while let id = urgent.popLast() { if pending.contains(id) { return id } }
+    guard !onlyUrgent else { return nil }
+    while let id = queued.popFirst() ?? others.popFirst() {
+      inQueued.remove(id)
+      if pending.contains(id) { return id }
+    }
+    (queued, others) = ([], [])
+    return nil
+  }
+}

@@ -1,0 +1,79 @@
+package import Core
+import Glibc
+import Media
+
+/// Chooses the gain of each entry that a room plays, and holds to it while the entry is heard.
+package struct Leveller: Sendable {
+  private static let targetLoudness = -14.0
+  /// A quiet recording's hiss would come up with it.
+  private static let largestGain = 4.0
+  /// 1 dB below full scale, as resampling and Opus overshoot between samples.
+  private static let highestPeak = 0.891
+
+  private var chosen: [EntryID: Double] = [:]
+
+  package init() {}
+
+  /// For the target of a seek or a skip. `heard` is the entries on the room's timeline.
+  package mutating func gain(
+    seeking entry: QueueEntry, heard: [EntryID], queue: Queue, catalog: Catalog
+  ) -> Float {
+    chosen = chosen.filter { heard.contains($0.key) }
+    let gain = chosen[entry.id] ?? Self.ownGain(of: entry, queue: queue, catalog: catalog)
+    chosen[entry.id] = gain
+    return Float(gain)
+  }
+
+  /// For an entry that follows another with no break. Within an album the gain carries over, even
+  /// if more has been analysed since it was chosen.
+  package mutating func gain(
+    following entry: QueueEntry, heard: [EntryID], queue: Queue, catalog: Catalog
+  ) -> Float {
+    chosen = chosen.filter { heard.contains($0.key) }
+    var gain = Self.ownGain(of: entry, queue: queue, catalog: catalog)
+    if let before = queue.neighbour(of: entry.id, .backward), let carried = chosen[before.id],
+      Self.runsOn(before, entry, catalog)
+    {
+      let peak = catalog[entry.track]?.analysis?.peak
+      gain = min(carried, peak.map { max(Self.highestPeak / $0, 1) } ?? 1)
+    }
+    chosen[entry.id] = gain
+    return Float(gain)
+  }
+
+  private static func ownGain(of entry: QueueEntry, queue: Queue, catalog: Catalog) -> Double {
+    guard let file = catalog[entry.track], let own = file.analysis else { return 1 }
+    let isInAlbum =
+      runsOn(queue.neighbour(of: entry.id, .backward), entry, catalog)
+      || runsOn(entry, queue.neighbour(of: entry.id, .forward), catalog)
+    let album = isInAlbum ? file.track.albumID.map(catalog.tracks(ofAlbum:)) : nil
+    let parts = album?.compactMap(\.analysis) ?? [own]
+
+    // An album's loudness is the mean power of its tracks, by length.
+    var (energy, seconds) = (0.0, 0.0)
+    for part in parts {
+      guard let loudness = part.loudness, let length = part.duration.seconds else { continue }
+      energy += pow(10, loudness / 10) * length
+      seconds += length
+    }
+    guard energy > 0 else { return 1 }
+    let wanted = (pow(10, targetLoudness / 10) * seconds / energy).squareRoot()
+    let peak = parts.map(\.peak).reduce(own.peak, max)
+    return max(min(largestGain, wanted, highestPeak / peak), 0)
+  }
+
+  /// Whether `second` is the track after `first` on one album.
+  private static func runsOn(_ first: QueueEntry?, _ second: QueueEntry?, _ catalog: Catalog)
+    -> Bool
+  {
+    guard let first = first.flatMap({ catalog[$0.track]?.track }),
+      let second = second.flatMap({ catalog[$0.track]?.track }),
+      first.albumID != nil, first.albumID == second.albumID
+    else { return false }
+    guard let before = first.number, let after = second.number else {
+      return NaturalOrder(first.path) < NaturalOrder(second.path)
+    }
+    let discStep = (second.disc ?? 1) &- (first.disc ?? 1)
+    return (after &- before == 1 && (0...1).contains(discStep)) || (after == 1 && discStep == 1)
+  }
+}

@@ -1,0 +1,121 @@
+package import Core
+import Crypto
+package import Media
+package import Posix
+
+/// A track, and all that is kept about its file.
+package struct LibraryFile: Equatable, Sendable {
+  /// A cover that is a file of its own.
+  package struct Picture: Equatable, Sendable {
+    /// Relative to the music folder.
+    package let name: Path
+    package let modified: Int
+
+    package init(name: Path, modified: Int) {
+      self.name = name
+      self.modified = modified
+    }
+  }
+
+  private static let fingerprintBytes = 8192
+
+  package var track: Track
+  package var folder: Path
+  /// Relative to `folder`.
+  package var name: Path
+  package var stamp: FileStamp
+  package var touched: Int
+  /// By which the file is known again after a move.
+  package var fingerprint: String
+  package var hasEmbeddedCover: Bool
+  package var picture: Picture?
+  package var analysis: Analysis?
+  /// In seconds since 1970. A missing track is not listed, but keeps its place in queues and lists.
+  package var missingSince: Int? {
+    didSet { track.isMissing = missingSince != nil }
+  }
+  /// The room that it was uploaded to. Nil for a track of the library.
+  package var owner: RoomID?
+
+  package init(
+    track: Track, folder: Path, name: Path, stamp: FileStamp, touched: Int, fingerprint: String
+  ) {
+    (self.track, self.folder, self.name) = (track, folder, name)
+    (self.stamp, self.touched, self.fingerprint) = (stamp, touched, fingerprint)
+    hasEmbeddedCover = track.hasCover
+  }
+
+  /// A new track, with an id of its own. People know the file as `shownName`.
+  package init(
+    describedAs description: Track, file: File, folder: Path, name: Path, shownName: Path
+  )
+    throws(Failure)
+  {
+    self.init(
+      track: description, folder: folder, name: name, stamp: file.status.stamp,
+      touched: file.status.touched, fingerprint: try Self.fingerprint(of: file))
+    // Short enough for a string to hold it without an allocation.
+    track.id = TrackID(Secret.text(length: 14))
+    track.pictureKey = Secret.text(length: 15)
+    if track.title.isEmpty { track.title = shownName.stemAndExtension.stem.plainLine(limit: 300) }
+    if track.title.isEmpty { track.title = "Untitled" }
+    track.path = shownName.text
+    track.albumID = track.album.map { album in
+      // With no album artist, only the folder tells one "Greatest Hits" from another.
+      let maker = track.albumArtist?.lowercased() ?? (folder / name).albumFolder.text
+      return String(Digest(of: album.lowercased() + "\n" + maker).shortText.prefix(14))
+    }
+  }
+
+  package var location: Path { folder / name }
+  package var isListed: Bool { owner == nil && missingSince == nil }
+
+  /// The files that may hold a cover, the best first.
+  package var coverSources: [Path] {
+    (hasEmbeddedCover ? [location] : []) + (picture.map { [folder / $0.name] } ?? [])
+  }
+
+  package mutating func adopt(_ analysis: Analysis) {
+    self.analysis = analysis
+    track.duration = analysis.duration
+  }
+
+  mutating func show(_ picture: Picture?) {
+    if picture != self.picture { track.pictureKey = Secret.text(length: 15) }
+    self.picture = picture
+    track.hasCover = hasEmbeddedCover || picture != nil
+  }
+
+  /// A hash of the size, and of samples from the start, the middle and the end.
+  static func fingerprint(of file: File) throws(Failure) -> String {
+    let size = file.status.size
+    var sample = Array("\(size) ".utf8)
+    for offset in [0, size / 2, max(size - fingerprintBytes, 0)] {
+      sample += try file.read(fingerprintBytes, at: offset)
+    }
+    return String(Digest(of: sample).shortText.prefix(15))
+  }
+}
+
+/// One copy of a file's record, for all the tables and threads that list it.
+package final class SharedFile: Sendable {
+  package let value: LibraryFile
+
+  package init(_ value: LibraryFile) {
+    self.value = value
+  }
+}
+
+extension Path {
+  /// A folder such as "CD1" or "Disc 2", which holds part of an album.
+  var isDiscFolder: Bool {
+    let text = name.text.lowercased()
+    guard let word = ["cd", "disc", "disk"].first(where: text.hasPrefix) else { return false }
+    return text.dropFirst(word.count).first { !" _-.".contains($0) }?.isNumber == true
+  }
+
+  fileprivate var albumFolder: Path {
+    let folder = parent ?? self
+    return folder.isDiscFolder ? folder.parent ?? folder : folder
+  }
+}

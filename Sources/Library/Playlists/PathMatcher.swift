@@ -1,0 +1,152 @@
+package import Core
+import Glibc
+import Posix
+
+/// What became of a playlist's entries.
+package struct Resolution: Sendable {
+  package struct Miss: Equatable, Sendable {
+    package let line: Int
+    package let entry: String
+    package let reason: String
+  }
+
+  package var tracks: [TrackID] = []
+  package var misses: [Miss] = []
+}
+
+/// Finds the library tracks that paths from another machine mean, by how the paths end. It never
+/// looks at the disk, so an entry can name nothing else.
+struct PathMatcher {
+  /// Tried for an entry that is not UTF-8. A wrong guess matches no track.
+  private static let codePages = ["GBK", "BIG5", "CP932", "CP949", "CP1250", "CP1251", "MACINTOSH"]
+  /// Artist, album and file: enough to be the same track under another layout.
+  private static let convincingParts = 3
+  /// A name such as "01.mp3" that fits more than this is ambiguous without further thought.
+  private static let mostCandidates = 500
+
+  private struct Candidate {
+    let file: SharedFile
+    /// Of the absolute path, folded.
+    let parts: [String]
+    let relativeCount: Int
+  }
+
+  /// By the last part of the path, and by the last two.
+  private var byEnding: [ArraySlice<String>: [Candidate]] = [:]
+
+  init(_ files: [SharedFile]) {
+    for file in files {
+      let parts = Self.parts(of: file.value.location.text)
+      let candidate = Candidate(
+        file: file, parts: parts, relativeCount: Self.parts(of: file.value.track.path).count)
+      for ending in Set([parts.suffix(1), parts.suffix(2)]) {
+        byEnding[ending, default: []].append(candidate)
+      }
+    }
+  }
+
+  func resolve(_ entries: [PlaylistFile.Entry], base: String?) -> Resolution {
+    let matches = entries.map { entry in
+      Self.readings(of: entry.bytes).lazy.map { best(for: $0, base: base) }.first { !$0.isEmpty }
+        ?? []
+    }
+    // Of equally good tracks, the one in the folder that holds most of the playlist is meant.
+    var votes: [ArraySlice<String>: Int] = [:]
+    for match in matches where match.count <= Self.mostCandidates {
+      for candidate in match { votes[candidate.parts.dropLast(), default: 0] += 1 }
+    }
+    var result = Resolution()
+    for (entry, match) in zip(entries, matches) {
+      let leaders =
+        match.count > Self.mostCandidates ? [] : match.highest { votes[$0.parts.dropLast()] ?? 0 }
+      if let first = leaders.first?.file.value,
+        leaders.allSatisfy({ $0.file.value.fingerprint == first.fingerprint })
+      {
+        result.tracks.append(first.track.id)
+        continue
+      }
+      let reason =
+        if !match.isEmpty {
+          "\(match.count) tracks fit it equally"
+        } else if Self.isRemote(entry.bytes) {
+          "it is an address, not a file"
+        } else { "the library has no such file" }
+      let text = String(guessing: entry.bytes).plainLine(limit: 300)
+      result.misses.append(Resolution.Miss(line: entry.line, entry: text, reason: reason))
+    }
+    return result
+  }
+
+  private func best(for path: String, base: String?) -> [Candidate] {
+    if let base {
+      let whole = Self.parts(of: base + "/" + path)
+      let exact = byEnding[whole.suffix(2)]?.filter { $0.parts == whole } ?? []
+      if !exact.isEmpty { return exact }
+    }
+    let parts = Self.parts(of: path)
+    let near = byEnding[parts.suffix(2)] ?? byEnding[parts.suffix(1)] ?? []
+    if parts.count == 1, near.count > Self.mostCandidates {
+      let atRoot = near.filter { $0.relativeCount == 1 }
+      return atRoot.isEmpty ? near : atRoot
+    }
+    func shared(_ candidate: Candidate) -> Int {
+      zip(parts.reversed(), candidate.parts.reversed()).prefix { $0 == $1 }.count
+    }
+    let name = path.split { $0 == "/" || $0 == "\\" }.last.map(String.init)
+    return near.filter { shared($0) >= min(parts.count, $0.relativeCount, Self.convincingParts) }
+      .highest(by: shared).highest { shared($0) >= $0.relativeCount ? 1 : 0 }
+      .highest { $0.file.value.name.name.text == name ? 1 : 0 }
+  }
+
+  /// The paths that an entry may spell, the likeliest first.
+  private static func readings(of entry: [UInt8]) -> [String] {
+    let isQuoted = entry.count > 1 && entry.first == 34 && entry.last == 34
+    let bare = isQuoted ? Array(entry.dropFirst().dropLast()) : entry
+    guard !isRemote(bare), bare.count <= 4096 else { return [] }
+    // VLC escapes even relative paths, and some players leave a file: URL unescaped.
+    let spellings =
+      bare.value(after: "file:").map { [unescaped($0), $0] } ?? [bare, unescaped(bare)]
+    return (spellings[0] == spellings[1] ? [spellings[0]] : spellings).flatMap { bytes in
+      String(validating: bytes, as: UTF8.self).map { [$0] }
+        ?? [String(guessing: bytes)] + codePages.compactMap { String(bytes, in: $0) }
+    }
+  }
+
+  private static func isRemote(_ entry: [UInt8]) -> Bool {
+    let scheme = entry.prefix { isalpha(Int32($0)) != 0 }
+    return scheme.count > 1 && entry.dropFirst(scheme.count).starts(with: "://".utf8)
+      && entry.value(after: "file:") == nil
+  }
+
+  private static func unescaped(_ bytes: [UInt8]) -> [UInt8] {
+    var (result, rest) = ([UInt8](), bytes[...])
+    while let byte = rest.popFirst() {
+      let digits = String(decoding: rest.prefix(2), as: UTF8.self)
+      if byte == UInt8(ascii: "%"), digits.count(where: \.isHexDigit) == 2,
+        let value = UInt8(digits, radix: 16)
+      {
+        result.append(value)
+        rest = rest.dropFirst(2)
+      } else {
+        result.append(byte)
+      }
+    }
+    return result
+  }
+
+  private static func parts(of path: String) -> [String] {
+    path.foldedName.unicodeScalars.split { $0 == "/" || $0 == "\\" }.map(String.init).reduce(
+      into: []) {
+        if $1 == ".." { _ = $0.popLast() } else if $1 != "." { $0.append($1) }
+      }
+  }
+}
+
+extension Array {
+  fileprivate func highest(by score: (Element) -> Int) -> [Element] {
+    guard count > 1 else { return self }
+    let scores = map(score)
+    let top = scores.max()
+    return zip(self, scores).filter { $1 == top }.map(\.0)
+  }
+}

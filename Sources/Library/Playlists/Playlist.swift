@@ -1,0 +1,39 @@
+package import Core
+
+/// A saved list of library tracks.
+package struct Playlist: Equatable, Sendable {
+  package let id: String
+  package let name: String
+  /// The room whose DJs may delete it. Nil if only the admin may.
+  package let owner: RoomID?
+  package let tracks: [TrackID]
+
+  package init(id: String, name: String, owner: RoomID?, tracks: [TrackID]) {
+    self.id = id
+    self.name = name
+    self.owner = owner
+    self.tracks = tracks
+  }
+
+  /// Paths are relative to the music folder, so other players read the file if it is saved there.
+  package static func m3u8(named name: String, tracks: [Track]) -> [UInt8] {
+    var lines = ["#EXTM3U", "#PLAYLIST:\(name)"]
+    for track in tracks {
+      let seconds = track.duration.ticks(perSecond: 1) ?? -1
+      let credit = track.artists.isEmpty ? "" : track.artists.joined(separator: ", ") + " - "
+      lines += ["#EXTINF:\(seconds),\(credit)\(track.title)", entry(for: track.path)]
+    }
+    return Array((lines.joined(separator: "\n") + "\n").utf8)
+  }
+
+  private static func entry(for path: String) -> String {
+    let breaksLines = path.utf8.contains { $0 < 0x20 }
+    let bytes = path.utf8.flatMap { byte in
+      guard breaksLines, byte < 0x20 || byte == UInt8(ascii: "%") else { return [byte] }
+      return Array("%\(byte < 16 ? "0" : "")\(String(byte, radix: 16))".utf8)
+    }
+    // Readers would take these for a comment, a section, markup, a quote or indentation.
+    let needsGuard = bytes.first.map("#[<\" ".utf8.contains) ?? false
+    return (needsGuard ? "./" : "") + String(decoding: bytes, as: UTF8.self)
+  }
+}

@@ -1,0 +1,89 @@
+package import Core
+import Posix
+
+/// An M3U, M3U8 or PLS file, told apart by content.
+package struct PlaylistFile: Sendable {
+  struct Entry: Sendable {
+    let line: Int
+    /// In whatever encoding the file has, unless that is UTF-16.
+    let bytes: [UInt8]
+  }
+
+  package private(set) var name: String?
+  private(set) var entries: [Entry] = []
+
+  package init(_ bytes: [UInt8], entryLimit: Int) throws(Refusal) {
+    let lines = try Self.lines(of: Self.narrowed(bytes))
+    let first = lines.first { $0.bytes.first != UInt8(ascii: "#") }?.bytes
+    if first?.first == UInt8(ascii: "<") {
+      throw Refusal(.invalidPlaylist, "That is XML or HTML. Save the playlist as M3U, M3U8 or PLS.")
+    }
+    let numbered = lines.compactMap(Self.plsEntry)
+    if !numbered.isEmpty || lines.contains(where: { $0.bytes.value(after: "[playlist]") == [] }) {
+      entries = numbered.sorted { $0.number < $1.number }.map(\.entry)
+    } else {
+      entries = lines.filter { $0.bytes.first != UInt8(ascii: "#") }
+    }
+    let title = lines.lazy.compactMap {
+      $0.bytes.value(after: "#playlist:") ?? $0.bytes.value(after: "x-gnome-title=")
+    }.first
+    name = title.map { String(guessing: $0).plainLine(limit: 60) }.flatMap { $0.isEmpty ? nil : $0 }
+    guard !entries.isEmpty else { throw Refusal(.invalidPlaylist, "The playlist has no entries.") }
+    guard entries.count <= entryLimit else {
+      throw Refusal(.tooLarge, "A playlist may hold \(entryLimit) entries, not \(entries.count).")
+    }
+  }
+
+  /// UTF-16, with or without its mark, becomes UTF-8.
+  private static func narrowed(_ bytes: [UInt8]) -> [UInt8] {
+    let head = bytes.prefix(200).enumerated()
+    let zeros = [0, 1].map { side in head.count { $0.offset % 2 == side && $0.element == 0 } }
+    let isBig = bytes.starts(with: [0xFE, 0xFF]) || zeros[0] > 4 * zeros[1] + 2
+    let isLittle = bytes.starts(with: [0xFF, 0xFE]) || zeros[1] > 4 * zeros[0] + 2
+    guard isBig || isLittle else { return bytes }
+    let high =
+      bytes.starts(with: [0xFE, 0xFF]) || (isBig && !bytes.starts(with: [0xFF, 0xFE])) ? 0 : 1
+    let units = stride(from: 0, to: bytes.count - 1, by: 2).map {
+      UInt16(bytes[$0 + high]) << 8 | UInt16(bytes[$0 + 1 - high])
+    }
+    return Array(String(decoding: units, as: UTF16.self).utf8)
+  }
+
+  /// Those that are not blank, trimmed.
+  private static func lines(of bytes: [UInt8]) throws(Refusal) -> [Entry] {
+    guard !bytes.trimmed.contains(0) else {
+      throw Refusal(.invalidPlaylist, "That is not a text file. Send an M3U, M3U8 or PLS playlist.")
+    }
+    var (lines, number) = ([Entry](), 0)
+    for line in bytes.split(separator: 10, omittingEmptySubsequences: false) {
+      let parts = line.split(separator: 13)
+      for part in parts.isEmpty ? [[]] : parts {
+        number += 1
+        // Joining files leaves a byte order mark in the middle.
+        let text = Array(part.starts(with: [0xEF, 0xBB, 0xBF]) ? part.dropFirst(3) : part).trimmed
+        if !text.isEmpty { lines.append(Entry(line: number, bytes: text)) }
+      }
+    }
+    return lines
+  }
+
+  private static func plsEntry(_ line: Entry) -> (number: Int, entry: Entry)? {
+    guard let rest = line.bytes.value(after: "file"),
+      let sign = rest.firstIndex(of: UInt8(ascii: "=")),
+      let number = Int(String(decoding: Array(rest[..<sign]).trimmed, as: UTF8.self))
+    else { return nil }
+    return (number, Entry(line: line.line, bytes: Array(rest[(sign + 1)...]).trimmed))
+  }
+}
+
+extension [UInt8] {
+  fileprivate var trimmed: [UInt8] {
+    Array(drop { $0 <= 0x20 }.reversed().drop { $0 <= 0x20 }.reversed())
+  }
+
+  /// What follows `prefix`, which is given in lower case and matched in any.
+  func value(after prefix: String) -> [UInt8]? {
+    let matches = starts(with: prefix.utf8) { (65...90).contains($0) ? $0 + 32 == $1 : $0 == $1 }
+    return matches ? Array(dropFirst(prefix.utf8.count)) : nil
+  }
+}

@@ -1,0 +1,73 @@
+package import Posix
+
+/// Walks music folders in natural order, through links. It only reads.
+package struct FolderWalk {
+  package enum Stop {
+    case folder(Path)
+    case file(name: Path, FileStatus, picture: LibraryFile.Picture?)
+    case unreadable(name: Path, Failure)
+  }
+
+  private static let deepestFolder = 64
+  /// The best first. Windows Media Player writes the last two.
+  private static let coverNames = [
+    "cover", "folder", "front", "album", "artwork", "albumart", "albumartsmall",
+  ]
+  private static let pictureExtensions = ["jpg", "jpeg", "png", "webp", "gif", "bmp"]
+  /// Drives' and NAS boxes' own folders, which hold deleted files and thumbnails.
+  private static let litter = Set(
+    ["$RECYCLE.BIN", "System Volume Information", "@eaDir", "#recycle", "lost+found", "__MACOSX"]
+      .map(Path.init))
+
+  /// So that loops of links end, and a file that is reached twice is listed once.
+  private var seen: Set<FileStatus.Identity>
+
+  package init(excluding folders: [Path] = []) {
+    seen = Set(folders.compactMap { try? FileStatus(of: $0).identity })
+  }
+
+  /// Names are relative to `root`.
+  package mutating func walk(_ root: Path, from name: Path = Path(""), visit: (Stop) -> Void) {
+    walk(root, name: name, depth: 0, picture: nil, visit: visit)
+  }
+
+  private mutating func walk(
+    _ root: Path, name: Path, depth: Int, picture: LibraryFile.Picture?, visit: (Stop) -> Void
+  ) {
+    do throws(Failure) {
+      let status = try FileStatus(of: root / name)
+      guard seen.insert(status.identity).inserted else { return }
+      if status.isRegularFile { visit(.file(name: name, status, picture: picture)) }
+      guard status.isFolder else { return }
+      guard depth < Self.deepestFolder else { throw Failure("folders are nested too deep") }
+      // Before the listing, so that whoever watches the folder misses nothing.
+      visit(.folder(root / name))
+      let children = try Folder.visibleNames(in: root / name).filter { !Self.litter.contains($0) }
+        .map { (order: NaturalOrder($0.text), name: name / $0) }.sorted { $0.order < $1.order }
+        .map(\.name)
+      let cover = Self.cover(among: children, in: root) ?? (name.isDiscFolder ? picture : nil)
+      for child in children {
+        walk(root, name: child, depth: depth + 1, picture: cover, visit: visit)
+      }
+    } catch {
+      visit(.unreadable(name: name, error))
+    }
+  }
+
+  /// Only a picture that is named as a cover: any other might be private.
+  private static func cover(among names: [Path], in root: Path) -> LibraryFile.Picture? {
+    let ranked = names.compactMap { name -> (rank: Int, name: Path)? in
+      let (stem, suffix) = name.stemAndExtension
+      guard pictureExtensions.contains(suffix) else { return nil }
+      let lower = stem.lowercased()
+      let isLarge = lower.hasPrefix("albumart_") && lower.hasSuffix("large")
+      return coverNames.firstIndex(of: isLarge ? "albumart" : lower).map { ($0, name) }
+    }
+    for (_, name) in ranked.sorted(by: { $0.rank < $1.rank }) {
+      guard let status = try? FileStatus(of: root / name), status.isRegularFile, status.size > 0
+      else { continue }
+      return LibraryFile.Picture(name: name, modified: status.stamp.modified)
+    }
+    return nil
+  }
+}

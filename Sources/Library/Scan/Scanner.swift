@@ -1,0 +1,132 @@
+package import Core
+import Media
+package import Posix
+
+/// One pass over the music folders, which reads only the files that have changed.
+package struct Scanner {
+  package typealias Reader = (Path) throws(Failure) -> Track
+
+  /// A file with one of these that does not play is worth a mention.
+  private static let audioExtensions: Set = [
+    "mp3", "mp2", "flac", "ogg", "oga", "opus", "m4a", "m4b", "m4p", "aac", "wav", "aif", "aiff",
+    "aifc", "wma", "ape", "wv", "mpc", "dsf", "dff", "caf", "mka", "weba", "aax",
+  ]
+  private static let playlistExtensions: Set = ["m3u", "m3u8", "pls"]
+
+  /// What has been found since the caller last emptied it.
+  package var findings: [Finding] = []
+  package private(set) var filesSeen = 0
+  package private(set) var playlists: [Path] = []
+
+  private let describe: Reader
+  private let limit: Int
+  private var known: KnownFiles
+  /// Earlier skips that this pass has not met yet.
+  private var skips: [Path: Skip]
+  private var (trackCount, skipCount) = (0, 0)
+  /// Changed files where known ones were. Those may have moved, and so these must wait for the end.
+  private var replacements: [LibraryFile] = []
+
+  /// `limit` bounds the tracks, and the skips and playlists too.
+  package init(
+    folders: [Path], catalog: Catalog, skips: [Path: Skip], limit: Int, describe: @escaping Reader
+  ) {
+    known = KnownFiles(catalog, folders: folders)
+    (self.skips, self.limit, self.describe) = (skips, limit, describe)
+  }
+
+  package mutating func meet(_ stop: FolderWalk.Stop, in folder: Path) {
+    switch stop {
+    case .folder: break
+    case .unreadable(let name, let failure):
+      let shown = name.bytes.isEmpty ? folder : name
+      skip(folder / name, Skip(name: shown.text, reason: failure.reason, verdictOn: nil))
+    case .file(let name, let status, let picture):
+      filesSeen += 1
+      meet(name, in: folder, status: status, picture: picture)
+    }
+  }
+
+  package mutating func finish(now secondsSince1970: Int) {
+    for file in exchange(&replacements, with: []) {
+      accept(file, as: known.unclaimed(at: file.location))
+    }
+    for var file in known.unclaimed.values.map(\.value) where file.missingSince == nil {
+      file.missingSince = secondsSince1970
+      // Queues that name it then play the copy.
+      if let twin = known.survivingTwin(of: file) {
+        (file.folder, file.name) = (twin.folder, twin.name)
+      }
+      findings.append(.file(file))
+    }
+    findings += skips.keys.map { .skip($0, nil) }
+  }
+
+  private mutating func meet(
+    _ name: Path, in folder: Path, status: FileStatus, picture: LibraryFile.Picture?
+  ) {
+    let location = folder / name
+    if let earlier = skips[location], earlier.verdictOn == status.touched {
+      return skip(location, earlier)
+    }
+    if let old = known.unclaimed(at: location), old.stamp == status.stamp,
+      old.touched == status.touched, trackCount < limit
+    {
+      var file = old
+      (file.folder, file.name, file.track.path, file.missingSince) = (folder, name, name.text, nil)
+      file.show(picture)
+      trackCount += 1
+      known.claim(file.track.id)
+      if file != old { findings.append(.file(file)) }
+      return
+    }
+    let suffix = name.stemAndExtension.extension
+    if Self.playlistExtensions.contains(suffix) {
+      if playlists.count < limit { playlists.append(location) }
+      return
+    }
+    var claimsAudio = Self.audioExtensions.contains(suffix)
+    do throws(Failure) {
+      let opened = try File(location)
+      let format = try Format.of(opened).format
+      // Photos and videos come in MP4's boxes too.
+      claimsAudio = claimsAudio || (format != .mp3 && format != .mp4)
+      guard trackCount < limit else {
+        let reason = claimsAudio ? "the library is full at \(limit) tracks (see --max-tracks)" : nil
+        return skip(location, Skip(name: name.text, reason: reason, verdictOn: nil))
+      }
+      var file = try LibraryFile(
+        describedAs: describe(location), file: opened, folder: folder, name: name, shownName: name)
+      file.show(picture)
+      trackCount += 1
+      let original = known.original(of: file)
+      if original == nil, known.unclaimed(at: location) != nil {
+        replacements.append(file)
+      } else {
+        accept(file, as: original)
+      }
+    } catch {
+      let isVerdict = error.code == nil
+      skip(
+        location,
+        Skip(
+          name: name.text, reason: claimsAudio || !isVerdict ? error.reason : nil,
+          verdictOn: isVerdict ? status.touched : nil))
+    }
+  }
+
+  private mutating func accept(_ found: LibraryFile, as original: LibraryFile?) {
+    var file = found
+    if let original {
+      file.track.id = original.track.id
+      known.claim(original.track.id)
+    }
+    findings.append(.file(file))
+  }
+
+  private mutating func skip(_ location: Path, _ skip: Skip) {
+    skipCount += 1
+    guard skipCount <= max(limit, 1000) else { return }
+    if skips.removeValue(forKey: location) != skip { findings.append(.skip(location, skip)) }
+  }
+}

@@ -1,0 +1,43 @@
+package import Core
+
+package enum Facet: String, CaseIterable, Sendable {
+  case genre, artist, album
+}
+
+package struct Filter: Sendable {
+  package var query = ""
+  /// An artist's or a genre's name, or an album's id.
+  package var names: [Facet: String] = [:]
+  /// Tracks anywhere below this folder. Empty for all.
+  package var folder = ""
+
+  package init() {}
+
+  var folderPrefix: String { folder.isEmpty || folder.hasSuffix("/") ? folder : folder + "/" }
+}
+
+package struct Page: Sendable {
+  private let offset: Int
+  private let limit: Int
+
+  package init(offset: Int, limit: Int) {
+    self.offset = offset
+    self.limit = limit
+  }
+
+  package func of<Element>(_ all: [Element]) -> ArraySlice<Element> {
+    all.dropFirst(offset).prefix(limit)
+  }
+}
+
+/// An artist, an album, a genre or a folder.
+package struct Group: Sendable {
+  /// What names it in a filter.
+  package let id: String
+  package let name: String
+  package let count: Int
+  /// One of its tracks, with a cover if any has one.
+  package let sample: Track
+  /// An album's. Nil if its tracks have different artists and none for the album.
+  package var artist: String?
+}

@@ -1,0 +1,142 @@
+package import Core
+
+/// The listed tracks, sorted and grouped for searching and browsing. One thread owns it.
+package struct LibraryIndex {
+  final class Item {
+    var file: SharedFile
+    let order: NaturalOrder
+    let text: SearchText
+    /// How much of `text` is the title and the artists. A match there comes first.
+    let headLength: Int
+    var isCurrent = true
+
+    init(_ file: SharedFile) {
+      let track = file.value.track
+      var text = SearchText([track.title] + track.artists)
+      headLength = text.bytes.count
+      for field in [track.album, track.albumArtist, track.path].compactMap(\.self) + track.genres {
+        text.append(field)
+      }
+      (self.file, self.text, order) = (file, text, NaturalOrder(track.path))
+    }
+
+    var track: Track { file.value.track }
+  }
+
+  private var byID: [TrackID: Item] = [:]
+  /// In order of path once `settle` has run.
+  private var items: [Item] = []
+  private var isSettled = true
+  private var shelves: [Facet: Shelves] = [:]
+  private var matcher: PathMatcher?
+
+  package init() {}
+
+  package mutating func update(_ files: [SharedFile]) {
+    for file in files {
+      let (track, old) = (file.value.track, byID[file.value.track.id])
+      if let old, file.value.isListed, old.file.value.readsAs(file.value) {
+        old.file = file
+        continue
+      }
+      guard old != nil || file.value.isListed else { continue }
+      old?.isCurrent = false
+      let item = file.value.isListed ? Item(file) : nil
+      byID[track.id] = item
+      if let item { items.append(item) }
+      (isSettled, shelves, matcher) = (false, [:], nil)
+    }
+    if items.count > 2 * byID.count { items.removeAll { !$0.isCurrent } }
+  }
+
+  /// Does the sorting that the next query would otherwise wait for.
+  package mutating func settle() {
+    guard !exchange(&isSettled, with: true) else { return }
+    items.removeAll { !$0.isCurrent }
+    items.sort { $0.order < $1.order }
+  }
+
+  package mutating func tracks(_ filter: Filter, page: Page) -> (total: Int, page: [Track]) {
+    let words = SearchText.words(of: filter.query)
+    var (best, rest) = ([Item](), [Item]())
+    for item in candidates(for: filter) where item.text.holds(words) {
+      if item.text.holds(words, within: item.headLength) {
+        best.append(item)
+      } else {
+        rest.append(item)
+      }
+    }
+    return (best.count + rest.count, page.of(best + rest).map(\.track))
+  }
+
+  /// The artists, albums or genres of the tracks that pass `filter`. Its query is for their names.
+  package mutating func groups(_ facet: Facet, _ filter: Filter, page: Page) -> (
+    total: Int, page: [Group]
+  ) {
+    let words = SearchText.words(of: filter.query)
+    let isNarrowed = !filter.names.isEmpty || !filter.folder.isEmpty
+    let all = isNarrowed ? Shelves(facet, of: candidates(for: filter)) : shelves(of: facet)
+    let found = all.sorted.filter { $0.text.holds(words) }
+    return (found.count, page.of(found).map { Group($0) })
+  }
+
+  /// The folders directly inside `filter.folder`.
+  package mutating func folders(_ filter: Filter, page: Page) -> (total: Int, page: [Group]) {
+    let depth = filter.folderPrefix.utf8.count
+    var (names, found) = ([String](), [String: (first: Item, count: Int)]())
+    for item in candidates(for: filter) {
+      let rest = item.file.value.track.path.utf8.dropFirst(depth)
+      guard let end = rest.firstIndex(of: UInt8(ascii: "/")) else { continue }
+      let name = String(decoding: rest[..<end], as: UTF8.self)
+      if found[name] == nil { names.append(name) }
+      found[name, default: (item, 0)].count += 1
+    }
+    let words = SearchText.words(of: filter.query)
+    if !words.isEmpty { names.removeAll { !SearchText($0).holds(words) } }
+    let groups = page.of(names).compactMap { name in
+      found[name].map {
+        Group(id: filter.folderPrefix + name, name: name, count: $0.count, sample: $0.first.track)
+      }
+    }
+    return (names.count, groups)
+  }
+
+  /// `base` is the folder that the playlist lies in, if that is known.
+  package mutating func resolve(_ playlist: PlaylistFile, base: String?) -> Resolution {
+    settle()
+    let matcher = self.matcher ?? PathMatcher(items.map(\.file))
+    self.matcher = matcher
+    return matcher.resolve(playlist.entries, base: base)
+  }
+
+  private mutating func shelves(of facet: Facet) -> Shelves {
+    settle()
+    let built = shelves[facet] ?? Shelves(facet, of: items)
+    shelves[facet] = built
+    return built
+  }
+
+  private mutating func candidates(for filter: Filter) -> [Item] {
+    settle()
+    var found: [Item]?
+    for facet in Facet.allCases {
+      guard let name = filter.names[facet] else { continue }
+      let shelf = shelves(of: facet).items(named: name)
+      let allowed = found.map { Set($0.map(ObjectIdentifier.init)) }
+      found = shelf.filter { allowed?.contains(ObjectIdentifier($0)) ?? true }
+    }
+    let prefix = filter.folderPrefix.utf8
+    guard !prefix.isEmpty else { return found ?? items }
+    return (found ?? items).filter { $0.file.value.track.path.utf8.starts(with: prefix) }
+  }
+}
+
+extension LibraryFile {
+  /// Whether the two would be sorted, grouped and found alike.
+  fileprivate func readsAs(_ other: LibraryFile) -> Bool {
+    var track = track
+    (track.duration, track.hasCover) = (other.track.duration, other.track.hasCover)
+    track.pictureKey = other.track.pictureKey
+    return track == other.track && folder == other.folder
+  }
+}

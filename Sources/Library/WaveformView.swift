@@ -1,0 +1,21 @@
+import Media
+
+/// Part of a stored waveform, in at most so many points. Each is the highest peak that it covers.
+package struct WaveformView {
+  /// In seconds: what was asked for, widened to whole stored points and cut to the track.
+  package let from: Double
+  package let to: Double
+  package let peaks: [UInt8]
+
+  package init(of stored: [UInt8], from: Double, to: Double?, points: Int) {
+    let rate = Double(Analysis.waveformPointsPerSecond)
+    func place(_ points: Double) -> Int { Int(min(max(points, 0), Double(stored.count))) }
+    let first = place((from * rate + 1e-6).rounded(.down))
+    let span = max(place(((to ?? .infinity) * rate - 1e-6).rounded(.up)) - first, 0)
+    let count = min(points, span)
+    peaks = (0..<count).map {
+      stored[first + $0 * span / count..<first + ($0 + 1) * span / count].max() ?? 0
+    }
+    (self.from, self.to) = (Double(first) / rate, Double(first + span) / rate)
+  }
+}

@@ -1,0 +1,96 @@
+import CEbur128
+package import Core
+import Glibc
+package import Posix
+
+/// What one pass through a whole file found.
+package struct Analysis: Equatable, Sendable {
+  package static let waveformPointsPerSecond = 50
+  /// Shorter files are not music, and a queue of them would flood the timeline.
+  private static let shortest = MediaTime(.milliseconds(100))
+  private static let longestHours = 100
+
+  package let duration: MediaTime
+  /// Integrated loudness in LUFS, after EBU R 128. Nil for silence.
+  package let loudness: Double?
+  /// The largest sample, where 1 is full scale.
+  package let peak: Double
+  package let index: SeekIndex
+
+  package init(duration: MediaTime, loudness: Double?, peak: Double, index: SeekIndex) {
+    self.duration = duration
+    self.loudness = loudness
+    self.peak = peak
+    self.index = index
+  }
+
+  /// The waveform has the largest sample of each fiftieth of a second, from 0 to 255.
+  package static func of(_ file: File, onProgress: () -> Void = {}) throws(Failure) -> (
+    analysis: Analysis, waveform: [UInt8]
+  ) {
+    let decoder = try Decoders.open(file)
+    let rate = decoder.sampleRate
+    let modes = EBUR128_MODE_I.rawValue | EBUR128_MODE_HISTOGRAM.rawValue
+    var meter = ebur128_init(2, UInt(rate), Int32(modes))
+    guard meter != nil else { throw Failure("out of memory") }
+    defer { ebur128_destroy(&meter) }
+    var outline = Outline(rate: rate)
+    while let block = try next(from: decoder, after: outline.frames) {
+      ebur128_add_frames_float(meter, block, block.count / 2)
+      outline.add(block)
+      guard outline.frames / rate < longestHours * 3600 else {
+        throw Failure("it is longer than \(longestHours) hours")
+      }
+      onProgress()
+    }
+    let duration = MediaTime(value: Int64(outline.frames), timescale: Int32(rate))
+    try checkLength(duration)
+    var loudness = -Double.infinity
+    ebur128_loudness_global(meter, &loudness)
+    let analysis = Analysis(
+      duration: duration, loudness: loudness.isFinite ? loudness : nil,
+      peak: Double(outline.peaks.max() ?? 0), index: decoder.index)
+    return (analysis, outline.peaks.map { UInt8((min($0, 1) * 255).rounded(.up)) })
+  }
+
+  static func checkLength(_ duration: MediaTime) throws(Failure) {
+    guard duration >= shortest else { throw Failure("it is shorter than a tenth of a second") }
+  }
+
+  /// Damage after some good audio is the track's end, as it will be when played.
+  private static func next(from decoder: any Decoder, after frames: Int) throws(Failure) -> [Float]?
+  {
+    do {
+      let block = try decoder.read(frames: 16_384)
+      // A file of floats can hold anything.
+      return block.isEmpty ? nil : block.map { abs($0) < 1e6 ? $0 : 0 }
+    } catch {
+      if frames == 0 || error.code != nil { throw error }
+      return nil
+    }
+  }
+}
+
+private struct Outline {
+  let rate: Int
+  private(set) var frames = 0
+  private(set) var peaks: [Float] = []
+
+  init(rate: Int) {
+    self.rate = rate
+  }
+
+  mutating func add(_ samples: [Float]) {
+    let perSecond = Analysis.waveformPointsPerSecond
+    var rest = samples[...]
+    while rest.count >= 2 {
+      let point = frames * perSecond / rate
+      let nextStart = ((point + 1) * rate + perSecond - 1) / perSecond
+      let part = rest.prefix(2 * (nextStart - frames))
+      if point == peaks.count { peaks.append(0) }
+      peaks[point] = part.reduce(peaks[point]) { max($0, abs($1)) }
+      frames += part.count / 2
+      rest = rest.dropFirst(part.count)
+    }
+  }
+}

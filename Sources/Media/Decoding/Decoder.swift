@@ -1,0 +1,53 @@
+package import Posix
+
+/// Where an MP3's frames lie: entry `n` is the offset of frame `n * step`. The other formats carry
+/// what a seek needs.
+package struct SeekIndex: Equatable, Sendable {
+  package let step: Int
+  package let offsets: [Int]
+
+  package init(step: Int = 0, offsets: [Int] = []) {
+    self.step = step
+    self.offsets = offsets
+  }
+}
+
+/// One file as interleaved stereo at one rate, without the encoder's delay and padding.
+package protocol Decoder: AnyObject {
+  var sampleRate: Int { get }
+  /// Complete once the whole file has been read.
+  var index: SeekIndex { get }
+
+  /// The length by the file's own account, which may be wrong. Seek before reading again.
+  func claimedFrames() -> Int?
+  /// Exact to the frame. Past the end, the next read returns nothing.
+  func seek(toFrame frame: Int) throws(Failure)
+  /// Up to `frames` frames, and none only at the end.
+  func read(frames: Int) throws(Failure) -> [Float]
+}
+
+extension Decoder {
+  package var index: SeekIndex { SeekIndex() }
+}
+
+package enum Decoders {
+  static let sampleRates = 1000...1_536_000
+
+  /// Decodes in this process, which a damaged file may therefore crash.
+  package static func open(_ file: File, index: SeekIndex = SeekIndex()) throws(Failure)
+    -> any Decoder
+  {
+    let (format, start) = try Format.of(file)
+    let decoder: any Decoder =
+      switch format {
+      case .mp3: try MP3Decoder(file, index: index)
+      case .vorbis: try VorbisDecoder(FileStream(file, from: start))
+      case .opus: try OpusDecoder(FileStream(file, from: start))
+      default: try GeneralDecoder(FileStream(file, from: start), format: format)
+      }
+    guard sampleRates.contains(decoder.sampleRate) else {
+      throw Failure("its sample rate of \(decoder.sampleRate) Hz cannot be played")
+    }
+    return decoder
+  }
+}

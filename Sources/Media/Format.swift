@@ -1,0 +1,53 @@
+package import Posix
+
+/// What a file's first bytes say it is. Its name is never asked.
+package enum Format: Int32, Sendable {
+  // The numbers are shared with the tag reader's `tutti_format`.
+  case mp3, flac, vorbis, opus, oggFLAC, mp4, wav, aiff, aac
+
+  private static let unplayable: [(magic: [UInt8], name: String)] = [
+    ([0x30, 0x26, 0xB2, 0x75], "Windows Media"), ([0x1A, 0x45, 0xDF, 0xA3], "Matroska or WebM"),
+    (Array("MAC ".utf8), "Monkey's Audio"), (Array("wvpk".utf8), "WavPack"),
+    (Array("MPCK".utf8), "Musepack"), (Array("DSD ".utf8), "DSD"), (Array("caff".utf8), "CAF"),
+    (Array("OggS".utf8), "an uncommon kind of Ogg"), (Array("RIFF".utf8), "AVI or other RIFF"),
+    (Array("PK\u{3}\u{4}".utf8), "a ZIP archive"), (Array("Rar!".utf8), "a RAR archive"),
+    ([0xFF, 0xD8, 0xFF], "a JPEG picture"), ([0x89, 0x50, 0x4E, 0x47], "a PNG picture"),
+    (Array("%PDF".utf8), "a PDF document"), ([0, 0, 1, 0xBA], "MPEG video"),
+  ]
+
+  /// The format, and where it starts after any ID3v2 tags. MP3 has no mark of its own, so whatever
+  /// is not known to be something else is taken for that.
+  package static func of(_ file: File) throws(Failure) -> (format: Format, start: Int) {
+    guard file.status.size > 0 else { throw Failure("the file is empty") }
+    var (start, head) = (0, try file.read(512))
+    for _ in 0..<8 where head.count >= 10 && head.starts(with: "ID3".utf8) {
+      let hasFooter = head[5] & 0x10 != 0
+      start += head[6..<10].reduce(0) { $0 << 7 | Int($1 & 0x7F) } + (hasFooter ? 20 : 10)
+      head = try file.read(512, at: start)
+    }
+    if let format = marked(in: head) { return (format, start) }
+    if let other = unplayable.first(where: { head.starts(with: $0.magic) }) {
+      throw Failure("it is \(other.name), which Tutti does not play")
+    }
+    if head.dropFirst(257).starts(with: "ustar".utf8) { throw Failure("it is a tar archive") }
+    return (.mp3, start)
+  }
+
+  private static func marked(in head: [UInt8]) -> Format? {
+    func has(_ magics: String..., at offset: Int) -> Bool {
+      magics.contains { head.dropFirst(offset).starts(with: $0.utf8) }
+    }
+    if has("fLaC", at: 0) { return .flac }
+    if has("OggS", at: 0), head.count > 27 {
+      let packet = 27 + Int(head[26])
+      if has("\u{1}vorbis", at: packet) { return .vorbis }
+      if has("OpusHead", at: packet) { return .opus }
+      if has("\u{7F}FLAC", at: packet) { return .oggFLAC }
+    }
+    if has("ftyp", "moov", "mdat", at: 4) { return .mp4 }
+    // A WAV file may wrap MP3 frames. Its format tag is then 0x55.
+    if has("WAVE", at: 8) { return has("fmt ", at: 12) && has("U\0", at: 20) ? .mp3 : .wav }
+    if has("AIFF", "AIFC", at: 8) { return .aiff }
+    return head.count >= 2 && head[0] == 0xFF && head[1] & 0xF6 == 0xF0 ? .aac : nil
+  }
+}

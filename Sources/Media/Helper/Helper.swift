@@ -1,0 +1,121 @@
+package import Core
+package import Posix
+import Synchronization
+
+/// A helper process, started when it is needed and again after a crash. Its calls block.
+package final class Helper: Sendable {
+  package enum Priority: Int32, Sendable {
+    // The numbers are niceness.
+    case playback = 0
+    case scanning = 10
+    case analysis = 19
+  }
+
+  /// How a call ended when the process did not answer.
+  struct Loss: Error {
+    let failure: Failure
+    let mayBeChance: Bool
+  }
+
+  private struct State {
+    var process: ChildProcess?
+    /// Counts the processes that have ended, and taken their open decoders with them.
+    var losses = 0
+    var wasUsed = false
+  }
+
+  private let state = Mutex(State())
+  private let priority: Priority
+
+  package init(_ priority: Priority) {
+    self.priority = priority
+  }
+
+  /// How long the process may be silent. Playback's wait holds up other rooms, which have 6 s in
+  /// hand. The others allow for a disk that must spin up.
+  private var patienceSeconds: Int { priority == .playback ? 4 : 30 }
+
+  var losses: Int { state.withLock { $0.losses } }
+
+  package func describe(_ path: Path) throws(Failure) -> Track {
+    var reply = try persisting { () throws(Loss) in try ask(.describe, path) }
+    return try reply.take()
+  }
+
+  package func analyse(_ path: Path) throws(Failure) -> (analysis: Analysis, waveform: [UInt8]) {
+    var reply = try persisting { () throws(Loss) in try ask(.analyse, path) }
+    return (try reply.take(), try Block(from: &reply).elements)
+  }
+
+  package func picture(from path: Path, size: Int) throws(Failure) -> [UInt8] {
+    var reply = try persisting { () throws(Loss) in try ask(.picture, path, size) }
+    return try Block(from: &reply).elements
+  }
+
+  package func open(_ path: Path) throws(Failure) -> any Decoder {
+    try RemoteDecoder(path, in: self)
+  }
+
+  /// Gives back the process's memory if nothing was asked since the last call. It never waits.
+  package func restIfIdle() {
+    state.withLockIfAvailable { state in
+      if !exchange(&state.wasUsed, with: false), state.process.take() != nil { state.losses += 1 }
+    }
+  }
+
+  /// A process can be ended from outside, so a file is blamed only for two crashes in a row.
+  func persisting<Value>(_ work: () throws(Loss) -> Value) throws(Failure) -> Value {
+    do {
+      return try work()
+    } catch {
+      guard error.mayBeChance else { throw error.failure }
+    }
+    do {
+      return try work()
+    } catch {
+      throw error.failure
+    }
+  }
+
+  func ask(_ errand: Errand, _ arguments: any Packable...) throws(Loss) -> Parcel {
+    var request = Parcel(packing: errand.rawValue)
+    for argument in arguments { request.add(argument) }
+    let message = Array(request.bytes)
+    return try state.withLock { state throws(Loss) in
+      let process = try start(&state)
+      do throws(Channel.Interruption) {
+        try process.channel.send(message)
+        while true {
+          var reply = Parcel(try process.channel.receive(withinSeconds: patienceSeconds))
+          switch (try? Int(from: &reply)).flatMap(Answer.init) {
+          case .done: return Result<Parcel, Loss>.success(reply)
+          case .stillWorking: continue
+          case .failed, nil:
+            let failure = (try? Failure(from: &reply)) ?? Failure("it crashed its decoder")
+            return .failure(Loss(failure: failure, mayBeChance: false))
+          }
+        }
+      } catch {
+        if error == .timedOut { process.kill() }
+        state.process = nil
+        state.losses += 1
+        let reason = error == .timedOut ? "reading it took too long" : "it crashed its decoder"
+        throw Loss(failure: Failure(reason), mayBeChance: error == .closed)
+      }
+    }.get()
+  }
+
+  private func start(_ state: inout State) throws(Loss) -> ChildProcess {
+    state.wasUsed = true
+    if let process = state.process { return process }
+    do {
+      let process = try ChildProcess(arguments: [HelperService.command, "\(priority.rawValue)"])
+      state.process = process
+      return process
+    } catch {
+      let failure = Failure(
+        "no process could be started to read it (\(error.reason))", code: error.code)
+      throw Loss(failure: failure, mayBeChance: false)
+    }
+  }
+}

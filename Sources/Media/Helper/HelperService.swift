@@ -1,0 +1,73 @@
+import Core
+import Posix
+
+/// The inside of a helper process: it reads files that may crash it, so that the server need not.
+package struct HelperService {
+  /// The command that starts one, followed by its niceness.
+  package static let command = "helper"
+  private static let memoryBytes = 768 << 20
+  /// Longer than the server waits, so this ends only a helper that hangs after the server has gone.
+  private static let watchdogSeconds: UInt32 = 90
+
+  private let channel = Channel.toParent()
+  private var decoders: [Int: any Decoder] = [:]
+
+  /// Returns when the server closes the channel.
+  package static func run(niceness: Int32) {
+    ChildProcess.confineSelf(memoryBytes: memoryBytes, niceness: niceness)
+    var service = HelperService()
+    while let request = try? service.channel.receive(withinSeconds: nil) {
+      ChildProcess.endSelf(afterSeconds: watchdogSeconds)
+      var (request, reply) = (Parcel(request), Parcel(packing: Answer.done.rawValue))
+      do {
+        try service.perform(&request, into: &reply)
+      } catch {
+        reply = Parcel(packing: Answer.failed.rawValue)
+        reply.add(error)
+      }
+      try? service.channel.send(Array(reply.bytes))
+      ChildProcess.endSelf(afterSeconds: 0)
+    }
+  }
+
+  private mutating func perform(_ request: inout Parcel, into reply: inout Parcel) throws(Failure) {
+    switch Errand(rawValue: try request.take()) {
+    case .describe:
+      reply.add(try describe(request.take()))
+    case .analyse:
+      let (analysis, waveform) = try analyse(request.take())
+      reply.add(analysis, Block(waveform))
+    case .picture:
+      reply.add(Block(try Picture.jpeg(from: request.take(), size: request.take())))
+    case .open:
+      let (number, decoder) = (try Int(from: &request), try Decoders.open(File(request.take())))
+      decoders[number] = decoder
+      reply.add(decoder.sampleRate)
+    case .seek:
+      try decoder(request.take()).seek(toFrame: request.take())
+    case .read:
+      reply.add(Block(try decoder(request.take()).read(frames: request.take())))
+    case .close:
+      decoders[try request.take()] = nil
+    case nil:
+      throw Failure("the helper was asked for something unknown")
+    }
+  }
+
+  private func decoder(_ number: Int) throws(Failure) -> any Decoder {
+    guard let decoder = decoders[number] else { throw Failure("its decoder is not open") }
+    return decoder
+  }
+
+  /// The time limit is on silence, not on the whole: a long file on a busy machine is no fault.
+  private func analyse(_ path: Path) throws(Failure) -> (Analysis, [UInt8]) {
+    var lastSign = Process.monotonicNanoseconds
+    return try Analysis.of(File(path)) {
+      guard Process.monotonicNanoseconds - lastSign > 500_000_000 else { return }
+      lastSign = Process.monotonicNanoseconds
+      ChildProcess.endSelf(afterSeconds: Self.watchdogSeconds)
+      let sign = Array(Parcel(packing: Answer.stillWorking.rawValue).bytes)
+      if (try? channel.send(sign)) == nil { Process.exit(0) }
+    }
+  }
+}

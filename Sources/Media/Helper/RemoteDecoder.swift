@@ -1,0 +1,59 @@
+import Posix
+import Synchronization
+
+/// A decoder in a helper process. If the process goes, for this file's sake or another's, the
+/// decoder opens again in the next one where it left off.
+final class RemoteDecoder: Decoder {
+  private static let lastNumber = Atomic(0)
+
+  private(set) var sampleRate = 0
+  private let number = lastNumber.add(1, ordering: .relaxed).newValue
+  private let path: Path
+  private let helper: Helper
+  private var position = 0
+  /// The helper's count of losses when this was opened in it.
+  private var openedAfter: Int?
+
+  init(_ path: Path, in helper: Helper) throws(Failure) {
+    self.path = path
+    self.helper = helper
+    var reply = try helper.persisting { () throws(Helper.Loss) in try open() }
+    sampleRate = try reply.take()
+    guard Decoders.sampleRates.contains(sampleRate) else { throw Failure("it crashed its decoder") }
+  }
+
+  deinit {
+    if openedAfter == helper.losses { _ = try? helper.ask(.close, number) }
+  }
+
+  func claimedFrames() -> Int? { nil }
+
+  func seek(toFrame frame: Int) throws(Failure) {
+    _ = try ask(.seek, frame)
+    position = frame
+  }
+
+  func read(frames: Int) throws(Failure) -> [Float] {
+    var reply = try ask(.read, frames)
+    let samples = try Block<Float>(from: &reply).elements
+    let count = min(samples.count / 2, frames)
+    position += count
+    return Array(samples.prefix(2 * count))
+  }
+
+  private func ask(_ errand: Errand, _ argument: Int) throws(Failure) -> Parcel {
+    try helper.persisting { () throws(Helper.Loss) in
+      if openedAfter != helper.losses {
+        _ = try open()
+        if errand == .read { _ = try helper.ask(.seek, number, position) }
+      }
+      return try helper.ask(errand, number, argument)
+    }
+  }
+
+  private func open() throws(Helper.Loss) -> Parcel {
+    let reply = try helper.ask(.open, number, path)
+    openedAfter = helper.losses
+    return reply
+  }
+}

@@ -1,0 +1,95 @@
+import CFFmpeg
+package import Posix
+
+/// Covers, decoded and made again as JPEG, so that no browser is handed a file's own bytes.
+package enum Picture {
+  static let mostBytes = 32 << 20
+  private static let mostPixels: Int64 = 64 << 20
+  /// From 2, the best, to 31.
+  private static let quantiser: Int32 = 3
+
+  /// The cover in an audio file, or the picture that a file is, at most `size` pixels each way.
+  package static func jpeg(from path: Path, size: Int) throws(Failure) -> [UInt8] {
+    av_log_set_level(AV_LOG_QUIET)
+    let file = try File(path)
+    let isPicture = codec(of: try file.read(16)) != nil
+    guard let bytes = try isPicture ? file.contents(limit: mostBytes) : Tags(of: path).cover else {
+      throw Failure("it holds no picture")
+    }
+    var (original, scaled) = (av_frame_alloc(), av_frame_alloc())
+    defer {
+      av_frame_free(&original)
+      av_frame_free(&scaled)
+    }
+    guard let original, let scaled, decode(bytes, into: original),
+      scale(original, into: scaled, size: Int32(clamping: size)), let jpeg = encode(scaled)
+    else { throw Failure("its picture is damaged, too large or of an unknown kind") }
+    return jpeg
+  }
+
+  private static func codec(of bytes: [UInt8]) -> AVCodecID? {
+    if bytes.starts(with: [0xFF, 0xD8]) { return AV_CODEC_ID_MJPEG }
+    if bytes.dropFirst().starts(with: "PNG".utf8) { return AV_CODEC_ID_PNG }
+    if bytes.dropFirst(8).starts(with: "WEBP".utf8) { return AV_CODEC_ID_WEBP }
+    if bytes.starts(with: "GIF8".utf8) { return AV_CODEC_ID_GIF }
+    return bytes.starts(with: "BM".utf8) ? AV_CODEC_ID_BMP : nil
+  }
+
+  private static func decode(_ bytes: [UInt8], into frame: UnsafeMutablePointer<AVFrame>) -> Bool {
+    guard bytes.count <= mostBytes,
+      let kind = codec(of: bytes).flatMap({ avcodec_find_decoder($0) })
+    else { return false }
+    return withCodec(kind) { context, packet in
+      context.pointee.max_pixels = mostPixels
+      guard avcodec_open2(context, kind, nil) >= 0, av_new_packet(packet, Int32(bytes.count)) >= 0
+      else { return false }
+      packet.pointee.data.update(from: bytes, count: bytes.count)
+      avcodec_send_packet(context, packet)
+      avcodec_send_packet(context, nil)
+      return avcodec_receive_frame(context, frame) >= 0
+    } ?? false
+  }
+
+  private static func scale(
+    _ source: UnsafeMutablePointer<AVFrame>, into result: UnsafeMutablePointer<AVFrame>, size: Int32
+  ) -> Bool {
+    let (width, height) = (source.pointee.width, source.pointee.height)
+    let factor = min(Double(size) / Double(max(width, height, 1)), 1)
+    result.pointee.width = max(Int32((Double(width) * factor).rounded()), 1)
+    result.pointee.height = max(Int32((Double(height) * factor).rounded()), 1)
+    result.pointee.format = AV_PIX_FMT_YUVJ420P.rawValue
+    let scaler = sws_getContext(
+      width, height, AVPixelFormat(source.pointee.format), result.pointee.width,
+      result.pointee.height, AV_PIX_FMT_YUVJ420P, SWS_BICUBIC, nil, nil, nil)
+    defer { sws_freeContext(scaler) }
+    return scaler != nil && sws_scale_frame(scaler, result, source) >= 0
+  }
+
+  private static func encode(_ frame: UnsafeMutablePointer<AVFrame>) -> [UInt8]? {
+    guard let kind = avcodec_find_encoder(AV_CODEC_ID_MJPEG) else { return nil }
+    return withCodec(kind) { context, packet in
+      (context.pointee.width, context.pointee.height) = (frame.pointee.width, frame.pointee.height)
+      context.pointee.pix_fmt = AV_PIX_FMT_YUVJ420P
+      context.pointee.time_base = AVRational(num: 1, den: 1)
+      context.pointee.flags |= AV_CODEC_FLAG_QSCALE
+      frame.pointee.quality = quantiser * FF_QP2LAMBDA
+      guard avcodec_open2(context, kind, nil) >= 0, avcodec_send_frame(context, frame) >= 0,
+        avcodec_receive_packet(context, packet) >= 0
+      else { return nil }
+      return Array(UnsafeBufferPointer(start: packet.pointee.data, count: Int(packet.pointee.size)))
+    }
+  }
+
+  private static func withCodec<Value>(
+    _ kind: UnsafePointer<AVCodec>,
+    _ work: (UnsafeMutablePointer<AVCodecContext>, UnsafeMutablePointer<AVPacket>) -> Value?
+  ) -> Value? {
+    var (context, packet) = (avcodec_alloc_context3(kind), av_packet_alloc())
+    defer {
+      avcodec_free_context(&context)
+      av_packet_free(&packet)
+    }
+    guard let context, let packet else { return nil }
+    return work(context, packet)
+  }
+}

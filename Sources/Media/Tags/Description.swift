@@ -1,0 +1,48 @@
+package import Core
+package import Posix
+
+/// A file's tags, tidied and bounded, and the length that it claims. The title is empty if it has
+/// none, and the id and the path are left to the caller.
+package func describe(_ path: Path) throws(Failure) -> Track {
+  var track = Track(id: TrackID(""), path: "", title: "")
+  let decoder = try Decoders.open(File(path))
+  if let frames = decoder.claimedFrames() {
+    track.duration = MediaTime(value: Int64(frames), timescale: Int32(decoder.sampleRate))
+    try Analysis.checkLength(track.duration)
+  }
+
+  let tags = try Tags(of: path)
+  let repair = TextRepair(
+    texts: tags.properties.sorted { $0.key < $1.key }.flatMap(\.value), path: path)
+  func tidy(_ text: String) -> String {
+    // A byte order mark in front of each value is a common fault of ID3 writers.
+    String(repair.repaired(text).unicodeScalars.filter { $0 != "\u{FEFF}" }).plainLine(limit: 300)
+  }
+  func values(_ name: String) -> [String] {
+    tags.properties[name, default: []].map(tidy).reduce([]) {
+      $1.isEmpty || $0.contains($1) ? $0 : $0 + [$1]
+    }
+  }
+  func numbers(_ name: String) -> [Substring] {
+    values(name).flatMap { $0.split { !("0"..."9").contains($0) } }
+  }
+  func ordinal(_ name: String) -> Int? {
+    // "3/12", and "A3" on a record, are both 3. "/12" is only the total.
+    guard values(name).first?.first != "/" else { return nil }
+    return numbers(name).first.flatMap { UInt16($0) }.flatMap { $0 > 0 ? Int($0) : nil }
+  }
+
+  track.title = values("TITLE").first ?? ""
+  track.artists = values("ARTIST")
+  track.album = values("ALBUM").first
+  track.albumArtist = values("ALBUMARTIST").first
+  track.disc = ordinal("DISCNUMBER")
+  track.number = ordinal("TRACKNUMBER")
+  track.year = numbers("DATE").compactMap { Int($0.prefix(4)) }.first { $0 >= 1000 }
+  track.genres = values("GENRE")
+  track.hasCover = tags.cover != nil
+  track.chapters = tags.chapters.sorted { $0.start < $1.start }.map {
+    Chapter(title: tidy($0.title), start: max($0.start, .zero))
+  }
+  return track
+}

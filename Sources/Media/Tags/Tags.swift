@@ -1,0 +1,71 @@
+import CTagLib
+import Core
+import Posix
+
+/// What a file says about itself, as it says it.
+struct Tags {
+  private static let mostValues = 16
+  private static let mostChapters = 1000
+  /// TagLib's name for each field that matters here, and libavformat's.
+  private static let fields = [
+    "TITLE": "title", "ARTIST": "artist", "ALBUM": "album", "ALBUMARTIST": "album_artist",
+    "DISCNUMBER": "disc", "TRACKNUMBER": "track", "DATE": "date", "GENRE": "genre",
+  ]
+  /// Other spellings that taggers use.
+  private static let synonyms = [
+    "ALBUM ARTIST": "ALBUMARTIST", "ALBUM_ARTIST": "ALBUMARTIST", "YEAR": "DATE",
+    "DISC": "DISCNUMBER", "TRACK": "TRACKNUMBER",
+  ]
+
+  private(set) var properties: [String: [String]] = [:]
+  private(set) var chapters: [(title: String, start: MediaTime)] = []
+  private(set) var cover: [UInt8]?
+
+  init(of path: Path) throws(Failure) {
+    let file = try File(path)
+    let (format, start) = try Format.of(file)
+    readWithTagLib(path, as: format)
+    // TagLib has no chapters outside ID3, and cannot open some WAV and MP4 files.
+    guard format != .mp3, format != .aac,
+      let container = try? Container(FileStream(file, from: start), format: format)
+    else { return }
+    cover = cover ?? container.cover
+    if chapters.isEmpty { chapters = Array(container.chapters.prefix(Self.mostChapters)) }
+    for (name, other) in Self.fields where properties[name] == nil {
+      let value = container.tag(other) ?? (name == "ARTIST" ? container.tag("author") : nil)
+      if let value { add(value, to: name) }
+    }
+  }
+
+  private mutating func readWithTagLib(_ path: Path, as format: Format) {
+    withUnsafeMutablePointer(to: &self) { tags in
+      var visitor = tutti_tag_visitor(
+        context: tags,
+        property: { Tags.at($0)?.pointee.add(Tags.text($2), to: Tags.text($1)) },
+        chapter: { context, title, start in
+          guard let tags = Tags.at(context), tags.pointee.chapters.count < Tags.mostChapters
+          else { return }
+          tags.pointee.chapters.append(
+            (Tags.text(title), MediaTime(value: Int64(start), timescale: 1000)))
+        },
+        cover: { Tags.at($0)?.pointee.cover = Array(UnsafeRawBufferPointer(start: $1, count: $2)) })
+      tutti_read_tags(path.terminated, tutti_format(UInt32(format.rawValue)), &visitor)
+    }
+  }
+
+  private mutating func add(_ value: String, to name: String) {
+    let name = Self.synonyms[name] ?? name
+    guard Self.fields[name] != nil, properties[name, default: []].count < Self.mostValues else {
+      return
+    }
+    properties[name, default: []].append(String(value.unicodeScalars.prefix(2000)))
+  }
+
+  private static func at(_ context: UnsafeMutableRawPointer?) -> UnsafeMutablePointer<Tags>? {
+    context?.assumingMemoryBound(to: Tags.self)
+  }
+
+  private static func text(_ utf8: UnsafePointer<CChar>?) -> String {
+    utf8.map { String(cString: $0) } ?? ""
+  }
+}

@@ -1,0 +1,99 @@
+import Core
+import Library
+import Wire
+
+/// Searching, browsing and scanning.
+@MainActor
+struct LibraryRoutes {
+  let directory: Directory
+  let library: MusicLibrary
+  let scans: Scans
+
+  var all: [Route] {
+    let groups = Facet.allCases.map { facet in
+      Route("GET", facet.rawValue + "s") { call throws(Refusal) in
+        try listGroups(call, as: facet.rawValue + "s") { $0.groups(facet, $1, page: $2) }
+      }
+    }
+    return groups + [
+      Route("GET", "tracks", listTracks), Route("GET", "library", showStatus),
+      Route("GET", "library/skipped", listSkipped), Route("POST", "library/scan", rescan),
+      Route("GET", "folders") { call throws(Refusal) in
+        try listGroups(call, as: "folders") { $0.folders($1, page: $2) }
+      },
+    ]
+  }
+
+  private var progress: JSON {
+    ["scanning": JSON(scans.isScanning), "pending": JSON(library.analyser.pending)]
+  }
+
+  private func listTracks(_ call: Call) throws(Refusal) {
+    let (filter, page) = (try filter(of: call), try call.page())
+    // As of now, so that a list is never said to be complete when it came before a scan's end.
+    let progress = progress
+    try library.query(
+      { index in
+        let found = index.tracks(filter, page: page)
+        let tracks = JSON.array(found.page.map(\.listing))
+        return JSON.encoded(
+          progress.merged(with: ["total": JSON(found.total), "tracks": tracks]).bytes)
+      }, then: call.answer)
+  }
+
+  private func listGroups(
+    _ call: Call, as name: String,
+    find: @escaping @Sendable (inout LibraryIndex, Filter, Page) -> (total: Int, page: [Group])
+  ) throws(Refusal) {
+    let (filter, page) = (try filter(of: call), try call.page())
+    try library.query(
+      { index in
+        let found = find(&index, filter, page)
+        let groups = found.page.map { group -> JSON in
+          let json: JSON = [
+            "id": JSON(group.id), "name": JSON(group.name), "count": JSON(group.count),
+            "cover": group.sample.coverAddress,
+          ]
+          guard name == "albums" else { return json }
+          return json.merged(with: ["artist": JSON(group.artist), "year": JSON(group.sample.year)])
+        }
+        return ["total": JSON(found.total), name: .array(groups)]
+      }, then: call.answer)
+  }
+
+  private func showStatus(_ call: Call) throws(Refusal) {
+    try directory.access.requireLibraryAccess(call.secret)
+    call.answer(
+      progress.merged(with: [
+        "total": JSON(library.catalog.listedCount), "filesSeen": JSON(scans.filesSeen),
+        "skipped": JSON(library.skippedCount),
+      ]))
+  }
+
+  private func listSkipped(_ call: Call) throws(Refusal) {
+    try directory.access.requireLibraryAccess(call.secret)
+    try library.query(
+      { [skips = library.skips, page = try call.page()] _ in
+        let all = skips.values.filter { $0.reason != nil }.sorted { $0.name < $1.name }
+        let listed = page.of(all).map {
+          ["path": JSON($0.name), "reason": JSON($0.reason)] as JSON
+        }
+        return ["total": JSON(all.count), "skipped": .array(listed)]
+      }, then: call.answer)
+  }
+
+  private func rescan(_ call: Call) throws(Refusal) {
+    try directory.access.requireAdmin(call.secret)
+    scans.request()
+    try showStatus(call)
+  }
+
+  private func filter(of call: Call) throws(Refusal) -> Filter {
+    try directory.access.requireLibraryAccess(call.secret)
+    var filter = Filter()
+    filter.query = call.text("q")?.plainLine(limit: 200) ?? ""
+    filter.folder = call.text("folder") ?? ""
+    for facet in Facet.allCases { filter.names[facet] = call.text(facet.rawValue) }
+    return filter
+  }
+}

@@ -1,0 +1,123 @@
+import Core
+import Library
+import Transport
+import Wire
+
+@MainActor
+struct PlaylistRoutes {
+  /// More entries that were not found are only counted.
+  private static let mostMissesListed = 1000
+
+  let directory: Directory
+  let library: MusicLibrary
+  let playlists: Playlists
+
+  var all: [Route] {
+    [
+      Route("GET", "playlists", list),
+      Route("POST", "playlists", .file(check: checkImport, `import`)),
+      Route("GET", "playlists/*", show), Route("GET", "playlists/*/m3u8", export),
+      Route("DELETE", "playlists/*", delete), Route("POST", "rooms/*/playlists", saveQueue),
+    ]
+  }
+
+  private func list(_ call: Call) throws(Refusal) {
+    try directory.access.requireLibraryAccess(call.secret)
+    let found = playlists.listing(try call.page())
+    let listed = found.page.map { ["id": JSON($0), "name": JSON($1), "count": JSON($2)] as JSON }
+    call.answer(["total": JSON(found.total), "playlists": .array(listed)])
+  }
+
+  private func checkImport(_ call: Call, length: Int) throws(Refusal) {
+    try directory.access.requireLibraryAccess(call.secret)
+    guard length <= directory.limits.playlistMegabytes << 20 else {
+      throw Refusal(.tooLarge, "A playlist may be up to \(directory.limits.playlistMegabytes) MiB.")
+    }
+  }
+
+  private func `import`(_ call: Call) throws(Refusal) {
+    try directory.access.requireLibraryAccess(call.secret)
+    let rooms = try directory.access.roles(of: call.secret)?.filter(\.value.controlsPlayback).keys
+    let name = call.text("name")?.plainLine(limit: 60)
+    try playlists.import(
+      call.exchange.request.body, name: name == "" ? nil : name,
+      owner: rooms?.min { $0.text < $1.text },
+      then: handler(call) { call.answerWhenSaved(Self.summary($0, $1)) })
+  }
+
+  private func show(_ call: Call) throws(Refusal) {
+    try directory.access.requireLibraryAccess(call.secret)
+    let page = try call.page()
+    try playlists.open(
+      call.arguments[0],
+      then: handler(call) { playlist, misses in
+        let tracks = page.of(playlist.tracks).compactMap { library.catalog[$0]?.track.listing }
+        let total = JSON(playlist.tracks.count)
+        call.answer(
+          Self.summary(playlist, misses).merged(with: ["total": total, "tracks": .array(tracks)]))
+      })
+  }
+
+  private func export(_ call: Call) throws(Refusal) {
+    try directory.access.requireLibraryAccess(call.secret)
+    try playlists.open(
+      call.arguments[0],
+      then: handler(call) { playlist, _ in
+        let tracks = playlist.tracks.compactMap { library.catalog[$0]?.track }
+        let headers = [
+          ("Content-Type", "audio/x-mpegurl; charset=utf-8"), ("Cache-Control", "no-store"),
+          ("Content-Disposition", "attachment; filename=\"playlist.m3u8\""),
+          ("X-Content-Type-Options", "nosniff"),
+        ]
+        let body = Playlist.m3u8(named: playlist.name, tracks: tracks)
+        call.exchange.respond(HTTPResponse(status: 200, headers: headers, body: body))
+      })
+  }
+
+  private func delete(_ call: Call) throws(Refusal) {
+    try directory.access.requireLibraryAccess(call.secret)
+    try playlists.delete(call.arguments[0], roles: directory.access.roles(of: call.secret))
+    call.answerWhenSaved([:])
+  }
+
+  /// Uploads are left out, as they belong to one room and a playlist to all.
+  private func saveQueue(_ call: Call) throws(Refusal) {
+    let (room, _, role) = try call.room()
+    guard role.controlsPlayback else {
+      throw Refusal(.forbidden, "Only a DJ or the host saves the queue.")
+    }
+    let (name, queued) = (try call.displayName(), room.model.playback.queue.entries.map(\.track))
+    let tracks = queued.filter { library.catalog[$0].map { $0.owner == nil } ?? false }
+    guard !tracks.isEmpty else {
+      throw Refusal(.emptyQueue, "The queue holds no library tracks to save.")
+    }
+    let playlist = try playlists.create(
+      named: name ?? room.model.name, owner: room.id, tracks: tracks)
+    call.answerWhenSaved(
+      Self.summary(playlist, []).merged(with: ["uploadsLeftOut": JSON(queued.count - tracks.count)])
+    )
+  }
+
+  private func handler(
+    _ call: Call, _ use: @escaping @MainActor (Playlist, [Resolution.Miss]) -> Void
+  )
+    -> Playlists.Handler
+  {
+    {
+      switch $0 {
+      case .success(let (playlist, misses)): use(playlist, misses)
+      case .failure(let refusal): call.exchange.respond(HTTPResponse(refusal))
+      }
+    }
+  }
+
+  private static func summary(_ playlist: Playlist, _ misses: [Resolution.Miss]) -> JSON {
+    let listed = misses.prefix(mostMissesListed).map {
+      ["line": JSON($0.line), "entry": JSON($0.entry), "reason": JSON($0.reason)] as JSON
+    }
+    return [
+      "id": JSON(playlist.id), "name": JSON(playlist.name), "count": JSON(playlist.tracks.count),
+      "notFoundCount": JSON(misses.count), "notFound": .array(listed),
+    ]
+  }
+}

@@ -1,0 +1,70 @@
+import Core
+import Library
+import Media
+import Posix
+import Transport
+
+/// Scales covers in a helper process, and keeps the latest. A whole room asks for each at once.
+@MainActor
+final class Covers {
+  typealias Handler = @MainActor (Result<[UInt8], Refusal>) -> Void
+
+  private static let bytesKept = 8 << 20
+  private static let mostWaiting = 256
+
+  /// An album's tracks share their folder's picture.
+  private struct Request: Hashable {
+    let sources: [Path]
+    let versions: [Int?]
+    let size: Int
+  }
+
+  private let worker: Worker
+  private let helper: Helper
+  private let mailbox: Mailbox
+  private var waiting: [Request: [Handler]] = [:]
+  private var kept: [Request: Result<[UInt8], Refusal>] = [:]
+  private var keptOrder: ArraySlice<(request: Request, bytes: Int)> = []
+  private var keptBytes = 0
+
+  init(services: Services) throws(Failure) {
+    (worker, helper) = (try Worker(isBackground: true), services.helper(.scanning))
+    mailbox = services.mailbox
+  }
+
+  func jpeg(of file: LibraryFile, size: Int, then handler: @escaping Handler) throws(Refusal) {
+    guard file.track.hasCover else { throw Refusal(.noCover, "That track has no cover.") }
+    let request = Request(
+      sources: file.coverSources,
+      versions: [file.hasEmbeddedCover ? file.touched : nil, file.picture?.modified], size: size)
+    if let result = kept[request] { return handler(result) }
+    guard waiting[request] != nil || waiting.count < Self.mostWaiting else {
+      throw Refusal(.busy, "Too many covers are being scaled. Try again in a second.")
+    }
+    waiting[request, default: []].append(handler)
+    guard waiting[request]?.count == 1 else { return }
+    worker.run { [self, helper, mailbox] in
+      var result = Result<[UInt8], Failure>.failure(Failure("there is none"))
+      for source in request.sources where (try? result.get()) == nil {
+        result = Result { () throws(Failure) in try helper.picture(from: source, size: size) }
+      }
+      mailbox.post { [result] in self.finish(request, result) }
+    }
+  }
+
+  private func finish(_ request: Request, _ outcome: Result<[UInt8], Failure>) {
+    let result = outcome.mapError {
+      Refusal(.noCover, "That track's cover cannot be shown: \($0.reason).")
+    }
+    for handler in waiting.removeValue(forKey: request) ?? [] { handler(result) }
+    if case .failure(let failure) = outcome, failure.code != nil { return }
+    let bytes = 1024 + ((try? result.get().count) ?? 0)
+    kept[request] = result
+    keptOrder.append((request, bytes))
+    keptBytes += bytes
+    while keptBytes > Self.bytesKept, let oldest = keptOrder.popFirst() {
+      kept[oldest.request] = nil
+      keptBytes -= oldest.bytes
+    }
+  }
+}

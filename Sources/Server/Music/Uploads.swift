@@ -1,0 +1,85 @@
+import Core
+import Library
+import Media
+import Posix
+import Store
+import Transport
+
+/// The files that rooms have been sent. Each is stored under its track's id.
+@MainActor
+final class Uploads {
+  /// A file has this ending until its track is in the database.
+  nonisolated static let unfinished = ".part"
+
+  let folder: Path
+  let worker: Worker
+  let helper: Helper
+  let services: Services
+  private(set) var ledger: UploadLedger
+  private let library: MusicLibrary
+  private var byRoom: [RoomID: [TrackID]] = [:]
+
+  init(in folder: Path, library: MusicLibrary, services: Services) throws(Failure) {
+    (self.folder, self.library, self.services) = (folder, library, services)
+    (worker, helper) = (try Worker(), services.helper(.scanning))
+    ledger = UploadLedger(limits: services.limits)
+    finishInterrupted()
+    let files = library.catalog.files.values.lazy.map(\.value).filter { $0.owner != nil }
+    for var file in files.sorted(by: { $0.touched < $1.touched }) {
+      guard let room = file.owner else { continue }
+      ledger.add(file.stamp.size, in: room)
+      byRoom[room, default: []].append(file.track.id)
+      // Copied here from a backup, it must pass analysis again.
+      guard let stamp = try? FileStatus(of: file.location).stamp, stamp.size == file.stamp.size,
+        stamp != file.stamp
+      else { continue }
+      (file.stamp, file.analysis) = (stamp, nil)
+      library.put([file])
+    }
+  }
+
+  func tracks(in room: RoomID) -> [Track] {
+    byRoom[room]?.compactMap { library.catalog[$0]?.track } ?? []
+  }
+
+  /// Follow with `keep` or `abandon`.
+  func reserve(_ bytes: Int, in room: RoomID) throws(Refusal) {
+    try ledger.reserve(bytes, in: room)
+  }
+
+  func abandon(_ bytes: Int, in room: RoomID) { ledger.settle(bytes, in: room, isKept: false) }
+
+  func keep(_ file: LibraryFile, in room: RoomID) {
+    ledger.settle(file.stamp.size, in: room, isKept: true)
+    byRoom[room, default: []].append(file.track.id)
+    library.put([file], durably: true)
+  }
+
+  func delete(_ id: TrackID, from room: LiveRoom, then done: @escaping @MainActor () -> Void)
+    throws(Refusal)
+  {
+    guard let file = library.catalog[id], file.owner == room.id else {
+      throw Refusal(.unknownTrack, "The room has no upload \(id.text.quoted).")
+    }
+    room.removeEntries { $0 == id }
+    library.remove(upload: id)
+    ledger.remove(file.stamp.size, in: room.id)
+    byRoom[room.id]?.removeAll { $0 == id }
+    worker.run { [services] in
+      File.remove(file.location)
+      services.mailbox.post(done)
+    }
+  }
+
+  /// After a crash: a file whose track was saved gets its name, and any other is removed.
+  private func finishInterrupted() {
+    for name in (try? Folder.visibleNames(in: folder)) ?? []
+    where name.text.hasSuffix(Self.unfinished) {
+      if let file = library.catalog[TrackID(name.stemAndExtension.stem)], file.owner != nil {
+        try? File.rename(folder / name, to: file.location)
+      } else {
+        File.remove(folder / name)
+      }
+    }
+  }
+}

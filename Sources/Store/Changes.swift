@@ -1,0 +1,56 @@
+package import Core
+package import Crypto
+package import Library
+package import Posix
+
+package struct SavedRoom: Sendable {
+  package let id: RoomID
+  package let name: String
+  package let keys: RoomKeys
+  /// The room whose links are printed at each start.
+  package let isFirst: Bool
+  package var options = RoomOptions()
+  package var bookmark: Bookmark
+
+  package init(id: RoomID, name: String, keys: RoomKeys, isFirst: Bool, bookmark: Bookmark) {
+    (self.id, self.name, self.keys, self.isFirst) = (id, name, keys, isFirst)
+    self.bookmark = bookmark
+  }
+}
+
+/// The newest value of everything that has changed, with nil for what is gone. However long the
+/// disk stalls, it grows no larger than the state itself.
+package struct Changes: Sendable {
+  package var rooms: [RoomID: SavedRoom] = [:]
+  package var devices: [MemberID: Device<Digest>?] = [:]
+  package var speakers: SpeakerRoll<Digest>?
+  package var tracks: [TrackID: SharedFile?] = [:]
+  package var waveforms: [TrackID: [UInt8]] = [:]
+  package var skips: [Path: Skip?] = [:]
+  package var playlists: [String: Playlist?] = [:]
+
+  package init() {}
+
+  /// Takes back what could not be written, unless it has changed again since.
+  package mutating func restore(_ older: Changes) {
+    rooms.merge(older.rooms) { newer, _ in newer }
+    devices.merge(older.devices) { newer, _ in newer }
+    speakers = speakers ?? older.speakers
+    tracks.merge(older.tracks) { newer, _ in newer }
+    waveforms.merge(older.waveforms) { newer, _ in newer }
+    skips.merge(older.skips) { newer, _ in newer }
+    playlists.merge(older.playlists) { newer, _ in newer }
+  }
+}
+
+/// All that the database holds, but for the waveforms.
+package struct SavedState: Sendable {
+  package var rooms: [SavedRoom] = []
+  package var devices: [MemberID: Device<Digest>] = [:]
+  package var speakers = SpeakerRoll<Digest>()
+  package var tracks: [SharedFile] = []
+  package var skips: [Path: Skip] = [:]
+  package var playlists: [Playlist] = []
+
+  package init() {}
+}

@@ -1,0 +1,83 @@
+package import Core
+package import Crypto
+import Library
+package import Posix
+
+/// The data folder's SQLite file. One thread at a time may use it.
+package final class Database {
+  /// A missing track that nothing names is kept this long, in case its drive comes back.
+  private static let secondsToKeepMissing = 90 * 86_400
+
+  private let sql: SQLite
+  private let folder: DataFolder
+  private let deviceTables: DeviceTables
+  private var savedQueues: [RoomID: Queue] = [:]
+
+  /// Makes the file, or brings it up to date. Take the folder's lock first.
+  package init(in folder: DataFolder) throws(Failure) {
+    sql = try Failure.explaining("cannot use the database \(folder.database.text.quoted)") {
+      () throws(Failure) in
+      try File.makePrivate(folder.database)
+      let sql = try SQLite(folder.database)
+      try Schema.migrate(sql)
+      return sql
+    }
+    self.folder = folder
+    deviceTables = DeviceTables(sql: sql, origin: Process.secondsSince1970)
+  }
+
+  package func load(adminToken: Digest, queueLimit: Int) throws(Failure) -> SavedState {
+    let tracks = TrackTables(sql: sql)
+    var state = SavedState()
+    try Failure.explaining("cannot read the database \(folder.database.text.quoted)") {
+      () throws(Failure) in
+      try sql.transaction { () throws(Failure) in
+        try deviceTables.adopt(adminToken: adminToken)
+        try tracks.forget(missingBefore: Process.secondsSince1970 - Self.secondsToKeepMissing)
+      }
+      state.rooms = try RoomTables(sql: sql).load(queueLimit: queueLimit)
+      (state.devices, state.speakers) = try (
+        deviceTables.loadDevices(), deviceTables.loadSpeakers()
+      )
+      (state.tracks, state.skips) = try (
+        tracks.loadTracks(uploads: folder.uploads), tracks.loadSkips()
+      )
+      state.playlists = try PlaylistTables(sql: sql).load()
+    }
+    for room in state.rooms { savedQueues[room.id] = room.bookmark.queue }
+    return state
+  }
+
+  /// All or nothing. Any write outlasts the process; a durable one also outlasts a power cut.
+  package func write(_ changes: Changes, isDurable: Bool) throws(Failure) {
+    let tracks = TrackTables(sql: sql)
+    try sql.script("PRAGMA synchronous = \(isDurable ? "FULL" : "NORMAL")")
+    try sql.transaction { () throws(Failure) in
+      for (id, room) in changes.rooms { try RoomTables(sql: sql).save(room, over: savedQueues[id]) }
+      for (id, device) in changes.devices { try deviceTables.save(device, as: id) }
+      if let roll = changes.speakers { try deviceTables.save(roll) }
+      for (id, waveform) in changes.waveforms { try tracks.save(waveform: waveform, of: id) }
+      for (id, file) in changes.tracks { try tracks.save(file?.value, as: id) }
+      for (location, skip) in changes.skips { try tracks.save(skip, at: location) }
+      for (id, list) in changes.playlists { try PlaylistTables(sql: sql).save(list, as: id) }
+    }
+    for (id, room) in changes.rooms { savedQueues[id] = room.bookmark.queue }
+  }
+
+  package func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {
+    try TrackTables(sql: sql).waveform(of: id)
+  }
+
+  /// Where a music folder, named as on the command line, led when it could last be read.
+  package func knownFolder(_ given: Path) -> Path? {
+    try? sql.first("SELECT resolved FROM folders WHERE given = ?", given.bytes) {
+      Path(bytes: $0.blob())
+    }
+  }
+
+  package func remember(folder given: Path, as resolved: Path) {
+    guard knownFolder(given) != resolved else { return }
+    // A full disk is no reason not to start.
+    try? sql.run("REPLACE INTO folders VALUES (?, ?)", given.bytes, resolved.bytes)
+  }
+}

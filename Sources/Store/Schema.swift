@@ -1,0 +1,88 @@
+import Posix
+
+/// The database's format. `user_version` counts the migrations that it has been through.
+enum Schema {
+  /// "Tuti" in ASCII.
+  private static let applicationID = 0x5475_7469
+
+  /// A migration that has been released is never edited. Add another.
+  private static let migrations = [rooms + library]
+
+  /// Says which version the database has, without changing it. 0 is an empty one.
+  static func version(of database: SQLite) throws(Failure) -> Int {
+    let owner = try database.first("PRAGMA application_id") { $0.integer() }
+    let tables = try database.first("SELECT count(*) FROM sqlite_master") { $0.integer() }
+    guard owner == applicationID || tables == 0 else { throw Failure("it is not Tutti's database") }
+    return try max(database.first("PRAGMA user_version") { $0.integer() } ?? 0, 0)
+  }
+
+  static func migrate(_ database: SQLite) throws(Failure) {
+    let version = try version(of: database)
+    guard version <= migrations.count else {
+      throw Failure(
+        "it has the newer schema \(version), and this Tutti knows only \(migrations.count): "
+          + "upgrade Tutti, or restore a backup")
+    }
+    try database.script("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216")
+    for (index, migration) in migrations.enumerated().dropFirst(version) {
+      try database.transaction { () throws(Failure) in
+        try database.script(migration)
+        try database.script(
+          "PRAGMA application_id = \(applicationID); PRAGMA user_version = \(index + 1)")
+      }
+    }
+  }
+
+  // Media times are a value over a timescale. Dates are seconds since 1970; files' are nanoseconds.
+  private static let rooms = """
+    CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+    CREATE TABLE rooms (
+      id TEXT PRIMARY KEY, name TEXT NOT NULL, is_first INTEGER NOT NULL,
+      listen_key TEXT NOT NULL, dj_key TEXT NOT NULL, host_key TEXT NOT NULL,
+      levelling INTEGER NOT NULL, guest_uploads INTEGER NOT NULL, repeat TEXT NOT NULL,
+      last_entry INTEGER NOT NULL, entry INTEGER, position INTEGER NOT NULL,
+      timescale INTEGER NOT NULL, is_playing INTEGER NOT NULL, is_queue_end INTEGER NOT NULL
+    ) WITHOUT ROWID;
+    CREATE TABLE queue_entries (
+      room TEXT NOT NULL, place INTEGER NOT NULL, entry INTEGER NOT NULL, track TEXT NOT NULL,
+      PRIMARY KEY (room, place)
+    ) WITHOUT ROWID;
+    CREATE TABLE devices (
+      id INTEGER PRIMARY KEY, token_hash BLOB NOT NULL, name TEXT NOT NULL,
+      is_speaker INTEGER NOT NULL, delay_ns INTEGER NOT NULL, channel TEXT NOT NULL,
+      volume REAL NOT NULL, last_seen INTEGER NOT NULL
+    );
+    CREATE TABLE roles (
+      device INTEGER NOT NULL, room TEXT NOT NULL, role TEXT NOT NULL, PRIMARY KEY (device, room)
+    ) WITHOUT ROWID;
+    CREATE TABLE speakers (
+      identity_hash BLOB PRIMARY KEY, device INTEGER NOT NULL, is_decided INTEGER NOT NULL,
+      room TEXT
+    ) WITHOUT ROWID;
+
+    """
+
+  // Paths are blobs, as they need not be UTF-8. Artists, genres and chapters have a line each.
+  private static let library = """
+    CREATE TABLE folders (given BLOB PRIMARY KEY, resolved BLOB NOT NULL) WITHOUT ROWID;
+    CREATE TABLE tracks (
+      id TEXT PRIMARY KEY, path TEXT NOT NULL, title TEXT NOT NULL, artists TEXT NOT NULL,
+      album TEXT, album_artist TEXT, album_id TEXT, disc INTEGER, number INTEGER, year INTEGER,
+      genres TEXT NOT NULL, duration INTEGER NOT NULL, timescale INTEGER NOT NULL,
+      chapters TEXT NOT NULL, picture_key TEXT NOT NULL, has_embedded_cover INTEGER NOT NULL,
+      folder BLOB NOT NULL, name BLOB NOT NULL, size INTEGER NOT NULL, modified INTEGER NOT NULL,
+      touched INTEGER NOT NULL, fingerprint TEXT NOT NULL, picture BLOB, picture_modified INTEGER,
+      missing_since INTEGER, owner TEXT, peak REAL, loudness REAL, index_step INTEGER,
+      index_offsets BLOB
+    );
+    CREATE TABLE waveforms (track TEXT PRIMARY KEY, peaks BLOB NOT NULL);
+    CREATE TABLE skips (
+      location BLOB PRIMARY KEY, name TEXT NOT NULL, reason TEXT, touched INTEGER NOT NULL
+    );
+    CREATE TABLE playlists (id TEXT PRIMARY KEY, name TEXT NOT NULL, owner TEXT);
+    CREATE TABLE playlist_entries (
+      playlist TEXT NOT NULL, place INTEGER NOT NULL, track TEXT NOT NULL,
+      PRIMARY KEY (playlist, place)
+    ) WITHOUT ROWID;
+    """
+}

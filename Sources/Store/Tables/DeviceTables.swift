@@ -1,0 +1,79 @@
+import Core
+import Crypto
+import Posix
+
+/// Devices, their roles, and the speakers among them.
+struct DeviceTables {
+  let sql: SQLite
+  /// The date at which this run's server time was zero.
+  let origin: Int
+
+  /// A device is an admin only for as long as the token that made it one is the admin token.
+  func adopt(adminToken: Digest) throws(Failure) {
+    let known = try sql.first("SELECT value FROM settings WHERE name = 'admin_token_hash'") {
+      $0.blob()
+    }
+    guard known != adminToken.bytes else { return }
+    try sql.run("DELETE FROM roles WHERE role = 'admin'")
+    try sql.run("REPLACE INTO settings VALUES ('admin_token_hash', ?)", adminToken.bytes)
+  }
+
+  func loadDevices() throws(Failure) -> [MemberID: Device<Digest>] {
+    var devices: [MemberID: Device<Digest>] = [:]
+    try sql.each(
+      "SELECT id, token_hash, name, is_speaker, delay_ns, channel, volume, last_seen FROM devices"
+    ) { row in
+      let (id, token) = (MemberID(row.integer()), Digest(bytes: row.blob()))
+      var device = Device(token: token, profile: Profile(name: row.text(), isSpeaker: row.flag()))
+      device.profile.settings.delay = TimeSpan(nanoseconds: Int64(row.integer()))
+      device.profile.settings.channel = ChannelMode(rawValue: row.text()) ?? .stereo
+      device.profile.settings.volume = row.real()
+      device.lastSeen = .origin + .seconds(min(row.integer() &- origin, 0))
+      devices[id] = device
+    }
+    try sql.each("SELECT device, room, role FROM roles") { row in
+      let (id, room) = (MemberID(row.integer()), RoomID(row.text()))
+      devices[id]?.roles[room] = Role(rawValue: row.text())
+    }
+    return devices
+  }
+
+  func save(_ device: Device<Digest>?, as id: MemberID) throws(Failure) {
+    try sql.run("DELETE FROM roles WHERE device = ?", id.number)
+    guard let device else { return try sql.run("DELETE FROM devices WHERE id = ?", id.number) }
+    let (profile, settings) = (device.profile, device.profile.settings)
+    try sql.run(
+      "REPLACE INTO devices VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id.number, device.token.bytes,
+      profile.name, profile.isSpeaker, Int(settings.delay.nanoseconds), settings.channel.rawValue,
+      settings.volume, origin + Int(device.lastSeen.seconds))
+    for (room, role) in device.roles {
+      try sql.run("INSERT INTO roles VALUES (?, ?, ?)", id.number, room.text, role.rawValue)
+    }
+  }
+
+  func loadSpeakers() throws(Failure) -> SpeakerRoll<Digest> {
+    var roll = SpeakerRoll<Digest>()
+    roll.claimant = try sql.first("SELECT value FROM settings WHERE name = 'speaker_claimant'") {
+      RoomID($0.text())
+    }
+    try sql.each("SELECT identity_hash, device, is_decided, room FROM speakers") { row in
+      let (identity, id) = (Digest(bytes: row.blob()), MemberID(row.integer()))
+      roll.enrol(id, as: identity, limit: .max, present: [])
+      if row.flag() { roll.assign(id, to: row.optional { RoomID($0.text()) }) }
+    }
+    return roll
+  }
+
+  func save(_ roll: SpeakerRoll<Digest>) throws(Failure) {
+    try sql.run("DELETE FROM speakers")
+    try sql.run("DELETE FROM settings WHERE name = 'speaker_claimant'")
+    if let room = roll.claimant {
+      try sql.run("INSERT INTO settings VALUES ('speaker_claimant', ?)", room.text)
+    }
+    for (identity, id) in roll.speakers {
+      try sql.run(
+        "INSERT INTO speakers VALUES (?, ?, ?, ?)", identity.bytes, id.number,
+        roll.decisions[id] != nil, roll.room(of: id)?.text)
+    }
+  }
+}

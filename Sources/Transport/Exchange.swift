@@ -1,0 +1,38 @@
+/// One request, which may be answered now or on a later turn of the loop.
+@MainActor
+package final class Exchange {
+  package internal(set) var request: HTTPRequest
+  /// Nil once this has been answered, or the client has gone.
+  weak var connection: HTTPConnection?
+
+  init(request: HTTPRequest, connection: HTTPConnection) {
+    self.request = request
+    self.connection = connection
+  }
+
+  package var isOpen: Bool { connection != nil }
+
+  /// Only the first call counts. What is left of a body is read and thrown away.
+  package func respond(_ response: HTTPResponse) {
+    connection.take()?.respond(response, withBody: request.method != "HEAD")
+  }
+
+  /// Holds a streamed body back while its sink is behind.
+  package func setReading(_ isReading: Bool) { connection?.setReading(isReading) }
+}
+
+/// Takes a body as it arrives, and answers its exchange.
+@MainActor
+package protocol BodySink: AnyObject {
+  func bodyArrived(_ bytes: UnsafeRawBufferPointer)
+  func bodyEnded()
+  /// The client went away, or stalled, before the end.
+  func bodyWasCut()
+}
+
+package enum BodyPlan {
+  /// Into the request, which then comes to `answer`.
+  case collect
+  case stream(any BodySink)
+  case refuse(HTTPResponse)
+}

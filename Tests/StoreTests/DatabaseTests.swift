@@ -1,0 +1,106 @@
+import Core
+import Crypto
+import Library
+import Media
+import Posix
+import Store
+import TestSupport
+import Testing
+
+@Suite struct DatabaseTests {
+  let scratch: Scratch
+  let folder: DataFolder
+
+  init() throws {
+    scratch = try Scratch()
+    folder = try DataFolder(scratch.path)
+  }
+
+  func reopened(adminToken: String = "admin") throws -> (database: Database, state: SavedState) {
+    let database = try Database(in: folder)
+    return (database, try database.load(adminToken: Digest(of: adminToken), queueLimit: 1))
+  }
+
+  func save(_ edit: (inout Changes) -> Void) throws {
+    var changes = Changes()
+    edit(&changes)
+    try reopened().database.write(changes, isDurable: true)
+  }
+
+  func file(_ id: String, missingSince: Int? = nil) -> LibraryFile {
+    var track = Track(id: TrackID(id), path: "a'; DROP TABLE tracks;--\n.mp3", title: "父")
+    (track.artists, track.genres, track.album, track.albumID) = (
+      ["A", "\u{301}B"], ["Folk"], "C", "c"
+    )
+    (track.disc, track.number, track.year, track.pictureKey) = (1, 2, 1997, "key")
+    track.chapters = [
+      Chapter(title: "", start: .zero), Chapter(title: "Part 2", start: MediaTime(.seconds(9))),
+    ]
+    var file = LibraryFile(
+      track: track, folder: Path("/music"), name: Path(bytes: [0xFF, 0x41]),
+      stamp: FileStamp(size: 5, modified: -7), touched: .max, fingerprint: "print")
+    file.adopt(
+      Analysis(
+        duration: MediaTime(value: 441_001, timescale: 44_100), loudness: nil, peak: 0.5,
+        index: SeekIndex(step: 1024, offsets: [0, 1 << 33])))
+    file.missingSince = missingSince
+    return file
+  }
+
+  @Test func tracksAndPlaylistsComeBackWhole() throws {
+    let playlist = Playlist(
+      id: "p", name: "Née", owner: RoomID("r"), tracks: ["b", "a", "b"].map(TrackID.init))
+    try save {
+      $0.tracks[TrackID("a")] = SharedFile(file("a"))
+      ($0.waveforms[TrackID("a")], $0.playlists["p"]) = ([0, 9, 255], playlist)
+    }
+    let (database, state) = try reopened()
+    #expect(state.tracks.map(\.value) == [file("a")] && state.playlists == [playlist])
+    #expect(try database.waveform(of: TrackID("a")) == [0, 9, 255])
+  }
+
+  @Test func aRoomComesBackWholeEvenUnderALowerQueueLimit() throws {
+    let entries = [7, 3].map { QueueEntry(id: EntryID($0), track: TrackID("t\($0)")) }
+    var bookmark = Bookmark(queue: Queue(limit: 9, entries: entries, lastNumber: 8))
+    (bookmark.entry, bookmark.position, bookmark.isPlaying) = (
+      EntryID(3), MediaTime(.milliseconds(1234)), true
+    )
+    var room = SavedRoom(
+      id: RoomID("r"), name: "Kitchen", keys: RoomKeys(), isFirst: true, bookmark: bookmark)
+    room.options.levelling = false
+    try save { $0.rooms[room.id] = room }
+    let back = try #require(reopened().state.rooms.first)
+    #expect(
+      back.keys == room.keys && back.options == room.options && back.isFirst
+        && back.bookmark.isPlaying)
+    let playback = Playback(back.bookmark)
+    #expect(
+      playback.queue.entries == entries && playback.queue.lastNumber == 8
+        && playback.queue.freePlaces == 0)
+    #expect(playback.destination(now: .origin).entry == entries[1])
+    #expect(playback.destination(now: .origin).position == bookmark.position)
+  }
+
+  @Test func aNewAdminTokenEndsOnlyAdminRoles() throws {
+    var device = Device(token: Digest(of: "token"), profile: Profile(name: "Ada"))
+    device.roles = [RoomID("a"): .admin, RoomID("b"): .dj]
+    device.profile.settings.delay = .milliseconds(230)
+    try save { $0.devices[MemberID(4)] = device }
+    #expect(try reopened().state.devices[MemberID(4)]?.roles == device.roles)
+    let back = try reopened(adminToken: "other").state.devices[MemberID(4)]
+    #expect(
+      back?.roles == [RoomID("b"): .dj] && back?.profile == device.profile
+        && back?.token == device.token)
+  }
+
+  @Test func aLongMissingTrackIsForgottenUnlessSomethingNamesIt() throws {
+    try save {
+      for (id, date) in [("old", 1), ("listed", 1), ("recent", Process.secondsSince1970)] {
+        $0.tracks[TrackID(id)] = SharedFile(file(id, missingSince: date))
+      }
+      $0.playlists["p"] = Playlist(id: "p", name: "", owner: nil, tracks: [TrackID("listed")])
+    }
+    #expect(
+      try reopened().state.tracks.map(\.value.track.id.text).sorted() == ["listed", "recent"])
+  }
+}
