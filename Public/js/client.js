@@ -1,6 +1,7 @@
 import { Player } from "./audio/player.js";
 import { STREAM_RATE } from "./core/stream.js";
 import { momentAt } from "./core/timeline.js";
+import { Api } from "./net/api.js";
 import { Connection } from "./net/connection.js";
 import { DeviceStore } from "./net/device-store.js";
 import { localTime } from "./net/local-time.js";
@@ -30,6 +31,12 @@ export class TuttiClient extends EventTarget {
   /** @type {Connection} */
   connection;
   store;
+  /** The HTTP routes, as this device. */
+  api;
+  /** The room's route, such as "api/rooms/ID". */
+  roomPath;
+  /** From the link. */
+  key;
   /**
    * Null for a member without audio.
    * @type {Player | null}
@@ -38,7 +45,6 @@ export class TuttiClient extends EventTarget {
   /** @type {number | null} */
   #reported = null;
   #volume = 1;
-  #key;
   #name;
 
   /**
@@ -47,13 +53,15 @@ export class TuttiClient extends EventTarget {
    */
   constructor(link, { audio = true, name } = {}) {
     super();
-    const { server, socket, key } = parseRoomLink(link);
-    this.#key = key;
+    const { server, roomPath, socket, key } = parseRoomLink(link);
+    this.roomPath = roomPath;
+    this.api = new Api(server, () => this.welcome?.token ?? key);
+    this.key = key;
     this.#name = name;
     this.store = new DeviceStore(server);
     this.connection = new Connection(socket, {
       hello: () => ({
-        key: this.#key,
+        key: this.key,
         token: this.store.get("token"),
         name: this.#name ?? this.store.get("name"),
         settings: this.#rememberedSettings(),
@@ -75,6 +83,10 @@ export class TuttiClient extends EventTarget {
 
   get canControl() {
     return this.me !== null && this.me.role !== "listener";
+  }
+
+  get canUpload() {
+    return this.canControl || this.state?.options.guestUploads === true;
   }
 
   /** The browser wants a tap before it plays sound. Call `allowSound` from one. */
@@ -199,12 +211,12 @@ export class TuttiClient extends EventTarget {
         this.#changed();
         break;
       case "notice":
-        this.#notify(message.message);
+        this.notify(message.message);
         break;
       case "error":
       case "result":
         if (message.error && this.connection.status === "connected")
-          this.#notify(message.error.message);
+          this.notify(message.error.message);
         break;
     }
   }
@@ -237,7 +249,7 @@ export class TuttiClient extends EventTarget {
   }
 
   /** @param {string} sentence */
-  #notify(sentence) {
+  notify(sentence) {
     this.dispatchEvent(new CustomEvent("notice", { detail: sentence }));
   }
 }

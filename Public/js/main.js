@@ -1,12 +1,15 @@
 import { TuttiClient } from "./client.js";
 import { device } from "./ui/device.js";
+import { libraryPanel } from "./ui/library/panel.js";
 import { mediaSession } from "./ui/media-session.js";
 import { members } from "./ui/members.js";
 import { nowPlaying } from "./ui/now-playing.js";
+import { options } from "./ui/options.js";
 import { progress } from "./ui/progress.js";
 import { status } from "./ui/status.js";
 import { transport } from "./ui/transport.js";
 import { tuning } from "./ui/tuning.js";
+import { uploads } from "./ui/uploads.js";
 import { volume } from "./ui/volume.js";
 
 const client = new TuttiClient(location.href);
@@ -26,6 +29,8 @@ status(client);
 volume(client);
 tuning(client, device(client));
 mediaSession(client);
+options(client);
+uploads(client, libraryPanel(client));
 client.addEventListener("change", draw);
 addEventListener("online", () => client.connection.retryNow());
 document.addEventListener("visibilitychange", () => {

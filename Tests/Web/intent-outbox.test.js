@@ -33,3 +33,17 @@ test("intents made offline neither pile up nor surprise much later", async () =>
   );
   assert.equal((await old).outcome, "expired");
 });
+
+test("after a restart, what may have been applied is not applied twice", () => {
+  const outbox = new IntentOutbox("page");
+  outbox.add({ type: "enqueue", tracks: ["sent"] }, 0);
+  outbox.add({ type: "seek", position: 9 }, 0);
+  outbox.takeDue(0);
+  outbox.resendAll();
+  outbox.add({ type: "enqueue", tracks: ["unsent"] }, 1);
+  outbox.serverRestarted();
+  assert.deepEqual(
+    outbox.takeDue(2).map((message) => message.position ?? message.tracks[0]),
+    [9, "unsent"],
+  );
+});

@@ -9,3 +9,17 @@ export function formatTime(seconds) {
   const pad = (/** @type {number} */ count) => String(count).padStart(2, "0");
   return `${hours > 0 ? `${hours}:${pad(minutes)}` : minutes}:${pad(whole % 60)}`;
 }
+
+/**
+ * @param {number} count
+ * @param {string} noun Singular, with a plural in "s".
+ */
+export function countOf(count, noun) {
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {number} bytes */
+export function formatBytes(bytes) {
+  const power = bytes >= 2 ** 30 ? 3 : bytes >= 2 ** 20 ? 2 : 1;
+  return `${Number((bytes / 1024 ** power).toFixed(1))} ${" KMG"[power]}iB`;
+}

@@ -10,7 +10,8 @@ const MOST_WAITING = 64;
  * @typedef {object} Waiting
  * @property {Intent & { id: string }} message
  * @property {number} made
- * @property {boolean} isSent
+ * @property {boolean} isSent On this connection.
+ * @property {boolean} [wasEverSent]
  * @property {(result: Result) => void} settle
  */
 
@@ -65,7 +66,7 @@ export class IntentOutbox {
         if (now - this.#lastSeek < SEEK_INTERVAL) break;
         this.#lastSeek = now;
       }
-      waiting.isSent = true;
+      waiting.isSent = waiting.wasEverSent = true;
       due.push(waiting.message);
     }
     return due;
@@ -88,6 +89,11 @@ export class IntentOutbox {
     for (const waiting of this.#waiting) waiting.isSent = false;
   }
 
+  /** The new run has the old one's changes but not its ids, so it would apply a repeat twice. */
+  serverRestarted() {
+    this.#drop("expired", (each) => each.wasEverSent === true && addsUp(each.message));
+  }
+
   /**
    * @param {Result["outcome"]} outcome
    * @param {(waiting: Waiting, index: number) => boolean} test
@@ -105,4 +111,13 @@ export class IntentOutbox {
 function subjectOf(intent) {
   if (intent.type === "play" || intent.type === "pause") return "playing";
   return intent.type === "seek" && "position" in intent ? "position" : null;
+}
+
+/**
+ * Whether applying an intent twice differs from applying it once.
+ * @param {Intent} intent
+ */
+function addsUp(intent) {
+  if (intent.type === "next" || intent.type === "previous") return !intent.from;
+  return intent.type === "enqueue" || "by" in intent;
 }

@@ -124,6 +124,7 @@ export class Connection {
     if (message.type === "welcome" && message.clock !== this.clockName) {
       this.clock = new ServerClock();
       this.clockName = message.clock;
+      this.#intents.serverRestarted();
     }
     this.#delegate.onMessage(message);
     if (message.type === "welcome") {

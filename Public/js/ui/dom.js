@@ -28,3 +28,27 @@ export function fillSlider(slider) {
     `${(100 * slider.valueAsNumber) / (Number(slider.max) || 1)}%`,
   );
 }
+
+/**
+ * Children that are strings stay text.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {(Node | string)[]} [children]
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function create(tag, properties, children = []) {
+  const created = document.createElement(tag);
+  Object.assign(created, properties);
+  created.append(...children);
+  return created;
+}
+
+/**
+ * @param {string} textContent
+ * @param {string} ariaLabel
+ * @param {() => void} onclick
+ */
+export function button(textContent, ariaLabel, onclick) {
+  return create("button", { type: "button", className: "plain", textContent, ariaLabel, onclick });
+}

@@ -36,7 +36,7 @@ export function mediaSession(client) {
         position: Math.min(moment.position, track.duration),
       });
     }
-    const description = [track?.id, canControl, artwork.length].join();
+    const description = [track?.id, track?.cover, canControl, artwork.length].join();
     if (description === shown) return;
     shown = description;
     session.metadata = track
@@ -44,7 +44,9 @@ export function mediaSession(client) {
           title: track.title,
           artist: track.artists.join(", "),
           album: track.album ?? "",
-          artwork,
+          artwork: track.cover
+            ? [{ src: client.api.url(track.cover, { size: ARTWORK_PIXELS }) }]
+            : artwork,
         })
       : null;
     offer(

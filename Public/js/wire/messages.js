@@ -43,6 +43,8 @@ export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "uns
  * @property {string[]} artists
  * @property {string | null} album
  * @property {number | null} duration
+ * @property {string | null} cover An address, relative to the server's root.
+ * @property {boolean} missing
  */
 
 /**
@@ -66,6 +68,7 @@ export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "uns
  * @property {boolean} waiting
  * @property {"off" | "all"} repeat
  * @property {number} queueLength
+ * @property {{ levelling: boolean, guestUploads: boolean }} options
  * @property {Signal | null} signal
  * @property {Splice} splice
  * @property {Segment[]} timeline
@@ -109,5 +112,6 @@ export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "uns
  *   | { type: "next" | "previous", from?: number | null }
  *   | { type: "jump" | "remove", entry: number }
  *   | { type: "enqueue", tracks: string[], next?: boolean }
+ *   | { type: "setOptions", levelling?: boolean, guestUploads?: boolean }
  *   | { type: "setRepeat", mode: "off" | "all" }} Intent
  */

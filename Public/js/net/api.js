@@ -1,0 +1,80 @@
+/** The server's HTTP routes. A refusal is thrown as an error with the server's own sentence. */
+export class Api {
+  #server;
+  #secret;
+
+  /**
+   * @param {URL} server
+   * @param {() => string | null | undefined} secret A key or a device token.
+   */
+  constructor(server, secret) {
+    this.#server = server;
+    this.#secret = secret;
+  }
+
+  /**
+   * @param {string} path Relative to the server's root, such as a track's `cover`.
+   * @param {Record<string, string | number>} [query]
+   */
+  url(path, query = {}) {
+    const url = new URL(path, this.#server);
+    for (const [name, value] of Object.entries(query)) url.searchParams.set(name, String(value));
+    return url.href;
+  }
+
+  /**
+   * @param {string} method
+   * @param {string} path
+   * @param {{ query?: Record<string, string | number>, body?: BodyInit }} [options]
+   */
+  async request(method, path, { query, body } = {}) {
+    const headers = { Authorization: `Bearer ${this.#secret()}` };
+    const response = await fetch(this.url(path, query), { method, headers, body }).catch(() => {
+      throw new Error("The server cannot be reached.");
+    });
+    if (!response.ok) throw refusal(response.status, await response.json().catch(() => null));
+    return response;
+  }
+
+  /**
+   * @param {Parameters<Api["request"]>} parameters
+   * @returns {Promise<any>} The route's JSON, which docs/protocol.md describes.
+   */
+  async call(...parameters) {
+    return (await this.request(...parameters)).json();
+  }
+
+  /**
+   * Through XMLHttpRequest, as `fetch` tells nothing of an upload's progress.
+   * @param {string} path
+   * @param {File} file
+   * @param {{ onProgress: (fraction: number) => void, signal: AbortSignal }} options
+   * @returns {Promise<{ queued: boolean }>}
+   */
+  upload(path, file, { onProgress, signal }) {
+    return new Promise((resolve, reject) => {
+      const request = new XMLHttpRequest();
+      request.open("POST", this.url(path, { name: file.name }));
+      request.setRequestHeader("Authorization", `Bearer ${this.#secret()}`);
+      request.responseType = "json";
+      request.upload.onprogress = (event) => onProgress(event.loaded / (event.total || 1));
+      request.onload = () =>
+        request.status === 200
+          ? resolve(request.response)
+          : reject(refusal(request.status, request.response));
+      request.onerror = () =>
+        reject(new Error("The connection was lost, or the file cannot be read."));
+      request.onabort = () => reject(new Error("Cancelled."));
+      signal.onabort = () => request.abort();
+      request.send(file);
+    });
+  }
+}
+
+/**
+ * @param {number} status
+ * @param {{ error?: { message?: string } } | null} body A proxy's may be anything.
+ */
+function refusal(status, body) {
+  return new Error(body?.error?.message ?? `The server answered with status ${status}.`);
+}

@@ -1,0 +1,52 @@
+import { countOf } from "../../core/format.js";
+import { Api } from "../../net/api.js";
+import { element, setText } from "../dom.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+
+const POLL_MS = 1000;
+/** Polls that are left out while the library is at rest and the panel is closed. */
+const RESTING_POLLS = 10;
+
+/**
+ * What the library holds, and how far a scan has come.
+ * @param {TuttiClient} client
+ * @param {() => void} onChange Tracks have come or gone.
+ */
+export function scanStatus(client, onChange) {
+  const panel = element("library", HTMLDetailsElement);
+  const line = element("scan-status", HTMLElement);
+  const rescan = element("rescan", HTMLButtonElement);
+  let [contents, rest] = ["", 0];
+
+  /** @param {{ scanning: boolean, pending: number, total: number, skipped: number, filesSeen: number }} status */
+  function show({ scanning, pending, total, skipped, filesSeen }) {
+    const parts = [
+      scanning ? `Scanning, ${countOf(filesSeen, "file")} so far` : "",
+      countOf(total, "track"),
+      pending > 0 ? `${pending.toLocaleString("en")} to analyse` : "",
+      skipped > 0 ? `${skipped.toLocaleString("en")} skipped` : "",
+    ];
+    setText(line, parts.filter(Boolean).join(" · "));
+    rest = scanning || pending > 0 ? 0 : RESTING_POLLS;
+    const earlier = contents;
+    contents = [total, skipped].join();
+    if (earlier && earlier !== contents) onChange();
+  }
+
+  async function poll() {
+    rescan.hidden = client.me?.role !== "admin";
+    const isWanted =
+      client.canControl && client.connection.status === "connected" && !document.hidden;
+    rest -= 1;
+    if (isWanted && (panel.open || rest < 0))
+      await client.api.call("GET", "api/library").then(show, () => {});
+    setTimeout(poll, POLL_MS);
+  }
+
+  // A device token is not the admin token, whatever its role in a room.
+  const admin = new Api(new URL(client.api.url("")), () => client.key);
+  rescan.onclick = () =>
+    admin.call("POST", "api/library/scan").then(show, (error) => client.notify(error.message));
+  poll();
+}

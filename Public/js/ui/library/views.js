@@ -1,0 +1,141 @@
+import { countOf, formatTime } from "../../core/format.js";
+
+/** @import { Api } from "../../net/api.js" */
+/** @import { Track } from "../../wire/messages.js" */
+
+/**
+ * @typedef {object} Row
+ * @property {string} title
+ * @property {string} detail
+ * @property {string | null} [cover]
+ * @property {Track} [track] It can be queued.
+ * @property {View} [opens]
+ * @property {string} [deletePath]
+ */
+
+/**
+ * A list that the server gives in pages.
+ * @typedef {object} View
+ * @property {string} title
+ * @property {string} path
+ * @property {Record<string, string>} [query]
+ * @property {(answer: any) => Row[]} rows
+ * @property {boolean} [holdsTracks]
+ * @property {View} [continues] Listed after this one's last row.
+ * @property {string} [playlist] Its id.
+ */
+
+/**
+ * @typedef {object} Group
+ * @property {string} id
+ * @property {string} name
+ * @property {number | null} count
+ * @property {string | null} [cover]
+ * @property {string | null} [artist]
+ * @property {number | null} [year]
+ */
+
+/**
+ * The lists that the panel starts from, by the value of their option.
+ * @param {string} roomPath
+ * @returns {Record<string, View>}
+ */
+export function startingViews(roomPath) {
+  const uploads = `${roomPath}/uploads`;
+  return {
+    tracks: tracks("", {}),
+    artists: groups("artists", ({ id, name }) => ({
+      ...albums({ artist: id }),
+      title: name,
+      continues: tracks(name, { artist: id }),
+    })),
+    albums: albums({}),
+    genres: groups("genres", ({ id, name }) => tracks(name, { genre: id })),
+    folders: folder(""),
+    playlists: groups("playlists", playlist),
+    uploads: {
+      ...tracks("", {}),
+      path: uploads,
+      rows: (answer) =>
+        trackRows(answer).map((row) => ({ ...row, deletePath: `${uploads}/${row.track?.id}` })),
+    },
+    skipped: {
+      title: "",
+      path: "api/library/skipped",
+      rows: (/** @type {{ skipped: { path: string, reason: string }[] }} */ { skipped }) =>
+        skipped.map(({ path, reason }) => ({ title: path, detail: `Skipped: ${reason}.` })),
+    },
+  };
+}
+
+/**
+ * @param {string} title
+ * @param {Record<string, string>} query
+ * @returns {View}
+ */
+export function tracks(title, query) {
+  return { title, path: "api/tracks", query, rows: trackRows, holdsTracks: true };
+}
+
+/**
+ * @param {Group} list
+ * @returns {View}
+ */
+export function playlist({ id, name }) {
+  return { ...tracks(name, {}), path: `api/playlists/${id}`, playlist: id };
+}
+
+/**
+ * @param {Api} api
+ * @param {View} view
+ * @param {{ offset: number, limit: number }} page
+ */
+export function loadPage(api, view, page) {
+  return api.call("GET", view.path, { query: { ...view.query, ...page } });
+}
+
+/** @param {Record<string, string>} query */
+function albums(query) {
+  return { ...groups("albums", ({ id, name }) => tracks(name, { album: id })), query };
+}
+
+/**
+ * @param {string} path
+ * @returns {View}
+ */
+function folder(path) {
+  const query = { folder: path };
+  return {
+    ...groups("folders", ({ id }) => folder(id)),
+    title: path,
+    query,
+    continues: tracks(path, query),
+  };
+}
+
+/**
+ * @param {string} kind
+ * @param {(group: Group) => View} open
+ * @returns {View}
+ */
+function groups(kind, open) {
+  const rows = (/** @type {Record<string, Group[]>} */ answer) =>
+    answer[kind].map((group) => {
+      const size = group.count === null ? "In a music folder" : countOf(group.count, "track");
+      const detail = [group.artist, group.year, size].filter(Boolean).join(" · ");
+      return { title: group.name, detail, cover: group.cover ?? null, opens: open(group) };
+    });
+  return { title: "", path: `api/${kind}`, rows };
+}
+
+/**
+ * @param {{ tracks: Track[] }} answer
+ * @returns {Row[]}
+ */
+function trackRows(answer) {
+  return answer.tracks.map((track) => {
+    const length = track.missing ? "File is missing" : formatTime(track.duration);
+    const detail = [track.artists.join(", "), track.album, length].filter(Boolean).join(" · ");
+    return { title: track.title, detail, cover: track.cover, track };
+  });
+}

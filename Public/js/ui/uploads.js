@@ -1,0 +1,111 @@
+import { formatBytes } from "../core/format.js";
+import { button, create, element, setText } from "./dom.js";
+
+/** @import { TuttiClient } from "../client.js" */
+
+const MOST_WAITING = 500;
+
+/**
+ * Files that are dropped on the page or chosen, sent one after another.
+ * @param {TuttiClient} client
+ * @param {() => void} onUploaded
+ */
+export function uploads(client, onUploaded) {
+  const card = element("uploads", HTMLElement);
+  const input = element("upload-files", HTMLInputElement);
+  const list = element("upload-list", HTMLElement);
+  const path = `${client.roomPath}/uploads`;
+  let lastUpload = Promise.resolve();
+  let waiting = 0;
+
+  /** A browser shows the server's refusal only after it has sent the whole file, so ask first. */
+  async function check(/** @type {File} */ file) {
+    const { bytes, quotaBytes, largestBytes } = await client.api.call("GET", path, {
+      query: { limit: 0 },
+    });
+    if (file.size > largestBytes)
+      throw new Error(`A file may be up to ${formatBytes(largestBytes)}.`);
+    if (bytes + file.size > quotaBytes)
+      throw new Error(
+        `This room has only ${formatBytes(Math.max(quotaBytes - bytes, 0))} left for uploads.`,
+      );
+  }
+
+  /** @param {File} file */
+  function add(file) {
+    const cancelling = new AbortController();
+    const state = create("span", { className: "hint", textContent: "Waiting…" });
+    const bar = create("progress", { max: 1, value: 0, ariaLabel: file.name });
+    const close = button("×", `Cancel ${file.name}`, () => {
+      cancelling.abort();
+      item.remove();
+    });
+    const name = create("span", { textContent: file.name, dir: "auto" });
+    const item = create("li", {}, [
+      create("span", { className: "words" }, [name, state, bar]),
+      close,
+    ]);
+    const onProgress = (/** @type {number} */ fraction) => {
+      bar.value = fraction;
+      setText(
+        state,
+        fraction < 1 ? `${Math.floor(100 * fraction)} % of ${formatBytes(file.size)}` : "Checking…",
+      );
+    };
+    list.append(item);
+    waiting += 1;
+    lastUpload = lastUpload.then(async () => {
+      try {
+        await check(file);
+        cancelling.signal.throwIfAborted();
+        const { queued } = await client.api.upload(path, file, {
+          onProgress,
+          signal: cancelling.signal,
+        });
+        setText(state, queued ? "Added to the queue." : "Uploaded, but the queue is full.");
+        item.dataset.tone = "good";
+        onUploaded();
+      } catch (error) {
+        setText(state, /** @type {Error} */ (error).message);
+        item.dataset.tone = "bad";
+      }
+      waiting -= 1;
+      bar.remove();
+      close.ariaLabel = `Dismiss ${file.name}`;
+    });
+  }
+
+  /** @param {File[]} files */
+  function send(files) {
+    if (!client.canUpload) return client.notify("In this room only a DJ or the host may upload.");
+    if (waiting + files.length > MOST_WAITING)
+      return client.notify(`Add up to ${MOST_WAITING} files at a time.`);
+    if (waiting === 0) list.replaceChildren();
+    const order = new Intl.Collator(undefined, { numeric: true });
+    for (const file of files.sort((a, b) => order.compare(a.name, b.name))) add(file);
+    card.scrollIntoView({ block: "nearest" });
+  }
+
+  element("choose-files", HTMLButtonElement).onclick = () => input.click();
+  input.onchange = () => {
+    send([...(input.files ?? [])]);
+    input.value = "";
+  };
+  // Without this, a browser leaves the page to show a dropped file.
+  for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
+    addEventListener(type, (event) => {
+      if (!event.dataTransfer?.types.includes("Files")) return;
+      event.preventDefault();
+      document.body.classList.toggle("dropping", type === "dragover" && client.canUpload);
+      if (type !== "drop") return;
+      const items = [...event.dataTransfer.items];
+      const files = items.filter((item) => !item.webkitGetAsEntry()?.isDirectory);
+      if (files.length < items.length)
+        client.notify("Drop the files themselves, not their folder.");
+      send(files.flatMap((item) => item.getAsFile() ?? []));
+    });
+  }
+  client.addEventListener("change", () => {
+    card.hidden = !client.canUpload && waiting === 0;
+  });
+}
