@@ -1,3 +1,6 @@
+import subprocess
+from pathlib import Path
+
 import pytest
 
 from rig.party import probe_folder
@@ -28,3 +31,15 @@ def server(workspace, music):
 @pytest.fixture
 def room(server):
     return Room(server)
+
+
+@pytest.fixture
+def faults(workspace):
+    """The environment for a server in which rig/faults.c is at work."""
+    library = workspace.folder() / "faults.so"
+    source = Path(__file__).parents[1] / "rig/faults.c"
+    subprocess.run(
+        ["gcc", "-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o", library, source],
+        check=True,
+    )
+    return {"LD_PRELOAD": str(library), "DISK_FULL": str(library.with_name("full"))}

@@ -113,6 +113,5 @@ def test_with_no_folder_the_first_room_plays_demo_tunes(workspace):
 
 def test_the_first_room_is_filled_up_to_the_queue_limit(workspace, music):
     server = Server(workspace, music, "--max-queue", 2)
-    room = re.search(r"/r/(\w+)", server.output())[1]
-    assert len(server.call(f"/api/rooms/{room}")["queue"]) == 2
+    assert len(server.call(server.first_room())["queue"]) == 2
     assert wait_for(lambda: "The queue is full" in server.output(), "a warning")

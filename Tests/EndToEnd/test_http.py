@@ -13,6 +13,7 @@ def exchange(server, request):
 
 
 def test_tracks_are_listed_in_pages_and_searched(server):
+    server.wait_for_analysis()
     listing = server.call("/api/tracks?limit=1&offset=1")
     assert listing | {"tracks": None} == {
         "scanning": False,
@@ -20,8 +21,11 @@ def test_tracks_are_listed_in_pages_and_searched(server):
         "total": 3,
         "tracks": None,
     }
-    assert listing["tracks"][0] | {"id": None} == {
+    assert listing["tracks"][0] | {"id": None, "waveform": None} == {
         "id": None,
+        **dict.fromkeys(["waveform", "cover", "albumId", "albumArtist", "disc", "number", "year"]),
+        "genres": [],
+        "missing": False,
         "path": "01.mp3",
         "title": "Probe 1",
         "artists": [],

@@ -111,6 +111,14 @@ class Chromium:
             f"(document.querySelector({selector!r}))"
         )
 
+    def set_files(self, selector, paths):
+        found = self.command("Runtime.evaluate", expression=f"document.querySelector({selector!r})")
+        self.command(
+            "DOM.setFileInputFiles",
+            files=list(map(str, paths)),
+            objectId=found["result"]["objectId"],
+        )
+
     def resize(self, width, height):
         self.command(
             "Emulation.setDeviceMetricsOverride",

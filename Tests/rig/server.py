@@ -14,22 +14,45 @@ BINARY = Path(os.environ.get("TUTTI_BINARY", Path(__file__).parents[2] / ".build
 
 
 class Server:
-    def __init__(self, workspace, music, *flags, certificate=None):
+    def __init__(self, workspace, music, *flags, certificate=None, environment=None, waits=True):
         self.workspace, self.token, self.port = workspace, secrets.token_hex(16), 0
         self.data = workspace.folder()
         self.command = [BINARY, "serve", *([music] if music else []), "--data", self.data]
         self.command += ["--host", "127.0.0.1", *flags]
-        self.certificate = certificate
-        self.start()
+        self.certificate, self.environment = certificate, environment or {}
+        self.start(waits)
 
-    def start(self):
+    def start(self, waits=True):
         self.log = self.workspace.folder() / "log"
         with self.log.open("wb") as log:
-            environment = os.environ | {"TUTTI_ADMIN_TOKEN": self.token}
+            environment = os.environ | self.environment | {"TUTTI_ADMIN_TOKEN": self.token}
             command = [*self.command, "--port", self.port]
             self.process = self.workspace.spawn(command, env=environment, stdout=log, stderr=log)
         self.port = int(wait_for(lambda: re.search(r"127.0.0.1:(\d+)", self.output()), "links")[1])
-        wait_for(lambda: not self.call("/api/tracks")["scanning"], "the library scan", 60)
+        if waits:
+            wait_for(lambda: not self.call("/api/tracks")["scanning"], "the library scan", 60)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def restart(self):
+        self.kill()
+        self.start()
+
+    def wait_for_analysis(self, seconds=60):
+        wait_for(lambda: self.call("/api/library")["pending"] == 0, "the analysis", seconds)
+
+    def rescan(self):
+        self.call("/api/library/scan", b"")
+        wait_for(lambda: not self.call("/api/library")["scanning"], "the scan")
+
+    def helpers(self):
+        tasks = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        return [int(child) for task in tasks for child in task.read_text().split()]
+
+    def first_room(self):
+        return "/api/rooms/" + re.search(r"/r/(\w+)", self.output())[1]
 
     def output(self):
         return self.log.read_text()

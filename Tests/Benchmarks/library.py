@@ -1,0 +1,199 @@
+"""What a large library, a long file and a large upload cost."""
+
+import argparse
+import io
+import random
+import threading
+import time
+from urllib.parse import quote
+
+import mutagen
+import numpy as np
+
+from rig.client import Client
+from rig.music import ffmpeg, tone
+from rig.party import probe_folder
+from rig.server import Room, Server
+from rig.workspace import Workspace, wait_for
+
+SYLLABLES = ["ka", "lo", "mé", "ri", "sun", "ta", "ve", "no", "ar", "el", "the ", "月", "心", "ソ"]
+# Of every 20 albums, by extension.
+MIX = ["mp3"] * 11 + ["flac"] * 4 + ["m4a"] * 3 + ["ogg", "opus"]
+
+
+def make_library(workspace, count):
+    """Tagged tracks of 3 s, ten to an album and five albums to an artist."""
+    folder, chance = workspace.folder(), random.Random(1)
+    models = {
+        kind: tone(workspace.path / f"model.{kind}", seconds=3).read_bytes() for kind in set(MIX)
+    }
+
+    def phrase():
+        return " ".join("".join(chance.choices(SYLLABLES, k=3)) for _ in range(2)).title()
+
+    for index in range(count):
+        if index % 50 == 0:
+            artist = phrase()
+        if index % 10 == 0:
+            album, kind = phrase(), MIX[index // 10 % len(MIX)]
+            (folder / artist / album).mkdir(parents=True, exist_ok=True)
+        title, data = phrase(), io.BytesIO(models[kind])
+        tags = mutagen.File(data, easy=True)
+        tags.update(
+            title=title,
+            artist=artist,
+            album=album,
+            tracknumber=str(index % 10 + 1),
+            genre=f"Genre {index // 50 % 30}",
+        )
+        data.seek(0)
+        tags.save(data)
+        (folder / artist / album / f"{index % 10 + 1:02} {title}.{kind}").write_bytes(
+            data.getvalue()
+        )
+    return folder
+
+
+class Witness(threading.Thread):
+    """A listener that notes how much audio it has in hand as each message comes."""
+
+    def __init__(self, room):
+        super().__init__(daemon=True)
+        room.send("setRepeat", mode="all")
+        room.send("play")
+        self.client, self.leads, self.is_done = Client(room, {"codecs": ["opus"]}), [], False
+        self.offset = self.client.clock_offset()
+        self.start()
+
+    def run(self):
+        while not self.is_done:
+            due = self.client.until("audio")["due"]
+            self.leads.append(due - time.monotonic() - self.offset)
+
+    def report(self):
+        self.is_done = True
+        self.join()
+        late = sum(lead < 0 for lead in self.leads)
+        return f"{late} late of {len(self.leads)} audio messages"
+
+
+def timed(work):
+    start = time.monotonic()
+    work()
+    return time.monotonic() - start
+
+
+def megabytes(process, field):
+    with open(f"/proc/{process}/status") as status:
+        return next(int(line.split()[1]) for line in status if line.startswith(field)) * 1024 / 1e6
+
+
+def memory(server):
+    helpers = sum(megabytes(each, "RssAnon") for each in server.helpers())
+    return (
+        f"peak {megabytes(server.process.pid, 'VmHWM'):.0f} MB, and {helpers:.0f} MB in helpers now"
+    )
+
+
+def wait_for_scan(server):
+    wait_for(lambda: not server.call("/api/library")["scanning"], "the scan", 900)
+
+
+def scale(workspace, options):
+    """A first scan, a rescan, a restart and searches, while a room plays."""
+    folder = make_library(workspace, options.tracks)
+    start = time.monotonic()
+    server = Server(workspace, probe_folder(workspace, 60), folder, waits=False)
+    witness = Witness(Room(server, wait_for(server.tracks, "the first track")[:1]))
+    wait_for_scan(server)
+    total = server.call("/api/tracks?limit=0")["total"]
+    print(f"first scan   {total} tracks searchable after {time.monotonic() - start:.1f} s")
+    print("rescan      ", *(f"{timed(server.rescan):.2f} s" for _ in range(3)))
+    chance = random.Random(2)
+    words = [word for track in server.tracks() for word in track["title"].split()]
+    queries = [
+        " ".join(
+            word[: chance.randint(1, 6)] for word in chance.sample(words, chance.randint(1, 2))
+        )
+        for _ in range(300)
+    ]
+    paths = {"search": [f"/api/tracks?q={quote(query)}" for query in queries]}
+    paths["browse"] = [f"/api/{kind}" for kind in ("artists", "albums", "genres", "folders")] * 5
+    for name, group in paths.items():
+        times = [1000 * timed(lambda path=path: server.request(path)) for path in group]
+        median, p99, worst = np.percentile(times, [50, 99, 100])
+        print(f"{name:12} median {median:.1f} ms, p99 {p99:.1f} ms, worst {worst:.1f} ms")
+    print(f"memory       {memory(server)}")
+    print(f"listener     {witness.report()}")
+    server.kill()
+    serving = timed(lambda: server.start(waits=False))
+    scanned = timed(lambda: wait_for_scan(server))
+    print(f"restart      serving after {serving:.2f} s, scanned {scanned:.2f} s later")
+    print(f"memory       {memory(server)}")
+
+
+def seek(workspace, _):
+    """From a seek to 1:50:00 in a 2-hour VBR MP3 without a header, until its audio is due."""
+    folder = workspace.folder()
+    noise = "anoisesrc=d=60:r=44100,tremolo=f=0.2:d=1,aformat=channel_layouts=stereo"
+    minute = ffmpeg(
+        "-f",
+        "lavfi",
+        "-i",
+        noise,
+        "-q:a",
+        0,
+        "-write_xing",
+        0,
+        "-id3v2_version",
+        0,
+        "-f",
+        "mp3",
+        "-",
+    )
+    (folder / "mix.mp3").write_bytes(minute * 120)
+    server = Server(workspace, folder)
+    print(f"{len(minute) * 120 / 1e6:.0f} MB")
+    for stage in ("before analysis", "after analysis"):
+        delays = []
+        for _ in range(3):
+            room = Room(server)
+            room.send("play")
+            client = Client(room, {"codecs": ["opus"]})
+            offset = client.clock_offset()
+            client.until("audio")
+            start = time.monotonic()
+            room.send("seek", position=6600)
+            due = client.until("audio", lambda message: message["position"] >= 6600)["due"]
+            delays.append(max(due - offset, time.monotonic()) - start)
+            room.send("pause")
+        assert server.call("/api/library")["pending"] == (stage == "before analysis")
+        print(f"{stage:16}", *(f"{1000 * delay:.0f} ms" for delay in delays))
+        server.wait_for_analysis(600)
+
+
+def upload(workspace, _):
+    """300 MB over loopback, and its analysis, while a room plays."""
+    song = tone(workspace.path / "long.wav", seconds=1563).read_bytes()
+    server = Server(workspace, probe_folder(workspace, 60))
+    room = Room(server)
+    witness = Witness(room)
+    time.sleep(3)
+    seconds = timed(lambda: server.call(f"{room.path}/uploads", song))
+    server.wait_for_analysis()
+    time.sleep(8)
+    print(f"{len(song) / 1e6:.0f} MB in {seconds:.1f} s; {memory(server)}; {witness.report()}")
+
+
+if __name__ == "__main__":
+    scenarios = {each.__name__: each for each in (scale, seek, upload)}
+    parser = argparse.ArgumentParser(
+        description=__doc__,
+        epilog="\n".join(f"{name:8}{each.__doc__}" for name, each in scenarios.items()),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("scenario", choices=scenarios)
+    parser.add_argument("--tracks", type=int, default=50_000)
+    arguments = parser.parse_args()
+    with Workspace() as workspace:
+        scenarios[arguments.scenario](workspace, arguments)

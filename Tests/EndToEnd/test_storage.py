@@ -1,0 +1,184 @@
+import http.client
+import random
+import re
+import shutil
+import sqlite3
+import subprocess
+import threading
+import time
+from contextlib import closing, suppress
+
+import pytest
+import websocket
+
+from rig.client import Client
+from rig.server import BINARY, Room
+
+
+def tutti(*arguments):
+    return subprocess.run(
+        [BINARY, *map(str, arguments)], capture_output=True, text=True, timeout=20, check=False
+    )
+
+
+def refusal(server):
+    result = tutti(*server.command[1:], "--port", 0)
+    assert result.returncode == 1 and len(result.stderr.splitlines()) == 1
+    return result.stderr
+
+
+def queue(room):
+    return [(entry["id"], entry["track"]["id"]) for entry in room.state()["queue"]]
+
+
+class Editor:
+    """Makes changes until the server dies, and knows what was acknowledged."""
+
+    def __init__(self, server, room):
+        self.server, self.room, self.random = server, room, random.Random(1)
+        self.tracks = [track["id"] for track in server.tracks()]
+        self.queue = self.hoped_queue = queue(room)
+        self.last_entry = len(self.queue)
+        self.members, self.rooms, self.playlists, self.count = [], [], [], 0
+
+    def run(self):
+        with suppress(OSError, http.client.HTTPException, websocket.WebSocketException):
+            client = Client(self.room, {"key": self.room.dj_key})
+            self.members.append(client.until("welcome"))
+            while True:
+                self.edit(client)
+                self.count += 1
+
+    def edit(self, client):
+        choice = self.random.random()
+        if choice < 0.02:
+            self.rooms.append(self.server.call("/api/rooms", {"name": "More"}))
+        elif choice < 0.04:
+            saved = self.server.call(f"{self.room.path}/playlists", {"name": "Saved"})
+            self.playlists.append((saved["id"], [track for _, track in self.queue]))
+        else:
+            if len(self.queue) > self.random.randint(2, 40):
+                gone = self.random.choice(self.queue)
+                intent, fields = "remove", {"entry": gone[0]}
+                self.hoped_queue = [entry for entry in self.queue if entry != gone]
+            else:
+                intent, fields = "enqueue", {"tracks": self.random.choices(self.tracks, k=2)}
+                self.hoped_queue = self.queue + list(
+                    enumerate(fields["tracks"], self.last_entry + 1)
+                )
+            if choice < 0.5:
+                self.room.send(intent, **fields)
+            else:
+                client.send(intent, id=self.count, **fields)
+                assert client.until("result")["outcome"] == "applied"
+            self.settle(self.hoped_queue)
+
+    def settle(self, entries):
+        self.queue = self.hoped_queue = entries
+        self.last_entry = max(self.last_entry, entries[-1][0])
+
+
+def test_fifty_kills_during_edits_lose_nothing_that_was_acknowledged(server, room):
+    editor, moments = Editor(server, room), random.Random(2)
+    for _ in range(50):
+        killer = threading.Timer(moments.uniform(0, 0.15), server.kill)
+        killer.start()
+        editor.run()
+        killer.join()
+        server.start()
+        # The edit in flight may or may not have been made, but never by halves.
+        assert (found := queue(room)) in (editor.queue, editor.hoped_queue)
+        editor.settle(found)
+    assert editor.count > 100
+    for welcome in editor.members:
+        again = Client(room, {"key": None, "token": welcome["token"]}).until("welcome")
+        assert again["member"] == welcome["member"]
+    for created in editor.rooms:
+        assert (
+            server.call(f"/api/rooms/{created['id']}", key=created["listenKey"])["name"] == "More"
+        )
+    for playlist, tracks in editor.playlists:
+        assert [
+            track["id"] for track in server.call(f"/api/playlists/{playlist}")["tracks"]
+        ] == tracks
+    with closing(sqlite3.connect(server.data / "tutti.db")) as database:
+        assert database.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
+
+
+def test_a_restart_keeps_the_links_the_analysis_and_each_rooms_place(server, room):
+    server.wait_for_analysis()
+    links, tracks, paused = re.findall(r"/r/\S+", server.output()), server.tracks(), Room(server)
+    paused.send("seek", position=12.25)
+    paused.send("setOptions", levelling=False)
+    room.send("jump", entry=2)
+    room.send("play")
+    time.sleep(3.5)
+    before = room.state()["position"]
+    server.restart()
+    state = room.state()
+    assert (
+        state["playing"]
+        and state["entry"] == 2
+        and state["position"] == pytest.approx(before, abs=2)
+    )
+    state = paused.state()
+    assert (state["playing"], state["position"], state["options"]["levelling"]) == (
+        False,
+        12.25,
+        False,
+    )
+    assert re.findall(r"/r/\S+", server.output()) == links and server.tracks() == tracks
+    assert len(server.call(server.first_room())["queue"]) == 3
+    assert server.call("/api/library")["pending"] == 0 and server.helpers() == []
+
+
+def test_the_data_is_private_and_one_file_after_a_clean_exit(server):
+    assert all(path.stat().st_mode & 0o77 == 0 for path in server.data.rglob("*"))
+    server.process.terminate()
+    assert server.process.wait(10) == 0
+    assert [path.name for path in server.data.glob("tutti.db*")] == ["tutti.db"]
+    server.start()
+
+
+def test_a_second_server_a_newer_schema_and_a_foreign_file_are_refused_by_name(server):
+    assert "another Tutti server is already using it" in refusal(server)
+    server.kill()
+    file = server.data / "tutti.db"
+    with closing(sqlite3.connect(file)) as database:
+        database.execute("PRAGMA user_version = 99")
+    original = file.read_bytes()
+    assert "newer schema 99" in refusal(server) and file.read_bytes() == original
+    file.write_text("Shopping list" * 99)
+    assert "not a database" in refusal(server) and file.read_text() == "Shopping list" * 99
+    file.write_bytes(original[:60] + (1).to_bytes(4, "big") + original[64:])
+    server.start()
+
+
+def test_a_backup_taken_while_serving_restores(workspace, server, room):
+    backup = workspace.folder() / "backup.db"
+    room.send("play")
+    for _ in range(2):
+        assert tutti("backup", backup, "--data", server.data).returncode == 0
+    assert list(backup.parent.iterdir()) == [backup] and backup.stat().st_mode & 0o77 == 0
+    before = queue(room)
+    room.send("remove", entry=3)
+    server.kill()
+    for file in server.data.glob("tutti.db*"):
+        file.unlink()
+    shutil.copy(backup, server.data / "tutti.db")
+    server.start()
+    assert queue(room) == before
+    assert server.call(room.path, key=room.listen_key)["playing"]
+
+    precious = workspace.folder() / "song.mp3"
+    precious.write_text("keep")
+    for arguments, cause in [
+        ([precious, "--data", server.data], "not an earlier backup"),
+        ([server.data / "tutti.db", "--data", server.data], "the database itself"),
+        ([backup, "--data", precious.parent], "there is no database"),
+        (["/no/such/folder/x", "--data", server.data], "no such file"),
+        ([], "needs one FILE"),
+    ]:
+        result = tutti("backup", *arguments)
+        assert result.returncode != 0 and cause in result.stderr
+    assert precious.read_text() == "keep"
