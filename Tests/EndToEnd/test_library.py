@@ -54,7 +54,7 @@ def test_every_format_is_read_by_content_and_the_folder_is_left_alone(workspace,
         "a.m4a": covered,
         "a.m4b": [*covered, "-c:a", "alac"],
         "a.ogg": [],
-        "a.opus": chaptered,
+        "a.opus": [],
         "a.aiff": [*covered, "-write_id3v2", 1],
         "a.wav": [],
     }
@@ -64,13 +64,12 @@ def test_every_format_is_read_by_content_and_the_folder_is_left_alone(workspace,
             block, tags = mutagen.flac.Picture(), mutagen.File(path)
             block.data, block.mime = cover.read_bytes(), "image/png"
             tags["metadata_block_picture"] = base64.b64encode(block.write()).decode()
-            if name == "a.ogg":
-                tags.update(
-                    chapter001="00:00:00.000",
-                    chapter001name="One",
-                    chapter002="00:00:00.500",
-                    chapter002name="Two",
-                )
+            tags.update(
+                chapter001="00:00:00.000",
+                chapter001name="One",
+                chapter002="00:00:00.500",
+                chapter002name="Two",
+            )
             tags.save()
         path.rename(folder / f"{name}.{['mp3', 'flac', 'txt'][index % 3]}")
 

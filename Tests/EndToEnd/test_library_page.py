@@ -108,6 +108,6 @@ def test_an_open_page_carries_on_by_itself_after_the_server_is_killed(workspace)
     party.server.restart()
     assert room.state()["position"] == pytest.approx(before, abs=2)
     browser.wait_for(f"tutti.welcome.clock !== {clock!r} && tutti.isAudible")
-    heard = party.locator.positions(party.stage.listen(1)[0])
-    assert np.nanmax(heard) == pytest.approx(room.state()["position"], abs=0.3)
+    recording, position = party.stage.listen(1)[0], room.state()["position"]
+    assert np.nanmax(party.locator.positions(recording)) == pytest.approx(position, abs=0.3)
     assert browser.evaluate("tutti.me") == member
