@@ -120,8 +120,13 @@ package final class WebSocket {
   /// wait for libwebsockets' write callback, which costs four more system calls a message.
   private func flush() -> Bool {
     guard let link, let delegate, canWrite else { return true }
-    if !link.isBackedUp, exchange(&owesPing, with: false), !link.write({ _ in LWS_WRITE_PING }) {
-      return false
+    if !link.isBackedUp, exchange(&owesPing, with: false) {
+      // libwebsockets does not report a pong that is empty, so the ping must not be.
+      let isOpen = link.write {
+        $0.append(1)
+        return LWS_WRITE_PING
+      }
+      guard isOpen else { return false }
     }
     // A binary message is large, so it ends the turn.
     var last: Kind? = .text

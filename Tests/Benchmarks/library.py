@@ -123,6 +123,9 @@ def scale(workspace, options):
         times = [1000 * timed(lambda path=path: server.request(path)) for path in group]
         median, p99, worst = np.percentile(times, [50, 99, 100])
         print(f"{name:12} median {median:.1f} ms, p99 {p99:.1f} ms, worst {worst:.1f} ms")
+    listed = [track["path"] for track in server.tracks()] * 20
+    seconds = timed(lambda: server.call("/api/playlists", "\n".join(listed).encode()))
+    print(f"playlist     {len(listed)} entries imported in {seconds:.2f} s")
     print(f"memory       {memory(server)}")
     print(f"listener     {witness.report()}")
     server.kill()

@@ -1,16 +1,27 @@
 """One browser on plain http, through trouble, judged by a recording."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from rig.browser import LAN_HOST
+from rig.client import Client
 from rig.link import Link
 from rig.party import Party
 from rig.probe import RATE, WINDOW, Agreement
 from rig.server import Room
 from rig.workspace import Workspace, wait_for
+
+
+def listen_quietly(room):
+    """Says hello, and then only answers pings, for longer than a silent socket is kept."""
+    client, end = Client(Room(room.server)), time.monotonic() + 63
+    client.socket.settimeout(30)
+    while time.monotonic() < end:
+        client.socket.recv_data_frame(control_frame=True)
+    return client.clock_offset()
 
 
 @pytest.fixture(scope="module")
@@ -19,6 +30,7 @@ def party():
         party = Party(workspace, speakers=1)
         party.room = Room(party.server)
         party.room.send("play")
+        party.quiet_listener = workspace.enter_context(ThreadPoolExecutor()).submit(listen_quietly, party.room)
         party.link = Link(party.server.port, delay_ms=5, jitter_ms=1, seed=1)
         party.browser = party.chromium(0).open(party.room.url(LAN_HOST, party.link.port))
         party.stage.wait_for_sound()
@@ -89,3 +101,7 @@ def test_a_silenced_page_says_so_and_catches_up_only_with_the_last_seek(party):
     time.sleep(2)
     assert np.nanmin(party.locator.positions(party.stage.since(start)[0])) > 30
     assert abs(lag(party)) < 0.1
+
+
+def test_a_client_that_only_answers_pings_stays_connected(party):
+    assert np.isfinite(party.quiet_listener.result())

@@ -31,24 +31,32 @@ struct PathMatcher {
     let relativeCount: Int
   }
 
-  /// By the last part of the path, and by the last two.
-  private var byEnding: [ArraySlice<String>: [Candidate]] = [:]
+  /// By a hash of the path's last part, and of its last two. The parts themselves would take as
+  /// much memory as the catalog.
+  private var byEnding: [Int: [SharedFile]] = [:]
+  /// Those directly in a music folder, by a hash of the name.
+  private var atRoot: [Int: [SharedFile]] = [:]
 
   init(_ files: [SharedFile]) {
     for file in files {
       let parts = Self.parts(of: file.value.location.text)
-      let candidate = Candidate(
-        file: file, parts: parts, relativeCount: Self.parts(of: file.value.track.path).count)
-      for ending in Set([parts.suffix(1), parts.suffix(2)]) {
-        byEnding[ending, default: []].append(candidate)
+      for ending in Set([parts.suffix(1).hashValue, parts.suffix(2).hashValue]) {
+        byEnding[ending, default: []].append(file)
+      }
+      if file.value.name.parent == nil {
+        atRoot[parts.suffix(1).hashValue, default: []].append(file)
       }
     }
   }
 
   func resolve(_ entries: [PlaylistFile.Entry], base: String?) -> Resolution {
-    let matches = entries.map { entry in
-      Self.readings(of: entry.bytes).lazy.map { best(for: $0, base: base) }.first { !$0.isEmpty }
-        ?? []
+    var cache: [Int: [Candidate]] = [:]
+    let matches = entries.map { entry -> [Candidate] in
+      for path in Self.readings(of: entry.bytes) {
+        let found = best(for: path, base: base, cache: &cache)
+        if !found.isEmpty { return found }
+      }
+      return []
     }
     // Of equally good tracks, the one in the folder that holds most of the playlist is meant.
     var votes: [ArraySlice<String>: Int] = [:]
@@ -77,18 +85,23 @@ struct PathMatcher {
     return result
   }
 
-  private func best(for path: String, base: String?) -> [Candidate] {
+  private func best(for path: String, base: String?, cache: inout [Int: [Candidate]]) -> [Candidate]
+  {
+    func candidates(ending: ArraySlice<String>) -> [Candidate] {
+      let key = ending.hashValue
+      if cache[key] == nil { cache[key] = byEnding[key]?.map(Self.candidate) }
+      return cache[key] ?? []
+    }
     if let base {
       let whole = Self.parts(of: base + "/" + path)
-      let exact = byEnding[whole.suffix(2)]?.filter { $0.parts == whole } ?? []
+      let exact = candidates(ending: whole.suffix(2)).filter { $0.parts == whole }
       if !exact.isEmpty { return exact }
     }
     let parts = Self.parts(of: path)
-    let near = byEnding[parts.suffix(2)] ?? byEnding[parts.suffix(1)] ?? []
-    if parts.count == 1, near.count > Self.mostCandidates {
-      let atRoot = near.filter { $0.relativeCount == 1 }
-      return atRoot.isEmpty ? near : atRoot
-    }
+    let rooted = atRoot[parts.suffix(1).hashValue]?.map(Self.candidate) ?? []
+    var near = candidates(ending: parts.suffix(2))
+    if near.isEmpty || (parts.count == 1 && !rooted.isEmpty) { near = rooted }
+    if parts.count == 1, near.count > Self.mostCandidates { return near }
     func shared(_ candidate: Candidate) -> Int {
       zip(parts.reversed(), candidate.parts.reversed()).prefix { $0 == $1 }.count
     }
@@ -96,6 +109,12 @@ struct PathMatcher {
     return near.filter { shared($0) >= min(parts.count, $0.relativeCount, Self.convincingParts) }
       .highest(by: shared).highest { shared($0) >= $0.relativeCount ? 1 : 0 }
       .highest { $0.file.value.name.name.text == name ? 1 : 0 }
+  }
+
+  private static func candidate(_ file: SharedFile) -> Candidate {
+    Candidate(
+      file: file, parts: parts(of: file.value.location.text),
+      relativeCount: parts(of: file.value.track.path).count)
   }
 
   /// The paths that an entry may spell, the likeliest first.

@@ -4,18 +4,21 @@ import Posix
 /// The tracks that were known before a scan, to be matched with the files that it meets.
 struct KnownFiles {
   private let folders: [Path]
-  private var byLocation: [Path: SharedFile] = [:]
-  private var byFingerprint: [String: [SharedFile]] = [:]
+  private let all: [TrackID: SharedFile]
+  /// By the location's hash, which takes far less memory.
+  private var byLocation: [Int: SharedFile] = [:]
+  /// Most scans find nothing changed, and never need it.
+  private lazy var byFingerprint = Dictionary(
+    grouping: all.values.filter { $0.value.owner == nil }, by: \.value.fingerprint)
   /// For each fingerprint looked up so far, the tracks that are no longer where they were.
   private var displaced: [String: [SharedFile]] = [:]
   private(set) var unclaimed: [TrackID: SharedFile]
 
   init(_ catalog: Catalog, folders: [Path]) {
-    self.folders = folders
-    unclaimed = catalog.files.filter { $0.value.value.owner == nil }
+    (self.folders, all) = (folders, catalog.files)
+    unclaimed = all.filter { $0.value.value.owner == nil }
     for file in unclaimed.values {
-      byFingerprint[file.value.fingerprint, default: []].append(file)
-      let location = file.value.location
+      let location = file.value.location.hashValue
       // Of several tracks that have been at one place, the last to be seen there has it.
       let rival = byLocation[location].map { $0.value.missingSince ?? .max } ?? .min
       if file.value.missingSince ?? .max > rival { byLocation[location] = file }
@@ -23,7 +26,8 @@ struct KnownFiles {
   }
 
   func unclaimed(at location: Path) -> LibraryFile? {
-    byLocation[location].flatMap { unclaimed[$0.value.track.id]?.value }
+    let file = byLocation[location.hashValue].flatMap { unclaimed[$0.value.track.id]?.value }
+    return file?.location == location ? file : nil
   }
 
   mutating func claim(_ id: TrackID) { unclaimed[id] = nil }
@@ -40,8 +44,9 @@ struct KnownFiles {
   }
 
   /// A file with the same contents that this scan has met, as when a move was a copy, then a delete.
-  func survivingTwin(of file: LibraryFile) -> LibraryFile? {
-    byFingerprint[file.fingerprint]?.first {
+  mutating func survivingTwin(of file: LibraryFile) -> LibraryFile? {
+    let twins = byFingerprint[file.fingerprint]
+    return twins?.first {
       unclaimed[$0.value.track.id] == nil && !hasLeft($0.value)
     }?.value
   }

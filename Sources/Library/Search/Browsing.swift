@@ -13,6 +13,7 @@ package struct Filter: Sendable {
 
   package init() {}
 
+  var isNarrowed: Bool { !names.isEmpty || !folder.isEmpty }
   var folderPrefix: String { folder.isEmpty || folder.hasSuffix("/") ? folder : folder + "/" }
 }
 

@@ -5,19 +5,16 @@ package struct LibraryIndex {
   final class Item {
     var file: SharedFile
     let order: NaturalOrder
-    let text: SearchText
-    /// How much of `text` is the title and the artists. A match there comes first.
-    let headLength: Int
     var isCurrent = true
+    /// In the concordance, and in `items` too once they are settled.
+    var place: Int
 
-    init(_ file: SharedFile) {
+    init(_ file: SharedFile, addingTo concordance: inout Concordance) {
       let track = file.value.track
-      var text = SearchText([track.title] + track.artists)
-      headLength = text.bytes.count
-      for field in [track.album, track.albumArtist, track.path].compactMap(\.self) + track.genres {
-        text.append(field)
-      }
-      (self.file, self.text, order) = (file, text, NaturalOrder(track.path))
+      let others = [track.album, track.albumArtist, track.path].compactMap(\.self) + track.genres
+      place = concordance.append(
+        head: SearchText([track.title] + track.artists), rest: SearchText(others))
+      (self.file, order) = (file, NaturalOrder(track.path))
     }
 
     var track: Track { file.value.track }
@@ -26,6 +23,7 @@ package struct LibraryIndex {
   private var byID: [TrackID: Item] = [:]
   /// In order of path once `settle` has run.
   private var items: [Item] = []
+  private var concordance = Concordance()
   private var isSettled = true
   private var shelves: [Facet: Shelves] = [:]
   private var matcher: PathMatcher?
@@ -41,32 +39,24 @@ package struct LibraryIndex {
       }
       guard old != nil || file.value.isListed else { continue }
       old?.isCurrent = false
-      let item = file.value.isListed ? Item(file) : nil
+      let item = file.value.isListed ? Item(file, addingTo: &concordance) : nil
       byID[track.id] = item
       if let item { items.append(item) }
       (isSettled, shelves, matcher) = (false, [:], nil)
     }
-    if items.count > 2 * byID.count { items.removeAll { !$0.isCurrent } }
+    if items.count > 2 * byID.count { settle() }
   }
 
-  /// Does the sorting that the next query would otherwise wait for.
-  package mutating func settle() {
-    guard !exchange(&isSettled, with: true) else { return }
-    items.removeAll { !$0.isCurrent }
-    items.sort { $0.order < $1.order }
+  /// Does the sorting and grouping that the next queries would otherwise wait for.
+  package mutating func prepare() {
+    for facet in Facet.allCases { _ = shelves(of: facet) }
   }
 
   package mutating func tracks(_ filter: Filter, page: Page) -> (total: Int, page: [Track]) {
-    let words = SearchText.words(of: filter.query)
-    var (best, rest) = ([Item](), [Item]())
-    for item in candidates(for: filter) where item.text.holds(words) {
-      if item.text.holds(words, within: item.headLength) {
-        best.append(item)
-      } else {
-        rest.append(item)
-      }
-    }
-    return (best.count + rest.count, page.of(best + rest).map(\.track))
+    settle()
+    let places = filter.isNarrowed ? candidates(for: filter).map(\.place) : Array(items.indices)
+    let found = concordance.find(SearchText.words(of: filter.query), among: places)
+    return (found.count, page.of(found).map { items[$0].track })
   }
 
   /// The artists, albums or genres of the tracks that pass `filter`. Its query is for their names.
@@ -74,8 +64,7 @@ package struct LibraryIndex {
     total: Int, page: [Group]
   ) {
     let words = SearchText.words(of: filter.query)
-    let isNarrowed = !filter.names.isEmpty || !filter.folder.isEmpty
-    let all = isNarrowed ? Shelves(facet, of: candidates(for: filter)) : shelves(of: facet)
+    let all = filter.isNarrowed ? Shelves(facet, of: candidates(for: filter)) : shelves(of: facet)
     let found = all.sorted.filter { $0.text.holds(words) }
     return (found.count, page.of(found).map { Group($0) })
   }
@@ -107,6 +96,14 @@ package struct LibraryIndex {
     let matcher = self.matcher ?? PathMatcher(items.map(\.file))
     self.matcher = matcher
     return matcher.resolve(playlist.entries, base: base)
+  }
+
+  private mutating func settle() {
+    guard !exchange(&isSettled, with: true) else { return }
+    items.removeAll { !$0.isCurrent }
+    items.sort { $0.order < $1.order }
+    concordance = concordance.rearranged(items.map(\.place))
+    for (place, item) in items.enumerated() { item.place = place }
   }
 
   private mutating func shelves(of facet: Facet) -> Shelves {

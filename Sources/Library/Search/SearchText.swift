@@ -31,7 +31,7 @@ struct SearchText: Hashable {
     return (lettered.isEmpty ? words : lettered).map { SearchText(String($0)) }
   }
 
-  mutating func append(_ text: String) {
+  private mutating func append(_ text: String) {
     for word in Self.decomposed(text).unicodeScalars.split(
       whereSeparator: \.properties.isWhitespace)
     {
@@ -57,21 +57,15 @@ struct SearchText: Hashable {
     }
   }
 
-  /// Whether each of `words` begins a word within the first `length` bytes.
-  func holds(_ words: [SearchText], within length: Int = .max) -> Bool {
-    bytes.withUnsafeBufferPointer { text in
-      words.allSatisfy { word in
-        word.bytes.withUnsafeBufferPointer { word in
-          guard let start = word.baseAddress, word.count > 1, let base = text.baseAddress else {
-            return false
-          }
-          return stride(from: 0, through: min(text.count, length) - word.count, by: 1).contains {
-            text[$0 + 1] == word[1] && memcmp(base + $0, start, word.count) == 0
-          }
-        }
-      }
+  /// Whether each of `words` begins a word here.
+  func holds(_ words: [SearchText]) -> Bool {
+    words.allSatisfy { word in
+      word.isWord && memmem(bytes, bytes.count, word.bytes, word.bytes.count) != nil
     }
   }
+
+  /// False for what folds to nothing, which matches nothing.
+  var isWord: Bool { bytes.count > 1 }
 
   private mutating func append(_ scalar: Unicode.Scalar) {
     if scalar.isASCII { return bytes.append(UInt8(scalar.value)) }

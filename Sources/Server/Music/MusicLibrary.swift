@@ -105,7 +105,7 @@ final class MusicLibrary {
     }
   }
 
-  func settleIndex() { index.run { $0.settle() } }
+  func prepareIndex() { index.run { $0.prepare() } }
 
   private func admit(_ files: [SharedFile]) {
     for file in files {

@@ -172,7 +172,7 @@ final class Scans {
   private func finish() {
     let isFirst = exchange(&lastEnd, with: EventLoop.now) == nil
     isScanning = false
-    library.settleIndex()
+    library.prepareIndex()
     library.analyser.yieldsToScan = false
     if isFirst || tally != (0, 0, 0) {
       let count = library.catalog.listedCount

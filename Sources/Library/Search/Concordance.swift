@@ -1,0 +1,58 @@
+import CUtf8proc
+
+/// Many texts in one block of memory. Going through that is far quicker than visiting each.
+struct Concordance {
+  private var bytes: [UInt8] = []
+  private var spans: [(start: Int, headLength: Int, length: Int)] = []
+
+  /// A match in `head` is the better one. Returns the text's place.
+  mutating func append(head: SearchText, rest: SearchText) -> Int {
+    spans.append((bytes.count, head.bytes.count, head.bytes.count + rest.bytes.count))
+    bytes += head.bytes
+    bytes += rest.bytes
+    return spans.count - 1
+  }
+
+  /// Only the texts at `places`, in that order.
+  func rearranged(_ places: [Int]) -> Concordance {
+    var result = Concordance()
+    result.bytes.reserveCapacity(bytes.count)
+    result.spans = places.map { place in
+      let (start, headLength, length) = spans[place]
+      result.bytes += bytes[start..<start + length]
+      return (result.bytes.count - length, headLength, length)
+    }
+    return result
+  }
+
+  /// Those of `places` whose texts hold all the words, the better matches first.
+  func find(_ words: [SearchText], among places: [Int]) -> [Int] {
+    guard words.allSatisfy(\.isWord) else { return [] }
+    var (best, rest) = (places, [Int]())
+    bytes.withUnsafeBytes { text in
+      guard let base = text.baseAddress else { return }
+      for word in words {
+        word.bytes.withUnsafeBytes { word in
+          /// Where the word's first match ends.
+          func end(in place: Int) -> Int? {
+            let start = base + spans[place].start
+            return memmem(start, spans[place].length, word.baseAddress, word.count).map {
+              UnsafeRawPointer($0) - start + word.count
+            }
+          }
+          rest.removeAll { end(in: $0) == nil }
+          best.removeAll { place in
+            guard let end = end(in: place) else { return true }
+            if end > spans[place].headLength { rest.append(place) }
+            return end > spans[place].headLength
+          }
+        }
+      }
+    }
+    // Each word adds a run that is in the order of `places`.
+    guard words.count > 1 else { return best + rest }
+    var isInRest = [Bool](repeating: false, count: spans.count)
+    for place in rest { isInRest[place] = true }
+    return best + places.filter { isInRest[$0] }
+  }
+}
