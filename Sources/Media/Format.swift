@@ -5,6 +5,7 @@ package enum Format: Int32, Sendable {
   // The numbers are shared with the tag reader's `tutti_format`.
   case mp3, flac, vorbis, opus, oggFLAC, mp4, wav, aiff, aac
 
+  private static let headBytes = 4096
   private static let unplayable: [(magic: [UInt8], name: String)] = [
     ([0x30, 0x26, 0xB2, 0x75], "Windows Media"), ([0x1A, 0x45, 0xDF, 0xA3], "Matroska or WebM"),
     (Array("MAC ".utf8), "Monkey's Audio"), (Array("wvpk".utf8), "WavPack"),
@@ -19,18 +20,25 @@ package enum Format: Int32, Sendable {
   /// is not known to be something else is taken for that.
   package static func of(_ file: File) throws(Failure) -> (format: Format, start: Int) {
     guard file.status.size > 0 else { throw Failure("the file is empty") }
-    var (start, head) = (0, try file.read(512))
-    for _ in 0..<8 where head.count >= 10 && head.starts(with: "ID3".utf8) {
-      let hasFooter = head[5] & 0x10 != 0
-      start += head[6..<10].reduce(0) { $0 << 7 | Int($1 & 0x7F) } + (hasFooter ? 20 : 10)
-      head = try file.read(512, at: start)
+    var (start, head) = (0, try file.read(headBytes))
+    for _ in 0..<64 {
+      if head.count >= 10, head.starts(with: "ID3".utf8) {
+        let hasFooter = head[5] & 0x10 != 0
+        start += head[6..<10].reduce(0) { $0 << 7 | Int($1 & 0x7F) } + (hasFooter ? 20 : 10)
+      } else if start > 0, head.first == 0, marked(in: head) == nil {
+        // Padding that the tag's size leaves out.
+        start += head.prefix { $0 == 0 }.count
+      } else {
+        break
+      }
+      head = try file.read(headBytes, at: start)
     }
     if let format = marked(in: head) { return (format, start) }
     if let other = unplayable.first(where: { head.starts(with: $0.magic) }) {
       throw Failure("it is \(other.name), which Tutti does not play")
     }
     if head.dropFirst(257).starts(with: "ustar".utf8) { throw Failure("it is a tar archive") }
-    return (.mp3, start)
+    return firstADTSFrame(in: head).map { (.aac, start + $0) } ?? (.mp3, start)
   }
 
   private static func marked(in head: [UInt8]) -> Format? {
@@ -38,16 +46,33 @@ package enum Format: Int32, Sendable {
       magics.contains { head.dropFirst(offset).starts(with: $0.utf8) }
     }
     if has("fLaC", at: 0) { return .flac }
-    if has("OggS", at: 0), head.count > 27 {
-      let packet = 27 + Int(head[26])
+    // Each of an Ogg file's streams opens with a page of its own, and a picture's may come first.
+    var page = 0
+    while has("OggS", at: page), head.count > page + 27 {
+      let packet = page + 27 + Int(head[page + 26])
       if has("\u{1}vorbis", at: packet) { return .vorbis }
       if has("OpusHead", at: packet) { return .opus }
       if has("\u{7F}FLAC", at: packet) { return .oggFLAC }
+      page = head.prefix(packet).dropFirst(page + 27).reduce(packet) { $0 + Int($1) }
     }
     if has("ftyp", "moov", "mdat", at: 4) { return .mp4 }
     // A WAV file may wrap MP3 frames. Its format tag is then 0x55.
     if has("WAVE", at: 8) { return has("fmt ", at: 12) && has("U\0", at: 20) ? .mp3 : .wav }
     if has("AIFF", "AIFC", at: 8) { return .aiff }
-    return head.count >= 2 && head[0] == 0xFF && head[1] & 0xF6 == 0xF0 ? .aac : nil
+    return nil
+  }
+
+  /// A recording of a radio stream starts in mid-frame.
+  private static func firstADTSFrame(in head: [UInt8]) -> Int? {
+    func frameEnd(_ start: Int) -> Int? {
+      guard start + 6 < head.count, head[start] == 0xFF, head[start + 1] & 0xF6 == 0xF0 else {
+        return nil
+      }
+      let length =
+        Int(head[start + 3] & 3) << 11 | Int(head[start + 4]) << 3 | Int(head[start + 5] >> 5)
+      return length >= 7 ? start + length : nil
+    }
+    return frameEnd(0) != nil
+      ? 0 : head.indices.first { frameEnd($0).flatMap(frameEnd).flatMap(frameEnd) != nil }
   }
 }

@@ -3,7 +3,7 @@ import Glibc
 /// Why something outside the program went wrong, as a phrase that fits after a colon.
 package struct Failure: Error, Equatable, Sendable {
   package let reason: String
-  /// The `errno`, if a system call failed.
+  /// The `errno`, if the system failed. Such trouble may pass, while a damaged file stays so.
   package let code: Int32?
 
   package init(_ reason: String) {

@@ -35,6 +35,11 @@ package struct FileStatus: Hashable, Sendable {
     self.init(status)
   }
 
+  package static func isLink(_ path: Path) -> Bool {
+    var status = stat()
+    return lstat(path.terminated, &status) == 0 && status.st_mode & S_IFMT == S_IFLNK
+  }
+
   init(_ status: stat) {
     func nanoseconds(_ time: timespec) -> Int { time.tv_sec &* 1_000_000_000 &+ time.tv_nsec }
     identity = Identity(device: UInt64(status.st_dev), inode: UInt64(status.st_ino))

@@ -1,7 +1,7 @@
 import Glibc
 
 package enum Folder {
-  /// In no particular order, and without the hidden ones.
+  /// In no particular order, and without the hidden ones. "...And Justice" and ".38" are not hidden.
   package static func visibleNames(in folder: Path) throws(Failure) -> [Path] {
     guard let stream = opendir(folder.terminated) else { throw .last }
     defer { closedir(stream) }
@@ -11,7 +11,12 @@ package enum Folder {
       // Copying the whole of `d_name` would read past a short entry.
       let name = UnsafeRawPointer(entry).advanced(by: nameOffset).assumingMemoryBound(
         to: CChar.self)
-      if name.pointee != UInt8(ascii: ".") { names.append(Path(cString: name)) }
+      let bytes = Path(cString: name).bytes
+      let isHidden =
+        bytes.first == UInt8(ascii: ".")
+        && ([[46], [46, 46]].contains(bytes) || bytes[1] == UInt8(ascii: "_")
+          || isalpha(Int32(bytes[1])) != 0)
+      if !isHidden { names.append(Path(bytes: bytes)) }
     }
     return names
   }

@@ -10,6 +10,8 @@ final class HTTPConnection {
     case collecting(Exchange, length: Int)
     case streaming(Exchange, any BodySink)
     case awaitingAnswer(Exchange)
+    /// Answered, but libwebsockets has not been told yet.
+    case completing
     /// Answered early. Closing on unread input would reset the connection and lose the answer.
     case discardingBody
   }
@@ -19,12 +21,23 @@ final class HTTPConnection {
   /// For the server's own part: a disk that is behind, or an answer that needs another thread.
   private static let longestWait = TimeSpan.seconds(WebContext.longestWaitSeconds)
 
+  /// For a body that was pipelined, libwebsockets loops until it has used up its input. A request
+  /// that is completed inside that loop makes it endless, so these are completed on a later turn.
+  private static var completing: [HTTPConnection] = []
+  private static let completer = Timer {
+    for connection in exchange(&completing, with: []) {
+      if case .completing = connection.phase, !connection.complete() { connection.link.drop() }
+    }
+  }
+
   private let link: Link
   private let limits: Limits
   private let isOverLimit: Bool
   private unowned let delegate: any WebServerDelegate
   private var phase = Phase.awaitingRequest
   private var isReading = true
+  /// The request's method, until the first of its body has come.
+  private var awaitedBodyOf: String?
   /// Nil while the body is one that gets no extensions.
   private var bytesSinceExtension: Int?
   /// Set while libwebsockets is calling, when closing must be left to it.
@@ -61,6 +74,7 @@ final class HTTPConnection {
     case .collect: phase = .collecting(exchange, length: length)
     case .stream(let sink): phase = .streaming(exchange, sink)
     }
+    awaitedBodyOf = request.method
     if length > limits.messageBytes { bytesSinceExtension = 0 }
     guard request.headers[.expect]?.lowercased() == "100-continue" else { return true }
     return link.write {
@@ -70,6 +84,7 @@ final class HTTPConnection {
   }
 
   func bodyArrived(_ bytes: UnsafeRawBufferPointer) -> Bool {
+    if let method = awaitedBodyOf.take(), Self.isRequestLine(bytes, method: method) { return false }
     if let count = bytesSinceExtension.map({ $0 + bytes.count }) {
       bytesSinceExtension = count % Self.bytesPerExtension
       if count >= Self.bytesPerExtension, isReading { renewDeadline() }
@@ -97,7 +112,7 @@ final class HTTPConnection {
       exchange.connection = nil
       sink.bodyWasCut()
     case .collecting(let exchange, _), .awaitingAnswer(let exchange): exchange.connection = nil
-    case .awaitingRequest, .discardingBody: break
+    case .awaitingRequest, .completing, .discardingBody: break
     }
   }
 
@@ -118,17 +133,21 @@ final class HTTPConnection {
   }
 
   func respond(_ response: HTTPResponse, withBody: Bool) {
-    let isOpen: Bool
+    var isOpen: Bool
     if case .awaitingAnswer(let exchange) = phase, !exchange.request.awaitsUnannouncedBody {
-      phase = .awaitingRequest
-      isOpen =
-        send(response, withBody: withBody, closing: false)
-        && lws_http_transaction_completed(link.handle) == 0
+      phase = .completing
+      isOpen = send(response, withBody: withBody, closing: false)
+      if staysOpen != nil, exchange.request.headers[.contentLength] != nil {
+        setReading(false)
+        if Self.completing.isEmpty { Self.completer.fire(after: .zero) }
+        Self.completing.append(self)
+      } else {
+        isOpen = isOpen && complete()
+      }
     } else {
       isOpen = answerEarly(response)
+      setReading(true)
     }
-    setReading(true)
-    renewDeadline()
     if staysOpen != nil { staysOpen = isOpen } else if !isOpen { link.drop() }
   }
 
@@ -136,6 +155,20 @@ final class HTTPConnection {
     guard isReading != exchange(&self.isReading, with: isReading) else { return }
     lws_rx_flow_control(link.handle, isReading ? 1 : 0)
     if isReading { renewDeadline() } else { deadline = EventLoop.now + Self.longestWait }
+  }
+
+  private func complete() -> Bool {
+    phase = .awaitingRequest
+    let isOpen = lws_http_transaction_completed(link.handle) == 0
+    setReading(true)
+    renewDeadline()
+    return isOpen
+  }
+
+  /// libwebsockets 4.1 gives a pipelined request its own head as its body.
+  private static func isRequestLine(_ bytes: UnsafeRawBufferPointer, method: String) -> Bool {
+    let start = bytes.drop { $0 <= 32 }.prefix(method.utf8.count + 1)
+    return !start.isEmpty && (method + " ").utf8.starts(with: start) { $0 | 32 == $1 | 32 }
   }
 
   private func answer(_ exchange: Exchange, by work: (() -> Void)? = nil) -> Bool {

@@ -10,12 +10,14 @@ extension Track {
     ]
   }
 
+  package var briefListing: JSON { summary.merged(with: ["path": JSON(path)]) }
+
   package var listing: JSON {
     let chapters = chapters.map {
       ["title": JSON($0.title), "start": JSON($0.start.seconds)] as JSON
     }
-    return summary.merged(with: [
-      "path": JSON(path), "albumId": JSON(albumID), "albumArtist": JSON(albumArtist),
+    return briefListing.merged(with: [
+      "albumId": JSON(albumID), "albumArtist": JSON(albumArtist),
       "disc": JSON(disc), "number": JSON(number), "year": JSON(year),
       "genres": .array(genres.map(JSON.string)), "chapters": .array(chapters),
     ])

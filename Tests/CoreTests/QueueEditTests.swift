@@ -94,4 +94,12 @@ import Testing
     #expect(rig.answers[1]?.refusalCode == .unplayableTrack)
     #expect(!rig.here.isPlaying)
   }
+
+  @Test func removingEveryEntryOfATrackMovesOnToAnother() {
+    var rig = Rig("aabaca")
+    rig.send(.removeTracks([TrackID("a")]))
+    rig.settle()
+    #expect(rig.playback.queue.entries.map(\.track.text) == ["b", "c"])
+    #expect(rig.track == "b" && rig.here.isPlaying)
+  }
 }

@@ -117,16 +117,33 @@ import Testing
     #expect(scan() == [] && ids == ["drive/a.mp3": id])
   }
 
-  @Test mutating func afterACopyThenADeleteTheOldIDPlaysTheCopy() throws {
+  @Test mutating func aSlowMoveKeepsTheIDAndTheCopysOwnStillPlays() throws {
     let original = try scratch.write("a.mp3", tune())
     scan()
-    let copy = try scratch.write("b.mp3", tune())
+    // File times advance in ticks.
+    usleep(20_000)
+    try scratch.write("b.mp3", tune())
     scan()
     let before = ids
     File.remove(original)
+    scan()
+    #expect(ids == ["b.mp3": before["a.mp3"]])
+    try move("b.mp3", to: "c/b.mp3")
     for _ in 0..<2 { scan() }
-    #expect(before["a.mp3"].flatMap { catalog[$0]?.location } == copy)
-    #expect(ids == before.filter { $0.key == "b.mp3" })
+    #expect(ids == ["c/b.mp3": before["a.mp3"]])
+    #expect(before["b.mp3"].flatMap { catalog[$0]?.name } == Path("c/b.mp3"))
+  }
+
+  @Test mutating func aNewLinkTakesNoTracksID() throws {
+    let real = try scratch.write("z/real.mp3", tune())
+    scan()
+    let before = ids
+    symlink(real.terminated, (scratch.path / "a.mp3").terminated)
+    scan()
+    #expect(ids == before)
+    link(real.terminated, (scratch.path / "b.mp3").terminated)
+    scan()
+    #expect(Array(ids.values) == Array(before.values))
   }
 
   @Test mutating func aFolderCoverInAnyCaseReachesItsDiscs() throws {

@@ -54,6 +54,18 @@ import Testing
     #expect((channels == 1 ? 0.48...0.52 : 0.1...0.3).contains(pairs.map(\.0).max() ?? 0))
   }
 
+  @Test(arguments: [1, 8]) func aPicturesStreamInOggChangesNothing(seconds: Int) throws {
+    let source = Signal.bursts(frames: seconds * 48_000, seed: 6)
+    let path = try scratch.encode(
+      source, rate: 48_000, as: "ffmpeg -v error -f lavfi -i color=d=0.04 -i IN -f ogg OUT")
+    let (straight, decoder) = (try decode(path).readAll(), try decode(path))
+    #expect(abs(straight.count - source.count) < 4096)
+    for frame in [40_000, 100, seconds * 30_000] {
+      try decoder.seek(toFrame: frame)
+      #expect(try decoder.readAll(upTo: 999) == Array(straight[(2 * frame)...].prefix(1998)))
+    }
+  }
+
   @Test func anyNumberOfChannelsIsMixedWithoutClipping() throws {
     let source = [Float](repeating: 0.99, count: 11 * 8000)
     let decoded = try decode(scratch.encode(source, rate: 8000, channels: 11, as: .wav)).readAll()

@@ -96,10 +96,10 @@ import Testing
     var random = SeededRandom(seed: 3)
     let cases: [([UInt8], String)] = [
       ([], "the file is empty"),
-      (Array("<html>Not found</html>".utf8), "it holds no MP3 audio"),
+      (Array("<html>Not found</html>".utf8), "it is not audio in a known format"),
       (
         (0..<500_000).map { _ in UInt8.random(in: 0...255, using: &random) },
-        "it holds no MP3 audio"
+        "it is not audio in a known format"
       ),
       (Array("\0\0\0 ftypM4A ".utf8), "its headers are damaged or missing"),
       (Array("ID3\u{4}\0\0\0\0\0\0MAC ".utf8), "it is Monkey's Audio, which Tutti does not play"),

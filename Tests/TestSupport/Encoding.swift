@@ -23,8 +23,14 @@ extension Scratch {
   package func encode(_ samples: [Float], rate: Int, channels: Int = 2, as encoding: Encoding)
     throws -> Path
   {
+    try encode(samples, rate: rate, channels: channels, as: encoding.rawValue)
+  }
+
+  package func encode(_ samples: [Float], rate: Int, channels: Int = 2, as command: String) throws
+    -> Path
+  {
     let raw = try write("\(UUID())", samples.withUnsafeBytes { [UInt8]($0) }).text
-    let encoder = encoding.rawValue.split(separator: " ").map {
+    let encoder = command.split(separator: " ").map {
       $0 == "IN" ? raw + ".wav" : $0 == "OUT" ? raw + "-out" : String($0)
     }
     try run(

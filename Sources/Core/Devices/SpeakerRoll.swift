@@ -13,20 +13,21 @@ package struct SpeakerRoll<Identity: Hashable & Sendable>: Equatable, Sendable {
 
   package func room(of speaker: MemberID) -> RoomID? { decisions[speaker] ?? nil }
 
-  /// Past `limit`, an absent speaker is forgotten: one without a room if there is any.
-  package mutating func enrol(
+  /// Past `limit`, an absent speaker is forgotten: one without a room if there is any. Returns it.
+  @discardableResult package mutating func enrol(
     _ speaker: MemberID, as identity: Identity, limit: Int, present: Set<MemberID>
-  ) {
+  ) -> MemberID? {
     if let old = speakers.updateValue(speaker, forKey: identity), old != speaker {
       decisions[speaker] = decisions.removeValue(forKey: old)
     }
-    guard speakers.count > limit else { return }
+    guard speakers.count > limit else { return nil }
     let absent = speakers.filter { $0.value != speaker && !present.contains($0.value) }
     guard let leaving = absent.first(where: { room(of: $0.value) == nil }) ?? absent.first else {
-      return
+      return nil
     }
     speakers[leaving.key] = nil
     decisions[leaving.value] = nil
+    return leaving.value
   }
 
   package mutating func assign(_ speaker: MemberID, to room: RoomID?) {

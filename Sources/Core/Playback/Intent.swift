@@ -9,12 +9,14 @@ package enum Intent: Equatable, Sendable {
   case jump(to: EntryID)
   case enqueue([TrackID], next: Bool)
   case remove(EntryID)
+  /// Every entry of these. Only the server asks it.
+  case removeTracks(Set<TrackID>)
   case setRepeat(RepeatMode)
 
   var movesPosition: Bool {
     switch self {
     case .seek, .seekBy, .skip, .jump: true
-    case .play, .pause, .enqueue, .remove, .setRepeat: false
+    case .play, .pause, .enqueue, .remove, .removeTracks, .setRepeat: false
     }
   }
 }

@@ -130,6 +130,9 @@ package struct Playback: Sendable {
     case .remove(let id):
       order.remove(try queue.entry(id), stillHeard: playhead.entries)
       leaveRemovedEntry(now: now)
+    case .removeTracks(let tracks):
+      order.remove(tracks, stillHeard: playhead.entries)
+      leaveRemovedEntry(now: now)
     case .setRepeat(let mode):
       order.queue.repeatMode = mode
     }

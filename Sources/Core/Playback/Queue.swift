@@ -91,7 +91,7 @@ package struct Queue: Sendable {
     entries.insert(contentsOf: added, at: place)
   }
 
-  mutating func remove(_ id: EntryID) {
-    entries.removeAll { $0.id == id }
+  mutating func removeAll(where isUnwanted: (QueueEntry) -> Bool) {
+    entries.removeAll(where: isUnwanted)
   }
 }

@@ -19,7 +19,16 @@ struct RunningOrder: Sendable {
     heirs = heirs.filter { stillHeard.contains($0.key) }.compactMapValues {
       $0 == entry ? heir : $0
     }
-    queue.remove(entry.id)
+    queue.removeAll { $0 == entry }
+  }
+
+  mutating func remove(_ tracks: Set<TrackID>, stillHeard: Set<QueueEntry>) {
+    // Only these few need an heir.
+    let named = stillHeard.union(heirs.values)
+    queue.removeAll { tracks.contains($0.track) && !named.contains($0) }
+    for entry in queue.entries where tracks.contains(entry.track) {
+      remove(entry, stillHeard: stillHeard)
+    }
   }
 
   func heir(of removed: QueueEntry) -> QueueEntry? { heirs[removed] }

@@ -131,6 +131,12 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     return devices[id].map { Array($0.roles.keys) } ?? []
   }
 
+  package mutating func forget(_ id: MemberID) {
+    guard let device = devices.removeValue(forKey: id) else { return }
+    grants[device.token] = nil
+    changed.insert(id)
+  }
+
   package func knows(_ id: MemberID) -> Bool { devices[id] != nil }
 
   package func profile(of id: MemberID) -> Profile { devices[id]?.profile ?? Profile(name: "") }
@@ -154,10 +160,6 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     let idle = devices.filter { $0.value.openSockets == 0 }.sorted {
       $0.value.lastSeen < $1.value.lastSeen
     }
-    for (id, device) in idle.prefix(deviceLimit / 10 + 1) {
-      devices[id] = nil
-      grants[device.token] = nil
-      changed.insert(id)
-    }
+    for (id, _) in idle.prefix(deviceLimit / 10 + 1) { forget(id) }
   }
 }

@@ -13,25 +13,30 @@ package struct PlaylistFile: Sendable {
   private(set) var entries: [Entry] = []
 
   package init(_ bytes: [UInt8], entryLimit: Int) throws(Refusal) {
-    let lines = try Self.lines(of: Self.narrowed(bytes))
-    let first = lines.first { $0.bytes.first != UInt8(ascii: "#") }?.bytes
-    if first?.first == UInt8(ascii: "<") {
-      throw Refusal(.invalidPlaylist, "That is XML or HTML. Save the playlist as M3U, M3U8 or PLS.")
+    var (numbered, isPLS) = ([(number: Int, entry: Entry)](), false)
+    try Self.eachLine(of: Self.narrowed(bytes)) { line throws(Refusal) in
+      if let title = line.bytes.value(after: "#playlist:")
+        ?? line.bytes.value(after: "x-gnome-title=")
+      {
+        let text = String(guessing: title).plainLine(limit: 60)
+        name = name ?? (text.isEmpty ? nil : text)
+      } else if let entry = Self.plsEntry(line) {
+        numbered.append(entry)
+        isPLS = true
+      } else if line.bytes.value(after: "[playlist]") == [] {
+        isPLS = true
+      } else if entries.isEmpty, !isPLS, line.bytes.first == UInt8(ascii: "<") {
+        throw Refusal(
+          .invalidPlaylist, "That is XML or HTML. Save the playlist as M3U, M3U8 or PLS.")
+      } else if !isPLS, line.bytes.first != UInt8(ascii: "#") {
+        entries.append(line)
+      }
+      guard max(entries.count, numbered.count) <= entryLimit else {
+        throw Refusal(.tooLarge, "A playlist may hold up to \(entryLimit) entries.")
+      }
     }
-    let numbered = lines.compactMap(Self.plsEntry)
-    if !numbered.isEmpty || lines.contains(where: { $0.bytes.value(after: "[playlist]") == [] }) {
-      entries = numbered.sorted { $0.number < $1.number }.map(\.entry)
-    } else {
-      entries = lines.filter { $0.bytes.first != UInt8(ascii: "#") }
-    }
-    let title = lines.lazy.compactMap {
-      $0.bytes.value(after: "#playlist:") ?? $0.bytes.value(after: "x-gnome-title=")
-    }.first
-    name = title.map { String(guessing: $0).plainLine(limit: 60) }.flatMap { $0.isEmpty ? nil : $0 }
+    if isPLS { entries = numbered.sorted { $0.number < $1.number }.map(\.entry) }
     guard !entries.isEmpty else { throw Refusal(.invalidPlaylist, "The playlist has no entries.") }
-    guard entries.count <= entryLimit else {
-      throw Refusal(.tooLarge, "A playlist may hold \(entryLimit) entries, not \(entries.count).")
-    }
   }
 
   /// UTF-16, with or without its mark, becomes UTF-8.
@@ -50,21 +55,23 @@ package struct PlaylistFile: Sendable {
   }
 
   /// Those that are not blank, trimmed.
-  private static func lines(of bytes: [UInt8]) throws(Refusal) -> [Entry] {
-    guard !bytes.trimmed.contains(0) else {
-      throw Refusal(.invalidPlaylist, "That is not a text file. Send an M3U, M3U8 or PLS playlist.")
-    }
-    var (lines, number) = ([Entry](), 0)
-    for line in bytes.split(separator: 10, omittingEmptySubsequences: false) {
-      let parts = line.split(separator: 13)
-      for part in parts.isEmpty ? [[]] : parts {
-        number += 1
-        // Joining files leaves a byte order mark in the middle.
-        let text = Array(part.starts(with: [0xEF, 0xBB, 0xBF]) ? part.dropFirst(3) : part).trimmed
-        if !text.isEmpty { lines.append(Entry(line: number, bytes: text)) }
+  private static func eachLine(of bytes: [UInt8], read: (Entry) throws(Refusal) -> Void)
+    throws(Refusal)
+  {
+    var (rest, number) = (bytes[...], 0)
+    while !rest.isEmpty {
+      let line = rest.prefix { $0 != 10 && $0 != 13 }
+      rest = rest[line.endIndex...]
+      rest = rest.dropFirst(rest.starts(with: [13, 10]) ? 2 : 1)
+      number += 1
+      // Joining files leaves a byte order mark in the middle.
+      let text = Array(line.starts(with: [0xEF, 0xBB, 0xBF]) ? line.dropFirst(3) : line).trimmed
+      guard !text.contains(0) else {
+        throw Refusal(
+          .invalidPlaylist, "That is not a text file. Send an M3U, M3U8 or PLS playlist.")
       }
+      if !text.isEmpty { try read(Entry(line: number, bytes: text)) }
     }
-    return lines
   }
 
   private static func plsEntry(_ line: Entry) -> (number: Int, entry: Entry)? {

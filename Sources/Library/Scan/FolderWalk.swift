@@ -21,6 +21,8 @@ package struct FolderWalk {
 
   /// So that loops of links end, and a file that is reached twice is listed once.
   private var seen: Set<FileStatus.Identity>
+  /// Followed last, so that a file is known by its real name if it has one.
+  private var links: ArraySlice<(name: Path, depth: Int, picture: LibraryFile.Picture?)> = []
 
   package init(excluding folders: [Path] = []) {
     seen = Set(folders.compactMap { try? FileStatus(of: $0).identity })
@@ -28,7 +30,10 @@ package struct FolderWalk {
 
   /// Names are relative to `root`.
   package mutating func walk(_ root: Path, from name: Path = Path(""), visit: (Stop) -> Void) {
-    walk(root, name: name, depth: 0, picture: nil, visit: visit)
+    links = [(name, 0, nil)]
+    while let (name, depth, picture) = links.popFirst() {
+      walk(root, name: name, depth: depth, picture: picture, visit: visit)
+    }
   }
 
   private mutating func walk(
@@ -47,7 +52,11 @@ package struct FolderWalk {
         .map(\.name)
       let cover = Self.cover(among: children, in: root) ?? (name.isDiscFolder ? picture : nil)
       for child in children {
-        walk(root, name: child, depth: depth + 1, picture: cover, visit: visit)
+        if FileStatus.isLink(root / child) {
+          links.append((child, depth + 1, cover))
+        } else {
+          walk(root, name: child, depth: depth + 1, picture: cover, visit: visit)
+        }
       }
     } catch {
       visit(.unreadable(name: name, error))

@@ -3,6 +3,8 @@ import Posix
 
 /// The tracks that were known before a scan, to be matched with the files that it meets.
 struct KnownFiles {
+  private static let mostLinks = 16
+
   private let folders: [Path]
   private let all: [TrackID: SharedFile]
   /// By the location's hash, which takes far less memory.
@@ -12,6 +14,7 @@ struct KnownFiles {
     grouping: all.values.filter { $0.value.owner == nil }, by: \.value.fingerprint)
   /// For each fingerprint looked up so far, the tracks that are no longer where they were.
   private var displaced: [String: [SharedFile]] = [:]
+  private var changed: [TrackID: SharedFile] = [:]
   private(set) var unclaimed: [TrackID: SharedFile]
 
   init(_ catalog: Catalog, folders: [Path]) {
@@ -30,25 +33,35 @@ struct KnownFiles {
     return file?.location == location ? file : nil
   }
 
-  mutating func claim(_ id: TrackID) { unclaimed[id] = nil }
-
-  /// The track that `file` is, if it was known under any name.
-  mutating func original(of file: LibraryFile) -> LibraryFile? {
-    if let here = unclaimed(at: file.location), here.fingerprint == file.fingerprint { return here }
-    guard let twins = byFingerprint[file.fingerprint] else { return nil }
-    let moved = (displaced[file.fingerprint] ?? twins.filter { hasLeft($0.value) }).filter {
-      unclaimed[$0.value.track.id] != nil
-    }
-    displaced[file.fingerprint] = moved
-    return (moved.first { $0.value.name.name == file.name.name } ?? moved.first)?.value
+  /// `file` is the track as it is now, if that differs from what was known.
+  mutating func claim(_ id: TrackID, changedTo file: LibraryFile?) {
+    unclaimed[id] = nil
+    changed[id] = file.map(SharedFile.init)
   }
 
-  /// A file with the same contents that this scan has met, as when a move was a copy, then a delete.
+  /// The track that `file` is, if it was known under any name.
+  mutating func original(of file: LibraryFile, identity: FileStatus.Identity) -> LibraryFile? {
+    if let here = unclaimed(at: file.location), here.fingerprint == file.fingerprint { return here }
+    guard let twins = byFingerprint[file.fingerprint] else { return nil }
+    // The walk meets a file with two names only once, and may now have met the other first.
+    let linked = twins.prefix(Self.mostLinks).filter {
+      (try? FileStatus(of: $0.value.location).identity) == identity
+    }
+    let moved = displaced[file.fingerprint] ?? twins.filter { hasLeft($0.value) }
+    displaced[file.fingerprint] = moved
+    func likelihood(_ other: SharedFile) -> Int {
+      (other.value.missingSince == nil ? 2 : 0) + (other.value.name.name == file.name.name ? 1 : 0)
+    }
+    return (linked + moved).filter { unclaimed[$0.value.track.id] != nil }
+      .max { likelihood($0) < likelihood($1) }?.value
+  }
+
+  /// A known track with the same contents that this scan has met.
   mutating func survivingTwin(of file: LibraryFile) -> LibraryFile? {
-    let twins = byFingerprint[file.fingerprint]
-    return twins?.first {
-      unclaimed[$0.value.track.id] == nil && !hasLeft($0.value)
-    }?.value
+    let twins = byFingerprint[file.fingerprint] ?? []
+    return twins.lazy.filter { [unclaimed] in unclaimed[$0.value.track.id] == nil }
+      .map { [changed] in (changed[$0.value.track.id] ?? $0).value }
+      .first { $0.fingerprint == file.fingerprint && $0.missingSince == nil }
   }
 
   private func hasLeft(_ file: LibraryFile) -> Bool {

@@ -13,6 +13,9 @@ package struct Scanner {
   ]
   private static let playlistExtensions: Set = ["m3u", "m3u8", "pls"]
 
+  /// In seconds: from a copy to the delete that makes it a move.
+  private static let longestMove = 86_400
+
   /// What has been found since the caller last emptied it.
   package var findings: [Finding] = []
   package private(set) var filesSeen = 0
@@ -51,14 +54,7 @@ package struct Scanner {
     for file in exchange(&replacements, with: []) {
       accept(file, as: known.unclaimed(at: file.location))
     }
-    for var file in known.unclaimed.values.map(\.value) where file.missingSince == nil {
-      file.missingSince = secondsSince1970
-      // Queues that name it then play the copy.
-      if let twin = known.survivingTwin(of: file) {
-        (file.folder, file.name) = (twin.folder, twin.name)
-      }
-      findings.append(.file(file))
-    }
+    for file in known.unclaimed.values.map(\.value) { lose(file, now: secondsSince1970) }
     findings += skips.keys.map { .skip($0, nil) }
   }
 
@@ -76,7 +72,7 @@ package struct Scanner {
       (file.folder, file.name, file.track.path, file.missingSince) = (folder, name, name.text, nil)
       file.show(picture)
       trackCount += 1
-      known.claim(file.track.id)
+      known.claim(file.track.id, changedTo: file == old ? nil : file)
       if file != old { findings.append(.file(file)) }
       return
     }
@@ -99,7 +95,7 @@ package struct Scanner {
         describedAs: describe(location), file: opened, folder: folder, name: name, shownName: name)
       file.show(picture)
       trackCount += 1
-      let original = known.original(of: file)
+      let original = known.original(of: file, identity: status.identity)
       if original == nil, known.unclaimed(at: location) != nil {
         replacements.append(file)
       } else {
@@ -115,11 +111,31 @@ package struct Scanner {
     }
   }
 
+  private mutating func lose(_ file: LibraryFile, now: Int) {
+    var lost = file
+    if var twin = known.survivingTwin(of: file) {
+      let isFreshCopy =
+        twin.touched > file.touched && twin.touched / 1_000_000_000 > now - Self.longestMove
+      if file.missingSince == nil, isFreshCopy {
+        // A move between drives is a copy, then a delete. The copy's own short-lived id is the one lost.
+        (lost, twin.track.id, twin.analysis) = (twin, file.track.id, nil)
+        lost.missingSince = now
+        known.claim(lost.track.id, changedTo: lost)
+        accept(twin, as: file)
+        return findings.append(.file(lost))
+      }
+      // Queues that name it then play the twin.
+      (lost.folder, lost.name) = (twin.folder, twin.name)
+    }
+    lost.missingSince = file.missingSince ?? now
+    if lost != file { findings.append(.file(lost)) }
+  }
+
   private mutating func accept(_ found: LibraryFile, as original: LibraryFile?) {
     var file = found
     if let original {
       file.track.id = original.track.id
-      known.claim(original.track.id)
+      known.claim(original.track.id, changedTo: file)
     }
     findings.append(.file(file))
   }

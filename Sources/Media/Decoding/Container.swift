@@ -55,6 +55,15 @@ final class Container {
     streams.first { $0.pointee.codecpar.pointee.codec_type == AVMEDIA_TYPE_AUDIO }
   }
 
+  /// Covers and chapters' pictures are video streams too, and so is a cover that was re-encoded.
+  var isVideo: Bool {
+    guard !["M4A ", "M4B "].contains(tag("major_brand")) else { return false }
+    return streams.map(\.pointee).contains {
+      $0.codecpar.pointee.codec_type == AVMEDIA_TYPE_VIDEO && $0.nb_frames != 1
+        && $0.disposition & AV_DISPOSITION_ATTACHED_PIC == 0
+    }
+  }
+
   var chapters: [(title: String, start: MediaTime)] {
     guard let context = context?.pointee else { return [] }
     return UnsafeBufferPointer(start: context.chapters, count: Int(context.nb_chapters))

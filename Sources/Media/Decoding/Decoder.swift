@@ -41,13 +41,25 @@ package enum Decoders {
     let decoder: any Decoder =
       switch format {
       case .mp3: try MP3Decoder(file, index: index)
-      case .vorbis: try VorbisDecoder(FileStream(file, from: start))
-      case .opus: try OpusDecoder(FileStream(file, from: start))
+      case .vorbis, .opus: try ogg(FileStream(file, from: start), format: format)
       default: try GeneralDecoder(FileStream(file, from: start), format: format)
       }
     guard sampleRates.contains(decoder.sampleRate) else {
       throw Failure("its sample rate of \(decoder.sampleRate) Hz cannot be played")
     }
     return decoder
+  }
+
+  /// libopusfile refuses channels of unknown position, and libvorbisfile loses its way in some files
+  /// that also hold a picture's stream.
+  private static func ogg(_ stream: FileStream, format: Format) throws(Failure) -> any Decoder {
+    do throws(Failure) {
+      let decoder: any Decoder =
+        if format == .opus { try OpusDecoder(stream) } else { try VorbisDecoder(stream) }
+      try decoder.seek(toFrame: 0)
+      return decoder
+    } catch {
+      return try GeneralDecoder(stream, format: format)
+    }
   }
 }

@@ -26,7 +26,7 @@ final class MP3Decoder: Decoder {
     acceptFloats(atRate: 0)
     guard mpg123_open_fd(handle, file.descriptor) == 0,
       mpg123_getformat(handle, &sampleRate, nil, nil) == 0, sampleRate > 0, hasRunOfFrames()
-    else { throw Failure("it holds no MP3 audio") }
+    else { throw Failure("it is not audio in a known format") }
     // If files of different rates were joined into this one, mpg123 converts the later ones.
     acceptFloats(atRate: sampleRate)
     // A frame borrows up to 511 bytes from earlier ones, or 255 below 32 kHz, and at the lowest bit

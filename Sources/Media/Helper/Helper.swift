@@ -1,4 +1,5 @@
 package import Core
+import Glibc
 package import Posix
 import Synchronization
 
@@ -22,7 +23,12 @@ package final class Helper: Sendable {
     /// Counts the processes that have ended, and taken their open decoders with them.
     var losses = 0
     var wasUsed = false
+    var timeouts: [Path: Int] = [:]
   }
+
+  /// A stalled drive is no fault of a file's. It is blamed after so many time-outs.
+  private static let timeoutsForBlame = 3
+  private static let mostTimeoutsKept = 1024
 
   private let state = Mutex(State())
   private let priority: Priority
@@ -80,7 +86,7 @@ package final class Helper: Sendable {
   func ask(_ errand: Errand, _ arguments: any Packable...) throws(Loss) -> Parcel {
     var request = Parcel(packing: errand.rawValue)
     for argument in arguments { request.add(argument) }
-    let message = Array(request.bytes)
+    let (message, path) = (Array(request.bytes), arguments.first as? Path)
     return try state.withLock { state throws(Loss) in
       let process = try start(&state)
       do throws(Channel.Interruption) {
@@ -96,11 +102,17 @@ package final class Helper: Sendable {
           }
         }
       } catch {
-        if error == .timedOut { process.kill() }
         state.process = nil
         state.losses += 1
-        let reason = error == .timedOut ? "reading it took too long" : "it crashed its decoder"
-        throw Loss(failure: Failure(reason), mayBeChance: error == .closed)
+        guard error == .timedOut else {
+          throw Loss(failure: Failure("it crashed its decoder"), mayBeChance: true)
+        }
+        process.kill()
+        if state.timeouts.count >= Self.mostTimeoutsKept { state.timeouts = [:] }
+        if let path { state.timeouts[path, default: 0] += 1 }
+        let isBlamed = path.flatMap { state.timeouts[$0] } ?? 0 >= Self.timeoutsForBlame
+        let failure = Failure("reading it took too long", code: isBlamed ? nil : ETIMEDOUT)
+        throw Loss(failure: failure, mayBeChance: false)
       }
     }.get()
   }

@@ -23,12 +23,18 @@ struct Tags {
 
   init(of path: Path) throws(Failure) {
     let file = try File(path)
-    let (format, start) = try Format.of(file)
+    var (format, start) = try Format.of(file)
+    if format == .mp3, try file.read(4, at: start) == Array("RIFF".utf8) {
+      readWithTagLib(path, as: .mp3)
+      format = .wav
+    }
     readWithTagLib(path, as: format)
     // TagLib has no chapters outside ID3, and cannot open some WAV and MP4 files.
     guard format != .mp3, format != .aac,
       let container = try? Container(FileStream(file, from: start), format: format)
     else { return }
+    // A music folder may hold home videos, which are not for guests.
+    if format == .mp4, container.isVideo { throw Failure("it is a video") }
     cover = cover ?? container.cover
     if chapters.isEmpty { chapters = Array(container.chapters.prefix(Self.mostChapters)) }
     for (name, other) in Self.fields where properties[name] == nil {

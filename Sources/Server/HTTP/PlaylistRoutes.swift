@@ -51,7 +51,7 @@ struct PlaylistRoutes {
     try playlists.open(
       call.arguments[0],
       then: handler(call) { playlist, misses in
-        let tracks = page.of(playlist.tracks).compactMap { library.catalog[$0]?.track.listing }
+        let tracks = page.of(playlist.tracks).compactMap { library.catalog[$0]?.track.briefListing }
         let total = JSON(playlist.tracks.count)
         call.answer(
           Self.summary(playlist, misses).merged(with: ["total": total, "tracks": .array(tracks)]))

@@ -23,7 +23,7 @@ struct UploadRoutes {
       "bytes": JSON(uploads.ledger.bytes(in: room.id)),
       "quotaBytes": JSON(limits.roomUploadMegabytes << 20),
       "largestBytes": JSON(limits.uploadMegabytes << 20), "total": JSON(tracks.count),
-      "tracks": .array(try call.page().of(tracks).map(\.listing)),
+      "tracks": .array(try call.page().of(tracks).map(\.briefListing)),
     ])
   }
 

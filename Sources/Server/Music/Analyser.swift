@@ -15,13 +15,18 @@ final class Analyser {
   weak var library: MusicLibrary?
   /// While a scan has the disk, only what is about to be heard is analysed.
   var yieldsToScan = true {
-    didSet { wake() }
+    didSet {
+      if !yieldsToScan { for id in exchange(&postponed, with: []) { queue.add(id) } }
+      wake()
+    }
   }
 
   private let services: Services
   private var queue = AnalysisQueue()
   private var idle: [Lane]
   private var inProgress: Set<TrackID> = []
+  /// Changed, gone or unreadable for now. They are tried again after the next scan.
+  private var postponed: Set<TrackID> = []
   private var isWakeDue = false
   private var lastReport = ServerInstant.origin
   private var hasReported = false
@@ -41,7 +46,10 @@ final class Analyser {
     wake()
   }
 
-  func drop(_ id: TrackID) { queue.remove(id) }
+  func drop(_ id: TrackID) {
+    queue.remove(id)
+    postponed.remove(id)
+  }
 
   func favour(_ ids: some Sequence<TrackID>) { queue.favour(ids) }
 
@@ -85,17 +93,21 @@ final class Analyser {
     queue.remove(id)
     guard let library, var file = library.catalog[id], file.missingSince == nil else { return }
     guard file.location == read.location, file.stamp == read.stamp else { return queue.add(id) }
-    // A file that has changed or gone is the next scan's business.
-    guard let status, status.stamp == file.stamp else { return }
+    guard let status, status.stamp == file.stamp else {
+      postponed.insert(id)
+      return
+    }
     switch result {
     case .success(let (analysis, waveform)):
       file.adopt(analysis)
       services.journal.record(durably: false) { $0.waveforms[id] = waveform }
+    case .failure(let failure) where failure.code != nil:
+      postponed.insert(id)
+      return
     case .failure(let failure):
       file.missingSince = Process.secondsSince1970
       services.console.print("Skipped \(file.track.path.quoted): \(failure.reason).")
-      let verdictOn = failure.code == nil ? status.touched : nil
-      let skip = Skip(name: file.track.path, reason: failure.reason, verdictOn: verdictOn)
+      let skip = Skip(name: file.track.path, reason: failure.reason, verdictOn: status.touched)
       if file.owner == nil { library.setSkip(skip, at: file.location) }
     }
     library.put([file])

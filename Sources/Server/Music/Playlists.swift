@@ -9,6 +9,10 @@ import Store
 final class Playlists {
   typealias Handler = @MainActor (Result<(Playlist, [Resolution.Miss]), Refusal>) -> Void
 
+  /// Each may hold megabytes while it waits.
+  private static let mostReads = 8
+
+  private var readCount = 0
   private var saved: [String: Playlist]
   private var foundCache: (files: [Path], byID: [String: Path], ids: [String]) = ([], [:], [])
   private let library: MusicLibrary
@@ -107,6 +111,9 @@ final class Playlists {
     id: String, name: String?, owner: RoomID?, base: String?, then handler: @escaping Handler,
     read: @escaping @Sendable () throws(Refusal) -> [UInt8]
   ) throws(Refusal) {
+    guard readCount < Self.mostReads else {
+      throw Refusal(.busy, "Too many playlists are being read. Try again in a second.")
+    }
     let limit = services.limits.queueEntries
     try library.query(
       { index in
@@ -116,6 +123,11 @@ final class Playlists {
           let name = name ?? file.name ?? "Playlist"
           return (Playlist(id: id, name: name, owner: owner, tracks: found.tracks), found.misses)
         }
-      }, then: handler)
+      },
+      then: { [self] in
+        readCount -= 1
+        handler($0)
+      })
+    readCount += 1
   }
 }

@@ -58,16 +58,26 @@ final class Uploads {
   func delete(_ id: TrackID, from room: LiveRoom, then done: @escaping @MainActor () -> Void)
     throws(Refusal)
   {
-    guard let file = library.catalog[id], file.owner == room.id else {
+    guard let file = library.catalog[id], byRoom[room.id]?.contains(id) == true else {
       throw Refusal(.unknownTrack, "The room has no upload \(id.text.quoted).")
     }
-    room.removeEntries { $0 == id }
-    library.remove(upload: id)
     ledger.remove(file.stamp.size, in: room.id)
     byRoom[room.id]?.removeAll { $0 == id }
+    // Under this name, a crash leaves both the track and its file, or neither.
+    let doomed = folder / (id.text + Self.unfinished)
+    onDisk {
+      try? File.rename(file.location, to: doomed)
+    } then: { [self] in
+      room.submit(.removeTracks([id]))
+      library.remove(upload: id)
+      services.journal.whenSaved { [self] _ in onDisk({ File.remove(doomed) }, then: done) }
+    }
+  }
+
+  private func onDisk(_ work: @escaping Worker.Job, then next: @escaping @MainActor () -> Void) {
     worker.run { [services] in
-      File.remove(file.location)
-      services.mailbox.post(done)
+      work()
+      services.mailbox.post(next)
     }
   }
 

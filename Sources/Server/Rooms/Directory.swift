@@ -128,6 +128,12 @@ final class Directory {
       token: Digest(of: Secret.key()), profile: Profile(name: name, isSpeaker: true))
   }
 
+  /// Anyone can make up speakers, and they must not crowd out people's devices.
+  func forget(speaker: MemberID) {
+    access.forget(speaker)
+    saveDevices(durably: false)
+  }
+
   /// Follow with `release`.
   func seat(speaker: MemberID, in room: RoomID) -> Member {
     defer { saveDevices(durably: false) }

@@ -100,12 +100,6 @@ final class LiveRoom {
     submit(intent, id: nil, from: .key(.admin), role: .admin)
   }
 
-  func removeEntries(where isUnwanted: (TrackID) -> Bool) {
-    for entry in model.playback.queue.entries.reversed() where isUnwanted(entry.track) {
-      submit(.remove(entry.id))
-    }
-  }
-
   func change(_ change: OptionsChange, as role: Role) throws(Refusal) {
     let wasLevelling = model.options.levelling
     try model.change(change, as: role)

@@ -19,6 +19,8 @@ final class SpeakerConnection {
   private var deadline: ServerInstant
   private var writer = SnapcastWriter()
   private var seat: SpeakerSeat?
+  /// Applied at the next tick, as each change goes to the disk and to the whole room.
+  private var reportedVolume: Double?
 
   init(stream: TCPStream, peer: String, speakers: Speakers) {
     self.stream = stream
@@ -51,6 +53,9 @@ final class SpeakerConnection {
   }
 
   func tick(now: ServerInstant) {
+    if let member, let volume = reportedVolume.take() {
+      speakers.directory.change(member) { $0.settings.volume = volume }
+    }
     if now > deadline || writer.isSpent { close() } else { write() }
   }
 
@@ -75,8 +80,8 @@ final class SpeakerConnection {
       try move(to: speakers.room(of: member))
     case (.time(let id, let sent), _):
       queue(.time(refersTo: id, sent: sent, received: now))
-    case (.volume(let volume), let member?):
-      speakers.directory.change(member) { $0.settings.volume = volume }
+    case (.volume(let volume), .some):
+      reportedVolume = volume
     case (.hello, _), (.volume, nil):
       throw Refusal(.helloRequired, "A speaker must say hello once, and first.")
     }

@@ -81,7 +81,9 @@ final class Speakers {
       member = try directory.registerSpeaker(named: name)
     }
     let present = Set(connections.values.compactMap(\.member))
-    roll.enrol(member, as: fingerprint, limit: directory.limits.speakers, present: present)
+    let dropped = roll.enrol(
+      member, as: fingerprint, limit: directory.limits.speakers, present: present)
+    if let dropped { directory.forget(speaker: dropped) }
     // A speaker that lost power never closed its old connection.
     for other in connections.values where other.member == member { other.close() }
     if room(of: member) == nil {

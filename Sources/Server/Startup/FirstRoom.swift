@@ -25,7 +25,10 @@ final class FirstRoom {
     }
     // The demo tunes make way for real music.
     let folders = library.folders
-    if !folders.isDemo { room.removeEntries { library.catalog[$0]?.folder == folders.demo } }
+    let demos = room.model.playback.queue.entries.map(\.track).filter {
+      library.catalog[$0]?.folder == folders.demo
+    }
+    if !folders.isDemo, !demos.isEmpty { room.submit(.removeTracks(Set(demos))) }
     startsByItself = room.model.playback.queue.entries.isEmpty
   }
 
