@@ -68,7 +68,8 @@ export class TuttiClient extends EventTarget {
         ...this.#audioRequest(),
       }),
       onMessage: (message) => this.#receive(message),
-      onAudio: (message) => this.player?.receive(message),
+      onAudio: (message) => this.player?.receive(message, this.connection.isClockConfirmed),
+      onStall: () => this.player?.linkStalled(),
       onStatus: () => this.#changed(),
     });
     this.player = audio

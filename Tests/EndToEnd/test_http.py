@@ -1,8 +1,10 @@
+import itertools
 import socket
 
 import pytest
 
 from rig.server import Room, Server
+from rig.workspace import wait_for
 
 
 def exchange(server, request):
@@ -147,6 +149,28 @@ def test_unusual_requests_are_answered_or_closed(workspace, music):
     for request, start in cases:
         assert exchange(server, request)[:12] == start, request
     assert server.call("/healthz")
+
+
+def test_a_pipelined_body_is_never_acted_on_and_hangs_nothing(server, room):
+    head = f" HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {server.token}\r\n"
+    firsts = [
+        f"GET /healthz{head}\r\n",
+        f"GET /api/tracks{head}\r\n",
+        f"POST /x{head}Content-Length: 1\r\n\r\nx",
+    ]
+    starts = [
+        "POST /x",
+        "DELETE /api/playlists/x",
+        f"POST {room.path}/uploads",
+        "\r\nPOST /api/rooms",
+    ]
+    for first, start, length in itertools.product(firsts, starts, (1, 2, 3000)):
+        second = f"{start}{head}Content-Length: {length}\r\nConnection: close\r\n\r\n{'{' * length}"
+        assert (
+            b"invalid_json" not in exchange(server, (first + second).encode()) or start[0] == "\r"
+        )
+        assert server.call("/healthz")
+    wait_for(lambda: not list((server.data / "uploads").iterdir()), "nothing to be left")
 
 
 def test_rooms_and_connections_are_limited(workspace, music):

@@ -102,6 +102,28 @@ def test_every_format_is_read_by_content_and_the_folder_is_left_alone(workspace,
     assert contents() == before
 
 
+def test_files_as_tools_and_recorders_leave_them(workspace, folder):
+    scratch, video = workspace.folder(), ["-f", "lavfi", "-i", "color=red:s=32x32:d=1"]
+    tone(folder / "...And Justice/.38.mp3", title="Plays")
+    tone(folder / "picture first.ogg", *video, "-map", 1, "-map", 0, title="Plays")
+    tone(folder / "unplaced.opus", "-mapping_family", 255, title="Plays")
+    tone(folder / "wrapped.wav", "-c:a", "libmp3lame", title="Plays")
+    tag = b"ID3\3\0\0\0\0\0\x0a" + bytes(10)
+    (folder / "padded.flac").write_bytes(
+        tag + bytes(5000) + tone(scratch / "a.flac", title="Plays").read_bytes()
+    )
+    (folder / "Plays.aac").write_bytes(tone(scratch / "a.aac").read_bytes()[100:])
+    tone(folder / "IMG_0001.MOV", *video)
+    server = Server(workspace, folder)
+    server.wait_for_analysis()
+    found = {
+        path: (track["title"], round(track["duration"], 1))
+        for path, track in by_path(server).items()
+    }
+    assert len(found) == 6 and set(found.values()) == {("Plays", 1)}, found
+    assert server.call("/api/library")["skipped"] == 0
+
+
 def test_covers_and_waveforms_need_their_key_or_a_reason_to_see_them(workspace, folder):
     tone(folder / "a/1.flac", "-af", "volume=0:enable='gte(t,1)'", seconds=2)
     picture(folder / "a/COVER.JPG", "blue", "100x100")

@@ -59,7 +59,7 @@ def test_a_dj_searches_browses_and_queues(room, browser):
     browser.click("#add-all")
     wait_for(lambda: queued(room) == ["晴天", MARKUP, "晴天"], "the album")
     browser.choose("#browse", "skipped")
-    shows(browser, "#list", "it holds no MP3 audio")
+    shows(browser, "#list", "it is not audio in a known format")
     browser.click("#levelling")
     wait_for(lambda: not room.state()["options"]["levelling"], "the option")
     assert browser.errors() == []

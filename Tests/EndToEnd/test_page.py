@@ -86,3 +86,40 @@ def test_the_client_plays_without_the_page(server, room, stage, browser):
     )
     stage.wait_for_sound()
     assert room.state()["memberCount"] == 1
+
+
+COUNT_SOCKETS = """
+globalThis.sockets = 0;
+WebSocket = class extends WebSocket { constructor(url) { super(url); sockets++; } };
+"""
+
+
+def test_coming_into_view_while_loading_opens_one_socket(room, browser):
+    event = "document.dispatchEvent(new Event('visibilitychange'))"
+    browser.before_each_page(f"{COUNT_SOCKETS} addEventListener('DOMContentLoaded', () => {event})")
+    browser.open(room.url(LAN_HOST))
+    assert browser.evaluate("[sockets, tutti.welcome.codec]") == [1, "opus"]
+
+
+def test_a_server_that_slept_causes_no_storm_of_reconnects(server, room, browser):
+    room.send("play")
+    Client(room, {"codecs": ["opus"]})
+    link = Link(server.port, delay_ms=10, jitter_ms=1, seed=1)
+    browser.before_each_page(COUNT_SOCKETS)
+    browser.open(room.url(port=link.port)).wait_for("tutti.isAudible")
+    browser.evaluate("""{
+      tutti.connection.restart();
+      const now = performance.now.bind(performance);
+      performance.now = () => now() + 60_000;
+      sockets = 0;
+    }""")
+    time.sleep(3)
+    assert browser.evaluate("sockets") <= 1 and browser.evaluate("tutti.figures.codec") == "opus"
+
+
+def test_music_plays_where_repeating_timers_never_fire(room, stage, browser):
+    room.send("play")
+    browser.before_each_page("setInterval = () => 0")
+    browser.open(room.url(LAN_HOST))
+    stage.wait_for_sound()
+    assert stage.listen(3)[0, : 2 * 48_000].reshape(100, -1).std(axis=1).min() > 0.01

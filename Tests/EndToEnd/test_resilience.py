@@ -30,7 +30,9 @@ def party():
         party = Party(workspace, speakers=1)
         party.room = Room(party.server)
         party.room.send("play")
-        party.quiet_listener = workspace.enter_context(ThreadPoolExecutor()).submit(listen_quietly, party.room)
+        party.quiet_listener = workspace.enter_context(ThreadPoolExecutor()).submit(
+            listen_quietly, party.room
+        )
         party.link = Link(party.server.port, delay_ms=5, jitter_ms=1, seed=1)
         party.browser = party.chromium(0).open(party.room.url(LAN_HOST, party.link.port))
         party.stage.wait_for_sound()

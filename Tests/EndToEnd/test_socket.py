@@ -170,12 +170,14 @@ def test_a_file_that_cannot_be_decoded_is_skipped_with_a_notice(workspace, music
     shutil.copytree(music, folder)
     (folder / "fake.mp3").write_text("Not audio")
     server = Server(workspace, folder)
-    wait_for(lambda: 'fake.mp3": it holds no MP3 audio' in server.output(), "a warning")
+    wait_for(lambda: 'fake.mp3": it is not audio in a known format' in server.output(), "a warning")
     room = Room(server)
     (folder / "01.mp3").write_bytes(bytes(50_000))
     client = Client(room, {"codecs": ["opus"]})
     room.send("seek", position=29.5)
     room.send("play")
-    assert client.until("notice")["message"] == 'Skipped "Probe 1": it holds no MP3 audio.'
+    assert (
+        client.until("notice")["message"] == 'Skipped "Probe 1": it is not audio in a known format.'
+    )
     assert client.until("audio", lambda message: message["entry"] == 3)
     assert room.state()["playing"]

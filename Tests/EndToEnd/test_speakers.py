@@ -1,5 +1,6 @@
 """Debian's stock snapclient, and a browser beside it."""
 
+import json
 import socket
 import struct
 import subprocess
@@ -9,6 +10,7 @@ import numpy as np
 import pytest
 
 from rig.browser import Chromium
+from rig.client import Client
 from rig.party import Party, start_snapclient
 from rig.probe import RATE, Agreement
 from rig.server import Room, Server
@@ -127,3 +129,22 @@ def test_each_channel_mode_plays_its_part(workspace, player):
         levels[channel] = stage.listen(0.3).std()
     ratios = [levels[channel] / levels["stereo"] for channel in ("left", "right", "mono")]
     assert ratios == pytest.approx([1, 0, 0.5], abs=0.1)
+
+
+def test_made_up_speakers_do_not_crowd_out_peoples_devices(workspace, music):
+    server = Server(workspace, music, "--snapcast-port", 0, "--max-devices", 8, "--max-speakers", 3)
+    room = Room(server)
+    client = Client(room)
+    token = client.until("welcome")["token"]
+    client.socket.close()
+    for number in range(20):
+        hello = json.dumps({"ID": str(number), "HostName": "x"}).encode()
+        with socket.create_connection(
+            ("127.0.0.1", server.snapcast_port()), timeout=5
+        ) as connection:
+            connection.sendall(
+                struct.pack("<3H4i2I", 5, 1, 0, 0, 0, 0, 0, len(hello) + 4, len(hello)) + hello
+            )
+            assert connection.recv(1)
+        wait_for(lambda: not server.call("/api/speakers")["speakers"], "it to leave")
+    assert server.request(room.path, key=token).status == 200

@@ -7,6 +7,8 @@ import subprocess
 import threading
 import time
 from contextlib import closing, suppress
+from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import websocket
@@ -182,3 +184,24 @@ def test_a_backup_taken_while_serving_restores(workspace, server, room):
         result = tutti("backup", *arguments)
         assert result.returncode != 0 and cause in result.stderr
     assert precious.read_text() == "keep"
+
+
+def test_a_database_of_format_1_opens_whole(server):
+    dump = (Path(__file__).parents[1] / "Examples/database-1.sql").read_text()
+    server.kill()
+    for file in server.data.glob("tutti.db*"):
+        file.unlink()
+    with closing(sqlite3.connect(server.data / "tutti.db")) as database:
+        database.executescript(dump)
+    server.start()
+    assert "/r/9rddjhsfzf#egtwxvavkycas3bmxy68wjdtq7" in server.output()
+    room = SimpleNamespace(server=server, path="/api/rooms/j3wc113bsx", listen_key=None)
+    state = server.call(room.path, key="7xrm0ybfhgz81wje6p9e8jx3hf")
+    assert [entry["track"]["title"] for entry in state["queue"]] == ["One", "Two"]
+    assert (state["position"], state["duration"], state["options"]["levelling"]) == (1.5, 2, False)
+    member = Client(room, {"token": re.search(r"token is (\w+)", dump)[1]}).until("welcome")[
+        "member"
+    ]
+    assert (member["name"], member["role"], member["delay"]) == ("Ada", "dj", 0.23)
+    [playlist] = server.call("/api/playlists")["playlists"]
+    assert (playlist["name"], playlist["count"]) == ("Kept", 2)

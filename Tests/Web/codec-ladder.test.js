@@ -49,3 +49,12 @@ test("best quality starts from PCM, and PCM is all that is left without Opus", (
   );
   assert.deepEqual([ladder.codecs(true)[0], ladder.codecs(false)], ["opus", ["pcm"]]);
 });
+
+test("a stalled link gives up PCM, but not Opus", () => {
+  const ladder = new CodecLadder();
+  ladder.prefer(true);
+  for (let stall = 0; stall < 2; stall++) {
+    ladder.stalled();
+    assert.equal(ladder.codecs(true)[0], "opus");
+  }
+});

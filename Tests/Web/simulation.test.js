@@ -72,15 +72,27 @@ for (const seed of [1, 2, 3]) {
   });
 }
 
-for (const period of [0.3, 1, 3]) {
+for (const period of [0.3, 1, 3, 6, 20]) {
   test(`a latency report that flutters every ${period} s causes no repeated jumps`, (context) => {
     const simulation = settled(context);
     const before = simulation.jumps;
     simulation.misreport = (time) => (Math.floor(time / period) % 2) * 0.06;
     p95(simulation.run(300));
-    assert.ok(simulation.jumps - before <= 1, `${simulation.jumps - before} jumps`);
+    assert.ok(
+      simulation.jumps - before <= (period > 4 ? 2 : 1),
+      `${simulation.jumps - before} jumps`,
+    );
   });
 }
+
+test("a real change of latency is followed through a flutter", (context) => {
+  const simulation = settled(context);
+  simulation.misreport = (time) => (Math.floor(time / 3) % 2) * 0.06;
+  simulation.run(60);
+  simulation.latency = () => 0.25;
+  simulation.run(10);
+  assert.ok(p95(simulation.run(30)) < 80);
+});
 
 test("timers that fire once a second cause no dropout and no jump", (context) => {
   const simulation = settled(context);

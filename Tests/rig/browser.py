@@ -67,6 +67,9 @@ class Chromium:
         self.wait_for("globalThis.tutti && (tutti.state || tutti.connection.refusal) && true")
         return self
 
+    def before_each_page(self, script):
+        self.command("Page.addScriptToEvaluateOnNewDocument", source=script)
+
     def evaluate(self, expression):
         reply = self.command(
             "Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True

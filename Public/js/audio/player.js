@@ -16,6 +16,9 @@ const TICK_MS = 10;
 const SECONDS_BETWEEN_SCHEDULES = 0.045;
 /** Audio this many seconds late is a backlog, from a sleep or a freeze, and not worth reading. */
 const HOPELESSLY_LATE = 3;
+/** A timer this many seconds late is being throttled. It is stood in for while audio comes. */
+const THROTTLED = 0.1;
+const STAND_IN_SECONDS = 8;
 
 /**
  * @typedef {object} PlayerDelegate
@@ -40,7 +43,13 @@ export class Player {
   #isSilencedByUser = false;
   #epoch = -1;
   #lastSchedule = 0;
-  #timer = setInterval(() => this.#tick(), TICK_MS);
+  #lastAudio = -Infinity;
+  #lastTimer = localTime();
+  #isStandingIn = false;
+  #timer = setInterval(() => {
+    this.#lastTimer = localTime();
+    this.#tick();
+  }, TICK_MS);
   #delegate;
 
   /** @param {PlayerDelegate} delegate */
@@ -126,12 +135,17 @@ export class Player {
     this.#schedule();
   }
 
-  /** @param {AudioMessage} message */
-  receive(message) {
+  /**
+   * @param {AudioMessage} message
+   * @param {boolean} canJudgeLateness
+   */
+  receive(message, canJudgeLateness) {
+    this.#lastAudio = localTime();
+    this.#standInForTimer();
     this.codec = message.codec;
     this.decoders.decode(message);
     const [clock, time] = [this.#delegate.serverClock(), localTime()];
-    if (!clock.isReady) return;
+    if (!clock.isReady || !canJudgeLateness) return;
     const lead =
       message.start +
       (message.packets.length * PACKET_FRAMES) / STREAM_RATE -
@@ -139,6 +153,10 @@ export class Player {
     const step = this.decoders.hasOpus ? this.#ladder.observe({ time, lead }) : null;
     if (step === "down" || lead < -HOPELESSLY_LATE) this.#delegate.onBacklog();
     else if (step === "up") this.#delegate.onCodecsChange();
+  }
+
+  linkStalled() {
+    this.#ladder.stalled();
   }
 
   serverChanged() {
@@ -150,6 +168,19 @@ export class Player {
     clearInterval(this.#timer);
     this.decoders.reset();
     return this.speaker.context.close();
+  }
+
+  /** A hidden tab's timers may fire once a minute, but the ends of sounds are not held back. */
+  #standInForTimer() {
+    const now = localTime();
+    const isNeeded = now - this.#lastTimer > THROTTLED && now - this.#lastAudio < STAND_IN_SECONDS;
+    if (!isNeeded || this.#isStandingIn || !this.speaker.isRunning) return;
+    this.#isStandingIn = true;
+    this.speaker.afterSilence(TICK_MS / 1000, () => {
+      this.#isStandingIn = false;
+      this.#tick();
+      this.#standInForTimer();
+    });
   }
 
   #tick() {

@@ -105,6 +105,21 @@ export class Speaker {
   }
 
   /**
+   * @param {number} seconds
+   * @param {() => void} action
+   */
+  afterSilence(seconds, action) {
+    const source = new ConstantSourceNode(this.context, { offset: 0 });
+    source.connect(this.#volume);
+    source.onended = () => {
+      source.disconnect();
+      action();
+    };
+    source.start();
+    source.stop(this.context.currentTime + seconds);
+  }
+
+  /**
    * @param {GainNode} node
    * @param {number} gain
    */

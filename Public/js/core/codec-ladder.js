@@ -63,6 +63,13 @@ export class CodecLadder {
     return this.#step(1);
   }
 
+  /** A link may be too slow for PCM to bring even one message in time to be judged. */
+  stalled() {
+    if (this.#rungs[this.#stepsDown] !== "pcm") return;
+    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
+    this.#step(1);
+  }
+
   /** The room was sought, so a short lead is no fault of the link's. */
   epochChanged() {
     this.#trial = null;

@@ -9,9 +9,12 @@ const SETTLING = { seconds: 13, error: 0.003, patience: 0.5 };
 const PATIENCE = 1;
 const WARY_PATIENCE = 4;
 const WARY_SECONDS = 30;
-/** Holding still allows for noise, and for the resampling that goes on meanwhile. */
+/** A jump that undoes the last shows a flutter. For a while, errors of its size must then wait. */
+const FLUTTER = { patience: 30, seconds: 120, size: 1.5 };
+/** Holding still allows for noise, for the resampling meanwhile, and for a smaller flutter on top. */
 const WOBBLE = 0.005;
 const WOBBLE_PER_SECOND = 0.0025;
+const WOBBLE_SHARE = 0.4;
 
 /** Decides when an error is worth a jump, so that a latency that flutters is not chased. */
 export class JumpGuard {
@@ -21,6 +24,8 @@ export class JumpGuard {
   /** @type {number | null} */
   #started = null;
   #lastSmall = 0;
+  #lastJump = { time: -Infinity, error: 0 };
+  #flutter = { until: -Infinity, size: 0 };
 
   /**
    * @param {number} error In seconds.
@@ -41,10 +46,19 @@ export class JumpGuard {
     const patience = this.#suspect?.patience ?? (time < this.#waryUntil ? WARY_PATIENCE : PATIENCE);
     this.#suspect ??= { error, since: time, patience };
     const held = time - this.#suspect.since;
-    if (Math.abs(error - this.#suspect.error) > WOBBLE + WOBBLE_PER_SECOND * held) {
+    const wobble = Math.max(WOBBLE + WOBBLE_PER_SECOND * held, WOBBLE_SHARE * Math.abs(error));
+    if (Math.abs(error - this.#suspect.error) > wobble) {
       this.#suspect = { error, since: time, patience };
       return false;
     }
-    return held >= patience;
+    const isFlutter =
+      time < this.#flutter.until && Math.abs(error) < FLUTTER.size * this.#flutter.size;
+    if (isFlutter) this.#flutter.until = time + FLUTTER.seconds;
+    if (held < (isFlutter ? FLUTTER.patience : patience)) return false;
+    const last = this.#lastJump;
+    if (time - last.time < WARY_SECONDS && Math.abs(error + last.error) < Math.abs(error) / 2)
+      this.#flutter = { until: time + FLUTTER.seconds, size: Math.abs(error) };
+    this.#lastJump = { time, error };
+    return true;
   }
 }

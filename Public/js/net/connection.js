@@ -20,6 +20,7 @@ const INTENT_RETRY_MS = 20;
  * @property {(message: ServerMessage) => void} onMessage
  * @property {(message: AudioMessage) => void} onAudio
  * @property {() => void} onStatus
+ * @property {() => void} onStall The socket has gone quiet, and is about to be replaced.
  */
 
 /** A room's socket: it reconnects, follows the server's clock and delivers intents once. */
@@ -34,6 +35,8 @@ export class Connection {
   clock = new ServerClock();
   /** Names the run of the server that `clock` follows. */
   clockName = "";
+  /** A probe has been answered on this socket. Until then, either end may have been asleep. */
+  isClockConfirmed = false;
   /** Local time at which the connection was last lost. */
   lostAt = localTime();
 
@@ -46,6 +49,7 @@ export class Connection {
   #timer = 0;
   #intentTimer = 0;
   #lastProbe = 0;
+  #hasOpened = false;
   #url;
   #delegate;
 
@@ -59,6 +63,9 @@ export class Connection {
   }
 
   open() {
+    this.#hangUp();
+    this.#hasOpened = true;
+    this.isClockConfirmed = false;
     const socket = new WebSocket(this.#url);
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
@@ -85,7 +92,8 @@ export class Connection {
 
   /** Skips the rest of a wait between attempts, for when the network may be back. */
   retryNow() {
-    if (!this.#socket && ["connecting", "reconnecting"].includes(this.status)) this.open();
+    const isWaiting = this.#hasOpened && !this.#socket;
+    if (isWaiting && ["connecting", "reconnecting"].includes(this.status)) this.open();
   }
 
   /**
@@ -116,7 +124,10 @@ export class Connection {
     }
     /** @type {ServerMessage} */
     const message = JSON.parse(data);
-    if (message.type === "time") this.clock.add(message, arrived);
+    if (message.type === "time") {
+      this.clock.add(message, arrived);
+      this.isClockConfirmed = true;
+    }
     // A hidden tab's timers can be a minute late, but its messages are not.
     if (this.status === "connected" && arrived - this.#lastProbe > PATIENCE) this.#probe();
     if (message.type === "result") this.#intents.settle(message);
@@ -139,6 +150,7 @@ export class Connection {
     // After a freeze, the answer may be waiting right behind this timer.
     if (now - this.#lastProbe > PATIENCE) this.#waitingSince = null;
     if (now - (this.#waitingSince ?? now) > PATIENCE) {
+      if (this.status === "connected") this.#delegate.onStall();
       this.#retry();
       return;
     }

@@ -4,6 +4,7 @@ import { element, setText } from "./dom.js";
 /** @import { Channel, Member } from "../wire/messages.js" */
 
 const PANEL_MS = 500;
+const AWAY = "That device is not here at the moment.";
 const CODEC_NAMES = { pcm: "PCM", opus: "Opus", "opus-low": "Opus, low rate" };
 
 /**
@@ -18,12 +19,13 @@ export function device(client) {
   const channel = element("channel", HTMLSelectElement);
   const volume = element("speaker-volume", HTMLInputElement);
   const quality = element("quality", HTMLSelectElement);
-  const chosen = () =>
-    client.members?.members.find((member) => String(member.id) === picker.value) ?? client.me;
+  const chosen = () => deviceIn(picker, client);
   const configure = (
     /** @type {{ delay?: number, channel?: Channel, volume?: number }} */ change,
   ) => {
-    return client.send({ type: "configure", member: chosen()?.id, ...change }).then(show);
+    const member = chosen()?.id;
+    if (member === undefined) return client.notify(AWAY);
+    client.send({ type: "configure", member, ...change }).then(show);
   };
 
   delay.onchange = () =>
@@ -40,7 +42,9 @@ export function device(client) {
   channel.onchange = () => configure({ channel: /** @type {Channel} */ (channel.value) });
   volume.onchange = () => configure({ volume: volume.valueAsNumber / 100 });
   element("identify", HTMLButtonElement).onclick = () => {
-    client.send({ type: "signal", sound: "identify", member: chosen()?.id });
+    const member = chosen()?.id;
+    if (member === undefined) return client.notify(AWAY);
+    client.send({ type: "signal", sound: "identify", member });
   };
   element("claim", HTMLButtonElement).onclick = () => client.send({ type: "claimSpeakers" });
   quality.value = client.store.get("quality") ?? "auto";
@@ -76,7 +80,16 @@ export function device(client) {
 }
 
 /**
- * Fills a menu with the room's devices, this one first, and keeps its choice.
+ * Null while the chosen device is away.
+ * @param {HTMLSelectElement} menu
+ * @param {TuttiClient} client
+ */
+export function deviceIn(menu, { me, members }) {
+  return menu.value ? (members?.members.find(({ id }) => String(id) === menu.value) ?? null) : me;
+}
+
+/**
+ * Fills a menu with the room's devices, this one first. Its choice outlasts a reconnect.
  * @param {HTMLSelectElement} menu
  * @param {TuttiClient} client
  */
@@ -86,12 +99,14 @@ export function listDevices(menu, { me, members }) {
     new Option("This device", ""),
     ...others.map(({ id, name }) => new Option(name, String(id))),
   ];
+  const choice = menu.value;
+  if (!options.some((option) => option.value === choice) && choice)
+    options.push(new Option(menu.selectedOptions[0].text, choice));
   const describe = (/** @type {Iterable<HTMLOptionElement>} */ list) =>
     [...list].map((each) => each.outerHTML).join();
   if (describe(options) === describe(menu.options)) return;
-  const choice = menu.value;
   menu.replaceChildren(...options);
-  menu.value = options.some((option) => option.value === choice) ? choice : "";
+  menu.value = choice;
 }
 
 /** @param {TuttiClient} client */

@@ -1,6 +1,6 @@
 import { hasMicrophone } from "../audio/microphone.js";
 import { calibrate } from "../calibration.js";
-import { listDevices } from "./device.js";
+import { deviceIn, listDevices } from "./device.js";
 import { element, setText } from "./dom.js";
 import { tapAlong } from "./tap-along.js";
 
@@ -28,10 +28,9 @@ export function tuning(client, chosen) {
   element("no-microphone", HTMLElement).hidden = hasMicrophone();
   measure.onclick = async () => {
     const target = chosen();
-    const reference =
-      client.members?.members.find(({ id }) => String(id) === referenceMenu.value) ?? client.me;
+    const reference = deviceIn(referenceMenu, client);
     if (!target || !reference || target.id === reference.id) {
-      say("Choose two different devices: one to adjust, and one to match it to.");
+      say("Choose two devices that are here: one to adjust, and one to match it to.");
       return;
     }
     measure.disabled = true;
