@@ -33,7 +33,7 @@ let package = Package(
         "Wire",
       ]),
     module("Core"),
-    module("Wire", uses: ["Core"]),
+    module("Wire", uses: ["Core", "CQREncode"]),
     module("Audio", uses: ["Core", "Media", "Posix", "COpus", "CSoxr"]),
     module(
       "Media",
@@ -48,6 +48,7 @@ let package = Package(
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
     module("Posix"),
 
+    cLibrary("CCurl", debianPackage: "libcurl4-openssl-dev"),
     cLibrary("CEbur128", debianPackage: "libebur128-dev"),
     cLibrary("CFFmpeg", debianPackage: "libavformat-dev"),
     cLibrary("CLame", debianPackage: "libmp3lame-dev"),
@@ -57,6 +58,7 @@ let package = Package(
     // Its header includes Opus's from a folder that only pkg-config knows.
     .systemLibrary(
       name: "COpusFile", pkgConfig: "opusfile", providers: [.apt(["libopusfile-dev"])]),
+    cLibrary("CQREncode", debianPackage: "libqrencode-dev"),
     cLibrary("CSoxr", debianPackage: "libsoxr-dev"),
     cLibrary("CSQLite", debianPackage: "libsqlite3-dev"),
     cLibrary("CUchardet", debianPackage: "libuchardet-dev"),

@@ -85,6 +85,11 @@ enum Command {
       guard let flag = flags.first(where: { $0.name == parts[0].text }) else {
         throw unknown(parts[0].text, known: flags.map(\.name))
       }
+      if flag.valueName.isEmpty {
+        guard parts.count == 1 else { throw Failure("\(flag.name) takes no value") }
+        try flag.apply(argument, &settings)
+        continue
+      }
       let value =
         parts.count > 1 ? parts[1] : rest.popFirst().flatMap { $0.text.hasPrefix("--") ? nil : $0 }
       guard let value, !value.bytes.isEmpty else { throw Failure("\(flag.name) needs a value") }

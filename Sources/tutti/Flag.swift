@@ -11,6 +11,7 @@ struct Settings {
 
 struct Flag {
   let name: String
+  /// Empty for a switch, which takes no value.
   let valueName: String
   let help: String
   let apply: (Path, inout Settings) throws(Failure) -> Void
