@@ -34,7 +34,7 @@ let package = Package(
       ]),
     module("Core"),
     module("Wire", uses: ["Core", "CQREncode"]),
-    module("Audio", uses: ["Core", "Media", "Posix", "COpus", "CSoxr"]),
+    module("Audio", uses: ["Core", "Media", "Posix", "CLame", "COpus", "CSoxr"]),
     module(
       "Media",
       uses: [
@@ -42,7 +42,7 @@ let package = Package(
         "CVorbisFile",
       ]),
     module("Library", uses: ["Core", "Crypto", "Media", "Posix", "CUtf8proc"]),
-    module("Demo", uses: ["Core", "Posix", "CLame"]),
+    module("Demo", uses: ["Audio", "Core", "Posix"]),
     module("Store", uses: ["Core", "Crypto", "Library", "Media", "Posix", "CSQLite"]),
     module("Transport", uses: ["Core", "Crypto", "Posix", "CWebSockets"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
@@ -69,13 +69,13 @@ let package = Package(
 
     tests(of: "Core"),
     tests(of: "Wire", using: ["Core", "Posix"]),
-    tests(of: "Audio", using: ["Core", "Demo", "Media", "Posix", "TestSupport"]),
-    tests(of: "Media", using: ["Core", "Demo", "Posix", "TestSupport"]),
+    tests(of: "Audio", using: ["Core", "Media", "Posix", "TestSupport"]),
+    tests(of: "Media", using: ["Audio", "Core", "Posix", "TestSupport"]),
     tests(of: "Library", using: ["Core", "Media", "Posix", "TestSupport"]),
     tests(of: "Store", using: ["Core", "Crypto", "Library", "Media", "Posix", "TestSupport"]),
     tests(of: "Server", using: ["Core", "Transport"]),
     .target(
-      name: "TestSupport", dependencies: ["Core", "Demo", "Media", "Posix"],
+      name: "TestSupport", dependencies: ["Audio", "Core", "Media", "Posix"],
       path: "Tests/TestSupport",
       swiftSettings: strict),
   ],

@@ -41,7 +41,7 @@ package struct Deck {
   /// Least recently used first.
   private var readers: [TrackReader] = []
   private var cued: (reader: TrackReader, source: Source)?
-  private var playing: TrackReader?
+
   private var programme: Programme?
   /// Kept so that a codec can start in mid-stream, for a new listener.
   private var pcm = PacketRing(first: 0)
@@ -69,7 +69,7 @@ package struct Deck {
   /// Begins an epoch with what was last cued.
   package mutating func start(at instant: ServerInstant) {
     let programme = Programme(start: instant)
-    playing = cued?.reader
+
     if let (reader, source) = cued.take() {
       programme.play(reader, as: source)
     } else {
@@ -80,9 +80,14 @@ package struct Deck {
     encoders = [:]
   }
 
+  /// Answers a checkpoint: the track goes on to another, or to its end.
+  package func playOn(until position: MediaTime?) { programme?.playOn(until: position) }
+
+  /// Answers a checkpoint: the track fades out from there. Then call `follow`.
+  package func fadeOut(over span: TimeSpan) { programme?.fadeOut(over: span) }
+
   /// Goes on after a track's end with another, or with none.
   package mutating func follow(with source: Source?) {
-    playing = nil
     guard let source else {
       programme?.finish()
       return
@@ -90,7 +95,6 @@ package struct Deck {
     do {
       let reader = try spareReader(for: source)
       _ = try reader.approach(0)
-      playing = reader
       programme?.play(reader, as: source)
     } catch {
       programme?.endTrack(failure: error)
@@ -98,7 +102,7 @@ package struct Deck {
   }
 
   package mutating func stop(keeping path: Path?) {
-    (playing, programme, encoders) = (nil, nil, [:])
+    (programme, encoders) = (nil, [:])
     pcm = PacketRing(first: 0)
     readers = readers.filter { $0.path == path }.suffix(1)
   }
@@ -134,7 +138,7 @@ package struct Deck {
     let status = try FileStatus(of: source.path)
     readers.removeAll { $0.path == source.path && !$0.serves(source, status: status) }
     let spare = readers.lastIndex {
-      $0.path == source.path && $0 !== playing && $0 !== cued?.reader
+      $0.path == source.path && programme?.isReading($0) != true && $0 !== cued?.reader
     }
     let reader: TrackReader
     if let spare {

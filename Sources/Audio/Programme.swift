@@ -6,15 +6,23 @@ package struct TrackEnd: Equatable, Sendable {
   /// When the track's last sample will have been heard.
   package let instant: ServerInstant
   package let failure: String?
+  /// The track has not ended, but is at its checkpoint, which is this position.
+  package var checkpoint: MediaTime?
+  /// How much longer an earlier track is still fading out.
+  package var overlap = TimeSpan.zero
 }
 
-/// One epoch's tracks, joined without a gap and cut into 16-bit packets.
+/// One epoch's tracks, joined without a gap or crossfaded, and cut into 16-bit packets.
 final class Programme {
   private static let framesPerRead = 4608
   private static let samplesPerPacket = StreamGrid.framesPerPacket * StreamGrid.channels
 
   private let start: ServerInstant
   private var decoder: TrackReader?
+  /// A frame of the decoder's.
+  private var checkpoint: Int?
+  private var isAtCheckpoint = false
+  private var tail: Tail?
   private var fader = Fader()
   /// Kept across tracks of one rate, so that its filter runs straight through a gapless join.
   private var resampler: Resampler?
@@ -39,35 +47,62 @@ final class Programme {
         resampler = try Resampler(inputRate: next.sampleRate)
       }
       decoder = next
+      playOn(until: source.checkpoint)
     } catch {
       endTrack(failure: error)
     }
   }
 
+  func isReading(_ reader: TrackReader) -> Bool { reader === decoder || reader === tail?.reader }
+
+  /// Goes on from a checkpoint to another, or to the track's end.
+  func playOn(until position: MediaTime?) {
+    isAtCheckpoint = false
+    checkpoint = decoder.flatMap { position?.ticks(perSecond: Int64($0.sampleRate)) }.map(Int.init)
+  }
+
+  /// From a checkpoint, lets the rest of the track fade out under whatever comes next.
+  func fadeOut(over span: TimeSpan) {
+    guard let reader = decoder.take(), let resampler = resampler.take() else { return }
+    var next = Tail(
+      reader: reader, resampler: resampler, fader: exchange(&fader, with: Fader()), span: span)
+    earlierFrames += resampler.framesOwed
+    append(next.take(frames: resampler.framesHeld))
+    tail = next
+  }
+
   func endTrack(failure: Failure?) {
     decoder = nil
-    let played = resampler.flatMap {
-      MediaTime(value: Int64($0.framesIn), timescale: Int32(clamping: $0.inputRate)).span
-    }
-    let instant = start + StreamGrid.span(ofFrames: earlierFrames) + (played ?? .zero)
-    unreportedEnd = TrackEnd(instant: instant, failure: failure?.reason)
+    unreportedEnd = TrackEnd(
+      instant: reached, failure: failure?.reason,
+      overlap: StreamGrid.span(ofFrames: tail?.framesLeft ?? 0))
   }
 
   /// Pads with silence: to a whole packet, and one more to carry a codec's delayed tail.
   func finish() {
     drain()
+    append([Float](repeating: 0, count: (tail?.framesLeft ?? 0) * StreamGrid.channels))
     let padding = 2 * Self.samplesPerPacket - samples.count % Self.samplesPerPacket
     samples += repeatElement(0, count: padding)
     isFinished = true
   }
 
-  /// Up to `count` packets. After a track's end there are no more until `play` or `finish`.
+  /// Up to `count` packets. After a track's end or a checkpoint there are no more until it is answered.
   func render(count: Int) -> (packets: [[UInt8]], end: TrackEnd?) {
-    while samples.count < count * Self.samplesPerPacket, let decoder, let resampler {
+    while samples.count < count * Self.samplesPerPacket, !isAtCheckpoint, let decoder, let resampler
+    {
+      let wanted = min(Self.framesPerRead, checkpoint.map { $0 - decoder.position } ?? .max)
+      guard wanted > 0 else {
+        let position = MediaTime(
+          value: Int64(decoder.position), timescale: Int32(clamping: decoder.sampleRate))
+        unreportedEnd = TrackEnd(instant: reached, failure: nil, checkpoint: position)
+        isAtCheckpoint = true
+        break
+      }
       do {
-        var decoded = try decoder.read(frames: Self.framesPerRead)
+        var decoded = try decoder.read(frames: wanted)
         fader.apply(to: &decoded)
-        if decoded.isEmpty { endTrack(failure: nil) } else { samples += resampler.convert(decoded) }
+        if decoded.isEmpty { endTrack(failure: nil) } else { append(resampler.convert(decoded)) }
       } catch {
         endTrack(failure: error)
       }
@@ -77,9 +112,23 @@ final class Programme {
     return (packets, unreportedEnd.take())
   }
 
+  /// When all that has been decoded will have been heard.
+  private var reached: ServerInstant {
+    let played = resampler.flatMap {
+      MediaTime(value: Int64($0.framesIn), timescale: Int32(clamping: $0.inputRate)).span
+    }
+    return start + StreamGrid.span(ofFrames: earlierFrames) + (played ?? .zero)
+  }
+
+  private func append(_ fresh: consuming [Float]) {
+    tail?.mix(into: &fresh)
+    if tail?.framesLeft == 0 { tail = nil }
+    samples += fresh
+  }
+
   private func drain() {
     guard let finished = resampler.take() else { return }
-    samples += finished.drain()
+    append(finished.drain())
     earlierFrames += finished.framesOwed
   }
 

@@ -28,6 +28,9 @@ final class Resampler {
   /// How many frames all the input so far comes to.
   var framesOwed: Int { (framesIn * StreamGrid.sampleRate + inputRate / 2) / inputRate }
 
+  /// How many of those the filter still holds.
+  var framesHeld: Int { handle == nil ? 0 : max(framesOwed - framesOut, 0) }
+
   func convert(_ input: [Float]) -> [Float] {
     framesIn += input.count / StreamGrid.channels
     return handle == nil ? input : process(input)
@@ -39,7 +42,7 @@ final class Resampler {
   }
 
   private func process(_ input: [Float]?) -> [Float] {
-    let room = max(framesOwed - framesOut, 0)
+    let room = framesHeld
     var output = [Float](repeating: 0, count: room * StreamGrid.channels)
     var made = 0
     soxr_process(

@@ -1,4 +1,4 @@
-import Core
+package import Core
 package import Media
 package import Posix
 
@@ -8,6 +8,8 @@ package struct Source: Sendable {
   /// The version of the file that passed analysis. Any other is decoded in a helper process.
   package var analysed: (stamp: FileStamp, analysis: Analysis)?
   package var gain: Float = 1
+  /// Where rendering stops to ask whether the next track is to fade in.
+  package var checkpoint: MediaTime?
 
   package init(_ path: Path) {
     self.path = path
@@ -26,7 +28,8 @@ final class TrackReader {
   private let isIndexed: Bool
   private var decoder: any Decoder
   private var isInProcess: Bool
-  private var position = 0
+  /// The next frame to be read.
+  private(set) var position = 0
   /// The furthest frame that has been sought.
   private var reach = 0
 

@@ -18,6 +18,15 @@ package struct Limits: Equatable, Sendable {
   package var roomUploadMegabytes = 4096
   package var allUploadMegabytes = 16_384
   package var uploadsPerRoom = 1000
+  package var chatsPerMinute = 60
+  package var requestsPerRoom = 100
+  package var requestsPerMember = 5
+  /// How long a short code is good for.
+  package var codeMinutes = 15
+  /// These three are for the rooms that anyone may create.
+  package var openRooms = 50
+  package var openRoomMegabytes = 256
+  package var openRoomMinutes = 24 * 60
 
   package init() {}
 }

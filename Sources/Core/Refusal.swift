@@ -39,13 +39,36 @@ package struct Refusal: Error, Equatable, Sendable {
     case quotaExceeded = "quota_exceeded"
     case storageFailed = "storage_failed"
     case busy
+    case removed
+    case banned
+    case muted
+    case roomLocked = "room_locked"
+    case unknownCode = "unknown_code"
+    case unknownRequest = "unknown_request"
+    case tooManyRequests = "too_many_requests"
+    case lineFull = "line_full"
+    case firstRoom = "first_room"
   }
 
   package let code: Code
   package let message: String
+  /// In seconds.
+  package private(set) var retryAfter: Int?
 
   package init(_ code: Code, _ message: String) {
     self.code = code
     self.message = message
+  }
+
+  package init(unknown track: TrackID) {
+    self.init(.unknownTrack, "The library has no track \(track.text.quoted).")
+  }
+
+  /// For what will be allowed again after `wait`.
+  package init(_ code: Code, _ problem: String, wait: TimeSpan) {
+    let seconds = max(Int(wait.seconds.rounded(.up)), 1)
+    let time = seconds < 120 ? "\(seconds) s" : "\((seconds + 59) / 60) minutes"
+    self.init(code, "\(problem) Try again in \(time).")
+    retryAfter = seconds
   }
 }

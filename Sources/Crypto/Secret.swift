@@ -1,10 +1,13 @@
 import COpenSSL
+package import Core
 
 /// A room's invitations, one for each role.
 package struct RoomKeys: Equatable, Sendable {
-  package let listener: String
-  package let dj: String
-  package let host: String
+  package static let roles: [Role] = [.listener, .dj, .host]
+
+  package private(set) var listener: String
+  package private(set) var dj: String
+  package private(set) var host: String
 
   package init(
     listener: String = Secret.key(), dj: String = Secret.key(), host: String = Secret.key()
@@ -12,6 +15,16 @@ package struct RoomKeys: Equatable, Sendable {
     self.listener = listener
     self.dj = dj
     self.host = host
+  }
+
+  package subscript(role: Role) -> String { role == .listener ? listener : role == .dj ? dj : host }
+
+  package mutating func replace(_ role: Role) {
+    switch role {
+    case .listener: listener = Secret.key()
+    case .dj: dj = Secret.key()
+    case .host, .admin: host = Secret.key()
+    }
   }
 }
 

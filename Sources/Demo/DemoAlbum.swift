@@ -1,3 +1,4 @@
+import Audio
 package import Posix
 
 /// The tunes that play when no folder is given.

@@ -37,4 +37,19 @@ package struct Catalog: Sendable {
     file.adopt(analysis)
     return file
   }
+
+  /// Whether `second` is the track after `first` on one album.
+  func runsOn(_ first: QueueEntry?, _ second: QueueEntry?)
+    -> Bool
+  {
+    guard let first = first.flatMap({ self[$0.track]?.track }),
+      let second = second.flatMap({ self[$0.track]?.track }),
+      first.albumID != nil, first.albumID == second.albumID
+    else { return false }
+    guard let before = first.number, let after = second.number else {
+      return NaturalOrder(first.path) < NaturalOrder(second.path)
+    }
+    let discStep = (second.disc ?? 1) &- (first.disc ?? 1)
+    return (after &- before == 1 && (0...1).contains(discStep)) || (after == 1 && discStep == 1)
+  }
 }

@@ -32,7 +32,7 @@ package struct Leveller: Sendable {
     chosen = chosen.filter { heard.contains($0.key) }
     var gain = Self.ownGain(of: entry, queue: queue, catalog: catalog)
     if let before = queue.neighbour(of: entry.id, .backward), let carried = chosen[before.id],
-      Self.runsOn(before, entry, catalog)
+      catalog.runsOn(before, entry)
     {
       let peak = catalog[entry.track]?.analysis?.peak
       gain = min(carried, peak.map { max(Self.highestPeak / $0, 1) } ?? 1)
@@ -41,11 +41,18 @@ package struct Leveller: Sendable {
     return Float(gain)
   }
 
+  /// For a track that is heard alone, as in a preview.
+  package static func gain(of track: TrackID, catalog: Catalog) -> Float {
+    Float(
+      ownGain(
+        of: QueueEntry(id: EntryID(0), track: track), queue: Queue(limit: 0), catalog: catalog))
+  }
+
   private static func ownGain(of entry: QueueEntry, queue: Queue, catalog: Catalog) -> Double {
     guard let file = catalog[entry.track], let own = file.analysis else { return 1 }
     let isInAlbum =
-      runsOn(queue.neighbour(of: entry.id, .backward), entry, catalog)
-      || runsOn(entry, queue.neighbour(of: entry.id, .forward), catalog)
+      catalog.runsOn(queue.neighbour(of: entry.id, .backward), entry)
+      || catalog.runsOn(entry, queue.neighbour(of: entry.id, .forward))
     let album = isInAlbum ? file.track.albumID.map(catalog.tracks(ofAlbum:)) : nil
     let parts = album?.compactMap(\.analysis) ?? [own]
 
@@ -60,20 +67,5 @@ package struct Leveller: Sendable {
     let wanted = (pow(10, targetLoudness / 10) * seconds / energy).squareRoot()
     let peak = parts.map(\.peak).reduce(own.peak, max)
     return max(min(largestGain, wanted, highestPeak / peak), 0)
-  }
-
-  /// Whether `second` is the track after `first` on one album.
-  private static func runsOn(_ first: QueueEntry?, _ second: QueueEntry?, _ catalog: Catalog)
-    -> Bool
-  {
-    guard let first = first.flatMap({ catalog[$0.track]?.track }),
-      let second = second.flatMap({ catalog[$0.track]?.track }),
-      first.albumID != nil, first.albumID == second.albumID
-    else { return false }
-    guard let before = first.number, let after = second.number else {
-      return NaturalOrder(first.path) < NaturalOrder(second.path)
-    }
-    let discStep = (second.disc ?? 1) &- (first.disc ?? 1)
-    return (after &- before == 1 && (0...1).contains(discStep)) || (after == 1 && discStep == 1)
   }
 }

@@ -38,6 +38,8 @@ package enum Process {
     setrlimit(resource, &limit)
   }
 
+  package static var printsToTerminal: Bool { isatty(STDOUT_FILENO) == 1 }
+
   /// Unbuffered, so that the line reaches a pipe or a log at once.
   package static func print(_ line: String, toStandardError: Bool = false) {
     var rest = Array((line + "\n").utf8)[...]

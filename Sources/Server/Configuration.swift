@@ -14,6 +14,9 @@ package struct Configuration: Equatable, Sendable {
   package var pageFolder: Path?
   package var certificate: Certificate?
   package var allowedOrigins: [String] = []
+  /// Anyone may create a room that plays only its own uploads.
+  package var allowsOpenRooms = false
+  package var hidesLinks = false
   package var opusKilobits = 128
   /// Between scans that nothing prompted. 0 for none.
   package var rescanMinutes = 10

@@ -60,13 +60,16 @@ final class Journal {
   }
 
   /// Writes what is left, and folds the log into the database's one file.
-  func close(then done: @escaping @MainActor () -> Void) {
+  func close(then done: @escaping @MainActor (Failure?) -> Void) {
     isClosed = true
     var changes = next?.changes ?? Changes()
     if let writing { changes.restore(writing.changes) }
     database.run { [changes, mailbox] database in
-      try? database.take()?.write(changes, isDurable: true)
-      mailbox.post(done)
+      var failure: Failure?
+      do throws(Failure) { try database.take()?.write(changes, isDurable: true) } catch {
+        failure = error
+      }
+      mailbox.post { [failure] in done(failure) }
     }
   }
 

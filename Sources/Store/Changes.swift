@@ -5,23 +5,27 @@ package import Posix
 
 package struct SavedRoom: Sendable {
   package let id: RoomID
-  package let name: String
-  package let keys: RoomKeys
+  package var keys: RoomKeys
   /// The room whose links are printed at each start.
   package let isFirst: Bool
-  package var options = RoomOptions()
-  package var bookmark: Bookmark
+  /// In seconds since 1970. Only an open room has it: one that anyone could create, and that plays
+  /// only its own uploads.
+  package let expires: Int?
+  package var memory: RoomMemory
 
-  package init(id: RoomID, name: String, keys: RoomKeys, isFirst: Bool, bookmark: Bookmark) {
-    (self.id, self.name, self.keys, self.isFirst) = (id, name, keys, isFirst)
-    self.bookmark = bookmark
+  package init(id: RoomID, keys: RoomKeys, isFirst: Bool, expires: Int?, memory: RoomMemory) {
+    (self.id, self.keys, self.isFirst, self.expires, self.memory) = (
+      id, keys, isFirst, expires, memory
+    )
   }
+
+  package var isOpen: Bool { expires != nil }
 }
 
 /// The newest value of everything that has changed, with nil for what is gone. However long the
 /// disk stalls, it grows no larger than the state itself.
 package struct Changes: Sendable {
-  package var rooms: [RoomID: SavedRoom] = [:]
+  package var rooms: [RoomID: SavedRoom?] = [:]
   package var devices: [MemberID: Device<Digest>?] = [:]
   package var speakers: SpeakerRoll<Digest>?
   package var tracks: [TrackID: SharedFile?] = [:]

@@ -11,7 +11,8 @@ package final class Database {
   private let sql: SQLite
   private let folder: DataFolder
   private let deviceTables: DeviceTables
-  private var savedQueues: [RoomID: Queue] = [:]
+  private let roomTables: RoomTables
+  private var savedRooms: [RoomID: RoomMemory] = [:]
 
   /// Makes the file, or brings it up to date. Take the folder's lock first.
   package init(in folder: DataFolder) throws(Failure) {
@@ -23,7 +24,10 @@ package final class Database {
       return sql
     }
     self.folder = folder
-    deviceTables = DeviceTables(sql: sql, origin: Process.secondsSince1970)
+    let origin = Process.secondsSince1970
+    (deviceTables, roomTables) = (
+      DeviceTables(sql: sql, origin: origin), RoomTables(sql: sql, origin: origin)
+    )
   }
 
   package func load(adminToken: Digest, queueLimit: Int) throws(Failure) -> SavedState {
@@ -35,7 +39,7 @@ package final class Database {
         try deviceTables.adopt(adminToken: adminToken)
         try tracks.forget(missingBefore: Process.secondsSince1970 - Self.secondsToKeepMissing)
       }
-      state.rooms = try RoomTables(sql: sql).load(queueLimit: queueLimit)
+      state.rooms = try roomTables.load(queueLimit: queueLimit)
       (state.devices, state.speakers) = try (
         deviceTables.loadDevices(), deviceTables.loadSpeakers()
       )
@@ -44,7 +48,7 @@ package final class Database {
       )
       state.playlists = try PlaylistTables(sql: sql).load()
     }
-    for room in state.rooms { savedQueues[room.id] = room.bookmark.queue }
+    for room in state.rooms { savedRooms[room.id] = room.memory }
     return state
   }
 
@@ -53,7 +57,7 @@ package final class Database {
     let tracks = TrackTables(sql: sql)
     try sql.script("PRAGMA synchronous = \(isDurable ? "FULL" : "NORMAL")")
     try sql.transaction { () throws(Failure) in
-      for (id, room) in changes.rooms { try RoomTables(sql: sql).save(room, over: savedQueues[id]) }
+      for (id, room) in changes.rooms { try roomTables.save(room, as: id, over: savedRooms[id]) }
       for (id, device) in changes.devices { try deviceTables.save(device, as: id) }
       if let roll = changes.speakers { try deviceTables.save(roll) }
       for (id, waveform) in changes.waveforms { try tracks.save(waveform: waveform, of: id) }
@@ -61,7 +65,7 @@ package final class Database {
       for (location, skip) in changes.skips { try tracks.save(skip, at: location) }
       for (id, list) in changes.playlists { try PlaylistTables(sql: sql).save(list, as: id) }
     }
-    for (id, room) in changes.rooms { savedQueues[id] = room.bookmark.queue }
+    for (id, room) in changes.rooms { savedRooms[id] = room?.memory }
   }
 
   package func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {

@@ -6,7 +6,7 @@ enum Schema {
   private static let applicationID = 0x5475_7469
 
   /// A migration that has been released is never edited. Add another.
-  private static let migrations = [rooms + library]
+  private static let migrations = [rooms + library, parties]
 
   /// Says which version the database has, without changing it. 0 is an empty one.
   static func version(of database: SQLite) throws(Failure) -> Int {
@@ -83,6 +83,34 @@ enum Schema {
     CREATE TABLE playlist_entries (
       playlist TEXT NOT NULL, place INTEGER NOT NULL, track TEXT NOT NULL,
       PRIMARY KEY (playlist, place)
+    ) WITHOUT ROWID;
+    """
+
+  // An author is a device's id, the role of a key, or "library". Lists have a space between items.
+  private static let parties = """
+    ALTER TABLE rooms ADD crossfade_ns INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD volume REAL NOT NULL DEFAULT 1;
+    ALTER TABLE rooms ADD autoplay INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD mode TEXT NOT NULL DEFAULT 'djs';
+    ALTER TABLE rooms ADD requests INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD skip_votes INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD is_locked INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD line TEXT NOT NULL DEFAULT '';
+    ALTER TABLE rooms ADD last_request INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD expires INTEGER;
+    UPDATE rooms SET autoplay = is_first;
+    ALTER TABLE queue_entries ADD author TEXT;
+    ALTER TABLE devices ADD allows_remote INTEGER NOT NULL DEFAULT 1;
+    ALTER TABLE roles ADD admission TEXT NOT NULL DEFAULT 'member';
+    ALTER TABLE roles ADD is_muted INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE roles ADD link_hash BLOB;
+    CREATE TABLE requests (
+      room TEXT NOT NULL, id INTEGER NOT NULL, track TEXT NOT NULL, author TEXT NOT NULL,
+      voters TEXT NOT NULL, PRIMARY KEY (room, id)
+    );
+    CREATE TABLE history (
+      room TEXT NOT NULL, place INTEGER NOT NULL, entry INTEGER NOT NULL, track TEXT NOT NULL,
+      author TEXT, date INTEGER NOT NULL, PRIMARY KEY (room, place)
     ) WITHOUT ROWID;
     """
 }

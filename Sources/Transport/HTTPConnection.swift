@@ -31,6 +31,7 @@ final class HTTPConnection {
   }
 
   private let link: Link
+  let peer: String
   private let limits: Limits
   private let isOverLimit: Bool
   private unowned let delegate: any WebServerDelegate
@@ -45,8 +46,9 @@ final class HTTPConnection {
   /// For sending the next request whole, and for reading the last response.
   private(set) var deadline: ServerInstant
 
-  init(link: Link, limits: Limits, isOverLimit: Bool, delegate: any WebServerDelegate) {
-    self.link = link
+  init(link: Link, peer: String, limits: Limits, isOverLimit: Bool, delegate: any WebServerDelegate)
+  {
+    (self.link, self.peer) = (link, peer)
     self.limits = limits
     self.isOverLimit = isOverLimit
     self.delegate = delegate
@@ -55,7 +57,7 @@ final class HTTPConnection {
 
   func headersArrived() -> Bool {
     guard case .awaitingRequest = phase else { return false }
-    let request = link.readRequest()
+    let request = link.readRequest(from: peer)
     let declared = request.headers[.contentLength]
     let length = declared.flatMap { UInt($0.prefix { $0 != " " }) }.map(Int.init(clamping:))
     if isOverLimit {
@@ -122,7 +124,7 @@ final class HTTPConnection {
     let decision =
       isOverLimit
       ? .refuse(delegate.response(to: .tooManyConnections))
-      : delegate.decision(onUpgrade: link.readRequest())
+      : delegate.decision(onUpgrade: link.readRequest(from: peer))
     switch decision {
     case .accept(let makeDelegate):
       return makeDelegate

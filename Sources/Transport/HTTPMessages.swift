@@ -9,6 +9,8 @@ package struct HTTPRequest: Sendable {
   package var query: [String: String] = [:]
   package var headers: [Header: String] = [:]
   package var body: [UInt8] = []
+  /// The client's address, in numbers.
+  package var peer = ""
 
   package init() {}
 }

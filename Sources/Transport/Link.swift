@@ -31,13 +31,14 @@ struct Link {
   func drop() { lws_set_timeout(handle, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC) }
 
   /// The request whose headers have just arrived.
-  func readRequest() -> HTTPRequest {
+  func readRequest(from peer: String) -> HTTPRequest {
     let methods = [
       ("GET", WSI_TOKEN_GET_URI), ("POST", WSI_TOKEN_POST_URI), ("HEAD", WSI_TOKEN_HEAD_URI),
       ("PUT", WSI_TOKEN_PUT_URI), ("PATCH", WSI_TOKEN_PATCH_URI), ("DELETE", WSI_TOKEN_DELETE_URI),
       ("OPTIONS", WSI_TOKEN_OPTIONS_URI),
     ]
     var request = HTTPRequest()
+    request.peer = peer
     for (method, token) in methods {
       if let path = value(of: token) { (request.method, request.path) = (method, path) }
     }

@@ -27,6 +27,15 @@ enum SocketAddress {
   }
 }
 
+extension HTTPRequest {
+  /// What rates are counted by. One IPv6 host can use any address in its /64.
+  package var network: String {
+    var address = in6_addr()
+    guard inet_pton(AF_INET6, String(peer.prefix { $0 != "%" }), &address) == 1 else { return peer }
+    return withUnsafeBytes(of: address) { String($0.loadUnaligned(as: UInt64.self), radix: 16) }
+  }
+}
+
 /// An address of one of this machine's network interfaces.
 package struct InterfaceAddress: Equatable, Sendable {
   package let interface: String

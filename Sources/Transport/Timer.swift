@@ -4,15 +4,17 @@ package import Core
 /// Calls its action on the loop, never early, until it is cancelled or released.
 @MainActor
 package final class Timer {
-  private let handle: LoopHandle<uv_timer_t>
+  private var handle: LoopHandle<uv_timer_t>?
 
   package init(action: @escaping @MainActor () -> Void) {
-    handle = LoopHandle(action: action)
+    let handle = LoopHandle<uv_timer_t>(action: action)
+    self.handle = handle
     uv_timer_init(EventLoop.handle, handle.pointer)
   }
 
   /// Replaces any earlier schedule.
   package func fire(after delay: TimeSpan, repeating: Bool = false) {
+    guard let handle else { return }
     let milliseconds = UInt64(max(delay.nanoseconds, 0) / 1_000_000)
     uv_update_time(EventLoop.handle)
     // Both the delay and the loop's clock have been rounded down to a millisecond.
@@ -20,5 +22,10 @@ package final class Timer {
       handle.pointer, { LoopAction.perform($0) }, milliseconds + 2, repeating ? milliseconds : 0)
   }
 
-  package func cancel() { uv_timer_stop(handle.pointer) }
+  package func cancel() {
+    if let handle { uv_timer_stop(handle.pointer) }
+  }
+
+  /// For good. After this it may be released on any thread, as it is when a job holds its owner.
+  package func close() { handle = nil }
 }

@@ -28,7 +28,7 @@ struct WebContext {
     info.foreign_loops = Self.keep([UnsafeMutableRawPointer(EventLoop.handle)])
     info.protocols = UnsafePointer(Self.keep([handler, lws_protocols()]))
     info.port = CONTEXT_PORT_NO_LISTEN_SERVER
-    (info.uid, info.gid) = (.max, .max)
+    (info.uid, info.gid) = (-1, -1)
     info.max_http_header_data = 16 * 1024
     // Our own deadlines come first. It cuts off any request 6 minutes after the second of these,
     // even an upload that is still flowing.

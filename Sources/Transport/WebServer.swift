@@ -9,14 +9,12 @@ package import Posix
 package final class WebServer {
   private final class Connection {
     let link: Link
-    let peer: String
     let http: HTTPConnection
     var makeDelegate: ((WebSocket) -> any WebSocketDelegate)?
     var socket: WebSocket?
 
-    init(link: Link, peer: String, http: HTTPConnection) {
+    init(link: Link, http: HTTPConnection) {
       self.link = link
-      self.peer = peer
       self.http = http
     }
   }
@@ -64,8 +62,8 @@ package final class WebServer {
     }
     guard let link = context.adopt(descriptor) else { return }
     let http = HTTPConnection(
-      link: link, limits: limits, isOverLimit: excess >= 0, delegate: delegate)
-    connections[link.handle] = Connection(link: link, peer: peer, http: http)
+      link: link, peer: peer, limits: limits, isOverLimit: excess >= 0, delegate: delegate)
+    connections[link.handle] = Connection(link: link, http: http)
     countsByPeer[peer, default: 0] += 1
   }
 
@@ -132,8 +130,8 @@ package final class WebServer {
     connection.socket?.closed()
     connection.http.closed()
     connections[connection.link.handle] = nil
-    let remaining = countsByPeer[connection.peer, default: 1] - 1
-    countsByPeer[connection.peer] = remaining > 0 ? remaining : nil
+    let remaining = countsByPeer[connection.http.peer, default: 1] - 1
+    countsByPeer[connection.http.peer] = remaining > 0 ? remaining : nil
   }
 }
 

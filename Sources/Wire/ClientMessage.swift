@@ -50,7 +50,7 @@ package enum ClientMessage: Equatable, Sendable {
   /// Switches codec, or turns audio on or off.
   case listen(Codec?, resume: ResumePoint?)
   case report(roundTrip: TimeSpan, outputLatency: TimeSpan)
-  case rename(String)
+
   case intent(RoomIntent, id: IntentID?)
 
   package init(_ fields: Fields) throws(Refusal) {
@@ -67,8 +67,6 @@ package enum ClientMessage: Equatable, Sendable {
       self = .report(
         roundTrip: try fields.required("roundTrip", delay),
         outputLatency: try fields.required("outputLatency", delay))
-    case "rename":
-      self = .rename(try fields.required("name") { _ throws(Refusal) in try fields.displayName() })
     default: self = .intent(try RoomIntent(fields), id: try fields.intentID())
     }
   }

@@ -29,6 +29,17 @@ package struct Fields {
     return try string("room").map(RoomID.init)
   }
 
+  /// One of the roles that a room has a link for.
+  package func roomRole() throws(Refusal) -> Role {
+    try required("role") { name throws(Refusal) in
+      try read(name, expecting: #""listener" or "dj" or "host""#) {
+        Self.text($0).flatMap(Role.init(rawValue:)).flatMap { $0 == .admin ? nil : $0 }
+      }
+    }
+  }
+
+  package func joinCode() throws(Refusal) -> String { try required("code", string) }
+
   /// An intent's own id.
   package func intentID() throws(Refusal) -> IntentID? {
     try read("id", expecting: "a whole number, or text of up to 64 bytes") { value in

@@ -16,8 +16,22 @@ extension Intent {
       let tracks = try fields.required("tracks", fields.strings).map(TrackID.init)
       self = .enqueue(tracks, next: try fields.bool("next") ?? false)
     case "remove": self = .remove(try fields.required("entry", fields.entry))
+    case "move":
+      self = .move(try fields.required("entry", fields.entry), to: try Self.placement(fields))
+    case "shuffle": self = .shuffle
+    case "clear": self = .clear
     case "setRepeat": self = .setRepeat(try fields.required("mode", fields.choice))
     case let type: throw Refusal(.unknownType, "There is no message of type \(type.quoted).")
+    }
+  }
+
+  private static func placement(_ fields: Fields) throws(Refusal) -> Placement {
+    switch (try fields.entry("after"), try fields.entry("before"), try fields.bool("next") ?? false)
+    {
+    case (let anchor?, nil, false): return .after(anchor)
+    case (nil, let anchor?, false): return .before(anchor)
+    case (nil, nil, true): return .next
+    default: throw Refusal(.invalidField, "A move needs one of \"after\", \"before\" and \"next\".")
     }
   }
 

@@ -5,21 +5,35 @@ package struct RoomView {
   /// A state message goes to every member on every change, so it shows only this much of the queue.
   private static let upNextCount = 3
 
-  private let room: Room
-  private let now: ServerInstant
-  private let catalog: (TrackID) -> Track?
+  let room: Room
+  let now: ServerInstant
+  private let context: Context
 
-  package init(of room: Room, at now: ServerInstant, catalog: @escaping (TrackID) -> Track?) {
-    self.room = room
-    self.now = now
-    self.catalog = catalog
+  /// What a room names but does not hold.
+  package struct Context {
+    let track: (TrackID) -> Track?
+    let name: (MemberID) -> String
+    /// In seconds since 1970, as is when the room will be deleted.
+    let date: Int
+    let expires: Int?
+
+    package init(
+      date: Int, expires: Int?, track: @escaping (TrackID) -> Track?,
+      name: @escaping (MemberID) -> String
+    ) {
+      (self.date, self.expires, self.track, self.name) = (date, expires, track, name)
+    }
+  }
+
+  package init(of room: Room, at now: ServerInstant, context: Context) {
+    (self.room, self.now, self.context) = (room, now, context)
   }
 
   /// What the socket's state message and the room's route have in common.
   var state: JSON {
     let playback = room.playback
     let here = playback.destination(now: now)
-    let track = here.entry.flatMap { catalog($0.track) }
+    let track = here.entry.flatMap { context.track($0.track) }
     let duration = track?.duration ?? .indefinite
     let index = here.entry.flatMap { playback.queue.index(of: $0.id) }
     let upNext = playback.queue.entries.dropFirst((index ?? 0) + 1).prefix(Self.upNextCount)
@@ -32,9 +46,10 @@ package struct RoomView {
       "repeat": JSON(playback.queue.repeatMode.rawValue),
       "queueLength": JSON(playback.queue.entries.count), "queueIndex": JSON(index),
       "upNext": .array(upNext.map(json)),
-      "options": [
-        "levelling": JSON(room.options.levelling), "guestUploads": JSON(room.options.guestUploads),
-      ],
+      "name": JSON(room.name), "options": room.options.json, "expires": JSON(context.expires),
+      "addedBy": index.flatMap { playback.queue.entries[$0].addedBy }.map(json) ?? .null,
+      "turn": JSON(room.turn(now: now)?.number), "action": room.lastDeed.map(json) ?? .null,
+      "line": .array(room.programming.line.order.map { json(.sender(.member($0))) }),
       "signal": room.signal.flatMap { $0.end > now ? $0.json : nil } ?? .null,
       "splice": [
         "epoch": JSON(splice.epoch), "start": JSON(splice.start.seconds),
@@ -45,9 +60,9 @@ package struct RoomView {
   }
 
   package func full(id: String, queue: JSON) -> JSON {
-    (["id": JSON(id), "name": JSON(room.name)] as JSON).merged(with: state).merged(with: [
+    (["id": JSON(id)] as JSON).merged(with: state).merged(with: [
       "memberCount": JSON(room.roster.count), "members": .array(room.roster.listing.map(\.json)),
-      "queue": queue,
+      "queue": queue, "tally": PartyView(self).tally,
     ])
   }
 
@@ -55,15 +70,57 @@ package struct RoomView {
     .array(room.playback.queue.entries.dropFirst(offset).prefix(limit).map(json))
   }
 
-  private func json(_ entry: QueueEntry) -> JSON {
-    ["id": JSON(entry.id.number), "track": catalog(entry.track)?.summary ?? .null]
+  func json(_ entry: QueueEntry) -> JSON {
+    [
+      "id": JSON(entry.id.number), "track": summary(of: entry.track),
+      "addedBy": entry.addedBy.map(json) ?? .null,
+    ]
+  }
+
+  package var roster: Roster { room.roster }
+
+  /// For a list of rooms.
+  package var brief: JSON {
+    let here = room.playback.destination(now: now)
+    return [
+      "name": JSON(room.name), "locked": JSON(room.options.isLocked),
+      "expires": JSON(context.expires),
+      "memberCount": JSON(room.roster.count), "playing": JSON(here.isPlaying),
+      "track": here.entry.map { summary(of: $0.track) } ?? .null,
+    ]
+  }
+
+  func summary(of track: TrackID) -> JSON { context.track(track)?.summary ?? .null }
+
+  func date(of instant: ServerInstant) -> JSON { JSON(context.date - Int((now - instant).seconds)) }
+
+  func json(_ author: Author) -> JSON {
+    let (kind, name): (JSON, String) =
+      switch author {
+      case .library: ("library", "Autoplay")
+      case .sender(.member(let id)): ("member", context.name(id))
+      case .sender(.key(let role)):
+        (
+          "key",
+          [.listener: "A guest's", .dj: "A DJ's", .host: "The host's"][role, default: "The admin's"]
+            + " remote"
+        )
+      }
+    return [
+      "kind": kind, "id": JSON(author.sender?.member?.number),
+      "name": JSON(name.isEmpty ? "Someone" : name),
+    ]
+  }
+
+  private func json(_ deed: Deed) -> JSON {
+    ["serial": JSON(deed.serial), "type": JSON(deed.kind.rawValue), "by": json(.sender(deed.by))]
   }
 
   private func json(_ segment: Segment) -> JSON {
     [
       "start": JSON(segment.start.seconds), "position": JSON(segment.position.seconds),
       "rate": JSON(segment.rate.factor), "entry": JSON(segment.entry?.id.number),
-      "track": segment.entry.flatMap { catalog($0.track) }?.summary ?? .null,
+      "track": segment.entry.flatMap { summary(of: $0.track) } ?? .null,
     ]
   }
 }

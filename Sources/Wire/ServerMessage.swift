@@ -8,6 +8,11 @@ package enum ServerMessage {
   case state(RoomView)
   case position(Segment, at: ServerInstant)
   case members(Roster)
+  case tally(PartyView)
+  case queue(PartyView)
+  case requests(PartyView)
+  case votes(PartyView, of: Sender)
+  case chat(PartyView, after: Int?)
   /// This socket's own member has changed.
   case you(Member)
   case result(IntentID, Outcome)
@@ -28,7 +33,12 @@ package enum ServerMessage {
         "replied": JSON(replied.seconds),
       ]
     case .state(let view):
-      (["type": "state"] as JSON).merged(with: view.state)
+      Self.message("state", view.state)
+    case .tally(let view): Self.message("tally", view.tally)
+    case .queue(let view): Self.message("queue", view.upcoming())
+    case .requests(let view): Self.message("requests", view.requests())
+    case .votes(let view, let sender): Self.message("votes", view.votes(of: sender))
+    case .chat(let view, let after): Self.message("chat", view.chatNews(after: after))
     case .position(let segment, let instant):
       [
         "type": "position", "playing": JSON(segment.isPlaying),
@@ -43,14 +53,18 @@ package enum ServerMessage {
     case .you(let member):
       ["type": "you", "member": member.json]
     case .result(let id, let outcome):
-      (["type": "result"] as JSON).merged(with: outcome.json(id: id))
+      Self.message("result", outcome.json(id: id))
     case .skipped(let track, let title, let reason):
       [
         "type": "notice", "code": "track_skipped", "track": JSON(track.text),
         "message": JSON("Skipped \(title.quoted): \(reason)."),
       ]
     case .error(let refusal):
-      (["type": "error"] as JSON).merged(with: refusal.json)
+      Self.message("error", refusal.json)
     }
+  }
+
+  private static func message(_ type: JSON, _ fields: JSON) -> JSON {
+    (["type": type] as JSON).merged(with: fields)
   }
 }

@@ -37,13 +37,28 @@ extension Member {
       "id": JSON(id.number), "name": JSON(profile.name), "role": JSON(role.rawValue),
       "speaker": JSON(profile.isSpeaker), "delay": JSON(settings.delay.seconds),
       "channel": JSON(settings.channel.rawValue),
-      "volume": JSON(profile.isSpeaker ? settings.volume : nil),
+      "volume": JSON(settings.volume), "remoteControl": JSON(settings.allowsRemote),
+      "muted": JSON(isMuted), "link": JSON(link?.rawValue),
     ]
   }
 }
 
 extension Refusal {
-  package var json: JSON { ["error": ["code": JSON(code.rawValue), "message": JSON(message)]] }
+  package var json: JSON {
+    let error: JSON = ["code": JSON(code.rawValue), "message": JSON(message)]
+    return ["error": error.merged(with: retryAfter.map { ["retryAfter": JSON($0)] } ?? [:])]
+  }
+}
+
+extension RoomOptions {
+  var json: JSON {
+    [
+      "levelling": JSON(levelling), "guestUploads": JSON(guestUploads),
+      "crossfade": JSON(crossfade.seconds), "volume": JSON(volume), "autoplay": JSON(autoplay),
+      "mode": JSON(mode.rawValue), "requests": JSON(requests), "skipVotes": JSON(skipVotes),
+      "locked": JSON(isLocked),
+    ]
+  }
 }
 
 extension Outcome {

@@ -55,6 +55,16 @@ struct Flag {
       ) {
         $1.configuration.pageFolder = $0
       },
+      Flag(
+        name: "--open-rooms", valueName: "", help: "Let anyone create a room for their own uploads"
+      ) {
+        $1.configuration.allowsOpenRooms = true
+      },
+      Flag(
+        name: "--hide-links", valueName: "", help: "Print no keys, for output that goes to a log"
+      ) {
+        $1.configuration.hidesLinks = true
+      },
       Flag("--opus-bitrate", \.opusKilobits, in: 16...510, help: "Opus rate in kbit/s"),
       Flag(
         "--rescan-minutes", \.rescanMinutes, in: 0...100_000,
@@ -96,6 +106,23 @@ struct Flag {
         help: "All rooms' uploads"),
       Flag(
         "--max-uploads", \.limits.uploadsPerRoom, in: 0...10_000, help: "Uploads kept in a room"),
+      Flag(
+        "--max-chats", \.limits.chatsPerMinute, in: 1...60_000,
+        help: "Messages a minute from one member"),
+      Flag(
+        "--max-requests", \.limits.requestsPerRoom, in: 0...1000, help: "Requests waiting in a room"
+      ),
+      Flag(
+        "--max-own-requests", \.limits.requestsPerMember, in: 0...1000,
+        help: "Requests waiting from one member"),
+      Flag("--code-minutes", \.limits.codeMinutes, in: 1...1440, help: "Life of a short code"),
+      Flag("--max-open-rooms", \.limits.openRooms, in: 0...1_000_000, help: "Open rooms"),
+      Flag(
+        "--open-room-mib", \.limits.openRoomMegabytes, in: 0...100_000_000,
+        help: "An open room's uploads"),
+      Flag(
+        "--open-room-minutes", \.limits.openRoomMinutes, in: 1...10_000_000,
+        help: "Life of an open room"),
     ]
   }
 }

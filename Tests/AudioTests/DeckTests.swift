@@ -1,6 +1,6 @@
 import Audio
 import Core
-import Demo
+import Glibc
 import Media
 import Posix
 import TestSupport
@@ -10,6 +10,8 @@ import Testing
   static let start = StreamGrid.start(ofPacket: 100)
   let scratch: Scratch
   var gains: [Path: Float] = [:]
+  /// Where each track starts to fade out, and for how long.
+  var fades: [Path: (start: MediaTime, span: TimeSpan)] = [:]
   var deck = Deck(opusBitsPerSecond: 128_000, helper: Helper(.playback))
 
   init() throws { scratch = try Scratch() }
@@ -26,7 +28,7 @@ import Testing
   func source(_ path: Path) -> Source {
     var source = Source(path)
     source.analysed = try? (FileStatus(of: path).stamp, analyse(path))
-    source.gain = gains[path] ?? 1
+    (source.gain, source.checkpoint) = (gains[path] ?? 1, fades[path]?.start)
     return source
   }
 
@@ -43,6 +45,9 @@ import Testing
         RenderOrder(wanted: [.pcm: 100 + packets.count], window: 100..<10_000, batch: 25))
       packets += rendered.packets[.pcm] ?? []
       if let end = rendered.trackEnd {
+        if end.checkpoint != nil, let fade = fades[tracks[ends.count]] {
+          deck.fadeOut(over: fade.span)
+        }
         ends.append(end)
         deck.follow(with: rest.popFirst().map(source))
       }
@@ -108,6 +113,33 @@ import Testing
     #expect(abs((samples.prefix(20_000).max() ?? 0) - 0.75) < 0.001)
     #expect(abs((samples.suffix(20_000).max() ?? 0) - 0.25) < 0.001)
     #expect(Signal.largestDifference(samples, samples.dropFirst(2)) < 0.05)
+  }
+
+  @Test(arguments: [44_100, 48_000]) mutating func aCrossfadeFollowsSineAndCosineToTheSample(
+    rate: Int
+  ) throws {
+    let tracks = try [rate, 32_000].map {
+      try scratch.encode(Signal.tone(frames: 0..<$0, rate: $0), rate: $0, as: .flac)
+    }
+    fades[tracks[0]] = (MediaTime(.milliseconds(700)), .milliseconds(300))
+    let (samples, ends) = try play(tracks)
+    #expect(ends.map { $0.instant - Self.start } == [700, 1700].map(TimeSpan.milliseconds))
+    let tone = Signal.tone(frames: 0..<48_000, rate: 48_000)
+    let expected = (0..<2 * 81_600).map { index -> Float in
+      let angle = Float(min(max(index / 2 - 33_600, 0), 14_400)) / 14_400 * .pi / 2
+      return (index < 96_000 ? tone[index] * cos(angle) : 0)
+        + (index >= 67_200 ? tone[index - 67_200] * sin(angle) : 0)
+    }
+    #expect(Signal.largestDifference(samples.dropFirst(1000), expected[1000..<160_000]) < 0.002)
+  }
+
+  @Test mutating func aTrackFadesIntoItselfAndOutOverOneThatCannotBeOpened() throws {
+    let track = try tone("a.mp3", frames: 0..<44_100)
+    fades[track] = (MediaTime(.milliseconds(700)), .milliseconds(300))
+    let (samples, ends) = try play([track, track, scratch.path / "gone.mp3"])
+    #expect(ends.map { $0.instant - Self.start } == [700, 1400, 1400].map(TimeSpan.milliseconds))
+    #expect(ends.last?.overlap == .milliseconds(300) && samples.count >= 2 * 81_600)
+    #expect(Signal.largestDifference(samples, samples.dropFirst(2)) < 0.06)
   }
 
   @Test mutating func aChangeOfSampleRateKeepsTheTimelineExact() throws {

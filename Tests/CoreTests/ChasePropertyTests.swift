@@ -82,14 +82,17 @@ import Testing
           .play, .play, .pause, .seekBy(seconds(5)), .skip(.forward, from: nil),
           .jump(to: entry ?? EntryID(0)), .remove(entry ?? EntryID(0)),
           .enqueue([TrackID("track \(simulation.number(0...9))")], next: true),
-          .setRepeat(simulation.number(0...1) == 0 ? .off : .all),
+          .setRepeat(RepeatMode.allCases[simulation.number(0...2)]), .shuffle,
+          .move(entry ?? EntryID(0), to: .after(EntryID(UInt32(simulation.number(1...30))))),
         ]
         simulation.send(intents[simulation.number(0...intents.count - 1)])
         simulation.run(milliseconds: simulation.number(0...600))
         let timeline = simulation.playback.timeline
         let end =
           max(timeline.last.start, simulation.now) + .milliseconds(simulation.number(1...1500))
-        simulation.tell(.trackEnded(epoch: timeline.splice.epoch, at: end, failure: nil))
+        let overlap = TimeSpan.milliseconds(700 * simulation.number(0...2))
+        simulation.tell(
+          .trackEnded(epoch: timeline.splice.epoch, at: end, failure: nil, overlap: overlap))
       }
       simulation.run(milliseconds: 30_000)
       let (playback, now) = (simulation.playback, simulation.now)

@@ -67,7 +67,8 @@ struct ChaseSimulation {
           fails
             ? .preparationFailed(track, reason: "broken")
             : .trackBecameReady(track, duration: Self.trackLength), after: prepareMilliseconds)
-      case .audio(.seek(let track, let position)):
+      case .audio(.seek(let entry, let position)):
+        let track = entry.track
         #expect(!isSeeking, "two seeks at once")
         #expect(readyTracks.contains(track), "a seek in a track that is not ready")
         #expect((.zero...Self.trackLength).contains(position))

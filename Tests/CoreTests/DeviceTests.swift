@@ -12,25 +12,33 @@ import Testing
       (.configure(guest, change), .listener, nil),
       (.configure(other, change), .listener, .forbidden),
       (.configure(other, change), .dj, nil),
-      (.configure(MemberID(3), change), .admin, .unknownMember),
+      (.configure(MemberID(9), change), .admin, .unknownMember),
       (.signal(.clicks), .listener, .forbidden),
       (.signal(nil), .listener, .forbidden),
-      (.signal(.chirps(reference: guest, target: MemberID(3))), .dj, .unknownMember),
+      (.signal(.chirps(reference: guest, target: MemberID(9))), .dj, .unknownMember),
       (.claimSpeakers, .host, .forbidden),
       (.claimSpeakers, .admin, nil),
     ] as [(DeviceIntent, Role, Refusal.Code?)])
   func whoMayAskWhat(intent: DeviceIntent, role: Role, refusal: Refusal.Code?) {
-    var room = Room(name: "Test", limits: Limits())
-    for id in [Self.guest, Self.other] {
-      room.roster.join(Member(id: id, profile: Profile(name: "A"), role: role))
+    var rig = PartyRig()
+    let outcome = rig.room.submit(
+      .device(intent), id: nil, from: Caller(Self.guest, role: role), now: .origin)
+    #expect(outcome.refusalCode == refusal)
+  }
+
+  @Test func aDeviceThatOptsOutIsLeftAloneEvenByTheHost() {
+    var (rig, profile) = (PartyRig(), Profile(name: "A"))
+    profile.settings.allowsRemote = false
+    rig.room.roster.update(Member(id: Self.other, profile: profile, role: .dj))
+    for intent in [DeviceIntent.configure(Self.other, Self.change), .signal(.identify(Self.other))]
+    {
+      #expect(
+        rig.send(.device(intent)).refusalCode == .forbidden
+          && rig.send(.device(intent), from: 2) == .applied)
     }
-    var code: Refusal.Code?
-    do {
-      try room.admit(intent, from: .member(Self.guest), role: role, now: .origin)
-    } catch {
-      code = error.code
-    }
-    #expect(code == refusal)
+    #expect(
+      rig.send(.device(.configure(Self.guest, SettingsChange(allowsRemote: false)))).refusalCode
+        == .forbidden)
   }
 
   @Test func aClaimTakesOnlyUndecidedSpeakers() {

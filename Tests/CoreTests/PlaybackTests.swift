@@ -73,7 +73,8 @@ import Testing
     let stopped = rig.here.position
     rig.wait(5000)
     rig.send(.play)
-    #expect(rig.commands == [.stop(keeping: TrackID("a")), .seek(TrackID("a"), stopped)])
+    #expect(
+      rig.commands == [.stop(keeping: TrackID("a")), .seek(rig.playback.queue.entries[0], stopped)])
   }
 
   @Test func steppingPastEitherEndIsRefusedUnlessRepeatIsOn() {
@@ -123,7 +124,7 @@ import Testing
     var rig = Rig()
     let epoch = rig.playback.timeline.splice.epoch
     rig.endTrack(in: 6000)
-    #expect(rig.commands == [.follow(with: TrackID("b"))])
+    #expect(rig.commands == [.follow(with: rig.playback.queue.entries[1])])
     #expect(rig.track == "a")
     rig.wait(6500)
     #expect(rig.track == "b")

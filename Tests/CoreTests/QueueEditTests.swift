@@ -8,6 +8,9 @@ import Testing
     ("ab", .remove(EntryID(2)), "rest"),
     ("a", .enqueue([TrackID("z")], next: false), "z"),
     ("a", .setRepeat(.all), "a"),
+    ("ab", .setRepeat(.one), "a"),
+    ("abc", .move(EntryID(3), to: .next), "c"),
+    ("abc", .clear, "rest"),
   ])
   func anEditNearTheEndSplicesWithoutMovingThePosition(queue: String, edit: Intent, next: String) {
     var rig = Rig(queue)
@@ -27,7 +30,7 @@ import Testing
     var rig = Rig()
     rig.endTrack(in: 2000)
     rig.send(.remove(EntryID(3)))
-    #expect(rig.commands == [.follow(with: TrackID("b"))])
+    #expect(rig.commands == [.follow(with: rig.playback.queue.entries[1])])
   }
 
   @Test func pauseCancelsASeamlessSplice() {
@@ -46,6 +49,48 @@ import Testing
     #expect(rig.plan == ["b"])
     rig.send(.remove(EntryID(2)))
     #expect(rig.track == nil && !rig.here.isPlaying)
+  }
+
+  @Test(arguments: [
+    (Intent.remove(EntryID(3)), Intent.move(EntryID(5), to: .after(EntryID(3))), "abed"),
+    (.remove(EntryID(3)), .move(EntryID(5), to: .before(EntryID(3))), "abed"),
+    (.remove(EntryID(2)), .remove(EntryID(4)), "ace"),
+    (.remove(EntryID(3)), .remove(EntryID(3)), "abde"),
+    (.remove(EntryID(3)), .move(EntryID(3), to: .next), "abde"),
+    (.move(EntryID(5), to: .next), .move(EntryID(3), to: .after(EntryID(4))), "aebdc"),
+  ])
+  func twoEditsMadeAtOnceGiveTheSameInEitherOrder(first: Intent, second: Intent, queue: String) {
+    for edits in [[first, second], [second, first]] {
+      var rig = Rig("abcde")
+      for edit in edits { #expect(rig.send(edit).refusalCode == nil) }
+      #expect(rig.letters == queue)
+    }
+  }
+
+  @Test func aShuffleLeavesThePastAndThePresentAlone() {
+    var rig = Rig("abcdefghij")
+    rig.send(.jump(to: EntryID(2)))
+    rig.send(.shuffle)
+    #expect(rig.letters.hasPrefix("ab") && rig.letters != "abcdefghij")
+    #expect(String(rig.letters.sorted()) == "abcdefghij" && rig.track == "b")
+  }
+
+  @Test func repeatingOneStillLetsASkipMoveOn() {
+    var rig = Rig()
+    rig.send(.setRepeat(.one))
+    rig.send(.skip(.forward, from: nil))
+    #expect(rig.track == "b")
+  }
+
+  @Test func aSeamlessSpliceWaitsForTheEndOfACrossfade() {
+    var rig = Rig()
+    rig.endTrack(in: 100, overlap: .seconds(5))
+    let clear = rig.now + .milliseconds(5100)
+    rig.wait(1000)
+    rig.tell(.mixChanged)
+    #expect(rig.seeks.isEmpty)
+    rig.settle()
+    #expect(rig.playback.timeline.splice.start == clear && rig.seeks == [seconds(5)])
   }
 
   @Test func aFullQueueTakesNothing() {

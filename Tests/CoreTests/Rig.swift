@@ -21,6 +21,7 @@ struct Rig {
 
   var here: Segment { playback.destination(now: now) }
   var track: String? { here.entry?.track.text }
+  var letters: String { playback.queue.entries.map(\.track.text).joined() }
   var plan: [String] {
     playback.timeline.segments(from: here.start).map {
       $0.isPlaying ? $0.entry?.track.text ?? "" : "rest"
@@ -68,17 +69,19 @@ struct Rig {
       case .audio(.prepare(let track)) where broken.contains(track):
         tell(.preparationFailed(track, reason: "broken"))
       case .audio(.prepare(let track)): tell(.trackBecameReady(track, duration: seconds(100)))
-      case .audio(.seek(let track, _)):
-        tell(broken.contains(track) ? .seekFailed(reason: "broken") : .seekFinished)
+      case .audio(.seek(let entry, _)):
+        tell(broken.contains(entry.track) ? .seekFailed(reason: "broken") : .seekFinished)
       default: break
       }
     }
   }
 
   /// Rendering reaches the end of the last planned track, this long from now.
-  mutating func endTrack(in milliseconds: Int, failure: String? = nil) {
+  mutating func endTrack(in milliseconds: Int, failure: String? = nil, overlap: TimeSpan = .zero) {
     let epoch = playback.timeline.splice.epoch
-    tell(.trackEnded(epoch: epoch, at: now + .milliseconds(milliseconds), failure: failure))
+    tell(
+      .trackEnded(
+        epoch: epoch, at: now + .milliseconds(milliseconds), failure: failure, overlap: overlap))
   }
 }
 

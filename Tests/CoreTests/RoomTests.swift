@@ -2,34 +2,24 @@ import Core
 import Testing
 
 @Suite struct RoomTests {
-  let now = ServerInstant.origin + .seconds(5)
-  let add = Intent.enqueue([TrackID("a")], next: false)
-  var room = Room(name: "Test", limits: Limits())
+  let add = RoomIntent.playback(.enqueue([TrackID("a")], next: false))
+  var room = Room(
+    RoomMemory(name: "Test", bookmark: Bookmark(queue: Queue(limit: 10))), limits: Limits())
 
   @Test mutating func aListenerControlsNothing() {
-    let result = room.submit(add, id: nil, from: .key(.listener), role: .listener, now: now)
-    #expect(result.outcome.refusalCode == .forbidden)
+    #expect(
+      room.submit(add, id: nil, from: Caller(key: .listener), now: .origin).refusalCode
+        == .forbidden)
     #expect(room.playback.queue.entries.isEmpty)
   }
 
   @Test mutating func aRepeatedIDIsAppliedOncePerSender() {
     for member in [1, 1, 2] {
-      let result = room.submit(
-        add, id: .text("x"), from: .member(MemberID(member)), role: .dj, now: now)
-      #expect(result.outcome == .applied)
+      #expect(
+        room.submit(add, id: .text("x"), from: Caller(MemberID(member), role: .dj), now: .origin)
+          == .applied)
     }
     #expect(room.playback.queue.entries.count == 2)
-  }
-
-  @Test mutating func seeksPastTheLimitAreRefusedForThatSenderOnly() {
-    _ = room.submit(add, id: nil, from: .key(.dj), role: .dj, now: now)
-    func seek(as role: Role, at instant: ServerInstant) -> Outcome {
-      room.submit(.seek(to: .zero), id: nil, from: .key(role), role: role, now: instant).outcome
-    }
-    #expect((0..<100).allSatisfy { _ in seek(as: .dj, at: now) == .accepted })
-    #expect(seek(as: .dj, at: now).refusalCode == .rateLimited)
-    #expect(seek(as: .host, at: now) == .accepted)
-    #expect(seek(as: .dj, at: now + .milliseconds(10)) == .accepted)
   }
 
   @Test mutating func theLeadFollowsTheSlowestListenerUpToACap() {
@@ -52,6 +42,10 @@ import Testing
     room.roster.leave(MemberID(1))
     #expect(room.roster.count == 59)
     #expect(Set(room.roster.listing.map(\.id)).count == Roster.longestListing)
+    room.roster.join(Member(id: MemberID(99), profile: Profile(name: "Late"), role: .dj))
+    #expect(
+      room.roster.listing.count == Roster.longestListing
+        && room.roster.listing.contains { $0.role == .dj })
   }
 
   @Test func plainLinesHoldNothingThatSteers() {

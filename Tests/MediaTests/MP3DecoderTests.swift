@@ -1,5 +1,5 @@
+import Audio
 import Core
-import Demo
 import Media
 import Posix
 import TestSupport

@@ -11,8 +11,20 @@ import Transport
   ].map(InterfaceAddress.init)
 
   func lines(bound: String, interfaces: [InterfaceAddress]) -> [Substring] {
-    Banner(isSecure: false, port: 80, hostName: nil, boundAddress: bound, interfaces: interfaces)
-      .text(room: RoomID("r"), listenKey: "l", djKey: "d", adminToken: "a#b").split(separator: "\n")
+    let addresses = ServerAddresses(
+      isSecure: false, port: 80, hostName: nil, boundAddress: bound, interfaces: interfaces)
+    return Banner(addresses: addresses, hasColours: false)
+      .text(
+        room: RoomID("r"), listenKey: "l", djKey: "d", adminToken: "a#b",
+        code: ("1234 5678", .seconds(900))
+      ).split(separator: "\n")
+  }
+
+  @Test func anInvitationMadeOnLocalhostHoldsAnAddressThatGuestsCanReach() {
+    let addresses = ServerAddresses(
+      isSecure: false, port: 8440, hostName: nil, boundAddress: "::", interfaces: interfaces)
+    #expect(addresses.shareable("http://localhost:8440/") == "http://192.168.1.7:8440/")
+    #expect(addresses.shareable("https://example.org/music/") == "https://example.org/music/")
   }
 
   @Test func linksUseTheAddressThatAPhoneCanReach() {

@@ -60,20 +60,36 @@ import Testing
   }
 
   @Test func aRoomComesBackWholeEvenUnderALowerQueueLimit() throws {
-    let entries = [7, 3].map { QueueEntry(id: EntryID($0), track: TrackID("t\($0)")) }
+    let entries = [(7, Author.library), (3, .sender(.member(MemberID(4))))].map {
+      QueueEntry(id: EntryID($0), track: TrackID("t\($0)"), addedBy: $1)
+    }
     var bookmark = Bookmark(queue: Queue(limit: 9, entries: entries, lastNumber: 8))
     (bookmark.entry, bookmark.position, bookmark.isPlaying) = (
       EntryID(3), MediaTime(.milliseconds(1234)), true
     )
-    var room = SavedRoom(
-      id: RoomID("r"), name: "Kitchen", keys: RoomKeys(), isFirst: true, bookmark: bookmark)
-    room.options.levelling = false
+    var memory = RoomMemory(name: "Kitchen", bookmark: bookmark)
+    (memory.options.levelling, memory.options.crossfade, memory.options.mode) = (
+      false, .seconds(3), .line
+    )
+    (memory.options.volume, memory.options.isLocked, memory.options.skipVotes) = (0.5, true, true)
+    let request = Request(
+      id: RequestID(2), track: TrackID("r"), by: .key(.dj),
+      voters: [.key(.dj), .member(MemberID(4))])
+    memory.board = RequestBoard(requests: [request], lastNumber: 5)
+    memory.line = DJLine(order: [9, 4].map(MemberID.init))
+    memory.history = History(plays: [History.Play(entry: entries[1], instant: .origin)])
+    let room = SavedRoom(
+      id: RoomID("r"), keys: RoomKeys(), isFirst: true, expires: 99, memory: memory)
     try save { $0.rooms[room.id] = room }
     let back = try #require(reopened().state.rooms.first)
     #expect(
-      back.keys == room.keys && back.options == room.options && back.isFirst
-        && back.bookmark.isPlaying)
-    let playback = Playback(back.bookmark)
+      back.keys == room.keys && back.isFirst && back.expires == 99 && back.memory.bookmark.isPlaying
+    )
+    #expect(back.memory.options == memory.options && back.memory.line == memory.line)
+    #expect(back.memory.board.requests == [request] && back.memory.board.lastNumber == 5)
+    #expect(back.memory.history.plays.map(\.entry.addedBy) == [entries[1].addedBy])
+    let playback = Playback(back.memory.bookmark)
+    #expect(playback.queue.entries.map(\.addedBy) == entries.map(\.addedBy))
     #expect(
       playback.queue.entries == entries && playback.queue.lastNumber == 8
         && playback.queue.freePlaces == 0)
@@ -83,13 +99,16 @@ import Testing
 
   @Test func aNewAdminTokenEndsOnlyAdminRoles() throws {
     var device = Device(token: Digest(of: "token"), profile: Profile(name: "Ada"))
-    device.roles = [RoomID("a"): .admin, RoomID("b"): .dj]
+    var standing = Standing(role: .dj, link: Digest(of: "key"))
+    (standing.admission, standing.isMuted) = (.banned, true)
+    device.standings = [RoomID("a"): Standing(role: .admin), RoomID("b"): standing]
+    device.profile.settings.allowsRemote = false
     device.profile.settings.delay = .milliseconds(230)
     try save { $0.devices[MemberID(4)] = device }
-    #expect(try reopened().state.devices[MemberID(4)]?.roles == device.roles)
+    #expect(try reopened().state.devices[MemberID(4)]?.standings == device.standings)
     let back = try reopened(adminToken: "other").state.devices[MemberID(4)]
     #expect(
-      back?.roles == [RoomID("b"): .dj] && back?.profile == device.profile
+      back?.standings == [RoomID("b"): standing] && back?.profile == device.profile
         && back?.token == device.token)
   }
 

@@ -1,5 +1,5 @@
+package import Audio
 import Core
-package import Demo
 import Glibc
 
 /// Interleaved stereo test signals.

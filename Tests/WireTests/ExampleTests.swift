@@ -18,7 +18,8 @@ enum Examples {
   }
 
   let member = Member(id: MemberID(1), profile: Profile(name: "Ada"), role: .dj)
-  var room = Room(name: "Kitchen", limits: Limits())
+  var room = Room(
+    RoomMemory(name: "Kitchen", bookmark: Bookmark(queue: Queue(limit: 9))), limits: Limits())
   var tracks = [
     Track(id: TrackID("a"), path: "a.mp3", title: "A"),
     Track(id: TrackID("b"), path: "b.mp3", title: "B"),
@@ -29,16 +30,29 @@ enum Examples {
     (tracks[0].pictureKey, tracks[1].pictureKey) = ("k", "k")
     room.roster.join(member)
     let now = Self.instant(10_000)
+    let caller = Caller(member.id, role: .host)
+    var options = OptionsChange()
+    options.requests = true
     _ = room.submit(
-      .enqueue(tracks.map(\.id), next: false), id: nil, from: .key(.dj), role: .dj, now: .origin)
-    _ = room.submit(.play, id: nil, from: .key(.dj), role: .dj, now: now)
-    _ = room.handle(.trackBecameReady(tracks[0].id, duration: tracks[0].duration), now: now)
-    _ = room.handle(.seekFinished, now: now)
-    _ = room.handle(.trackEnded(epoch: 2, at: Self.instant(14_040), failure: nil), now: now)
+      .playback(.enqueue(tracks.map(\.id), next: false)), id: nil, from: caller, now: .origin)
+    _ = room.takeEffects(now: .origin)
+    for intent in [
+      RoomIntent.playback(.play), .options(options), .party(.request(tracks[1].id)),
+      .party(.chat("Hello")), .party(.react(.fire)),
+    ] {
+      _ = room.submit(intent, id: nil, from: caller, now: now)
+    }
+    room.handle(.trackBecameReady(tracks[0].id, duration: tracks[0].duration), now: now)
+    room.handle(.seekFinished, now: now)
+    room.handle(.trackEnded(epoch: 2, at: Self.instant(14_040), failure: nil), now: now)
   }
 
   @Test func theServerSendsTheExamples() throws {
-    let view = RoomView(of: room, at: Self.instant(10_000)) { id in tracks.first { $0.id == id } }
+    let context = RoomView.Context(
+      date: 1_800_000_000, expires: nil, track: { id in tracks.first { $0.id == id } },
+      name: { _ in "Ada" })
+    let view = RoomView(of: room, at: Self.instant(10_000), context: context)
+    let party = PartyView(view)
     let later = Self.instant(11_540)
     let messages: [String: ServerMessage] = [
       "welcome": .welcome(
@@ -47,7 +61,9 @@ enum Examples {
       "state": .state(view),
       "position": .position(room.playback.timeline.segment(at: later), at: later),
       "members": .members(room.roster),
-      "you": .you(member),
+      "you": .you(member), "tally": .tally(party), "queue": .queue(party),
+      "requests": .requests(party),
+      "votes": .votes(party, of: .member(member.id)), "chat": .chat(party, after: nil),
       "applied": .result(.text("page-1"), .applied),
       "refused": .result(.text("page-2"), .refused(Refusal(.noNextTrack, "No."))),
       "notice": .skipped(TrackID("b"), title: "B", reason: "it is gone"),

@@ -2,30 +2,41 @@
 package enum DeviceIntent: Equatable, Sendable {
   /// With no member, the sender's own device.
   case configure(MemberID?, SettingsChange)
+  case rename(String)
   /// Nil ends the signal that is playing.
   case signal(Signal.Request?)
   case claimSpeakers
 
-  /// Checks that `sender` may ask this, and that the devices it names are in the room.
-  func check(from sender: Sender, role: Role, roster: Roster) throws(Refusal) {
+  /// Checks that `caller` may ask this, and that the devices it names are in the room and willing.
+  func check(from caller: Caller, roster: Roster) throws(Refusal) {
+    let own = caller.sender.member
     var named: [MemberID] = []
     switch self {
-    case .configure(let member, _):
-      guard let member = member ?? sender.member else {
+    case .configure(let member, let change):
+      guard let member = member ?? own else {
         throw Refusal(.invalidField, "\"member\" is missing, and a key is not a device.")
       }
+      if member == own { return }
+      guard change.allowsRemote == nil else {
+        throw Refusal(.forbidden, "Only a device itself decides whether DJs may control it.")
+      }
       named = [member]
-      if member == sender.member { return }
+    case .rename:
+      _ = try caller.device(to: "be renamed")
+      return try caller.requireVoice()
     case .signal(let request):
       named = request?.members ?? []
     case .claimSpeakers:
-      guard role == .admin else { throw Refusal(.forbidden, "Only the admin may claim speakers.") }
+      try caller.require(.admin, to: "claim speakers")
     }
-    guard role.controlsPlayback else {
-      throw Refusal(.forbidden, "Only a DJ or the host controls other devices.")
-    }
-    if let absent = named.first(where: { roster[$0] == nil }) {
-      throw Refusal(.unknownMember, "The room has no member \(absent.number).")
+    try caller.require(.dj, to: "control other devices")
+    for id in named {
+      guard let profile = roster[id]?.profile else {
+        throw Refusal(.unknownMember, "The room has no member \(id.number).")
+      }
+      guard profile.settings.allowsRemote || id == own else {
+        throw Refusal(.forbidden, "\(profile.name.quoted) has turned remote control off.")
+      }
     }
   }
 }

@@ -10,8 +10,10 @@ package struct DeviceSettings: Equatable, Sendable {
   /// How much later than it knows the device is heard. It plays that much earlier.
   package var delay = TimeSpan.zero
   package var channel = ChannelMode.stereo
-  /// From 0 to 1. Only speakers take it: a browser has a volume control of its own.
+  /// From 0 to 1.
   package var volume = 1.0
+  /// DJs may change these settings.
+  package var allowsRemote = true
 
   package init() {}
 }
@@ -21,16 +23,21 @@ package struct SettingsChange: Equatable, Sendable {
   private let delay: TimeSpan?
   private let channel: ChannelMode?
   private let volume: Double?
+  let allowsRemote: Bool?
 
-  package init(delay: TimeSpan? = nil, channel: ChannelMode? = nil, volume: Double? = nil) {
-    self.delay = delay
-    self.channel = channel
-    self.volume = volume
+  package init(
+    delay: TimeSpan? = nil, channel: ChannelMode? = nil, volume: Double? = nil,
+    allowsRemote: Bool? = nil
+  ) {
+    (self.delay, self.channel, self.volume, self.allowsRemote) = (
+      delay, channel, volume, allowsRemote
+    )
   }
 
   package func apply(to settings: inout DeviceSettings) {
     settings.delay = delay ?? settings.delay
     settings.channel = channel ?? settings.channel
     settings.volume = volume ?? settings.volume
+    settings.allowsRemote = allowsRemote ?? settings.allowsRemote
   }
 }

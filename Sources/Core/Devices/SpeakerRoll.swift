@@ -34,6 +34,12 @@ package struct SpeakerRoll<Identity: Hashable & Sendable>: Equatable, Sendable {
     decisions[speaker] = .some(room)
   }
 
+  /// Its speakers are then undecided again.
+  package mutating func forget(_ room: RoomID) {
+    if claimant == room { claimant = nil }
+    decisions = decisions.filter { $0.value != room }
+  }
+
   /// The room that a speaker should be in now, which a claim may decide.
   package mutating func seat(_ speaker: MemberID) -> RoomID? {
     if decisions[speaker] == nil, let claimant { assign(speaker, to: claimant) }

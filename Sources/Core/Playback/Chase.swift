@@ -23,7 +23,7 @@ struct Chase: Sendable {
   static let restAfterCommit = TimeSpan.milliseconds(60)
 
   private(set) var target: Cue?
-  private(set) var seeking: Cue?
+  private var seeking: Cue?
   private var ready: (track: TrackID, duration: MediaTime)?
   private var preparing: TrackID?
   private var chasingSince = ServerInstant.origin

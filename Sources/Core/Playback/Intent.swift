@@ -9,6 +9,10 @@ package enum Intent: Equatable, Sendable {
   case jump(to: EntryID)
   case enqueue([TrackID], next: Bool)
   case remove(EntryID)
+  case move(EntryID, to: Placement)
+  /// These two are for all that follows the current entry.
+  case shuffle
+  case clear
   /// Every entry of these. Only the server asks it.
   case removeTracks(Set<TrackID>)
   case setRepeat(RepeatMode)
@@ -16,9 +20,16 @@ package enum Intent: Equatable, Sendable {
   var movesPosition: Bool {
     switch self {
     case .seek, .seekBy, .skip, .jump: true
-    case .play, .pause, .enqueue, .remove, .removeTracks, .setRepeat: false
+    case .play, .pause, .enqueue, .remove, .move, .shuffle, .clear, .removeTracks, .setRepeat: false
     }
   }
+}
+
+package enum Placement: Equatable, Sendable {
+  case after(EntryID)
+  case before(EntryID)
+  /// After whichever entry is current.
+  case next
 }
 
 /// A client's own name for an intent.

@@ -5,13 +5,15 @@ package struct Playback: Sendable {
   private var playhead = Playhead()
   /// Which way to go on if the target turns out to be unplayable.
   private var heading = Queue.Direction.forward
+  private var random = SeededRandom(seed: 0)
 
   package init(queueLimit: Int) {
     order = RunningOrder(queue: Queue(limit: queueLimit))
   }
 
   /// Paused where the bookmark was. Send `play` if that was playing.
-  package init(_ bookmark: Bookmark) {
+  package init(_ bookmark: Bookmark, seed: UInt64 = 0) {
+    random = SeededRandom(seed: seed)
     order = RunningOrder(queue: bookmark.queue)
     let saved = queue.entries.first { $0.id == bookmark.entry }
     let place = Segment(
@@ -28,14 +30,12 @@ package struct Playback: Sendable {
     return bookmark
   }
 
-  /// The entry that the last `seek` command was for, while that is in progress.
-  package var soughtEntry: QueueEntry? { playhead.chase.seeking?.entry }
   package var queue: Queue { order.queue }
   package var timeline: Timeline { playhead.timeline }
   package var isSeeking: Bool { playhead.pending != nil }
   package var isWaiting: Bool { playhead.chase.isWaiting }
   /// Send `deadlinePassed` at this instant and at `nextTrackChange`.
-  package var deadline: ServerInstant? { playhead.chase.deadline }
+  package var deadline: ServerInstant? { playhead.deadline }
   package var nextTrackChange: ServerInstant? { timeline.nextJoin }
 
   package var lead: TimeSpan {
@@ -53,11 +53,34 @@ package struct Playback: Sendable {
       start: destination.start, rate: destination.rate)
   }
 
-  package mutating func submit(_ intent: Intent, ticket: Ticket?, now: ServerInstant)
-    -> (outcome: Outcome, effects: [PlaybackEffect])
+  /// What plays when `entry` ends by itself.
+  package func successor(of entry: QueueEntry, now: ServerInstant) -> QueueEntry? {
+    order.successor(of: entry, now: now)
+  }
+
+  /// The next entry that has not lately failed.
+  func neighbour(after entry: QueueEntry, now: ServerInstant) -> QueueEntry? {
+    order.neighbour(of: entry, .forward, now: now)
+  }
+
+  func hasFailed(_ track: TrackID, now: ServerInstant) -> Bool { order.hasFailed(track, now: now) }
+
+  /// For edits on the room's own account. `change` also gets the entries that are still heard.
+  mutating func edit(now: ServerInstant, _ change: (inout RunningOrder, Set<QueueEntry>) -> Void)
+    -> [PlaybackEffect]
   {
+    let (revision, wasEmpty) = (queue.revision, queue.entries.isEmpty)
+    change(&order, playhead.entries)
+    guard queue.revision != revision else { return [] }
+    followQueueEdit(wasEmpty: wasEmpty, now: now)
+    return finishEvent(now: now)
+  }
+
+  package mutating func submit(
+    _ intent: Intent, by author: Author? = nil, ticket: Ticket?, now: ServerInstant
+  ) -> (outcome: Outcome, effects: [PlaybackEffect]) {
     do {
-      let outcome = try apply(intent, ticket: ticket, now: now)
+      let outcome = try apply(intent, by: author, ticket: ticket, now: now)
       return (outcome, finishEvent(now: now))
     } catch {
       return (.refused(error), [])
@@ -77,11 +100,11 @@ package struct Playback: Sendable {
       }
     case .seekFailed(let reason):
       if let track = playhead.chase.seekFailed() { passOver(track, reason: reason, now: now) }
-    case .trackEnded(let epoch, let end, let failure):
+    case .trackEnded(let epoch, let end, let failure, let overlap):
       guard epoch == timeline.splice.epoch, timeline.last.isPlaying, let entry = timeline.last.entry
       else { break }
       if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
-      playhead.join(order.neighbour(of: entry, .forward, now: now), at: end)
+      playhead.join(order.successor(of: entry, now: now), at: end, overlap: overlap)
     case .mixChanged:
       let soon = now + Playhead.seamlessLead
       if timeline.segment(at: soon).isPlaying { playhead.renderAgain(before: soon, now: now) }
@@ -96,10 +119,12 @@ package struct Playback: Sendable {
     return playhead.finishEvent(now: now)
   }
 
-  private mutating func apply(_ intent: Intent, ticket: Ticket?, now: ServerInstant)
+  private mutating func apply(
+    _ intent: Intent, by author: Author?, ticket: Ticket?, now: ServerInstant
+  )
     throws(Refusal) -> Outcome
   {
-    let here = destination(now: now)
+    let (here, wasEmpty) = (destination(now: now), queue.entries.isEmpty)
     switch intent {
     case .play:
       let entry = try current(in: here)
@@ -124,19 +149,26 @@ package struct Playback: Sendable {
     case .jump(let id):
       return move(to: try queue.entry(id), .zero, now: now, for: ticket)
     case .enqueue(let tracks, let isNext):
-      let wasEmpty = queue.entries.isEmpty
-      try order.queue.insert(tracks, after: isNext ? here.entry?.id : nil)
-      if wasEmpty { playhead.park(at: queue.entries.first, now: now, answering: .superseded) }
+      try order.add(
+        tracks, by: author, isNext: isNext, current: here.entry, stillHeard: playhead.entries)
+    case .remove(let id) where queue.hasDeparted(id), .move(let id, _) where queue.hasDeparted(id):
+      return .superseded
     case .remove(let id):
       order.remove(try queue.entry(id), stillHeard: playhead.entries)
-      leaveRemovedEntry(now: now)
+    case .move(let id, let placement):
+      try order.move(try queue.entry(id), to: placement, by: author, current: here.entry)
+    case .shuffle:
+      let shuffled = queue.entries(after: here.entry).shuffled(using: &random)
+      order.queue.reorder(after: here.entry) { _ in shuffled.fillerLast }
+    case .clear:
+      let upcoming = Set(queue.entries(after: here.entry))
+      order.removeAll(stillHeard: playhead.entries, where: upcoming.contains)
     case .removeTracks(let tracks):
-      order.remove(tracks, stillHeard: playhead.entries)
-      leaveRemovedEntry(now: now)
+      order.removeAll(stillHeard: playhead.entries) { tracks.contains($0.track) }
     case .setRepeat(let mode):
       order.queue.repeatMode = mode
     }
-    followQueueEdit(now: now)
+    followQueueEdit(wasEmpty: wasEmpty, now: now)
     return .applied
   }
 
@@ -172,7 +204,11 @@ package struct Playback: Sendable {
     }
   }
 
-  private mutating func followQueueEdit(now: ServerInstant) {
+  private mutating func followQueueEdit(wasEmpty: Bool, now: ServerInstant) {
+    if wasEmpty, let first = queue.entries.first {
+      playhead.park(at: first, now: now, answering: .superseded)
+    }
+    leaveRemovedEntry(now: now)
     let changeable = timeline.segments(from: playhead.spliceInstant(now: now))
     if let join = order.firstWrongJoin(in: changeable, now: now) {
       playhead.renderAgain(before: join, now: now)

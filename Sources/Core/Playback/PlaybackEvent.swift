@@ -5,9 +5,10 @@ package enum PlaybackEvent: Equatable, Sendable {
   case preparationFailed(TrackID, reason: String)
   case seekFinished
   case seekFailed(reason: String)
-  /// Rendering ran out of the epoch's last track, whose end will be heard at `at`.
-  case trackEnded(epoch: UInt32, at: ServerInstant, failure: String?)
-  /// What has been rendered is at the wrong level.
+  /// Rendering ran out of the epoch's last track, whose end will be heard at `at`. In a
+  /// crossfade that is where the next begins, and this one fades out over it for `overlap`.
+  case trackEnded(epoch: UInt32, at: ServerInstant, failure: String?, overlap: TimeSpan = .zero)
+  /// What has been rendered has the wrong level or crossfade.
   case mixChanged
   case deadlinePassed
 }
@@ -17,13 +18,13 @@ package enum AudioCommand: Equatable, Sendable {
   /// Replaces any earlier request. Answered by `trackBecameReady` or `preparationFailed`.
   case prepare(TrackID)
   /// Positions a spare decoder. Answered by `seekFinished` or `seekFailed`.
-  case seek(TrackID, MediaTime)
+  case seek(QueueEntry, MediaTime)
   /// Renders a new epoch from where the last seek ended.
   case start(Splice)
   /// Renders nothing more, but keeps one track open for a resume.
   case stop(keeping: TrackID?)
   /// Answers `trackEnded` with the next track, or with none.
-  case follow(with: TrackID?)
+  case follow(with: QueueEntry?)
 }
 
 package enum PlaybackEffect: Equatable, Sendable {

@@ -14,6 +14,8 @@ struct Playhead: Sendable {
   private var targetIsPlaying = false
   private var moveTicket: Ticket?
   private var playTicket: Ticket?
+  /// When to try a seamless splice that a crossfade stood in the way of.
+  private var postponedSplice: ServerInstant?
 
   init(restingAt place: Segment? = nil) {
     if let place { timeline.append(place) }
@@ -21,6 +23,8 @@ struct Playhead: Sendable {
 
   /// The target that someone asked for, as opposed to that of a seamless splice.
   var pending: Cue? { chase.target.flatMap { $0.anchor == nil ? $0 : nil } }
+
+  var deadline: ServerInstant? { [chase.deadline, postponedSplice].compactMap(\.self).min() }
 
   var entries: Set<QueueEntry> {
     Set((timeline.segments.map(\.entry) + [chase.target?.entry]).compactMap(\.self))
@@ -96,7 +100,16 @@ struct Playhead: Sendable {
   /// Renders again from before `join`, without a break.
   mutating func renderAgain(before join: ServerInstant, now: ServerInstant) {
     let latest = min(join - TimeSpan(nanoseconds: 1), now + Self.seamlessLead)
-    let anchor = max(StreamGrid.boundary(atOrBefore: latest), spliceInstant(now: now))
+    var anchor = max(StreamGrid.boundary(atOrBefore: latest), spliceInstant(now: now))
+    // An epoch starts with one track, so it cannot copy the middle of a crossfade.
+    let fading = timeline.segment(at: anchor)
+    if case let clear = fading.start + fading.overlap, anchor < clear {
+      guard clear <= now + Self.seamlessLead else {
+        postponedSplice = clear - Self.seamlessLead
+        return
+      }
+      anchor = StreamGrid.boundary(atOrAfter: clear)
+    }
     let segment = timeline.segment(at: anchor)
     guard pending == nil, let entry = segment.entry else { return }
     if let earlier = chase.target?.anchor, earlier <= anchor { return }
@@ -106,6 +119,7 @@ struct Playhead: Sendable {
 
   mutating func commit(_ cue: Cue, now: ServerInstant) {
     let start = cue.anchor ?? spliceInstant(now: now)
+    if cue.anchor == nil { postponedSplice = nil }
     if cue.anchor != nil || targetIsPlaying {
       timeline.splice(
         in: Segment(entry: cue.entry, position: cue.position, start: start, rate: .normal),
@@ -118,22 +132,29 @@ struct Playhead: Sendable {
   }
 
   /// Extends the timeline at a track's end, with `next` or with a rest.
-  mutating func join(_ next: QueueEntry?, at end: ServerInstant) {
+  mutating func join(_ next: QueueEntry?, at end: ServerInstant, overlap: TimeSpan) {
     let last = timeline.last
     timeline.append(
       Segment(
         entry: next ?? last.entry, position: next == nil ? last.position(at: end) : .zero,
-        start: end, rate: next == nil ? .paused : .normal, isQueueEnd: next == nil))
-    effects += [.audio(.follow(with: next?.track)), .broadcastState]
+        start: end, rate: next == nil ? .paused : .normal, isQueueEnd: next == nil,
+        overlap: next == nil ? .zero : overlap))
+    effects += [.audio(.follow(with: next)), .broadcastState]
   }
 
   /// Lets the chase act, and hands over all that the event caused.
   mutating func finishEvent(now: ServerInstant) -> [PlaybackEffect] {
+    if let due = postponedSplice, due <= now {
+      postponedSplice = nil
+      if timeline.segment(at: spliceInstant(now: now)).isPlaying {
+        renderAgain(before: now, now: now)
+      }
+    }
     let wasWaiting = chase.isWaiting
     for step in chase.advance(now: now) {
       switch step {
       case .prepare(let track): effects.append(.audio(.prepare(track)))
-      case .seek(let cue): effects.append(.audio(.seek(cue.entry.track, cue.position)))
+      case .seek(let cue): effects.append(.audio(.seek(cue.entry, cue.position)))
       case .goQuiet: silence(now: now)
       }
     }

@@ -7,19 +7,44 @@ package struct EntryID: Hashable, Sendable {
   }
 }
 
+package enum Author: Hashable, Sendable {
+  case sender(Sender)
+  /// The room itself, to keep playing.
+  case library
+
+  package var sender: Sender? {
+    if case .sender(let sender) = self { sender } else { nil }
+  }
+}
+
 package struct QueueEntry: Hashable, Sendable {
   package let id: EntryID
   package let track: TrackID
+  /// Nil if that is not known. It can change, and so is no part of an entry's identity.
+  package var addedBy: Author?
 
-  package init(id: EntryID, track: TrackID) {
-    self.id = id
-    self.track = track
+  package init(id: EntryID, track: TrackID, addedBy: Author? = nil) {
+    (self.id, self.track, self.addedBy) = (id, track, addedBy)
   }
+
+  /// It makes way for whatever people add.
+  package var isFiller: Bool { addedBy == .library }
+
+  package static func == (left: QueueEntry, right: QueueEntry) -> Bool {
+    left.id == right.id && left.track == right.track
+  }
+
+  package func hash(into hasher: inout Hasher) { hasher.combine(id) }
+}
+
+extension [QueueEntry] {
+  var fillerLast: Self { filter { !$0.isFiller } + filter(\.isFiller) }
 }
 
 package enum RepeatMode: String, CaseIterable, Sendable {
   case off
   case all
+  case one
 }
 
 package struct Queue: Sendable {
@@ -28,6 +53,8 @@ package struct Queue: Sendable {
     case backward = -1
   }
 
+  private static let departuresKept = 64
+
   package private(set) var entries: [QueueEntry] = [] {
     didSet { revision += 1 }
   }
@@ -35,6 +62,9 @@ package struct Queue: Sendable {
   package private(set) var revision = 0
   package var repeatMode = RepeatMode.off
   private let limit: Int
+  /// The latest entries to be removed, each with the one that was before it, for edits that name
+  /// them because they were made at the same moment.
+  private var departed: [(id: EntryID, predecessor: EntryID?)] = []
   package private(set) var lastNumber: UInt32
 
   /// Entries that were saved under a higher limit are all kept.
@@ -76,22 +106,69 @@ package struct Queue: Sendable {
     return nil
   }
 
-  /// Adds all of `tracks` or none, after `predecessor` or else at the end.
-  mutating func insert(_ tracks: [TrackID], after predecessor: EntryID?) throws(Refusal) {
-    guard tracks.count <= freePlaces else {
-      throw Refusal(
-        .queueFull,
-        "The queue holds \(limit) entries and has room for \(freePlaces), not \(tracks.count).")
+  func hasDeparted(_ id: EntryID) -> Bool { departed.contains { $0.id == id } }
+
+  /// The index after an entry, or where it was if it has just been removed.
+  func index(after id: EntryID) throws(Refusal) -> Int {
+    var anchor = id
+    for departure in departed where departure.id == anchor {
+      guard let predecessor = departure.predecessor else { return 0 }
+      anchor = predecessor
     }
-    let place = predecessor.flatMap(index(of:)).map { $0 + 1 } ?? entries.count
+    return (index(of: try entry(anchor).id) ?? 0) + 1
+  }
+
+  /// All that follow `current`.
+  package func entries(after current: QueueEntry?) -> ArraySlice<QueueEntry> {
+    entries.dropFirst(current.flatMap { index(of: $0.id) }.map { $0 + 1 } ?? 0)
+  }
+
+  func checkSpace(for count: Int, counting spare: Int) throws(Refusal) {
+    let room = max(limit - entries.count + spare, 0)
+    guard count <= room else {
+      throw Refusal(
+        .queueFull, "The queue holds \(limit) entries and has room for \(room), not \(count).")
+    }
+  }
+
+  /// How many entries must go before `count` more fit.
+  func excess(with count: Int) -> Int { max(entries.count + count - limit, 0) }
+
+  /// Check for space first.
+  mutating func insert(_ tracks: [TrackID], by author: Author?, at place: Int) {
     let added = tracks.map { track in
       lastNumber = lastNumber % .max + 1
-      return QueueEntry(id: EntryID(lastNumber), track: track)
+      return QueueEntry(id: EntryID(lastNumber), track: track, addedBy: author)
     }
     entries.insert(contentsOf: added, at: place)
   }
 
+  /// `place` is an index from before the move. Whoever moves filler has chosen it.
+  mutating func move(_ id: EntryID, to place: Int, by author: Author?) {
+    guard let index = index(of: id) else { return }
+    var entry = entries.remove(at: index)
+    if entry.isFiller { entry.addedBy = author }
+    entries.insert(entry, at: place > index ? place - 1 : place)
+  }
+
+  mutating func reorder(after current: QueueEntry?, _ arrange: ([QueueEntry]) -> [QueueEntry]) {
+    let upcoming = entries(after: current)
+    let arranged = arrange(Array(upcoming))
+    if !arranged.elementsEqual(upcoming) {
+      entries.replaceSubrange(upcoming.indices, with: arranged)
+    }
+  }
+
   mutating func removeAll(where isUnwanted: (QueueEntry) -> Bool) {
-    entries.removeAll(where: isUnwanted)
+    var kept: [QueueEntry] = []
+    for entry in entries {
+      if isUnwanted(entry) {
+        departed.append((entry.id, kept.last?.id))
+      } else {
+        kept.append(entry)
+      }
+    }
+    departed = departed.suffix(Self.departuresKept)
+    if kept.count < entries.count { entries = kept }
   }
 }

@@ -22,13 +22,44 @@ struct RunningOrder: Sendable {
     queue.removeAll { $0 == entry }
   }
 
-  mutating func remove(_ tracks: Set<TrackID>, stillHeard: Set<QueueEntry>) {
+  mutating func removeAll(stillHeard: Set<QueueEntry>, where isUnwanted: (QueueEntry) -> Bool) {
     // Only these few need an heir.
     let named = stillHeard.union(heirs.values)
-    queue.removeAll { tracks.contains($0.track) && !named.contains($0) }
-    for entry in queue.entries where tracks.contains(entry.track) {
-      remove(entry, stillHeard: stillHeard)
+    queue.removeAll { isUnwanted($0) && !named.contains($0) }
+    for entry in queue.entries where isUnwanted(entry) { remove(entry, stillHeard: stillHeard) }
+  }
+
+  /// Adds all of `tracks` or none. People's go ahead of filler, and push it out of a full queue.
+  mutating func add(
+    _ tracks: [TrackID], by author: Author?, isNext: Bool, current: QueueEntry?,
+    stillHeard: Set<QueueEntry>
+  ) throws(Refusal) {
+    if case let excess = queue.excess(with: tracks.count), excess > 0 {
+      let upcoming = queue.entries(after: current)
+      // So that a room can keep playing for ever, filler pushes out what has been played.
+      let past = queue.entries[..<upcoming.startIndex].filter { $0.isFiller || author == .library }
+      let future = author == .library ? [] : upcoming.reversed().filter(\.isFiller)
+      let spare = (past + future).filter { !stillHeard.contains($0) && $0 != current }
+      try queue.checkSpace(for: tracks.count, counting: spare.count)
+      removeAll(stillHeard: stillHeard, where: Set(spare.prefix(excess)).contains)
     }
+    let upcoming = queue.entries(after: current)
+    let firstFiller = author == .library ? nil : upcoming.firstIndex(where: \.isFiller)
+    queue.insert(
+      tracks, by: author, at: isNext ? upcoming.startIndex : firstFiller ?? upcoming.endIndex)
+  }
+
+  mutating func move(
+    _ entry: QueueEntry, to placement: Placement, by author: Author?, current: QueueEntry?
+  ) throws(Refusal) {
+    let place: Int
+    switch placement {
+    case .next: place = queue.entries(after: current).startIndex
+    case .after(let anchor): place = try queue.index(after: anchor)
+    case .before(let anchor):
+      place = try queue.index(after: anchor) - (queue.hasDeparted(anchor) ? 0 : 1)
+    }
+    queue.move(entry.id, to: place, by: author)
   }
 
   func heir(of removed: QueueEntry) -> QueueEntry? { heirs[removed] }
@@ -44,9 +75,18 @@ struct RunningOrder: Sendable {
   func neighbour(of entry: QueueEntry, _ direction: Queue.Direction, now: ServerInstant)
     -> QueueEntry?
   {
-    queue.neighbour(of: entry.id, direction) { candidate in
-      failures[candidate.track].map { now - $0 >= Self.failureMemory } ?? true
-    }
+    queue.neighbour(of: entry.id, direction) { !hasFailed($0.track, now: now) }
+  }
+
+  /// What plays when `entry` ends by itself.
+  func successor(of entry: QueueEntry, now: ServerInstant) -> QueueEntry? {
+    let repeats =
+      queue.repeatMode == .one && queue.contains(entry) && !hasFailed(entry.track, now: now)
+    return repeats ? entry : neighbour(of: entry, .forward, now: now)
+  }
+
+  func hasFailed(_ track: TrackID, now: ServerInstant) -> Bool {
+    failures[track].map { now - $0 < Self.failureMemory } ?? false
   }
 
   /// When the first join in `segments` that no longer follows this order would be heard.
@@ -55,7 +95,7 @@ struct RunningOrder: Sendable {
       // Playing on within one entry is an earlier seamless splice, not a join.
       let isJoin = after.isQueueEnd || after.position == .zero
       guard isJoin, before.isPlaying, let entry = before.entry else { continue }
-      if neighbour(of: entry, .forward, now: now) != (after.isQueueEnd ? nil : after.entry) {
+      if successor(of: entry, now: now) != (after.isQueueEnd ? nil : after.entry) {
         return after.start
       }
     }

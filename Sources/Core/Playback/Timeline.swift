@@ -7,6 +7,8 @@ package struct Segment: Equatable, Sendable {
   package let rate: Rate
   /// The room rests here because nothing was left to play, not because someone paused.
   var isQueueEnd = false
+  /// For this long, the track before is still fading out.
+  var overlap = TimeSpan.zero
 
   package var isPlaying: Bool { rate != .paused }
 

@@ -1,73 +1,259 @@
-/// Everything a room decides, composed of its parts.
+/// Everything a room decides, composed of its parts. It says who may ask what of them. After each
+/// call, carry out `takeEffects`.
 package struct Room: Sendable {
-  package let name: String
-  package private(set) var playback: Playback
+  package private(set) var name: String
+  package private(set) var options: RoomOptions
+  package private(set) var programming: Programming
+  package private(set) var chat = ChatLog()
   package var roster: Roster
   package var lead = CommitLead() {
-    didSet { playback.lead = lead.span }
+    didSet { programming.playback.lead = lead.span }
   }
   /// The latest test sound, which may be over.
   package private(set) var signal: Signal?
-  package private(set) var options: RoomOptions
-  private var ledger: IntentLedger
+  package private(set) var lastDeed: Deed?
+  private var ledger = IntentLedger()
+  private let limits: Limits
 
-  package init(
-    name: String, limits: Limits, options: RoomOptions = RoomOptions(), bookmark: Bookmark? = nil
-  ) {
-    self.name = name
-    self.options = options
-    playback = bookmark.map(Playback.init) ?? Playback(queueLimit: limits.queueEntries)
+  /// Paused. Send `play` if the bookmark was playing.
+  package init(_ memory: RoomMemory, limits: Limits, seed: UInt64 = 0) {
+    (name, options, self.limits) = (memory.name, memory.options, limits)
+    programming = Programming(memory, seed: seed)
     roster = Roster(limit: limits.listenersPerRoom)
-    ledger = IntentLedger(seeksPerSecond: limits.seeksPerSecond)
   }
 
-  /// An outcome of `accepted` is followed by an `answer` effect, if the intent has an id.
+  package var playback: Playback { programming.playback }
+
+  package func memory(now: ServerInstant) -> RoomMemory {
+    var memory = RoomMemory(name: name, bookmark: playback.bookmark(now: now))
+    (memory.options, memory.board) = (options, programming.board)
+    (memory.line, memory.history) = (programming.line, programming.history)
+    return memory
+  }
+
+  /// The DJ whose track is playing, if they are in the line and in the room.
+  package func turn(now: ServerInstant) -> MemberID? {
+    guard !programming.line.order.isEmpty,
+      let member = programming.current(now: now)?.addedBy?.sender?.member
+    else { return nil }
+    return programming.line.order.contains(member) && roster[member] != nil ? member : nil
+  }
+
+  package func showsLibrary(to caller: Caller) -> Bool { caller.role >= .dj || options.requests }
+
+  package func letsSteer(_ caller: Caller) -> Bool {
+    caller.role >= .dj || (options.mode == .everyone && !caller.isMuted)
+  }
+
+  package func checkUpload(by caller: Caller) throws(Refusal) {
+    guard caller.role == .listener else { return }
+    if !options.guestUploads { try caller.require(.dj, to: "upload in this room") }
+    try caller.requireVoice()
+  }
+
+  /// How an intent with this ticket ended, if there has been one.
+  package func outcome(of ticket: Ticket) -> Outcome? { ledger.outcome(of: ticket) }
+
+  /// An outcome of `accepted` is followed by an `answer` effect, if the intent has an id. For what
+  /// reaches beyond this room, a device's settings or a member's standing, it does only its own part.
   package mutating func submit(
-    _ intent: Intent, id: IntentID?, from sender: Sender, role: Role, now: ServerInstant
-  ) -> (outcome: Outcome, effects: [PlaybackEffect]) {
-    guard role.controlsPlayback else {
-      return (.refused(Refusal(.forbidden, "Only a DJ or the host controls playback.")), [])
-    }
-    let ticket = id.map { Ticket(sender: sender, id: $0) }
-    if let earlier = ticket.flatMap(ledger.outcome(of:)) { return (earlier, []) }
-    do {
-      try ledger.admit(intent, from: sender, now: now)
+    _ intent: RoomIntent, id: IntentID?, from caller: Caller, now: ServerInstant,
+    pick: Programming.Picker = { nil }
+  ) -> Outcome {
+    let ticket = id.map { Ticket(sender: caller.sender, id: $0) }
+    if let earlier = ticket.flatMap(ledger.outcome(of:)) { return earlier }
+    var outcome = Outcome.applied
+    do throws(Refusal) {
+      switch intent {
+      case .playback(let intent):
+        outcome = try steer(intent, ticket: ticket, from: caller, now: now, pick: pick)
+      case .party(let intent): outcome = try partake(intent, from: caller, now: now, pick: pick)
+      case .options(let change): try apply(change, from: caller, now: now)
+      case .device(let intent): try admit(intent, from: caller, now: now)
+      case .moderation(let moderation): follow(moderation, now: now)
+      }
     } catch {
-      return (.refused(error), [])
+      outcome = .refused(error)
     }
-    let result = playback.submit(intent, ticket: ticket, now: now)
-    if let ticket { ledger.record(result.outcome, for: ticket) }
-    recordAnswers(in: result.effects)
-    return result
+    if let ticket { ledger.record(outcome, for: ticket) }
+    return outcome
   }
 
-  /// Starts or ends a signal. For the other device intents, which reach beyond this room, it only
-  /// checks that they are allowed.
-  package mutating func admit(
-    _ intent: DeviceIntent, from sender: Sender, role: Role, now: ServerInstant
-  ) throws(Refusal) {
-    try intent.check(from: sender, role: role, roster: roster)
+  /// On the server's own account, so with no check of rights.
+  package mutating func arrange(_ intent: Intent, by author: Author?, now: ServerInstant) -> Bool {
+    (try? programming.submit(intent, by: author, ticket: nil, now: now)) != nil
+  }
+
+  package mutating func handle(
+    _ event: PlaybackEvent, now: ServerInstant, pick: Programming.Picker = { nil }
+  ) {
+    if case .trackEnded(playback.timeline.splice.epoch, _, _, _) = event {
+      _ = nextToRender(now: now, pick: pick)
+    }
+    programming.effects += programming.playback.handle(event, now: now)
+  }
+
+  /// Decides what follows the last track that has been rendered.
+  package mutating func nextToRender(now: ServerInstant, pick: Programming.Picker) -> QueueEntry? {
+    guard playback.timeline.last.isPlaying, let entry = playback.timeline.last.entry else {
+      return nil
+    }
+    if playback.queue.repeatMode != .one { topUp(after: entry, now: now, pick: pick) }
+    return playback.successor(of: entry, now: now)
+  }
+
+  /// Call it once a second.
+  package mutating func tick(now: ServerInstant, pick: Programming.Picker) {
+    let line = programming.line.order
+    programming.line.dropAbsent(from: roster, now: now)
+    if programming.line.order != line { programming.effects.append(.broadcastState) }
+    // People leaving can give those who voted a majority.
+    if let voter = programming.applause.skipVoters.first {
+      try? skipIfVoted(by: .member(voter), now: now, pick: pick)
+    }
+    guard options.autoplay, playback.timeline.last.isQueueEnd,
+      case let here = playback.destination(now: now),
+      here.isQueueEnd, let entry = here.entry
+    else { return }
+    topUp(after: entry, now: now, pick: pick)
+    guard let next = playback.neighbour(after: entry, now: now) else { return }
+    for intent in [Intent.jump(to: next.id), .play] { _ = arrange(intent, by: nil, now: now) }
+  }
+
+  package var hasEffects: Bool { !programming.effects.isEmpty }
+
+  package mutating func takeEffects(now: ServerInstant) -> [PlaybackEffect] {
+    programming.settle(now: now)
+    for case .answer(let ticket, let outcome) in programming.effects {
+      ledger.record(outcome, for: ticket)
+    }
+    return exchange(&programming.effects, with: [])
+  }
+
+  private mutating func steer(
+    _ intent: Intent, ticket: Ticket?, from caller: Caller, now: ServerInstant,
+    pick: Programming.Picker
+  ) throws(Refusal) -> Outcome {
+    try Control(mode: options.mode, turn: turn(now: now), queue: playback.queue).check(
+      intent, from: caller)
+    let here = playback.destination(now: now)
+    switch intent {
+    case .skip(.forward, let from) where from == nil || from == here.entry?.id:
+      topUp(after: here.entry, now: now, pick: pick)
+    case .play where here.isQueueEnd || here.entry == nil:
+      topUp(after: here.entry, now: now, pick: pick)
+    case .enqueue where options.mode == .line:
+      if let member = caller.sender.member {
+        try programming.line.add(member, playing: turn(now: now))
+      }
+    default: break
+    }
+    let outcome = try programming.submit(
+      intent, by: .sender(caller.sender), ticket: ticket, now: now)
+    let changesNothing = outcome == .superseded || intent == (here.isPlaying ? .play : .pause)
+    if let kind = Deed.Kind(intent), !changesNothing { note(kind, by: caller.sender) }
+    return outcome
+  }
+
+  private mutating func partake(
+    _ intent: PartyIntent, from caller: Caller, now: ServerInstant, pick: Programming.Picker
+  ) throws(Refusal) -> Outcome {
+    try intent.check(from: caller, options: options, board: programming.board)
+    let sender = caller.sender
+    switch intent {
+    case .chat(let text): chat.add(text, from: sender, now: now)
+    case .react(let reaction): programming.applause.reactions[reaction, default: 0] += 1
+    case .request(let track): try programming.board.add(track, by: sender, limits: limits)
+    case .vote(let id, _) where programming.board[id] == nil,
+      .accept(let id, _) where programming.board[id] == nil,
+      .decline(let id) where programming.board[id] == nil:
+      return .superseded
+    case .vote(let id, let isFor): programming.board.vote(isFor, on: id, by: sender)
+    case .accept(let id, let isNext):
+      if let request = programming.board[id] {
+        try programming.accept(request, isNext: isNext, now: now)
+      }
+    case .decline(let id): programming.board.removeAll { $0.id == id }
+    case .voteSkip(let isFor, let entry):
+      let voter = try caller.device(to: "vote to skip")
+      guard let current = programming.applause.entry, entry ?? current == current else {
+        return .superseded
+      }
+      programming.applause.skipVoters.remove(voter)
+      guard isFor else { break }
+      programming.applause.skipVoters.insert(voter)
+      try skipIfVoted(by: sender, now: now, pick: pick)
+    case .standInLine(let stands, let named):
+      let member = if let named { named } else { try caller.device(to: "stand in line") }
+      if stands {
+        try programming.line.add(member, playing: turn(now: now))
+      } else {
+        programming.line.remove(member)
+      }
+      programming.effects.append(.broadcastState)
+    }
+    return .applied
+  }
+
+  private mutating func apply(_ change: OptionsChange, from caller: Caller, now: ServerInstant)
+    throws(Refusal)
+  {
+    let old = options
+    try change.apply(to: &options, for: caller)
+    name = change.name ?? name
+    if options.mode != .line { programming.line = DJLine() }
+    if !options.skipVotes { programming.applause.skipVoters = [] }
+    if old.autoplay, !options.autoplay { programming.removeUpcoming(by: .library, now: now) }
+    if (old.levelling, old.crossfade) != (options.levelling, options.crossfade) {
+      handle(.mixChanged, now: now)
+    }
+    programming.effects.append(.broadcastState)
+  }
+
+  private mutating func admit(_ intent: DeviceIntent, from caller: Caller, now: ServerInstant)
+    throws(Refusal)
+  {
+    try intent.check(from: caller, roster: roster)
     guard case .signal(let request) = intent else { return }
     signal = request.map { Signal($0, start: StreamGrid.boundary(atOrAfter: now + lead.span)) }
+    programming.effects.append(.broadcastState)
   }
 
-  package mutating func change(_ change: OptionsChange, as role: Role) throws(Refusal) {
-    try change.apply(to: &options, as: role)
+  /// A ban also takes back what the member has put into the room.
+  private mutating func follow(_ moderation: Moderation, now: ServerInstant) {
+    let (member, sender) = (moderation.member, Sender.member(moderation.member))
+    if [.remove, .ban, .setRole(.listener)].contains(moderation.measure) {
+      programming.line.remove(member)
+      programming.effects.append(.broadcastState)
+    }
+    guard moderation.measure == .ban else { return }
+    chat.erase(from: sender)
+    programming.board.withdrawVotes(of: sender)
+    programming.removeUpcoming(by: .sender(sender), now: now)
   }
 
-  package func checkUpload(as role: Role) throws(Refusal) {
-    guard role.controlsPlayback || options.guestUploads else {
-      throw Refusal(.forbidden, "In this room only a DJ or the host may upload.")
+  private mutating func skipIfVoted(by voter: Sender, now: ServerInstant, pick: Programming.Picker)
+    throws(Refusal)
+  {
+    let (votes, entry) = (programming.applause.skipVotes(among: roster), programming.applause.entry)
+    guard votes.cast >= votes.needed else { return }
+    programming.applause.skipVoters = []
+    topUp(after: programming.current(now: now), now: now, pick: pick)
+    if try programming.submit(.skip(.forward, from: entry), by: nil, ticket: nil, now: now)
+      == .accepted
+    {
+      note(.voteSkip, by: voter)
     }
   }
 
-  package mutating func handle(_ event: PlaybackEvent, now: ServerInstant) -> [PlaybackEffect] {
-    let effects = playback.handle(event, now: now)
-    recordAnswers(in: effects)
-    return effects
+  private mutating func topUp(
+    after entry: QueueEntry?, now: ServerInstant, pick: Programming.Picker
+  ) {
+    if options.autoplay { programming.topUp(after: entry, now: now, pick: pick) }
   }
 
-  private mutating func recordAnswers(in effects: [PlaybackEffect]) {
-    for case .answer(let ticket, let outcome) in effects { ledger.record(outcome, for: ticket) }
+  /// It goes out with the state that the move causes.
+  private mutating func note(_ kind: Deed.Kind, by sender: Sender) {
+    lastDeed = Deed(serial: (lastDeed?.serial ?? 0) + 1, kind: kind, by: sender)
   }
 }

@@ -1,30 +1,63 @@
+/// Who controls playback, besides the host.
+package enum ControlMode: String, CaseIterable, Sendable {
+  case djs
+  case everyone
+  /// DJs take turns, one track each.
+  case line
+}
+
 package struct RoomOptions: Equatable, Sendable {
+  /// In seconds.
+  package static let longestCrossfade = 12
+
   /// Tracks are brought to one loudness.
   package var levelling = true
+  package var crossfade = TimeSpan.zero
+  /// From 0 to 1. It scales each device's own volume.
+  package var volume = 1.0
+  /// When the queue runs out, requests play, and then the library.
+  package var autoplay = false
+  package var mode = ControlMode.djs
   /// Listeners may upload, as well as DJs.
   package var guestUploads = false
+  /// Listeners may see the library, request tracks and vote on requests.
+  package var requests = false
+  package var skipVotes = false
+  package var isLocked = false
 
   package init() {}
 }
 
 /// The options that someone wants changed.
 package struct OptionsChange: Equatable, Sendable {
-  private let levelling: Bool?
-  private let guestUploads: Bool?
+  package var levelling: Bool?
+  package var crossfade: TimeSpan?
+  package var volume: Double?
+  package var autoplay: Bool?
+  package var name: String?
+  package var mode: ControlMode?
+  package var guestUploads: Bool?
+  package var requests: Bool?
+  package var skipVotes: Bool?
+  package var isLocked: Bool?
 
-  package init(levelling: Bool? = nil, guestUploads: Bool? = nil) {
-    self.levelling = levelling
-    self.guestUploads = guestUploads
-  }
+  package init() {}
 
-  func apply(to options: inout RoomOptions, as role: Role) throws(Refusal) {
-    guard role.controlsPlayback else {
-      throw Refusal(.forbidden, "Only a DJ or the host changes the room's options.")
-    }
-    guard guestUploads == nil || role >= .host else {
-      throw Refusal(.forbidden, "Only the host decides who may upload.")
+  func apply(to options: inout RoomOptions, for caller: Caller) throws(Refusal) {
+    try caller.require(.dj, to: "change the room's options")
+    if name != nil || mode != nil
+      || [guestUploads, requests, skipVotes, isLocked].contains(where: { $0 != nil })
+    {
+      try caller.require(.host, to: "rename the room or decide who may do what")
     }
     options.levelling = levelling ?? options.levelling
+    options.crossfade = crossfade ?? options.crossfade
+    options.volume = volume ?? options.volume
+    options.autoplay = autoplay ?? options.autoplay
+    options.mode = mode ?? options.mode
     options.guestUploads = guestUploads ?? options.guestUploads
+    options.requests = requests ?? options.requests
+    options.skipVotes = skipVotes ?? options.skipVotes
+    options.isLocked = isLocked ?? options.isLocked
   }
 }

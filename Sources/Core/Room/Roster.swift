@@ -15,12 +15,17 @@ package struct Member: Equatable, Sendable {
   package let id: MemberID
   package var profile: Profile
   package let role: Role
+  package var isMuted = false
+  /// The best of the room's present links that it has shown.
+  package var link: Role?
 
   package init(id: MemberID, profile: Profile, role: Role) {
     self.id = id
     self.profile = profile
     self.role = role
   }
+
+  fileprivate var isProminent: Bool { role > .listener || profile.isSpeaker }
 }
 
 /// Who is in a room. A device with several sockets open is one member.
@@ -31,6 +36,8 @@ package struct Roster: Sendable {
   private var present: [MemberID: (member: Member, sockets: Int)] = [:]
   private var listed: [MemberID] = []
   private var sockets = 0
+  /// Members other than speakers.
+  package private(set) var peopleCount = 0
   private let limit: Int
 
   init(limit: Int) {
@@ -39,6 +46,14 @@ package struct Roster: Sendable {
 
   package var count: Int { present.count }
   package var listing: [Member] { listed.compactMap { present[$0]?.member } }
+
+  /// Everyone, the highest roles first and then in the order that they were first seen.
+  package var everyone: [Member] {
+    let byRole = Dictionary(grouping: present.values.lazy.map(\.member), by: \.role)
+    return Role.allCases.reversed().flatMap {
+      byRole[$0]?.sorted { $0.id.number < $1.id.number } ?? []
+    }
+  }
 
   package subscript(id: MemberID) -> Member? { present[id]?.member }
 
@@ -52,11 +67,26 @@ package struct Roster: Sendable {
     let earlier = present[member.id]?.sockets ?? 0
     present[member.id] = (member, earlier + 1)
     sockets += 1
-    if earlier == 0, listed.count < Self.longestListing { listed.append(member.id) }
+    if earlier == 0, !member.profile.isSpeaker { peopleCount += 1 }
+    list(member)
   }
 
-  package mutating func update(_ id: MemberID, to profile: Profile) {
-    present[id]?.member.profile = profile
+  package mutating func update(_ member: Member) {
+    guard present[member.id] != nil else { return }
+    present[member.id]?.member = member
+    list(member)
+  }
+
+  /// In a crowd, DJs and speakers take the places of listeners.
+  private mutating func list(_ member: Member) {
+    guard !listed.contains(member.id) else { return }
+    if listed.count < Self.longestListing {
+      listed.append(member.id)
+    } else if member.isProminent,
+      let place = listed.lastIndex(where: { self[$0]?.isProminent != true })
+    {
+      listed[place] = member.id
+    }
   }
 
   package mutating func leave(_ id: MemberID) {
@@ -64,7 +94,7 @@ package struct Roster: Sendable {
     sockets -= 1
     present[id]?.sockets = remaining
     guard remaining == 0 else { return }
-    present[id] = nil
+    if present.removeValue(forKey: id)?.member.profile.isSpeaker == false { peopleCount -= 1 }
     guard let place = listed.firstIndex(of: id) else { return }
     listed.remove(at: place)
     if let unlisted = present.keys.first(where: { !listed.contains($0) }) {

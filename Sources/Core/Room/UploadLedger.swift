@@ -19,17 +19,22 @@ package struct UploadLedger: Sendable {
 
   package func bytes(in room: RoomID) -> Int { accounts[room]?.bytes ?? 0 }
 
+  package func quotaMegabytes(isOpen: Bool) -> Int {
+    min(limits.roomUploadMegabytes, isOpen ? limits.openRoomMegabytes : .max)
+  }
+
   /// Follow with `settle`.
-  package mutating func reserve(_ bytes: Int, in room: RoomID) throws(Refusal) {
+  package mutating func reserve(_ bytes: Int, in room: RoomID, isOpen: Bool) throws(Refusal) {
     let account = accounts[room] ?? Account()
     guard bytes > 0 else { throw Refusal(.emptyUpload, "The file is empty.") }
     guard bytes <= limits.uploadMegabytes << 20 else {
       throw Refusal(.tooLarge, "A file may be up to \(limits.uploadMegabytes) MiB.")
     }
     let advice = "Remove some uploads first."
-    guard account.bytes + bytes <= limits.roomUploadMegabytes << 20 else {
+    let quota = quotaMegabytes(isOpen: isOpen)
+    guard account.bytes + bytes <= quota << 20 else {
       throw Refusal(
-        .quotaExceeded, "A room's uploads may take \(limits.roomUploadMegabytes) MiB. \(advice)")
+        .quotaExceeded, "A room's uploads may take \(quota) MiB. \(advice)")
     }
     guard totalBytes + bytes <= limits.allUploadMegabytes << 20 else {
       throw Refusal(
@@ -40,7 +45,7 @@ package struct UploadLedger: Sendable {
     }
     guard account.inProgress < Self.mostAtOnce else {
       throw Refusal(
-        .rateLimited, "A room takes \(Self.mostAtOnce) uploads at a time. Try again soon.")
+        .rateLimited, "A room takes \(Self.mostAtOnce) uploads at a time.", wait: .seconds(1))
     }
     add(bytes, in: room)
     accounts[room]?.inProgress += 1
@@ -59,5 +64,6 @@ package struct UploadLedger: Sendable {
     accounts[room, default: Account()].bytes += bytes
     accounts[room]?.files += files
     totalBytes += bytes
+    if accounts[room]?.files == 0 { accounts[room] = nil }
   }
 }

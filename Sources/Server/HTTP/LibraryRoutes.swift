@@ -62,7 +62,7 @@ struct LibraryRoutes {
   }
 
   private func showStatus(_ call: Call) throws(Refusal) {
-    try directory.access.requireLibraryAccess(call.secret)
+    try call.requireLibrary()
     call.answer(
       progress.merged(with: [
         "total": JSON(library.catalog.listedCount), "filesSeen": JSON(scans.filesSeen),
@@ -71,7 +71,7 @@ struct LibraryRoutes {
   }
 
   private func listSkipped(_ call: Call) throws(Refusal) {
-    try directory.access.requireLibraryAccess(call.secret)
+    try call.requireLibraryAsDJ()
     try library.query(
       { [skips = library.skips, page = try call.page()] _ in
         let all = skips.values.filter { $0.reason != nil }.sorted { $0.name < $1.name }
@@ -89,7 +89,7 @@ struct LibraryRoutes {
   }
 
   private func filter(of call: Call) throws(Refusal) -> Filter {
-    try directory.access.requireLibraryAccess(call.secret)
+    try call.requireLibrary()
     var filter = Filter()
     filter.query = call.text("q")?.plainLine(limit: 200) ?? ""
     filter.folder = call.text("folder") ?? ""

@@ -22,22 +22,21 @@ struct PlaylistRoutes {
   }
 
   private func list(_ call: Call) throws(Refusal) {
-    try directory.access.requireLibraryAccess(call.secret)
+    try call.requireLibrary()
     let found = playlists.listing(try call.page())
     let listed = found.page.map { ["id": JSON($0), "name": JSON($1), "count": JSON($2)] as JSON }
     call.answer(["total": JSON(found.total), "playlists": .array(listed)])
   }
 
   private func checkImport(_ call: Call, length: Int) throws(Refusal) {
-    try directory.access.requireLibraryAccess(call.secret)
+    try call.requireLibraryAsDJ()
     guard length <= directory.limits.playlistMegabytes << 20 else {
       throw Refusal(.tooLarge, "A playlist may be up to \(directory.limits.playlistMegabytes) MiB.")
     }
   }
 
   private func `import`(_ call: Call) throws(Refusal) {
-    try directory.access.requireLibraryAccess(call.secret)
-    let rooms = try directory.access.roles(of: call.secret)?.filter(\.value.controlsPlayback).keys
+    let rooms = try call.requireLibraryAsDJ()
     let name = call.text("name")?.plainLine(limit: 60)
     try playlists.import(
       call.exchange.request.body, name: name == "" ? nil : name,
@@ -46,7 +45,7 @@ struct PlaylistRoutes {
   }
 
   private func show(_ call: Call) throws(Refusal) {
-    try directory.access.requireLibraryAccess(call.secret)
+    try call.requireLibrary()
     let page = try call.page()
     try playlists.open(
       call.arguments[0],
@@ -59,7 +58,7 @@ struct PlaylistRoutes {
   }
 
   private func export(_ call: Call) throws(Refusal) {
-    try directory.access.requireLibraryAccess(call.secret)
+    try call.requireLibrary()
     try playlists.open(
       call.arguments[0],
       then: handler(call) { playlist, _ in
@@ -75,17 +74,14 @@ struct PlaylistRoutes {
   }
 
   private func delete(_ call: Call) throws(Refusal) {
-    try directory.access.requireLibraryAccess(call.secret)
-    try playlists.delete(call.arguments[0], roles: directory.access.roles(of: call.secret))
+    try playlists.delete(call.arguments[0], rooms: call.requireLibraryAsDJ())
     call.answerWhenSaved([:])
   }
 
   /// Uploads are left out, as they belong to one room and a playlist to all.
   private func saveQueue(_ call: Call) throws(Refusal) {
-    let (room, _, role) = try call.room()
-    guard role.controlsPlayback else {
-      throw Refusal(.forbidden, "Only a DJ or the host saves the queue.")
-    }
+    let (room, caller) = try call.room()
+    try caller.require(.dj, to: "save the queue")
     let (name, queued) = (try call.displayName(), room.model.playback.queue.entries.map(\.track))
     let tracks = queued.filter { library.catalog[$0].map { $0.owner == nil } ?? false }
     guard !tracks.isEmpty else {

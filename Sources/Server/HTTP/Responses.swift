@@ -15,11 +15,21 @@ extension HTTPResponse {
   init(_ refusal: Refusal) {
     self.init(json: refusal.json, status: refusal.code.status)
     if status == 401 { headers.append(("WWW-Authenticate", "Bearer")) }
-    if status == 429 { headers.append(("Retry-After", "1")) }
+    if let seconds = refusal.retryAfter { headers.append(("Retry-After", String(seconds))) }
   }
 }
 
 extension Exchange {
+  func respond(with result: Result<[UInt8], Refusal>, type: String, caching: String) {
+    switch result {
+    case .failure(let refusal): respond(HTTPResponse(refusal))
+    case .success(let body):
+      let headers = [
+        ("Content-Type", type), ("Cache-Control", caching), ("X-Content-Type-Options", "nosniff"),
+      ]
+      respond(HTTPResponse(status: 200, headers: headers, body: body))
+    }
+  }
   func respond(with result: Result<JSON, Refusal>) {
     switch result {
     case .success(let json): respond(HTTPResponse(json: json))
@@ -35,13 +45,13 @@ extension Refusal.Code {
       .helloRequired, .invalidPlaylist, .emptyUpload:
       400
     case .unauthorized: 401
-    case .forbidden, .forbiddenOrigin: 403
+    case .forbidden, .forbiddenOrigin, .removed, .banned, .muted, .roomLocked: 403
     case .notFound, .unknownRoom, .unknownTrack, .unknownEntry, .unknownMember, .unknownPlaylist,
-      .noCover:
+      .noCover, .unknownCode, .unknownRequest:
       404
     case .methodNotAllowed: 405
     case .emptyQueue, .noNextTrack, .noPreviousTrack, .unplayableTrack, .queueFull, .tooManyRooms,
-      .tooManyPlaylists, .notAnalysed:
+      .tooManyPlaylists, .notAnalysed, .tooManyRequests, .lineFull, .firstRoom:
       409
     case .lengthRequired: 411
     case .tooLarge, .quotaExceeded: 413

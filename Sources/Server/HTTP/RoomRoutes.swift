@@ -1,28 +1,28 @@
 import Core
-import Crypto
 import Store
 import Wire
 
+/// What is going on in one room.
 @MainActor
 struct RoomRoutes {
   let directory: Directory
 
   var all: [Route] {
     [
-      Route("POST", "rooms", create), Route("GET", "rooms/*", show),
-      Route("POST", "rooms/*/intents", submit), Route("GET", "speakers", listSpeakers),
-      Route("POST", "speakers/*", assignSpeaker),
+      Route("GET", "rooms/*", show), Route("POST", "rooms/*/intents", submit).paced(as: nil),
+      Route("GET", "rooms/*/chat", showChat), Route("GET", "rooms/*/requests", listRequests),
+      Route("GET", "rooms/*/members", listMembers).paced(as: .listing),
+      Route("GET", "rooms/*/bans", listBans).paced(as: .listing),
+      list("queue") { $0.upcoming(offset: $1, limit: $2) },
+      list("history") { $0.history(offset: $1, limit: $2) },
     ]
   }
 
-  private func create(_ call: Call) throws(Refusal) {
-    try directory.access.requireAdmin(call.secret)
-    let name = try call.displayName()
-    let room = try directory.createRoom(named: name ?? "Room").saved
-    call.answerWhenSaved([
-      "id": JSON(room.id.text), "listenKey": JSON(room.keys.listener), "djKey": JSON(room.keys.dj),
-      "hostKey": JSON(room.keys.host),
-    ])
+  private func list(_ name: String, _ page: @escaping (PartyView, Int, Int) -> JSON) -> Route {
+    Route("GET", "rooms/*/" + name) { call throws(Refusal) in
+      let (room, (offset, limit)) = (try call.room().room, try call.window())
+      call.answer(page(PartyView(room.view), offset, limit))
+    }
   }
 
   private func show(_ call: Call) throws(Refusal) {
@@ -33,11 +33,9 @@ struct RoomRoutes {
   }
 
   private func submit(_ call: Call) throws(Refusal) {
-    let (room, sender, role) = try call.room()
-    let fields = try call.fields()
+    let (dispatcher, fields) = (try call.dispatcher(), try call.fields())
     let id = try fields.intentID()
-    let outcome = directory.submit(
-      try RoomIntent(fields), id: id, to: room, from: sender, role: role)
+    let outcome = dispatcher.submit(try RoomIntent(fields), id: id)
     switch outcome {
     case .refused(let refusal): throw refusal
     case .applied: call.answerWhenSaved(outcome.json(id: id))
@@ -45,15 +43,40 @@ struct RoomRoutes {
     }
   }
 
-  private func listSpeakers(_ call: Call) throws(Refusal) {
-    try directory.access.requireAdmin(call.secret)
-    call.answer(["speakers": .array(directory.speakers.listing)])
+  private func showChat(_ call: Call) throws(Refusal) {
+    let view = PartyView(try call.room().room.view)
+    let (after, before) = (try call.count("after") ?? 0, try call.count("before") ?? .max)
+    call.answer(view.chat(after: after, before: before, limit: try call.window().limit))
   }
 
-  private func assignSpeaker(_ call: Call) throws(Refusal) {
-    try directory.access.requireAdmin(call.secret)
-    let speaker = MemberID(Int(call.arguments[0]) ?? 0)
-    try directory.speakers.assign(speaker, to: call.fields().assignedRoom())
-    call.answerWhenSaved(["speakers": .array(directory.speakers.listing)])
+  private func listRequests(_ call: Call) throws(Refusal) {
+    let ((room, caller), (offset, limit)) = (try call.room(), try call.window())
+    let view = PartyView(room.view)
+    call.answer(
+      view.requests(offset: offset, limit: limit).merged(with: [
+        "votes": view.votes(of: caller.sender)
+      ]))
+  }
+
+  private func listMembers(_ call: Call) throws(Refusal) {
+    var members = try call.room().room.model.roster.everyone
+    if let query = call.text("q")?.plainLine(limit: 60).lowercased() {
+      members.removeAll { $0.profile.name.lowercased().utf8.firstRange(of: query.utf8) == nil }
+    }
+    try answer(call, with: members)
+  }
+
+  private func listBans(_ call: Call) throws(Refusal) {
+    let (room, caller) = try call.room()
+    try caller.require(.host, to: "see who is banned")
+    try answer(call, with: directory.access.banned(from: room.id))
+  }
+
+  private func answer(_ call: Call, with members: [Member]) throws(Refusal) {
+    let (offset, limit) = try call.window()
+    call.answer([
+      "total": JSON(members.count),
+      "members": .array(members.dropFirst(offset).prefix(limit).map(\.json)),
+    ])
   }
 }

@@ -6,6 +6,10 @@ import Wire
 final class Router: WebServerDelegate {
   private static let notFound = Refusal(.notFound, "There is nothing at that address.")
 
+  private static let aliases = [
+    "/": "index.html", "/admin": "admin.html", "/api/openapi.json": "openapi.json",
+  ]
+
   private let routes: [Route]
   private let socketRoute = Route("GET", "rooms/*/socket") { _ throws(Refusal) in
     throw Refusal(.upgradeRequired, "This address is for WebSocket connections.")
@@ -15,13 +19,15 @@ final class Router: WebServerDelegate {
   private let origins: OriginPolicy
 
   init(routes: [Route], directory: Directory, page: StaticFiles, origins: OriginPolicy) {
-    self.routes = routes + [socketRoute]
+    let all = routes + [socketRoute]
+    let list = JSON.array(all.map { ["method": JSON($0.method), "path": JSON($0.path)] })
+    self.routes = all + [Route("GET", "routes") { $0.answer(["routes": list]) }]
     (self.directory, self.page, self.origins) = (directory, page, origins)
   }
 
   func plan(for exchange: Exchange, bodyLength: Int) -> BodyPlan {
     do throws(Refusal) {
-      switch route(for: exchange) {
+      switch try route(for: exchange, isAnswering: false) {
       case (.stream(let open), let call)?: return .stream(try open(call, bodyLength))
       case (.file(let check, _), let call)?: try check(call, bodyLength)
       case _ where bodyLength > directory.limits.messageBytes:
@@ -36,7 +42,7 @@ final class Router: WebServerDelegate {
 
   func answer(_ exchange: Exchange) {
     do throws(Refusal) {
-      switch route(for: exchange) {
+      switch try route(for: exchange, isAnswering: true) {
       case (.call(let handler), let call)?, (.file(_, let handler), let call)?: try handler(call)
       case (.stream, _)?: exchange.respond(response(to: .lengthRequired))
       case nil: exchange.respond(response(outsideRoutes: exchange.request))
@@ -52,7 +58,8 @@ final class Router: WebServerDelegate {
       case .tooManyConnections:
         Refusal(
           .tooManyConnections,
-          "One address may have \(directory.limits.connectionsPerAddress) connections open.")
+          "One address may have \(directory.limits.connectionsPerAddress) connections open.",
+          wait: .seconds(1))
       case .lengthRequired:
         Refusal(.lengthRequired, "Send the body with a valid Content-Length, not in chunks.")
       }
@@ -63,18 +70,31 @@ final class Router: WebServerDelegate {
     guard let id = socketRoute.arguments(in: request.parts)?.first else {
       return .refuse(HTTPResponse(Self.notFound))
     }
-    guard origins.allows(origin: request.headers[.origin], host: request.headers[.host]) else {
-      let message = "A page from another origin may connect only if --allow-origin names it."
-      return .refuse(HTTPResponse(Refusal(.forbiddenOrigin, message)))
+    do { try checkOrigin(of: request) } catch { return .refuse(HTTPResponse(error)) }
+    return .accept { [directory] in
+      Doorway(socket: $0, roomID: RoomID(id), network: request.network, directory: directory)
     }
-    return .accept { [directory] in Doorway(socket: $0, roomID: RoomID(id), directory: directory) }
   }
 
-  private func route(for exchange: Exchange) -> (Route.Action, Call)? {
+  private func checkOrigin(of request: HTTPRequest) throws(Refusal) {
+    guard origins.allows(origin: request.headers[.origin], host: request.headers[.host]) else {
+      throw Refusal(
+        .forbiddenOrigin, "A page from another origin may connect only if --allow-origin names it.")
+    }
+  }
+
+  /// A request with a body is looked up twice, and is counted when it is answered.
+  private func route(for exchange: Exchange, isAnswering: Bool) throws(Refusal) -> (
+    Route.Action, Call
+  )? {
     let (parts, method) = (exchange.request.parts, exchange.request.method)
     for route in routes where route.method == (method == "HEAD" ? "GET" : method) {
       guard let arguments = route.arguments(in: parts) else { continue }
-      return (route.action, Call(exchange: exchange, arguments: arguments, directory: directory))
+      let call = Call(exchange: exchange, arguments: arguments, directory: directory)
+      // Some need no key, so any site could otherwise call them from its visitors' browsers.
+      if route.method != "GET" { try checkOrigin(of: exchange.request) }
+      if isAnswering, let activity = route.activity { try call.charge(activity) }
+      return (route.action, call)
     }
     return nil
   }
@@ -83,8 +103,7 @@ final class Router: WebServerDelegate {
     let parts = request.parts
     let isRoomPage = parts.count == 3 && parts[1] == "r"
     let file =
-      isRoomPage
-      ? "room.html" : request.path == "/" ? "index.html" : String(request.path.dropFirst())
+      isRoomPage ? "room.html" : Self.aliases[request.path] ?? String(request.path.dropFirst())
     var methods = routes.filter { $0.arguments(in: parts) != nil }.map(\.method)
     if request.path == "/healthz" || page.has(file) {
       methods = ["GET"]

@@ -11,12 +11,8 @@ struct StaticFiles {
   private static let types = [
     "html": "text/html; charset=utf-8", "css": "text/css; charset=utf-8",
     "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml", "png": "image/png",
+    "json": "application/json", "webmanifest": "application/manifest+json",
   ]
-  // Older Safari does not count a page's own WebSockets as 'self'.
-  private static let contentPolicy =
-    "default-src 'self'; connect-src 'self' ws: wss:; img-src 'self' blob:; media-src blob:; "
-    + "base-uri 'none'; frame-ancestors 'none'"
-
   private var files: [String: (type: String, tag: String, body: [UInt8])] = [:]
 
   /// With no folder, looks beside the program and above it, as in an install or a checkout.
@@ -42,8 +38,21 @@ struct StaticFiles {
       headers: [
         ("Content-Type", file.type), ("ETag", file.tag), ("Cache-Control", "no-cache"),
         ("X-Content-Type-Options", "nosniff"), ("Referrer-Policy", "no-referrer"),
-        ("Content-Security-Policy", Self.contentPolicy),
+        ("Content-Security-Policy", Self.contentPolicy(host: request.headers[.host] ?? "")),
       ], body: isCurrent ? [] : file.body)
+  }
+
+  /// Older Safari does not count a page's own WebSockets as 'self', so its host is named too.
+  private static func contentPolicy(host: String) -> String {
+    let isPlain =
+      !host.isEmpty
+      && host.allSatisfy { $0.isASCII && ($0.isLetter || $0.isNumber || ".-:".contains($0)) }
+    return [
+      "default-src 'none'", "script-src 'self'", "style-src 'self'", "manifest-src 'self'",
+      "connect-src 'self'" + (isPlain ? " ws://\(host) wss://\(host)" : ""), "img-src 'self' blob:",
+      "media-src blob:", "base-uri 'none'", "form-action 'none'", "frame-ancestors 'none'",
+      "require-trusted-types-for 'script'",
+    ].joined(separator: "; ")
   }
 
   private mutating func load(_ folder: Path, in root: Path, depth: Int) throws(Failure) {

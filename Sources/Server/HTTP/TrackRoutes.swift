@@ -3,21 +3,25 @@ import Crypto
 import Library
 import Media
 import Posix
+import Store
 import Transport
 import Wire
 
-/// One track: its details, its cover and its waveform.
+/// One track: its details, its cover, its waveform and previews of it.
 @MainActor
 struct TrackRoutes {
+  private static let longestClipSeconds = 30.0
   let directory: Directory
   let library: MusicLibrary
   let covers: Covers
+  let clips: Clips
 
   var all: [Route] {
     [
       Route("GET", "tracks/*") { call throws(Refusal) in call.answer(try file(call).track.listing)
       },
       Route("GET", "tracks/*/cover", showCover), Route("GET", "tracks/*/waveform", showWaveform),
+      Route("GET", "tracks/*/clip", cutClip).paced(as: nil),
     ]
   }
 
@@ -26,16 +30,24 @@ struct TrackRoutes {
     // The key changes with the cover, so an address that holds it never goes stale.
     let caching =
       call.text("key") == file.track.pictureKey ? "max-age=31536000, immutable" : "no-cache"
-    try covers.jpeg(of: file, size: size) { result in
-      switch result {
-      case .failure(let refusal): call.exchange.respond(HTTPResponse(refusal))
-      case .success(let jpeg):
-        let headers = [
-          ("Content-Type", "image/jpeg"), ("Cache-Control", "private, \(caching)"),
-          ("X-Content-Type-Options", "nosniff"),
-        ]
-        call.exchange.respond(HTTPResponse(status: 200, headers: headers, body: jpeg))
-      }
+    try covers.jpeg(of: file, size: size) {
+      call.exchange.respond(with: $0, type: "image/jpeg", caching: "private, \(caching)")
+    }
+  }
+
+  private func cutClip(_ call: Call) throws(Refusal) {
+    let id = try file(call).track.id
+    guard
+      try call.seats()?.contains(where: { $0.model.letsSteer($1) && Self.shows(id, in: $0, to: $1) }
+      ) ?? true
+    else { throw Refusal(.forbidden, "Only those who control playback may preview a track.") }
+    let (from, length) = (try call.seconds("from") ?? 0, try call.seconds("length") ?? 15)
+    guard (0.1...Self.longestClipSeconds).contains(length), let span = TimeSpan(seconds: length),
+      let position = MediaTime(seconds: from)
+    else { throw Refusal(.invalidField, "\"length\" must be a number of seconds from 0.1 to 30.") }
+    try call.charge(.clip, count: Int(length.rounded(.up)))
+    try clips.mp3(of: id, from: position, span: span) {
+      call.exchange.respond(with: $0, type: "audio/mpeg", caching: "no-store")
     }
   }
 
@@ -70,16 +82,17 @@ struct TrackRoutes {
     return file
   }
 
-  /// For those who could queue it, and for the rooms that have.
   private func file(_ call: Call) throws(Refusal) -> LibraryFile {
-    let (id, roles) = (TrackID(call.arguments[0]), try directory.access.roles(of: call.secret))
-    let isVisible = roles?.contains { room, role in
-      (role.controlsPlayback && library.offers(id, to: room))
-        || directory.rooms[room]?.model.playback.queue.entries.contains { $0.track == id } == true
-    }
-    guard isVisible ?? true, let file = library.catalog[id], library.folders.serves(file) else {
-      throw Refusal(.unknownTrack, "The library has no track \(id.text.quoted).")
-    }
+    let id = TrackID(call.arguments[0])
+    guard try call.seats()?.contains(where: { Self.shows(id, in: $0, to: $1) }) ?? true,
+      let file = library.catalog[id], library.folders.serves(file)
+    else { throw Refusal(unknown: id) }
     return file
+  }
+
+  /// A track is for those who could queue or request it, and for the rooms that have.
+  private static func shows(_ track: TrackID, in room: LiveRoom, to caller: Caller) -> Bool {
+    (room.model.showsLibrary(to: caller) && room.offers(track))
+      || room.model.playback.queue.entries.contains { $0.track == track }
   }
 }

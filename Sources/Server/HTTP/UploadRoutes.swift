@@ -1,5 +1,6 @@
 import Core
 import Library
+import Store
 import Transport
 import Wire
 
@@ -16,38 +17,50 @@ struct UploadRoutes {
   }
 
   private func list(_ call: Call) throws(Refusal) {
-    let (room, _, role) = try call.room()
-    try room.model.checkUpload(as: role)
+    let room = try admit(call).room
     let (tracks, limits) = (uploads.tracks(in: room.id), directory.limits)
     call.answer([
       "bytes": JSON(uploads.ledger.bytes(in: room.id)),
-      "quotaBytes": JSON(limits.roomUploadMegabytes << 20),
+      "quotaBytes": JSON(uploads.ledger.quotaMegabytes(isOpen: room.saved.isOpen) << 20),
       "largestBytes": JSON(limits.uploadMegabytes << 20), "total": JSON(tracks.count),
       "tracks": .array(try call.page().of(tracks).map(\.briefListing)),
     ])
   }
 
   private func receive(_ call: Call, length: Int) throws(Refusal) -> any BodySink {
-    let (room, _, role) = try call.room()
-    try room.model.checkUpload(as: role)
+    let (room, caller) = try admit(call)
+    if caller.role == .listener { try call.charge(.vote) }
     let queues = try call.count("queue", in: 0...1) != 0
     return try Upload(
-      call.exchange, length: length, name: call.text("name") ?? "Upload", to: room.id, in: uploads
-    ) { result in
+      call.exchange, length: length, name: call.text("name") ?? "Upload", to: room.saved,
+      in: uploads
+    ) { [id = room.id] result in
       switch result {
       case .failure(let refusal): call.exchange.respond(HTTPResponse(refusal))
       case .success(let track):
-        let isQueued = queues && room.submit(.enqueue([track.id], next: false)) == .applied
-        call.answerWhenSaved(["track": track.listing, "queued": JSON(isQueued)])
+        do throws(Refusal) {
+          // Meanwhile the sender may have been removed, or the room deleted.
+          let (room, caller) = try admit(call)
+          let isQueued =
+            queues && room.arrange(.enqueue([track.id], next: false), by: .sender(caller.sender))
+          call.answerWhenSaved(["track": track.listing, "queued": JSON(isQueued)])
+        } catch {
+          uploads.discard(
+            [track.id], from: id, then: { call.exchange.respond(HTTPResponse(error)) })
+        }
       }
     }
   }
 
+  private func admit(_ call: Call) throws(Refusal) -> (room: LiveRoom, caller: Caller) {
+    let (room, caller) = try call.room()
+    try room.model.checkUpload(by: caller)
+    return (room, caller)
+  }
+
   private func delete(_ call: Call) throws(Refusal) {
-    let (room, _, role) = try call.room()
-    guard role.controlsPlayback else {
-      throw Refusal(.forbidden, "Only a DJ or the host removes uploads.")
-    }
+    let (room, caller) = try call.room()
+    try caller.require(.dj, to: "remove uploads")
     try uploads.delete(TrackID(call.arguments[1]), from: room) { call.answerWhenSaved([:]) }
   }
 }

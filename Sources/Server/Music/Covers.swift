@@ -39,7 +39,7 @@ final class Covers {
       versions: [file.hasEmbeddedCover ? file.touched : nil, file.picture?.modified], size: size)
     if let result = kept[request] { return handler(result) }
     guard waiting[request] != nil || waiting.count < Self.mostWaiting else {
-      throw Refusal(.busy, "Too many covers are being scaled. Try again in a second.")
+      throw Refusal(.busy, "Too many covers are being scaled.", wait: .seconds(1))
     }
     waiting[request, default: []].append(handler)
     guard waiting[request]?.count == 1 else { return }

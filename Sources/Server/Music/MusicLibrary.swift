@@ -26,6 +26,7 @@ final class MusicLibrary {
   private let services: Services
   private let index: Confined<LibraryIndex>
   private var queryCount = 0
+  private var unpicked = (tracks: [TrackID](), outOf: 0)
   private var openers: WorkerPool
 
   init(restoring state: SavedState, folders: MusicFolders, services: Services) throws(Failure) {
@@ -38,9 +39,16 @@ final class MusicLibrary {
     admit(state.tracks)
   }
 
-  /// A room may queue the library's tracks and its own uploads.
-  func offers(_ id: TrackID, to room: RoomID) -> Bool {
-    catalog[id].map { $0.owner == nil || $0.owner == room } ?? false
+  /// A listed track at random. None comes twice before all have.
+  func pick() -> TrackID? {
+    guard catalog.listedCount > 0 else { return nil }
+    if unpicked.tracks.isEmpty || catalog.listedCount * 10 > unpicked.outOf * 11 {
+      unpicked = (catalog.files.filter(\.value.value.isListed).keys.shuffled(), catalog.listedCount)
+    }
+    while let id = unpicked.tracks.popLast() {
+      if catalog[id]?.isListed == true { return id }
+    }
+    return pick()
   }
 
   /// A track that this run does not serve fails like a file that has gone.
@@ -60,13 +68,13 @@ final class MusicLibrary {
     }
   }
 
-  func put(_ files: [LibraryFile], durably: Bool = false) {
+  func put(_ files: [LibraryFile]) {
     guard !files.isEmpty else { return }
     let changed = files.filter { file in
       catalog[file.track.id].map { $0.track != file.track } ?? false
     }
     let shared = files.map(SharedFile.init)
-    services.journal.record(durably: durably) {
+    services.journal.record(durably: false) {
       for file in shared { $0.tracks[file.value.track.id] = file }
     }
     admit(shared)
@@ -93,7 +101,7 @@ final class MusicLibrary {
     then done: @escaping @MainActor (Value) -> Void
   ) throws(Refusal) {
     guard queryCount < Self.mostQueries else {
-      throw Refusal(.busy, "Too many searches are waiting. Try again in a second.")
+      throw Refusal(.busy, "Too many searches are waiting.", wait: .seconds(1))
     }
     queryCount += 1
     index.run { [self, services] index in

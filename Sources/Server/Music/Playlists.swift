@@ -65,14 +65,14 @@ final class Playlists {
     try keep(Playlist(id: Self.newID(), name: name, owner: owner, tracks: tracks))
   }
 
-  /// `roles` is nil for the admin.
-  func delete(_ id: String, roles: [RoomID: Role]?) throws(Refusal) {
+  /// `rooms` are those that the caller is a DJ of, or nil for the admin.
+  func delete(_ id: String, rooms: [RoomID]?) throws(Refusal) {
     guard let playlist = saved[id] else {
       guard found.byID[id] != nil else { throw Self.unknown }
       throw Refusal(
         .forbidden, "That playlist is a file in a music folder, which Tutti never changes.")
     }
-    guard roles?.contains(where: { $0 == playlist.owner && $1.controlsPlayback }) ?? true else {
+    guard rooms?.contains(where: { $0 == playlist.owner }) ?? true else {
       throw Refusal(.forbidden, "Only the admin, or a DJ of the room that made it, may delete it.")
     }
     saved[id] = nil
@@ -112,7 +112,7 @@ final class Playlists {
     read: @escaping @Sendable () throws(Refusal) -> [UInt8]
   ) throws(Refusal) {
     guard readCount < Self.mostReads else {
-      throw Refusal(.busy, "Too many playlists are being read. Try again in a second.")
+      throw Refusal(.busy, "Too many playlists are being read.", wait: .seconds(1))
     }
     let limit = services.limits.queueEntries
     try library.query(

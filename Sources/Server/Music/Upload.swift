@@ -27,12 +27,12 @@ final class Upload: BodySink {
   private var isOver = false
 
   init(
-    _ exchange: Exchange, length: Int, name: String, to room: RoomID, in uploads: Uploads,
+    _ exchange: Exchange, length: Int, name: String, to room: SavedRoom, in uploads: Uploads,
     done: @escaping (Result<Track, Refusal>) -> Void
   ) throws(Refusal) {
     try uploads.reserve(length, in: room)
     (self.exchange, self.length, self.room, self.uploads, self.done) = (
-      exchange, length, room, uploads, done
+      exchange, length, room.id, uploads, done
     )
     let last = name.unicodeScalars.split { $0 == "/" || $0 == "\\" }.last.map(String.init)
     self.name = Path(last?.plainLine(limit: 255) ?? "Upload")

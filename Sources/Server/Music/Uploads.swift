@@ -38,13 +38,15 @@ final class Uploads {
     }
   }
 
+  var rooms: [RoomID] { Array(byRoom.keys) }
+
   func tracks(in room: RoomID) -> [Track] {
     byRoom[room]?.compactMap { library.catalog[$0]?.track } ?? []
   }
 
   /// Follow with `keep` or `abandon`.
-  func reserve(_ bytes: Int, in room: RoomID) throws(Refusal) {
-    try ledger.reserve(bytes, in: room)
+  func reserve(_ bytes: Int, in room: SavedRoom) throws(Refusal) {
+    try ledger.reserve(bytes, in: room.id, isOpen: room.isOpen)
   }
 
   func abandon(_ bytes: Int, in room: RoomID) { ledger.settle(bytes, in: room, isKept: false) }
@@ -52,25 +54,36 @@ final class Uploads {
   func keep(_ file: LibraryFile, in room: RoomID) {
     ledger.settle(file.stamp.size, in: room, isKept: true)
     byRoom[room, default: []].append(file.track.id)
-    library.put([file], durably: true)
+    library.put([file])
   }
 
   func delete(_ id: TrackID, from room: LiveRoom, then done: @escaping @MainActor () -> Void)
     throws(Refusal)
   {
-    guard let file = library.catalog[id], byRoom[room.id]?.contains(id) == true else {
+    guard byRoom[room.id]?.contains(id) == true else {
       throw Refusal(.unknownTrack, "The room has no upload \(id.text.quoted).")
     }
-    ledger.remove(file.stamp.size, in: room.id)
-    byRoom[room.id]?.removeAll { $0 == id }
+    discard([id], from: room.id, unqueue: { room.arrange(.removeTracks([id])) }, then: done)
+  }
+
+  func deleteAll(in room: RoomID) { discard(byRoom[room] ?? [], from: room) }
+
+  func discard(
+    _ ids: [TrackID], from room: RoomID, unqueue: @escaping @MainActor () -> Void = {},
+    then done: @escaping @MainActor () -> Void = {}
+  ) {
+    let files = ids.compactMap { library.catalog[$0] }
+    for file in files { ledger.remove(file.stamp.size, in: room) }
+    let kept = byRoom[room]?.filter { [gone = Set(ids)] in !gone.contains($0) } ?? []
+    byRoom[room] = kept.isEmpty ? nil : kept
     // Under this name, a crash leaves both the track and its file, or neither.
-    let doomed = folder / (id.text + Self.unfinished)
+    let doomed = files.map { folder / ($0.track.id.text + Self.unfinished) }
     onDisk {
-      try? File.rename(file.location, to: doomed)
+      for (file, path) in zip(files, doomed) { try? File.rename(file.location, to: path) }
     } then: { [self] in
-      room.submit(.removeTracks([id]))
-      library.remove(upload: id)
-      services.journal.whenSaved { [self] _ in onDisk({ File.remove(doomed) }, then: done) }
+      unqueue()
+      for id in ids { library.remove(upload: id) }
+      services.journal.whenSaved { [self] _ in onDisk({ doomed.forEach(File.remove) }, then: done) }
     }
   }
 

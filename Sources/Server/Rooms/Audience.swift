@@ -15,7 +15,8 @@ struct Audience {
   private var hungry: [ObjectIdentifier: any Attendee] = [:]
   private var sessionsByMember: [MemberID: [Session]] = [:]
 
-  var count: Int { attendees.count }
+  /// In a crowd, members get the news at their next pulse, and so all of a second's at once.
+  var isCrowd: Bool { attendees.count > Roster.longestListing }
   var sessions: some Sequence<Session> { sessionsByMember.values.joined() }
 
   func sessions(of member: MemberID) -> [Session] { sessionsByMember[member] ?? [] }
@@ -40,6 +41,11 @@ struct Audience {
 
   mutating func takeHungry() -> some Sequence<any Attendee> {
     exchange(&hungry, with: [:]).values
+  }
+
+  func offerNews() {
+    guard !isCrowd else { return }
+    for session in sessions { session.offerNews() }
   }
 
   func offerState() {

@@ -9,57 +9,91 @@ import Wire
 /// The rooms, and the keys and devices that may enter them.
 @MainActor
 final class Directory {
-  /// A room that is killed resumes at most this far back.
-  private static let positionInterval = TimeSpan.seconds(1)
-
   /// Names this run of the server's clock, so that clients notice a restart.
   let clockName = Secret.text(length: 10)
   let services: Services
+  let library: MusicLibrary
+  let uploads: Uploads
   let pulse = Pulse()
+  var throttle: Throttle
+  var codes: JoinCodes
   private(set) lazy var speakers = Speakers(directory: self, roll: savedSpeakers)
   private(set) var access: Access<Digest>
   private(set) var rooms: [RoomID: LiveRoom] = [:]
   private let savedSpeakers: SpeakerRoll<Digest>
   /// Each thread has a helper of its own, for files that have not passed analysis.
   private let playbackThreads: [(worker: Worker, helper: Helper)]
+  private var roomsOpened = 0
   private let opusBitsPerSecond: Int
-  private let library: MusicLibrary
-  private lazy var positionTimer = Timer { [unowned self] in savePositions() }
+  private lazy var timer = Timer { [unowned self] in tick() }
 
   init(
     restoring state: SavedState, adminToken: Digest, opusKilobits: Int, library: MusicLibrary,
-    services: Services
+    uploads: Uploads, services: Services
   ) throws(Failure) {
-    (self.library, self.services, savedSpeakers) = (library, services, state.speakers)
-    opusBitsPerSecond = opusKilobits * 1000
+    (self.library, self.uploads, self.services) = (library, uploads, services)
+    (savedSpeakers, opusBitsPerSecond) = (state.speakers, opusKilobits * 1000)
     access = Access(adminToken: adminToken, deviceLimit: services.limits.devices)
+    (throttle, codes) = (Throttle(limits: services.limits), JoinCodes(limits: services.limits))
     playbackThreads = try (0..<min(Process.processorCount, 8)).map { _ throws(Failure) in
       (try Worker(), services.helper(.playback))
     }
     for (id, device) in state.devices { access.restore(device, as: id) }
     for room in state.rooms { _ = open(room) }
+    // A crash can come between a room's deletion and its uploads'.
+    for room in uploads.rooms where rooms[room] == nil { uploads.deleteAll(in: room) }
     library.onChange = { [unowned self] tracks in
       for room in rooms.values { room.tracksChanged(tracks) }
     }
-    positionTimer.fire(after: Self.positionInterval, repeating: true)
+    timer.fire(after: .seconds(1), repeating: true)
   }
 
   var limits: Limits { services.limits }
 
-  func createRoom(named name: String, isFirst: Bool = false) throws(Refusal) -> LiveRoom {
+  func createRoom(
+    named name: String, options: RoomOptions = RoomOptions(), isFirst: Bool = false,
+    isOpen: Bool = false
+  )
+    throws(Refusal) -> LiveRoom
+  {
     guard rooms.count < limits.rooms else {
       throw Refusal(.tooManyRooms, "The server is at its limit of \(limits.rooms) rooms.")
     }
+    guard !isOpen || rooms.values.count(where: \.saved.isOpen) < limits.openRooms else {
+      throw Refusal(.tooManyRooms, "The server is at its limit of \(limits.openRooms) open rooms.")
+    }
+    var memory = RoomMemory(
+      name: name, bookmark: Bookmark(queue: Queue(limit: limits.queueEntries)))
+    memory.options = options
     let room = open(
       SavedRoom(
-        id: RoomID(Secret.text(length: 10)), name: name, keys: RoomKeys(), isFirst: isFirst,
-        bookmark: Bookmark(queue: Queue(limit: limits.queueEntries))))
+        id: RoomID(Secret.text(length: 10)), keys: RoomKeys(), isFirst: isFirst,
+        expires: isOpen ? Process.secondsSince1970 + 60 * limits.openRoomMinutes : nil,
+        memory: memory))
     room.save(durably: true)
     return room
   }
 
+  func delete(_ room: LiveRoom, saying farewell: String) {
+    rooms[room.id] = nil
+    for session in Array(room.audience.sessions) {
+      session.dismiss(Refusal(.unknownRoom, farewell))
+    }
+    speakers.release(from: room.id)
+    room.close()
+    codes.revoke(room.id)
+    changeAccess {
+      for role in RoomKeys.roles { $0.revoke(Digest(of: room.saved.keys[role])) }
+      $0.forget(room.id)
+    }
+    services.journal.record(durably: true) { $0.rooms[room.id] = .some(nil) }
+    uploads.deleteAll(in: room.id)
+  }
+
   func savePositions() {
-    for room in rooms.values where room.saved.bookmark.isPlaying { room.save(durably: false) }
+    for room in rooms.values where room.saved.memory.bookmark.isPlaying {
+      room.save(durably: false)
+    }
   }
 
   /// Call it after checking a key, so that strangers cannot tell which rooms exist.
@@ -68,106 +102,101 @@ final class Directory {
     return room
   }
 
-  func admit(_ hello: Hello, to id: RoomID) throws(Refusal) -> (
+  /// Follow with `release`.
+  func admit(_ hello: Hello, to id: RoomID, from network: String) throws(Refusal) -> (
     room: LiveRoom, member: Member, token: String
   ) {
-    let role = try access.role(
-      key: hello.key.map(Digest.init), token: hello.token.map(Digest.init), in: id)
+    // A token works wherever a key does.
+    let known = [hello.token, hello.key].compactMap(\.self).compactMap { token in
+      access.device(holding: Digest(of: token)).map { (id: $0, token: token) }
+    }.first
+    let key = hello.key == known?.token ? nil : hello.key
+    let standing = try access.standing(key: key.map(Digest.init), device: known?.id, in: id)
     let room = try room(id)
     try room.model.roster.checkSpace()
-    let (device, token) = try device(saying: hello)
-    if let name = hello.name { change(device) { $0.name = name } }
-    defer { saveDevices(durably: true) }
-    return (room, access.enter(device, id, as: role), token)
+    let payers = (known.map { [Throttle.Payer.member($0.id)] } ?? []) + [.address(network)]
+    try throttle.charge(known == nil ? .firstJoin : .rejoin, to: payers, now: EventLoop.now)
+    let (device, token) =
+      if let known { known } else { try registerDevice(settings: hello.settings) }
+    if let name = hello.name, !standing.isMuted { change(device) { $0.name = name } }
+    let member = changeAccess { $0.enter(device, id, as: standing) }
+    // Its other sockets may have had a lower role.
+    if room.model.roster[device].map({ $0 != member }) == true { room.update(member) }
+    return (room, member, token)
   }
 
   func release(_ member: MemberID) {
-    access.leave(member, now: EventLoop.now)
-    saveDevices(durably: false)
-  }
-
-  func submit(
-    _ intent: RoomIntent, id: IntentID?, to room: LiveRoom, from sender: Sender, role: Role
-  ) -> Outcome {
-    switch intent {
-    case .playback(let intent):
-      return room.submit(intent, id: id, from: sender, role: role)
-    case .options(let change):
-      do {
-        try room.change(change, as: role)
-        return .applied
-      } catch {
-        return .refused(error)
-      }
-    case .device(let intent):
-      do {
-        try room.admit(intent, from: sender, role: role)
-      } catch {
-        return .refused(error)
-      }
-      if case .configure(let named, let settings) = intent, let member = named ?? sender.member {
-        change(member) { settings.apply(to: &$0.settings) }
-      }
-      if intent == .claimSpeakers { speakers.claim(for: room.id) }
-      return .applied
-    }
+    changeAccess(durably: false) { $0.leave(member, now: EventLoop.now) }
   }
 
   func change(_ member: MemberID, _ edit: (inout Profile) -> Void) {
-    var profile = access.profile(of: member)
+    let old = access.profile(of: member)
+    var profile = old
     edit(&profile)
-    guard profile != access.profile(of: member) else { return }
-    for id in access.update(member, to: profile) { rooms[id]?.update(member, to: profile) }
-    saveDevices(durably: true)
+    guard profile != old else { return }
+    for id in changeAccess({ $0.update(member, to: profile) }) {
+      rooms[id]?.update(access.member(member, in: id))
+      if profile.name != old.name { rooms[id]?.memberWasRenamed(member) }
+    }
+  }
+
+  /// Whoever it changes is saved.
+  @discardableResult func changeAccess<Value>(
+    durably: Bool = true, _ change: (inout Access<Digest>) -> Value
+  ) -> Value {
+    let value = change(&access)
+    for (id, device) in access.takeChanges() {
+      services.journal.record(durably: durably) { $0.devices[id] = .some(device) }
+    }
+    return value
   }
 
   /// A speaker never learns its token, so its identity opens nothing else.
   func registerSpeaker(named name: String) throws(Refusal) -> MemberID {
-    defer { saveDevices(durably: false) }
-    return try access.register(
-      token: Digest(of: Secret.key()), profile: Profile(name: name, isSpeaker: true))
+    try register(token: Secret.key(), profile: Profile(name: name, isSpeaker: true))
   }
 
-  /// Anyone can make up speakers, and they must not crowd out people's devices.
-  func forget(speaker: MemberID) {
-    access.forget(speaker)
-    saveDevices(durably: false)
+  private func registerDevice(settings: SettingsChange?) throws(Refusal) -> (
+    id: MemberID, token: String
+  ) {
+    var random = SystemRandomNumberGenerator()
+    let token = Secret.key()
+    var profile = Profile(name: GeneratedName.pick(using: &random))
+    settings?.apply(to: &profile.settings)
+    return (try register(token: token, profile: profile), token)
   }
 
-  /// Follow with `release`.
-  func seat(speaker: MemberID, in room: RoomID) -> Member {
-    defer { saveDevices(durably: false) }
-    return access.enter(speaker, room, as: .listener)
+  private func register(token: String, profile: Profile) throws(Refusal) -> MemberID {
+    try changeAccess(durably: false) { access in
+      Result { () throws(Refusal) in try access.register(token: Digest(of: token), profile: profile)
+      }
+    }.get()
   }
 
   private func open(_ saved: SavedRoom) -> LiveRoom {
-    let keys = saved.keys
-    for (key, role) in [(keys.listener, Role.listener), (keys.dj, .dj), (keys.host, .host)] {
-      access.invite(with: Digest(of: key), to: saved.id, as: role)
+    for role in RoomKeys.roles {
+      access.invite(with: Digest(of: saved.keys[role]), to: saved.id, as: role)
     }
-    let (worker, helper) = playbackThreads[rooms.count % playbackThreads.count]
+    access.setLocked(saved.memory.options.isLocked, room: saved.id)
+    roomsOpened += 1
+    let (worker, helper) = playbackThreads[roomsOpened % playbackThreads.count]
     let feed = Feed(
       worker: worker, helper: helper, mailbox: services.mailbox,
       opusBitsPerSecond: opusBitsPerSecond)
-    let room = LiveRoom(saved, feed: feed, library: library, services: services)
+    let room = LiveRoom(saved, feed: feed, directory: self)
     rooms[saved.id] = room
     return room
   }
 
-  private func saveDevices(durably: Bool) {
-    for (id, device) in access.takeChanges() {
-      services.journal.record(durably: durably) { $0.devices[id] = .some(device) }
+  private func tick() {
+    throttle.forgetPaidUp(now: EventLoop.now)
+    let date = Process.secondsSince1970
+    for room in rooms.values {
+      if room.saved.expires ?? .max <= date {
+        delete(room, saying: "This room's time is up.")
+      } else {
+        room.tick()
+      }
     }
-  }
-
-  private func device(saying hello: Hello) throws(Refusal) -> (MemberID, token: String) {
-    if let token = hello.token, let known = access.device(holding: Digest(of: token)) {
-      return (known, token)
-    }
-    var random = SystemRandomNumberGenerator()
-    let fresh = Secret.key()
-    var profile = Profile(name: GeneratedName.pick(using: &random))
-    hello.settings?.apply(to: &profile.settings)
-    return (try access.register(token: Digest(of: fresh), profile: profile), fresh)
   }
 }

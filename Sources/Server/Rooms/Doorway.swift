@@ -8,11 +8,13 @@ import Wire
 final class Doorway: WebSocketDelegate {
   private unowned let socket: WebSocket
   private let roomID: RoomID
+  private let network: String
   private let directory: Directory
   private var session: Session?
   private var farewell: Refusal?
 
-  init(socket: WebSocket, roomID: RoomID, directory: Directory) {
+  init(socket: WebSocket, roomID: RoomID, network: String, directory: Directory) {
+    self.network = network
     self.socket = socket
     self.roomID = roomID
     self.directory = directory
@@ -56,7 +58,11 @@ final class Doorway: WebSocketDelegate {
     guard case .hello(let hello) = message else {
       throw Refusal(.helloRequired, "A socket's first message must be a hello.")
     }
-    session = try Session(socket: socket, hello: hello, roomID: roomID, directory: directory)
+    session = try Session(
+      socket: socket, hello: hello, roomID: roomID, network: network, directory: directory
+    ) {
+      [weak self] in self?.turnAway($0)
+    }
     socket.markGreeted()
   }
 

@@ -31,6 +31,8 @@ final class Feed {
   }
 
   var onEvent: (PlaybackEvent) -> Void = { _ in }
+  /// Gets the track's position there, and returns what `Cueing.crossfade` does.
+  var onCheckpoint: (MediaTime) -> TimeSpan? = { _ in nil }
   var onNewAudio: () -> Void = {}
 
   private let deck: Confined<Deck>
@@ -93,6 +95,16 @@ final class Feed {
     deck.run { $0.follow(with: source) }
   }
 
+  func playOn(until checkpoint: MediaTime?) { deck.run { $0.playOn(until: checkpoint) } }
+
+  func fadeOut(over span: TimeSpan) { deck.run { $0.fadeOut(over: span) } }
+
+  func close() {
+    stop(keeping: nil)
+    timer.close()
+    (onEvent, onNewAudio) = ({ _ in }, {})
+  }
+
   func stop(keeping path: Path?) {
     epoch = nil
     timer.cancel()
@@ -139,8 +151,9 @@ final class Feed {
     epoch?.end = rendered.end
     epoch?.isExhausted = rendered.isExhausted
     for (codec, packets) in rendered.packets { epoch?.rings[codec]?.append(packets) }
-    if let end = rendered.trackEnd {
-      onEvent(.trackEnded(epoch: splice.epoch, at: end.instant, failure: end.failure))
+    if let end = rendered.trackEnd, let overlap = end.checkpoint.map(onCheckpoint) ?? end.overlap {
+      onEvent(
+        .trackEnded(epoch: splice.epoch, at: end.instant, failure: end.failure, overlap: overlap))
     }
     onNewAudio()
   }

@@ -1,5 +1,5 @@
-import Audio
 import Core
+import Crypto
 import Library
 import Posix
 import Store
@@ -9,55 +9,45 @@ import Wire
 /// Runs one room's machine: gives it events and the time, and carries out its effects.
 @MainActor
 final class LiveRoom {
-  /// A text message that is encoded once, however many members it goes to.
-  struct Bulletin {
-    var revision = 1
-    fileprivate var bytes: [UInt8]?
-
-    fileprivate mutating func outdate() {
-      revision += 1
-      bytes = nil
-    }
-  }
-
-  /// This many from the current one on are analysed before all else.
-  private static let entriesToHurry = 4
-
   let feed: Feed
   var audience = Audience()
+  var bulletins = Bulletins()
   private(set) var model: Room
-  private(set) var state = Bulletin()
-  private(set) var members = Bulletin()
   private(set) var hasPlayed = false
-
   /// As last handed to the journal.
   private(set) var saved: SavedRoom
 
-  private let library: MusicLibrary
-  private let services: Services
-  private var leveller = Leveller()
+  private unowned let directory: Directory
+  private var library: MusicLibrary { directory.library }
+  private var isClosed = false
   /// A folder that has vanished fails thousands of tracks in a second.
   private var notices = RateLimit(perSecond: 5)
+  private var picks = RateLimit(perSecond: 100)
   /// Ten thousand entries take many milliseconds to encode, and anyone in the room may ask.
   private var encodedQueue: (revision: [Int], json: JSON)?
-  private lazy var preparer = Preparer(library: library) { [unowned self] in prepared($0, $1) }
+  private lazy var cueing = Cueing(feed: feed, library: library) { [weak self] in
+    self?.prepared($0, $1)
+  }
   private lazy var deadline = Timer { [unowned self] in handle(.deadlinePassed) }
 
-  init(_ saved: SavedRoom, feed: Feed, library: MusicLibrary, services: Services) {
-    (self.saved, self.feed, self.library, self.services) = (saved, feed, library, services)
-    model = Room(
-      name: saved.name, limits: services.limits, options: saved.options, bookmark: saved.bookmark)
+  init(_ saved: SavedRoom, feed: Feed, directory: Directory) {
+    (self.saved, self.feed, self.directory) = (saved, feed, directory)
+    model = Room(saved.memory, limits: directory.limits, seed: .random(in: 0 ... .max))
     feed.onEvent = { [weak self] in self?.handle($0) }
+    feed.onCheckpoint = { [weak self] in self?.crossfade(at: $0) }
     feed.onNewAudio = { [weak self] in self?.offerAudio() }
-    library.analyser.favour(saved.bookmark.queue.entries.lazy.map(\.track))
-    if saved.bookmark.isPlaying { submit(.play) }
+    library.analyser.favour(model.playback.queue.entries.lazy.map(\.track))
+    if saved.memory.bookmark.isPlaying { arrange(.play) }
   }
 
   var id: RoomID { saved.id }
-  var isPlaying: Bool { model.playback.destination(now: EventLoop.now).isPlaying }
 
   var view: RoomView {
-    RoomView(of: model, at: EventLoop.now) { [library] in library.catalog[$0]?.track }
+    let context = RoomView.Context(
+      date: Process.secondsSince1970, expires: saved.expires,
+      track: { [library] in library.catalog[$0]?.track },
+      name: { [directory] in directory.access.profile(of: $0).name })
+    return RoomView(of: model, at: EventLoop.now, context: context)
   }
 
   var wholeQueue: JSON {
@@ -68,78 +58,98 @@ final class LiveRoom {
     return json
   }
 
-  func stateMessage() -> [UInt8] {
-    let bytes = state.bytes ?? ServerMessage.state(view).json.bytes
-    state.bytes = bytes
-    return bytes
+  /// A room may queue its own uploads and, unless it is an open one, the library's tracks.
+  func offers(_ track: TrackID) -> Bool {
+    library.catalog[track].map { $0.owner == id || ($0.owner == nil && !saved.isOpen) } ?? false
   }
 
-  func membersMessage() -> [UInt8] {
-    let bytes = members.bytes ?? ServerMessage.members(model.roster).json.bytes
-    members.bytes = bytes
-    return bytes
+  func submit(_ intent: RoomIntent, id: IntentID?, from caller: Caller) -> Outcome {
+    let outcome = model.submit(intent, id: id, from: caller, now: EventLoop.now, pick: pick)
+    if outcome == .applied { library.analyser.favour(intent.tracks) }
+    finishEvent(savingDurably: outcome == .applied && intent.isLasting)
+    return outcome
   }
 
-  func submit(_ intent: Intent, id: IntentID?, from sender: Sender, role: Role) -> Outcome {
-    var added: [TrackID] = []
-    if role.controlsPlayback, case .enqueue(let tracks, _) = intent { added = tracks }
-    if let unknown = added.first(where: { !library.offers($0, to: self.id) }) {
-      return .refused(Refusal(.unknownTrack, "The library has no track \(unknown.text.quoted)."))
+  /// On the server's own account. Returns false if it was refused.
+  @discardableResult func arrange(_ intent: Intent, by author: Author? = nil) -> Bool {
+    guard model.arrange(intent, by: author, now: EventLoop.now) else { return false }
+    library.analyser.favour(RoomIntent.playback(intent).tracks)
+    finishEvent(savingDurably: true)
+    return true
+  }
+
+  /// Once a second. A room that is killed resumes at most that far back.
+  func tick() {
+    model.tick(now: EventLoop.now, pick: pick)
+    if model.hasEffects {
+      finishEvent()
+    } else if saved.memory.bookmark.isPlaying {
+      save(durably: false)
     }
-    let result = model.submit(intent, id: id, from: sender, role: role, now: EventLoop.now)
-    perform(result.effects)
-    if result.outcome == .applied {
-      library.analyser.favour(added)
-      save(durably: true)
-    }
-    return result.outcome
-  }
-
-  /// On the server's own account.
-  @discardableResult func submit(_ intent: Intent) -> Outcome {
-    submit(intent, id: nil, from: .key(.admin), role: .admin)
-  }
-
-  func change(_ change: OptionsChange, as role: Role) throws(Refusal) {
-    let wasLevelling = model.options.levelling
-    try model.change(change, as: role)
-    if model.options.levelling != wasLevelling {
-      leveller = Leveller()
-      handle(.mixChanged)
-    }
-    broadcastState()
-    save(durably: true)
   }
 
   func save(durably: Bool) {
-    (saved.options, saved.bookmark) = (model.options, model.playback.bookmark(now: EventLoop.now))
-    services.journal.record(durably: durably) { $0.rooms[id] = saved }
+    guard !isClosed else { return }
+    saved.memory = model.memory(now: EventLoop.now)
+    directory.services.journal.record(durably: durably) { $0.rooms[id] = saved }
+  }
+
+  func replaceKey(of role: Role) {
+    saved.keys.replace(role)
+    save(durably: true)
+  }
+
+  /// Its members must have left.
+  func close() {
+    isClosed = true
+    feed.close()
+    deadline.close()
   }
 
   /// Their tags or lengths are not what they were.
   func tracksChanged(_ tracks: Set<TrackID>) {
-    guard let entry = model.playback.destination(now: EventLoop.now).entry else { return }
-    let shown = [entry] + model.playback.timeline.segments.compactMap(\.entry)
-    guard shown.contains(where: { tracks.contains($0.track) }) else { return }
-    broadcastState()
-    if tracks.contains(entry.track), !model.playback.isWaiting { prepared(entry.track, nil) }
+    let playback = model.playback
+    let entry = playback.destination(now: EventLoop.now).entry
+    let listed = playback.queue.entries(after: entry).prefix(PartyView.pageSize).map(\.track)
+    if !tracks.isDisjoint(with: listed) { announce(.queue) }
+    if !tracks.isDisjoint(with: model.programming.board.requests.lazy.map(\.track)) {
+      announce(.requests)
+    }
+    let shown = ([entry] + playback.timeline.segments.map(\.entry)).compactMap { $0?.track }
+    guard let entry, !tracks.isDisjoint(with: shown) else { return }
+    announce(.state)
+    if tracks.contains(entry.track), !playback.isWaiting { prepared(entry.track, nil) }
   }
 
-  func admit(_ intent: DeviceIntent, from sender: Sender, role: Role) throws(Refusal) {
-    try model.admit(intent, from: sender, role: role, now: EventLoop.now)
-    if case .signal = intent { broadcastState() }
+  func update(_ member: Member) {
+    guard model.roster[member.id] != nil else { return }
+    changeRoster { $0.update(member) }
+    for session in audience.sessions(of: member.id) { session.offerOwnMember() }
   }
 
-  func update(_ member: MemberID, to profile: Profile) {
-    guard model.roster[member] != nil else { return }
-    changeRoster { $0.update(member, to: profile) }
-    for session in audience.sessions(of: member) { session.offerOwnMember() }
+  /// `change` returns nil for a member who stays the same. It sends no `you` messages.
+  func updateMembers(_ change: (Member) -> Member?) {
+    let changed = model.roster.everyone.compactMap(change)
+    changeRoster { roster in
+      for member in changed { roster.update(member) }
+    }
+  }
+
+  /// Brings up to date whatever shows the member's name.
+  func memberWasRenamed(_ member: MemberID) {
+    let sender = Sender.member(member)
+    bulletins.forgetChatNames()
+    if model.programming.board.requests.contains(where: { $0.by == sender }) { announce(.requests) }
+    let hasQueued = model.playback.queue.entries.contains { $0.addedBy?.sender == sender }
+    guard hasQueued || model.programming.line.order.contains(member) else { return }
+    encodedQueue = nil
+    announce(.queue)
+    if !audience.isCrowd { announce(.state) }
   }
 
   func join(_ attendee: any Attendee, as member: Member) {
     audience.add(attendee, of: member.id)
-    // The newcomer should be told where the room is now, not where it last changed.
-    state.bytes = nil
+    bulletins.refreshState()
     changeRoster { $0.join(member) }
   }
 
@@ -148,72 +158,59 @@ final class LiveRoom {
     changeRoster { $0.leave(member) }
   }
 
-  private func changeRoster(_ change: (inout Roster) -> Void) {
-    change(&model.roster)
-    members.outdate()
-    // In a crowd, each member learns of it at their next pulse instead.
-    guard audience.count <= Roster.longestListing else { return }
-    for session in audience.sessions { session.offerMembers() }
-  }
-
   func changeLead(_ change: (inout CommitLead) -> Void) { change(&model.lead) }
 
-  private func handle(_ event: PlaybackEvent) {
-    perform(model.handle(event, now: EventLoop.now))
+  private func changeRoster(_ change: (inout Roster) -> Void) {
+    let turn = model.turn(now: EventLoop.now)
+    change(&model.roster)
+    bulletins.outdate(.tally)
+    announce(.members)
+    if model.turn(now: EventLoop.now) != turn { announce(.state) }
   }
 
-  private func perform(_ effects: [PlaybackEffect]) {
-    if effects.contains(.broadcastState) {
-      broadcastState()
-      save(durably: false)
-    }
-    for effect in effects {
-      switch effect {
-      case .broadcastState: break
-      case .audio(let command): perform(command)
-      case .announceSkipped(let track, let reason): announceSkipped(track, reason: reason)
-      case .answer(let ticket, let outcome):
-        guard case .member(let member) = ticket.sender else { break }
-        for session in audience.sessions(of: member) { session.send(.result(ticket.id, outcome)) }
-      }
-    }
+  private func handle(_ event: PlaybackEvent) {
+    guard !isClosed else { return }
+    model.handle(event, now: EventLoop.now, pick: pick)
+    finishEvent()
+  }
+
+  private func crossfade(at position: MediaTime) -> TimeSpan? {
+    let next = model.nextToRender(now: EventLoop.now, pick: pick)
+    finishEvent()
+    return cueing.crossfade(at: position, into: next, in: model)
+  }
+
+  private func pick() -> TrackID? {
+    guard picks.allows(now: EventLoop.now) else { return nil }
+    return saved.isOpen ? directory.uploads.tracks(in: id).randomElement()?.id : library.pick()
+  }
+
+  private func finishEvent(savingDurably: Bool = false) {
+    let effects = model.takeEffects(now: EventLoop.now)
+    let hasNewState = effects.contains(.broadcastState)
+    if hasNewState { announce(.state) }
+    if hasNewState || savingDurably { save(durably: savingDurably) }
+    if bulletins.follow(model) { audience.offerNews() }
+    for effect in effects { perform(effect) }
     if let due = [model.playback.deadline, model.playback.nextTrackChange].compactMap(\.self).min()
     {
       deadline.fire(after: due - EventLoop.now)
     }
   }
 
-  private func perform(_ command: AudioCommand) {
-    switch command {
-    case .prepare(let track):
-      preparer.prepare(track)
-    case .seek(let track, let position):
-      feed.seek(source(of: track, as: model.playback.soughtEntry, followsOn: false), to: position)
-    case .start(let splice):
+  private func perform(_ effect: PlaybackEffect) {
+    switch effect {
+    case .broadcastState: break
+    case .audio(let command):
+      cueing.perform(command, in: model)
+      guard case .start = command else { break }
       hasPlayed = true
-      feed.start(splice)
       audience.awaitNewEpoch()
-    case .stop(let track):
-      feed.stop(keeping: track.map { library.source(of: $0).path })
-    case .follow(let track):
-      let entry = model.playback.timeline.last.entry
-      feed.follow(with: track.map { source(of: $0, as: entry, followsOn: true) })
+    case .announceSkipped(let track, let reason): announceSkipped(track, reason: reason)
+    case .answer(let ticket, let outcome):
+      guard case .member(let member) = ticket.sender else { break }
+      for session in audience.sessions(of: member) { session.send(.result(ticket.id, outcome)) }
     }
-  }
-
-  private func source(of track: TrackID, as entry: QueueEntry?, followsOn: Bool) -> Source {
-    var source = library.source(of: track)
-    let (queue, catalog) = (model.playback.queue, library.catalog)
-    guard let entry else { return source }
-    let upcoming = sequence(first: entry) { queue.neighbour(of: $0.id, .forward) }
-    library.analyser.hurry(upcoming.prefix(Self.entriesToHurry).map(\.track))
-    guard model.options.levelling else { return source }
-    let heard = model.playback.timeline.segments.compactMap(\.entry?.id)
-    source.gain =
-      followsOn
-      ? leveller.gain(following: entry, heard: heard, queue: queue, catalog: catalog)
-      : leveller.gain(seeking: entry, heard: heard, queue: queue, catalog: catalog)
-    return source
   }
 
   private func prepared(_ track: TrackID, _ failure: Failure?) {
@@ -222,9 +219,9 @@ final class LiveRoom {
       .trackBecameReady(track, duration: library.catalog[track]?.track.duration ?? .indefinite))
   }
 
-  private func broadcastState() {
-    state.outdate()
-    audience.offerState()
+  private func announce(_ topic: Bulletins.Topic) {
+    bulletins.outdate(topic)
+    if topic == .state { audience.offerState() } else { audience.offerNews() }
   }
 
   private func offerAudio() {
@@ -233,7 +230,7 @@ final class LiveRoom {
 
   private func announceSkipped(_ id: TrackID, reason: String) {
     guard notices.allows(now: EventLoop.now), let file = library.catalog[id] else { return }
-    services.console.print("Skipped \(file.track.path.quoted): \(reason).")
+    directory.services.console.print("Skipped \(file.track.path.quoted): \(reason).")
     let notice = ServerMessage.skipped(id, title: file.track.title, reason: reason).json.bytes
     for session in audience.sessions { session.send(encoded: notice) }
   }

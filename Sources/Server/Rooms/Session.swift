@@ -7,11 +7,17 @@ import Wire
 @MainActor
 final class Session: Attendee {
   private static let mostUnsavedAnswers = 4096
+  /// In a crowd someone is always coming or going, and the tally already has the count.
+  private static let crowdListingInterval = TimeSpan.seconds(10)
+
+  /// Tells the client why, and closes.
+  let dismiss: (Refusal) -> Void
 
   private let socket: WebSocket
   private let directory: Directory
   private let room: LiveRoom
-  private let member: Member
+  private let member: MemberID
+  private let network: String
   private var listener: Listener?
   private var pulsePlace = 0
 
@@ -21,18 +27,20 @@ final class Session: Attendee {
   private var unsavedAnswers = 0
   private var hasEnded = false
   private var outbox = Outbox()
-  private var stateRevision = 0
-  private var membersRevision = 0
+  private var reader = Bulletins.Reader()
+  private var lastListing = ServerInstant.origin
   private var isMembersDue = true
+  private var isNewsDue = true
+  private var isOwnVotesDue = true
   private var isOwnMemberDue = false
   private var isAudioDue = false
   private var isPositionDue = false
-  /// For the messages that make work for the whole room.
-  private var changes = RateLimit(perSecond: 10)
-
-  init(socket: WebSocket, hello: Hello, roomID: RoomID, directory: Directory) throws(Refusal) {
-    let token: String
-    (room, member, token) = try directory.admit(hello, to: roomID)
+  init(
+    socket: WebSocket, hello: Hello, roomID: RoomID, network: String, directory: Directory,
+    dismiss: @escaping (Refusal) -> Void
+  ) throws(Refusal) {
+    let (room, member, token) = try directory.admit(hello, to: roomID, from: network)
+    (self.room, self.member, self.network, self.dismiss) = (room, member.id, network, dismiss)
     self.socket = socket
     self.directory = directory
     welcome =
@@ -54,9 +62,9 @@ final class Session: Attendee {
   func end() {
     hasEnded = true
     listener.take()?.leave()
-    room.leave(self, as: member.id)
+    room.leave(self, as: member)
     directory.pulse.remove(self, from: pulsePlace)
-    directory.release(member.id)
+    directory.release(member)
   }
 
   func receive(_ message: ClientMessage, at received: ServerInstant) throws(Refusal) {
@@ -67,20 +75,12 @@ final class Session: Attendee {
       outbox.addProbe(sent: sent, received: received)
       socket.requestWrite()
     case .listen(let codec, let resume):
-      try admitChange(now: received)
+      try dispatcher().charge(.setting)
       listen(to: codec, resume: resume)
     case .report(let roundTrip, let outputLatency):
       listener?.report(delay: TimeSpan(nanoseconds: roundTrip.nanoseconds / 2) + outputLatency)
-    case .rename(let name):
-      try admitChange(now: received)
-      directory.change(member.id) { $0.name = name }
     case .intent(let intent, let id):
-      switch intent {
-      case .device, .options: try admitChange(now: received)
-      case .playback: break
-      }
-      let outcome = directory.submit(
-        intent, id: id, to: room, from: .member(member.id), role: member.role)
+      let outcome = try dispatcher().submit(intent, id: id)
       if let id, outcome == .applied {
         acknowledge(id)
       } else if let id, outcome != .accepted {
@@ -106,10 +106,16 @@ final class Session: Attendee {
     socket.requestWrite()
   }
 
-  func offerMembers() {
-    guard membersRevision != room.members.revision else { return }
-    isMembersDue = true
-    socket.requestWrite()
+  func offerOwnVotes() {
+    isOwnVotesDue = true
+    offerNews()
+  }
+
+  func offerNews() {
+    let waits = room.audience.isCrowd && EventLoop.now - lastListing < Self.crowdListingInterval
+    isMembersDue = isMembersDue || (!waits && room.bulletins.isNew(.members, to: reader))
+    isNewsDue = isOwnVotesDue || room.bulletins.hasNews(for: reader)
+    if isMembersDue || isNewsDue { socket.requestWrite() }
   }
 
   func offerAudio() {
@@ -120,7 +126,7 @@ final class Session: Attendee {
 
   /// Once a second.
   func pulse() {
-    offerMembers()
+    offerNews()
     guard room.model.playback.timeline.segment(at: EventLoop.now).isPlaying else { return }
     isPositionDue = true
     isAudioDue = listener != nil
@@ -130,7 +136,7 @@ final class Session: Attendee {
   var hasMoreToSend: Bool {
     guard isWelcomeSaved else { return false }
     return isAudioDue || isPositionDue || isOwnMemberDue || isMembersDue || !outbox.isEmpty
-      || stateRevision != room.state.revision
+      || isNewsDue || room.bulletins.isNew(.state, to: reader)
   }
 
   /// The most urgent message first.
@@ -145,11 +151,16 @@ final class Session: Attendee {
       isPositionDue = false
       return .binary
     }
-    guard exchange(&isPositionDue, with: false) else { return nil }
-    let timeline = room.model.playback.timeline
-    let instant = max(EventLoop.now, timeline.settlesAt)
-    output += ServerMessage.position(timeline.segment(at: instant), at: instant).json.bytes
+    guard let text = nextNews() ?? nextPosition() else { return nil }
+    output += text
     return .text
+  }
+
+  /// The member's rights are looked up each time, so a change of them counts at once.
+  private func dispatcher() throws(Refusal) -> Dispatcher {
+    Dispatcher(
+      directory: directory, room: room, caller: try directory.access.caller(member, in: room.id),
+      network: network)
   }
 
   private func acknowledge(_ id: IntentID) {
@@ -164,18 +175,32 @@ final class Session: Attendee {
 
   private func nextText() -> [UInt8]? {
     if let text = welcome.take() ?? outbox.nextClockReply(now: EventLoop.now) { return text }
-    if stateRevision != room.state.revision {
-      stateRevision = room.state.revision
-      return room.stateMessage()
-    }
+    if let state = room.bulletins.take(.state, for: &reader, view: view) { return state }
     if exchange(&isOwnMemberDue, with: false) {
-      return ServerMessage.you(directory.access.member(member.id, as: member.role)).json.bytes
+      return ServerMessage.you(directory.access.member(member, in: room.id)).json.bytes
     }
     if let text = outbox.nextText() { return text }
     guard exchange(&isMembersDue, with: false) else { return nil }
-    membersRevision = room.members.revision
-    return room.membersMessage()
+    lastListing = EventLoop.now
+    return room.bulletins.take(.members, for: &reader, view: view)
   }
+
+  private func nextNews() -> [UInt8]? {
+    guard isNewsDue else { return nil }
+    if let news = room.bulletins.takeNews(for: &reader, view: view) { return news }
+    isNewsDue = false
+    guard exchange(&isOwnVotesDue, with: false) else { return nil }
+    return ServerMessage.votes(PartyView(view()), of: .member(member)).json.bytes
+  }
+
+  private func nextPosition() -> [UInt8]? {
+    guard exchange(&isPositionDue, with: false) else { return nil }
+    let timeline = room.model.playback.timeline
+    let instant = max(EventLoop.now, timeline.settlesAt)
+    return ServerMessage.position(timeline.segment(at: instant), at: instant).json.bytes
+  }
+
+  private func view() -> RoomView { room.view }
 
   private func writeAudio(to output: inout [UInt8]) -> Bool {
     let wrote = listener?.writeAudio(to: &output) ?? false
@@ -190,11 +215,5 @@ final class Session: Attendee {
     let point = resume?.clock == directory.clockName ? resume : nil
     listener = codec.map { Listener(joining: room, codec: $0, resume: point) }
     offerAudio()
-  }
-
-  private func admitChange(now: ServerInstant) throws(Refusal) {
-    guard changes.allows(now: now) else {
-      throw Refusal(.rateLimited, "Too many changes at once. Try again in a second.")
-    }
   }
 }

@@ -33,6 +33,9 @@ final class SpeakerConnection {
     stream.onClosed = { [unowned self] in speakers.forget(self) }
   }
 
+  var roomID: RoomID? { seat?.room.id }
+  private var masterVolume: Double { seat?.room.model.options.volume ?? 1 }
+
   /// Nil for no room.
   func move(to room: LiveRoom?) throws(Refusal) {
     guard let member, room !== seat?.room else { return }
@@ -53,8 +56,8 @@ final class SpeakerConnection {
   }
 
   func tick(now: ServerInstant) {
-    if let member, let volume = reportedVolume.take() {
-      speakers.directory.change(member) { $0.settings.volume = volume }
+    if let member, let volume = reportedVolume.take(), masterVolume > 0 {
+      speakers.directory.change(member) { $0.settings.volume = min(volume / masterVolume, 1) }
     }
     if now > deadline || writer.isSpent { close() } else { write() }
   }
@@ -98,7 +101,9 @@ final class SpeakerConnection {
     let messages = exchange(&replies, with: []) + (seat?.takeAudio() ?? [])
     let now = EventLoop.now
     for message in messages { writer.write(message, to: &output, now: now) }
-    if let volume = member.map(speakers.directory.access.settings)?.volume, volume != writer.volume
+    if let own = member.map(speakers.directory.access.settings)?.volume,
+      case let volume = own * masterVolume,
+      volume != writer.volume
     {
       writer.write(.volume(volume), to: &output, now: now)
     }

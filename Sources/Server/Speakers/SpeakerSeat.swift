@@ -1,5 +1,6 @@
 import Audio
 import Core
+import Crypto
 import Transport
 import Wire
 
@@ -22,7 +23,10 @@ final class SpeakerSeat: Attendee {
     self.directory = directory
     self.wake = wake
     cursor = SpeakerCursor(member: member)
-    room.join(self, as: directory.seat(speaker: member, in: room.id))
+    let seated = directory.changeAccess(durably: false) {
+      $0.enter(member, room.id, as: Standing(role: .listener))
+    }
+    room.join(self, as: seated)
     room.feed.addListener(.pcm)
     room.changeLead { $0.add(Self.restartDelay) }
   }

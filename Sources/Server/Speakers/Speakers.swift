@@ -32,7 +32,7 @@ final class Speakers {
 
   var listing: [JSON] {
     connections.values.compactMap(\.member).sorted { $0.number < $1.number }.map { id in
-      let member = directory.access.member(id, as: .listener)
+      let member = directory.access.member(id, in: nil)
       return member.json.merged(with: ["room": JSON(roll.room(of: id)?.text)])
     }
   }
@@ -55,9 +55,16 @@ final class Speakers {
   /// Speakers without a room, now and later, join this one.
   func claim(for room: RoomID) {
     roll.claimant = room
-    for connection in connections.values {
-      try? connection.move(to: connection.member.flatMap(self.room))
+    reseat()
+  }
+
+  /// For a room that has been deleted.
+  func release(from room: RoomID) {
+    roll.forget(room)
+    for connection in connections.values where connection.roomID == room {
+      try? connection.move(to: nil)
     }
+    reseat()
   }
 
   func assign(_ speaker: MemberID, to room: RoomID?) throws(Refusal) {
@@ -83,7 +90,8 @@ final class Speakers {
     let present = Set(connections.values.compactMap(\.member))
     let dropped = roll.enrol(
       member, as: fingerprint, limit: directory.limits.speakers, present: present)
-    if let dropped { directory.forget(speaker: dropped) }
+    // Anyone can make up speakers, and they must not crowd out people's devices.
+    if let dropped { directory.changeAccess(durably: false) { $0.forget(dropped) } }
     // A speaker that lost power never closed its old connection.
     for other in connections.values where other.member == member { other.close() }
     if room(of: member) == nil {
@@ -100,6 +108,12 @@ final class Speakers {
     connection.close()
     connections[ObjectIdentifier(connection)] = nil
     if connections.isEmpty { timer.cancel() }
+  }
+
+  private func reseat() {
+    for connection in connections.values {
+      try? connection.move(to: connection.member.flatMap(room))
+    }
   }
 
   private func say(_ line: String) {

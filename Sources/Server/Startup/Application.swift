@@ -38,37 +38,52 @@ package enum Application {
     let directory = try Directory(
       restoring: state, adminToken: Digest(of: adminToken),
       opusKilobits: configuration.opusKilobits,
-      library: library, services: services)
+      library: library, uploads: uploads, services: services)
     let scans = try Scans(
       of: library, everyMinutes: configuration.rescanMinutes, services: services)
     let playlists = Playlists(state.playlists, library: library, scans: scans, services: services)
-    let routes =
-      RoomRoutes(directory: directory).all
-      + LibraryRoutes(directory: directory, library: library, scans: scans).all
-      + TrackRoutes(directory: directory, library: library, covers: try Covers(services: services))
-      .all
-      + PlaylistRoutes(directory: directory, library: library, playlists: playlists).all
-      + UploadRoutes(directory: directory, uploads: uploads).all
+    let addresses = ServerAddresses(
+      isSecure: configuration.certificate != nil, port: listener.port, hostName: configuration.host,
+      boundAddress: listener.address, interfaces: InterfaceAddress.all())
+    let (covers, clips) = (
+      try Covers(services: services), try Clips(library: library, services: services)
+    )
+    let routes = [
+      RoomRoutes(directory: directory).all,
+      AdminRoutes(directory: directory, allowsOpenRooms: configuration.allowsOpenRooms).all,
+      InvitationRoutes(directory: directory, addresses: addresses).all,
+      LibraryRoutes(directory: directory, library: library, scans: scans).all,
+      TrackRoutes(directory: directory, library: library, covers: covers, clips: clips).all,
+      PlaylistRoutes(directory: directory, library: library, playlists: playlists).all,
+      UploadRoutes(directory: directory, uploads: uploads).all,
+    ]
     state = SavedState()
 
     let router = Router(
-      routes: routes, directory: directory, page: page,
+      routes: Array(routes.joined()), directory: directory, page: page,
       origins: OriginPolicy(allowing: configuration.allowedOrigins))
     let server = try WebServer(
       listener: listener, certificate: configuration.certificate, limits: limits, delegate: router)
-    stopOnSignal(server, directory: directory)
+    var unsaved: Failure?
+    stopOnSignal(server, directory: directory) { unsaved = $0 }
 
     let firstRoom = try FirstRoom(in: directory, library: library)
-    let banner = Banner(
-      isSecure: configuration.certificate != nil, port: listener.port, hostName: configuration.host,
-      boundAddress: listener.address, interfaces: InterfaceAddress.all())
+    let banner = Banner(addresses: addresses, hasColours: Process.printsToTerminal)
     let (room, console) = (firstRoom.room.saved, services.console)
+    // systemd sets this when output goes to its journal.
+    let isLogged = Process.variable("JOURNAL_STREAM") != nil && !Process.printsToTerminal
     // Links that are shown must work after a crash.
     services.journal.whenSaved { _ in
-      console.print(
-        banner.text(
-          room: room.id, listenKey: room.keys.listener, djKey: room.keys.dj, adminToken: adminToken)
-      )
+      if isLogged || configuration.hidesLinks {
+        console.print(banner.textWithoutKeys)
+      } else {
+        var random = SystemRandomNumberGenerator()
+        let code = directory.codes.code(for: room.id, now: EventLoop.now, using: &random)
+        console.print(
+          banner.text(
+            room: room.id, listenKey: room.keys.listener, djKey: room.keys.dj,
+            adminToken: adminToken, code: code))
+      }
       if let speakerListener {
         directory.speakers.serve(on: speakerListener)
         console.print("Snapcast speakers can connect on port \(speakerListener.port).")
@@ -77,6 +92,7 @@ package enum Application {
       scans.start(onNewTracks: firstRoom.add)
     }
     EventLoop.run()
+    if let unsaved { throw Failure("the last changes could not be saved: \(unsaved.reason)") }
   }
 
   private static func listen(on port: Int, of host: String?, for flag: String) throws(Failure)
@@ -95,15 +111,21 @@ package enum Application {
     }
   }
 
-  private static func stopOnSignal(_ server: WebServer, directory: Directory) {
+  private static func stopOnSignal(
+    _ server: WebServer, directory: Directory, onUnsaved: @escaping @MainActor (Failure) -> Void
+  ) {
     var (began, isClosing, isSaved) = (ServerInstant?.none, false, false)
     let watch = Timer {
       let waited = EventLoop.now - (began ?? .origin)
       if !isClosing, !server.hasOpenSockets || waited > goodbyeSpan {
         isClosing = true
         directory.savePositions()
-        directory.services.journal.close { isSaved = true }
+        directory.services.journal.close { failure in
+          isSaved = true
+          if let failure { onUnsaved(failure) }
+        }
       }
+      if !isSaved, waited > savingSpan { onUnsaved(Failure("the disk did not answer in time")) }
       if isSaved || waited > savingSpan { EventLoop.stop() }
     }
     EventLoop.onTermination {

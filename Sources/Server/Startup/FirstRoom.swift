@@ -3,8 +3,8 @@ import Library
 import Posix
 import Store
 
-/// The room that is made once. It queues each track that is new to the library, and starts out
-/// playing them round and round.
+/// The room that is made once, ready for a party. While its autoplay is on it queues each track that
+/// is new to the library, as filler.
 @MainActor
 final class FirstRoom {
   let room: LiveRoom
@@ -15,11 +15,14 @@ final class FirstRoom {
 
   init(in directory: Directory, library: MusicLibrary) throws(Failure) {
     console = directory.services.console
+    var options = RoomOptions()
+    (options.autoplay, options.requests, options.guestUploads) = (true, true, true)
     if let existing = directory.rooms.values.first(where: \.saved.isFirst) {
       room = existing
-    } else if let made = try? directory.createRoom(named: "Listening room", isFirst: true) {
+    } else if let made = try? directory.createRoom(
+      named: "Listening room", options: options, isFirst: true)
+    {
       room = made
-      room.submit(.setRepeat(.all))
     } else {
       throw Failure("--max-rooms leaves no space for the first room")
     }
@@ -28,20 +31,22 @@ final class FirstRoom {
     let demos = room.model.playback.queue.entries.map(\.track).filter {
       library.catalog[$0]?.folder == folders.demo
     }
-    if !folders.isDemo, !demos.isEmpty { room.submit(.removeTracks(Set(demos))) }
+    if !folders.isDemo, !demos.isEmpty { room.arrange(.removeTracks(Set(demos))) }
     startsByItself = room.model.playback.queue.entries.isEmpty
   }
 
   func add(_ tracks: [TrackID]) {
+    guard room.model.options.autoplay else { return }
     let fitting = Array(tracks.prefix(room.model.playback.queue.freePlaces))
     if !fitting.isEmpty {
-      room.submit(.enqueue(fitting, next: false))
+      room.arrange(.enqueue(fitting, next: false), by: .library)
       // Tried with each batch, as the first may hold nothing that plays.
-      if startsByItself, !room.hasPlayed { room.submit(.play) }
+      if startsByItself, !room.hasPlayed { room.arrange(.play) }
     }
     if fitting.count < tracks.count, !exchange(&hasOverflowed, with: true) {
       let count = room.model.playback.queue.entries.count
-      console.print("The queue is full at \(count) tracks. Raise --max-queue to queue the rest.")
+      console.print(
+        "The queue is full at \(count) tracks. The rest will play at random after those.")
     }
   }
 }

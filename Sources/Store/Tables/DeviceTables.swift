@@ -21,19 +21,26 @@ struct DeviceTables {
   func loadDevices() throws(Failure) -> [MemberID: Device<Digest>] {
     var devices: [MemberID: Device<Digest>] = [:]
     try sql.each(
-      "SELECT id, token_hash, name, is_speaker, delay_ns, channel, volume, last_seen FROM devices"
+      """
+      SELECT id, token_hash, name, is_speaker, delay_ns, channel, volume, last_seen, allows_remote
+        FROM devices
+      """
     ) { row in
       let (id, token) = (MemberID(row.integer()), Digest(bytes: row.blob()))
       var device = Device(token: token, profile: Profile(name: row.text(), isSpeaker: row.flag()))
       device.profile.settings.delay = TimeSpan(nanoseconds: Int64(row.integer()))
       device.profile.settings.channel = ChannelMode(rawValue: row.text()) ?? .stereo
       device.profile.settings.volume = row.real()
-      device.lastSeen = .origin + .seconds(min(row.integer() &- origin, 0))
+      device.lastSeen = row.instant(origin: origin)
+      device.profile.settings.allowsRemote = row.flag()
       devices[id] = device
     }
-    try sql.each("SELECT device, room, role FROM roles") { row in
+    try sql.each("SELECT device, room, role, admission, is_muted, link_hash FROM roles") { row in
       let (id, room) = (MemberID(row.integer()), RoomID(row.text()))
-      devices[id]?.roles[room] = Role(rawValue: row.text())
+      var standing = Standing<Digest>(role: Role(rawValue: row.text()) ?? .listener)
+      standing.admission = Standing.Admission(rawValue: row.text()) ?? .removed
+      (standing.isMuted, standing.link) = (row.flag(), row.optional { Digest(bytes: $0.blob()) })
+      devices[id]?.standings[room] = standing
     }
     return devices
   }
@@ -43,11 +50,13 @@ struct DeviceTables {
     guard let device else { return try sql.run("DELETE FROM devices WHERE id = ?", id.number) }
     let (profile, settings) = (device.profile, device.profile.settings)
     try sql.run(
-      "REPLACE INTO devices VALUES (?, ?, ?, ?, ?, ?, ?, ?)", id.number, device.token.bytes,
+      "REPLACE INTO devices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", id.number, device.token.bytes,
       profile.name, profile.isSpeaker, Int(settings.delay.nanoseconds), settings.channel.rawValue,
-      settings.volume, origin + Int(device.lastSeen.seconds))
-    for (room, role) in device.roles {
-      try sql.run("INSERT INTO roles VALUES (?, ?, ?)", id.number, room.text, role.rawValue)
+      settings.volume, origin + Int(device.lastSeen.seconds), settings.allowsRemote)
+    for (room, standing) in device.standings {
+      try sql.run(
+        "INSERT INTO roles VALUES (?, ?, ?, ?, ?, ?)", id.number, room.text, standing.role.rawValue,
+        standing.admission.rawValue, standing.isMuted, standing.link?.bytes)
     }
   }
 

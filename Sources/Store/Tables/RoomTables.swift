@@ -2,68 +2,147 @@ import Core
 import Crypto
 import Posix
 
-/// Rooms and their queues.
+/// Rooms, with their queues, requests and histories.
 struct RoomTables {
   let sql: SQLite
+  /// The date at which this run's server time was zero.
+  let origin: Int
 
   func load(queueLimit: Int) throws(Failure) -> [SavedRoom] {
-    var queues: [String: [QueueEntry]] = [:]
-    try sql.each("SELECT room, entry, track FROM queue_entries ORDER BY room, place") { row in
-      let (room, entry) = (row.text(), EntryID(UInt32(clamping: row.integer())))
-      queues[room, default: []].append(QueueEntry(id: entry, track: TrackID(row.text())))
+    let queues = try byRoom(
+      "SELECT room, entry, track, author FROM queue_entries ORDER BY room, place"
+    ) {
+      $0.queueEntry()
+    }
+    let plays = try byRoom(
+      "SELECT room, entry, track, author, date FROM history ORDER BY room, place"
+    ) {
+      History.Play(entry: $0.queueEntry(), instant: $0.instant(origin: origin))
+    }
+    let requests = try byRoom("SELECT room, id, track, author, voters FROM requests") {
+      Request(
+        id: RequestID($0.integer()), track: TrackID($0.text()),
+        by: $0.senders().first ?? .key(.listener), voters: Set($0.senders()))
     }
     var rooms: [SavedRoom] = []
     try sql.each(
       """
-      SELECT id, name, is_first, listen_key, dj_key, host_key, levelling, guest_uploads, repeat,
-        last_entry, entry, position, timescale, is_playing, is_queue_end FROM rooms
+      SELECT id, name, is_first, expires, listen_key, dj_key, host_key, repeat, last_entry, entry,
+        position, timescale, is_playing, is_queue_end, line, last_request, levelling, guest_uploads,
+        crossfade_ns, volume, autoplay, mode, requests, skip_votes, is_locked FROM rooms
       """
     ) { row in
-      let (id, name, isFirst) = (row.text(), row.text(), row.flag())
-      let keys = RoomKeys(listener: row.text(), dj: row.text(), host: row.text())
-      var options = RoomOptions()
-      (options.levelling, options.guestUploads) = (row.flag(), row.flag())
-      let mode = RepeatMode(rawValue: row.text()) ?? .off
-      var bookmark = Bookmark(
-        queue: Queue(
-          limit: queueLimit, entries: queues[id] ?? [], lastNumber: UInt32(clamping: row.integer()))
+      let (id, name, isFirst, expires) = (
+        row.text(), row.text(), row.flag(), row.optional { $0.integer() }
       )
-      bookmark.queue.repeatMode = mode
-      bookmark.entry = row.optional { EntryID(UInt32(clamping: $0.integer())) }
-      let position = row.mediaTime()
-      bookmark.position = position.isIndefinite ? .zero : max(position, .zero)
-      (bookmark.isPlaying, bookmark.isQueueEnd) = (row.flag(), row.flag())
-      var room = SavedRoom(
-        id: RoomID(id), name: name, keys: keys, isFirst: isFirst, bookmark: bookmark)
-      room.options = options
-      rooms.append(room)
+      let keys = RoomKeys(listener: row.text(), dj: row.text(), host: row.text())
+      var memory = RoomMemory(
+        name: name, bookmark: Self.bookmark(&row, entries: queues[id] ?? [], limit: queueLimit))
+      memory.line = DJLine(order: row.senders().compactMap(\.member))
+      memory.board = RequestBoard(
+        requests: requests[id] ?? [], lastNumber: Int(UInt32(clamping: row.integer())))
+      (memory.options, memory.history) = (Self.options(&row), History(plays: plays[id] ?? []))
+      rooms.append(
+        SavedRoom(id: RoomID(id), keys: keys, isFirst: isFirst, expires: expires, memory: memory))
     }
     return rooms
   }
 
-  /// `earlier` is the queue that the database has. Only what follows their common start is written.
-  func save(_ room: SavedRoom, over earlier: Queue?) throws(Failure) {
-    let (id, keys, bookmark, queue) = (room.id.text, room.keys, room.bookmark, room.bookmark.queue)
-    try sql.run(
-      "REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, room.name,
-      room.isFirst, keys.listener, keys.dj, keys.host, room.options.levelling,
-      room.options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
-      bookmark.entry.map { Int($0.number) }, Int(bookmark.position.value),
-      Int(bookmark.position.timescale), bookmark.isPlaying, bookmark.isQueueEnd)
-    guard queue.revision != earlier?.revision else { return }
-    let common = zip(queue.entries, earlier?.entries ?? []).prefix { $0 == $1 }.count
-    try sql.run("DELETE FROM queue_entries WHERE room = ? AND place >= ?", id, common)
-    for (place, entry) in queue.entries.enumerated().dropFirst(common) {
-      try sql.run(
-        "INSERT INTO queue_entries VALUES (?, ?, ?, ?)", id, place, Int(entry.id.number),
-        entry.track.text)
+  /// `earlier` is what the database has. Lists that have not changed since are left alone.
+  func save(_ room: SavedRoom?, as id: RoomID, over earlier: RoomMemory?) throws(Failure) {
+    let memory = room?.memory
+    if let room {
+      try saveRow(room)
+    } else {
+      try sql.run("DELETE FROM rooms WHERE id = ?", id.text)
+    }
+    if memory?.bookmark.queue.revision != earlier?.bookmark.queue.revision {
+      try save(
+        memory?.bookmark.queue.entries ?? [], over: earlier?.bookmark.queue.entries ?? [], in: id)
+    }
+    if memory?.board.revision != earlier?.board.revision {
+      try sql.run("DELETE FROM requests WHERE room = ?", id.text)
+      for request in memory?.board.requests ?? [] {
+        try sql.run(
+          "INSERT INTO requests VALUES (?, ?, ?, ?, ?)", id.text, request.id.number,
+          request.track.text,
+          request.by.text, request.voters.map(\.text).joined(separator: " "))
+      }
+    }
+    if memory?.history.revision != earlier?.history.revision {
+      try sql.run("DELETE FROM history WHERE room = ?", id.text)
+      for (place, play) in (memory?.history.plays ?? []).enumerated() {
+        try sql.run(
+          "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", id.text, place,
+          Int(play.entry.id.number),
+          play.entry.track.text, play.entry.addedBy, origin + Int(play.instant.seconds))
+      }
     }
   }
-}
 
-extension Row {
-  /// Two columns.
-  mutating func mediaTime() -> MediaTime {
-    MediaTime(value: Int64(integer()), timescale: Int32(clamping: integer()))
+  private func saveRow(_ room: SavedRoom) throws(Failure) {
+    let (keys, memory) = (room.keys, room.memory)
+    let (options, bookmark, queue) = (memory.options, memory.bookmark, memory.bookmark.queue)
+    try sql.run(
+      """
+      REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+      """, room.id.text, memory.name, room.isFirst, keys.listener, keys.dj, keys.host,
+      options.levelling,
+      options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
+      bookmark.entry.map { Int($0.number) }, Int(bookmark.position.value),
+      Int(bookmark.position.timescale), bookmark.isPlaying, bookmark.isQueueEnd,
+      Int(options.crossfade.nanoseconds), options.volume, options.autoplay, options.mode.rawValue,
+      options.requests, options.skipVotes, options.isLocked,
+      memory.line.order.map { Sender.member($0).text }.joined(separator: " "),
+      memory.board.lastNumber,
+      room.expires)
+  }
+
+  /// Only what follows their common start is written.
+  private func save(_ entries: [QueueEntry], over earlier: [QueueEntry], in room: RoomID)
+    throws(Failure)
+  {
+    let common = zip(entries, earlier).prefix { $0 == $1 && $0.addedBy == $1.addedBy }.count
+    try sql.run("DELETE FROM queue_entries WHERE room = ? AND place >= ?", room.text, common)
+    for (place, entry) in entries.enumerated().dropFirst(common) {
+      try sql.run(
+        "INSERT INTO queue_entries VALUES (?, ?, ?, ?, ?)", room.text, place, Int(entry.id.number),
+        entry.track.text, entry.addedBy)
+    }
+  }
+
+  /// The first column is the room.
+  private func byRoom<Item>(_ query: StaticString, read: (inout Row) -> Item) throws(Failure)
+    -> [String: [Item]]
+  {
+    var items: [String: [Item]] = [:]
+    try sql.each(query) { row in
+      let room = row.text()
+      items[room, default: []].append(read(&row))
+    }
+    return items
+  }
+
+  private static func bookmark(_ row: inout Row, entries: [QueueEntry], limit: Int) -> Bookmark {
+    let mode = RepeatMode(rawValue: row.text()) ?? .off
+    var bookmark = Bookmark(
+      queue: Queue(limit: limit, entries: entries, lastNumber: UInt32(clamping: row.integer())))
+    bookmark.queue.repeatMode = mode
+    bookmark.entry = row.optional { EntryID(UInt32(clamping: $0.integer())) }
+    let position = row.mediaTime()
+    bookmark.position = position.isIndefinite ? .zero : max(position, .zero)
+    (bookmark.isPlaying, bookmark.isQueueEnd) = (row.flag(), row.flag())
+    return bookmark
+  }
+
+  private static func options(_ row: inout Row) -> RoomOptions {
+    var options = RoomOptions()
+    (options.levelling, options.guestUploads) = (row.flag(), row.flag())
+    options.crossfade = TimeSpan(nanoseconds: Int64(row.integer()))
+    (options.volume, options.autoplay) = (row.real(), row.flag())
+    options.mode = ControlMode(rawValue: row.text()) ?? .djs
+    (options.requests, options.skipVotes, options.isLocked) = (row.flag(), row.flag(), row.flag())
+    return options
   }
 }

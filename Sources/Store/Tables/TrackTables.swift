@@ -13,7 +13,8 @@ struct TrackTables {
     try sql.each(
       """
       SELECT id FROM tracks WHERE missing_since < ?
-        AND id NOT IN (SELECT track FROM queue_entries UNION SELECT track FROM playlist_entries)
+        AND id NOT IN (SELECT track FROM queue_entries UNION SELECT track FROM playlist_entries
+          UNION SELECT track FROM requests)
       """, date
     ) { gone.append($0.text()) }
     for id in gone { try save(nil, as: TrackID(id)) }

@@ -1,0 +1,260 @@
+package struct RoomID: Hashable, Sendable {
+  package let text: String
+
+  package init(_ text: String) {
+    self.text = text
+  }
+}
+
+/// Who holds which secret, and what it opens. Secrets are known here only by their fingerprints.
+package struct Access<Fingerprint: Hashable & Sendable> {
+  private enum Grant {
+    case admin
+    case invitation(RoomID, Role)
+    case device(MemberID)
+  }
+
+  private var grants: [Fingerprint: Grant]
+  private var devices: [MemberID: Device<Fingerprint>] = [:]
+  private var lockedRooms: Set<RoomID> = []
+  private var changed: Set<MemberID> = []
+  private var lastMemberNumber = 0
+  private let deviceLimit: Int
+
+  package init(adminToken: Fingerprint, deviceLimit: Int) {
+    grants = [adminToken: .admin]
+    self.deviceLimit = deviceLimit
+  }
+
+  package mutating func restore(_ device: Device<Fingerprint>, as id: MemberID) {
+    devices[id] = device
+    grants[device.token] = .device(id)
+    lastMemberNumber = max(lastMemberNumber, id.number)
+  }
+
+  /// The devices that have changed since the last call. Nil for one that was forgotten.
+  package mutating func takeChanges() -> [(MemberID, Device<Fingerprint>?)] {
+    exchange(&changed, with: []).map { ($0, devices[$0]) }
+  }
+
+  package mutating func invite(with key: Fingerprint, to room: RoomID, as role: Role) {
+    grants[key] = .invitation(room, role)
+  }
+
+  /// Those who came in by it stay.
+  package mutating func revoke(_ key: Fingerprint) { grants[key] = nil }
+
+  /// In a locked room only the host's link and its members' tokens open anything.
+  package mutating func setLocked(_ isLocked: Bool, room: RoomID) {
+    if isLocked { lockedRooms.insert(room) } else { lockedRooms.remove(room) }
+  }
+
+  /// Revoke its keys too.
+  package mutating func forget(_ room: RoomID) {
+    lockedRooms.remove(room)
+    for id in devices.filter({ $0.value.standings[room] != nil }).keys {
+      set(nil, of: id, in: room)
+    }
+  }
+
+  package func authorize(_ secret: Fingerprint?, in room: RoomID) throws(Refusal) -> Caller {
+    switch try grant(for: secret) {
+    case .admin: return Caller(key: .admin)
+    case .invitation(room, let role):
+      guard role >= .host || !lockedRooms.contains(room) else {
+        throw Refusal(.roomLocked, "The host has locked this room, so nobody new can come in.")
+      }
+      return Caller(key: role)
+    case .device(let id): return try caller(id, in: room)
+    case .invitation: throw Self.otherRoom
+    }
+  }
+
+  package func caller(_ id: MemberID, in room: RoomID) throws(Refusal) -> Caller {
+    guard let standing = devices[id]?.standings[room] else { throw Self.otherRoom }
+    try standing.checkAdmission()
+    return caller(id, standing)
+  }
+
+  package func isAdmin(_ secret: Fingerprint?) -> Bool {
+    if case .admin? = try? grant(for: secret) { true } else { false }
+  }
+
+  package func requireAdmin(_ secret: Fingerprint?) throws(Refusal) {
+    guard case .admin = try grant(for: secret) else {
+      throw Refusal(.forbidden, "Only the admin token may do that.")
+    }
+  }
+
+  /// Whom a secret's calls count against. Nil for the admin token and for an unknown one.
+  package func payer(of secret: Fingerprint?) -> Throttle.Payer? {
+    switch try? grant(for: secret) {
+    case .invitation(let room, let role): .key(room, role)
+    case .device(let id): .member(id)
+    case .admin, nil: nil
+    }
+  }
+
+  /// What a secret is in each room that it opens. Nil for the admin token, which opens them all.
+  package func callers(holding secret: Fingerprint?) throws(Refusal) -> [RoomID: Caller]? {
+    let rooms: [RoomID]
+    switch try grant(for: secret) {
+    case .admin: return nil
+    case .invitation(let room, _): rooms = [room]
+    case .device(let id): rooms = devices[id].map { Array($0.standings.keys) } ?? []
+    }
+    return rooms.reduce(into: [:]) { $0[$1] = try? authorize(secret, in: $1) }
+  }
+
+  /// What a device would be if it came in with these.
+  package func standing(key: Fingerprint?, device: MemberID?, in room: RoomID) throws(Refusal)
+    -> Standing<Fingerprint>
+  {
+    guard var held = device.flatMap({ devices[$0]?.standings[room] })
+    else { return Standing(role: try role(offeredBy: key, in: room), link: key) }
+    if held.admission == .removed, key != nil {
+      held.role = min(held.role, try role(offeredBy: key, in: room))
+      held.admission = .member
+    }
+    if isAdmin(key) { (held.admission, held.isMuted) = (.member, false) }
+    try held.checkAdmission()
+    guard let offered = try? role(offeredBy: key, in: room),
+      role(ofLink: held.link).map({ offered > $0 }) ?? true
+    else { return held }
+    (held.role, held.link) = (max(held.role, offered), key)
+    return held
+  }
+
+  package mutating func moderate(_ moderation: Moderation, in room: RoomID, by host: Caller)
+    throws(Refusal)
+  {
+    try host.require(.host, to: "do that to a member")
+    let id = moderation.member
+    guard let device = devices[id], var standing = device.standings[room] else {
+      throw Refusal(.unknownMember, "The room has no member \(id.number).")
+    }
+    guard !device.profile.isSpeaker else {
+      throw Refusal(.forbidden, "That is a speaker. The admin decides which room it plays.")
+    }
+    let target = caller(id, standing)
+    guard host.role > target.role || (host.role == target.role && host.ownsRoom && !target.ownsRoom)
+    else { throw Refusal(.forbidden, "That member does not rank below you.") }
+    standing.undergo(moderation.measure)
+    set(standing, of: id, in: room)
+  }
+
+  /// For whoever replaced a link, and so holds the new one.
+  package mutating func hand(_ key: Fingerprint, to id: MemberID, in room: RoomID) {
+    guard var standing = devices[id]?.standings[room], role(ofLink: standing.link) == nil else {
+      return
+    }
+    standing.link = key
+    set(standing, of: id, in: room)
+  }
+
+  package func banned(from room: RoomID) -> [Member] {
+    devices.filter { $0.value.standings[room]?.admission == .banned }.keys
+      .sorted { $0.number < $1.number }.map { member($0, in: room) }
+  }
+
+  package func device(holding token: Fingerprint) -> MemberID? {
+    if case .device(let id) = grants[token] { id } else { nil }
+  }
+
+  package mutating func register(token: Fingerprint, profile: Profile) throws(Refusal) -> MemberID {
+    if devices.count >= deviceLimit { forgetIdleDevices() }
+    guard devices.count < deviceLimit else {
+      throw Refusal(.tooManyDevices, "The server is full: it holds \(deviceLimit) devices.")
+    }
+    let id = MemberID(lastMemberNumber + 1)
+    restore(Device(token: token, profile: profile), as: id)
+    changed.insert(id)
+    return id
+  }
+
+  package mutating func enter(_ id: MemberID, _ room: RoomID, as standing: Standing<Fingerprint>)
+    -> Member
+  {
+    set(standing, of: id, in: room)
+    devices[id]?.openSockets += 1
+    return member(id, in: room)
+  }
+
+  package mutating func leave(_ id: MemberID, now: ServerInstant) {
+    devices[id]?.openSockets -= 1
+    devices[id]?.lastSeen = now
+    changed.insert(id)
+  }
+
+  /// Returns the rooms that know the device.
+  package mutating func update(_ id: MemberID, to profile: Profile) -> [RoomID] {
+    devices[id]?.profile = profile
+    changed.insert(id)
+    return devices[id].map { Array($0.standings.keys) } ?? []
+  }
+
+  package mutating func forget(_ id: MemberID) {
+    guard let device = devices.removeValue(forKey: id) else { return }
+    grants[device.token] = nil
+    changed.insert(id)
+  }
+
+  package func knows(_ id: MemberID) -> Bool { devices[id] != nil }
+
+  package func profile(of id: MemberID) -> Profile { devices[id]?.profile ?? Profile(name: "") }
+
+  package func settings(of id: MemberID) -> DeviceSettings { profile(of: id).settings }
+
+  package func member(_ id: MemberID, in room: RoomID?) -> Member {
+    let standing = room.flatMap { devices[id]?.standings[$0] } ?? Standing(role: .listener)
+    var member = Member(id: id, profile: profile(of: id), role: standing.role)
+    (member.isMuted, member.link) = (standing.isMuted, role(ofLink: standing.link))
+    return member
+  }
+
+  private static var otherRoom: Refusal { Refusal(.forbidden, "That key is for another room.") }
+
+  private func caller(_ id: MemberID, _ standing: Standing<Fingerprint>) -> Caller {
+    var caller = Caller(id, role: standing.role)
+    (caller.isMuted, caller.link) = (standing.isMuted, role(ofLink: standing.link))
+    return caller
+  }
+
+  /// A token invites nobody, or a promotion could be handed on to devices that outlast it.
+  private func role(offeredBy key: Fingerprint?, in room: RoomID) throws(Refusal) -> Role {
+    if case .device = try grant(for: key) { throw Self.otherRoom }
+    return try authorize(key, in: room).role
+  }
+
+  /// Nil once the link has been replaced.
+  private func role(ofLink key: Fingerprint?) -> Role? {
+    switch key.flatMap({ grants[$0] }) {
+    case .admin: .admin
+    case .invitation(_, let role): role
+    case .device, nil: nil
+    }
+  }
+
+  private mutating func set(_ standing: Standing<Fingerprint>?, of id: MemberID, in room: RoomID) {
+    guard standing != devices[id]?.standings[room] else { return }
+    devices[id]?.standings[room] = standing
+    changed.insert(id)
+  }
+
+  private func grant(for secret: Fingerprint?) throws(Refusal) -> Grant {
+    guard let secret else { throw Refusal(.unauthorized, "This needs a key, and none was given.") }
+    guard let grant = grants[secret] else {
+      throw Refusal(.unauthorized, "That key is not valid on this server.")
+    }
+    return grant
+  }
+
+  /// A tenth at a time, so that the sort is rare. Roles and bans go last, so that a flood of new
+  /// devices cannot wash them out.
+  private mutating func forgetIdleDevices() {
+    let idle = devices.filter { $0.value.openSockets == 0 }.map { id, device in
+      (id, rank: (device.standings.values.contains(where: \.isNotable) ? 1 : 0, device.lastSeen))
+    }.sorted { $0.rank < $1.rank }
+    for (id, _) in idle.prefix(deviceLimit / 10 + 1) { forget(id) }
+  }
+}

@@ -1,0 +1,39 @@
+/// Short codes that stand for a room's listener link for a while.
+package struct JoinCodes: Sendable {
+  package static let digits = 8
+
+  private let lifetime: TimeSpan
+  /// A room has two at most.
+  private var codes: [Int: (room: RoomID, expires: ServerInstant)] = [:]
+
+  package init(limits: Limits) {
+    lifetime = .seconds(60 * limits.codeMinutes)
+  }
+
+  /// One with at least half its life ahead. An older one stays good until it expires.
+  package mutating func code(
+    for room: RoomID, now: ServerInstant, using random: inout some RandomNumberGenerator
+  ) -> (text: String, lasts: TimeSpan) {
+    codes = codes.filter { $0.value.expires > now }
+    var (number, lasts) = (0, lifetime)
+    if let fresh = codes.first(where: { $1.room == room && ($1.expires - now) * 2 > lifetime }) {
+      (number, lasts) = (fresh.key, fresh.value.expires - now)
+    } else {
+      repeat {
+        number = Int.random(in: 10_000_000...99_999_999, using: &random)
+      } while codes[number] != nil
+      codes[number] = (room, now + lifetime)
+    }
+    return ("\(String(number).prefix(4)) \(String(number).suffix(4))", lasts)
+  }
+
+  /// Only the digits count, in whatever script they were typed.
+  package func room(for typed: String, now: ServerInstant) -> RoomID? {
+    let digits = typed.compactMap(\.wholeNumberValue).filter { $0 < 10 }
+    guard digits.count == Self.digits, let code = codes[digits.reduce(0) { 10 * $0 + $1 }]
+    else { return nil }
+    return code.expires > now ? code.room : nil
+  }
+
+  package mutating func revoke(_ room: RoomID) { codes = codes.filter { $0.value.room != room } }
+}

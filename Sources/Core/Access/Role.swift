@@ -1,0 +1,68 @@
+/// Each role may do all that the ones before it may.
+package enum Role: String, CaseIterable, Comparable, Sendable {
+  case listener
+  case dj
+  case host
+  case admin
+
+  package static func < (left: Role, right: Role) -> Bool {
+    allCases.prefix { $0 != right }.contains(left)
+  }
+}
+
+/// A device's public number. Its token is the secret.
+package struct MemberID: Hashable, Sendable {
+  package let number: Int
+
+  package init(_ number: Int) {
+    self.number = number
+  }
+}
+
+/// Who an intent counts against. Scripts that share a key count as one.
+package enum Sender: Hashable, Sendable {
+  case member(MemberID)
+  case key(Role)
+
+  package var member: MemberID? {
+    if case .member(let id) = self { id } else { nil }
+  }
+}
+
+/// Who is asking something of a room, and what they are in it.
+package struct Caller: Equatable, Sendable {
+  package let sender: Sender
+  package let role: Role
+  package var isMuted = false
+  /// The best of the room's present links that they have shown.
+  package var link: Role?
+
+  /// A script with a key.
+  package init(key role: Role) {
+    (sender, self.role, link) = (.key(role), role, role)
+  }
+
+  package init(_ member: MemberID, role: Role) {
+    (sender, self.role) = (.member(member), role)
+  }
+
+  /// A host who was promoted cannot turn on one who holds the host's link.
+  package var ownsRoom: Bool { role >= .host && link ?? .listener >= .host }
+
+  package func require(_ least: Role, to deed: String) throws(Refusal) {
+    guard role < least else { return }
+    let who = [.dj: "a DJ or the host", .host: "the host"][least as Role] ?? "the admin"
+    throw Refusal(.forbidden, "Only \(who) may \(deed).")
+  }
+
+  func device(to deed: String) throws(Refusal) -> MemberID {
+    guard let member = sender.member else {
+      throw Refusal(.forbidden, "Only a device may \(deed), and a key is not one. Use its token.")
+    }
+    return member
+  }
+
+  package func requireVoice() throws(Refusal) {
+    if isMuted { throw Refusal(.muted, "The host has muted you in this room.") }
+  }
+}

@@ -1,0 +1,59 @@
+/// What a device is in one room.
+package struct Standing<Fingerprint: Hashable & Sendable>: Equatable, Sendable {
+  package enum Admission: String, Sendable {
+    case member
+    /// Its token no longer opens the room, but a link lets it back in.
+    case removed
+    case banned
+  }
+
+  package var role: Role
+  package var admission = Admission.member
+  package var isMuted = false
+  /// The best link that it has shown. Only a better one raises its role, so a demotion outlasts a
+  /// reload.
+  package var link: Fingerprint?
+
+  package init(role: Role, link: Fingerprint? = nil) {
+    self.role = role
+    self.link = link
+  }
+
+  /// Someone would notice if the server forgot it.
+  var isNotable: Bool { role > .listener || isMuted || admission == .banned }
+
+  func checkAdmission() throws(Refusal) {
+    switch admission {
+    case .member: return
+    case .removed: throw Refusal(.removed, "The host has removed you from this room.")
+    case .banned: throw Refusal(.banned, "The host has banned this device from the room.")
+    }
+  }
+
+  mutating func undergo(_ measure: Moderation.Measure) {
+    switch measure {
+    case .setRole(let new): role = new
+    case .mute(let mutes): isMuted = mutes
+    case .remove: if admission == .member { admission = .removed }
+    case .ban: admission = .banned
+    case .unban: if admission == .banned { admission = .removed }
+    }
+  }
+}
+
+/// What a host does about a member.
+package struct Moderation: Equatable, Sendable {
+  package enum Measure: Equatable, Sendable {
+    case setRole(Role)
+    case mute(Bool)
+    case remove, ban, unban
+  }
+
+  package let measure: Measure
+  package let member: MemberID
+
+  package init(_ measure: Measure, _ member: MemberID) {
+    self.measure = measure
+    self.member = member
+  }
+}

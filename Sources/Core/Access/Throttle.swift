@@ -1,0 +1,110 @@
+/// The kinds of thing that are paced apart, so that too much of one costs none of the others.
+package enum Activity: Sendable {
+  case seek, edit, setting, chat, reaction, vote, read, listing, clip, rejoin
+  /// For these there is no member yet, so only the address counts.
+  case firstJoin, wrongCode, newRoom
+}
+
+/// Paces each sender and each address. An address gets several senders' worth, as a party shares one.
+package struct Throttle: Sendable {
+  /// Accounts in debt. Past this many, newcomers wait.
+  private static let mostAccounts = 200_000
+
+  package enum Payer: Hashable, Sendable {
+    case member(MemberID)
+    case key(RoomID?, Role)
+    case address(String)
+    /// All addresses together.
+    case everyone
+
+    package init(_ sender: Sender, in room: RoomID?) {
+      switch sender {
+      case .member(let id): self = .member(id)
+      case .key(let role): self = .key(room, role)
+      }
+    }
+  }
+
+  private struct Account: Hashable {
+    let activity: Activity
+    let payer: Payer
+  }
+
+  private let limits: Limits
+  private var accounts: [Account: RateLimit] = [:]
+
+  package init(limits: Limits) {
+    self.limits = limits
+  }
+
+  /// Charges all of `payers` or none, so that a member's flood does not use up their address.
+  package mutating func charge(
+    _ activity: Activity, count: Int = 1, to payers: [Payer], now: ServerInstant
+  ) throws(Refusal) {
+    try check(activity, count: count, for: payers, now: now)
+    for payer in payers {
+      let fresh = allowance(activity, of: payer)
+      accounts[Account(activity: activity, payer: payer), default: fresh].spend(count, now: now)
+    }
+  }
+
+  package func check(_ activity: Activity, count: Int = 1, for payers: [Payer], now: ServerInstant)
+    throws(Refusal)
+  {
+    for payer in payers {
+      let account = accounts[Account(activity: activity, payer: payer)]
+      let isFull = account == nil && accounts.count >= Self.mostAccounts
+      guard let wait = isFull ? .seconds(1) : account?.wait(for: count, now: now) else { continue }
+      let origin = if case .address = payer { " from this address" } else { "" }
+      throw Refusal(.rateLimited, "Too many \(activity.noun)\(origin).", wait: wait)
+    }
+  }
+
+  /// Call it every second or so.
+  package mutating func forgetPaidUp(now: ServerInstant) {
+    if !accounts.isEmpty { accounts = accounts.filter { $0.value.paidUpAt > now } }
+  }
+
+  private func allowance(_ activity: Activity, of payer: Payer) -> RateLimit {
+    let connections = limits.connectionsPerAddress
+    var (burst, perSecond): (Int, Double) =
+      switch activity {
+      case .seek: (limits.seeksPerSecond, Double(limits.seeksPerSecond))
+      case .edit: (200, 50)
+      case .setting: (10, 10)
+      case .chat: (max(limits.chatsPerMinute / 10, 1), Double(limits.chatsPerMinute) / 60)
+      case .reaction, .vote: (20, 4)
+      case .read: (300, 50)
+      case .listing: (20, 4)
+      case .clip: (60, 6)
+      case .rejoin: (120, 2)
+      case .firstJoin: (max(connections, 32), Double(max(connections, 32)) / 10)
+      // Codes have 8 digits. All addresses together get 4,500 guesses in a code's 15 minutes.
+      case .wrongCode: payer == .everyone ? (100, 5) : (10, 1 / 12)
+      case .newRoom: (3, 1 / 600)
+      }
+    if case .address = payer, ![.firstJoin, .wrongCode, .newRoom].contains(activity) {
+      let share = max(connections / 16, 2)
+      (burst, perSecond) = (burst * share, perSecond * Double(share))
+    }
+    return RateLimit(burst: burst, perSecond: perSecond)
+  }
+}
+
+extension Activity {
+  fileprivate var noun: String {
+    switch self {
+    case .seek: "seeks"
+    case .edit: "edits"
+    case .setting: "changes"
+    case .chat: "messages"
+    case .reaction: "reactions"
+    case .vote: "requests and votes"
+    case .read, .listing: "calls"
+    case .clip: "previews"
+    case .rejoin, .firstJoin: "joins"
+    case .wrongCode: "wrong codes"
+    case .newRoom: "new rooms"
+    }
+  }
+}

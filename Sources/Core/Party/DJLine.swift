@@ -1,0 +1,60 @@
+/// The DJs who take turns. It keeps no pointer to whose turn it is, only who is next, so that a DJ
+/// can leave at any moment without moving anyone's turn.
+package struct DJLine: Equatable, Sendable {
+  static let longest = 32
+  /// A DJ who reloads, or whose phone drops out, keeps their place this long.
+  static let grace = TimeSpan.seconds(30)
+
+  /// The next to play first, and whoever is playing last.
+  package private(set) var order: [MemberID]
+  private var absentSince: [MemberID: ServerInstant] = [:]
+
+  package init(order: [MemberID] = []) {
+    self.order = order
+  }
+
+  /// A newcomer plays before the DJ who is playing gets another turn.
+  mutating func add(_ member: MemberID, playing: MemberID?) throws(Refusal) {
+    guard !order.contains(member) else { return }
+    guard order.count < Self.longest else {
+      throw Refusal(.lineFull, "The line holds \(Self.longest) DJs.")
+    }
+    order.insert(
+      member, at: playing != nil && order.last == playing ? order.count - 1 : order.count)
+  }
+
+  mutating func remove(_ member: MemberID) {
+    order.removeAll { $0 == member }
+    absentSince[member] = nil
+  }
+
+  mutating func turnBegan(of member: MemberID) {
+    guard let place = order.firstIndex(of: member) else { return }
+    order.append(order.remove(at: place))
+  }
+
+  mutating func dropAbsent(from roster: Roster, now: ServerInstant) {
+    for member in order {
+      absentSince[member] = roster[member] == nil ? absentSince[member] ?? now : nil
+      if let since = absentSince[member], now - since >= Self.grace { remove(member) }
+    }
+  }
+
+  /// One of each DJ's entries in turn, then other people's, then the library's.
+  func arranged(_ upcoming: [QueueEntry]) -> [QueueEntry] {
+    let places = Dictionary(zip(order, 0...)) { first, _ in first }
+    var picks = [[QueueEntry]](repeating: [], count: order.count)
+    var others: [QueueEntry] = []
+    for entry in upcoming {
+      if let place = entry.addedBy?.sender?.member.flatMap({ places[$0] }) {
+        picks[place].append(entry)
+      } else {
+        others.append(entry)
+      }
+    }
+    let rounds = (0..<(picks.map(\.count).max() ?? 0)).flatMap { round in
+      picks.compactMap { $0.dropFirst(round).first }
+    }
+    return rounds + others.fillerLast
+  }
+}

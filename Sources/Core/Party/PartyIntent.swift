@@ -1,0 +1,43 @@
+/// What guests ask of a room, and what DJs do about it.
+package enum PartyIntent: Equatable, Sendable {
+  case chat(String)
+  case react(Reaction)
+  case request(TrackID)
+  case vote(RequestID, Bool)
+  case accept(RequestID, next: Bool)
+  case decline(RequestID)
+  /// With an entry, the vote counts only while that one is current.
+  case voteSkip(Bool, on: EntryID?)
+  /// With no member, the sender. Another can only be taken out.
+  case standInLine(Bool, MemberID?)
+
+  func check(from caller: Caller, options: RoomOptions, board: RequestBoard) throws(Refusal) {
+    func require(_ isOn: Bool, _ feature: String) throws(Refusal) {
+      guard isOn else { throw Refusal(.forbidden, "The host has not turned on \(feature).") }
+    }
+    switch self {
+    case .chat, .react:
+      try caller.requireVoice()
+    case .request, .vote:
+      try require(options.requests, "requests")
+      try caller.requireVoice()
+    case .voteSkip:
+      try require(options.skipVotes, "votes to skip")
+      try caller.requireVoice()
+    case .accept, .decline:
+      try caller.require(.dj, to: "accept or decline a request")
+    case .standInLine(_, let member):
+      try require(options.mode == .line, "taking turns")
+      let isOwn = member == nil || member == caller.sender.member
+      try caller.require(
+        isOwn ? .dj : .host, to: isOwn ? "stand in line" : "take a DJ out of the line")
+    }
+    switch self {
+    case .vote(let id, _), .accept(let id, _), .decline(let id):
+      guard (1..<board.lastNumber + 1).contains(id.number) else {
+        throw Refusal(.unknownRequest, "The room has no request \(id.number).")
+      }
+    default: break
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package struct RequestID: Hashable, Sendable {
+  package let number: Int
+
+  package init(_ number: Int) {
+    self.number = number
+  }
+}
+
+package struct Request: Equatable, Sendable {
+  package let id: RequestID
+  package let track: TrackID
+  package let by: Sender
+  package var voters: Set<Sender>
+
+  package init(id: RequestID, track: TrackID, by: Sender, voters: Set<Sender>) {
+    (self.id, self.track, self.by, self.voters) = (id, track, by, voters)
+  }
+}
+
+/// The tracks that listeners have asked for.
+package struct RequestBoard: Sendable {
+  /// The most votes first, and of equals the oldest.
+  package private(set) var requests: [Request] = []
+  package private(set) var lastNumber = 0
+  package private(set) var revision = 0
+
+  package init(requests: [Request] = [], lastNumber: Int = 0) {
+    (self.requests, self.lastNumber) = (requests, lastNumber)
+    rank()
+  }
+
+  subscript(id: RequestID) -> Request? { requests.first { $0.id == id } }
+
+  /// Asking for what someone has already asked for is a vote.
+  mutating func add(_ track: TrackID, by sender: Sender, limits: Limits) throws(Refusal) {
+    if let same = requests.first(where: { $0.track == track }) {
+      return vote(true, on: same.id, by: sender)
+    }
+    guard requests.count(where: { $0.by == sender }) < limits.requestsPerMember else {
+      throw Refusal(
+        .tooManyRequests,
+        "You may have \(limits.requestsPerMember) requests waiting. Take one back, or wait until one plays."
+      )
+    }
+    guard requests.count < limits.requestsPerRoom else {
+      throw Refusal(
+        .tooManyRequests, "The room holds \(limits.requestsPerRoom) requests. Vote for one instead."
+      )
+    }
+    lastNumber += 1
+    requests.append(Request(id: RequestID(lastNumber), track: track, by: sender, voters: [sender]))
+    rank()
+  }
+
+  /// A request that loses its last vote is gone.
+  mutating func vote(_ isFor: Bool, on id: RequestID, by sender: Sender) {
+    guard let index = requests.firstIndex(where: { $0.id == id }) else { return }
+    if isFor {
+      requests[index].voters.insert(sender)
+    } else {
+      requests[index].voters.remove(sender)
+    }
+    rank()
+  }
+
+  mutating func removeAll(where isUnwanted: (Request) -> Bool) {
+    guard requests.contains(where: isUnwanted) else { return }
+    requests.removeAll(where: isUnwanted)
+    revision += 1
+  }
+
+  mutating func withdrawVotes(of sender: Sender) {
+    for index in requests.indices { requests[index].voters.remove(sender) }
+    rank()
+  }
+
+  private mutating func rank() {
+    requests.removeAll(where: \.voters.isEmpty)
+    requests.sort { ($1.voters.count, $0.id.number) < ($0.voters.count, $1.id.number) }
+    revision += 1
+  }
+}

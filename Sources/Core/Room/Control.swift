@@ -1,0 +1,27 @@
+/// Who may steer the music at one moment.
+struct Control {
+  let mode: ControlMode
+  /// The DJ whose track is playing, if they are in the line and in the room.
+  let turn: MemberID?
+  let queue: Queue
+
+  func check(_ intent: Intent, from caller: Caller) throws(Refusal) {
+    if intent == .clear { try caller.require(.dj, to: "clear the queue") }
+    if mode == .everyone, caller.role == .listener { return try caller.requireVoice() }
+    try caller.require(.dj, to: "control playback")
+    guard mode == .line, caller.role == .dj else { return }
+    switch intent {
+    case .enqueue:
+      return
+    case .play, .pause, .seek, .seekBy, .skip(.forward, _):
+      guard turn == nil || turn == caller.sender.member else {
+        throw Refusal(.forbidden, "It is another DJ's turn.")
+      }
+    case .remove(let id), .move(let id, _):
+      guard let entry = try? queue.entry(id), entry.addedBy?.sender != caller.sender else { return }
+      throw Refusal(.forbidden, "While DJs take turns, each edits only their own tracks.")
+    case .skip(.backward, _), .jump, .shuffle, .clear, .removeTracks, .setRepeat:
+      try caller.require(.host, to: "do that while DJs take turns")
+    }
+  }
+}

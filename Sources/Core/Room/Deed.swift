@@ -1,0 +1,23 @@
+/// The latest move of the playhead, and who asked for it.
+package struct Deed: Equatable, Sendable {
+  package enum Kind: String, Sendable {
+    case play, pause, seek, next, previous, jump, voteSkip
+  }
+
+  package let serial: Int
+  package let kind: Kind
+  package let by: Sender
+}
+
+extension Deed.Kind {
+  init?(_ intent: Intent) {
+    switch intent {
+    case .play: self = .play
+    case .pause: self = .pause
+    case .seek, .seekBy: self = .seek
+    case .skip(let direction, _): self = direction == .forward ? .next : .previous
+    case .jump: self = .jump
+    default: return nil
+    }
+  }
+}

@@ -1,0 +1,106 @@
+/// What a room plays, and on whose behalf: its playback, fed by requests, the DJs' line and the
+/// library. It checks nobody's rights.
+package struct Programming: Sendable {
+  /// Offers a track of the library, for a room whose queue has run out.
+  package typealias Picker = () -> TrackID?
+
+  /// Picks that were lately played are passed over this many times.
+  private static let picksTried = 8
+
+  package internal(set) var playback: Playback
+  package internal(set) var board: RequestBoard
+  package internal(set) var line: DJLine
+  package private(set) var history: History
+  package internal(set) var applause: Applause
+  var effects: [PlaybackEffect] = []
+
+  init(_ memory: RoomMemory, seed: UInt64) {
+    playback = Playback(memory.bookmark, seed: seed)
+    (board, line, history) = (memory.board, memory.line, memory.history)
+    applause = Applause(entry: playback.destination(now: .origin).entry?.id)
+  }
+
+  func current(now: ServerInstant) -> QueueEntry? {
+    // The timeline's copy may name an earlier author.
+    playback.destination(now: now).entry.map { (try? playback.queue.entry($0.id)) ?? $0 }
+  }
+
+  mutating func submit(_ intent: Intent, by author: Author?, ticket: Ticket?, now: ServerInstant)
+    throws(Refusal) -> Outcome
+  {
+    let result = playback.submit(intent, by: author, ticket: ticket, now: now)
+    if case .refused(let refusal) = result.outcome { throw refusal }
+    effects += result.effects
+    if case .removeTracks(let tracks) = intent { board.removeAll { tracks.contains($0.track) } }
+    return result.outcome
+  }
+
+  mutating func accept(_ request: Request, isNext: Bool, now: ServerInstant) throws(Refusal) {
+    _ = try submit(
+      .enqueue([request.track], next: isNext), by: .sender(request.by), ticket: nil, now: now)
+    board.removeAll { $0.id == request.id }
+  }
+
+  /// Sees to it that something follows `entry`. It is called as late as can be, so that votes count
+  /// to the last.
+  mutating func topUp(after entry: QueueEntry?, now: ServerInstant, pick: Picker) {
+    if let entry, !playback.queue.contains(entry) { return }
+    let next = entry.flatMap { playback.neighbour(after: $0, now: now) }
+    let wraps = playback.queue.entries(after: entry).isEmpty
+    guard wraps || next?.isFiller ?? true else { return }
+    if let request = board.requests.first {
+      if add(request.track, by: .sender(request.by), after: entry, now: now) {
+        board.removeAll { $0.id == request.id }
+      }
+    } else if next == nil, let track = freshTrack(now: now, pick: pick) {
+      _ = add(track, by: .library, after: entry, now: now)
+    }
+  }
+
+  mutating func removeUpcoming(by author: Author, now: ServerInstant) {
+    let unwanted = Set(
+      playback.queue.entries(after: current(now: now)).filter { $0.addedBy == author })
+    effects += playback.edit(now: now) { $0.removeAll(stillHeard: $1, where: unwanted.contains) }
+  }
+
+  /// Runs after every event, as any of them may have changed the track.
+  mutating func settle(now: ServerInstant) {
+    let (here, entry) = (playback.destination(now: now), current(now: now))
+    if let entry, here.isPlaying, !playback.isSeeking { history.note(entry, now: now) }
+    if entry?.id != applause.entry {
+      applause = Applause(entry: entry?.id)
+      if let member = entry?.addedBy?.sender?.member { line.turnBegan(of: member) }
+    }
+    guard !line.order.isEmpty else { return }
+    effects += playback.edit(now: now) { [line] order, _ in
+      order.queue.reorder(after: entry, line.arranged)
+    }
+  }
+
+  /// Returns whether there was space.
+  private mutating func add(
+    _ track: TrackID, by author: Author, after entry: QueueEntry?, now: ServerInstant
+  ) -> Bool {
+    var isAdded = false
+    let current = current(now: now)
+    effects += playback.edit(now: now) { order, heard in
+      let kept = heard.union([current].compactMap(\.self))
+      isAdded =
+        (try? order.add([track], by: author, isNext: true, current: entry, stillHeard: kept)) != nil
+    }
+    return isAdded
+  }
+
+  private func freshTrack(now: ServerInstant, pick: Picker) -> TrackID? {
+    var best: (track: TrackID, lastPlay: Int)?
+    for _ in 0..<Self.picksTried {
+      guard let track = pick() else { break }
+      guard !playback.hasFailed(track, now: now) else { continue }
+      guard let lastPlay = history.plays.lastIndex(where: { $0.entry.track == track }) else {
+        return track
+      }
+      if lastPlay < best?.lastPlay ?? .max { best = (track, lastPlay) }
+    }
+    return best?.track
+  }
+}

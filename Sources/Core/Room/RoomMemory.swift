@@ -1,0 +1,14 @@
+/// What a room keeps across a restart. Chat, reactions and votes to skip are not in it.
+package struct RoomMemory: Sendable {
+  package var name: String
+  package var options = RoomOptions()
+  package var bookmark: Bookmark
+  package var board = RequestBoard()
+  package var line = DJLine()
+  package var history = History()
+
+  package init(name: String, bookmark: Bookmark) {
+    self.name = name
+    self.bookmark = bookmark
+  }
+}

@@ -1,0 +1,84 @@
+import Core
+import Crypto
+import Store
+import Transport
+
+/// Paces what callers ask of a room, and carries out the parts of it that reach beyond the room.
+@MainActor
+struct Dispatcher {
+  let directory: Directory
+  let room: LiveRoom
+  let caller: Caller
+  let network: String
+
+  func submit(_ intent: RoomIntent, id: IntentID?) -> Outcome {
+    if let earlier = id.flatMap({ room.model.outcome(of: Ticket(sender: caller.sender, id: $0)) }) {
+      return earlier
+    }
+    do throws(Refusal) {
+      try charge(intent.activity)
+      if let unknown = intent.tracks.first(where: { !room.offers($0) }) {
+        throw Refusal(unknown: unknown)
+      }
+      if case .moderation(let moderation) = intent { try moderate(moderation) }
+    } catch {
+      return .refused(error)
+    }
+    let outcome = room.submit(intent, id: id, from: caller)
+    if outcome == .applied { follow(intent) }
+    return outcome
+  }
+
+  func charge(_ activity: Activity) throws(Refusal) {
+    let payers = [Throttle.Payer(caller.sender, in: room.id), .address(network)]
+    try directory.throttle.charge(activity, to: payers, now: EventLoop.now)
+  }
+
+  /// Members who came in by the old link stay.
+  func replaceLink(of role: Role) throws(Refusal) {
+    try caller.require(.host, to: "replace a link")
+    guard role < .host || caller.ownsRoom else {
+      throw Refusal(.forbidden, "Only someone who holds the host's link may replace it.")
+    }
+    let old = Digest(of: room.saved.keys[role])
+    room.replaceKey(of: role)
+    let new = Digest(of: room.saved.keys[role])
+    directory.changeAccess {
+      $0.revoke(old)
+      $0.invite(with: new, to: room.id, as: role)
+      if role == .host, let member = caller.sender.member { $0.hand(new, to: member, in: room.id) }
+    }
+    if role == .listener { directory.codes.revoke(room.id) }
+    room.updateMembers { $0.link == role ? directory.access.member($0.id, in: room.id) : nil }
+  }
+
+  private func moderate(_ moderation: Moderation) throws(Refusal) {
+    try directory.changeAccess { access in
+      Result { () throws(Refusal) in try access.moderate(moderation, in: room.id, by: caller) }
+    }.get()
+    do {
+      _ = try directory.access.caller(moderation.member, in: room.id)
+      room.update(directory.access.member(moderation.member, in: room.id))
+    } catch {
+      for session in room.audience.sessions(of: moderation.member) { session.dismiss(error) }
+    }
+  }
+
+  private func follow(_ intent: RoomIntent) {
+    let own = caller.sender.member
+    switch intent {
+    case .device(.configure(let named, let settings)):
+      if let member = named ?? own { directory.change(member) { settings.apply(to: &$0.settings) } }
+    case .device(.rename(let name)):
+      if let own { directory.change(own) { $0.name = name } }
+    case .device(.claimSpeakers):
+      directory.speakers.claim(for: room.id)
+    case .options:
+      directory.changeAccess { $0.setLocked(room.model.options.isLocked, room: room.id) }
+    case .party(.request), .party(.vote), .party(.voteSkip):
+      for session in own.map(room.audience.sessions(of:)) ?? [] { session.offerOwnVotes() }
+    default:
+      break
+    }
+  }
+}

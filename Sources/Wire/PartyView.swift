@@ -1,0 +1,86 @@
+package import Core
+
+/// What a room's guests are doing, in pages and counts.
+package struct PartyView {
+  /// Messages that go to every member hold this much of a list. Routes give the rest.
+  package static let pageSize = 20
+  private static let chatHistory = 50
+
+  private let view: RoomView
+  private var room: Room { view.room }
+
+  package init(_ view: RoomView) {
+    self.view = view
+  }
+
+  package var tally: JSON {
+    let applause = room.programming.applause
+    let votes = applause.skipVotes(among: room.roster)
+    let reactions = Reaction.allCases.map {
+      JSON.Member(name: $0.rawValue, value: JSON(applause.reactions[$0] ?? 0))
+    }
+    return [
+      "members": JSON(room.roster.count), "entry": JSON(applause.entry?.number),
+      "skipVotes": JSON(votes.cast), "skipVotesNeeded": JSON(votes.needed),
+      "reactions": .object(reactions),
+    ]
+  }
+
+  /// The entries after the current one.
+  package func upcoming(offset: Int = 0, limit: Int? = nil) -> JSON {
+    let queue = room.playback.queue
+    let entries = queue.entries(after: room.playback.destination(now: view.now).entry)
+    let page = entries.dropFirst(offset).prefix(limit ?? Self.pageSize)
+    return ["total": JSON(entries.count), "entries": .array(page.map(view.json))]
+  }
+
+  package func requests(offset: Int = 0, limit: Int? = nil) -> JSON {
+    let all = room.programming.board.requests
+    let page = all.dropFirst(offset).prefix(limit ?? Self.pageSize).map { request -> JSON in
+      [
+        "id": JSON(request.id.number), "track": view.summary(of: request.track),
+        "by": view.json(.sender(request.by)), "votes": JSON(request.voters.count),
+      ]
+    }
+    return ["total": JSON(all.count), "requests": .array(page)]
+  }
+
+  package func votes(of sender: Sender) -> JSON {
+    let (board, applause) = (room.programming.board, room.programming.applause)
+    let skips = sender.member.map(applause.skipVoters.contains) ?? false
+    return [
+      "requests": .array(
+        board.requests.filter { $0.voters.contains(sender) }.map { JSON($0.id.number) }),
+      "skip": JSON(skips ? applause.entry?.number : nil),
+    ]
+  }
+
+  /// The newest first.
+  package func history(offset: Int, limit: Int) -> JSON {
+    let plays = room.programming.history.plays
+    let page = plays.reversed().dropFirst(offset).prefix(limit).map {
+      view.json($0.entry).merged(with: ["date": view.date(of: $0.instant)])
+    }
+    return ["total": JSON(plays.count), "entries": .array(page)]
+  }
+
+  /// The newest lines between two ids, oldest first.
+  package func chat(after: Int, before: Int, limit: Int) -> JSON {
+    let lines = room.chat.lines.filter { after < $0.id && $0.id < before }
+    let page = lines.suffix(limit).map { line -> JSON in
+      [
+        "id": JSON(line.id), "from": view.json(.sender(line.sender)), "text": JSON(line.text),
+        "date": view.date(of: line.instant),
+      ]
+    }
+    return ["messages": .array(page), "omitted": JSON(lines.count - page.count)]
+  }
+
+  /// What is new to a socket that has seen up to `after`. With nil, the recent history.
+  func chatNews(after: Int?) -> JSON {
+    let limit = after == nil ? Self.chatHistory : Self.pageSize
+    return chat(after: after ?? 0, before: .max, limit: limit).merged(with: [
+      "replaces": JSON(after == nil)
+    ])
+  }
+}

@@ -1,0 +1,124 @@
+package import Core
+
+extension RoomIntent {
+  package init(_ fields: Fields) throws(Refusal) {
+    func moderation(_ measure: Moderation.Measure) throws(Refusal) -> RoomIntent {
+      .moderation(Moderation(measure, try fields.required("member", fields.member)))
+    }
+    switch try fields.required("type", fields.string) {
+    case "configure":
+      self = .device(.configure(try fields.member("member"), try SettingsChange(fields)))
+    case "rename":
+      self = .device(
+        .rename(try fields.required("name") { _ throws(Refusal) in try fields.displayName() }))
+    case "signal": self = .device(.signal(try Self.signal(fields)))
+    case "claimSpeakers": self = .device(.claimSpeakers)
+    case "setOptions": self = .options(try OptionsChange(fields))
+    case "setRole":
+      self = try moderation(.setRole(try fields.roomRole()))
+    case "mute": self = try moderation(.mute(try fields.bool("muted") ?? true))
+    case "removeMember": self = try moderation(.remove)
+    case "ban": self = try moderation(.ban)
+    case "unban": self = try moderation(.unban)
+    default:
+      if let party = try PartyIntent(fields) {
+        self = .party(party)
+      } else {
+        self = .playback(try Intent(fields))
+      }
+    }
+  }
+
+  private static func signal(_ fields: Fields) throws(Refusal) -> Signal.Request? {
+    switch try fields.required("sound", fields.choice) as Sound {
+    case .identify: return .identify(try fields.required("member", fields.member))
+    case .clicks: return .clicks
+    case .chirps:
+      let reference = try fields.required("reference", fields.member)
+      let target = try fields.required("target", fields.member)
+      guard reference != target else {
+        throw Refusal(.invalidField, "\"reference\" and \"target\" must be two devices.")
+      }
+      return .chirps(reference: reference, target: target)
+    case .off: return nil
+    }
+  }
+}
+
+/// Signals' names on the wire.
+enum Sound: String, CaseIterable {
+  case identify, clicks, chirps, off
+}
+
+extension SettingsChange {
+  init(_ fields: Fields) throws(Refusal) {
+    let longest = DeviceSettings.longestDelay
+    self.init(
+      delay: try fields.seconds("delay", in: -longest...longest, as: TimeSpan.init(seconds:)),
+      channel: try fields.choice("channel"), volume: try fields.fraction("volume"),
+      allowsRemote: try fields.bool("remoteControl"))
+  }
+}
+
+extension OptionsChange {
+  fileprivate init(_ fields: Fields) throws(Refusal) {
+    self.init()
+    (levelling, autoplay) = (try fields.bool("levelling"), try fields.bool("autoplay"))
+    crossfade = try fields.seconds(
+      "crossfade", in: 0...RoomOptions.longestCrossfade, as: TimeSpan.init(seconds:))
+    (volume, name, mode) = (
+      try fields.fraction("volume"), try fields.displayName(), try fields.choice("mode")
+    )
+    (guestUploads, requests) = (try fields.bool("guestUploads"), try fields.bool("requests"))
+    (skipVotes, isLocked) = (try fields.bool("skipVotes"), try fields.bool("locked"))
+  }
+}
+
+extension PartyIntent {
+  /// Nil for another type.
+  fileprivate init?(_ fields: Fields) throws(Refusal) {
+    func request() throws(Refusal) -> RequestID {
+      RequestID(Int(try fields.required("request", fields.count)))
+    }
+    switch try fields.required("type", fields.string) {
+    case "chat":
+      let text = try fields.required("text", fields.string).plainLine(
+        limit: ChatLog.longestLine + 2)
+      guard (1...ChatLog.longestLine).contains(text.unicodeScalars.count) else {
+        throw Refusal(
+          .invalidField, "\"text\" must have from 1 to \(ChatLog.longestLine) characters.")
+      }
+      self = .chat(text)
+    case "react": self = .react(try fields.required("emoji", fields.choice))
+    case "request": self = .request(TrackID(try fields.required("track", fields.string)))
+    case "vote": self = .vote(try request(), try fields.bool("for") ?? true)
+    case "accept": self = .accept(try request(), next: try fields.bool("next") ?? false)
+    case "decline": self = .decline(try request())
+    case "voteSkip": self = .voteSkip(try fields.bool("for") ?? true, on: try fields.entry("entry"))
+    case "joinLine": self = .standInLine(true, nil)
+    case "leaveLine": self = .standInLine(false, try fields.member("member"))
+    default: return nil
+    }
+  }
+}
+
+extension Signal {
+  var json: JSON {
+    let sound: Sound =
+      switch request {
+      case .identify: .identify
+      case .clicks: .clicks
+      case .chirps: .chirps
+      }
+    let tones = tones.map { tone -> JSON in
+      [
+        "member": JSON(tone.member?.number), "from": JSON(tone.from), "to": JSON(tone.to),
+        "length": JSON(tone.length.seconds),
+      ]
+    }
+    return [
+      "sound": JSON(sound.rawValue), "start": JSON(start.seconds), "first": JSON(first.seconds),
+      "period": JSON(period.seconds), "count": JSON(count), "tones": .array(tones),
+    ]
+  }
+}
