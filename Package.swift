@@ -45,6 +45,7 @@ let package = Package(
     module("Demo", uses: ["Audio", "Core", "Posix"]),
     module("Store", uses: ["Core", "Crypto", "Library", "Media", "Posix", "CSQLite"]),
     module("Transport", uses: ["Core", "Crypto", "Posix", "CWebSockets"]),
+    module("Fetch", uses: ["Core", "Posix", "CCurl"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
     module("Posix"),
 

@@ -1,1 +1,25 @@
 #include <curl/curl.h>
+
+// Swift cannot call variadic functions, so each type of argument gets its own.
+
+static inline CURLcode tutti_curl_set_number(CURL *easy, CURLoption option, long value) {
+  return curl_easy_setopt(easy, option, value);
+}
+
+static inline CURLcode tutti_curl_set_text(CURL *easy, CURLoption option, const char *value) {
+  return curl_easy_setopt(easy, option, value);
+}
+
+static inline CURLcode tutti_curl_set_pointer(CURL *easy, CURLoption option, void *value) {
+  return curl_easy_setopt(easy, option, value);
+}
+
+static inline CURLcode tutti_curl_set_writer(CURL *easy, curl_write_callback writer) {
+  return curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, writer);
+}
+
+static inline long tutti_curl_status(CURL *easy) {
+  long status = 0;
+  curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
+  return status;
+}
