@@ -24,7 +24,8 @@ let package = Package(
   name: "Tutti",
   targets: [
     .executableTarget(
-      name: "tutti", dependencies: ["Core", "Crypto", "Media", "Posix", "Server", "Store"],
+      name: "tutti",
+      dependencies: ["Core", "Crypto", "Media", "Posix", "Remote", "Server", "Store"],
       swiftSettings: strict),
     module(
       "Server",
@@ -32,6 +33,7 @@ let package = Package(
         "Audio", "Core", "Crypto", "Demo", "Library", "Media", "Posix", "Store", "Transport",
         "Wire",
       ]),
+    module("Remote", uses: ["Core", "Fetch", "Posix", "Store", "Transport", "Wire"]),
     module("Core"),
     module("Wire", uses: ["Core", "CQREncode"]),
     module("Audio", uses: ["Core", "Media", "Posix", "CLame", "COpus", "CSoxr"]),
@@ -75,6 +77,7 @@ let package = Package(
     tests(of: "Library", using: ["Core", "Media", "Posix", "TestSupport"]),
     tests(of: "Store", using: ["Core", "Crypto", "Library", "Media", "Posix", "TestSupport"]),
     tests(of: "Server", using: ["Core", "Transport"]),
+    tests(of: "Remote", using: ["Core", "Posix", "Wire"]),
     .target(
       name: "TestSupport", dependencies: ["Audio", "Core", "Media", "Posix"],
       path: "Tests/TestSupport",

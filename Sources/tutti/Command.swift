@@ -2,6 +2,7 @@ import Core
 import Crypto
 import Media
 import Posix
+import Remote
 import Server
 
 enum Command {
@@ -9,6 +10,9 @@ enum Command {
   case version
   case serve(Configuration)
   case backup(Path, dataFolder: Path?)
+  /// These two read their own arguments, as `--json` changes how a mistake is reported.
+  case remote(arguments: [Path])
+  case rooms(arguments: [Path])
   /// For the server's own use.
   case helper(niceness: Int32)
 
@@ -26,11 +30,16 @@ enum Command {
         from: arguments.dropFirst(), flags: Flag.general.filter { $0.name == "--data" })
       guard parsed.folders.count == 1 else { throw Failure("backup needs one FILE to write") }
       self = .backup(parsed.folders[0], dataFolder: parsed.dataFolder)
+    } else if words.first == "remote" {
+      self = .remote(arguments: Array(arguments.dropFirst()))
+    } else if words.first == "rooms" {
+      self = .rooms(arguments: Array(arguments.dropFirst()))
     } else if words.first == HelperService.command, let niceness = words.last.flatMap({ Int32($0) })
     {
       self = .helper(niceness: niceness)
     } else if let word = words.first {
-      throw Self.unknown(word, known: ["serve", "backup", "--help", "--version"])
+      throw Self.unknown(
+        word, known: ["serve", "backup", "remote", "rooms", "--help", "--version"])
     } else {
       throw Failure("no command was given: try \"tutti serve FOLDER\" or \"tutti --help\"")
     }
@@ -48,19 +57,35 @@ enum Command {
 
       Usage: tutti serve [FOLDER...] [OPTION...]
              tutti backup FILE [--data DIR]
+             tutti remote [LINK] ACTION [--json] [--ca-file F]
+             tutti rooms [--server URL] [--data DIR] [--json] [--ca-file F]
              tutti --help | --version
 
       serve plays the music in each FOLDER, or demo tunes if none is given, and prints links.
       backup copies the database to FILE. It is safe while the server runs.
+      remote controls the room that LINK opens. rooms lists a server's rooms and their links.
+      Both print JSON with --json, and trust a private certificate with --ca-file.
 
-      Options:
+      Actions of remote:
+        status | queue          What is playing, or the whole queue
+        play | pause            Resume or pause
+        next | previous         Step through the queue
+        seek TIME               Go to 83 or 1:23, or move by +15 or -1:00
+        add [--next] QUERY...   Queue the best match, at the end or next
+        volume [0-100]          Show or set the room's volume
+        say TEXT...             Write in the room's chat
+        watch                   Print changes and chat until Ctrl-C
+
+      Options of serve:
       \(table(Flag.general))
 
-      Limits:
+      Limits of serve:
       \(table(Flag.limits))
 
       Environment:
         TUTTI_ADMIN_TOKEN       The admin token (default: made once, kept in the data folder)
+        TUTTI_LINK              The LINK for remote, which keeps its key out of the process list
+        TUTTI_SERVER            The server for rooms (default: \(RemoteControl.defaultServer))
       """
   }
 
@@ -110,6 +135,8 @@ enum Command {
     }
     let nearest = distances.filter { $0.edits <= 3 }.min { $0.edits < $1.edits }
     let advice = nearest.map { "did you mean \($0.name)?" } ?? "see tutti --help"
-    return Failure("unknown \(word.hasPrefix("-") ? "flag" : "command") \(word.quoted): \(advice)")
+    // The word may be a room's link, whose key must stay out of logs.
+    let shown = String(word.prefix { $0 != "#" }).quoted
+    return Failure("unknown \(word.hasPrefix("-") ? "flag" : "command") \(shown): \(advice)")
   }
 }

@@ -1,6 +1,7 @@
 import Core
 import Media
 import Posix
+import Remote
 import Server
 import Store
 
@@ -27,6 +28,8 @@ do throws(Failure) {
   case .backup(let file, let dataFolder):
     try Backup.write(from: DataFolder.path(given: dataFolder), to: file)
     Process.print("Backed up to \(file.text.quoted).")
+  case .remote(let arguments): Process.exit(RemoteControl.remote(arguments))
+  case .rooms(let arguments): Process.exit(RemoteControl.rooms(arguments))
   case .helper(let niceness): HelperService.run(niceness: niceness)
   }
 } catch {

@@ -1,0 +1,44 @@
+import Core
+import Fetch
+import Posix
+import Wire
+
+/// A server's HTTP routes, as one key sees them.
+struct API {
+  private static let timeLimit = TimeSpan.seconds(15)
+  /// Enough for a queue of 100,000 entries.
+  private static let bodyLimit = 64 << 20
+
+  private let server: ServerAddress
+  private let key: String
+  private let client: HTTPClient
+
+  init(_ server: ServerAddress, key: String, authorities: Path?) throws(Problem) {
+    (self.server, self.key) = (server, key)
+    do {
+      client = try HTTPClient(
+        timeLimit: Self.timeLimit, bodyLimit: Self.bodyLimit, authorities: authorities)
+    } catch {
+      throw .unreachable(server, because: error.reason)
+    }
+  }
+
+  /// A GET, or a POST if there is a body. `path` starts with "/api".
+  func call(_ path: String, body: JSON? = nil) throws(Problem) -> JSON {
+    var headers = ["Authorization: Bearer \(key)"]
+    if body != nil { headers.append("Content-Type: application/json") }
+    let response: HTTPClient.Response
+    do {
+      response = try client.request(server.url + path, headers: headers, body: body?.bytes)
+    } catch {
+      throw .unreachable(server, because: error.reason)
+    }
+    let answer = JSON(fromServer: response.body)
+    if response.status == 200, let answer { return answer }
+    if let refusal = answer.flatMap(Problem.init(in:)) { throw refusal }
+    if (300..<400).contains(response.status) {
+      throw .badAnswer("\(server.url) redirects elsewhere. Use the address that it leads to.")
+    }
+    throw .badAnswer("\(server.url) does not answer as Tutti does (HTTP \(response.status)).")
+  }
+}

@@ -1,0 +1,28 @@
+/// An invitation such as `https://host/music/r/ROOM#KEY`.
+struct RoomLink: Equatable {
+  let server: ServerAddress
+  /// The room's route, from the server's root.
+  let roomPath: String
+  let key: String
+
+  init(_ pasted: String) throws(Problem) {
+    // A link that was read from a file may bring its line's end along.
+    let text = String(
+      pasted.drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
+    var server = ServerAddress(text)
+    let parts = server?.path.split(separator: "/") ?? []
+    server?.path = parts.dropLast(2).map { "/" + $0 }.joined()
+    guard let server, let room = parts.last, parts.dropLast().last == "r" else {
+      throw .usage("A room's link looks like http://HOST:PORT/r/ROOM#KEY, and this one does not.")
+    }
+    let key = Array(text.utf8)[...].cut(at: "#").tail?.percentDecoded ?? []
+    guard !key.isEmpty else { throw .usage("The link has no key: it should end in #KEY.") }
+    // A key travels in a header.
+    guard key.allSatisfy({ (0x21...0x7E).contains($0) }) else {
+      throw .usage("The link's key must be ASCII letters, digits and punctuation.")
+    }
+    self.server = server
+    self.key = String(decoding: key, as: UTF8.self)
+    roomPath = "/api/rooms/\(room)"
+  }
+}

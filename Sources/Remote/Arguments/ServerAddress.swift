@@ -1,0 +1,59 @@
+/// Where a server's root is: `http(s)://host[:port][/sub/path]`.
+struct ServerAddress: Equatable {
+  /// libwebsockets has 2 KiB for a request's first line.
+  private static let longestPath = 1500
+
+  let isSecure: Bool
+  /// Without an IPv6 address's brackets.
+  let host: String
+  let port: UInt16
+  /// Escaped. It is empty, or has a slash at its start and none at its end.
+  var path: String
+
+  var url: String {
+    let scheme = isSecure ? "https" : "http"
+    let name = host.contains(":") ? "[\(host)]" : host
+    return "\(scheme)://\(name)\(port == (isSecure ? 443 : 80) ? "" : ":\(port)")\(path)"
+  }
+
+  /// Ignores a query and a fragment. Nil for another scheme, and for a user name.
+  init?(_ text: String) {
+    let (scheme, rest) = Array(text.utf8)[...].cut(at: "#").head.cut(at: "?").head.cut(at: ":")
+    let schemeName = String(decoding: scheme, as: UTF8.self).lowercased()
+    guard ["http", "https"].contains(schemeName), let rest, rest.starts(with: "//".utf8) else {
+      return nil
+    }
+    isSecure = schemeName == "https"
+
+    let (authority, folders) = rest.dropFirst(2).cut(at: "/")
+    guard let (host, portText) = Self.split(authority) else { return nil }
+    self.host = String(decoding: host, as: UTF8.self)
+    if let portText {
+      guard portText.allSatisfy(\.isDigit),
+        let port = UInt16(String(decoding: portText, as: UTF8.self)), port > 0
+      else { return nil }
+      self.port = port
+    } else {
+      port = isSecure ? 443 : 80
+    }
+
+    let parts = (folders ?? []).split(separator: UInt8(ascii: "/"))
+    path = parts.map { "/" + $0.percentEscaped(sparing: "%-._~!$&'()*+,;=:@") }.joined()
+    guard path.utf8.count <= Self.longestPath else { return nil }
+  }
+
+  private static func split(_ authority: ArraySlice<UInt8>)
+    -> (host: ArraySlice<UInt8>, port: ArraySlice<UInt8>?)?
+  {
+    guard authority.first == UInt8(ascii: "[") else {
+      let (host, port) = authority.cut(at: ":")
+      let isName = host.allSatisfy { $0.isAlphanumeric || "-._".utf8.contains($0) }
+      return isName && !host.isEmpty ? (host, port) : nil
+    }
+    let (host, rest) = authority.dropFirst().cut(at: "]")
+    guard let (gap, port) = rest?.cut(at: ":"), gap.isEmpty, host.contains(UInt8(ascii: ":")),
+      host.allSatisfy("0123456789abcdefABCDEF:.".utf8.contains)
+    else { return nil }
+    return (host, port)
+  }
+}

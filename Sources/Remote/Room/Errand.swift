@@ -1,0 +1,9 @@
+/// An action that ends with one report.
+enum Errand: Equatable {
+  case status, play, pause, next, previous, queue
+  case seek(SeekTarget)
+  case add(query: String, playsNext: Bool)
+  /// Nil only asks.
+  case volume(percent: Int?)
+  case say(String)
+}

@@ -1,0 +1,59 @@
+import Wire
+
+/// A room as a `state` message or the room's route describes it.
+struct RoomState {
+  private let fields: JSON
+  let isPlaying: Bool
+
+  init?(_ fields: JSON) {
+    guard let isPlaying = fields["playing"]?.flag else { return nil }
+    (self.fields, self.isPlaying) = (fields, isPlaying)
+  }
+
+  var entry: Double? { fields["entry"]?.number }
+  var isSeeking: Bool { fields["seeking"]?.flag ?? false }
+  var position: Double { fields["position"]?.number ?? 0 }
+  /// The server time at which `position` holds.
+  var instant: Double { fields["at"]?.number ?? 0 }
+  var volume: Double? { fields["options"]?["volume"]?.number }
+  /// The last thing that anyone did to playback.
+  var action: JSON? { fields["action"] }
+
+  var status: Report {
+    let names = ["name", "playing", "position", "duration", "entry", "track", "seeking", "repeat"]
+    let json = (names + ["queueIndex", "queueLength"]).reduce([:] as JSON) {
+      $0.merged(with: [$1: fields[$1] ?? .null])
+    }
+    return Report(lines: [line()], json: json.merged(with: ["volume": JSON(volume)]))
+  }
+
+  var queue: Report {
+    let entries = fields["queue"]?.elements ?? []
+    let width = String(entries.count).count
+    let lines = entries.enumerated().map { index, item in
+      let isCurrent = entry != nil && item["id"]?.number == entry
+      let number = String(index + 1)
+      let place = String(repeating: " ", count: width - number.count) + number
+      let parts = [
+        "\(isCurrent ? ">" : " ") \(place)", Wording.track(item["track"]),
+        item["track"]?["duration"]?.number.map(Wording.clock),
+        Wording.author(item["addedBy"]).map { "(added by \($0))" },
+      ]
+      return parts.compactMap(\.self).joined(separator: "  ")
+    }
+    return Report(
+      lines: lines.isEmpty ? ["The queue is empty."] : lines,
+      json: ["entry": JSON(entry), "queue": .array(entries)])
+  }
+
+  /// Without a `verb`, it starts with whether the room plays.
+  func line(verb: String? = nil) -> String {
+    guard entry != nil else { return "Nothing is playing." }
+    let times = [position, fields["duration"]?.number].compactMap { $0.map(Wording.clock) }
+    let parts = [
+      verb ?? (isPlaying ? "Playing" : "Paused"), Wording.track(fields["track"]),
+      times.joined(separator: " / "),
+    ]
+    return (parts + (isSeeking ? ["(seeking)"] : [])).joined(separator: "  ")
+  }
+}

@@ -1,0 +1,76 @@
+import Core
+import Glibc
+import Posix
+import Wire
+
+/// One result, for people and for programs.
+struct Report: Equatable {
+  /// Whatever came from a server has been through `plainLine`.
+  let lines: [String]
+  let json: JSON
+}
+
+/// Where results and problems go.
+struct Terminal {
+  /// Blanking out a shorter one would garble the words that happen to hold it.
+  private static let shortestSecret = 6
+
+  let printsJSON: Bool
+  /// Kept out of problems, even if a server repeats it.
+  var secret: String?
+
+  /// Whoever read the output has gone, as `head` does.
+  static var isClosed: Bool {
+    var output = pollfd(fd: STDOUT_FILENO, events: 0, revents: 0)
+    return poll(&output, 1, 0) > 0
+  }
+
+  /// A server that hangs up in mid-request must not end the process without a word.
+  static func surviveClosedPipes() { signal(SIGPIPE, SIG_IGN) }
+
+  /// For a command whose usual end is Ctrl-C. Output is unbuffered, so none is lost.
+  static func succeedOnInterrupt() {
+    for number in [SIGINT, SIGTERM] { signal(number) { _ in _exit(0) } }
+  }
+
+  static func pause(for span: TimeSpan) { usleep(UInt32(clamping: span.nanoseconds / 1000)) }
+
+  /// Escapes what JSON allows in a string but a terminal would obey.
+  static func line(of json: JSON) -> String {
+    var line = ""
+    for scalar in String(decoding: json.bytes, as: UTF8.self).unicodeScalars {
+      switch scalar.value {
+      case 0x7F...0x9F: line += "\\u00" + String(scalar.value, radix: 16)
+      case 0x2028...0x202E, 0x2066...0x2069: line += "\\u" + String(scalar.value, radix: 16)
+      default: line.unicodeScalars.append(scalar)
+      }
+    }
+    return line
+  }
+
+  func show(_ report: Report) {
+    for line in printsJSON ? [Self.line(of: report.json)] : report.lines { Process.print(line) }
+  }
+
+  func show(_ problem: Problem) { warn(of: problem) { ["error": $0] } }
+
+  /// A problem that the command outlives.
+  func showOutage(_ problem: Problem, retryingIn wait: TimeSpan) {
+    warn(of: problem, adding: " Trying again.") {
+      ["event": "disconnected", "error": $0, "retryIn": JSON(wait.seconds)]
+    }
+  }
+
+  private func warn(of problem: Problem, adding advice: String = "", wrap: (JSON) -> JSON) {
+    var problem = problem
+    if let secret, secret.count >= Self.shortestSecret {
+      problem.message = problem.message.replacing(secret, with: "[key]")
+    }
+    if printsJSON {
+      Process.print(Self.line(of: wrap(problem.json)))
+    } else {
+      let sentence = problem.message.plainLine(limit: 1000)
+      Process.print("tutti: \(sentence)\(advice)", toStandardError: true)
+    }
+  }
+}

@@ -1,0 +1,28 @@
+import Wire
+
+/// How the server's values read in a terminal.
+enum Wording {
+  /// Beyond any track, and far below what an `Int` holds.
+  private static let mostSeconds = 1e9
+
+  /// As 1:23 or 1:02:03.
+  static func clock(_ seconds: Double) -> String {
+    let whole = seconds > 0 ? Int(min(seconds, mostSeconds)) : 0
+    func padded(_ number: Int) -> String { (number < 10 ? "0" : "") + String(number) }
+    let (hours, minutes) = (whole / 3600, whole / 60 % 60)
+    return (hours > 0 ? "\(hours):\(padded(minutes))" : "\(minutes)") + ":\(padded(whole % 60))"
+  }
+
+  static func track(_ track: JSON?) -> String {
+    let title = track?["title"]?.line() ?? "Unknown track"
+    let artists = (track?["artists"]?.elements ?? []).prefix(5).compactMap { $0.line(limit: 100) }
+    return artists.isEmpty ? title : "\(title) — \(artists.joined(separator: ", "))"
+  }
+
+  static func author(_ author: JSON?) -> String? { author?["name"]?.line(limit: 60) }
+
+  /// Of a fraction from 0 to 1.
+  static func percent(_ fraction: Double) -> Int {
+    fraction > 0 ? Int((min(fraction, 1) * 100).rounded()) : 0
+  }
+}

@@ -1,0 +1,55 @@
+import Posix
+import Testing
+
+@testable import Remote
+
+private func request(_ line: String, defaultLink: String? = "http://box/r/usual#key")
+  throws(Problem)
+  -> RemoteRequest
+{
+  try RemoteRequest(line.split(separator: " ").map { Path(String($0)) }, defaultLink: defaultLink)
+}
+
+@Suite struct RequestTests {
+  @Test(arguments: [
+    ("83", SeekTarget.position(83)), ("83.5", .position(83.5)), ("1:23", .position(83)),
+    ("1:02:03", .position(3723)), ("90:00.5", .position(5400.5)), ("+15", .offset(15)),
+    ("-15", .offset(-15)), ("+1:00", .offset(60)),
+  ])
+  func readsATime(text: String, target: SeekTarget) throws {
+    #expect(try request("seek \(text)").action == .once(.seek(target)))
+  }
+
+  @Test(arguments: [
+    "", "+", "nan", "inf", "1e3", "0x10", "1:60", "1:", ":1", "1.5:00", "1:2:3:4", "+-1", "1:-1",
+    "1.2.3", "٣", String(repeating: "9", count: 400),
+  ])
+  func refusesWhatIsNoTime(text: String) {
+    #expect(SeekTarget(text) == nil)
+  }
+
+  @Test func aGivenLinkBeatsTheDefault() throws {
+    #expect(try request("http://box/r/given#key play").link.roomPath == "/api/rooms/given")
+    #expect(try request("play").link.roomPath == "/api/rooms/usual")
+    #expect(throws: Problem.self) { try request("play", defaultLink: nil) }
+  }
+
+  @Test func flagsGoAnywhereBeforeTwoDashes() throws {
+    let add = try request("--json add blue --next --ca-file=ca.pem moon")
+    #expect(add.action == .once(.add(query: "blue moon", playsNext: true)))
+    #expect(add.authorities == Path("ca.pem"))
+    #expect(try request("say -- --json -_-").action == .once(.say("--json -_-")))
+    #expect(!Arguments.askForJSON(["say", "--", "--json"].map { Path($0) }))
+  }
+
+  @Test(arguments: [
+    "", "SECRET", "status SECRET", "seek", "seek 1 2", "seek SECRET", "add", "say", "volume 101",
+    "volume +5", "volume 0.5", "play --next", "play --SECRET", "play --json=SECRET",
+    "play --ca-file",
+  ])
+  func refusesAMistakeWithoutRepeatingIt(line: String) throws {
+    let problem = try #require(throws: Problem.self) { try request(line) }
+    #expect(problem.exitStatus == 2)
+    #expect(!problem.message.contains("SECRET"))
+  }
+}
