@@ -1,6 +1,7 @@
 """A socket client, written from docs/protocol.md."""
 
 import json
+import secrets
 import struct
 import time
 from collections import namedtuple
@@ -33,11 +34,11 @@ def parse_audio(data):
 class Client:
     """Says hello with the listener's key and no codecs, unless `hello` is None or overrides."""
 
-    def __init__(self, room, hello=(), **options):
+    def __init__(self, room, hello=(), port=None, **options):
         server = room.server
         scheme = "wss" if server.certificate else "ws"
         self.socket = websocket.create_connection(
-            f"{scheme}://127.0.0.1:{server.port}{room.path}/socket",
+            f"{scheme}://127.0.0.1:{port or server.port}{room.path}/socket",
             timeout=10,
             sslopt={"ca_certs": str(server.certificate)},
             http_no_proxy=["127.0.0.1"],
@@ -48,6 +49,28 @@ class Client:
         if hello is not None:
             fields = {"protocol": 1, "key": room.listen_key, "codecs": []} | dict(hello)
             self.send("hello", **fields)
+
+    @classmethod
+    def joined(cls, room, port=None, **hello):
+        """One that has had its welcome, and so has a `member`, an `id` and a `token`."""
+        client = cls(room, hello, port)
+        welcome = client.receive()
+        assert welcome["type"] == "welcome", welcome
+        client.member, client.token = welcome["member"], welcome["token"]
+        client.id = client.member["id"]
+        return client
+
+    def ask(self, kind, **fields):
+        """Sends an intent, and returns its outcome, or the code of its refusal."""
+        self.send(kind, id=(ticket := secrets.token_hex(8)), **fields)
+        result = self.until("result", lambda result: result["id"] == ticket)
+        return result["error"]["code"] if "error" in result else result["outcome"]
+
+    def farewell(self):
+        """The code of the error with which the server closes this socket."""
+        code = self.until("error")["error"]["code"]
+        assert self.receive() == {"type": "close", "code": 1008}
+        return code
 
     def send(self, kind, **fields):
         self.socket.send(json.dumps({"type": kind, **fields}))

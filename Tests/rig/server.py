@@ -5,7 +5,9 @@ import json
 import os
 import re
 import secrets
+import socket
 import ssl
+import struct
 from pathlib import Path
 
 from rig.workspace import wait_for
@@ -62,6 +64,19 @@ class Server:
             wait_for(lambda: re.search(r"connect on port (\d+)", self.output()), "the port")[1]
         )
 
+    def add_speaker(self):
+        """Says a Snapcast hello and no more. Returns the speaker's id."""
+        name = secrets.token_hex(6)
+        text = json.dumps({"ID": name, "HostName": name}).encode()
+        address = ("127.0.0.1", self.snapcast_port())
+        connection = self.workspace.enter_context(socket.create_connection(address))
+        connection.sendall(struct.pack("<H20xII", 5, len(text) + 4, len(text)) + text)
+
+        def ids():
+            return {each["name"]: each["id"] for each in self.call("/api/speakers")["speakers"]}
+
+        return wait_for(lambda: ids().get(name), "the speaker")
+
     def connect(self):
         if not self.certificate:
             return http.client.HTTPConnection("127.0.0.1", self.port, timeout=30)
@@ -106,16 +121,23 @@ class Server:
 
 
 class Room:
-    """A new room, paused, with `tracks` or else the whole library queued."""
+    """A new room, paused, with `tracks` or else the whole library queued.
 
-    def __init__(self, server, tracks=None):
+    With `listing`, an answer from /api/rooms, it is that room as it stands.
+    """
+
+    def __init__(self, server, tracks=None, listing=None):
         self.server = server
-        created = server.call("/api/rooms", {"name": "Test room"})
+        created = listing or server.call("/api/rooms", {"name": "Test room"})
         self.id, self.path = created["id"], f"/api/rooms/{created['id']}"
         self.listen_key, self.dj_key = created["listenKey"], created["djKey"]
         self.host_key = created["hostKey"]
-        tracks = server.tracks() if tracks is None else tracks
-        self.send("enqueue", tracks=[track["id"] for track in tracks])
+        if not listing:
+            tracks = server.tracks() if tracks is None else tracks
+            self.send("enqueue", tracks=[track["id"] for track in tracks])
+
+    def get(self, name, **options):
+        return self.server.call(f"{self.path}/{name}", **options)
 
     def send(self, intent, **fields):
         return self.server.call(f"{self.path}/intents", {"type": intent, **fields})
