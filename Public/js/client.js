@@ -1,20 +1,27 @@
 import { Player } from "./audio/player.js";
+import { Previews } from "./audio/previews.js";
+import { Party } from "./core/party.js";
+import { rightsOf } from "./core/rights.js";
 import { STREAM_RATE } from "./core/stream.js";
 import { momentAt } from "./core/timeline.js";
 import { Api } from "./net/api.js";
 import { Connection } from "./net/connection.js";
 import { DeviceStore } from "./net/device-store.js";
 import { localTime } from "./net/local-time.js";
+import { Pace } from "./net/pace.js";
 import { parseRoomLink } from "./net/room-link.js";
 
 /** @import { Intent, Member, Members, ServerMessage, State, Welcome } from "./wire/messages.js" */
 
 /** The server hears of a change in this device's delays of at least this many seconds. */
 const REPORT_STEP = 0.01;
+const VOLUME_MS = 300;
+/** Opus is found in milliseconds. A browser that never answers gets PCM. */
+const DETECTION_MS = 2000;
 
 /**
  * A member of one room, with no page attached. It fires "change" when anything it shows has
- * changed, and "notice" with a sentence in `detail`.
+ * changed, "notice" with a sentence in `detail`, and "action" with who paused, sought or skipped.
  */
 export class TuttiClient extends EventTarget {
   /** @type {Welcome | null} */
@@ -28,6 +35,7 @@ export class TuttiClient extends EventTarget {
   state = null;
   /** @type {Members | null} */
   members = null;
+  party = new Party();
   /** @type {Connection} */
   connection;
   store;
@@ -42,9 +50,15 @@ export class TuttiClient extends EventTarget {
    * @type {Player | null}
    */
   player;
+  /** @type {Previews | null} */
+  previews;
   /** @type {number | null} */
   #reported = null;
   #volume = 1;
+  #volumes = new Pace(VOLUME_MS, (/** @type {number} */ volume) =>
+    this.send({ type: "configure", volume }),
+  );
+  #isListening = true;
   #name;
 
   /**
@@ -63,14 +77,20 @@ export class TuttiClient extends EventTarget {
       hello: () => ({
         key: this.key,
         token: this.store.get("token"),
+        reconnect: this.welcome !== null,
         name: this.#name ?? this.store.get("name"),
         settings: this.#rememberedSettings(),
         ...this.#audioRequest(),
       }),
       onMessage: (message) => this.#receive(message),
-      onAudio: (message) => this.player?.receive(message, this.connection.isClockConfirmed),
+      onAudio: (message) => {
+        if (this.#isListening) this.player?.receive(message, this.connection.isClockConfirmed);
+      },
       onStall: () => this.player?.linkStalled(),
-      onStatus: () => this.#changed(),
+      onStatus: () => {
+        if (this.connection.status === "refused") this.player?.serverChanged();
+        this.#changed();
+      },
     });
     this.player = audio
       ? new Player({
@@ -80,19 +100,34 @@ export class TuttiClient extends EventTarget {
           onCodecsChange: () => this.connection.send({ type: "listen", ...this.#audioRequest() }),
         })
       : null;
+    this.previews =
+      this.player && new Previews(this.player.speaker, this.api, () => this.#changed());
+  }
+
+  get rights() {
+    return rightsOf(this.me, this.state);
   }
 
   get canControl() {
-    return this.me !== null && this.me.role !== "listener";
+    return this.rights.controls;
   }
 
   get canUpload() {
-    return this.canControl || this.state?.options.guestUploads === true;
+    return this.rights.uploads;
+  }
+
+  /** False for a remote control, which takes no audio. */
+  get isListening() {
+    return this.#isListening && this.player !== null;
   }
 
   /** The browser wants a tap before it plays sound. Call `allowSound` from one. */
   get needsTap() {
-    return this.player?.speaker.isRunning === false;
+    return this.#isListening && this.player?.speaker.isRunning === false;
+  }
+
+  get volume() {
+    return this.#volume;
   }
 
   /** Music is coming out of this device. */
@@ -100,14 +135,16 @@ export class TuttiClient extends EventTarget {
     const isDisplaced = this.signal !== null && this.signal.sound !== "identify";
     return (
       this.player?.isSounding === true &&
-      this.#volume > 0 &&
+      this.#isListening &&
+      !this.isMuted &&
       !isDisplaced &&
+      !this.previews?.isHushing &&
       this.moment?.playing === true
     );
   }
 
   get isMuted() {
-    return this.#volume === 0;
+    return this.#volume === 0 || this.state?.options.volume === 0;
   }
 
   get serverTime() {
@@ -142,7 +179,10 @@ export class TuttiClient extends EventTarget {
   }
 
   async connect() {
-    await this.player?.decoders.detect();
+    await Promise.race([
+      this.player?.decoders.detect(),
+      new Promise((done) => setTimeout(done, DETECTION_MS)),
+    ]);
     if (this.connection.status !== "closed") this.connection.open();
   }
 
@@ -157,8 +197,18 @@ export class TuttiClient extends EventTarget {
 
   /** @param {number} volume From 0 to 1, as a slider has it. Only this device changes. */
   setVolume(volume) {
-    this.#volume = volume;
-    this.player?.speaker.setGain(volume ** 2);
+    this.#applyVolume(volume);
+    this.#volumes.offer(volume);
+  }
+
+  /** @param {boolean} isListening */
+  setListening(isListening) {
+    if (isListening === this.#isListening) return;
+    this.#isListening = isListening;
+    this.player?.serverChanged();
+    if (this.state) this.player?.follow(this.state);
+    this.connection.send({ type: "listen", ...this.#audioRequest() });
+    this.#changed();
   }
 
   /** @param {string} name */
@@ -179,7 +229,7 @@ export class TuttiClient extends EventTarget {
   #audioRequest() {
     const point = this.player?.sync.receiver.resumePoint;
     return {
-      codecs: this.player?.codecs ?? [],
+      codecs: this.#isListening ? (this.player?.codecs ?? []) : [],
       resume: point ? { clock: this.connection.clockName, ...point } : null,
     };
   }
@@ -198,9 +248,21 @@ export class TuttiClient extends EventTarget {
         this.#adopt(message.member);
         this.#changed();
         break;
-      case "state":
+      case "state": {
+        const isNews = this.state !== null && message.action?.serial !== this.state.action?.serial;
         this.state = message;
         this.player?.follow(message);
+        this.#changed();
+        if (isNews && message.action)
+          this.dispatchEvent(new CustomEvent("action", { detail: message.action }));
+        break;
+      }
+      case "tally":
+      case "queue":
+      case "requests":
+      case "votes":
+      case "chat":
+        this.party.receive(message);
         this.#changed();
         break;
       case "members":
@@ -228,6 +290,13 @@ export class TuttiClient extends EventTarget {
     this.store.set("delay", String(member.delay));
     this.store.set("channel", member.channel);
     this.player?.adopt(member);
+    if (!this.#volumes.isBusy) this.#applyVolume(member.volume);
+  }
+
+  /** @param {number} volume */
+  #applyVolume(volume) {
+    if (volume !== this.#volume) this.player?.speaker.setGain(volume ** 2);
+    this.#volume = volume;
   }
 
   /** For a server that has forgotten this device's token. */

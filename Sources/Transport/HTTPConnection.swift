@@ -64,6 +64,9 @@ final class HTTPConnection {
       _ = send(delegate.response(to: .tooManyConnections), closing: true)
       return false
     }
+    guard link.hasWholeRequestLine else {
+      return answerEarly(delegate.response(to: .brokenAddress))
+    }
     if request.headers[.transferEncoding] != nil || (declared != nil && length == nil) {
       return answerEarly(delegate.response(to: .lengthRequired))
     }

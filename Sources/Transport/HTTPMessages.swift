@@ -49,6 +49,7 @@ package struct HTTPResponse: Sendable {
 package enum RequestProblem: Sendable {
   case tooManyConnections
   case lengthRequired
+  case brokenAddress
 }
 
 package enum UpgradeDecision {

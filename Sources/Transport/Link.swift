@@ -30,6 +30,9 @@ struct Link {
   /// Not for use inside one of this connection's own callbacks.
   func drop() { lws_set_timeout(handle, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC) }
 
+  /// libwebsockets takes an escaped line break for the end of the request line, and drops the rest.
+  var hasWholeRequestLine: Bool { value(of: WSI_TOKEN_HTTP) != nil }
+
   /// The request whose headers have just arrived.
   func readRequest(from peer: String) -> HTTPRequest {
     let methods = [

@@ -22,6 +22,8 @@ package struct ResumePoint: Equatable, Sendable {
 package struct Hello: Equatable, Sendable {
   package let key: String?
   package let token: String?
+  /// It is not someone opening a link, but a connection that is made again by itself.
+  package let isReconnect: Bool
   package let name: String?
   /// Nil for a member who wants no audio.
   package let codec: Codec?
@@ -37,6 +39,7 @@ package struct Hello: Equatable, Sendable {
     }
     key = try fields.string("key")
     token = try fields.string("token")
+    isReconnect = try fields.bool("reconnect") ?? false
     name = try fields.displayName()
     settings = try fields.nested("settings").map(SettingsChange.init)
     codec = try Codec.preferred(in: fields)

@@ -29,7 +29,7 @@ def party():
         party.guest = party.chromium(1).open(party.room.url(LAN_HOST))
         party.guest_id = other_member(party.dj)["id"]
         for browser in (party.dj, party.guest):
-            browser.click("#device summary")
+            browser.view("settings")
         party.stage.wait_for_sound()
         time.sleep(14)
         yield party

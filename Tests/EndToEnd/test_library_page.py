@@ -30,12 +30,7 @@ def browser(workspace, room):
     browser = Chromium(workspace)
     browser.resize(320, 640)
     browser.open(room.url(LAN_HOST, key=room.dj_key))
-    browser.click("#library summary")
-    return browser
-
-
-def shows(browser, selector, text):
-    wait_for(lambda: text in browser.text(selector), f"{text!r} in {selector}")
+    return browser.view("library")
 
 
 def queued(room):
@@ -43,24 +38,24 @@ def queued(room):
 
 
 def test_a_dj_searches_browses_and_queues(room, browser):
-    shows(browser, "#scan-status", "2 tracks · 1 skipped")
-    shows(browser, "#list", MARKUP)
+    browser.shows("#scan-status", "2 tracks · 1 skipped")
+    browser.shows("#list", MARKUP)
     assert browser.evaluate("document.documentElement.scrollWidth") == 320
     browser.click("#search")
     browser.command("Input.insertText", text="晴")
     browser.wait_for("document.querySelector('#list').children.length === 1")
     browser.click("#list button:last-child")
-    browser.wait_for("document.querySelector('#cover').naturalWidth === 512")
+    browser.wait_for("document.querySelector('#mini-art img')?.naturalWidth > 0")
     browser.choose("#browse", "artists")
     for row in ("2 tracks", "Live"):
-        shows(browser, "#list li:first-child" if row == "Live" else "#list", row)
-        browser.click("#list .opens")
-    shows(browser, "#list-heading", "Live")
+        browser.shows("#list li:first-child" if row == "Live" else "#list", row)
+        browser.click("#list button.face")
+    browser.shows("#list-heading", "Live")
     browser.click("#add-all")
     wait_for(lambda: queued(room) == ["晴天", MARKUP, "晴天"], "the album")
     browser.choose("#browse", "skipped")
-    shows(browser, "#list", "it is not audio in a known format")
-    browser.click("#levelling")
+    browser.shows("#list", "it is not audio in a known format")
+    browser.view("settings").click("#levelling")
     wait_for(lambda: not room.state()["options"]["levelling"], "the option")
     assert browser.errors() == []
 
@@ -70,9 +65,9 @@ def test_a_playlist_is_imported_with_its_misses_and_exported(workspace, browser)
     (folder / "Old.m3u").write_bytes("D:\\Zoë\\2.flac\r\n<b>gone.mp3\r\n".encode("cp1252"))
     browser.choose("#browse", "playlists")
     browser.set_files("#playlist-file", [folder / "Old.m3u"])
-    shows(browser, "#list", "晴天")
+    browser.shows("#list", "晴天")
     browser.click("#miss-count")
-    shows(browser, "#miss-list", "Line 2, <b>gone.mp3")
+    browser.shows("#miss-list", "Line 2, <b>gone.mp3")
     browser.command("Page.setDownloadBehavior", behavior="allow", downloadPath=str(folder))
     browser.click("#export-playlist")
     assert wait_for((folder / "Old.m3u8").read_text, "the download").endswith("Zoë/2.flac\n")
@@ -91,7 +86,7 @@ def test_dropped_files_are_uploaded_and_failures_are_named(workspace, room, brow
     data = {"items": [], "files": list(map(str, files)), "dragOperationsMask": 1}
     for action in ("dragEnter", "dragOver", "drop"):
         browser.command("Input.dispatchDragEvent", type=action, x=100, y=100, data=data)
-    shows(browser, "#upload-list", '"notes.txt" cannot be played')
+    browser.shows("#upload-list", '"notes.txt" cannot be played')
     assert "The file is empty." in browser.text("#upload-list")
     assert queued(room) == ["2 a", "10 b"]
 

@@ -52,7 +52,7 @@ def test_names_stay_text_and_nothing_overflows(room, browser):
     name = "<img src=x onerror=alert(1)>" + "W" * 30
     Client(room, {"name": name}).until("welcome")
     browser.resize(320, 640)
-    browser.open(room.url(key=room.dj_key))
+    browser.open(room.url(key=room.dj_key)).view("people")
     wait_for(lambda: name in browser.text("#members"), "the name")
     assert browser.evaluate("document.documentElement.scrollWidth") == 320
     assert browser.errors() == []

@@ -195,12 +195,15 @@ def test_control_characters_reach_neither_the_terminal_nor_other_members(server,
     assert not controls.search("".join(shown) + server.log.read_bytes().decode())
 
 
-def test_a_line_break_in_a_parameter_does_not_drop_the_rest_of_the_query(shared, song):
-    upload = shared.call(f"{Room(shared).path}/uploads?name=a%0Ab.wav&queue=0", song)
-    assert (upload["track"]["path"], upload["queued"]) == ("a b.wav", False)
+def test_a_line_break_in_a_parameter_is_refused_rather_than_dropping_the_rest(shared, song):
+    room = Room(shared, [])
+    for escape in ("%0A", "%0D", "%0d%0a"):
+        path = f"{room.path}/uploads?name=a{escape}b.wav&queue=0"
+        assert shared.refusal(path, song) == (400, "invalid_field")
+    assert room.state()["queue"] == []
 
 
-@pytest.mark.parametrize("path", ["/", "/r/any"])
+@pytest.mark.parametrize("path", ["/", "/r/any", "/admin"])
 def test_pages_run_only_their_own_scripts_and_cannot_be_framed(shared, path):
     def policy(**headers):
         text = shared.request(path, key=None, headers=headers).headers["Content-Security-Policy"]

@@ -186,14 +186,19 @@ def test_a_backup_taken_while_serving_restores(workspace, server, room):
     assert precious.read_text() == "keep"
 
 
-def test_a_database_of_format_1_opens_whole(server):
-    dump = (Path(__file__).parents[1] / "Examples/database-1.sql").read_text()
+def start_from_format(number, server):
+    dump = (Path(__file__).parents[1] / f"Examples/database-{number}.sql").read_text()
     server.kill()
     for file in server.data.glob("tutti.db*"):
         file.unlink()
     with closing(sqlite3.connect(server.data / "tutti.db")) as database:
         database.executescript(dump)
     server.start()
+    return dump
+
+
+def test_a_database_of_format_1_opens_whole(server):
+    dump = start_from_format(1, server)
     assert "/r/9rddjhsfzf#egtwxvavkycas3bmxy68wjdtq7" in server.output()
     room = SimpleNamespace(server=server, path="/api/rooms/j3wc113bsx", listen_key=None)
     state = server.call(room.path, key="7xrm0ybfhgz81wje6p9e8jx3hf")
@@ -205,3 +210,29 @@ def test_a_database_of_format_1_opens_whole(server):
     assert (member["name"], member["role"], member["delay"]) == ("Ada", "dj", 0.23)
     [playlist] = server.call("/api/playlists")["playlists"]
     assert (playlist["name"], playlist["count"]) == ("Kept", 2)
+
+
+def test_a_database_of_format_2_opens_whole(server):
+    room, ada, bo = re.search(
+        r"room (\w+), .* is (\w+), .* is (\w+)", start_from_format(2, server)
+    ).groups()
+    path = f"/api/rooms/{room}"
+    state = server.call(path, key=ada)
+    assert [state["options"][name] for name in ("mode", "crossfade", "volume", "locked")] == [
+        "line",
+        3,
+        0.5,
+        True,
+    ]
+    assert [entry["addedBy"]["name"] for entry in state["queue"]] == ["Ada", "Ada"]
+    assert [dj["name"] for dj in state["line"]] == ["Ada"]
+    [request] = server.call(f"{path}/requests")["requests"]
+    assert (request["track"]["title"], request["votes"]) == ("Two", 1)
+    assert [entry["track"]["title"] for entry in server.call(f"{path}/history")["entries"]] == [
+        "One"
+    ]
+    member = Client.joined(
+        SimpleNamespace(server=server, path=path, listen_key=None), token=ada
+    ).member
+    assert (member["muted"], member["remoteControl"], member["link"]) == (True, False, "dj")
+    assert server.refusal(path, key=bo) == (403, "banned")

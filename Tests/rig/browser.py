@@ -64,8 +64,76 @@ class Chromium:
 
     def open(self, url):
         self.command("Page.navigate", url=url)
-        self.wait_for("globalThis.tutti && (tutti.state || tutti.connection.refusal) && true")
+        return self.wait_for_room()
+
+    def wait_for_room(self):
+        self.wait_for("['inside', 'refused'].includes(document.body?.dataset.phase)")
         return self
+
+    def reload(self):
+        self.evaluate("globalThis.isOld = true")
+        self.command("Page.reload")
+        self.wait_for("!globalThis.isOld")
+        return self.wait_for_room()
+
+    def view(self, name):
+        self.click(f"#views [data-view={name}]")
+        return self
+
+    def shows(self, selector, text):
+        wait_for(lambda: text in (self.text(selector) or ""), f"{text!r} in {selector}")
+
+    def type(self, selector, text):
+        self.click(selector)
+        self.evaluate(f"document.querySelector({selector!r}).select()")
+        self.command("Input.insertText", text=text)
+
+    def press(self, key, modifiers=0):
+        codes = {"Enter": 13, "Escape": 27, " ": 32, "Tab": 9, "ArrowLeft": 37, "ArrowUp": 38}
+        codes |= {"ArrowRight": 39, "ArrowDown": 40}
+        fields = {"key": key, "windowsVirtualKeyCode": codes.get(key, 0), "modifiers": modifiers}
+        text = "\r" if key == "Enter" else key if len(key) == 1 else ""
+        self.command("Input.dispatchKeyEvent", type="keyDown", text=text, **fields)
+        self.command("Input.dispatchKeyEvent", type="keyUp", **fields)
+
+    def pick(self, label):
+        """Presses a button of the sheet that is on top."""
+        self.click(f"dialog[open]:last-of-type [aria-label={label!r}]")
+
+    def point(self, selector, across=0.5, down=0.5):
+        """Waits for whatever is sliding into place."""
+        box = self.evaluate(
+            "Promise.allSettled(document.getAnimations()"
+            ".filter(a => !a.effect.target.closest('#sky, #flash'))"
+            ".map(a => a.finished)).then(() => "
+            "(e => (e.scrollIntoView({block: 'nearest'}), e.getBoundingClientRect().toJSON()))"
+            f"(document.querySelector({selector!r})))"
+        )
+        return box["x"] + across * box["width"], box["y"] + down * box["height"]
+
+    def pointer(self, action, x, y, touch=False):
+        """`action` is down, move or up, or for a touch also cancel."""
+        if touch:
+            kind = {"down": "Start", "move": "Move", "up": "End", "cancel": "Cancel"}[action]
+            points = [{"x": x, "y": y}] if action in ("down", "move") else []
+            self.command("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=points)
+        else:
+            kind = {"down": "Pressed", "move": "Moved", "up": "Released"}[action]
+            self.command(
+                "Input.dispatchMouseEvent",
+                type=f"mouse{kind}",
+                x=x,
+                y=y,
+                button="left",
+                clickCount=1,
+            )
+
+    def drag(self, start, by, touch=False, steps=6):
+        self.pointer("down", *start, touch)
+        for step in range(1, steps + 1):
+            end = (start[0] + by[0] * step / steps, start[1] + by[1] * step / steps)
+            self.pointer("move", *end, touch)
+        self.pointer("up", *end, touch)
 
     def before_each_page(self, script):
         self.command("Page.addScriptToEvaluateOnNewDocument", source=script)
@@ -81,18 +149,14 @@ class Chromium:
         return wait_for(lambda: self.evaluate(expression), expression, seconds)
 
     def text(self, selector):
-        return self.evaluate(f"document.querySelector({selector!r}).innerText")
+        return self.evaluate(f"document.querySelector({selector!r})?.innerText")
 
     def is_visible(self, selector):
-        return self.evaluate(f"document.querySelector({selector!r}).checkVisibility()")
+        return self.evaluate(f"document.querySelector({selector!r})?.checkVisibility()")
 
     def mouse(self, action, selector, across=0.5):
         asked = time.time()
-        box = self.evaluate(
-            f"(e => (e.scrollIntoView({{block: 'nearest'}}), e.getBoundingClientRect().toJSON()))"
-            f"(document.querySelector({selector!r}))"
-        )
-        x, y = box["x"] + across * box["width"], box["y"] + box["height"] / 2
+        x, y = self.point(selector, across)
         self.command(
             "Input.dispatchMouseEvent",
             type=action,

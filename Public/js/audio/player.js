@@ -123,6 +123,7 @@ export class Player {
   follow(state) {
     if (state.splice.epoch !== this.#epoch) this.#ladder.epochChanged();
     this.#epoch = state.splice.epoch;
+    this.speaker.setRoomGain(state.options.volume ** 2);
     this.sync.receiver.announce(state);
     this.#signal.room = state.signal;
     this.playOwnSignal(this.#signal.own);
@@ -159,6 +160,7 @@ export class Player {
     this.#ladder.stalled();
   }
 
+  /** Falls silent until new audio comes, as when the server has restarted. */
   serverChanged() {
     this.decoders.reset();
     this.sync.serverChanged();

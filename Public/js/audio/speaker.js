@@ -25,7 +25,10 @@ export class Speaker {
   // "playback" buys larger buffers: fewer dropouts and less battery. Latency is compensated anyway.
   context = new AudioContext({ sampleRate: STREAM_RATE, latencyHint: "playback" });
   #music = new GainNode(this.context);
+  #room = new GainNode(this.context);
   #volume = new GainNode(this.context);
+  #roomGain = 1;
+  #isHushed = false;
   /** From left to left, right to left, left to right and right to right. */
   #routes = CHANNEL_GAINS.stereo.map((gain) => new GainNode(this.context, { gain }));
   #isMusicMuted = false;
@@ -37,7 +40,7 @@ export class Speaker {
     const merger = new ChannelMergerNode(this.context, { numberOfInputs: 2 });
     for (const [index, route] of this.#routes.entries())
       splitter.connect(route, index % 2).connect(merger, 0, index >> 1);
-    merger.connect(this.#volume).connect(this.context.destination);
+    merger.connect(this.#room).connect(this.#volume).connect(this.context.destination);
   }
 
   get sampleRate() {
@@ -62,6 +65,43 @@ export class Speaker {
   /** @param {number} gain */
   setGain(gain) {
     this.#glide(this.#volume, gain);
+  }
+
+  /** @param {number} gain For the music alone. */
+  setRoomGain(gain) {
+    if (gain === this.#roomGain) return;
+    this.#roomGain = gain;
+    this.#glide(this.#room, this.#isHushed ? 0 : gain);
+  }
+
+  /** @param {boolean} isHushed The music makes way for what is played privately. */
+  setHushed(isHushed) {
+    if (isHushed !== this.#isHushed) this.#glide(this.#room, isHushed ? 0 : this.#roomGain);
+    this.#isHushed = isHushed;
+  }
+
+  /**
+   * At once, and on no clock.
+   * @param {AudioBuffer} buffer
+   * @param {() => void} onEnded
+   */
+  playPrivately(buffer, onEnded) {
+    const [source, fader] = [
+      new AudioBufferSourceNode(this.context, { buffer }),
+      new GainNode(this.context),
+    ];
+    source.connect(fader).connect(this.#volume);
+    source.onended = () => {
+      fader.disconnect();
+      onEnded();
+    };
+    source.start();
+    return {
+      stop: () => {
+        this.#glide(fader, 0);
+        source.stop(this.context.currentTime + 8 * VOLUME_RAMP);
+      },
+    };
   }
 
   /** @param {Channel} channel */

@@ -23,3 +23,15 @@ export function formatBytes(bytes) {
   const power = bytes >= 2 ** 30 ? 3 : bytes >= 2 ** 20 ? 2 : 1;
   return `${Number((bytes / 1024 ** power).toFixed(1))} ${" KMG"[power]}iB`;
 }
+
+/**
+ * The time of day, with the date too unless it is within 20 hours.
+ * @param {number} date Seconds since 1970.
+ */
+export function formatDate(date) {
+  const isNear = Math.abs(date - Date.now() / 1000) < 20 * 3600;
+  return new Date(1000 * date).toLocaleString(undefined, {
+    timeStyle: "short",
+    dateStyle: isNear ? undefined : "medium",
+  });
+}

@@ -119,5 +119,5 @@ function subjectOf(intent) {
  */
 function addsUp(intent) {
   if (intent.type === "next" || intent.type === "previous") return !intent.from;
-  return intent.type === "enqueue" || "by" in intent;
+  return ["enqueue", "shuffle", "clear"].includes(intent.type) || "by" in intent;
 }

@@ -28,7 +28,8 @@ export class Api {
    * @param {{ query?: Record<string, string | number>, body?: BodyInit }} [options]
    */
   async request(method, path, { query, body } = {}) {
-    const headers = { Authorization: `Bearer ${this.#secret()}` };
+    const secret = this.#secret();
+    const headers = secret ? { Authorization: `Bearer ${secret}` } : undefined;
     const response = await fetch(this.url(path, query), { method, headers, body }).catch(() => {
       throw new Error("The server cannot be reached.");
     });

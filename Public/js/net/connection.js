@@ -2,7 +2,7 @@ import { retryDelay } from "../core/backoff.js";
 import { IntentOutbox } from "../core/intent-outbox.js";
 import { ServerClock } from "../core/server-clock.js";
 import { parseAudioMessage } from "../wire/audio-message.js";
-import { FINAL_REFUSALS, PROTOCOL } from "../wire/messages.js";
+import { DISMISSALS, FINAL_REFUSALS, PROTOCOL } from "../wire/messages.js";
 import { localTime } from "./local-time.js";
 
 /** @import { AudioMessage } from "../wire/audio-message.js" */
@@ -131,7 +131,11 @@ export class Connection {
     // A hidden tab's timers can be a minute late, but its messages are not.
     if (this.status === "connected" && arrived - this.#lastProbe > PATIENCE) this.#probe();
     if (message.type === "result") this.#intents.settle(message);
-    if (message.type === "error" && this.status !== "connected") this.refusal = message.error;
+    if (
+      message.type === "error" &&
+      (this.status !== "connected" || DISMISSALS.includes(message.error.code))
+    )
+      this.refusal = message.error;
     if (message.type === "welcome" && message.clock !== this.clockName) {
       this.clock = new ServerClock();
       this.clockName = message.clock;
@@ -178,7 +182,8 @@ export class Connection {
     if (this.status === "connected") this.lostAt = localTime();
     this.#intents.resendAll();
     this.#intents.expire(localTime());
-    this.#after(retryDelay(localTime() - this.lostAt, Math.random()), () => this.open());
+    const delay = retryDelay(localTime() - this.lostAt, Math.random());
+    this.#after(delay + (this.refusal?.retryAfter ?? 0), () => this.open());
     this.#setStatus(this.status === "connecting" ? "connecting" : "reconnecting");
   }
 

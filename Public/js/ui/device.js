@@ -1,4 +1,5 @@
-import { element, setText } from "./dom.js";
+import { element, setText, showFor, watch } from "./dom.js";
+import { showView } from "./views.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Channel, Member } from "../wire/messages.js" */
@@ -10,27 +11,37 @@ const CODEC_NAMES = { pcm: "PCM", opus: "Opus", "opus-low": "Opus, low rate" };
 /**
  * The settings of this device, or of another that a DJ has chosen, and this one's figures.
  * @param {TuttiClient} client
- * @returns {() => Member | null} The chosen device.
+ *
  */
 export function device(client) {
-  const details = element("device", HTMLDetailsElement);
+  const card = element("device", HTMLElement);
   const picker = element("chosen-device", HTMLSelectElement);
   const delay = element("delay", HTMLInputElement);
   const channel = element("channel", HTMLSelectElement);
-  const volume = element("speaker-volume", HTMLInputElement);
+  const volume = element("device-volume", HTMLInputElement);
   const quality = element("quality", HTMLSelectElement);
-  const chosen = () => deviceIn(picker, client);
+  const allowsRemote = element("remote-control", HTMLInputElement);
+  /**
+   * One that was chosen in a crowd, beyond those that the socket lists.
+   * @type {Member | null}
+   */
+  let unlisted = null;
+  const chosen = () =>
+    deviceIn(picker, client) ?? (String(unlisted?.id) === picker.value ? unlisted : null);
   const configure = (
     /** @type {{ delay?: number, channel?: Channel, volume?: number }} */ change,
   ) => {
     const member = chosen()?.id;
     if (member === undefined) return client.notify(AWAY);
-    client.send({ type: "configure", member, ...change }).then(show);
+    client.send({ type: "configure", member, ...change }).then(({ outcome }) => {
+      if (outcome === "applied" && unlisted?.id === member) Object.assign(unlisted, change);
+      show();
+    });
   };
 
   delay.onchange = () =>
     delay.reportValidity() ? configure({ delay: delay.valueAsNumber / 1000 }) : show();
-  for (const button of details.querySelectorAll("button[data-nudge]")) {
+  for (const button of card.querySelectorAll("button[data-nudge]")) {
     button.addEventListener("click", () => {
       const nudged = (delay.valueAsNumber || 0) + Number(button.getAttribute("data-nudge"));
       delay.value = String(
@@ -40,7 +51,14 @@ export function device(client) {
     });
   }
   channel.onchange = () => configure({ channel: /** @type {Channel} */ (channel.value) });
-  volume.onchange = () => configure({ volume: volume.valueAsNumber / 100 });
+  volume.onchange = () =>
+    volume.reportValidity() ? configure({ volume: volume.valueAsNumber / 100 }) : show();
+  allowsRemote.onchange = () =>
+    client.send({ type: "configure", remoteControl: allowsRemote.checked }).then(showOwn);
+  const showOwn = () => {
+    allowsRemote.checked = client.me?.remoteControl === true;
+  };
+  watch(client, () => [client.me?.remoteControl], showOwn);
   element("identify", HTMLButtonElement).onclick = () => {
     const member = chosen()?.id;
     if (member === undefined) return client.notify(AWAY);
@@ -52,31 +70,32 @@ export function device(client) {
     client.store.set("quality", quality.value);
     client.player?.prefer(quality.value === "best");
   };
-  if (quality.value === "best") client.player?.prefer(true);
+
   picker.onchange = show;
-  client.addEventListener("change", show);
-  setInterval(() => details.open && showFigures(client), PANEL_MS);
+  watch(client, () => [client.me, client.members], show);
+  setInterval(() => card.clientHeight > 0 && showFigures(client), PANEL_MS);
 
   function show() {
     listDevices(picker, client);
     const member = chosen();
     if (!member) return;
-    const facts = {
-      dj: client.canControl,
-      admin: client.me?.role === "admin",
-      own: member.id === client.me?.id,
-      speaker: member.speaker,
-    };
-    for (const [name, holds] of Object.entries(facts)) {
-      for (const part of details.querySelectorAll(`[data-for="${name}"]`))
-        part.toggleAttribute("hidden", !holds);
-    }
+    showFor(card, { own: member.id === client.me?.id, other: member.id !== client.me?.id });
     if (document.activeElement !== delay) delay.value = String(Math.round(1e4 * member.delay) / 10);
-    if (document.activeElement !== volume)
-      volume.value = String(Math.round(100 * (member.volume ?? 1)));
+    if (document.activeElement !== volume) volume.value = String(Math.round(100 * member.volume));
     channel.value = member.channel;
   }
-  return chosen;
+  return {
+    chosen,
+    adjust(/** @type {Member} */ member) {
+      const value = member.id === client.me?.id ? "" : String(member.id);
+      unlisted = client.members?.members.some(({ id }) => id === member.id) ? null : { ...member };
+      if (unlisted && value) picker.add(new Option(member.name, value));
+      picker.value = value;
+      show();
+      showView("settings");
+      card.scrollIntoView();
+    },
+  };
 }
 
 /**

@@ -1,3 +1,5 @@
+import { setIcon } from "./icons.js";
+
 /**
  * @template {Element} T
  * @param {string} id
@@ -51,4 +53,62 @@ export function create(tag, properties, children = []) {
  */
 export function button(textContent, ariaLabel, onclick) {
   return create("button", { type: "button", className: "plain", textContent, ariaLabel, onclick });
+}
+
+/**
+ * @param {import("./icons.js").IconName} icon
+ * @param {string} ariaLabel
+ * @param {() => void} onclick
+ */
+export function iconButton(icon, ariaLabel, onclick) {
+  const made = create("button", {
+    type: "button",
+    className: "round",
+    ariaLabel,
+    title: ariaLabel,
+    onclick,
+  });
+  setIcon(made, icon);
+  return made;
+}
+
+/**
+ * Leaves it alone if it is so already, as `setText` does.
+ * @param {Element} node
+ * @param {string} name
+ * @param {string | boolean | number} value
+ */
+export function setAttribute(node, name, value) {
+  if (node.getAttribute(name) !== String(value)) node.setAttribute(name, String(value));
+}
+
+/**
+ * Shows each part whose `data-for` names a fact that holds, and hides the others that it names.
+ * @param {ParentNode} root
+ * @param {Record<string, boolean>} facts
+ */
+export function showFor(root, facts) {
+  for (const part of root.querySelectorAll("[data-for]")) {
+    const holds = facts[part.getAttribute("data-for") ?? ""];
+    if (holds !== undefined) part.toggleAttribute("hidden", !holds);
+  }
+}
+
+/**
+ * Calls `show` now and on each change of the client's, but only when one of `inputs` is another.
+ * @param {EventTarget} client
+ * @param {() => unknown[]} inputs
+ * @param {() => void} show
+ */
+export function watch(client, inputs, show) {
+  /** @type {unknown[]} */
+  let shown = [];
+  const check = () => {
+    const current = inputs();
+    if (current.every((input, index) => input === shown[index])) return;
+    shown = current;
+    show();
+  };
+  client.addEventListener("change", check);
+  check();
 }

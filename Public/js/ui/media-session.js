@@ -36,7 +36,13 @@ export function mediaSession(client) {
         position: Math.min(moment.position, track.duration),
       });
     }
-    const description = [track?.id, track?.cover, canControl, artwork.length].join();
+    const description = [
+      track?.id,
+      track?.cover,
+      canControl,
+      client.rights.arranges,
+      artwork.length,
+    ].join();
     if (description === shown) return;
     shown = description;
     session.metadata = track
@@ -55,7 +61,9 @@ export function mediaSession(client) {
     );
     offer(
       "previoustrack",
-      canControl ? () => client.send({ type: "previous", from: client.moment?.entry }) : null,
+      client.rights.arranges
+        ? () => client.send({ type: "previous", from: client.moment?.entry })
+        : null,
     );
     offer(
       "seekto",

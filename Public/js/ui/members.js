@@ -1,65 +1,114 @@
-import { element, setText } from "./dom.js";
+import { placeholderFor } from "../core/artwork.js";
+import { mayModerate } from "../core/rights.js";
+import { create, element, setText, watch } from "./dom.js";
+import { LongList, startingWith } from "./long-list.js";
+import { moderationChoices, showBans } from "./moderation.js";
+import { rowElement } from "./row.js";
+import { offer } from "./sheet.js";
 
 /** @import { TuttiClient } from "../client.js" */
-/** @import { Member, Members, Role } from "../wire/messages.js" */
+/** @import { Member, Role } from "../wire/messages.js" */
 
+/** As many as the socket's message holds. */
+const PAGE_ROWS = 50;
+const TYPING_MS = 300;
 /** @type {Record<Role, string>} */
 const ROLE_NAMES = { listener: "", dj: "DJ", host: "Host", admin: "Admin" };
 
 /**
  * Who is here, and this member's own name.
  * @param {TuttiClient} client
+ * @param {(member: Member) => void} adjust Opens a device's settings.
  */
-export function members(client) {
-  const heading = element("members-heading", HTMLElement);
-  const list = element("members", HTMLUListElement);
+export function members(client, adjust) {
   const name = element("name", HTMLInputElement);
-  /** @type {Members | null} */
-  let shown = null;
+  const search = element("member-search", HTMLInputElement);
+  const list = new LongList(element("members", HTMLElement), row, () => client.me);
+  let typingTimer = 0;
 
-  name.addEventListener("change", () => {
-    if (name.value.trim()) client.rename(name.value.trim());
-  });
-  name.addEventListener("keydown", (event) => {
-    if (event.key === "Enter") name.blur();
-  });
-
-  client.addEventListener("change", () => {
-    if (client.members === shown || !client.members) return;
-    shown = client.members;
-    const self = client.me;
-    const rows = shown.members.map((member) => {
-      return row(member.name, [
+  /** @param {Member} member */
+  function row(member) {
+    const isOwn = member.id === client.me?.id;
+    const choices = [
+      (isOwn || (client.rights.dj && member.remoteControl)) && {
+        label: "Volume, channel and delay",
+        act: () => adjust(member),
+      },
+      ...(mayModerate(client.me, member) ? moderationChoices(client, member) : []),
+    ];
+    return rowElement({
+      lead: avatar(member.name),
+      title: member.name,
+      details: [
+        isOwn && "You",
         ROLE_NAMES[member.role],
-        member.id === self?.id ? "You" : "",
+        member.muted && "Muted",
         ...settingsOf(member),
-      ]);
+      ],
+      onclick: choices.some(Boolean) && (() => offer(member.name, choices)),
     });
-    if (shown.count > rows.length) rows.push(row(`and ${shown.count - rows.length} more`, []));
-    list.replaceChildren(...rows);
-    setText(heading, `${shown.count} here`);
-    name.placeholder = self?.name ?? "";
-  });
+  }
+
+  const isWhole = () => !search.value && (client.members?.count ?? 0) <= PAGE_ROWS;
+  const section = startingWith(
+    () =>
+      isWhole() ? { total: client.members?.count ?? 0, rows: client.members?.members ?? [] } : null,
+    async (offset, limit) => {
+      const answer = await client.api.call("GET", `${client.roomPath}/members`, {
+        query: { offset, limit, q: search.value },
+      });
+      return { total: answer.total, rows: answer.members };
+    },
+  );
+  const start = () => list.show([section], PAGE_ROWS, "Nobody here has such a name.");
+  start();
+  search.oninput = () => {
+    clearTimeout(typingTimer);
+    typingTimer = setTimeout(start, TYPING_MS);
+  };
+  name.onchange = () => name.value.trim() && client.rename(name.value.trim());
+  name.onkeydown = (event) => event.key === "Enter" && name.blur();
+  element("show-bans", HTMLButtonElement).onclick = () => showBans(client);
+
+  watch(
+    client,
+    () => [client.members, client.me],
+    () => {
+      search.hidden = isWhole();
+      name.disabled = !client.rights.speaks;
+      if (document.activeElement !== name) name.value = client.me?.name ?? "";
+      // In a crowd every page would fetch at each change. Those who moderate need it fresh.
+      if (isWhole() || client.rights.dj || !list.rows?.count) list.refresh();
+    },
+  );
+  watch(
+    client,
+    () => [client.party.tally?.members],
+    () =>
+      setText(
+        element("members-heading", HTMLElement),
+        `${(client.party.tally?.members ?? 1).toLocaleString("en")} here`,
+      ),
+  );
 }
 
-/**
- * @param {string} name
- * @param {string[]} badges
- */
-function row(name, badges) {
-  const item = document.createElement("li");
-  item.append(Object.assign(document.createElement("bdi"), { textContent: name }));
-  for (const textContent of badges.filter(Boolean)) {
-    item.append(Object.assign(document.createElement("span"), { className: "badge", textContent }));
-  }
-  return item;
+/** @param {string} name */
+export function avatar(name) {
+  const badge = create("span", {
+    className: "avatar",
+    ariaHidden: "true",
+    textContent: [...name][0] ?? "",
+  });
+  badge.style.setProperty("--art-hue", String(placeholderFor(name).hue));
+  return badge;
 }
 
 /** @param {Member} member */
 function settingsOf({ speaker, volume, channel, delay }) {
   return [
-    speaker ? `Speaker, ${Math.round(100 * (volume ?? 1))} %` : "",
-    channel === "stereo" ? "" : channel,
-    speaker || delay !== 0 ? `${Math.round(1000 * delay)} ms` : "",
+    speaker && "Speaker",
+    (speaker || volume < 1) && `${Math.round(100 * volume)} %`,
+    channel !== "stereo" && channel,
+    (speaker || delay !== 0) && `${Math.round(1000 * delay)} ms`,
   ];
 }

@@ -1,34 +1,99 @@
-import { element } from "./dom.js";
+import { formatDate } from "../core/format.js";
+import { Pace } from "../net/pace.js";
+import { element, fillSlider, setText, watch } from "./dom.js";
+import { offer } from "./sheet.js";
 
 /** @import { TuttiClient } from "../client.js" */
 
+/** The server takes 10 changes a second. */
+const CHANGE_MS = 150;
+
 /**
- * The room's switches.
+ * The room's settings: each control with `data-option` is the option of that name.
  * @param {TuttiClient} client
  */
 export function options(client) {
-  const card = element("options", HTMLElement);
-  const levelling = element("levelling", HTMLInputElement);
-  const guestUploads = element("guest-uploads", HTMLInputElement);
-  let unanswered = 0;
-
-  function show() {
-    card.hidden = !client.canControl;
-    guestUploads.disabled = client.me?.role === "dj";
-    if (unanswered > 0 || !client.state) return;
-    levelling.checked = client.state.options.levelling;
-    guestUploads.checked = client.state.options.guestUploads;
+  for (const control of document.querySelectorAll("[data-option]")) {
+    if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement)
+      bind(client, control);
   }
+  const remove = element("delete-room", HTMLButtonElement);
+  watch(
+    client,
+    () => [client.state?.expires, client.me],
+    () => {
+      const expires = client.state?.expires;
+      setText(
+        element("expiry", HTMLElement),
+        expires ? `This room and its uploads are kept until ${formatDate(expires)}.` : "",
+      );
+      remove.hidden = !expires || client.me?.link !== "host";
+    },
+  );
+  const act = () =>
+    client.api.call("DELETE", client.roomPath).catch((error) => client.notify(error.message));
+  remove.onclick = () =>
+    offer(
+      "Delete this room?",
+      [{ label: "Delete", isRisky: true, act }],
+      "Its uploads go with it.",
+    );
+}
 
-  /** @param {{ levelling?: boolean, guestUploads?: boolean }} change */
-  async function set(change) {
-    unanswered += 1;
-    await client.send({ type: "setOptions", ...change });
-    unanswered -= 1;
+/**
+ * @param {TuttiClient} client
+ * @param {HTMLInputElement | HTMLSelectElement} control
+ */
+function bind(client, control) {
+  const name = control.dataset.option ?? "";
+  const input = control instanceof HTMLInputElement ? control : null;
+  const changes = new Pace(CHANGE_MS, (value) =>
+    client.send({ type: "setOptions", [name]: value }),
+  );
+  let isHeld = false;
+
+  async function send() {
+    await changes.offer(
+      input?.type === "checkbox"
+        ? input.checked
+        : input?.type === "range"
+          ? input.valueAsNumber
+          : control.value,
+    );
     show();
   }
 
-  levelling.onchange = () => set({ levelling: levelling.checked });
-  guestUploads.onchange = () => set({ guestUploads: guestUploads.checked });
-  client.addEventListener("change", show);
+  function show() {
+    if (!client.state || changes.isBusy || isHeld) return;
+    /** @type {Record<string, unknown>} */
+    const values = { ...client.state.options, name: client.state.name };
+    if (input?.type === "checkbox") input.checked = values[name] === true;
+    else if (input?.type !== "text" || document.activeElement !== input)
+      control.value = String(values[name]);
+    describe();
+  }
+
+  function describe() {
+    if (input?.type !== "range") return;
+    const value = input.valueAsNumber;
+    input.ariaValueText =
+      name === "volume" ? `${Math.round(100 * value)} %` : value ? `${value} s` : "Off";
+    fillSlider(input);
+    for (const output of input.parentElement?.querySelectorAll("output") ?? [])
+      setText(output, input.ariaValueText);
+  }
+
+  control.onchange = () => {
+    isHeld = false;
+    send();
+  };
+  if (input?.type === "range") {
+    input.oninput = () => {
+      isHeld = true;
+      describe();
+      // Each change of crossfade makes the server render again, so that one waits for the release.
+      if (name === "volume") send();
+    };
+  }
+  watch(client, () => [client.state], show);
 }

@@ -1,59 +1,125 @@
 import { localTime } from "../net/local-time.js";
-import { element, setText } from "./dom.js";
+import { describeAction } from "./chat.js";
+import { element, setAttribute, setText } from "./dom.js";
 
 /** @import { TuttiClient } from "../client.js" */
+/** @import { Action } from "../wire/messages.js" */
 
 /** Shorter troubles pass unmentioned: nobody hears them. In seconds. */
 const OUTAGE_GRACE = 3.5;
 const START_GRACE = 0.5;
-const NOTICE_MS = 6000;
+const NOTICE_MS = 5000;
 const REFRESH_MS = 250;
 
+const WRONG_LINK = [
+  "This link does not work",
+  "It may have been cut short or replaced, or the room may be gone. Ask the host for a new one.",
+];
+/** @type {Record<string, string[]>} */
+const ENDINGS = {
+  removed: [
+    "You were removed from this room",
+    "The host removed this device. If your link still works, you can join again.",
+  ],
+  banned: [
+    "You cannot join this room",
+    "The host has banned this device. Only they can undo that.",
+  ],
+  room_locked: [
+    "This room is locked",
+    "The host is letting nobody new in. Ask them to unlock it, then try again.",
+  ],
+  unknown_room: [
+    "This room is gone",
+    "It was deleted, or its time was up. Ask the host for a link to another.",
+  ],
+  unsupported_protocol: [
+    "This page is out of date",
+    "The server has been upgraded. Try again to load the new page.",
+  ],
+};
+
 /**
- * The status line, passing notices, the tap that allows sound, and the screen for a bad link.
+ * The status line, passing notices, the tap that allows sound, and the screens outside the room.
  * @param {TuttiClient} client
  */
 export function status(client) {
-  const line = element("status", HTMLElement);
-  const notice = element("notice", HTMLElement);
-  const tap = element("tap", HTMLButtonElement);
-  const player = element("player", HTMLElement);
-  const refused = element("refused", HTMLElement);
+  const [line, notice, offline] = ["status", "notice", "offline"].map((id) =>
+    element(id, HTMLElement),
+  );
+  const [tap, stopPreview] = ["tap", "stop-preview"].map((id) => element(id, HTMLButtonElement));
   const opened = localTime();
   let noticeTimer = 0;
 
-  tap.onclick = () => client.allowSound();
-  client.addEventListener("notice", (event) => {
-    setText(notice, /** @type {CustomEvent<string>} */ (event).detail);
+  /** @param {string} sentence */
+  function say(sentence) {
+    setText(notice, sentence);
     clearTimeout(noticeTimer);
     noticeTimer = setTimeout(() => setText(notice, ""), NOTICE_MS);
+  }
+
+  tap.onclick = () => client.allowSound();
+  stopPreview.onclick = () => client.previews?.stop();
+  element("rejoin", HTMLButtonElement).onclick = () => location.reload();
+  element("retry", HTMLButtonElement).onclick = () => client.connection.retryNow();
+  client.addEventListener("notice", (event) =>
+    say(/** @type {CustomEvent<string>} */ (event).detail),
+  );
+  client.addEventListener("action", (event) => {
+    const action = /** @type {CustomEvent<Action>} */ (event).detail;
+    if (action.by.id !== client.me?.id || action.type === "voteSkip")
+      say(`${describeAction(action)}.`);
   });
 
   const refresh = () => {
-    const isRefused = client.connection.status === "refused";
-    refused.hidden = !isRefused;
-    player.hidden = isRefused || client.state === null;
-    tap.hidden = player.hidden || !client.needsTap || localTime() - opened < START_GRACE;
-    line.hidden = isRefused;
-    const [tone, text] = describe(client);
-    line.dataset.tone = tone;
+    const { status, refusal } = client.connection;
+    const phase = status === "refused" ? "refused" : client.state ? "inside" : "loading";
+    setAttribute(document.body, "data-phase", phase);
+    if (phase === "refused") showEnding(refusal?.code ?? "");
+    const trouble = troubleOf(client);
+    offline.hidden = phase === "refused" || !trouble;
+    setText(element("offline-text", HTMLElement), trouble ?? "");
+    tap.hidden = phase !== "inside" || !client.needsTap || localTime() - opened < START_GRACE;
+    stopPreview.hidden = !client.previews?.track;
+    const [tone, text] = trouble
+      ? ["bad", refusal ? "Waiting" : "No connection"]
+      : describe(client);
+    setAttribute(line, "data-tone", tone);
     setText(line, text);
+    setText(element("room-name", HTMLElement), client.state?.name ?? "Tutti");
   };
   client.addEventListener("change", refresh);
   setInterval(refresh, REFRESH_MS);
+  refresh();
 }
 
-/**
- * @param {TuttiClient} client
- * @returns {["good" | "idle" | "bad", string]}
- */
+/** @param {string} code */
+function showEnding(code) {
+  const [heading, advice] = ENDINGS[code] ?? WRONG_LINK;
+  setText(element("refused-heading", HTMLElement), heading);
+  setText(element("refused-advice", HTMLElement), advice);
+  element("rejoin", HTMLElement).hidden = ![
+    "removed",
+    "room_locked",
+    "unsupported_protocol",
+  ].includes(code);
+  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+}
+
+/** @param {TuttiClient} client */
+function troubleOf({ connection: { status, refusal, lostAt } }) {
+  if (status === "connected") return null;
+  if (refusal) return refusal.message;
+  return localTime() - lostAt > OUTAGE_GRACE
+    ? "The server cannot be reached. Check your Wi-Fi. This page keeps trying."
+    : null;
+}
+
+/** @param {TuttiClient} client */
 function describe(client) {
-  const { status, refusal, lostAt } = client.connection;
-  if (status !== "connected") {
-    if (refusal) return ["bad", refusal.message];
-    if (localTime() - lostAt > OUTAGE_GRACE) return ["bad", "No connection. Trying again…"];
-  }
   if (!client.moment) return ["idle", "Connecting…"];
+  if (client.previews?.isHushing) return ["idle", "Previewing"];
+  if (!client.isListening) return ["idle", "Remote only"];
   if (client.needsTap) return ["idle", "Sound is off"];
   if (client.signal) return ["idle", "Test sound"];
   if (!client.moment.playing) return ["idle", "Paused"];

@@ -1,5 +1,6 @@
 import { formatBytes } from "../core/format.js";
-import { button, create, element, setText } from "./dom.js";
+import { create, element, iconButton, setText } from "./dom.js";
+import { showView } from "./views.js";
 
 /** @import { TuttiClient } from "../client.js" */
 
@@ -11,7 +12,6 @@ const MOST_WAITING = 500;
  * @param {() => void} onUploaded
  */
 export function uploads(client, onUploaded) {
-  const card = element("uploads", HTMLElement);
   const input = element("upload-files", HTMLInputElement);
   const list = element("upload-list", HTMLElement);
   const path = `${client.roomPath}/uploads`;
@@ -36,7 +36,7 @@ export function uploads(client, onUploaded) {
     const cancelling = new AbortController();
     const state = create("span", { className: "hint", textContent: "Waiting…" });
     const bar = create("progress", { max: 1, value: 0, ariaLabel: file.name });
-    const close = button("×", `Cancel ${file.name}`, () => {
+    const close = iconButton("close", `Cancel ${file.name}`, () => {
       cancelling.abort();
       item.remove();
     });
@@ -77,13 +77,13 @@ export function uploads(client, onUploaded) {
 
   /** @param {File[]} files */
   function send(files) {
-    if (!client.canUpload) return client.notify("In this room only a DJ or the host may upload.");
+    if (!client.canUpload) return client.notify("You may not upload in this room.");
     if (waiting + files.length > MOST_WAITING)
       return client.notify(`Add up to ${MOST_WAITING} files at a time.`);
     if (waiting === 0) list.replaceChildren();
     const order = new Intl.Collator(undefined, { numeric: true });
     for (const file of files.sort((a, b) => order.compare(a.name, b.name))) add(file);
-    card.scrollIntoView({ block: "nearest" });
+    showView("library");
   }
 
   element("choose-files", HTMLButtonElement).onclick = () => input.click();
@@ -105,7 +105,4 @@ export function uploads(client, onUploaded) {
       send(files.flatMap((item) => item.getAsFile() ?? []));
     });
   }
-  client.addEventListener("change", () => {
-    card.hidden = !client.canUpload && waiting === 0;
-  });
 }

@@ -1,14 +1,40 @@
-import { element, fillSlider } from "./dom.js";
+import { element, fillSlider, setAttribute, watch } from "./dom.js";
+import { setIcon } from "./icons.js";
 
-/** @param {import("../client.js").TuttiClient} client */
+/**
+ * This device's volume, and whether it plays at all.
+ * @param {import("../client.js").TuttiClient} client
+ */
 export function volume(client) {
   const slider = element("volume", HTMLInputElement);
-  const apply = () => {
-    client.setVolume(slider.valueAsNumber);
+  const mute = element("mute", HTMLButtonElement);
+  const remote = element("remote-only", HTMLInputElement);
+  let unmuted = 1;
+
+  function show() {
+    slider.valueAsNumber = client.volume;
+    slider.ariaValueText = `${Math.round(100 * client.volume)} %`;
     fillSlider(slider);
+    setIcon(mute, client.volume > 0 ? "volume" : "muted");
+    setAttribute(mute, "aria-pressed", client.volume === 0);
+    remote.checked = !client.isListening;
+  }
+
+  /** @param {number} level */
+  function set(level) {
+    client.setVolume(level);
+    show();
+  }
+
+  slider.oninput = () => set(slider.valueAsNumber);
+  mute.onclick = () => {
+    if (client.volume > 0) unmuted = client.volume;
+    set(client.volume > 0 ? 0 : unmuted);
   };
-  slider.value = client.store.get("volume") ?? slider.max;
-  slider.addEventListener("input", apply);
-  slider.addEventListener("change", () => client.store.set("volume", slider.value));
-  apply();
+  remote.onchange = () => {
+    client.store.set("remote", String(remote.checked));
+    if (!remote.checked) client.allowSound();
+    client.setListening(!remote.checked);
+  };
+  watch(client, () => [client.volume, client.isListening], show);
 }

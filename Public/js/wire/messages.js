@@ -3,13 +3,31 @@
 export const PROTOCOL = 1;
 
 /** Refusals of a hello that trying again cannot cure. */
-export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "unsupported_protocol"];
+export const FINAL_REFUSALS = [
+  "unauthorized",
+  "forbidden",
+  "unknown_room",
+  "unsupported_protocol",
+  "removed",
+  "banned",
+  "room_locked",
+];
+
+/** Those of them with which the server also closes an open socket. */
+export const DISMISSALS = ["unknown_room", "removed", "banned"];
 
 /**
  * @typedef {"pcm" | "opus" | "opus-low"} Codec
  * @typedef {"stereo" | "left" | "right" | "mono"} Channel
  * @typedef {"listener" | "dj" | "host" | "admin"} Role
- * @typedef {{ code: string, message: string }} Refusal
+ * @typedef {{ code: string, message: string, retryAfter?: number }} Refusal
+ * @typedef {"off" | "all" | "one"} Repeat
+ * @typedef {{ kind: "member" | "key" | "library", id: number | null, name: string }} Author
+ * @typedef {{ id: number, track: Track | null, addedBy: Author | null }} Entry
+ * @typedef {{ id: number, track: Track | null, by: Author, votes: number }} Request
+ * @typedef {{ id: number, from: Author, text: string, date: number }} ChatLine
+ * @typedef {"play" | "pause" | "seek" | "next" | "previous" | "jump" | "voteSkip"} ActionType
+ * @typedef {{ serial: number, type: ActionType, by: Author }} Action
  * @typedef {{ member: number | null, from: number, to: number, length: number }} Tone
  * @typedef {{ epoch: number, start: number, seamless: boolean }} Splice
  * @typedef {{ clock: string, epoch: number, from: number }} ResumePoint
@@ -23,7 +41,33 @@ export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "uns
  * @property {boolean} speaker
  * @property {number} delay
  * @property {Channel} channel
- * @property {number | null} volume
+ * @property {number} volume
+ * @property {boolean} remoteControl
+ * @property {boolean} muted
+ * @property {Role | null} link
+ */
+
+/**
+ * @typedef {object} Options
+ * @property {boolean} levelling
+ * @property {number} crossfade
+ * @property {number} volume
+ * @property {boolean} autoplay
+ * @property {"djs" | "everyone" | "line"} mode
+ * @property {boolean} requests
+ * @property {boolean} skipVotes
+ * @property {boolean} guestUploads
+ * @property {boolean} locked
+ */
+
+/**
+ * @typedef {object} Tally
+ * @property {"tally"} type
+ * @property {number} members
+ * @property {number | null} entry
+ * @property {number} skipVotes
+ * @property {number} skipVotesNeeded
+ * @property {Record<string, number>} reactions
  */
 
 /**
@@ -66,9 +110,16 @@ export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "uns
  * @property {Track | null} track
  * @property {boolean} seeking
  * @property {boolean} waiting
- * @property {"off" | "all"} repeat
+ * @property {Repeat} repeat
+ * @property {Entry[]} upNext
  * @property {number} queueLength
- * @property {{ levelling: boolean, guestUploads: boolean }} options
+ * @property {string} name
+ * @property {Options} options
+ * @property {number | null} expires
+ * @property {Author | null} addedBy
+ * @property {Action | null} action
+ * @property {Author[]} line
+ * @property {number | null} turn
  * @property {Signal | null} signal
  * @property {Splice} splice
  * @property {Segment[]} timeline
@@ -100,18 +151,32 @@ export const FINAL_REFUSALS = ["unauthorized", "forbidden", "unknown_room", "uns
  * @typedef {{ type: "notice", code: string, message: string }} Notice
  * @typedef {{ type: "error", error: Refusal }} ErrorMessage
  * @typedef {{ type: "you", member: Member }} You
- * @typedef {Welcome | You | State | Members | TimeReply | Position | Result | Notice | ErrorMessage} ServerMessage
+ * @typedef {{ type: "queue", total: number, entries: Entry[] }} Upcoming
+ * @typedef {{ type: "requests", total: number, requests: Request[] }} Requests
+ * @typedef {{ type: "votes", requests: number[], skip: number | null }} Votes
+ * @typedef {{ type: "chat", messages: ChatLine[], omitted: number, replaces: boolean }} Chat
+ * @typedef {Tally | Upcoming | Requests | Votes | Chat} PartyMessage
+ * @typedef {Welcome | You | State | Members | TimeReply | Position | Result | Notice | ErrorMessage | PartyMessage} ServerMessage
  */
 
 /**
- * @typedef {{ type: "play" | "pause" | "claimSpeakers" }
- *   | { type: "configure", member?: number, delay?: number, channel?: Channel, volume?: number }
+ * @typedef {{ type: "play" | "pause" | "claimSpeakers" | "shuffle" | "clear" | "joinLine" }
+ *   | { type: "configure", member?: number, delay?: number, channel?: Channel, volume?: number, remoteControl?: boolean }
  *   | { type: "signal", sound: Signal["sound"] | "off", member?: number, reference?: number, target?: number }
  *   | { type: "seek", position: number }
  *   | { type: "seek", by: number }
  *   | { type: "next" | "previous", from?: number | null }
  *   | { type: "jump" | "remove", entry: number }
  *   | { type: "enqueue", tracks: string[], next?: boolean }
- *   | { type: "setOptions", levelling?: boolean, guestUploads?: boolean }
- *   | { type: "setRepeat", mode: "off" | "all" }} Intent
+ *   | { type: "move", entry: number, after?: number, before?: number, next?: boolean }
+ *   | ({ type: "setOptions", name?: string } & Partial<Options>)
+ *   | { type: "setRepeat", mode: Repeat }
+ *   | { type: "chat", text: string }
+ *   | { type: "react", emoji: string }
+ *   | { type: "request", track: string }
+ *   | { type: "vote" | "accept" | "decline", request: number, for?: boolean, next?: boolean }
+ *   | { type: "voteSkip", entry?: number | null, for?: boolean }
+ *   | { type: "leaveLine", member?: number | null }
+ *   | { type: "setRole", member: number, role: Role }
+ *   | { type: "mute" | "removeMember" | "ban" | "unban", member: number, muted?: boolean }} Intent
  */

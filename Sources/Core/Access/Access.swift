@@ -76,6 +76,11 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     return caller(id, standing)
   }
 
+  /// Throws if the device has been removed or banned.
+  package func checkAdmission(of id: MemberID, to room: RoomID) throws(Refusal) {
+    try devices[id]?.standings[room]?.checkAdmission()
+  }
+
   package func isAdmin(_ secret: Fingerprint?) -> Bool {
     if case .admin? = try? grant(for: secret) { true } else { false }
   }

@@ -45,10 +45,10 @@ package struct Room: Sendable {
     caller.role >= .dj || (options.mode == .everyone && !caller.isMuted)
   }
 
-  package func checkUpload(by caller: Caller) throws(Refusal) {
-    guard caller.role == .listener else { return }
+  package func checkUpload(by caller: Caller, isListing: Bool = false) throws(Refusal) {
     if !options.guestUploads { try caller.require(.dj, to: "upload in this room") }
-    try caller.requireVoice()
+    // A muted DJ still queues what has been uploaded.
+    if !isListing || caller.role == .listener { try caller.requireVoice() }
   }
 
   /// How an intent with this ticket ended, if there has been one.

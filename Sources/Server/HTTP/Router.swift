@@ -60,6 +60,8 @@ final class Router: WebServerDelegate {
           .tooManyConnections,
           "One address may have \(directory.limits.connectionsPerAddress) connections open.",
           wait: .seconds(1))
+      case .brokenAddress:
+        Refusal(.invalidField, "An address may not hold a line break, even an escaped one.")
       case .lengthRequired:
         Refusal(.lengthRequired, "Send the body with a valid Content-Length, not in chunks.")
       }

@@ -17,7 +17,8 @@ struct UploadRoutes {
   }
 
   private func list(_ call: Call) throws(Refusal) {
-    let room = try admit(call).room
+    let (room, caller) = try call.room()
+    try room.model.checkUpload(by: caller, isListing: true)
     let (tracks, limits) = (uploads.tracks(in: room.id), directory.limits)
     call.answer([
       "bytes": JSON(uploads.ledger.bytes(in: room.id)),

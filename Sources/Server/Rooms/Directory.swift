@@ -111,6 +111,7 @@ final class Directory {
       access.device(holding: Digest(of: token)).map { (id: $0, token: token) }
     }.first
     let key = hello.key == known?.token ? nil : hello.key
+    if hello.isReconnect, let known { try access.checkAdmission(of: known.id, to: id) }
     let standing = try access.standing(key: key.map(Digest.init), device: known?.id, in: id)
     let room = try room(id)
     try room.model.roster.checkSpace()

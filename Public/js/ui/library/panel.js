@@ -1,93 +1,102 @@
 import { countOf } from "../../core/format.js";
-import { element, setText } from "../dom.js";
+import { element, iconButton, setText, watch } from "../dom.js";
+import { LongList } from "../long-list.js";
+import { addingChoices, previewChoice, rowElement, thumbnail } from "../row.js";
+import { offer } from "../sheet.js";
 import { playlistTools } from "./playlists.js";
-import { rowElement } from "./row.js";
 import { scanStatus } from "./scan-status.js";
 import { loadPage, startingViews, tracks } from "./views.js";
 
 /** @import { TuttiClient } from "../../client.js" */
-/** @import { View } from "./views.js" */
+/** @import { Row, View } from "./views.js" */
 
-const PAGE_ROWS = 50;
+const PAGE_ROWS = 100;
 /** The server's largest page. As many ids fit well within its largest message. */
 const BULK_ROWS = 500;
 const TYPING_MS = 150;
 
 /**
- * A DJ's way to search, browse and queue.
+ * Searching and browsing, to queue or to request.
  * @param {TuttiClient} client
  * @returns {() => void} Shows the list afresh, for when it may have changed.
  */
 export function libraryPanel(client) {
-  const panel = element("library", HTMLDetailsElement);
   const search = element("search", HTMLInputElement);
   const picker = element("browse", HTMLSelectElement);
-  const heading = element("list-heading", HTMLElement);
-  const list = element("list", HTMLElement);
-  const message = element("list-message", HTMLElement);
-  const [back, more, addAll] = ["back", "more", "add-all"].map((id) =>
-    element(id, HTMLButtonElement),
-  );
+  const [back, addAll] = ["back", "add-all"].map((id) => element(id, HTMLButtonElement));
+  const list = new LongList(element("list", HTMLElement), render, () => client.rights);
   const starts = startingViews(client.roomPath);
   let trail = [starts.tracks];
-  /** Where the next page starts. An answer for another is out of date. */
-  let cursor = { view: starts.tracks, offset: 0 };
   let typingTimer = 0;
 
   const current = () => trail[trail.length - 1];
   const report = (/** @type {Error} */ error) => client.notify(error.message);
-  const actions = {
-    open: (/** @type {View} */ view) => show([...trail, view]),
-    enqueue: (/** @type {string[]} */ ids, /** @type {boolean} */ next) =>
-      client.send({ type: "enqueue", tracks: ids, next }).then(({ outcome }) => {
-        if (outcome === "applied") client.notify(next ? "It plays next." : "Added to the queue.");
-      }),
-    remove: (/** @type {string} */ path, /** @type {string} */ name) => {
-      if (!confirm(`Delete “${name}” for good?`)) return;
-      const remaining = trail.filter((view) => view.path !== path);
-      client.api.call("DELETE", path).then(() => show(remaining), report);
-    },
-  };
   const showTools = playlistTools(client, {
     open: (view) => {
       picker.value = "playlists";
       show([starts.playlists, view]);
     },
-    remove: actions.remove,
+    remove,
   });
+
+  /** @param {Row} row */
+  function render({ title, detail, cover, track, opens, deletePath }) {
+    const lead = cover === undefined ? undefined : thumbnail(client, track ?? { title, cover });
+    if (!track)
+      return rowElement({
+        lead,
+        title,
+        details: [detail],
+        onclick: opens && (() => show([...trail, opens])),
+      });
+    const [add, ...others] = addingChoices(client, track);
+    const choices = [
+      add,
+      ...others,
+      previewChoice(client, track),
+      deletePath && client.rights.dj
+        ? { label: "Delete", isRisky: true, act: () => remove(deletePath, title) }
+        : null,
+    ];
+    return rowElement(
+      { lead, title, details: [detail], onclick: add && (() => offer(title, choices, detail)) },
+      [add && iconButton("add", `${add.label}: ${title}`, add.act)],
+    );
+  }
+
+  /**
+   * @param {string} path
+   * @param {string} name
+   */
+  function remove(path, name) {
+    const act = () =>
+      client.api
+        .call("DELETE", path)
+        .then(() => show(trail.filter((view) => view.path !== path)), report);
+    offer(`Delete “${name}” for good?`, [{ label: "Delete", isRisky: true, act }]);
+  }
 
   /** @param {View[]} views */
   function show(views) {
     trail = views;
-    if (!panel.open) return;
-    cursor = { view: current(), offset: 0 };
-    setText(heading, current().title || picker.selectedOptions[0].text);
+    const view = current();
+    setText(element("list-heading", HTMLElement), view.title || picker.selectedOptions[0].text);
     back.hidden = trail.length === 1;
-    addAll.hidden = more.hidden = true;
-    showTools(current(), trail[0] === starts.playlists);
-    loadMore(true);
-  }
-
-  /** @param {boolean} replaces */
-  async function loadMore(replaces) {
-    const asked = cursor;
-    const { view, offset } = asked;
-    const answer = await loadPage(client.api, view, { offset, limit: PAGE_ROWS }).catch(
-      (error) => error,
+    addAll.hidden = !client.rights.adds || !(view.continues ?? view).holdsTracks;
+    showTools(view, trail[0] === starts.playlists);
+    const sections = [view, ...(view.continues ? [view.continues] : [])].map(
+      (part) => async (/** @type {number} */ offset, /** @type {number} */ limit) => {
+        const answer = await loadPage(client.api, part, { offset, limit });
+        return { total: answer.total, rows: part.rows(answer) };
+      },
     );
-    if (asked !== cursor) return;
-    if (replaces) list.replaceChildren();
-    if (answer instanceof Error) return setText(message, answer.message);
-    list.append(...view.rows(answer).map((row) => rowElement(row, client.api, actions)));
-    if (view.holdsTracks && answer.total > 0) addAll.hidden = false;
-    cursor = { view, offset: offset + PAGE_ROWS };
-    more.hidden = cursor.offset >= answer.total;
-    if (more.hidden && view.continues) {
-      cursor = { view: view.continues, offset: 0 };
-      return loadMore(false);
-    }
-    const nothing = view.query?.q ? "Nothing matches that." : "Nothing is here yet.";
-    setText(message, list.children.length > 0 ? "" : nothing);
+    list.show(
+      sections,
+      PAGE_ROWS,
+      view.query?.q
+        ? "Nothing matches that. Try fewer words."
+        : (view.whenEmpty ?? "Nothing is here yet."),
+    );
   }
 
   async function enqueueAll() {
@@ -121,9 +130,7 @@ export function libraryPanel(client) {
     search.value = "";
     start();
   };
-  panel.ontoggle = () => show(trail);
   back.onclick = () => show(trail.slice(0, -1));
-  more.onclick = () => loadMore(false);
   addAll.onclick = () => {
     addAll.disabled = true;
     enqueueAll()
@@ -132,11 +139,26 @@ export function libraryPanel(client) {
         addAll.disabled = false;
       });
   };
-  client.addEventListener("change", () => {
-    panel.hidden = !client.canControl;
-  });
-  // Someone who has read on down the list would lose their place.
-  const refresh = () => list.children.length <= PAGE_ROWS && !current().playlist && show(trail);
+  watch(
+    client,
+    () => {
+      const { library, uploads, dj, adds, requests } = client.rights;
+      return [library, uploads, dj, adds, requests];
+    },
+    () => {
+      const { library, uploads, dj } = client.rights;
+      if (!library && !uploads) return;
+      // Safari shows an option that is only hidden.
+      for (const option of picker.options)
+        option.hidden = option.disabled = !(option.value === "uploads"
+          ? uploads
+          : library && (dj || option.value !== "skipped"));
+      if (picker.options[picker.selectedIndex].disabled)
+        [picker.value, search.value] = [library ? "tracks" : "uploads", ""];
+      start();
+    },
+  );
+  const refresh = () => list.refresh();
   scanStatus(client, refresh);
   return refresh;
 }

@@ -86,7 +86,7 @@ export function playlistTools(client, panel) {
 
   return (view, isAmongPlaylists) => {
     shown = view;
-    making.hidden = !isAmongPlaylists || Boolean(view.playlist);
+    making.hidden = !client.rights.dj || !isAmongPlaylists || Boolean(view.playlist);
     using.hidden = !view.playlist;
     misses.hidden = true;
     if (imported && imported.id === view.playlist) showMisses(imported);

@@ -5,7 +5,7 @@ import { element, setText } from "../dom.js";
 /** @import { TuttiClient } from "../../client.js" */
 
 const POLL_MS = 1000;
-/** Polls that are left out while the library is at rest and the panel is closed. */
+/** Polls that are left out while the library is at rest. */
 const RESTING_POLLS = 10;
 
 /**
@@ -14,7 +14,7 @@ const RESTING_POLLS = 10;
  * @param {() => void} onChange Tracks have come or gone.
  */
 export function scanStatus(client, onChange) {
-  const panel = element("library", HTMLDetailsElement);
+  const panel = element("library", HTMLElement);
   const line = element("scan-status", HTMLElement);
   const rescan = element("rescan", HTMLButtonElement);
   let [contents, rest] = ["", 0];
@@ -35,11 +35,11 @@ export function scanStatus(client, onChange) {
   }
 
   async function poll() {
-    rescan.hidden = client.me?.role !== "admin";
     const isWanted =
-      client.canControl && client.connection.status === "connected" && !document.hidden;
+      client.rights.library && client.connection.status === "connected" && !document.hidden;
     rest -= 1;
-    if (isWanted && (panel.open || rest < 0))
+    // A room full of guests asks once each, and only DJs keep watching.
+    if (isWanted && panel.clientHeight > 0 && rest < 0 && (client.rights.dj || !contents))
       await client.api.call("GET", "api/library").then(show, () => {});
     setTimeout(poll, POLL_MS);
   }

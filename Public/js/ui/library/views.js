@@ -1,4 +1,5 @@
-import { countOf, formatTime } from "../../core/format.js";
+import { countOf } from "../../core/format.js";
+import { lengthOf } from "../row.js";
 
 /** @import { Api } from "../../net/api.js" */
 /** @import { Track } from "../../wire/messages.js" */
@@ -23,6 +24,7 @@ import { countOf, formatTime } from "../../core/format.js";
  * @property {boolean} [holdsTracks]
  * @property {View} [continues] Listed after this one's last row.
  * @property {string} [playlist] Its id.
+ * @property {string} [whenEmpty]
  */
 
 /**
@@ -43,7 +45,10 @@ import { countOf, formatTime } from "../../core/format.js";
 export function startingViews(roomPath) {
   const uploads = `${roomPath}/uploads`;
   return {
-    tracks: tracks("", {}),
+    tracks: {
+      ...tracks("", {}),
+      whenEmpty: "The library is empty. Put music in the server's folder, or upload some.",
+    },
     artists: groups("artists", ({ id, name }) => ({
       ...albums({ artist: id }),
       title: name,
@@ -56,6 +61,7 @@ export function startingViews(roomPath) {
     uploads: {
       ...tracks("", {}),
       path: uploads,
+      whenEmpty: "Nothing has been uploaded. Drop audio files on this page, or choose some.",
       rows: (answer) =>
         trackRows(answer).map((row) => ({ ...row, deletePath: `${uploads}/${row.track?.id}` })),
     },
@@ -134,8 +140,9 @@ function groups(kind, open) {
  */
 function trackRows(answer) {
   return answer.tracks.map((track) => {
-    const length = track.missing ? "File is missing" : formatTime(track.duration);
-    const detail = [track.artists.join(", "), track.album, length].filter(Boolean).join(" · ");
+    const detail = [track.artists.join(", "), track.album, lengthOf(track)]
+      .filter(Boolean)
+      .join(" · ");
     return { title: track.title, detail, cover: track.cover, track };
   });
 }

@@ -1,8 +1,8 @@
-import { formatTime } from "../core/format.js";
-import { element, fillSlider, setText } from "./dom.js";
+import { formatTime } from "../../core/format.js";
+import { element, fillSlider, setText } from "../dom.js";
 
-/** @import { TuttiClient } from "../client.js" */
-/** @import { Moment } from "../core/timeline.js" */
+/** @import { TuttiClient } from "../../client.js" */
+/** @import { Moment } from "../../core/timeline.js" */
 
 /** @type {Record<string, number>} */
 const SECONDS_PER_KEY = { ArrowLeft: -5, ArrowDown: -5, ArrowRight: 5, ArrowUp: 5 };

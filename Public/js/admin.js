@@ -1,0 +1,163 @@
+import { countOf, formatDate } from "./core/format.js";
+import { Api } from "./net/api.js";
+import { parseRoomLink } from "./net/room-link.js";
+import { copyFrom } from "./ui/clipboard.js";
+import { button, create, element, iconButton, setText } from "./ui/dom.js";
+import { rowElement } from "./ui/row.js";
+import { offer, openSheet } from "./ui/sheet.js";
+
+/**
+ * @typedef {object} Room
+ * @property {string} id
+ * @property {string} name
+ * @property {boolean} first
+ * @property {boolean} locked
+ * @property {boolean} playing
+ * @property {number | null} expires
+ * @property {number} memberCount
+ * @property {{ title: string } | null} track
+ *
+ * @typedef {import("./wire/messages.js").Member & { room: string | null }} Speaker
+ */
+
+const REFRESH_MS = 3000;
+const PAGE_ROWS = 500;
+const LINK_NAMES = { listener: "Listener", dj: "DJ", host: "Host" };
+
+// Kept in memory only, and out of the address bar.
+let token = parseRoomLink(location.href).key;
+history.replaceState(null, "", location.pathname);
+const api = new Api(new URL(".", location.href), () => token);
+const problem = element("problem", HTMLElement);
+let shown = "";
+
+const report = (/** @type {Error} */ error) => setText(problem, error.message);
+
+/**
+ * @param {string} method
+ * @param {string} path
+ * @param {object} [body]
+ */
+function change(method, path, body) {
+  setText(problem, "");
+  return api
+    .call(method, path, { body: body && JSON.stringify(body) })
+    .then(refresh)
+    .catch(report);
+}
+
+async function refresh() {
+  /** @type {Room[]} */
+  const rooms = [];
+  for (let total = 1; rooms.length < total; ) {
+    const page = await api.call("GET", "api/rooms", {
+      query: { offset: rooms.length, limit: PAGE_ROWS },
+    });
+    rooms.push(...page.rooms);
+    total = page.rooms.length > 0 ? page.total : 0;
+  }
+  /** @type {{ speakers: Speaker[] }} */
+  const { speakers } = await api.call("GET", "api/speakers");
+  element("sign-in", HTMLElement).hidden = true;
+  element("console", HTMLElement).hidden = false;
+  const look = JSON.stringify([rooms, speakers]);
+  if (look === shown || document.activeElement instanceof HTMLSelectElement) return;
+  shown = look;
+  element("rooms", HTMLElement).replaceChildren(...rooms.map(roomRow));
+  element("speakers", HTMLElement).replaceChildren(
+    ...speakers.map((speaker) => speakerRow(speaker, rooms)),
+  );
+  element("no-speakers", HTMLElement).hidden = speakers.length > 0;
+}
+
+/** @param {Room} room */
+function roomRow({ id, name, first, locked, playing, expires, memberCount, track }) {
+  const remove = { label: "Delete", isRisky: true, act: () => change("DELETE", `api/rooms/${id}`) };
+  const details = [
+    countOf(memberCount, "member"),
+    playing ? track?.title : "Paused",
+    locked && "Locked",
+    expires && `Open until ${formatDate(expires)}`,
+  ];
+  const href = api.url(`r/${id}#${encodeURIComponent(token ?? "")}`);
+  return rowElement({ title: name, details }, [
+    create("a", {
+      className: "plain",
+      href,
+      target: "_blank",
+      textContent: "Open",
+      ariaLabel: `Open ${name}`,
+    }),
+    iconButton("invite", `Links to ${name}`, () => showLinks(id, name).catch(report)),
+    !first &&
+      iconButton("clear", `Delete ${name}`, () =>
+        offer(
+          `Delete “${name}”?`,
+          [remove],
+          "Everyone in it is sent out, and its uploads are deleted.",
+        ),
+      ),
+  ]);
+}
+
+/**
+ * @param {string} id
+ * @param {string} name
+ */
+async function showLinks(id, name) {
+  /** @type {{ links: { role: keyof typeof LINK_NAMES, url: string }[] }} */
+  const { links } = await api.call("GET", `api/rooms/${id}/links`, {
+    query: { base: api.url("") },
+  });
+  setText(element("links-heading", HTMLElement), name);
+  const fields = links.map(({ role, url }) => {
+    const input = create("input", {
+      type: "text",
+      readOnly: true,
+      value: url,
+      ariaLabel: `${LINK_NAMES[role]} link`,
+    });
+    const copy = button(
+      "Copy",
+      `Copy the ${LINK_NAMES[role]} link`,
+      async () => (await copyFrom(input)) && setText(copy, "Copied"),
+    );
+    return create("div", { className: "field" }, [
+      create("span", {}, [LINK_NAMES[role]]),
+      input,
+      copy,
+    ]);
+  });
+  element("link-list", HTMLElement).replaceChildren(...fields);
+  openSheet(element("links", HTMLDialogElement));
+}
+
+/**
+ * @param {Speaker} speaker
+ * @param {Room[]} rooms
+ */
+function speakerRow({ id, name, room }, rooms) {
+  const options = [
+    new Option("No room", ""),
+    ...rooms.map((each) => new Option(each.name, each.id)),
+  ];
+  const menu = create("select", { ariaLabel: `Room of ${name}` }, options);
+  menu.value = room ?? "";
+  menu.onchange = () => change("POST", `api/speakers/${id}`, { room: menu.value || null });
+  return rowElement({ title: name, details: [] }, [menu]);
+}
+
+element("sign-in", HTMLFormElement).onsubmit = (event) => {
+  event.preventDefault();
+  token = element("token", HTMLInputElement).value.trim();
+  setText(problem, "");
+  refresh().catch(report);
+};
+element("create", HTMLFormElement).onsubmit = async (event) => {
+  event.preventDefault();
+  const name = element("new-name", HTMLInputElement);
+  await change("POST", "api/rooms", { name: name.value });
+  name.value = "";
+};
+if (token) refresh().catch(report);
+setInterval(() => shown && !document.hidden && refresh().catch(report), REFRESH_MS);

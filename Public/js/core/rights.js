@@ -1,0 +1,43 @@
+/** @import { Member, Role, State } from "../wire/messages.js" */
+
+/** @type {Role[]} */
+const ROLES = ["listener", "dj", "host", "admin"];
+
+/**
+ * What the server will let a member do, so that a page offers only that.
+ * @param {Member | null} me
+ * @param {State | null} state
+ */
+export function rightsOf(me, state) {
+  const rank = me && state ? ROLES.indexOf(me.role) : -1;
+  const [dj, host, speaks] = [rank >= 1, rank >= 2, rank >= 0 && !me?.muted];
+  const options = state?.options;
+  const takesTurns = options?.mode === "line" && !host;
+  const steers = dj || (options?.mode === "everyone" && speaks);
+  return {
+    dj,
+    host,
+    admin: rank === 3,
+    speaks,
+    /** Adding to the queue, and previews. */
+    adds: steers,
+    /** Play, pause, seek and next. */
+    controls: steers && (!takesTurns || state?.turn === null || state?.turn === me?.id),
+    /** Previous, jumps, repeat, shuffle, and edits of others' entries. */
+    arranges: steers && !takesTurns,
+    library: state?.expires === null && (dj || options?.requests === true),
+    requests: speaks && options?.requests === true,
+    uploads: speaks && (dj || options?.guestUploads === true),
+    votesToSkip: speaks && options?.skipVotes === true,
+  };
+}
+
+/**
+ * @param {Member | null} me
+ * @param {Member} other
+ */
+export function mayModerate(me, other) {
+  const rank = (/** @type {Member} */ { role, link }) =>
+    ROLES.indexOf(role) + (role === "host" && link === "host" ? 0.5 : 0);
+  return me !== null && !other.speaker && rank(me) >= 2 && rank(me) > rank(other);
+}

@@ -1,0 +1,48 @@
+import { formatBytes } from "./core/format.js";
+import { Api } from "./net/api.js";
+import { element, setText } from "./ui/dom.js";
+
+const api = new Api(new URL(".", location.href), () => null);
+
+/**
+ * A form whose one field leads into a room.
+ * @param {string} id
+ * @param {string} path
+ * @param {string} field
+ * @param {"listenKey" | "hostKey"} key
+ */
+function entrance(id, path, field, key) {
+  const form = element(id, HTMLFormElement);
+  let isWaiting = false;
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    if (isWaiting) return;
+    isWaiting = true;
+    try {
+      const room = await api.call("POST", path, {
+        body: JSON.stringify({ [field]: new FormData(form).get(field) }),
+      });
+      location.assign(api.url(`r/${room.id}#${room[key]}`));
+    } catch (error) {
+      setText(element(`${id}-problem`, HTMLElement), /** @type {Error} */ (error).message);
+    }
+    isWaiting = false;
+  };
+}
+
+entrance("join", "api/join", "code", "listenKey");
+entrance("create", "api/rooms", "name", "hostKey");
+api.call("GET", "api/server").then(
+  ({ openRooms }) => {
+    if (!openRooms) return;
+    const { quotaBytes, lifetime } = openRooms;
+    const life =
+      lifetime < 7200 ? `${lifetime / 60} minutes` : `${Math.floor(lifetime / 3600)} hours`;
+    setText(
+      element("terms", HTMLElement),
+      `It plays what you and your guests upload, up to ${formatBytes(quotaBytes)}, and lasts ${life}.`,
+    );
+    element("create", HTMLElement).hidden = false;
+  },
+  () => {},
+);

@@ -1,0 +1,105 @@
+import { formatDate } from "../core/format.js";
+import { create, element, watch } from "./dom.js";
+import { avatar } from "./members.js";
+
+/** @import { TuttiClient } from "../client.js" */
+/** @import { Action, ActionType, ChatLine } from "../wire/messages.js" */
+
+const ACTIONS_KEPT = 30;
+/** Someone who is this many pixels from the end is still following. */
+const NEAR_END = 80;
+/** @type {Record<Exclude<ActionType, "voteSkip">, string>} */
+const VERBS = {
+  play: "pressed play",
+  pause: "paused",
+  seek: "moved to another spot",
+  next: "skipped",
+  previous: "went back a track",
+  jump: "picked a track",
+};
+
+/** @param {Action} action */
+export function describeAction({ type, by }) {
+  return type === "voteSkip" ? "The room voted to skip" : `${by.name} ${VERBS[type]}`;
+}
+
+/**
+ * What people say, with what they did to the music in between.
+ * @param {TuttiClient} client
+ */
+export function chat(client) {
+  const log = element("chat-log", HTMLElement);
+  const scroller = /** @type {HTMLElement} */ (log.parentElement);
+  const input = element("chat-text", HTMLInputElement);
+  const unread = element("unread", HTMLElement);
+  /** @type {Map<string, HTMLElement>} */
+  const shown = new Map();
+  let isFollowing = true;
+
+  function settle() {
+    if (isFollowing) scroller.scrollTop = scroller.scrollHeight;
+    if (scroller.clientHeight > 0) unread.hidden = true;
+    element("chat-empty", HTMLElement).hidden = log.children.length > 0;
+  }
+
+  scroller.onscroll = () => {
+    isFollowing = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END;
+  };
+  new ResizeObserver(settle).observe(scroller);
+  watch(
+    client,
+    () => [client.party.chat],
+    () => {
+      // Ids start again when the server does.
+      const lines = new Map(
+        client.party.chat.map((line) => [`${client.welcome?.clock} ${line.id}`, line]),
+      );
+      for (const [key, item] of shown) {
+        if (lines.has(key)) continue;
+        item.remove();
+        shown.delete(key);
+      }
+      for (const [key, line] of lines) {
+        if (shown.has(key)) continue;
+        shown.set(key, log.appendChild(lineElement(line)));
+        unread.hidden = false;
+      }
+      settle();
+    },
+  );
+  client.addEventListener("action", (event) => {
+    const text = describeAction(/** @type {CustomEvent<Action>} */ (event).detail);
+    if (log.lastElementChild?.textContent === text) return;
+    log.append(create("li", { className: "deed", dir: "auto", textContent: text }));
+    [...log.querySelectorAll(".deed")].at(-ACTIONS_KEPT - 1)?.remove();
+    settle();
+  });
+  watch(
+    client,
+    () => [client.rights.speaks],
+    () => {
+      input.disabled = !client.rights.speaks;
+      input.placeholder = client.me?.muted ? "The host has muted you" : "Say something";
+    },
+  );
+  element("chat-form", HTMLFormElement).onsubmit = async (event) => {
+    event.preventDefault();
+    const text = input.value.trim();
+    if (!text) return;
+    [input.value, isFollowing] = ["", true];
+    const { outcome } = await client.send({ type: "chat", text });
+    if (outcome !== "applied") input.value ||= text;
+  };
+}
+
+/** @param {ChatLine} line */
+function lineElement({ from, text, date }) {
+  const heading = create("span", { className: "hint" }, [
+    create("bdi", {}, [from.name]),
+    ` · ${formatDate(date)}`,
+  ]);
+  return create("li", { className: "said" }, [
+    avatar(from.name),
+    create("span", {}, [heading, create("p", { textContent: text, dir: "auto" })]),
+  ]);
+}

@@ -1,0 +1,20 @@
+import { placeholderFor } from "../core/artwork.js";
+import { create } from "./dom.js";
+import { drawing } from "./icons.js";
+
+/**
+ * A picture over a generated one, which shows until it has loaded, and if it fails.
+ * @param {import("../net/api.js").Api} api
+ * @param {{ cover?: string | null, title: string, album?: string | null } | null} subject
+ * @param {number} size In device pixels.
+ */
+export function coverElement(api, subject, size) {
+  const { hue, outline } = placeholderFor(subject?.album ?? subject?.title ?? "Tutti");
+  const frame = create("span", { className: "cover" }, [drawing("0 0 100 100", outline)]);
+  frame.style.setProperty("--art-hue", String(hue));
+  if (!subject?.cover) return frame;
+  const image = create("img", { alt: "", draggable: false, onerror: () => image.remove() });
+  image.src = api.url(subject.cover, { size });
+  frame.append(image);
+  return frame;
+}

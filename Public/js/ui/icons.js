@@ -1,0 +1,77 @@
+const SVG = "http://www.w3.org/2000/svg";
+
+/** Strokes on a grid of 24. The solid ones are filled too. */
+const PATHS = {
+  add: "M12 5v14M5 12h14",
+  back: "M14 6l-6 6 6 6",
+  chat: "M6 5h12a2 2 0 0 1 2 2v8a2 2 0 0 1-2 2h-7l-4 3v-3H6a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2z",
+  check: "M5 12.5l4.5 4.5L19 7.5",
+  clear: "M5 7h14M10 4h4M7 7l1 13h8l1-13",
+  close: "M6 6l12 12M18 6L6 18",
+  disc: "M12 3.5a8.5 8.5 0 1 0 0 17 8.5 8.5 0 0 0 0-17zM12 10a2 2 0 1 0 0 4 2 2 0 0 0 0-4z",
+  grip: "M6 9.5h12M6 14.5h12",
+  headphones: "M4.5 17v-5a7.5 7.5 0 0 1 15 0v5M4.5 14h3v5.5h-3zM16.5 14h3v5.5h-3z",
+  invite: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2M20 14v2M14 20h2M19 19h1v1h-1z",
+  library: "M5 5v14M10 5v14M14.5 6l4.5 13",
+  more: "M12 5.5v.5M12 11.75v.5M12 18v.5",
+  muted: "M4 10v4h3l5 4V6l-5 4zM16 9.5l5 5M21 9.5l-5 5",
+  next: "M18 6v12M6 6v12l9-6z",
+  pause: "M7.5 6h2v12h-2zM14.5 6h2v12h-2z",
+  people:
+    "M9 5a3 3 0 1 0 0 6 3 3 0 0 0 0-6zM3.5 19a5.5 5 0 0 1 11 0M15.5 5.4a3 3 0 0 1 0 5.2M17.5 14.5a5 5 0 0 1 3 4.5",
+  play: "M8.5 6v12l10-6z",
+  previous: "M6 6v12M18 6v12l-9-6z",
+  queue: "M4 7h12M4 12h12M4 17h7M15 15v5l4.5-2.5z",
+  repeat: "M5 12v-1a4 4 0 0 1 4-4h10l-3-3M19 12v1a4 4 0 0 1-4 4H5l3 3",
+  repeatOne: "M4 12v-1a5 5 0 0 1 5-5h10l-3-3M20 12v1a5 5 0 0 1-5 5H5l3 3M11 10.5l1.5-1v5",
+  scrub: "M12 4v16M8 10v4M16 10v4M4 9v6M20 9v6",
+  send: "M12 19V5M6 11l6-6 6 6",
+  settings:
+    "M4 8h8M18 8h2M4 16h2M12 16h8M15 5.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5zM9 13.5a2.5 2.5 0 1 0 0 5 2.5 2.5 0 0 0 0-5z",
+  shuffle:
+    "M4 7h2c6 0 5 10 11 10h3M4 17h2c6 0 5-10 11-10h3M17.5 4.5L20 7l-2.5 2.5M17.5 14.5L20 17l-2.5 2.5",
+  stop: "M7.5 7.5h9v9h-9z",
+  tv: "M3.5 5.5h17v11h-17zM9 20h6",
+  upload: "M12 15V4M7.5 8.5L12 4l4.5 4.5M5 15v4h14v-4",
+  volume: "M4 10v4h3l5 4V6l-5 4zM16 9a4 4 0 0 1 0 6M18.5 6.5a8 8 0 0 1 0 11",
+  vote: "M6 14.5l6-6 6 6",
+};
+const SOLID = ["next", "pause", "play", "previous", "stop"];
+
+/** @typedef {keyof typeof PATHS} IconName */
+
+/**
+ * @param {string} viewBox
+ * @param {string} outline
+ */
+export function drawing(viewBox, outline) {
+  const [svg, path] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "path")];
+  svg.setAttribute("viewBox", viewBox);
+  svg.setAttribute("aria-hidden", "true");
+  path.setAttribute("d", outline);
+  svg.append(path);
+  return svg;
+}
+
+/**
+ * Puts an icon at the start of an element, in place of the one that it had.
+ * @param {HTMLElement} holder
+ * @param {IconName} name
+ */
+export function setIcon(holder, name) {
+  const old = holder.querySelector(":scope > .icon");
+  if (old && holder.dataset.icon === name) return;
+  const icon = drawing("0 0 24 24", PATHS[name]);
+  icon.setAttribute("class", SOLID.includes(name) ? "icon solid" : "icon");
+  old?.remove();
+  holder.dataset.icon = name;
+  holder.prepend(icon);
+}
+
+/** Draws the icons that the page's markup names. */
+export function drawIcons() {
+  for (const holder of document.querySelectorAll("[data-icon]")) {
+    if (holder instanceof HTMLElement)
+      setIcon(holder, /** @type {IconName} */ (holder.dataset.icon));
+  }
+}

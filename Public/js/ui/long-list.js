@@ -1,0 +1,131 @@
+import { PagedRows } from "../core/paged-rows.js";
+import { button, create, setText } from "./dom.js";
+
+/** @import { Section } from "../core/paged-rows.js" */
+
+/** In pixels, as the style sheet has it. */
+export const ROW_HEIGHT = 60;
+const SPARE_ROWS = 6;
+/** Browsers cap an element's height. A longer list scrolls faster than the finger. */
+const TALLEST = 8_000_000;
+
+/**
+ * A list of any length, of which only the rows in view exist.
+ * @template Row
+ */
+export class LongList {
+  /** @type {PagedRows<Row> | null} */
+  rows = null;
+  /** @type {Map<number, { item: HTMLElement, look: string | undefined }>} */
+  #drawn = new Map();
+  #emptyText = "";
+  #message = create("p", { className: "empty", role: "status" });
+  #retry = button("Try again", "Try again", () => this.refresh());
+  #list;
+  #scroller;
+  #render;
+  #context;
+
+  /**
+   * @param {HTMLElement} list Its parent scrolls.
+   * @param {(row: Row, index: number) => HTMLElement} render
+   * @param {(row: Row) => unknown} [context] What else a row's look depends on.
+   */
+  constructor(list, render, context = () => null) {
+    this.#list = list;
+    this.#render = render;
+    this.#context = context;
+    this.#scroller = /** @type {HTMLElement} */ (list.parentElement);
+    list.before(this.#message, this.#retry);
+    this.#scroller.addEventListener("scroll", () => this.draw(), { passive: true });
+    new ResizeObserver(() => this.draw()).observe(this.#scroller);
+  }
+
+  /**
+   * @param {Section<Row>[]} sections
+   * @param {number} pageSize
+   * @param {string} emptyText
+   */
+  show(sections, pageSize, emptyText) {
+    this.rows = new PagedRows(sections, pageSize, () => this.draw());
+    this.#emptyText = emptyText;
+    this.#scroller.scrollTop = 0;
+    this.draw();
+  }
+
+  /** @param {string} [emptyText] */
+  refresh(emptyText = this.#emptyText) {
+    this.#emptyText = emptyText;
+    if (this.#scroller.clientHeight > 0) this.rows?.refresh();
+    else this.#isStale = true;
+  }
+
+  /** A hidden list loads nothing until it is seen. */
+  #isStale = false;
+
+  draw() {
+    const { rows } = this;
+    const { clientHeight } = this.#scroller;
+    if (!rows || clientHeight === 0) return;
+    if (this.#isStale) rows.refresh();
+    this.#isStale = false;
+    const count = rows.count ?? 0;
+    setText(
+      this.#message,
+      rows.error?.message ?? (rows.count === null ? "Loading…" : count ? "" : this.#emptyText),
+    );
+    this.#retry.hidden = !rows.error;
+    const height = Math.min(count * ROW_HEIGHT, TALLEST);
+    this.#list.style.height = `${height}px`;
+    const { scrollTop } = this.#scroller;
+    const skipped =
+      ((count * ROW_HEIGHT - height) * scrollTop) / Math.max(height - clientHeight, 1);
+    const first = Math.max(Math.floor((scrollTop + skipped) / ROW_HEIGHT) - SPARE_ROWS, 0);
+    const end = Math.min(first + Math.ceil(clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS, count);
+    for (const [index, { item }] of this.#drawn) {
+      if (first <= index && index < end) continue;
+      item.remove();
+      this.#drawn.delete(index);
+    }
+    /** @type {HTMLElement | null} */
+    let previous = null;
+    for (let index = first; index < end; index++) {
+      const item = this.#item(index, rows.at(index));
+      // In order, for the Tab key, and never moved, which would lose the focus.
+      if (!item.isConnected) previous ? previous.after(item) : this.#list.prepend(item);
+      item.style.top = `${index * ROW_HEIGHT - skipped}px`;
+      Object.assign(item, { ariaPosInSet: index + 1, ariaSetSize: count });
+      previous = item;
+    }
+    rows.want(first, end);
+  }
+
+  /**
+   * @param {number} index
+   * @param {Row | undefined} row
+   */
+  #item(index, row) {
+    const look = row && JSON.stringify([row, this.#context(row)]);
+    const old = this.#drawn.get(index);
+    if (old && old.look === look) return old.item;
+    const item = row ? this.#render(row, index) : create("li", { className: "row waiting" });
+    /** @type {(Element | null)[]} */
+    const buttons = [...(old?.item.querySelectorAll("button") ?? [])];
+    const focused = buttons.indexOf(document.activeElement);
+    old?.item.replaceWith(item);
+    item.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
+    this.#drawn.set(index, { item, look });
+    return item;
+  }
+}
+
+/**
+ * A section whose first page has come over the socket, and whose others are fetched.
+ * @template Row
+ * @param {() => { total: number, rows: Row[] } | null} firstPage
+ * @param {Section<Row>} fetchPage
+ * @returns {Section<Row>}
+ */
+export function startingWith(firstPage, fetchPage) {
+  return async (offset, limit) => (offset === 0 && firstPage()) || fetchPage(offset, limit);
+}

@@ -1,0 +1,89 @@
+import { replaceLink } from "./invite.js";
+import { offer } from "./sheet.js";
+
+/** @import { TuttiClient } from "../client.js" */
+/** @import { Intent, Member, Role } from "../wire/messages.js" */
+
+const BANS_SHOWN = 100;
+/** @type {[Role, string][]} */
+const ROLES = [
+  ["host", "Make a host"],
+  ["dj", "Make a DJ"],
+  ["listener", "Make a listener"],
+];
+
+/**
+ * @param {TuttiClient} client
+ * @param {Member} member
+ */
+export function moderationChoices(client, { id, name, role, muted, link }) {
+  /**
+   * A link in someone's hands would let them back from another browser, so it offers to replace it.
+   * @param {Intent} intent
+   * @param {boolean} takesLink
+   */
+  async function send(intent, takesLink) {
+    const { outcome } = await client.send(intent);
+    if (outcome !== "applied" || !takesLink || !link) return;
+    const kind = link === "dj" ? "DJ" : link;
+    offer(
+      `Replace the ${kind} link?`,
+      [{ label: "Replace the link", act: () => replaceLink(client, link) }],
+      `${name} still has it, and could use it from another browser. Everyone who is here stays.`,
+    );
+  }
+  const ban = { label: "Ban", isRisky: true, act: () => send({ type: "ban", member: id }, true) };
+  return [
+    ...ROLES.filter(([other]) => other !== role).map(([other, label]) => ({
+      label,
+      act: () =>
+        send(
+          { type: "setRole", member: id, role: other },
+          link !== "listener" && other !== "host" && other !== link,
+        ),
+    })),
+    {
+      label: muted ? "Unmute" : "Mute",
+      act: () => send({ type: "mute", member: id, muted: !muted }, false),
+    },
+    {
+      label: "Remove from the room",
+      isRisky: true,
+      act: () => send({ type: "removeMember", member: id }, link !== "listener"),
+    },
+    {
+      ...ban,
+      act: () =>
+        offer(
+          `Ban ${name}?`,
+          [ban],
+          "No link lets this device back. Their chat, votes and queued tracks go too.",
+        ),
+    },
+  ];
+}
+
+/** @param {TuttiClient} client */
+export async function showBans(client) {
+  try {
+    /** @type {{ total: number, members: Member[] }} */
+    const { total, members } = await client.api.call("GET", `${client.roomPath}/bans`, {
+      query: { limit: BANS_SHOWN },
+    });
+    const choices = members.map(({ id, name }) => ({
+      label: `Unban ${name}`,
+      act: () => client.send({ type: "unban", member: id }),
+    }));
+    offer(
+      "Banned devices",
+      choices,
+      total > members.length
+        ? `The first ${members.length} of ${total}.`
+        : total
+          ? ""
+          : "Nobody is banned.",
+    );
+  } catch (error) {
+    client.notify(/** @type {Error} */ (error).message);
+  }
+}

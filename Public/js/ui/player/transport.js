@@ -1,0 +1,56 @@
+import { element, setAttribute, setText } from "../dom.js";
+import { setIcon } from "../icons.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+/** @import { Moment } from "../../core/timeline.js" */
+
+const NEXT_REPEAT = /** @type {const} */ ({ off: "all", all: "one", one: "off" });
+
+/**
+ * Shuffle, previous, play or pause, next and repeat.
+ * @param {TuttiClient} client
+ */
+export function transport(client) {
+  const bar = element("transport", HTMLElement);
+  const note = element("listener-note", HTMLElement);
+  const [shuffle, previous, toggle, miniToggle, next, repeat] = [
+    "shuffle",
+    "previous",
+    "toggle",
+    "mini-toggle",
+    "next",
+    "repeat",
+  ].map((id) => element(id, HTMLButtonElement));
+  shuffle.onclick = () =>
+    client
+      .send({ type: "shuffle" })
+      .then(({ outcome }) => outcome === "applied" && client.notify("Shuffled what is next."));
+  previous.onclick = () => client.send({ type: "previous", from: client.moment?.entry });
+  next.onclick = () => client.send({ type: "next", from: client.moment?.entry });
+  toggle.onclick = miniToggle.onclick = () =>
+    client.send({ type: client.moment?.playing ? "pause" : "play" });
+  repeat.onclick = () =>
+    client.send({ type: "setRepeat", mode: NEXT_REPEAT[client.state?.repeat ?? "off"] });
+
+  return (/** @type {Moment} */ { track, playing }) => {
+    const { controls, arranges } = client.rights;
+    const { repeat: mode = "off", line = [], turn = null, options } = client.state ?? {};
+    const turnHolder = line.find(({ id }) => id === turn)?.name;
+    bar.hidden = !controls;
+    setText(
+      note,
+      controls ? "" : turnHolder ? `It is ${turnHolder}'s turn.` : "The DJ controls the music.",
+    );
+    toggle.disabled = miniToggle.disabled = track === null && !options?.autoplay;
+    next.disabled = track === null;
+    previous.disabled = shuffle.disabled = track === null || !arranges;
+    repeat.disabled = !arranges;
+    for (const button of [toggle, miniToggle]) {
+      setAttribute(button, "aria-label", playing ? "Pause" : "Play");
+      setIcon(button, playing ? "pause" : "play");
+    }
+    setAttribute(repeat, "aria-label", `Repeat: ${mode}`);
+    setIcon(repeat, mode === "one" ? "repeatOne" : "repeat");
+    repeat.classList.toggle("on", mode !== "off");
+  };
+}

@@ -1,0 +1,44 @@
+import { create, element, setText, watch } from "../dom.js";
+import { offer } from "../sheet.js";
+
+/**
+ * The DJs who take turns.
+ * @param {import("../../client.js").TuttiClient} client
+ */
+export function djLine(client) {
+  const toggle = element("stand-in-line", HTMLButtonElement);
+  const stands = () => client.state?.line.some(({ id }) => id === client.me?.id);
+  toggle.onclick = () => client.send({ type: stands() ? "leaveLine" : "joinLine" });
+  watch(
+    client,
+    () => [JSON.stringify(client.state?.line), client.state?.turn, client.me],
+    () => {
+      const { line = [], turn = null } = client.state ?? {};
+      const inTurn = [
+        ...line.filter(({ id }) => id === turn),
+        ...line.filter(({ id }) => id !== turn),
+      ];
+      const chips = inTurn.map(({ id, name }) => {
+        const onclick = () =>
+          offer(name, [
+            {
+              label: "Take out of the line",
+              act: () => client.send({ type: "leaveLine", member: id }),
+            },
+          ]);
+        const label = client.rights.host
+          ? create("button", { type: "button", onclick }, [name])
+          : create("bdi", {}, [name]);
+        return create("li", { className: "chip", ariaCurrent: id === turn ? "true" : null }, [
+          label,
+        ]);
+      });
+      element("line", HTMLElement).replaceChildren(
+        ...(chips.length
+          ? chips
+          : [create("li", { className: "hint" }, ["Nobody is in line yet."])]),
+      );
+      setText(toggle, stands() ? "Leave" : "Join");
+    },
+  );
+}

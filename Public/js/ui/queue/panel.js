@@ -1,0 +1,125 @@
+import { countOf } from "../../core/format.js";
+import { element, setText, watch } from "../dom.js";
+import { LongList, startingWith } from "../long-list.js";
+import { offer } from "../sheet.js";
+import { tabs } from "../tabs.js";
+import { djLine } from "./line.js";
+import { entryRow, playedRow, requestRow } from "./rows.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+
+/** As many as the socket's messages hold. */
+const PAGE_ROWS = 20;
+
+/**
+ * What is next, what is requested, and what has been played.
+ * @param {TuttiClient} client
+ */
+export function queuePanel(client) {
+  const { party } = client;
+  const fetched =
+    (/** @type {string} */ route, /** @type {string} */ field) =>
+    async (/** @type {number} */ offset, /** @type {number} */ limit) => {
+      const answer = await client.api.call("GET", `${client.roomPath}/${route}`, {
+        query: { offset, limit },
+      });
+      return { total: answer.total, rows: answer[field] };
+    };
+  const rights = () => client.rights;
+  /** @type {LongList<import("../../wire/messages.js").Entry>} */
+  const upcoming = new LongList(
+    element("upcoming", HTMLElement),
+    (entry, index) => entryRow(client, entry, index, upcoming),
+    rights,
+  );
+  const requests = new LongList(
+    element("requests", HTMLElement),
+    requestRow.bind(null, client),
+    ({ id }) => [rights(), party.votes?.requests.includes(id)],
+  );
+  const history = new LongList(
+    element("history", HTMLElement),
+    playedRow.bind(null, client),
+    rights,
+  );
+
+  upcoming.show(
+    [
+      startingWith(
+        () => ({ total: party.queue?.total ?? 0, rows: party.queue?.entries ?? [] }),
+        fetched("queue", "entries"),
+      ),
+    ],
+    PAGE_ROWS,
+    "",
+  );
+  requests.show(
+    [
+      startingWith(
+        () => ({ total: party.requests?.total ?? 0, rows: party.requests?.requests ?? [] }),
+        fetched("requests", "requests"),
+      ),
+    ],
+    PAGE_ROWS,
+    "",
+  );
+  history.show([fetched("history", "entries")], PAGE_ROWS, "Nothing has been played yet.");
+  tabs(element("queue-tabs", HTMLElement), (name) => {
+    for (const page of element("queue", HTMLElement).querySelectorAll("[data-page]"))
+      page.toggleAttribute("hidden", page.getAttribute("data-page") !== name);
+  })("upcoming");
+
+  watch(
+    client,
+    () => [party.queue, emptyQueueText(client)],
+    () => {
+      upcoming.refresh(emptyQueueText(client));
+      setText(element("queue-count", HTMLElement), countOf(party.queue?.total ?? 0, "track"));
+    },
+  );
+  watch(
+    client,
+    () => [party.requests, party.votes, client.state?.options.requests],
+    () => {
+      requests.refresh(
+        client.state?.options.requests
+          ? "No requests yet. Find a track in the library."
+          : "The host has not turned requests on.",
+      );
+      setText(
+        element("request-count", HTMLElement),
+        party.requests?.total ? String(party.requests.total) : "",
+      );
+    },
+  );
+  watch(
+    client,
+    () => [client.state?.entry, client.state?.playing, client.state?.seeking],
+    () => history.refresh(),
+  );
+  watch(
+    client,
+    () => [JSON.stringify(client.rights)],
+    () => {
+      for (const list of [upcoming, requests, history]) list.draw();
+    },
+  );
+
+  element("clear-queue", HTMLButtonElement).onclick = () =>
+    offer(
+      "Clear the queue?",
+      [{ label: "Clear", isRisky: true, act: () => client.send({ type: "clear" }) }],
+      "What is playing plays on.",
+    );
+  element("shuffle-queue", HTMLButtonElement).onclick = () => client.send({ type: "shuffle" });
+  djLine(client);
+}
+
+/** @param {TuttiClient} client */
+function emptyQueueText({ state, rights }) {
+  if (state?.options.autoplay) return "Nothing is queued. Autoplay keeps the music going.";
+  if (rights.library && rights.adds) return "Nothing is up next. Add something from the library.";
+  return rights.uploads
+    ? "Nothing is up next. Upload some music in the library."
+    : "Nothing is up next. A DJ can add music.";
+}

@@ -1,0 +1,82 @@
+import { create, element, setAttribute, setText, watch } from "./dom.js";
+
+const MOST_IN_FLIGHT = 24;
+const MOST_AT_ONCE = 4;
+const FLIGHT_MS = 1800;
+
+/**
+ * The emoji buttons with their counts, and the ones that float up as people press them.
+ * @param {import("../client.js").TuttiClient} client
+ */
+export function reactions(client) {
+  const bar = element("reactions", HTMLElement);
+  const sky = element("sky", HTMLElement);
+  const isStill = matchMedia("(prefers-reduced-motion: reduce)");
+  /** @type {Map<string, HTMLElement>} */
+  const counters = new Map();
+  /** @type {import("../wire/messages.js").Tally | null} */
+  let last = null;
+
+  /** @param {string} emoji */
+  function release(emoji) {
+    if (isStill.matches || document.hidden || sky.children.length >= MOST_IN_FLIGHT) return;
+    const bubble = sky.appendChild(create("span", { textContent: emoji }));
+    bubble.style.left = `${10 + 80 * Math.random()}%`;
+    const flight = {
+      translate: ["0 0", `${60 * Math.random() - 30}px -45vh`],
+      opacity: [0, 1, 1, 0],
+    };
+    bubble.animate(flight, {
+      duration: FLIGHT_MS,
+      delay: 300 * Math.random(),
+      easing: "ease-out",
+    }).onfinish = () => bubble.remove();
+  }
+
+  /** @param {string} emoji */
+  function counterOf(emoji) {
+    const counter = counters.get(emoji) ?? create("span", { className: "hint" });
+    if (!counters.has(emoji))
+      bar.append(
+        create("button", { type: "button", onclick: () => client.send({ type: "react", emoji }) }, [
+          emoji,
+          counter,
+        ]),
+      );
+    counters.set(emoji, counter);
+    return counter;
+  }
+
+  watch(
+    client,
+    () => [client.party.tally, client.rights.speaks],
+    () => {
+      const { tally } = client.party;
+      for (const [emoji, count] of Object.entries(tally?.reactions ?? {})) {
+        setText(counterOf(emoji), count ? count.toLocaleString("en", { notation: "compact" }) : "");
+        const added = last ? count - (last.entry === tally?.entry ? last.reactions[emoji] : 0) : 0;
+        for (let index = 0; index < Math.min(added, MOST_AT_ONCE); index++) release(emoji);
+      }
+      for (const button of bar.querySelectorAll("button")) button.disabled = !client.rights.speaks;
+      last = tally;
+    },
+  );
+
+  const skip = element("vote-skip", HTMLButtonElement);
+  const hasVoted = () => client.party.votes?.skip === client.party.tally?.entry;
+  skip.onclick = () =>
+    client.send({ type: "voteSkip", entry: client.party.tally?.entry, for: !hasVoted() });
+  watch(
+    client,
+    () => [client.party.tally, client.party.votes],
+    () => {
+      const { skipVotes = 0, skipVotesNeeded = 1, entry = null } = client.party.tally ?? {};
+      skip.disabled = entry === null;
+      setAttribute(skip, "aria-pressed", entry !== null && hasVoted());
+      setText(
+        element("skip-count", HTMLElement),
+        `Vote to skip · ${skipVotes} of ${skipVotesNeeded}`,
+      );
+    },
+  );
+}

@@ -1,0 +1,90 @@
+import { formatTime } from "../core/format.js";
+import { coverElement } from "./cover.js";
+import { create } from "./dom.js";
+
+/** @import { TuttiClient } from "../client.js" */
+/** @import { Track } from "../wire/messages.js" */
+
+const THUMBNAIL_PIXELS = 96;
+const PREVIEW_SECONDS = 20;
+
+/**
+ * @param {{ lead?: Node, title: string, details: (string | number | null | undefined | false)[], onclick?: (() => void) | false }} face
+ * @param {(Node | false | null)[]} [buttons]
+ */
+export function rowElement({ lead, title, details, onclick }, buttons = []) {
+  const parts = [
+    lead ?? "",
+    create("span", { className: "words" }, [
+      create("span", { textContent: title, dir: "auto" }),
+      create("span", {
+        textContent: details.filter(Boolean).join(" · "),
+        dir: "auto",
+        className: "hint",
+      }),
+    ]),
+  ];
+  const face = onclick
+    ? create("button", { type: "button", className: "face", onclick }, parts)
+    : create("span", { className: "face" }, parts);
+  return create("li", { className: "row" }, [face, ...buttons.flatMap((each) => each || [])]);
+}
+
+/**
+ * @param {TuttiClient} client
+ * @param {Parameters<typeof coverElement>[1]} subject
+ */
+export function thumbnail(client, subject) {
+  return coverElement(client.api, subject, THUMBNAIL_PIXELS);
+}
+
+/** @param {Track | null} track */
+export function titleOf(track) {
+  return track?.title ?? "A track that is gone";
+}
+
+/** @param {Track | null} track */
+export function lengthOf(track) {
+  return track?.missing ? "File is missing" : formatTime(track?.duration);
+}
+
+/**
+ * @param {TuttiClient} client
+ * @param {Track | null} track
+ * @returns {import("./sheet.js").Choice | null}
+ */
+export function previewChoice(client, track) {
+  if (!track || !client.rights.adds) return null;
+  const act = () => {
+    client.allowSound();
+    // A third of the way in is past most introductions.
+    client.previews
+      ?.play(track.id, (track.duration ?? 0) / 3, PREVIEW_SECONDS)
+      .catch((error) => client.notify(error.message));
+  };
+  return { label: "Preview on this device", act };
+}
+
+/**
+ * The ways in which this member can get a track played, the plainest first.
+ * @param {TuttiClient} client
+ * @param {Track} track
+ */
+export function addingChoices(client, { id }) {
+  const choice = (
+    /** @type {string} */ label,
+    /** @type {import("../wire/messages.js").Intent} */ intent,
+    /** @type {string} */ done,
+  ) => ({
+    label,
+    act: () =>
+      client.send(intent).then(({ outcome }) => outcome === "applied" && client.notify(done)),
+  });
+  const { adds, requests } = client.rights;
+  if (!adds)
+    return requests ? [choice("Request", { type: "request", track: id }, "Requested.")] : [];
+  return [
+    choice("Add to the queue", { type: "enqueue", tracks: [id] }, "Added to the queue."),
+    choice("Play next", { type: "enqueue", tracks: [id], next: true }, "It plays next."),
+  ];
+}

@@ -1,0 +1,44 @@
+import { button, create } from "./dom.js";
+
+/** @typedef {{ label: string, act: () => unknown, isRisky?: boolean }} Choice */
+
+/**
+ * Offers a few choices over the page. Falsy ones are left out.
+ * @param {string} title
+ * @param {(Choice | false | null | undefined)[]} choices
+ * @param {string} [explanation]
+ */
+export function offer(title, choices, explanation = "") {
+  const buttons = choices.flatMap((choice) => {
+    if (!choice) return [];
+    const made = button(choice.label, choice.label, () => {
+      sheet.close();
+      choice.act();
+    });
+    made.classList.toggle("risky", choice.isRisky === true);
+    return [made];
+  });
+  const sheet = create(
+    "dialog",
+    { className: "sheet", ariaLabel: title, onclose: () => sheet.remove() },
+    [
+      create("div", { className: "rows" }, [
+        create("h2", { textContent: title, dir: "auto" }),
+        create("p", { className: "hint", textContent: explanation }),
+        ...buttons,
+        create("button", { type: "button", textContent: "Cancel", onclick: () => sheet.close() }),
+      ]),
+    ],
+  );
+  document.body.append(sheet);
+  openSheet(sheet);
+}
+
+/**
+ * A tap beside it closes it.
+ * @param {HTMLDialogElement} sheet
+ */
+export function openSheet(sheet) {
+  sheet.onclick = (event) => event.target === sheet && sheet.close();
+  if (!sheet.open) sheet.showModal();
+}

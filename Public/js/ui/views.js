@@ -1,0 +1,42 @@
+import { element, showFor, watch } from "./dom.js";
+
+/**
+ * Which panel a narrow screen shows, and which parts of the page this member gets. The style sheet
+ * does the rest.
+ * @param {import("../client.js").TuttiClient} client
+ */
+export function views(client) {
+  for (const button of element("views", HTMLElement).querySelectorAll("button"))
+    button.onclick = () => showView(button.dataset.view ?? "");
+  element("open-settings", HTMLButtonElement).onclick = () =>
+    showView(document.body.dataset.view === "settings" ? "chat" : "settings");
+  element("mini-face", HTMLButtonElement).onclick = () => showView("player");
+  element("open-admin", HTMLButtonElement).onclick = () =>
+    open(client.api.url(`admin${location.hash}`));
+  showView("player");
+  watch(
+    client,
+    () => [client.me, client.state, client.isListening],
+    () => {
+      const { rights, state } = client;
+      const music = rights.library || rights.uploads;
+      showFor(document, {
+        ...rights,
+        music,
+        listening: client.isListening,
+        line: state?.options.mode === "line",
+        clears: rights.dj && rights.arranges,
+        remote: rights.dj && !client.isListening,
+      });
+      if (state && !music && document.body.dataset.view === "library") showView("player");
+    },
+  );
+}
+
+/** @param {string} name */
+export function showView(name) {
+  document.body.dataset.view = name;
+  element("open-settings", HTMLButtonElement).ariaPressed = String(name === "settings");
+  for (const button of element("views", HTMLElement).querySelectorAll("button"))
+    button.ariaCurrent = button.dataset.view === name ? "page" : null;
+}
