@@ -46,7 +46,7 @@ let package = Package(
     module("Library", uses: ["Core", "Crypto", "Media", "Posix", "CUtf8proc"]),
     module("Demo", uses: ["Audio", "Core", "Posix"]),
     module("Store", uses: ["Core", "Crypto", "Library", "Media", "Posix", "CSQLite"]),
-    module("Transport", uses: ["Core", "Crypto", "Posix", "CWebSockets"]),
+    module("Transport", uses: ["Core", "Crypto", "Posix", "CWebSockets", "CZlib"]),
     module("Fetch", uses: ["Core", "Posix", "CCurl"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
     module("Posix"),
@@ -68,6 +68,7 @@ let package = Package(
     cLibrary("CUtf8proc", debianPackage: "libutf8proc-dev"),
     cLibrary("CVorbisFile", debianPackage: "libvorbis-dev"),
     cLibrary("CWebSockets", debianPackage: "libwebsockets-dev"),
+    cLibrary("CZlib", debianPackage: "zlib1g-dev"),
     .target(name: "CTagLib", linkerSettings: [.linkedLibrary("tag")]),
 
     tests(of: "Core"),

@@ -199,6 +199,7 @@ export class TuttiClient extends EventTarget {
   setVolume(volume) {
     this.#applyVolume(volume);
     this.#volumes.offer(volume);
+    this.#changed();
   }
 
   /** @param {boolean} isListening */

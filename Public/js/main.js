@@ -1,4 +1,5 @@
 import { TuttiClient } from "./client.js";
+import { tapToListen } from "./ui/tap.js";
 
 const client = new TuttiClient(location.href);
 client.setListening(
@@ -17,4 +18,5 @@ Object.assign(globalThis, { tutti: client });
 if (client.store.get("quality") === "best") client.player?.prefer(true);
 // The sound does not wait for the rest of the page to load.
 client.connect();
+tapToListen(client);
 import("./ui/page.js").then(({ showPage }) => showPage(client));

@@ -65,7 +65,12 @@ class Reader {
       if (!chapter) continue;
       const auto &titles = chapter->embeddedFrameList("TIT2");
       const String title = titles.isEmpty() ? String() : titles.front()->toString();
-      visitor.chapter(visitor.context, title.toCString(true), chapter->startTime());
+      const auto &pictures = chapter->embeddedFrameList("APIC");
+      const auto *picture = dynamic_cast<const ID3v2::AttachedPictureFrame *>(
+          pictures.isEmpty() ? nullptr : pictures.front());
+      const ByteVector bytes = picture ? picture->picture() : ByteVector();
+      visitor.chapter(visitor.context, title.toCString(true), chapter->startTime(), bytes.data(),
+                      bytes.size());
     }
   }
 

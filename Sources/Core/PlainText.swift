@@ -19,6 +19,18 @@ extension String {
     return String(line)
   }
 
+  /// As `plainLine`, but it keeps line breaks, and one blank line of several.
+  package func plainText(limit: Int) -> String {
+    var (lines, left) = ([String](), limit)
+    for raw in split(omittingEmptySubsequences: false, whereSeparator: \.isNewline) where left > 0 {
+      let line = String(raw).plainLine(limit: left)
+      guard !line.isEmpty || lines.last?.isEmpty == false else { continue }
+      lines.append(line)
+      left -= line.unicodeScalars.count + 1
+    }
+    return lines.dropLast(lines.last == "" ? 1 : 0).joined(separator: "\n")
+  }
+
   /// A user's text, safe to put inside one of our sentences.
   package var quoted: String { "\"\(plainLine(limit: 300))\"" }
 }

@@ -9,10 +9,10 @@ package struct TrackID: Hashable, Sendable {
 package struct Chapter: Equatable, Sendable {
   package let title: String
   package let start: MediaTime
+  package let hasPicture: Bool
 
-  package init(title: String, start: MediaTime) {
-    self.title = title
-    self.start = start
+  package init(title: String, start: MediaTime, hasPicture: Bool = false) {
+    (self.title, self.start, self.hasPicture) = (title, start, hasPicture)
   }
 }
 
@@ -31,7 +31,11 @@ package struct Track: Equatable, Sendable {
   package var number: Int?
   package var year: Int?
   package var genres: [String] = []
+  /// Plain text, in lines.
+  package var description: String?
   package var duration = MediaTime.indefinite
+  /// Its duration is exact, and it has a waveform.
+  package var isAnalysed = false
   package var hasCover = false
   package var chapters: [Chapter] = []
   /// Opens the cover and the waveform, as an `<img>` cannot send a header. It changes with them.

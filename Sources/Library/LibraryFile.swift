@@ -29,7 +29,9 @@ package struct LibraryFile: Equatable, Sendable {
   package var fingerprint: String
   package var hasEmbeddedCover: Bool
   package var picture: Picture?
-  package var analysis: Analysis?
+  package var analysis: Analysis? {
+    didSet { track.isAnalysed = analysis != nil }
+  }
   /// In seconds since 1970. A missing track is not listed, but keeps its place in queues and lists.
   package var missingSince: Int? {
     didSet { track.isMissing = missingSince != nil }

@@ -8,12 +8,16 @@ package enum Picture {
   /// From 2, the best, to 31.
   private static let quantiser: Int32 = 3
 
-  /// The cover in an audio file, or the picture that a file is, at most `size` pixels each way.
-  package static func jpeg(from path: Path, size: Int) throws(Failure) -> [UInt8] {
+  /// The cover or a chapter's picture in an audio file, or the picture that a file is, at most `size` pixels each way.
+  package static func jpeg(from path: Path, chapter: Int? = nil, size: Int) throws(Failure)
+    -> [UInt8]
+  {
     av_log_set_level(AV_LOG_QUIET)
     let file = try File(path)
     let isPicture = codec(of: try file.read(16)) != nil
-    guard let bytes = try isPicture ? file.contents(limit: mostBytes) : Tags(of: path).cover else {
+    let tags = isPicture ? nil : try Tags(of: path)
+    let embedded = chapter.map { tags?.chapters.dropFirst($0).first?.picture } ?? tags?.cover
+    guard let bytes = isPicture ? try file.contents(limit: mostBytes) : embedded else {
       throw Failure("it holds no picture")
     }
     var (original, scaled) = (av_frame_alloc(), av_frame_alloc())

@@ -6,7 +6,7 @@ enum Schema {
   private static let applicationID = 0x5475_7469
 
   /// A migration that has been released is never edited. Add another.
-  private static let migrations = [rooms + library, parties]
+  private static let migrations = [rooms + library, parties, descriptions]
 
   /// Says which version the database has, without changing it. 0 is an empty one.
   static func version(of database: SQLite) throws(Failure) -> Int {
@@ -112,5 +112,12 @@ enum Schema {
       room TEXT NOT NULL, place INTEGER NOT NULL, entry INTEGER NOT NULL, track TEXT NOT NULL,
       author TEXT, date INTEGER NOT NULL, PRIMARY KEY (room, place)
     ) WITHOUT ROWID;
+    """
+
+  // Chapters with pictures are listed by their place. With no `touched`, a scan reads the tags again.
+  private static let descriptions = """
+    ALTER TABLE tracks ADD description TEXT;
+    ALTER TABLE tracks ADD pictured_chapters TEXT NOT NULL DEFAULT '';
+    UPDATE tracks SET touched = 0 WHERE owner IS NULL;
     """
 }

@@ -1,6 +1,7 @@
 package struct HTTPRequest: Sendable {
   package enum Header: CaseIterable, Sendable {
-    case authorization, contentLength, expect, host, ifNoneMatch, origin, transferEncoding
+    case acceptEncoding, authorization, contentLength, expect, host, ifNoneMatch, origin,
+      transferEncoding
   }
 
   package var method = "GET"

@@ -77,6 +77,7 @@ struct Link {
 extension HTTPRequest.Header {
   fileprivate var token: lws_token_indexes {
     switch self {
+    case .acceptEncoding: WSI_TOKEN_HTTP_ACCEPT_ENCODING
     case .authorization: WSI_TOKEN_HTTP_AUTHORIZATION
     case .contentLength: WSI_TOKEN_HTTP_CONTENT_LENGTH
     case .expect: WSI_TOKEN_HTTP_EXPECT

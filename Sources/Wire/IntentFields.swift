@@ -2,7 +2,7 @@ import Core
 
 extension Intent {
   /// In seconds: about 115 days. Less than this is past the end and clamped; more is a mistake.
-  private static let farthest = 10_000_000
+  static let farthest = 10_000_000
 
   init(_ fields: Fields) throws(Refusal) {
     switch try fields.required("type", fields.string) {

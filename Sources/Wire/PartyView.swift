@@ -23,6 +23,10 @@ package struct PartyView {
       "members": JSON(room.roster.count), "entry": JSON(applause.entry?.number),
       "skipVotes": JSON(votes.cast), "skipVotesNeeded": JSON(votes.needed),
       "reactions": .object(reactions),
+      "scrubs": .array(
+        applause.scrubs.map {
+          ["by": view.json(.sender(.member($0.member))), "position": JSON($0.position.seconds)]
+        }),
     ]
   }
 

@@ -95,6 +95,9 @@ extension PartyIntent {
     case "accept": self = .accept(try request(), next: try fields.bool("next") ?? false)
     case "decline": self = .decline(try request())
     case "voteSkip": self = .voteSkip(try fields.bool("for") ?? true, on: try fields.entry("entry"))
+    case "scrub":
+      self = .scrub(
+        try fields.seconds("position", in: 0...Intent.farthest, as: MediaTime.init(seconds:)))
     case "joinLine": self = .standInLine(true, nil)
     case "leaveLine": self = .standInLine(false, try fields.member("member"))
     default: return nil

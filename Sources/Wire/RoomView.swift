@@ -38,6 +38,9 @@ package struct RoomView {
     let index = here.entry.flatMap { playback.queue.index(of: $0.id) }
     let upNext = playback.queue.entries.dropFirst((index ?? 0) + 1).prefix(Self.upNextCount)
     let splice = playback.timeline.splice
+    func neighbour(_ direction: Queue.Direction) -> JSON {
+      here.entry.flatMap { playback.queue.neighbour(of: $0.id, direction) }.map(json) ?? .null
+    }
     return [
       "playing": JSON(here.isPlaying), "position": JSON(min(here.position, duration).seconds),
       "at": JSON(here.start.seconds), "duration": JSON(duration.seconds),
@@ -46,6 +49,7 @@ package struct RoomView {
       "repeat": JSON(playback.queue.repeatMode.rawValue),
       "queueLength": JSON(playback.queue.entries.count), "queueIndex": JSON(index),
       "upNext": .array(upNext.map(json)),
+      "neighbours": ["previous": neighbour(.backward), "next": neighbour(.forward)],
       "name": JSON(room.name), "options": room.options.json, "expires": JSON(context.expires),
       "addedBy": index.flatMap { playback.queue.entries[$0].addedBy }.map(json) ?? .null,
       "turn": JSON(room.turn(now: now)?.number), "action": room.lastDeed.map(json) ?? .null,

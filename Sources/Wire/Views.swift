@@ -7,14 +7,19 @@ extension Track {
       "id": JSON(id.text), "title": JSON(title), "artists": .array(artists.map(JSON.string)),
       "album": JSON(album), "duration": JSON(duration.seconds), "hasCover": JSON(hasCover),
       "cover": coverAddress, "waveform": JSON(address(of: "waveform")), "missing": JSON(isMissing),
+      "analysed": JSON(isAnalysed),
     ]
   }
 
   package var briefListing: JSON { summary.merged(with: ["path": JSON(path)]) }
 
   package var listing: JSON {
-    let chapters = chapters.map {
-      ["title": JSON($0.title), "start": JSON($0.start.seconds)] as JSON
+    let chapters = chapters.enumerated().map { index, chapter -> JSON in
+      let picture = chapter.hasPicture ? address(of: "cover") + "&chapter=\(index)" : nil
+      return [
+        "title": JSON(chapter.title), "start": JSON(chapter.start.seconds),
+        "picture": JSON(picture),
+      ]
     }
     return briefListing.merged(with: [
       "albumId": JSON(albumID), "albumArtist": JSON(albumArtist),
@@ -22,6 +27,8 @@ extension Track {
       "genres": .array(genres.map(JSON.string)), "chapters": .array(chapters),
     ])
   }
+
+  package var details: JSON { listing.merged(with: ["description": JSON(description)]) }
 
   package var coverAddress: JSON { JSON(hasCover ? address(of: "cover") : nil) }
 

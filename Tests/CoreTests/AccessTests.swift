@@ -114,6 +114,14 @@ func code(of work: () throws -> some Any) -> Refusal.Code? {
     #expect(["a", "b", "c"].map(access.device(holding:)) == [ids[0], ids[1], nil])
   }
 
+  @Test mutating func guestsAndTheHostDrawOnDifferentAllowancesOfOneAddressExceptInAnOpenRoom() {
+    #expect(
+      access.payers(of: "host", at: "home").last != access.payers(of: "listener", at: "home").last)
+    access.markOpen(kitchen)
+    #expect(
+      access.payers(of: "host", at: "home").last == access.payers(of: "listener", at: "home").last)
+  }
+
   @Test func aCodeIsReadHoweverItIsTypedAndExpires() {
     var (codes, random) = (JoinCodes(limits: Limits()), SeededRandom(seed: 1))
     func minute(_ count: Int) -> ServerInstant { .origin + .seconds(60 * count) }

@@ -35,6 +35,12 @@ import Testing
     #expect(rig.send(.playback(.pause), from: 2).refusalCode == .forbidden)
     #expect(rig.send(.playback(.jump(to: EntryID(2))), from: 1).refusalCode == .forbidden)
     #expect(rig.send(.playback(.remove(EntryID(4))), from: 1).refusalCode == .forbidden)
+    #expect(
+      rig.send(.playback(.move(EntryID(1), to: .after(EntryID(3)))), from: 1).refusalCode
+        == .forbidden)
+    #expect(
+      code { try rig.room.checkDeletion(of: TrackID("a"), by: PartyRig.caller(2), now: rig.now) }
+        == .forbidden)
     #expect(rig.send(.playback(.pause), from: 1) == .applied)
     rig.room.roster.leave(MemberID(1))
     #expect(rig.send(.playback(.play), from: 2) == .accepted)

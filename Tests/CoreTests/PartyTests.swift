@@ -39,6 +39,39 @@ import Testing
     #expect(rig.room.playback.queue.entries.count == 10)
   }
 
+  @Test mutating func removingTheLastTrackWhileItPlaysIsASkipAndTheMusicGoesOn() {
+    rig.send(.playback(.remove(EntryID(1))), from: 2)
+    #expect(rig.current == "z" && rig.room.playback.timeline.last.isPlaying)
+    #expect(rig.room.lastDeed?.kind == .next && rig.room.lastDeed?.by == .member(MemberID(2)))
+  }
+
+  @Test mutating func aRequestPlaysEvenWhenTheQueueIsFullOfPlayedTracks() {
+    rig.add("bcdefghij")
+    rig.request("r", from: 4)
+    #expect(rig.playThrough(11) == "bcdefghijrz")
+  }
+
+  @Test mutating func votesToSkipTheLastTrackStandUntilThereIsAnother() {
+    rig.set { $0.autoplay = false }
+    for number in 1...4 {
+      #expect(rig.send(.party(.voteSkip(true, on: nil)), from: number) == .applied)
+    }
+    rig.add("b")
+    rig.wait(1)
+    #expect(rig.current == "b")
+  }
+
+  @Test mutating func aScrubIsForThoseWhoMaySeekAndLapses() {
+    #expect(
+      [4, 1].map { rig.send(.party(.scrub(seconds(9))), from: $0).refusalCode } == [
+        .forbidden, nil,
+      ])
+    rig.wait(2)
+    #expect(rig.room.programming.applause.scrubs.map(\.position) == [seconds(9)])
+    rig.wait(1)
+    #expect(rig.room.programming.applause.scrubs.isEmpty)
+  }
+
   @Test mutating func requestsAreLimitedAndGoWithTheirLastVote() {
     for letter in "bcdef" { rig.request(String(letter), from: 4) }
     #expect(rig.request("g", from: 4).refusalCode == .tooManyRequests)

@@ -25,6 +25,18 @@ import Testing
     #expect(allowed(.chat, member: 100, address: "away") == 6)
   }
 
+  @Test func slowGuestsLeaveHalfOfARoomsUploadsToItsDJs() throws {
+    var (ledger, room) = (UploadLedger(limits: Limits()), RoomID("r"))
+    func reserved(_ bytes: Int, isGuest: Bool) -> Int {
+      (0..<9).count { _ in
+        (try? ledger.reserve(bytes, in: room, isOpen: false, isGuest: isGuest)) != nil
+      }
+    }
+    #expect(reserved(1 << 30, isGuest: true) == 2 && reserved(1, isGuest: true) == 0)
+    ledger.settle(1 << 30, in: room, isGuest: true, isKept: false)
+    #expect(reserved(1, isGuest: true) == 3 && reserved(1 << 20, isGuest: false) == 4)
+  }
+
   @Test mutating func aRefusalSaysWhenToTryAgain() throws {
     for _ in 0..<3 { try throttle.charge(.newRoom, to: [.address("a")], now: now) }
     let refusal = #expect(throws: Refusal.self) {

@@ -28,6 +28,7 @@ def test_tracks_are_listed_in_pages_and_searched(server):
         **dict.fromkeys(["waveform", "cover", "albumId", "albumArtist", "disc", "number", "year"]),
         "genres": [],
         "missing": False,
+        "analysed": True,
         "path": "01.mp3",
         "title": "Probe 1",
         "artists": [],

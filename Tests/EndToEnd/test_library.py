@@ -197,7 +197,8 @@ def test_added_and_moved_files_show_without_a_restart(workspace, folder):
     (folder / "1.flac").rename(folder / "new/moved.flac")
     wait_for(lambda: set(by_path(server)) == {"new/deep/2.ogg", "new/moved.flac"}, "the changes")
     assert by_path(server)["new/moved.flac"]["id"] == first["id"]
-    assert len(server.call(server.first_room())["queue"]) == 2
+    # Autoplay has gone round these short tracks again meanwhile.
+    assert len({entry["track"]["id"] for entry in server.call(server.first_room())["queue"]}) == 2
     room.send("play")
     assert pcm(room, 0.5).max() > 0.1
 

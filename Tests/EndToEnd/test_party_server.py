@@ -181,7 +181,8 @@ def test_control_characters_reach_neither_the_terminal_nor_other_members(server,
     guest = Client.joined(room, name=text)
     assert guest.ask("chat", text=text) == guest.ask("rename", name=text + "!") == "applied"
     room.send("setOptions", name=text)
-    server.call(f"{room.path}/uploads?name={quote(text)}.wav", song)
+    name = quote(text.replace("\r\n", ""))
+    server.call(f"{room.path}/uploads?name={name}.wav", song)
     # A file that goes bad is the one thing of a guest's that the terminal names.
     server.wait_for_analysis()
     stored(server)[0].write_bytes(bytes(len(song)))
@@ -229,3 +230,25 @@ def test_a_foreign_origin_changes_nothing(shared):
     assert room.state()["repeat"] == "off"
     for origin in (own, "https://friend.test"):
         assert shared.call(f"{room.path}/intents", intent, headers={"Origin": origin})
+
+
+def test_a_ban_ends_an_upload_that_is_trickling_in(shared):
+    room = Room(shared, [])
+    room.send("setOptions", guestUploads=True)
+    guest, connection = Client.joined(room), shared.connect()
+    connection.putrequest("POST", f"{room.path}/uploads")
+    connection.putheader("Authorization", f"Bearer {guest.token}")
+    connection.putheader("Content-Length", 1 << 24)
+    connection.endheaders(bytes(20_000))
+    wait_for(lambda: room.get("uploads")["bytes"] == 1 << 24, "the upload")
+    room.send("ban", member=guest.id)
+    wait_for(lambda: connection.send(bytes(1000)) or room.get("uploads")["bytes"] == 0, "its end")
+    assert json.load(connection.getresponse())["error"]["code"] == "banned"
+
+
+def test_a_muted_member_cannot_rename_through_another_room(shared):
+    room = Room(shared, [])
+    guest = Client.joined(room, name="Ada")
+    room.send("mute", member=guest.id)
+    elsewhere = Client.joined(Room(shared, []), token=guest.token, name="Rude")
+    assert (elsewhere.member["name"], elsewhere.ask("rename", name="Rude")) == ("Ada", "muted")

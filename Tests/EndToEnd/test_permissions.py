@@ -85,6 +85,7 @@ INTENTS = [
     ("play", {}, transport),
     ("pause", {}, transport),
     ("seek", {"position": 1}, transport),
+    ("scrub", {"position": 1}, both(transport, device)),
     ("next", {}, transport),
     ("previous", {}, arrange),
     ("jump", {"entry": 2}, arrange),

@@ -96,7 +96,7 @@ def test_a_token_keeps_name_and_role(server, room):
     assert again.until("welcome")["member"] == welcome["member"]
     assert again.until("members")["count"] == 1
     elsewhere = Client(Room(server), {"token": welcome["token"]}).until("welcome")["member"]
-    assert elsewhere == welcome["member"] | {"role": "listener"}
+    assert elsewhere == welcome["member"] | {"role": "listener", "link": "listener"}
     assert Client(room).until("welcome")["member"]["name"] not in ("", "Ada")
 
 

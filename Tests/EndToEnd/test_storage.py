@@ -147,12 +147,13 @@ def test_a_second_server_a_newer_schema_and_a_foreign_file_are_refused_by_name(s
     server.kill()
     file = server.data / "tutti.db"
     with closing(sqlite3.connect(file)) as database:
+        [version] = database.execute("PRAGMA user_version").fetchone()
         database.execute("PRAGMA user_version = 99")
     original = file.read_bytes()
     assert "newer schema 99" in refusal(server) and file.read_bytes() == original
     file.write_text("Shopping list" * 99)
     assert "not a database" in refusal(server) and file.read_text() == "Shopping list" * 99
-    file.write_bytes(original[:60] + (1).to_bytes(4, "big") + original[64:])
+    file.write_bytes(original[:60] + version.to_bytes(4, "big") + original[64:])
     server.start()
 
 

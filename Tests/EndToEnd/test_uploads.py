@@ -38,7 +38,7 @@ def begin(server, room, body, sent):
 
 def test_an_upload_belongs_to_its_room_and_its_name_is_only_shown(server, song):
     room, other = Room(server, []), Room(server, [])
-    name = quote("../..\\<b>Mé\n.wav", safe="")
+    name = quote("../..\\<b>Mé\t.wav", safe="")
     answer = server.call(f"{room.path}/uploads?name={name}", song, key=room.dj_key)
     track = answer["track"]
     assert (track["title"], track["duration"], answer["queued"]) == ("<b>Mé", 10, True)

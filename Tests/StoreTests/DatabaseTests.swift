@@ -34,8 +34,10 @@ import Testing
     )
     (track.disc, track.number, track.year, track.pictureKey) = (1, 2, 1997, "key")
     track.chapters = [
-      Chapter(title: "", start: .zero), Chapter(title: "Part 2", start: MediaTime(.seconds(9))),
+      Chapter(title: "", start: .zero),
+      Chapter(title: "Part 2", start: MediaTime(.seconds(9)), hasPicture: true),
     ]
+    track.description = "One.\n\nTwo."
     var file = LibraryFile(
       track: track, folder: Path("/music"), name: Path(bytes: [0xFF, 0x41]),
       stamp: FileStamp(size: 5, modified: -7), touched: .max, fingerprint: "print")

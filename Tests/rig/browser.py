@@ -117,6 +117,8 @@ class Chromium:
             kind = {"down": "Start", "move": "Move", "up": "End", "cancel": "Cancel"}[action]
             points = [{"x": x, "y": y}] if action in ("down", "move") else []
             self.command("Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=points)
+            # A touch's moves are delivered with the next frame.
+            self.evaluate("new Promise(requestAnimationFrame)")
         else:
             kind = {"down": "Pressed", "move": "Moved", "up": "Released"}[action]
             self.command(
@@ -186,14 +188,22 @@ class Chromium:
             objectId=found["result"]["objectId"],
         )
 
-    def resize(self, width, height):
+    def resize(self, width, height, density=1):
         self.command(
             "Emulation.setDeviceMetricsOverride",
             width=width,
             height=height,
-            deviceScaleFactor=1,
+            deviceScaleFactor=density,
             mobile=width < 600,
         )
+
+    def prefer(self, **features):
+        """Such as `color_scheme="dark"`."""
+        named = [
+            {"name": f"prefers-{name.replace('_', '-')}", "value": value}
+            for name, value in features.items()
+        ]
+        self.command("Emulation.setEmulatedMedia", features=named)
 
     def screenshot(self, path):
         path.write_bytes(base64.b64decode(self.command("Page.captureScreenshot")["data"]))

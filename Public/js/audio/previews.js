@@ -1,3 +1,5 @@
+import { localTime } from "../net/local-time.js";
+
 /** @import { Api } from "../net/api.js" */
 /** @import { Speaker } from "./speaker.js" */
 
@@ -8,10 +10,11 @@ export class Previews {
    * @type {string | null}
    */
   track = null;
+  /** The room stays silent here between previews too. */
+  isHeld = false;
   /** @type {{ stop(): void } | null} */
   #voice = null;
   #turn = 0;
-  #isHeld = false;
   #speaker;
   #api;
   #onChange;
@@ -29,7 +32,7 @@ export class Previews {
 
   /** The room is not heard here at the moment. */
   get isHushing() {
-    return this.#isHeld || this.#voice !== null;
+    return this.isHeld || this.#voice !== null;
   }
 
   /**
@@ -37,9 +40,10 @@ export class Previews {
    * @param {string} track
    * @param {number} from
    * @param {number} length
+   * @param {number} [patience] Seconds after which it is stale, and is dropped.
    */
-  async play(track, from, length) {
-    const turn = ++this.#turn;
+  async play(track, from, length, patience = Infinity) {
+    const [turn, asked] = [++this.#turn, localTime()];
     this.#update(track, this.#voice);
     try {
       const response = await this.#api.request("GET", `api/tracks/${track}/clip`, {
@@ -47,6 +51,7 @@ export class Previews {
       });
       const audio = await this.#speaker.context.decodeAudioData(await response.arrayBuffer());
       if (turn !== this.#turn) return;
+      if (localTime() - asked > patience) return this.#update(null, null);
       const voice = this.#speaker.playPrivately(audio, () => {
         if (voice === this.#voice) this.#update(turn === this.#turn ? null : this.track, null);
       });
@@ -63,9 +68,9 @@ export class Previews {
     this.#update(null, null);
   }
 
-  /** @param {boolean} isHeld The room stays silent here between previews too. */
+  /** @param {boolean} isHeld */
   hold(isHeld) {
-    this.#isHeld = isHeld;
+    this.isHeld = isHeld;
     this.stop();
   }
 

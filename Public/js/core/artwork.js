@@ -19,3 +19,25 @@ export function placeholderFor(name) {
   });
   return { hue, outline: rings.join("") };
 }
+
+/**
+ * The hue that stands out in a picture, and how colourful the picture is, from 0 to 1.
+ * @param {ArrayLike<number>} pixels Red, green, blue and alpha, from 0 to 255.
+ */
+export function dominantColour(pixels) {
+  const slices = Array.from({ length: 12 }, () => ({ weight: 0, x: 0, y: 0 }));
+  for (let index = 0; index < pixels.length; index += 4) {
+    const [red, green, blue] = [pixels[index], pixels[index + 1], pixels[index + 2]];
+    const [x, y] = [red - (green + blue) / 2, ((green - blue) * Math.sqrt(3)) / 2];
+    const slice = slices[(Math.round((Math.atan2(y, x) * 6) / Math.PI) + 12) % 12];
+    slice.weight += Math.hypot(x, y);
+    slice.x += x;
+    slice.y += y;
+  }
+  const { x, y } = slices.reduce((best, slice) => (slice.weight > best.weight ? slice : best));
+  const chroma = slices.reduce((total, { weight }) => total + weight, 0) / (pixels.length / 4);
+  return {
+    hue: Math.round((Math.atan2(y, x) * 180) / Math.PI + 360) % 360,
+    strength: Math.min(chroma / 60, 1),
+  };
+}

@@ -35,3 +35,23 @@ export function formatDate(date) {
     dateStyle: isNear ? undefined : "medium",
   });
 }
+
+/**
+ * With hundredths of a second.
+ * @param {number} seconds
+ */
+export function formatExactTime(seconds) {
+  const hundredths = Math.round(100 * Math.max(seconds, 0));
+  return `${formatTime(hundredths / 100)}.${String(hundredths % 100).padStart(2, "0")}`;
+}
+
+/**
+ * @param {number} position
+ * @param {number | null | undefined} duration
+ */
+export function formatRemaining(position, duration) {
+  const left = formatTime(
+    typeof duration === "number" ? Math.floor(duration) - Math.floor(position) : null,
+  );
+  return left === formatTime(null) ? left : `−${left}`;
+}

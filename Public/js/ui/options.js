@@ -88,6 +88,11 @@ function bind(client, control) {
     send();
   };
   if (input?.type === "range") {
+    // A slider that is let go where it began fires no change.
+    for (const type of ["pointerup", "pointercancel", "blur"])
+      input.addEventListener(type, () =>
+        setTimeout(() => isHeld && input.dispatchEvent(new Event("change"))),
+      );
     input.oninput = () => {
       isHeld = true;
       describe();

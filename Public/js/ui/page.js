@@ -9,6 +9,7 @@ import { options } from "./options.js";
 import { playerPanel } from "./player/panel.js";
 import { queuePanel } from "./queue/panel.js";
 import { reactions } from "./reactions.js";
+import { shortcuts } from "./shortcuts.js";
 import { status } from "./status.js";
 import { tuning } from "./tuning.js";
 import { uploads } from "./uploads.js";
@@ -31,6 +32,7 @@ export function showPage(client) {
   options(client);
   invite(client);
   mediaSession(client);
+  shortcuts(client);
   status(client);
   client.dispatchEvent(new Event("change"));
 }

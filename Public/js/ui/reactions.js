@@ -68,9 +68,11 @@ export function reactions(client) {
     client.send({ type: "voteSkip", entry: client.party.tally?.entry, for: !hasVoted() });
   watch(
     client,
-    () => [client.party.tally, client.party.votes],
+    () => [client.party.tally, client.party.votes, client.canControl, client.rights.votesToSkip],
     () => {
       const { skipVotes = 0, skipVotesNeeded = 1, entry = null } = client.party.tally ?? {};
+      // Whoever can simply skip sees it only once someone has voted.
+      skip.hidden = !client.rights.votesToSkip || (client.canControl && skipVotes === 0);
       skip.disabled = entry === null;
       setAttribute(skip, "aria-pressed", entry !== null && hasVoted());
       setText(

@@ -7,7 +7,7 @@ import { element, setAttribute, setText } from "./dom.js";
 
 /** Shorter troubles pass unmentioned: nobody hears them. In seconds. */
 const OUTAGE_GRACE = 3.5;
-const START_GRACE = 0.5;
+
 const NOTICE_MS = 5000;
 const REFRESH_MS = 250;
 
@@ -40,15 +40,14 @@ const ENDINGS = {
 };
 
 /**
- * The status line, passing notices, the tap that allows sound, and the screens outside the room.
+ * The status line, passing notices, and the screens outside the room.
  * @param {TuttiClient} client
  */
 export function status(client) {
   const [line, notice, offline] = ["status", "notice", "offline"].map((id) =>
     element(id, HTMLElement),
   );
-  const [tap, stopPreview] = ["tap", "stop-preview"].map((id) => element(id, HTMLButtonElement));
-  const opened = localTime();
+  const stopPreview = element("stop-preview", HTMLButtonElement);
   let noticeTimer = 0;
 
   /** @param {string} sentence */
@@ -58,7 +57,6 @@ export function status(client) {
     noticeTimer = setTimeout(() => setText(notice, ""), NOTICE_MS);
   }
 
-  tap.onclick = () => client.allowSound();
   stopPreview.onclick = () => client.previews?.stop();
   element("rejoin", HTMLButtonElement).onclick = () => location.reload();
   element("retry", HTMLButtonElement).onclick = () => client.connection.retryNow();
@@ -79,8 +77,7 @@ export function status(client) {
     const trouble = troubleOf(client);
     offline.hidden = phase === "refused" || !trouble;
     setText(element("offline-text", HTMLElement), trouble ?? "");
-    tap.hidden = phase !== "inside" || !client.needsTap || localTime() - opened < START_GRACE;
-    stopPreview.hidden = !client.previews?.track;
+    stopPreview.hidden = !client.previews?.track || client.previews.isHeld;
     const [tone, text] = trouble
       ? ["bad", refusal ? "Waiting" : "No connection"]
       : describe(client);

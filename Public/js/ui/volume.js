@@ -20,16 +20,10 @@ export function volume(client) {
     remote.checked = !client.isListening;
   }
 
-  /** @param {number} level */
-  function set(level) {
-    client.setVolume(level);
-    show();
-  }
-
-  slider.oninput = () => set(slider.valueAsNumber);
+  slider.oninput = () => client.setVolume(slider.valueAsNumber);
   mute.onclick = () => {
     if (client.volume > 0) unmuted = client.volume;
-    set(client.volume > 0 ? 0 : unmuted);
+    client.setVolume(client.volume > 0 ? 0 : unmuted);
   };
   remote.onchange = () => {
     client.store.set("remote", String(remote.checked));

@@ -68,6 +68,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {number} skipVotes
  * @property {number} skipVotesNeeded
  * @property {Record<string, number>} reactions
+ * @property {{ by: Author, position: number }[]} scrubs
  */
 
 /**
@@ -89,6 +90,21 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {number | null} duration
  * @property {string | null} cover An address, relative to the server's root.
  * @property {boolean} missing
+ * @property {boolean} analysed
+ * @property {string} waveform An address, as `cover` is.
+ */
+
+/**
+ * @typedef {{ title: string, start: number, picture: string | null }} Chapter
+ *
+ * @typedef {object} TrackFacts
+ * @property {string | null} description
+ * @property {string | null} albumArtist
+ * @property {number | null} disc
+ * @property {number | null} number
+ * @property {number | null} year
+ * @property {string[]} genres
+ * @property {Chapter[]} chapters
  */
 
 /**
@@ -112,6 +128,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {boolean} waiting
  * @property {Repeat} repeat
  * @property {Entry[]} upNext
+ * @property {{ previous: Entry | null, next: Entry | null }} neighbours
  * @property {number} queueLength
  * @property {string} name
  * @property {Options} options
@@ -171,6 +188,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  *   | { type: "move", entry: number, after?: number, before?: number, next?: boolean }
  *   | ({ type: "setOptions", name?: string } & Partial<Options>)
  *   | { type: "setRepeat", mode: Repeat }
+ *   | { type: "scrub", position: number | null }
  *   | { type: "chat", text: string }
  *   | { type: "react", emoji: string }
  *   | { type: "request", track: string }

@@ -19,12 +19,13 @@ typedef enum {
   TUTTI_AAC,
 } tutti_format;
 
-// Texts are UTF-8. They and the cover are valid only during the call.
+// Texts are UTF-8. They and the pictures are valid only during the call.
 typedef struct {
   void *context;
   void (*property)(void *context, const char *name, const char *value);
   // These two are visited only for ID3v2 and APE tags.
-  void (*chapter)(void *context, const char *title, unsigned start_milliseconds);
+  void (*chapter)(void *context, const char *title, unsigned start_milliseconds,
+                  const void *picture, size_t picture_count);
   void (*cover)(void *context, const void *bytes, size_t count);
 } tutti_tag_visitor;
 

@@ -17,6 +17,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   private var grants: [Fingerprint: Grant]
   private var devices: [MemberID: Device<Fingerprint>] = [:]
   private var lockedRooms: Set<RoomID> = []
+  private var openRooms: Set<RoomID> = []
   private var changed: Set<MemberID> = []
   private var lastMemberNumber = 0
   private let deviceLimit: Int
@@ -52,6 +53,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   /// Revoke its keys too.
   package mutating func forget(_ room: RoomID) {
     lockedRooms.remove(room)
+    openRooms.remove(room)
     for id in devices.filter({ $0.value.standings[room] != nil }).keys {
       set(nil, of: id, in: room)
     }
@@ -91,14 +93,33 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     }
   }
 
-  /// Whom a secret's calls count against. Nil for the admin token and for an unknown one.
-  package func payer(of secret: Fingerprint?) -> Throttle.Payer? {
+  /// Whom a secret's calls count against. Nobody for the admin token and for an unknown one.
+  package func payers(of secret: Fingerprint?, at address: String) -> [Throttle.Payer] {
     switch try? grant(for: secret) {
-    case .invitation(let room, let role): .key(room, role)
-    case .device(let id): .member(id)
-    case .admin, nil: nil
+    case .invitation(let room, let role):
+      return payers(of: Caller(key: role), in: room, at: address)
+    case .device(let id):
+      let ranks = devices[id]?.standings.filter { $1.admission == .member }.map {
+        rank($1.role, in: $0)
+      }
+      return [.member(id), .address(address, ranks?.max() ?? .listener)]
+    case .admin, nil: return []
     }
   }
+
+  package func payers(of caller: Caller, in room: RoomID, at address: String) -> [Throttle.Payer] {
+    [
+      caller.sender.member.map(Throttle.Payer.member) ?? .key(room, caller.role),
+      .address(address, rank(caller.role, in: room)),
+    ]
+  }
+
+  /// Anyone can give themselves a role in an open room, so there it earns no favours.
+  package func rank(_ role: Role, in room: RoomID) -> Role {
+    openRooms.contains(room) ? .listener : role
+  }
+
+  package mutating func markOpen(_ room: RoomID) { openRooms.insert(room) }
 
   /// What a secret is in each room that it opens. Nil for the admin token, which opens them all.
   package func callers(holding secret: Fingerprint?) throws(Refusal) -> [RoomID: Caller]? {
@@ -106,7 +127,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     switch try grant(for: secret) {
     case .admin: return nil
     case .invitation(let room, _): rooms = [room]
-    case .device(let id): rooms = devices[id].map { Array($0.standings.keys) } ?? []
+    case .device(let id): rooms = self.rooms(of: id)
     }
     return rooms.reduce(into: [:]) { $0[$1] = try? authorize(secret, in: $1) }
   }
@@ -191,11 +212,13 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     changed.insert(id)
   }
 
-  /// Returns the rooms that know the device.
-  package mutating func update(_ id: MemberID, to profile: Profile) -> [RoomID] {
+  package func rooms(of id: MemberID) -> [RoomID] {
+    devices[id].map { Array($0.standings.keys) } ?? []
+  }
+
+  package mutating func update(_ id: MemberID, to profile: Profile) {
     devices[id]?.profile = profile
     changed.insert(id)
-    return devices[id].map { Array($0.standings.keys) } ?? []
   }
 
   package mutating func forget(_ id: MemberID) {
@@ -258,7 +281,13 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   /// devices cannot wash them out.
   private mutating func forgetIdleDevices() {
     let idle = devices.filter { $0.value.openSockets == 0 }.map { id, device in
-      (id, rank: (device.standings.values.contains(where: \.isNotable) ? 1 : 0, device.lastSeen))
+      (
+        id,
+        rank: (
+          device.standings.contains { $1.isNotable && !openRooms.contains($0) } ? 1 : 0,
+          device.lastSeen
+        )
+      )
     }.sorted { $0.rank < $1.rank }
     for (id, _) in idle.prefix(deviceLimit / 10 + 1) { forget(id) }
   }

@@ -1,6 +1,6 @@
 /// The kinds of thing that are paced apart, so that too much of one costs none of the others.
 package enum Activity: Sendable {
-  case seek, edit, setting, chat, reaction, vote, read, listing, clip, rejoin
+  case seek, scrub, edit, setting, chat, reaction, vote, read, listing, clip, rejoin
   /// For these there is no member yet, so only the address counts.
   case firstJoin, wrongCode, newRoom
 }
@@ -12,17 +12,11 @@ package struct Throttle: Sendable {
 
   package enum Payer: Hashable, Sendable {
     case member(MemberID)
-    case key(RoomID?, Role)
-    case address(String)
+    case key(RoomID, Role)
+    /// Each role there has its own allowance, so that guests cannot use up the host's.
+    case address(String, Role = .listener)
     /// All addresses together.
     case everyone
-
-    package init(_ sender: Sender, in room: RoomID?) {
-      switch sender {
-      case .member(let id): self = .member(id)
-      case .key(let role): self = .key(room, role)
-      }
-    }
   }
 
   private struct Account: Hashable {
@@ -71,7 +65,7 @@ package struct Throttle: Sendable {
       switch activity {
       case .seek: (limits.seeksPerSecond, Double(limits.seeksPerSecond))
       case .edit: (200, 50)
-      case .setting: (10, 10)
+      case .setting, .scrub: (10, 10)
       case .chat: (max(limits.chatsPerMinute / 10, 1), Double(limits.chatsPerMinute) / 60)
       case .reaction, .vote: (20, 4)
       case .read: (300, 50)
@@ -94,7 +88,7 @@ package struct Throttle: Sendable {
 extension Activity {
   fileprivate var noun: String {
     switch self {
-    case .seek: "seeks"
+    case .seek, .scrub: "seeks"
     case .edit: "edits"
     case .setting: "changes"
     case .chat: "messages"

@@ -8,12 +8,41 @@ package enum Reaction: String, CaseIterable, Sendable {
   case dance = "💃"
 }
 
-/// What the room makes of the current entry: its reactions, and the votes to skip it.
+/// What the room makes of the current entry: its reactions, the votes to skip it, and the spots in it
+/// that people are looking at.
 package struct Applause: Sendable {
+  package struct Scrub: Sendable {
+    package let member: MemberID
+    package let position: MediaTime
+    let expires: ServerInstant
+  }
+
+  private static let mostScrubs = 8
+  /// A page repeats its scrub more often than this, so one that vanishes leaves no marker behind.
+  private static let scrubLifetime = TimeSpan.seconds(3)
+
   package let entry: EntryID?
+  package private(set) var scrubs: [Scrub] = []
+  package private(set) var scrubRevision = 0
   package internal(set) var reactions: [Reaction: Int] = [:]
   /// A vote outlasts a reload, but counts only while its member is here.
   package internal(set) var skipVoters: Set<MemberID> = []
+
+  init(entry: EntryID?) {
+    self.entry = entry
+  }
+
+  /// Nil ends it.
+  mutating func scrub(to position: MediaTime?, by member: MemberID, now: ServerInstant) {
+    scrubs.removeAll { $0.member == member }
+    scrubRevision += 1
+    guard let position, scrubs.count < Self.mostScrubs else { return }
+    scrubs.append(Scrub(member: member, position: position, expires: now + Self.scrubLifetime))
+  }
+
+  mutating func expireScrubs(now: ServerInstant) {
+    for stale in scrubs where stale.expires <= now { scrub(to: nil, by: stale.member, now: now) }
+  }
 
   package func skipVotes(among roster: Roster) -> (cast: Int, needed: Int) {
     (skipVoters.count { roster[$0] != nil }, roster.peopleCount / 2 + 1)

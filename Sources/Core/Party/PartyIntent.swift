@@ -10,12 +10,16 @@ package enum PartyIntent: Equatable, Sendable {
   case voteSkip(Bool, on: EntryID?)
   /// With no member, the sender. Another can only be taken out.
   case standInLine(Bool, MemberID?)
+  /// Shows the others where the sender may be about to seek. Nil ends it.
+  case scrub(MediaTime?)
 
   func check(from caller: Caller, options: RoomOptions, board: RequestBoard) throws(Refusal) {
     func require(_ isOn: Bool, _ feature: String) throws(Refusal) {
       guard isOn else { throw Refusal(.forbidden, "The host has not turned on \(feature).") }
     }
     switch self {
+    case .scrub:
+      break
     case .chat, .react:
       try caller.requireVoice()
     case .request, .vote:

@@ -30,14 +30,16 @@ struct RunningOrder: Sendable {
   }
 
   /// Adds all of `tracks` or none. People's go ahead of filler, and push it out of a full queue.
+  /// With `evictsPast` so can whatever has been played, so that autoplay can go on for ever.
   mutating func add(
-    _ tracks: [TrackID], by author: Author?, isNext: Bool, current: QueueEntry?,
+    _ tracks: [TrackID], by author: Author?, isNext: Bool, evictsPast: Bool = false,
+    current: QueueEntry?,
     stillHeard: Set<QueueEntry>
   ) throws(Refusal) {
     if case let excess = queue.excess(with: tracks.count), excess > 0 {
       let upcoming = queue.entries(after: current)
-      // So that a room can keep playing for ever, filler pushes out what has been played.
-      let past = queue.entries[..<upcoming.startIndex].filter { $0.isFiller || author == .library }
+
+      let past = queue.entries[..<upcoming.startIndex].filter { $0.isFiller || evictsPast }
       let future = author == .library ? [] : upcoming.reversed().filter(\.isFiller)
       let spare = (past + future).filter { !stillHeard.contains($0) && $0 != current }
       try queue.checkSpace(for: tracks.count, counting: spare.count)

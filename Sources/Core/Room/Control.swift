@@ -4,6 +4,7 @@ struct Control {
   /// The DJ whose track is playing, if they are in the line and in the room.
   let turn: MemberID?
   let queue: Queue
+  let current: EntryID?
 
   func check(_ intent: Intent, from caller: Caller) throws(Refusal) {
     if intent == .clear { try caller.require(.dj, to: "clear the queue") }
@@ -17,6 +18,9 @@ struct Control {
       guard turn == nil || turn == caller.sender.member else {
         throw Refusal(.forbidden, "It is another DJ's turn.")
       }
+    case .move(let id, _) where id == current:
+      // All that it passed would count as played.
+      try caller.require(.host, to: "move the current track while DJs take turns")
     case .remove(let id), .move(let id, _):
       guard let entry = try? queue.entry(id), entry.addedBy?.sender != caller.sender else { return }
       throw Refusal(.forbidden, "While DJs take turns, each edits only their own tracks.")

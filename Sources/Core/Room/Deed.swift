@@ -10,13 +10,14 @@ package struct Deed: Equatable, Sendable {
 }
 
 extension Deed.Kind {
-  init?(_ intent: Intent) {
+  init?(_ intent: Intent, current: EntryID?) {
     switch intent {
     case .play: self = .play
     case .pause: self = .pause
     case .seek, .seekBy: self = .seek
     case .skip(let direction, _): self = direction == .forward ? .next : .previous
     case .jump: self = .jump
+    case .remove(let id) where id == current: self = .next
     default: return nil
     }
   }

@@ -13,6 +13,8 @@ package struct Programming: Sendable {
   package private(set) var history: History
   package internal(set) var applause: Applause
   var effects: [PlaybackEffect] = []
+  /// What the queue was last arranged for. A long one takes milliseconds.
+  private var arrangement: (revision: Int, entry: EntryID?, order: [MemberID]) = (0, nil, [])
 
   init(_ memory: RoomMemory, seed: UInt64) {
     playback = Playback(memory.bookmark, seed: seed)
@@ -71,10 +73,12 @@ package struct Programming: Sendable {
       applause = Applause(entry: entry?.id)
       if let member = entry?.addedBy?.sender?.member { line.turnBegan(of: member) }
     }
-    guard !line.order.isEmpty else { return }
+    guard !line.order.isEmpty, arrangement != (playback.queue.revision, entry?.id, line.order)
+    else { return }
     effects += playback.edit(now: now) { [line] order, _ in
       order.queue.reorder(after: entry, line.arranged)
     }
+    arrangement = (playback.queue.revision, entry?.id, line.order)
   }
 
   /// Returns whether there was space.
@@ -86,7 +90,9 @@ package struct Programming: Sendable {
     effects += playback.edit(now: now) { order, heard in
       let kept = heard.union([current].compactMap(\.self))
       isAdded =
-        (try? order.add([track], by: author, isNext: true, current: entry, stillHeard: kept)) != nil
+        (try? order.add(
+          [track], by: author, isNext: true, evictsPast: true, current: entry, stillHeard: kept))
+        != nil
     }
     return isAdded
   }

@@ -80,8 +80,28 @@ package struct Room: Sendable {
   }
 
   /// On the server's own account, so with no check of rights.
-  package mutating func arrange(_ intent: Intent, by author: Author?, now: ServerInstant) -> Bool {
-    (try? programming.submit(intent, by: author, ticket: nil, now: now)) != nil
+  package mutating func arrange(
+    _ intent: Intent, by author: Author?, now: ServerInstant, pick: Programming.Picker = { nil }
+  ) -> Bool {
+    if case .removeTracks(let tracks) = intent, let entry = programming.current(now: now),
+      tracks.contains(entry.track)
+    {
+      programming.board.removeAll { tracks.contains($0.track) }
+      topUp(after: entry, now: now, pick: pick)
+    }
+    return (try? programming.submit(intent, by: author, ticket: nil, now: now)) != nil
+  }
+
+  /// Deleting a file removes its entries.
+  package func checkDeletion(of track: TrackID, by caller: Caller, now: ServerInstant)
+    throws(Refusal)
+  {
+    try caller.require(.dj, to: "remove uploads")
+    let control = control(now: now)
+    for entry in playback.queue.entries
+    where entry.track == track && entry.addedBy?.sender != caller.sender {
+      return try control.check(.remove(entry.id), from: caller)
+    }
   }
 
   package mutating func handle(
@@ -104,12 +124,13 @@ package struct Room: Sendable {
 
   /// Call it once a second.
   package mutating func tick(now: ServerInstant, pick: Programming.Picker) {
+    programming.applause.expireScrubs(now: now)
     let line = programming.line.order
     programming.line.dropAbsent(from: roster, now: now)
     if programming.line.order != line { programming.effects.append(.broadcastState) }
     // People leaving can give those who voted a majority.
     if let voter = programming.applause.skipVoters.first {
-      try? skipIfVoted(by: .member(voter), now: now, pick: pick)
+      skipIfVoted(by: .member(voter), now: now, pick: pick)
     }
     guard options.autoplay, playback.timeline.last.isQueueEnd,
       case let here = playback.destination(now: now),
@@ -130,15 +151,22 @@ package struct Room: Sendable {
     return exchange(&programming.effects, with: [])
   }
 
+  private func control(now: ServerInstant) -> Control {
+    Control(
+      mode: options.mode, turn: turn(now: now), queue: playback.queue,
+      current: playback.destination(now: now).entry?.id)
+  }
+
   private mutating func steer(
     _ intent: Intent, ticket: Ticket?, from caller: Caller, now: ServerInstant,
     pick: Programming.Picker
   ) throws(Refusal) -> Outcome {
-    try Control(mode: options.mode, turn: turn(now: now), queue: playback.queue).check(
-      intent, from: caller)
+    try control(now: now).check(intent, from: caller)
     let here = playback.destination(now: now)
     switch intent {
     case .skip(.forward, let from) where from == nil || from == here.entry?.id:
+      topUp(after: here.entry, now: now, pick: pick)
+    case .remove(let id) where id == here.entry?.id:
       topUp(after: here.entry, now: now, pick: pick)
     case .play where here.isQueueEnd || here.entry == nil:
       topUp(after: here.entry, now: now, pick: pick)
@@ -151,7 +179,9 @@ package struct Room: Sendable {
     let outcome = try programming.submit(
       intent, by: .sender(caller.sender), ticket: ticket, now: now)
     let changesNothing = outcome == .superseded || intent == (here.isPlaying ? .play : .pause)
-    if let kind = Deed.Kind(intent), !changesNothing { note(kind, by: caller.sender) }
+    if let kind = Deed.Kind(intent, current: here.entry?.id), !changesNothing {
+      note(kind, by: caller.sender)
+    }
     return outcome
   }
 
@@ -182,7 +212,10 @@ package struct Room: Sendable {
       programming.applause.skipVoters.remove(voter)
       guard isFor else { break }
       programming.applause.skipVoters.insert(voter)
-      try skipIfVoted(by: sender, now: now, pick: pick)
+      skipIfVoted(by: sender, now: now, pick: pick)
+    case .scrub(let position):
+      if let position { try control(now: now).check(.seek(to: position), from: caller) }
+      programming.applause.scrub(to: position, by: try caller.device(to: "scrub"), now: now)
     case .standInLine(let stands, let named):
       let member = if let named { named } else { try caller.device(to: "stand in line") }
       if stands {
@@ -232,18 +265,18 @@ package struct Room: Sendable {
     programming.removeUpcoming(by: .sender(sender), now: now)
   }
 
+  /// With nothing to skip to, the votes stand until there is.
   private mutating func skipIfVoted(by voter: Sender, now: ServerInstant, pick: Programming.Picker)
-    throws(Refusal)
   {
     let (votes, entry) = (programming.applause.skipVotes(among: roster), programming.applause.entry)
     guard votes.cast >= votes.needed else { return }
-    programming.applause.skipVoters = []
     topUp(after: programming.current(now: now), now: now, pick: pick)
-    if try programming.submit(.skip(.forward, from: entry), by: nil, ticket: nil, now: now)
-      == .accepted
-    {
-      note(.voteSkip, by: voter)
-    }
+    guard
+      (try? programming.submit(.skip(.forward, from: entry), by: nil, ticket: nil, now: now))
+        == .accepted
+    else { return }
+    programming.applause.skipVoters = []
+    note(.voteSkip, by: voter)
   }
 
   private mutating func topUp(

@@ -9,6 +9,7 @@ package enum RoomIntent: Equatable, Sendable {
   package var activity: Activity {
     switch self {
     case .playback(let intent): intent.movesPosition ? .seek : .edit
+    case .party(.scrub): .scrub
     case .party(.chat): .chat
     case .party(.react): .reaction
     case .party(.accept), .party(.decline), .moderation: .edit
@@ -20,7 +21,7 @@ package enum RoomIntent: Equatable, Sendable {
   /// Whether what it changes is kept across a restart.
   package var isLasting: Bool {
     switch self {
-    case .party(.chat), .party(.react), .party(.voteSkip), .device: false
+    case .party(.chat), .party(.react), .party(.voteSkip), .party(.scrub), .device: false
     default: true
     }
   }

@@ -7,6 +7,7 @@ package struct UploadLedger: Sendable {
     var bytes = 0
     var files = 0
     var inProgress = 0
+    var guests = (inProgress: 0, bytes: 0)
   }
 
   private let limits: Limits
@@ -24,7 +25,9 @@ package struct UploadLedger: Sendable {
   }
 
   /// Follow with `settle`.
-  package mutating func reserve(_ bytes: Int, in room: RoomID, isOpen: Bool) throws(Refusal) {
+  package mutating func reserve(_ bytes: Int, in room: RoomID, isOpen: Bool, isGuest: Bool)
+    throws(Refusal)
+  {
     let account = accounts[room] ?? Account()
     guard bytes > 0 else { throw Refusal(.emptyUpload, "The file is empty.") }
     guard bytes <= limits.uploadMegabytes << 20 else {
@@ -47,18 +50,34 @@ package struct UploadLedger: Sendable {
       throw Refusal(
         .rateLimited, "A room takes \(Self.mostAtOnce) uploads at a time.", wait: .seconds(1))
     }
+    // An upload holds its place however slowly it comes, so guests get only half.
+    if isGuest, bytes > quota << 19 {
+      throw Refusal(.tooLarge, "A listener's file may take half of the room's \(quota) MiB.")
+    }
+    if isGuest,
+      2 * account.guests.inProgress >= Self.mostAtOnce || account.guests.bytes + bytes > quota << 19
+    {
+      throw Refusal(.rateLimited, "Other listeners are uploading.", wait: .seconds(5))
+    }
     add(bytes, in: room)
-    accounts[room]?.inProgress += 1
+    track(1, bytes, in: room, isGuest: isGuest)
   }
 
-  package mutating func settle(_ bytes: Int, in room: RoomID, isKept: Bool) {
-    accounts[room]?.inProgress -= 1
+  package mutating func settle(_ bytes: Int, in room: RoomID, isGuest: Bool, isKept: Bool) {
+    track(-1, -bytes, in: room, isGuest: isGuest)
     if !isKept { remove(bytes, in: room) }
   }
 
   package mutating func add(_ bytes: Int, in room: RoomID) { count(bytes, files: 1, in: room) }
 
   package mutating func remove(_ bytes: Int, in room: RoomID) { count(-bytes, files: -1, in: room) }
+
+  private mutating func track(_ uploads: Int, _ bytes: Int, in room: RoomID, isGuest: Bool) {
+    accounts[room]?.inProgress += uploads
+    guard isGuest else { return }
+    accounts[room]?.guests.inProgress += uploads
+    accounts[room]?.guests.bytes += bytes
+  }
 
   private mutating func count(_ bytes: Int, files: Int, in room: RoomID) {
     accounts[room, default: Account()].bytes += bytes

@@ -133,7 +133,7 @@ extension LibraryFile {
   fileprivate func readsAs(_ other: LibraryFile) -> Bool {
     var track = track
     (track.duration, track.hasCover) = (other.track.duration, other.track.hasCover)
-    track.pictureKey = other.track.pictureKey
+    (track.pictureKey, track.isAnalysed) = (other.track.pictureKey, other.track.isAnalysed)
     return track == other.track && folder == other.folder
   }
 }

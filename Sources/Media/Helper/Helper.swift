@@ -53,8 +53,8 @@ package final class Helper: Sendable {
     return (try reply.take(), try Block(from: &reply).elements)
   }
 
-  package func picture(from path: Path, size: Int) throws(Failure) -> [UInt8] {
-    var reply = try persisting { () throws(Loss) in try ask(.picture, path, size) }
+  package func picture(from path: Path, chapter: Int?, size: Int) throws(Failure) -> [UInt8] {
+    var reply = try persisting { () throws(Loss) in try ask(.picture, path, chapter, size) }
     return try Block(from: &reply).elements
   }
 

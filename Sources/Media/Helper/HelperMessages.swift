@@ -30,10 +30,11 @@ extension Failure: Packable {
 
 extension Chapter: Packable {
   init(from parcel: inout Parcel) throws(Failure) {
-    self.init(title: try parcel.take(), start: try parcel.take())
+    self.init(
+      title: try parcel.take(), start: try parcel.take(), hasPicture: try Int(from: &parcel) != 0)
   }
 
-  func pack(into parcel: inout Parcel) { parcel.add(title, start) }
+  func pack(into parcel: inout Parcel) { parcel.add(title, start, hasPicture ? 1 : 0) }
 }
 
 extension Track: Packable {
@@ -42,12 +43,12 @@ extension Track: Packable {
     (artists, album, albumArtist) = try (parcel.take(), parcel.take(), parcel.take())
     (disc, number, year) = try (parcel.take(), parcel.take(), parcel.take())
     (genres, duration, chapters) = try (parcel.take(), parcel.take(), parcel.take())
-    hasCover = try Int(from: &parcel) != 0
+    (hasCover, description) = try (Int(from: &parcel) != 0, parcel.take())
   }
 
   func pack(into parcel: inout Parcel) {
     parcel.add(title, artists, album, albumArtist, disc, number, year)
-    parcel.add(genres, duration, chapters, hasCover ? 1 : 0)
+    parcel.add(genres, duration, chapters, hasCover ? 1 : 0, description)
   }
 }
 

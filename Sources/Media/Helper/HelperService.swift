@@ -38,7 +38,9 @@ package struct HelperService {
       let (analysis, waveform) = try analyse(request.take())
       reply.add(analysis, Block(waveform))
     case .picture:
-      reply.add(Block(try Picture.jpeg(from: request.take(), size: request.take())))
+      reply.add(
+        Block(try Picture.jpeg(from: request.take(), chapter: request.take(), size: request.take()))
+      )
     case .open:
       let (number, decoder) = (try Int(from: &request), try Decoders.open(File(request.take())))
       decoders[number] = decoder

@@ -12,12 +12,15 @@ package func describe(_ path: Path) throws(Failure) -> Track {
   }
 
   let tags = try Tags(of: path)
-  let repair = TextRepair(
-    texts: tags.properties.sorted { $0.key < $1.key }.flatMap(\.value), path: path)
-  func tidy(_ text: String) -> String {
+  // Comments are often a tool's own, so they say little of the other fields' encoding.
+  let prose = ["DESCRIPTION", "COMMENT"]
+  let names = tags.properties.filter { !prose.contains($0.key) }
+  let repair = TextRepair(texts: names.sorted { $0.key < $1.key }.flatMap(\.value), path: path)
+  func repaired(_ text: String) -> String {
     // A byte order mark in front of each value is a common fault of ID3 writers.
-    String(repair.repaired(text).unicodeScalars.filter { $0 != "\u{FEFF}" }).plainLine(limit: 300)
+    String(repair.repaired(text).unicodeScalars.filter { $0 != "\u{FEFF}" })
   }
+  func tidy(_ text: String) -> String { repaired(text).plainLine(limit: 300) }
   func values(_ name: String) -> [String] {
     tags.properties[name, default: []].map(tidy).reduce([]) {
       $1.isEmpty || $0.contains($1) ? $0 : $0 + [$1]
@@ -41,8 +44,11 @@ package func describe(_ path: Path) throws(Failure) -> Track {
   track.year = numbers("DATE").compactMap { Int($0.prefix(4)) }.first { $0 >= 1000 }
   track.genres = values("GENRE")
   track.hasCover = tags.cover != nil
-  track.chapters = tags.chapters.sorted { $0.start < $1.start }.map {
-    Chapter(title: tidy($0.title), start: max($0.start, .zero))
+  track.description = prose.flatMap { tags.properties[$0] ?? [] }.map {
+    repaired($0).plainText(limit: 2000)
+  }.first { !$0.isEmpty }
+  track.chapters = tags.chapters.map {
+    Chapter(title: tidy($0.title), start: max($0.start, .zero), hasPicture: !$0.picture.isEmpty)
   }
   return track
 }

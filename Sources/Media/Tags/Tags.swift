@@ -10,18 +10,21 @@ struct Tags {
   private static let fields = [
     "TITLE": "title", "ARTIST": "artist", "ALBUM": "album", "ALBUMARTIST": "album_artist",
     "DISCNUMBER": "disc", "TRACKNUMBER": "track", "DATE": "date", "GENRE": "genre",
+    "DESCRIPTION": "description", "COMMENT": "comment",
   ]
   /// Other spellings that taggers use.
   private static let synonyms = [
     "ALBUM ARTIST": "ALBUMARTIST", "ALBUM_ARTIST": "ALBUMARTIST", "YEAR": "DATE",
-    "DISC": "DISCNUMBER", "TRACK": "TRACKNUMBER",
+    "DISC": "DISCNUMBER", "TRACK": "TRACKNUMBER", "PODCASTDESC": "DESCRIPTION",
   ]
 
   private(set) var properties: [String: [String]] = [:]
-  private(set) var chapters: [(title: String, start: MediaTime)] = []
+  /// In order of their start.
+  private(set) var chapters: [(title: String, start: MediaTime, picture: [UInt8])] = []
   private(set) var cover: [UInt8]?
 
   init(of path: Path) throws(Failure) {
+    defer { chapters.sort { $0.start < $1.start } }
     let file = try File(path)
     var (format, start) = try Format.of(file)
     if format == .mp3, try file.read(4, at: start) == Array("RIFF".utf8) {
@@ -36,7 +39,9 @@ struct Tags {
     // A music folder may hold home videos, which are not for guests.
     if format == .mp4, container.isVideo { throw Failure("it is a video") }
     cover = cover ?? container.cover
-    if chapters.isEmpty { chapters = Array(container.chapters.prefix(Self.mostChapters)) }
+    if chapters.isEmpty {
+      chapters = container.chapters.prefix(Self.mostChapters).map { ($0, $1, []) }
+    }
     for (name, other) in Self.fields where properties[name] == nil {
       let value = container.tag(other) ?? (name == "ARTIST" ? container.tag("author") : nil)
       if let value { add(value, to: name) }
@@ -48,11 +53,14 @@ struct Tags {
       var visitor = tutti_tag_visitor(
         context: tags,
         property: { Tags.at($0)?.pointee.add(Tags.text($2), to: Tags.text($1)) },
-        chapter: { context, title, start in
+        chapter: { context, title, start, picture, count in
           guard let tags = Tags.at(context), tags.pointee.chapters.count < Tags.mostChapters
           else { return }
           tags.pointee.chapters.append(
-            (Tags.text(title), MediaTime(value: Int64(start), timescale: 1000)))
+            (
+              Tags.text(title), MediaTime(value: Int64(start), timescale: 1000),
+              Array(UnsafeRawBufferPointer(start: picture, count: count))
+            ))
         },
         cover: { Tags.at($0)?.pointee.cover = Array(UnsafeRawBufferPointer(start: $1, count: $2)) })
       tutti_read_tags(path.terminated, tutti_format(UInt32(format.rawValue)), &visitor)

@@ -63,8 +63,7 @@ struct Call {
   }
 
   func charge(_ activity: Activity, count: Int = 1) throws(Refusal) {
-    guard let payer = directory.access.payer(of: secret) else { return }
-    let payers = [payer, .address(exchange.request.network)]
+    let payers = directory.access.payers(of: secret, at: exchange.request.network)
     try directory.throttle.charge(activity, count: count, to: payers, now: EventLoop.now)
   }
 

@@ -28,6 +28,10 @@ struct RoomRoutes {
   private func show(_ call: Call) throws(Refusal) {
     let (room, (offset, limit)) = (try call.room().room, try call.window())
     let isWhole = call.text("offset") == nil && call.text("limit") == nil
+    // A long queue is megabytes, and counts as a call for each page of it.
+    if isWhole {
+      try call.charge(.read, count: min(room.model.playback.queue.entries.count / limit, 250))
+    }
     let queue = isWhole ? room.wholeQueue : room.view.queue(offset: offset, limit: limit)
     call.answer(room.view.full(id: room.id.text, queue: queue))
   }

@@ -13,7 +13,7 @@ struct StaticFiles {
     "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml", "png": "image/png",
     "json": "application/json", "webmanifest": "application/manifest+json",
   ]
-  private var files: [String: (type: String, tag: String, body: [UInt8])] = [:]
+  private var files: [String: (type: String, tag: String, body: [UInt8], gzipped: [UInt8]?)] = [:]
 
   /// With no folder, looks beside the program and above it, as in an install or a checkout.
   init(folder: Path?) throws(Failure) {
@@ -33,13 +33,20 @@ struct StaticFiles {
   func response(for name: String, to request: HTTPRequest) -> HTTPResponse? {
     guard let file = files[name] else { return nil }
     let isCurrent = request.headers[.ifNoneMatch]?.hasSuffix(file.tag) == true
+    let packed = request.acceptsGzip ? file.gzipped : nil
+    var headers = [
+      // Weak, as it is the same for both encodings.
+      ("Content-Type", file.type), ("ETag", "W/" + file.tag), ("Cache-Control", "no-cache"),
+      ("Vary", "Accept-Encoding"), ("X-Content-Type-Options", "nosniff"),
+    ]
+    if packed != nil { headers.append(("Content-Encoding", "gzip")) }
+    if file.type.hasPrefix("text/html") || file.type.hasPrefix("image/svg") {
+      headers.append(("Referrer-Policy", "no-referrer"))
+      headers.append(
+        ("Content-Security-Policy", Self.contentPolicy(host: request.headers[.host] ?? "")))
+    }
     return HTTPResponse(
-      status: isCurrent ? 304 : 200,
-      headers: [
-        ("Content-Type", file.type), ("ETag", file.tag), ("Cache-Control", "no-cache"),
-        ("X-Content-Type-Options", "nosniff"), ("Referrer-Policy", "no-referrer"),
-        ("Content-Security-Policy", Self.contentPolicy(host: request.headers[.host] ?? "")),
-      ], body: isCurrent ? [] : file.body)
+      status: isCurrent ? 304 : 200, headers: headers, body: isCurrent ? [] : packed ?? file.body)
   }
 
   /// Older Safari does not count a page's own WebSockets as 'self', so its host is named too.
@@ -62,7 +69,7 @@ struct StaticFiles {
         if depth < Self.deepestFolder { try load(relative, in: root, depth: depth + 1) }
       } else if let type = Self.types[name.stemAndExtension.extension] {
         let body = try File(root / relative).contents(limit: Self.largestFile)
-        files[relative.text] = (type, "\"\(Digest(of: body).shortText)\"", body)
+        files[relative.text] = (type, "\"\(Digest(of: body).shortText)\"", body, gzipped(body))
       }
     }
   }

@@ -18,7 +18,7 @@ struct TrackRoutes {
 
   var all: [Route] {
     [
-      Route("GET", "tracks/*") { call throws(Refusal) in call.answer(try file(call).track.listing)
+      Route("GET", "tracks/*") { call throws(Refusal) in call.answer(try file(call).track.details)
       },
       Route("GET", "tracks/*/cover", showCover), Route("GET", "tracks/*/waveform", showWaveform),
       Route("GET", "tracks/*/clip", cutClip).paced(as: nil),
@@ -30,7 +30,7 @@ struct TrackRoutes {
     // The key changes with the cover, so an address that holds it never goes stale.
     let caching =
       call.text("key") == file.track.pictureKey ? "max-age=31536000, immutable" : "no-cache"
-    try covers.jpeg(of: file, size: size) {
+    try covers.jpeg(of: file, chapter: call.count("chapter"), size: size) {
       call.exchange.respond(with: $0, type: "image/jpeg", caching: "private, \(caching)")
     }
   }

@@ -34,7 +34,8 @@ struct UploadRoutes {
     let queues = try call.count("queue", in: 0...1) != 0
     return try Upload(
       call.exchange, length: length, name: call.text("name") ?? "Upload", to: room.saved,
-      in: uploads
+      in: uploads, isGuest: caller.role == .listener,
+      checkSender: { () throws(Refusal) in _ = try admit(call) }
     ) { [id = room.id] result in
       switch result {
       case .failure(let refusal): call.exchange.respond(HTTPResponse(refusal))
@@ -42,6 +43,10 @@ struct UploadRoutes {
         do throws(Refusal) {
           // Meanwhile the sender may have been removed, or the room deleted.
           let (room, caller) = try admit(call)
+          if queues, room.model.options.mode == .line {
+            // It is refused for a listener or a key, whose track then waits behind the line's.
+            _ = room.submit(.party(.standInLine(true, nil)), id: nil, from: caller)
+          }
           let isQueued =
             queues && room.arrange(.enqueue([track.id], next: false), by: .sender(caller.sender))
           call.answerWhenSaved(["track": track.listing, "queued": JSON(isQueued)])
@@ -61,7 +66,7 @@ struct UploadRoutes {
 
   private func delete(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
-    try caller.require(.dj, to: "remove uploads")
+    try room.model.checkDeletion(of: TrackID(call.arguments[1]), by: caller, now: EventLoop.now)
     try uploads.delete(TrackID(call.arguments[1]), from: room) { call.answerWhenSaved([:]) }
   }
 }

@@ -16,6 +16,7 @@ final class Covers {
   private struct Request: Hashable {
     let sources: [Path]
     let versions: [Int?]
+    let chapter: Int?
     let size: Int
   }
 
@@ -32,11 +33,22 @@ final class Covers {
     mailbox = services.mailbox
   }
 
-  func jpeg(of file: LibraryFile, size: Int, then handler: @escaping Handler) throws(Refusal) {
-    guard file.track.hasCover else { throw Refusal(.noCover, "That track has no cover.") }
+  func jpeg(of file: LibraryFile, chapter: Int?, size: Int, then handler: @escaping Handler)
+    throws(Refusal)
+  {
+    guard
+      chapter.map({ file.track.chapters.dropFirst($0).first?.hasPicture == true })
+        ?? file.track.hasCover
+    else {
+      throw Refusal(
+        .noCover, chapter == nil ? "That track has no cover." : "That chapter has no picture.")
+    }
     let request = Request(
-      sources: file.coverSources,
-      versions: [file.hasEmbeddedCover ? file.touched : nil, file.picture?.modified], size: size)
+      sources: chapter == nil ? file.coverSources : [file.location],
+      versions: [
+        file.hasEmbeddedCover || chapter != nil ? file.touched : nil, file.picture?.modified,
+      ],
+      chapter: chapter, size: size)
     if let result = kept[request] { return handler(result) }
     guard waiting[request] != nil || waiting.count < Self.mostWaiting else {
       throw Refusal(.busy, "Too many covers are being scaled.", wait: .seconds(1))
@@ -46,7 +58,9 @@ final class Covers {
     worker.run { [self, helper, mailbox] in
       var result = Result<[UInt8], Failure>.failure(Failure("there is none"))
       for source in request.sources where (try? result.get()) == nil {
-        result = Result { () throws(Failure) in try helper.picture(from: source, size: size) }
+        result = Result { () throws(Failure) in
+          try helper.picture(from: source, chapter: chapter, size: size)
+        }
       }
       mailbox.post { [result] in self.finish(request, result) }
     }

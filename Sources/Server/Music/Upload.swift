@@ -17,6 +17,10 @@ final class Upload: BodySink {
   private let uploads: Uploads
   private let room: RoomID
   private let length: Int
+  private let isGuest: Bool
+  /// Throws once the sender may no longer upload, as after a ban.
+  private let checkSender: () throws(Refusal) -> Void
+  private var nextCheck = ServerInstant.origin
   /// Only ever shown. The file is stored under its id.
   private let name: Path
   private let id = TrackID(Secret.text(length: 14))
@@ -28,9 +32,12 @@ final class Upload: BodySink {
 
   init(
     _ exchange: Exchange, length: Int, name: String, to room: SavedRoom, in uploads: Uploads,
+    isGuest: Bool,
+    checkSender: @escaping () throws(Refusal) -> Void,
     done: @escaping (Result<Track, Refusal>) -> Void
   ) throws(Refusal) {
-    try uploads.reserve(length, in: room)
+    try uploads.reserve(length, in: room, isGuest: isGuest)
+    (self.isGuest, self.checkSender) = (isGuest, checkSender)
     (self.exchange, self.length, self.room, self.uploads, self.done) = (
       exchange, length, room.id, uploads, done
     )
@@ -45,6 +52,11 @@ final class Upload: BodySink {
   }
 
   func bodyArrived(_ bytes: UnsafeRawBufferPointer) {
+    if EventLoop.now >= nextCheck {
+      nextCheck = EventLoop.now + .seconds(1)
+      do { try checkSender() } catch { fail(error) }
+    }
+    guard !isOver else { return }
     chunk += bytes
     if chunk.count >= Self.chunkBytes { writeChunk() }
   }
@@ -100,7 +112,7 @@ final class Upload: BodySink {
         try draft.take()?.file.publish(as: file.location)
       } then: { [self] in
         isOver = true
-        uploads.keep(file, in: room)
+        uploads.keep(file, in: room, isGuest: isGuest)
         done(.success(file.track))
       }
     }
@@ -109,7 +121,7 @@ final class Upload: BodySink {
   private func fail(_ refusal: Refusal) {
     guard !Swift.exchange(&isOver, with: true) else { return }
     uploads.services.journal.record(durably: false) { $0.tracks[id] = .some(nil) }
-    uploads.abandon(length, in: room)
+    uploads.abandon(length, in: room, isGuest: isGuest)
     // The file is gone before the client hears.
     disk.run { [self, mailbox = uploads.services.mailbox] draft in
       draft = nil

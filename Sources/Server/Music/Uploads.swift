@@ -45,14 +45,16 @@ final class Uploads {
   }
 
   /// Follow with `keep` or `abandon`.
-  func reserve(_ bytes: Int, in room: SavedRoom) throws(Refusal) {
-    try ledger.reserve(bytes, in: room.id, isOpen: room.isOpen)
+  func reserve(_ bytes: Int, in room: SavedRoom, isGuest: Bool) throws(Refusal) {
+    try ledger.reserve(bytes, in: room.id, isOpen: room.isOpen, isGuest: isGuest)
   }
 
-  func abandon(_ bytes: Int, in room: RoomID) { ledger.settle(bytes, in: room, isKept: false) }
+  func abandon(_ bytes: Int, in room: RoomID, isGuest: Bool) {
+    ledger.settle(bytes, in: room, isGuest: isGuest, isKept: false)
+  }
 
-  func keep(_ file: LibraryFile, in room: RoomID) {
-    ledger.settle(file.stamp.size, in: room, isKept: true)
+  func keep(_ file: LibraryFile, in room: RoomID, isGuest: Bool) {
+    ledger.settle(file.stamp.size, in: room, isGuest: isGuest, isKept: true)
     byRoom[room, default: []].append(file.track.id)
     library.put([file])
   }

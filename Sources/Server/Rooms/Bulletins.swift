@@ -36,7 +36,12 @@ struct Bulletins {
     let entry = Int(applause.entry?.number ?? 0)
     stamp(.queue, [room.playback.queue.revision, entry])
     stamp(.requests, [room.programming.board.revision])
-    stamp(.tally, [entry, applause.skipVoters.count, applause.reactions.values.reduce(0, +)])
+    stamp(
+      .tally,
+      [
+        entry, applause.scrubRevision, applause.skipVoters.count,
+        applause.reactions.values.reduce(0, +),
+      ])
     guard chat != (room.chat.lastID, room.chat.erasures) else { return revisions != before }
     (chat, encodedChat) = ((room.chat.lastID, room.chat.erasures), [:])
     return true

@@ -115,11 +115,16 @@ final class Directory {
     let standing = try access.standing(key: key.map(Digest.init), device: known?.id, in: id)
     let room = try room(id)
     try room.model.roster.checkSpace()
-    let payers = (known.map { [Throttle.Payer.member($0.id)] } ?? []) + [.address(network)]
+    let payers =
+      (known.map { [Throttle.Payer.member($0.id)] } ?? []) + [
+        .address(network, access.rank(standing.role, in: id))
+      ]
     try throttle.charge(known == nil ? .firstJoin : .rejoin, to: payers, now: EventLoop.now)
     let (device, token) =
       if let known { known } else { try registerDevice(settings: hello.settings) }
-    if let name = hello.name, !standing.isMuted { change(device) { $0.name = name } }
+    if let name = hello.name, !standing.isMuted, !isMutedSomewhere(device) {
+      change(device) { $0.name = name }
+    }
     let member = changeAccess { $0.enter(device, id, as: standing) }
     // Its other sockets may have had a lower role.
     if room.model.roster[device].map({ $0 != member }) == true { room.update(member) }
@@ -130,12 +135,18 @@ final class Directory {
     changeAccess(durably: false) { $0.leave(member, now: EventLoop.now) }
   }
 
+  /// A name shows in every room that the device is in.
+  func isMutedSomewhere(_ member: MemberID) -> Bool {
+    access.rooms(of: member).contains { rooms[$0]?.model.roster[member]?.isMuted == true }
+  }
+
   func change(_ member: MemberID, _ edit: (inout Profile) -> Void) {
     let old = access.profile(of: member)
     var profile = old
     edit(&profile)
     guard profile != old else { return }
-    for id in changeAccess({ $0.update(member, to: profile) }) {
+    changeAccess { $0.update(member, to: profile) }
+    for id in access.rooms(of: member) {
       rooms[id]?.update(access.member(member, in: id))
       if profile.name != old.name { rooms[id]?.memberWasRenamed(member) }
     }
@@ -179,6 +190,7 @@ final class Directory {
       access.invite(with: Digest(of: saved.keys[role]), to: saved.id, as: role)
     }
     access.setLocked(saved.memory.options.isLocked, room: saved.id)
+    if saved.isOpen { access.markOpen(saved.id) }
     roomsOpened += 1
     let (worker, helper) = playbackThreads[roomsOpened % playbackThreads.count]
     let feed = Feed(

@@ -21,6 +21,11 @@ struct Dispatcher {
         throw Refusal(unknown: unknown)
       }
       if case .moderation(let moderation) = intent { try moderate(moderation) }
+      if case .device(.rename) = intent,
+        caller.sender.member.map(directory.isMutedSomewhere) == true
+      {
+        throw Refusal(.muted, "You cannot change your name while a host has muted you.")
+      }
     } catch {
       return .refused(error)
     }
@@ -30,7 +35,7 @@ struct Dispatcher {
   }
 
   func charge(_ activity: Activity) throws(Refusal) {
-    let payers = [Throttle.Payer(caller.sender, in: room.id), .address(network)]
+    let payers = directory.access.payers(of: caller, in: room.id, at: network)
     try directory.throttle.charge(activity, to: payers, now: EventLoop.now)
   }
 

@@ -72,7 +72,7 @@ final class LiveRoom {
 
   /// On the server's own account. Returns false if it was refused.
   @discardableResult func arrange(_ intent: Intent, by author: Author? = nil) -> Bool {
-    guard model.arrange(intent, by: author, now: EventLoop.now) else { return false }
+    guard model.arrange(intent, by: author, now: EventLoop.now, pick: pick) else { return false }
     library.analyser.favour(RoomIntent.playback(intent).tracks)
     finishEvent(savingDurably: true)
     return true
@@ -80,7 +80,9 @@ final class LiveRoom {
 
   /// Once a second. A room that is killed resumes at most that far back.
   func tick() {
+    let hadScrubs = !model.programming.applause.scrubs.isEmpty
     model.tick(now: EventLoop.now, pick: pick)
+    if hadScrubs, bulletins.follow(model) { audience.offerNews() }
     if model.hasEffects {
       finishEvent()
     } else if saved.memory.bookmark.isPlaying {

@@ -27,7 +27,8 @@ struct TrackTables {
     try sql.each(
       """
       SELECT id, path, title, artists, album, album_artist, album_id, disc, number, year, genres,
-        duration, timescale, chapters, picture_key, has_embedded_cover, folder, name, size,
+        duration, timescale, description, pictured_chapters, chapters, picture_key,
+        has_embedded_cover, folder, name, size,
         modified, touched, fingerprint, picture, picture_modified, missing_since, owner, peak,
         loudness, index_step, index_offsets FROM tracks
       """
@@ -66,7 +67,7 @@ struct TrackTables {
     try sql.run(
       """
       REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, id.text, track.path, track.title, track.artists.joined(separator: "\n"), track.album,
       track.albumArtist, track.albumID, track.disc, track.number, track.year,
       track.genres.joined(separator: "\n"), Int(track.duration.value),
@@ -74,7 +75,9 @@ struct TrackTables {
       chapters.joined(separator: "\n"), track.pictureKey, file.hasEmbeddedCover, file.folder.bytes,
       file.name.bytes, file.stamp.size, file.stamp.modified, file.touched, file.fingerprint,
       file.picture?.name.bytes, file.picture?.modified, file.missingSince, file.owner?.text,
-      analysis?.peak, analysis?.loudness, analysis?.index.step, offsets)
+      analysis?.peak, analysis?.loudness, analysis?.index.step, offsets, track.description,
+      track.chapters.indices.filter { track.chapters[$0].hasPicture }.map(String.init).joined(
+        separator: "\n"))
   }
 
   func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {
@@ -111,11 +114,14 @@ struct TrackTables {
     (track.disc, track.number) = (row.optional { $0.integer() }, row.optional { $0.integer() })
     track.year = row.optional { $0.integer() }
     (track.genres, track.duration) = (lines(row.blob()), row.mediaTime())
-    track.chapters = lines(row.blob()).map { line in
+    track.description = row.optional { $0.text() }
+    let pictured = Set(lines(row.blob()))
+    track.chapters = lines(row.blob()).enumerated().map { index, line in
       let start = line.utf8.prefix { $0 != 32 }
       return Chapter(
         title: String(decoding: line.utf8.dropFirst(start.count + 1), as: UTF8.self),
-        start: MediaTime(value: Int64(Substring(start)) ?? 0, timescale: 1000))
+        start: MediaTime(value: Int64(Substring(start)) ?? 0, timescale: 1000),
+        hasPicture: pictured.contains(String(index)))
     }
     (track.pictureKey, track.hasCover) = (row.text(), row.flag())
     return track

@@ -1,73 +1,113 @@
-import { formatTime } from "../../core/format.js";
-import { element, fillSlider, setText } from "../dom.js";
+import { formatRemaining, formatTime } from "../../core/format.js";
+import { clamp } from "../../core/statistics.js";
+import { element, setAttribute, setText } from "../dom.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { Moment } from "../../core/timeline.js" */
 
+/** @typedef {{ entry: number | null, duration: number, position: number, pointer: number | null }} Hold */
+
 /** @type {Record<string, number>} */
-const SECONDS_PER_KEY = { ArrowLeft: -5, ArrowDown: -5, ArrowRight: 5, ArrowUp: 5 };
+const SECONDS_PER_KEY = {
+  ArrowLeft: -5,
+  ArrowDown: -5,
+  ArrowRight: 5,
+  ArrowUp: 5,
+  PageDown: -60,
+  PageUp: 60,
+};
 
 /**
- * The slider, and the elapsed and remaining time.
+ * The slider, and the elapsed and remaining time. Keys and screen readers work the input; pointers
+ * work its frame, as iOS moves an input only by its thumb.
  * @param {TuttiClient} client
  * @param {() => void} redraw
  */
 export function progress(client, redraw) {
-  const slider = element("progress", HTMLInputElement);
-  const elapsed = element("elapsed", HTMLElement);
-  const remaining = element("remaining", HTMLElement);
-  // The slider is the user's from their touch until the server has answered.
-  let isHeld = false;
-  let unanswered = 0;
+  const frame = element("slider", HTMLElement);
+  const input = element("progress", HTMLInputElement);
+  const live = element("live-scrub", HTMLInputElement);
+  const [elapsed, remaining] = ["elapsed", "remaining"].map((id) => element(id, HTMLElement));
+  /**
+   * The slider is the user's from their touch until the server has answered.
+   * @type {Hold | null}
+   */
+  let own = null;
 
-  slider.addEventListener("input", () => {
-    isHeld = true;
-    redraw();
-  });
-  slider.addEventListener("pointerdown", () => {
-    isHeld = !slider.disabled;
-  });
-  for (const type of ["pointerup", "pointercancel"]) {
-    // "change" follows the release, but only if the slider moved.
-    addEventListener(type, () => setTimeout(release));
+  /** @param {number | null} pointer */
+  function take(pointer) {
+    const { entry = null, track = null, position = 0 } = client.moment ?? {};
+    own = { entry, duration: track?.duration ?? 0, position, pointer };
+    return own;
   }
-  slider.addEventListener("change", async () => {
-    isHeld = false;
-    unanswered += 1;
-    await client.send({ type: "seek", position: slider.valueAsNumber });
-    unanswered -= 1;
+
+  /** @param {Hold} held */
+  async function seek(held) {
+    // A place in a track that has ended meanwhile means nothing in the next.
+    if (held.entry === client.moment?.entry)
+      await client.send({ type: "seek", position: held.position });
+    if (own === held && held.pointer === null) letGo();
+  }
+
+  function letGo() {
+    own = null;
+    frame.classList.remove("held");
     redraw();
-  });
-  slider.addEventListener("keydown", (event) => {
+  }
+
+  /** @param {PointerEvent} event */
+  function follow(event) {
+    if (event.pointerId !== own?.pointer) return;
+    const { left, width } = frame.getBoundingClientRect();
+    own.position = own.duration * clamp((event.clientX - left) / width, 0, 1);
+    if (live.checked) seek({ ...own });
+    redraw();
+  }
+
+  frame.onpointerdown = (event) => {
+    if (input.disabled || !event.isPrimary || event.button !== 0) return;
+    frame.setPointerCapture(event.pointerId);
+    frame.classList.add("held");
+    take(event.pointerId);
+    follow(event);
+  };
+  frame.onpointermove = follow;
+  frame.onpointerup = (event) => {
+    if (event.pointerId !== own?.pointer) return;
+    own.pointer = null;
+    frame.classList.remove("held");
+    seek(own);
+  };
+  frame.onpointercancel = (event) => event.pointerId === own?.pointer && letGo();
+  addEventListener(
+    "keydown",
+    (event) => event.key === "Escape" && own && own.pointer !== null && letGo(),
+  );
+  input.oninput = () => seek(Object.assign(take(null), { position: input.valueAsNumber }));
+  input.onkeydown = (event) => {
     if (!(event.key in SECONDS_PER_KEY)) return;
     event.preventDefault();
     client.send({ type: "seek", by: SECONDS_PER_KEY[event.key] });
-  });
+  };
+  live.checked = client.store.get("liveScrub") === "true";
+  live.onchange = () => client.store.set("liveScrub", String(live.checked));
 
-  function release() {
-    if (!isHeld) return;
-    isHeld = false;
-    redraw();
-  }
-
-  return (/** @type {Moment} */ { track, position }) => {
-    const duration = track?.duration ?? null;
-    const isUsers = isHeld || unanswered > 0;
-    slider.disabled = !client.canControl || duration === null;
-    if (!isUsers) {
-      slider.max = String(duration ?? 0);
-      slider.valueAsNumber = position;
-    }
-    const shown = isUsers ? slider.valueAsNumber : position;
-    fillSlider(slider);
-    setText(elapsed, formatTime(track ? shown : null));
-    setText(
-      remaining,
-      duration === null
-        ? formatTime(null)
-        : `−${formatTime(Math.floor(duration) - Math.floor(shown))}`,
+  return (/** @type {Moment} */ moment) => {
+    const duration = own?.duration ?? moment.track?.duration ?? null;
+    const position = own?.position ?? moment.position;
+    input.disabled = !client.canControl || !duration;
+    setAttribute(input, "max", duration ?? 0);
+    input.valueAsNumber = position;
+    frame.style.setProperty(
+      "--filled",
+      `${(duration ? (100 * position) / duration : 0).toFixed(2)}%`,
     );
-    const spoken = `${elapsed.textContent} of ${formatTime(duration)}`;
-    if (slider.ariaValueText !== spoken) slider.ariaValueText = spoken;
+    setText(elapsed, formatTime(moment.track ? position : null));
+    setText(remaining, formatRemaining(position, duration));
+    setAttribute(
+      input,
+      "aria-valuetext",
+      `${elapsed.textContent} of ${duration === null ? "an unknown length" : formatTime(duration)}`,
+    );
   };
 }

@@ -32,7 +32,13 @@ export function transport(client) {
   repeat.onclick = () =>
     client.send({ type: "setRepeat", mode: NEXT_REPEAT[client.state?.repeat ?? "off"] });
 
+  /** @type {unknown[]} */
+  let drawnFrom = [];
   return (/** @type {Moment} */ { track, playing }) => {
+    const inputs = [client.state, client.me, track, playing];
+    if (inputs.every((input, index) => input === drawnFrom[index])) return;
+    drawnFrom = inputs;
+    element("open-scrubber", HTMLButtonElement).disabled = !track?.duration;
     const { controls, arranges } = client.rights;
     const { repeat: mode = "off", line = [], turn = null, options } = client.state ?? {};
     const turnHolder = line.find(({ id }) => id === turn)?.name;

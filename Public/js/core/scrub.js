@@ -1,0 +1,83 @@
+import { clamp } from "./statistics.js";
+
+/** In seconds a pixel. */
+export const FINEST = 0.01;
+/** A scrub that ends this many pixels from where it began is cancelled. */
+const DOT_REACH = 8;
+const LABEL_PIXELS = 76;
+/** In seconds, each with how many smaller steps it divides into. */
+const INTERVALS = [
+  [1, 10],
+  [2, 4],
+  [5, 5],
+  [10, 10],
+  [15, 3],
+  [30, 6],
+  [60, 6],
+  [120, 4],
+  [300, 5],
+  [600, 10],
+  [900, 3],
+  [1800, 6],
+  [3600, 6],
+  [7200, 4],
+  [21_600, 6],
+  [86_400, 4],
+];
+
+/** A timeline that slides under a fixed centre, at a zoom. */
+export class Scrub {
+  /** From 0, where the whole track shows wherever the centre is, to 1, the finest. */
+  zoom = 0;
+
+  /**
+   * @param {number} origin
+   * @param {number} duration
+   * @param {number} width In pixels.
+   */
+  constructor(origin, duration, width) {
+    this.origin = this.position = clamp(origin, 0, duration);
+    this.duration = duration;
+    this.width = width;
+  }
+
+  get secondsPerPixel() {
+    const coarsest = Math.max(this.duration / (this.width / 2), FINEST);
+    return coarsest * (FINEST / coarsest) ** this.zoom;
+  }
+
+  get isAtOrigin() {
+    return Math.abs(this.position - this.origin) <= DOT_REACH * this.secondsPerPixel;
+  }
+
+  /** @param {number} zoom */
+  zoomTo(zoom) {
+    this.zoom = clamp(zoom, 0, 1);
+  }
+
+  /** @param {number} pixels Forwards. */
+  advance(pixels) {
+    this.position = clamp(this.position + pixels * this.secondsPerPixel, 0, this.duration);
+  }
+
+  /** @param {number} time */
+  pixelOf(time) {
+    return this.width / 2 + (time - this.position) / this.secondsPerPixel;
+  }
+
+  /** Those in view. The major ones are far enough apart for a label each. */
+  get ticks() {
+    const least = LABEL_PIXELS * this.secondsPerPixel;
+    const [major, parts] = INTERVALS.find(([seconds]) => seconds >= least) ?? [
+      86_400 * Math.ceil(least / 86_400),
+      4,
+    ];
+    const [step, reach] = [major / parts, (this.width / 2 + LABEL_PIXELS) * this.secondsPerPixel];
+    const first = Math.ceil(Math.max(this.position - reach, 0) / step);
+    const last = Math.floor(Math.min(this.position + reach, this.duration) / step);
+    return Array.from({ length: last - first + 1 }, (_, index) => ({
+      time: ((first + index) * major) / parts,
+      isMajor: (first + index) % parts === 0,
+    }));
+  }
+}

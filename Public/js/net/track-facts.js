@@ -1,0 +1,55 @@
+/** @import { Waveform } from "../core/waveform.js" */
+/** @import { Track, TrackFacts } from "../wire/messages.js" */
+
+const ANSWERS_KEPT = 12;
+const OVERVIEW_POINTS = 2000;
+
+/** What a state does not say of a track, fetched once. A failure gives null, and is not kept. */
+export class TrackFactsStore {
+  /** @type {Map<string, Promise<any>>} */
+  #answers = new Map();
+  #api;
+
+  /** @param {import("./api.js").Api} api */
+  constructor(api) {
+    this.#api = api;
+  }
+
+  /**
+   * @param {Track} track
+   * @returns {Promise<TrackFacts | null>}
+   */
+  details(track) {
+    // The waveform's address changes whenever the file does.
+    return this.#once(`details ${track.waveform}`, () =>
+      this.#api.call("GET", `api/tracks/${track.id}`),
+    );
+  }
+
+  /**
+   * @param {Track} track
+   * @returns {Promise<Waveform | null>}
+   */
+  async overview(track) {
+    if (!track.analysed) return null;
+    return this.#once(track.waveform, () =>
+      this.#api.call("GET", track.waveform, { query: { points: OVERVIEW_POINTS } }),
+    );
+  }
+
+  /**
+   * @param {string} key
+   * @param {() => Promise<unknown>} load
+   */
+  #once(key, load) {
+    const forget = () => {
+      this.#answers.delete(key);
+      return null;
+    };
+    const answer = this.#answers.get(key) ?? load().catch(forget);
+    this.#answers.delete(key);
+    this.#answers.set(key, answer);
+    if (this.#answers.size > ANSWERS_KEPT) this.#answers.delete([...this.#answers.keys()][0]);
+    return answer;
+  }
+}

@@ -1,0 +1,62 @@
+import { coverElement } from "../cover.js";
+import { create } from "../dom.js";
+import { tabs } from "../tabs.js";
+import { aboutParts } from "./about.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+/** @import { TrackFactsStore } from "../../net/track-facts.js" */
+/** @import { Entry, Track } from "../../wire/messages.js" */
+
+export const COVER_PIXELS = 900;
+
+/** @param {Track | null} track */
+export function captionOf(track) {
+  if (!track)
+    return { title: "Nothing is playing", byline: "The queue is empty." };
+  return {
+    title: track.title,
+    byline: [track.artists.join(", "), track.album].filter(Boolean).join(" · "),
+  };
+}
+
+/**
+ * One track, with a tab for its cover and one about it.
+ * @param {TuttiClient} client
+ * @param {TrackFactsStore} store
+ * @param {() => Entry} entry As it is now.
+ */
+export function cardElement(client, store, entry) {
+  const { track } = entry();
+  const { title, byline } = captionOf(track);
+  const art = create("div", { className: "art", role: "tabpanel", ariaLabel: "Player" }, [
+    coverElement(client.api, track, COVER_PIXELS),
+  ]);
+  const about = create("div", {
+    className: "about rows",
+    role: "tabpanel",
+    ariaLabel: "About",
+    tabIndex: 0,
+  });
+  const bar = create(
+    "div",
+    { className: "tabs", hidden: !track },
+    ["Player", "About"].map((name) => {
+      const tab = create("button", { type: "button" }, [name]);
+      tab.dataset.tab = name.toLowerCase();
+      return tab;
+    }),
+  );
+  const caption = create("div", { className: "caption" }, [
+    create("h1", { dir: "auto", title }, [title]),
+    create("p", { dir: "auto" }, [byline]),
+  ]);
+  const card = create("article", { className: "track-card" }, [bar, art, about, caption]);
+  tabs(bar, async (name) => {
+    card.dataset.shows = name;
+    about.hidden = name !== "about";
+    if (about.hidden || !track) return;
+    if (!about.hasChildNodes()) about.append(create("p", { className: "hint" }, ["Loading…"]));
+    about.replaceChildren(...aboutParts(client, entry(), await store.details(track)));
+  })("player");
+  return card;
+}

@@ -1,0 +1,154 @@
+import { coverElement } from "../cover.js";
+import { element, setAttribute, setText } from "../dom.js";
+import { tintFrom } from "../tint.js";
+import { COVER_PIXELS, captionOf, cardElement } from "./card.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+/** @import { Moment } from "../../core/timeline.js" */
+/** @import { Entry } from "../../wire/messages.js" */
+
+const PEEK_MS = 4000;
+
+/** The current track's card between its neighbours', and the page dots. */
+export class Cards {
+  /** @type {Map<string, { card: HTMLElement, entry: Entry }>} */
+  #cards = new Map();
+  /** @type {(Entry | null)[]} */
+  #entries = [];
+  /** @type {unknown[]} */
+  #drawnFrom = [];
+  /** @type {HTMLElement | null} */
+  #current = null;
+  #peekTimer = 0;
+  #deck = element("deck", HTMLElement);
+  #dots = [...element("dots", HTMLElement).querySelectorAll("button")];
+  #client;
+  #store;
+
+  /**
+   * @param {TuttiClient} client
+   * @param {import("../../net/track-facts.js").TrackFactsStore} store
+   */
+  constructor(client, store) {
+    this.#client = client;
+    this.#store = store;
+    for (const [index, dot] of this.#dots.entries()) dot.onclick = () => this.#visit(index - 1);
+  }
+
+  /** @param {number} step -1 for the previous card, and 1 for the next. */
+  has(step) {
+    const isEndless = step > 0 && this.#client.state?.options.autoplay && this.#mayGo(step);
+    return Boolean(this.#entries[step + 1] || isEndless);
+  }
+
+  /** @param {number | null} pixels Null when it is let go. */
+  drag(pixels) {
+    this.#deck.classList.toggle("held", pixels !== null);
+    this.#deck.style.setProperty("--drag", `${pixels ?? 0}px`);
+  }
+
+  /**
+   * Takes the room there, if this member may.
+   * @param {number} step
+   */
+  async go(step) {
+    if (!this.has(step) || !this.#mayGo(step)) return;
+    if (this.#entries[step + 1]) this.#show(step);
+    await this.#client.send({
+      type: step > 0 ? "next" : "previous",
+      from: this.#client.moment?.entry,
+    });
+    this.#show(0);
+  }
+
+  /** @param {Moment} moment */
+  draw({ entry, track }) {
+    const { state } = this.#client;
+    if (!state || (this.#drawnFrom[0] === state && this.#drawnFrom[1] === entry)) return;
+    this.#drawnFrom = [state, entry];
+    const stated = { id: state.entry ?? 0, track: state.track, addedBy: state.addedBy };
+    // Without a connection, the timeline can run on past the last state.
+    const row =
+      entry === state.entry
+        ? [state.neighbours.previous, stated, state.neighbours.next]
+        : [stated, { id: entry ?? 0, track, addedBy: null }, null];
+    this.#entries = row.map((each, index) => (index !== 1 && each?.id === entry ? null : each));
+    const old = this.#cards;
+    this.#cards = new Map();
+    // The current one and the next get their old cards first, which then slide rather than jump.
+    for (const place of [0, 1, -1]) this.#place(place, old);
+    for (const [key, { card }] of old) if (!this.#cards.has(key)) card.remove();
+    this.#dots[0].disabled = !this.has(-1);
+    this.#dots[2].disabled = !this.has(1);
+  }
+
+  /**
+   * @param {number} place
+   * @param {Map<string, { card: HTMLElement, entry: Entry }>} old
+   */
+  #place(place, old) {
+    const entry = this.#entries[place + 1];
+    if (!entry) return;
+    let key = JSON.stringify([entry.id, captionOf(entry.track), entry.track?.cover]);
+    if (this.#cards.has(key)) key += " again";
+    const card =
+      old.get(key)?.card ??
+      this.#deck.appendChild(
+        cardElement(this.#client, this.#store, () => this.#cards.get(key)?.entry ?? entry),
+      );
+    this.#cards.set(key, { card, entry });
+    card.style.setProperty("--place", String(place));
+    card.dataset.place = String(place);
+    card.inert = this.#deck.style.getPropertyValue("--shown") !== String(place);
+    const [title, byline] = card.querySelectorAll(".caption > *");
+    [title.id, byline.id] = place === 0 ? ["title", "byline"] : ["", ""];
+    if (place !== 0 || card === this.#current) return;
+    this.#current = card;
+    this.#show(0);
+    this.#announce(entry, /** @type {HTMLElement} */ (card.querySelector(".cover")));
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {HTMLElement} cover
+   */
+  #announce({ track }, cover) {
+    const { title, byline } = captionOf(track);
+    tintFrom(cover);
+    for (const prefix of ["mini", "tv"]) {
+      element(`${prefix}-art`, HTMLElement).replaceChildren(
+        coverElement(this.#client.api, track, COVER_PIXELS),
+      );
+      setText(element(`${prefix}-title`, HTMLElement), title);
+      setText(element(`${prefix}-byline`, HTMLElement), byline);
+    }
+    document.title = track ? `${title} · Tutti` : "Tutti";
+  }
+
+  /** @param {number} step */
+  #mayGo(step) {
+    const { controls, arranges } = this.#client.rights;
+    return step > 0 ? controls : step < 0 && arranges;
+  }
+
+  /** @param {number} step */
+  #visit(step) {
+    if (this.#mayGo(step)) return this.go(step);
+    this.#show(step);
+    const endPeek = () => {
+      const isReading = this.#deck.querySelector(`[data-place="${step}"][data-shows="about"]`);
+      if (isReading) this.#peekTimer = setTimeout(endPeek, PEEK_MS);
+      else this.#show(0);
+    };
+    if (step !== 0) this.#peekTimer = setTimeout(endPeek, PEEK_MS);
+  }
+
+  /** @param {number} step */
+  #show(step) {
+    clearTimeout(this.#peekTimer);
+    this.#deck.style.setProperty("--shown", String(step));
+    for (const [index, dot] of this.#dots.entries())
+      setAttribute(dot, "aria-current", index - 1 === step);
+    for (const { card } of this.#cards.values()) card.inert = card.dataset.place !== String(step);
+  }
+}

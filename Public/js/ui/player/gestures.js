@@ -1,0 +1,64 @@
+import { element } from "../dom.js";
+
+const LONG_PRESS_MS = 350;
+/** In pixels: how far a finger may wander before it has moved. */
+const SLOP = 10;
+/** A swipe counts past this share of the width, or if it is this quick, in pixels a millisecond. */
+const SWIPE_SHARE = 0.25;
+const FLICK_SPEED = 0.5;
+const FLICK_PIXELS = 40;
+/** A drag towards nothing moves the card only this much. */
+const RESISTANCE = 0.2;
+
+/**
+ * Tells a swipe of the cards from a long press on the cover.
+ * @param {import("./cards.js").Cards} cards
+ * @param {(press: PointerEvent) => boolean} onLongPress Returns whether it takes the pointer over.
+ */
+export function deckGestures(cards, onLongPress) {
+  const deck = element("deck", HTMLElement);
+  /** @type {PointerEvent | null} */
+  let press = null;
+  let [timer, isSwiping] = [0, false];
+
+  function end() {
+    clearTimeout(timer);
+    [press, isSwiping] = [null, false];
+    cards.drag(null);
+  }
+
+  deck.addEventListener("pointerdown", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const isSelecting = event.pointerType === "mouse" && target.closest(".about");
+    if (!event.isPrimary || event.button !== 0 || isSelecting || target.closest(".tabs")) return;
+    press = event;
+    if (target.closest('[data-place="0"] .art'))
+      timer = setTimeout(() => onLongPress(event) && end(), LONG_PRESS_MS);
+  });
+  addEventListener("pointermove", (event) => {
+    if (event.pointerId !== press?.pointerId) return;
+    const [across, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    if (!isSwiping) {
+      if (Math.hypot(across, down) < SLOP) return;
+      if (Math.abs(down) > Math.abs(across)) return end();
+      clearTimeout(timer);
+      isSwiping = true;
+    }
+    cards.drag(across * (cards.has(-Math.sign(across)) ? 1 : RESISTANCE));
+  });
+  addEventListener("pointerup", (event) => {
+    if (event.pointerId !== press?.pointerId) return;
+    const across = event.clientX - press.clientX;
+    const isFlick =
+      Math.abs(across) > Math.max(FLICK_PIXELS, FLICK_SPEED * (event.timeStamp - press.timeStamp));
+    const counts = isSwiping && (isFlick || Math.abs(across) > SWIPE_SHARE * deck.clientWidth);
+    end();
+    if (counts) cards.go(-Math.sign(across));
+  });
+  addEventListener("pointercancel", (event) => event.pointerId === press?.pointerId && end());
+  // A phone would offer to save the picture.
+  deck.addEventListener(
+    "contextmenu",
+    (event) => /** @type {Element} */ (event.target).closest(".art") && event.preventDefault(),
+  );
+}

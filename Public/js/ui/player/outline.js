@@ -1,0 +1,81 @@
+import { levelOf } from "../../core/waveform.js";
+import { create, element, watch } from "../dom.js";
+import { drawing } from "../icons.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+/** @import { Waveform } from "../../core/waveform.js" */
+/** @import { Track } from "../../wire/messages.js" */
+
+const BARS = 72;
+/** More marks than this would only shade the slider. */
+const MOST_MARKS = 100;
+
+/**
+ * What the slider shows besides the position: the waveform, chapters, and other people's scrubs.
+ * @param {TuttiClient} client
+ * @param {import("../../net/track-facts.js").TrackFactsStore} store
+ */
+export function outline(client, store) {
+  const [wave, chapters, scrubs] = ["wave", "chapter-marks", "scrub-marks"].map((id) =>
+    element(id, HTMLElement),
+  );
+  /** @type {Track | null | undefined} */
+  let shown;
+  let look = "";
+
+  /**
+   * @param {number} position
+   * @param {(Node | string)[]} children
+   */
+  function mark(position, children) {
+    const made = create("span", {}, children);
+    made.style.setProperty("--at", String(Math.min(position / (shown?.duration || Infinity), 1)));
+    return made;
+  }
+
+  watch(
+    client,
+    () => [client.party.tally],
+    () => {
+      const others = client.party.tally?.scrubs.filter(({ by }) => by.id !== client.me?.id) ?? [];
+      scrubs.replaceChildren(
+        ...others.map(({ by, position }) => mark(position, [create("bdi", {}, [by.name])])),
+      );
+    },
+  );
+
+  return async (/** @type {Track | null} */ track) => {
+    if (track === shown) return;
+    shown = track;
+    const wanted = [track?.waveform, track?.analysed, track?.duration].join();
+    if (wanted === look) return;
+    look = wanted;
+    wave.replaceChildren(bars(null), bars(null));
+    chapters.replaceChildren();
+    if (!track) return;
+    const [waveform, facts] = await Promise.all([store.overview(track), store.details(track)]);
+    if (look !== wanted) return;
+    wave.replaceChildren(bars(waveform), bars(waveform));
+    const starts =
+      facts?.chapters.filter(({ start }) => start > 0 && start < (track.duration ?? 0)) ?? [];
+    if (starts.length <= MOST_MARKS)
+      chapters.replaceChildren(...starts.map(({ start }) => mark(start, [])));
+  };
+}
+
+/** @param {Waveform | null} waveform A plain line without one. */
+function bars(waveform) {
+  const span = (waveform?.to ?? 0) / BARS;
+  const levels = Array.from(
+    { length: BARS },
+    (_, bar) => levelOf(waveform, bar * span, (bar + 1) * span) ?? 0,
+  );
+  const loudest = Math.max(...levels, 0.01);
+  const strokes = levels.map((level, bar) => {
+    const half = Math.max((14 * level) / loudest, 1).toFixed(1);
+    return `M${bar + 0.2} -${half}h0.6V${half}h-0.6z`;
+  });
+  const svg = drawing(`0 -16 ${BARS} 32`, waveform ? strokes.join("") : `M0 -2H${BARS}V2H0z`);
+  svg.setAttribute("preserveAspectRatio", "none");
+  return svg;
+}

@@ -1,0 +1,123 @@
+import { formatExactTime, formatTime } from "../../core/format.js";
+import { chapterAt, levelOf } from "../../core/waveform.js";
+import { freshSheet } from "../canvas.js";
+import { coverElement } from "../cover.js";
+import { element, setAttribute, setText } from "../dom.js";
+import { COVER_PIXELS } from "./card.js";
+
+/** @import { Scrub } from "../../core/scrub.js" */
+/** @import { Waveform } from "../../core/waveform.js" */
+/** @import { Chapter, Track } from "../../wire/messages.js" */
+
+/**
+ * @typedef {object} Scene
+ * @property {Scrub} scrub
+ * @property {Track} track
+ * @property {Chapter[]} chapters
+ * @property {Waveform | null} overview
+ * @property {Waveform | null} closeUp
+ */
+
+const BAR_PITCH = 3;
+const PICTURE_PIXELS = 192;
+/** The preview shows this many pixels of the timeline, and at most this many seconds. */
+const PREVIEW_PIXELS = 200;
+const LONGEST_PREVIEW = 120;
+
+/** @param {Scrub} scrub */
+export function previewSeconds(scrub) {
+  return Math.min(PREVIEW_PIXELS * scrub.secondsPerPixel, LONGEST_PREVIEW);
+}
+
+/**
+ * @param {import("../../net/api.js").Api} api
+ * @param {Scene} scene
+ */
+export function drawScrubber(api, scene) {
+  const { scrub, track, chapters } = scene;
+  const chapter = chapterAt(chapters, scrub.position);
+  const picture = element("scrub-picture", HTMLElement);
+  const look = `${track.id} ${chapter?.picture}`;
+  if (picture.dataset.look !== look) {
+    picture.dataset.look = look;
+    picture.replaceChildren(
+      chapter?.picture
+        ? coverElement(api, { ...track, cover: chapter.picture }, PICTURE_PIXELS)
+        : coverElement(api, track, COVER_PIXELS),
+    );
+  }
+  const time = formatExactTime(scrub.position);
+  setText(element("scrub-chapter", HTMLElement), chapter?.title || track.title);
+  setText(element("scrub-time", HTMLElement), time);
+  setText(
+    element("scrub-hint", HTMLElement),
+    scrub.isAtOrigin ? "At the dot, nothing changes" : "The room will go here",
+  );
+  const timeline = element("timeline", HTMLCanvasElement);
+  setAttribute(timeline, "aria-valuemax", scrub.duration);
+  setAttribute(timeline, "aria-valuenow", scrub.position);
+  setAttribute(timeline, "aria-valuetext", [time, chapter?.title].filter(Boolean).join(", "));
+  drawTimeline(timeline, scene);
+  drawCloseUp(element("scrub-wave", HTMLCanvasElement), scene);
+}
+
+/**
+ * @param {HTMLCanvasElement} canvas
+ * @param {Scene} scene
+ */
+function drawTimeline(canvas, { scrub, chapters }) {
+  const { pen, width, height, colour } = freshSheet(canvas);
+  const [line, centre] = [height / 2 - 8, width / 2];
+  const [start, end] = [
+    Math.max(scrub.pixelOf(0), 0),
+    Math.min(scrub.pixelOf(scrub.duration), width),
+  ];
+  pen.fillStyle = colour("muted");
+  pen.font = "12px system-ui, sans-serif";
+  pen.textAlign = "center";
+  for (const { time, isMajor } of scrub.ticks) {
+    const x = scrub.pixelOf(time);
+    pen.fillRect(x - 0.5, line + 8, 1, isMajor ? 12 : 5);
+    if (isMajor) pen.fillText(formatTime(time), x, line + 34);
+  }
+  for (const chapter of chapters) pen.fillRect(scrub.pixelOf(chapter.start) - 1, line - 12, 2, 7);
+  pen.fillStyle = colour("edge");
+  pen.fillRect(centre, line - 2, end - centre, 4);
+  pen.fillStyle = colour("accent");
+  pen.fillRect(start, line - 2, centre - start, 4);
+  pen.fillRect(centre - 1, 0, 2, line + 20);
+  pen.fillStyle = colour("text");
+  pen.beginPath();
+  pen.arc(scrub.pixelOf(scrub.origin), line, scrub.isAtOrigin ? 8 : 5, 0, 2 * Math.PI);
+  pen.fill();
+}
+
+/**
+ * Each bar comes from the finest data that covers its own time, so nothing shown is ever stale.
+ * @param {HTMLCanvasElement} canvas
+ * @param {Scene} scene
+ */
+function drawCloseUp(canvas, { scrub, overview, closeUp }) {
+  const { pen, width, height, colour } = freshSheet(canvas);
+  const [past, future] = [colour("accent"), colour("edge")];
+  const step = (previewSeconds(scrub) * BAR_PITCH) / width;
+  const loudest = Math.max(...(overview?.peaks ?? []), 1) / 255;
+  const reach = Math.ceil(width / BAR_PITCH / 2) + 1;
+  const middle = Math.floor(scrub.position / step);
+  for (
+    let bar = Math.max(middle - reach, 0);
+    bar <= middle + reach && bar * step < scrub.duration;
+    bar++
+  ) {
+    const [start, end] = [bar * step, (bar + 1) * step];
+    const level = levelOf(closeUp, start, end) ?? levelOf(overview, start, end) ?? 0;
+    const tall = Math.max(Math.min(level / loudest, 1) * height, 2);
+    pen.fillStyle = start < scrub.position ? past : future;
+    pen.fillRect(
+      width / 2 + ((start - scrub.position) / step) * BAR_PITCH,
+      (height - tall) / 2,
+      BAR_PITCH - 1,
+      tall,
+    );
+  }
+}

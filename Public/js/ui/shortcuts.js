@@ -1,0 +1,77 @@
+import { clamp } from "../core/statistics.js";
+import { create, element } from "./dom.js";
+import { openSheet } from "./sheet.js";
+import { showView } from "./views.js";
+
+const VOLUME_STEP = 0.05;
+
+/**
+ * The keys that work anywhere on the page, and the sheet that lists them.
+ * @param {import("../client.js").TuttiClient} client
+ */
+export function shortcuts(client) {
+  const sheet = element("help", HTMLDialogElement);
+  const enabled = element("use-shortcuts", HTMLInputElement);
+  const press = (/** @type {string} */ id) => () => element(id, HTMLButtonElement).click();
+  const steer = (/** @type {() => unknown} */ act) => () =>
+    client.canControl ? act() : client.notify("Someone else controls the music.");
+  const seek = (/** @type {number} */ by) => steer(() => client.send({ type: "seek", by }));
+  const turn = (/** @type {number} */ by) => () =>
+    client.setVolume(clamp(client.volume + by, 0, 1));
+  const enter = (/** @type {string} */ view, /** @type {string} */ id) => () => {
+    if (element(view, HTMLElement).hidden) return;
+    if (element(view, HTMLElement).clientHeight === 0) showView(view);
+    element(id, HTMLElement).focus();
+  };
+  /** @type {[keys: string[], meaning: string, ...acts: (() => unknown)[]][]} */
+  const table = [
+    [[" "], "Play or pause", steer(press("toggle"))],
+    [["ArrowLeft", "ArrowRight"], "Back or forward 5 s", seek(-5), seek(5)],
+    [["p", "n"], "Previous or next track", steer(press("previous")), steer(press("next"))],
+    [["s"], "Scrub precisely", steer(press("open-scrubber"))],
+    [["-", "+"], "Quieter or louder", turn(-VOLUME_STEP), turn(VOLUME_STEP)],
+    [["m"], "Mute this device", press("mute")],
+    [["/"], "Search the library", enter("library", "search")],
+    [["c"], "Chat", enter("chat", "chat-text")],
+    [["i"], "Invite", press("open-invite")],
+    [["t"], "TV display", press("open-tv")],
+    [["?"], "These shortcuts", () => openSheet(sheet)],
+  ];
+  /** @type {Record<string, string>} */
+  const names = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
+  element("shortcuts", HTMLElement).append(
+    ...table.flatMap(([keys, meaning]) => [
+      create(
+        "dt",
+        {},
+        keys.map((key) => create("kbd", {}, [names[key] ?? key.toUpperCase()])),
+      ),
+      create("dd", {}, [meaning]),
+    ]),
+  );
+  element("open-help", HTMLButtonElement).onclick = () => openSheet(sheet);
+  enabled.checked = client.store.get("shortcuts") !== "false";
+  enabled.onchange = () => client.store.set("shortcuts", String(enabled.checked));
+
+  addEventListener("keydown", (event) => {
+    const target = /** @type {Element} */ (event.target);
+    const key =
+      event.key === "=" ? "+" : event.key?.length === 1 ? event.key.toLowerCase() : event.key;
+    const isTaken =
+      event.defaultPrevented ||
+      event.ctrlKey ||
+      event.metaKey ||
+      event.altKey ||
+      document.querySelector("dialog[open]") ||
+      target.closest('select, input:not([type="range"], [type="checkbox"])') ||
+      (key === " " && target.closest('button, summary, [type="checkbox"]')) ||
+      (key?.startsWith("Arrow") && target.closest("input"));
+    if (isTaken || !enabled.checked || document.body.dataset.phase !== "inside") return;
+    for (const [keys, , ...acts] of table) {
+      if (!keys.includes(key)) continue;
+      event.preventDefault();
+      // Only the keys that move something by a step repeat.
+      if (!event.repeat || /Arrow|[-+]/.test(key)) acts[keys.indexOf(key)]();
+    }
+  });
+}

@@ -1,0 +1,19 @@
+/** A browser that will play unasked takes this long to say so. */
+const GRACE_MS = 500;
+
+/**
+ * The button that a browser needs pressed before it plays sound. It imports nothing, as sound
+ * should not wait for the rest of the page.
+ * @param {import("../client.js").TuttiClient} client
+ */
+export function tapToListen(client) {
+  const button = /** @type {HTMLElement} */ (document.getElementById("tap"));
+  const show = () => {
+    button.hidden = !client.needsTap || !client.state || client.connection.status === "refused";
+  };
+  button.onclick = () => client.allowSound();
+  setTimeout(() => {
+    client.addEventListener("change", show);
+    show();
+  }, GRACE_MS);
+}

@@ -1,0 +1,36 @@
+import { dominantColour } from "../core/artwork.js";
+import { create, element } from "./dom.js";
+
+const SAMPLE_PIXELS = 24;
+/** In percent. The design tokens keep their contrast up to here. */
+const STRONGEST_TINT = 42;
+
+/** @type {HTMLElement | null} */
+let latest = null;
+
+/**
+ * Gives the page the colour of a cover, or of its placeholder if it has no picture.
+ * @param {HTMLElement} cover
+ */
+export async function tintFrom(cover) {
+  latest = cover;
+  const image = cover.querySelector("img");
+  const hasPicture = await image?.decode().then(
+    () => true,
+    () => false,
+  );
+  if (latest !== cover) return;
+  let colour = { hue: Number(cover.style.getPropertyValue("--art-hue")) + 20, strength: 1 };
+  const pen = create("canvas", { width: SAMPLE_PIXELS, height: SAMPLE_PIXELS }).getContext("2d", {
+    willReadFrequently: true,
+  });
+  if (image && hasPicture && pen) {
+    pen.drawImage(image, 0, 0, SAMPLE_PIXELS, SAMPLE_PIXELS);
+    colour = dominantColour(pen.getImageData(0, 0, SAMPLE_PIXELS, SAMPLE_PIXELS).data);
+  }
+  const root = document.documentElement;
+  root.style.setProperty("--hue", String(colour.hue));
+  root.style.setProperty("--tint", `${Math.round(STRONGEST_TINT * colour.strength)}%`);
+  element("theme-colour", HTMLMetaElement).content =
+    getComputedStyle(root).getPropertyValue("--page");
+}
