@@ -17,11 +17,16 @@ final class Download {
   ) -> Int {
     guard let reference else { return 0 }
     let download = Unmanaged<Download>.fromOpaque(reference).takeUnretainedValue()
-    guard count <= download.limit - download.bytes.count else {
-      download.isTooLarge = true
-      return 0
+    return download.append(UnsafeRawBufferPointer(start: start, count: count)) ? count : 0
+  }
+
+  /// False, with nothing taken, if the body would pass its limit.
+  func append(_ piece: UnsafeRawBufferPointer) -> Bool {
+    guard piece.count <= limit - bytes.count else {
+      isTooLarge = true
+      return false
     }
-    download.bytes += UnsafeRawBufferPointer(start: start, count: count)
-    return count
+    bytes += piece
+    return true
   }
 }

@@ -1,0 +1,74 @@
+import CCurl
+import Core
+import Posix
+
+/// Owns a libcurl easy handle, and the memory that the handle points to.
+final class EasyHandle {
+  let raw: UnsafeMutableRawPointer
+  private let errorBuffer: UnsafeMutablePointer<CChar>
+  private var headerList: UnsafeMutablePointer<curl_slist>?
+
+  init() throws(Failure) {
+    // This starts the library too, which is safe on any thread since version 7.84.
+    guard let raw = curl_easy_init() else { throw Failure("libcurl cannot start") }
+    self.raw = raw
+    errorBuffer = .allocate(capacity: Int(CURL_ERROR_SIZE))
+    errorBuffer.initialize(to: 0)
+  }
+
+  deinit {
+    curl_easy_cleanup(raw)
+    curl_slist_free_all(headerList)
+    errorBuffer.deallocate()
+  }
+
+  /// libcurl's account of the last failure, if it gave one. It may quote the URL or the server.
+  var explanation: String { String(cString: errorBuffer) }
+
+  /// Sets up one HTTP or HTTPS request, with no proxy. Redirects, cookies and `.netrc` stay off, as
+  /// they are by default.
+  func prepare(url: String, headers: [String]) throws(Failure) {
+    guard headers.allSatisfy({ $0.utf8.allSatisfy { $0 >= 0x20 } }) else {
+      throw Failure("a header holds a control character")
+    }
+    headerList = headers.reduce(headerList) { curl_slist_append($0, $1) }
+    try set(CURLOPT_PROTOCOLS_STR, text: "http,https")
+    try set(CURLOPT_PROXY, text: "")
+    try set(CURLOPT_NOSIGNAL, to: 1)
+    try set(CURLOPT_URL, text: url)
+    try set(CURLOPT_HTTPHEADER, pointer: headerList)
+    try set(CURLOPT_ERRORBUFFER, pointer: errorBuffer)
+  }
+
+  /// Forgets every option, but keeps the connection.
+  func reset() {
+    curl_easy_reset(raw)
+    curl_slist_free_all(headerList)
+    headerList = nil
+    errorBuffer.pointee = 0
+  }
+
+  func set(_ option: CURLoption, to number: Int) throws(Failure) {
+    try check(tutti_curl_set_number(raw, option, number))
+  }
+
+  /// For the time limits in milliseconds.
+  func set(_ option: CURLoption, to limit: TimeSpan) throws(Failure) {
+    // To libcurl, 0 means no limit.
+    try set(option, to: max(Int(clamping: limit.nanoseconds / 1_000_000), 1))
+  }
+
+  func set(_ option: CURLoption, text: UnsafePointer<CChar>?) throws(Failure) {
+    try check(tutti_curl_set_text(raw, option, text))
+  }
+
+  func set(_ option: CURLoption, pointer: UnsafeMutableRawPointer?) throws(Failure) {
+    try check(tutti_curl_set_pointer(raw, option, pointer))
+  }
+
+  func check(_ result: CURLcode) throws(Failure) {
+    guard result != CURLE_OK else { return }
+    let text = explanation.isEmpty ? String(cString: curl_easy_strerror(result)) : explanation
+    throw Failure(text.plainLine(limit: 300))
+  }
+}
