@@ -18,6 +18,20 @@ static inline CURLcode tutti_curl_set_writer(CURL *easy, curl_write_callback wri
   return curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, writer);
 }
 
+static inline CURLcode tutti_curl_set_header_reader(CURL *easy, curl_write_callback reader) {
+  return curl_easy_setopt(easy, CURLOPT_HEADERFUNCTION, reader);
+}
+
+static inline CURLcode tutti_curl_set_socket_opener(CURL *easy, curl_opensocket_callback opener) {
+  return curl_easy_setopt(easy, CURLOPT_OPENSOCKETFUNCTION, opener);
+}
+
+static inline long tutti_curl_errno(CURL *easy) {
+  long code = 0;
+  curl_easy_getinfo(easy, CURLINFO_OS_ERRNO, &code);
+  return code;
+}
+
 static inline long tutti_curl_status(CURL *easy) {
   long status = 0;
   curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);

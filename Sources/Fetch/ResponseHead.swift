@@ -1,0 +1,70 @@
+import CCurl
+
+/// A response's status and headers.
+struct ResponseHead {
+  /// A valid `Content-Range`, of a file of known length or not.
+  struct Part: Equatable {
+    let bytes: Range<Int>
+    let total: Int?
+  }
+
+  private static let retryAfterLimit = 24 * 60 * 60
+
+  var status = 0
+  /// By name in lower case. As bytes, because a `Location` need not be UTF-8.
+  private(set) var fields: [String: [UInt8]] = [:]
+
+  /// Of several headers with one name, the last counts.
+  mutating func add(line: some Collection<UInt8>) {
+    guard let colon = line.firstIndex(of: UInt8(ascii: ":")) else { return }
+    let name = String(decoding: line[..<colon], as: UTF8.self).lowercased()
+    fields[name] = line[colon...].dropFirst().trimmed
+  }
+
+  subscript(name: String) -> String? { fields[name].map { String(decoding: $0, as: UTF8.self) } }
+
+  var validators: Validators {
+    Validators(entityTag: self["etag"], lastModified: self["last-modified"]).sanitized
+  }
+
+  /// Such a body marks its own end, so a dropped connection cannot pass for one.
+  var isChunked: Bool { self["transfer-encoding"]?.lowercased().hasSuffix("chunked") ?? false }
+
+  /// Hosts put all sorts in `Content-Encoding`, such as "UTF-8", so only real codings count.
+  var isCompressed: Bool {
+    let coding = self["content-encoding"]?.lowercased()
+    return ["gzip", "x-gzip", "deflate", "br", "zstd"].contains(coding)
+  }
+
+  var length: Int? { isChunked ? nil : self["content-length"].flatMap(Self.number) }
+
+  var part: Part? {
+    let words = self["content-range"]?.lowercased().split { " =-/".contains($0) } ?? []
+    guard words.count == 4, words[0] == "bytes",
+      let first = Self.number(words[1]), let last = Self.number(words[2])
+    else { return nil }
+    let total = Self.number(words[3])
+    guard first <= last, last < total ?? .max else { return nil }
+    let bytes = first..<last + 1
+    return length == nil || length == bytes.count ? Part(bytes: bytes, total: total) : nil
+  }
+
+  /// In seconds from `now`, which is in seconds since 1970.
+  func retryAfter(now: Int) -> Int? {
+    guard let text = self["retry-after"] else { return nil }
+    if let seconds = Self.number(text) { return min(seconds, Self.retryAfterLimit) }
+    let date = curl_getdate(text, nil)
+    return date < 0 ? nil : min(max(date - now, 0), Self.retryAfterLimit)
+  }
+
+  /// Digits only. It saturates, so that an absurd number is over every limit.
+  private static func number(_ text: some StringProtocol) -> Int? {
+    let digits = UInt8(ascii: "0")...UInt8(ascii: "9")
+    return !text.isEmpty && text.utf8.allSatisfy(digits.contains) ? Int(text) ?? .max : nil
+  }
+}
+
+extension Collection<UInt8> {
+  /// Without spaces and control characters at either end.
+  var trimmed: [UInt8] { drop { $0 <= 0x20 }.reversed().drop { $0 <= 0x20 }.reversed() }
+}

@@ -1,0 +1,38 @@
+/// The way from an address through its redirects. libcurl could follow them, but would not tell
+/// which were permanent.
+struct Route {
+  private static let redirectLimit = 10
+
+  private let start: WebAddress
+  private(set) var current: WebAddress
+  private(set) var movedTo: WebAddress?
+  private(set) var redirects = 0
+  private var isPermanent = true
+
+  init(from address: String) throws(FetchError) {
+    guard let start = WebAddress(address.utf8) else {
+      throw FetchError(kind: .badAddress, reason: "it is not an http or https address")
+    }
+    (self.start, current) = (start, start)
+  }
+
+  /// False if `head` is no redirect.
+  mutating func follow(_ head: ResponseHead) throws(FetchError) -> Bool {
+    guard [301, 302, 303, 307, 308].contains(head.status), let location = head.fields["location"]
+    else { return false }
+    guard redirects < Self.redirectLimit else {
+      throw FetchError(
+        kind: .tooManyRedirects,
+        reason: "\(start.host) redirects more than \(Self.redirectLimit) times")
+    }
+    guard let next = WebAddress(location, base: current) else {
+      throw FetchError(
+        kind: .badAddress, reason: "\(current.host) redirects to no http or https address")
+    }
+    redirects += 1
+    current = next.borrowingLogin(from: start)
+    isPermanent = isPermanent && [301, 308].contains(head.status)
+    if isPermanent { movedTo = current }
+    return true
+  }
+}
