@@ -78,6 +78,7 @@ let package = Package(
     tests(of: "Library", using: ["Core", "Media", "Posix", "TestSupport"]),
     tests(of: "Store", using: ["Core", "Crypto", "Library", "Media", "Posix", "TestSupport"]),
     tests(of: "Server", using: ["Core", "Transport"]),
+    tests(of: "Fetch", using: ["Core", "Posix"]),
     tests(of: "Remote", using: ["Core", "Posix", "Wire"]),
     .target(
       name: "TestSupport", dependencies: ["Audio", "Core", "Media", "Posix"],
