@@ -47,6 +47,7 @@ let package = Package(
     module("Demo", uses: ["Audio", "Core", "Posix"]),
     module("Store", uses: ["Core", "Crypto", "Library", "Media", "Posix", "CSQLite"]),
     module("Transport", uses: ["Core", "Crypto", "Posix", "CWebSockets", "CZlib"]),
+    module("Feeds", uses: ["Core", "Posix", "Wire", "CXML2"]),
     module("Fetch", uses: ["Core", "Posix", "CCurl"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
     module("Posix"),
@@ -68,6 +69,7 @@ let package = Package(
     cLibrary("CUtf8proc", debianPackage: "libutf8proc-dev"),
     cLibrary("CVorbisFile", debianPackage: "libvorbis-dev"),
     cLibrary("CWebSockets", debianPackage: "libwebsockets-dev"),
+    .systemLibrary(name: "CXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
     cLibrary("CZlib", debianPackage: "zlib1g-dev"),
     .target(name: "CTagLib", linkerSettings: [.linkedLibrary("tag")]),
 
@@ -77,6 +79,7 @@ let package = Package(
     tests(of: "Media", using: ["Audio", "Core", "Posix", "TestSupport"]),
     tests(of: "Library", using: ["Core", "Media", "Posix", "TestSupport"]),
     tests(of: "Store", using: ["Core", "Crypto", "Library", "Media", "Posix", "TestSupport"]),
+    tests(of: "Feeds", using: ["Core", "Posix", "Wire"]),
     tests(of: "Server", using: ["Core", "Transport"]),
     tests(of: "Fetch", using: ["Core", "Posix"]),
     tests(of: "Remote", using: ["Core", "Posix", "Wire"]),

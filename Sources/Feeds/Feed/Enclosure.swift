@@ -1,0 +1,62 @@
+/// A file attached to an item, which may be its audio.
+struct Enclosure {
+  private enum Fit: Comparable { case unknown, otherAudio, playable }
+
+  static let playableExtensions: Set = ["mp3", "m4a", "m4b", "aac", "ogg", "oga", "opus", "flac"]
+  private static let playableSubtypes = playableExtensions.union([
+    "mpeg", "mpeg3", "mpg", "mp4", "vorbis",
+  ])
+  private static let otherAudioExtensions: Set = ["wav", "aif", "aiff", "wma", "mka", "mp2"]
+  private static let silentExtensions: Set = [
+    "jpg", "jpeg", "png", "gif", "webp", "pdf", "epub", "zip", "torrent", "txt", "html", "mp4",
+    "m4v", "mov", "webm",
+  ]
+
+  let address: String
+  let duration: Bytes?
+  private let fit: Fit
+
+  /// The first of those most likely to play.
+  static func best(in item: Element, base: String?) -> Enclosure? {
+    let links = item.all("link").filter { $0["rel"]?.lowercased() == "enclosure" }
+    let media = ([item] + item.all("media:group")).flatMap { $0.all("media:content") }
+    let alternates = item.all("podcast:alternateenclosure").flatMap { alternate in
+      alternate.all("podcast:source").map { source in
+        Element(
+          name: "",
+          attributes: [("url", source["uri"] ?? "")]
+            + alternate.attributes.filter { $0.name == "type" })
+      }
+    }
+    let all = (item.all("enclosure") + links + media + alternates).compactMap {
+      Enclosure($0, base: base)
+    }
+    guard let best = all.max(by: { $0.fit < $1.fit }) else { return nil }
+    return all.first { $0.address == best.address && $0.duration != nil } ?? best
+  }
+
+  private init?(_ element: Element, base: String?) {
+    guard let address = element.address(within: base),
+      let fit = Self.fit(
+        type: element["type"] ?? element["medium"] ?? "",
+        fileExtension: AddressParts(address)?.fileExtension ?? "")
+    else { return nil }
+    self.address = address
+    self.fit = fit
+    duration = element["duration"].map(Bytes.init(text:))
+  }
+
+  /// Types are wrong more often than file names. Nil if it is plainly not audio.
+  private static func fit(type: String, fileExtension: String) -> Fit? {
+    if playableExtensions.contains(fileExtension) { return .playable }
+    if otherAudioExtensions.contains(fileExtension) { return .otherAudio }
+    let words = Set(Bytes(text: type).split { !$0.isAlphanumeric }.map(\.lowercasedString))
+    if !words.isDisjoint(with: ["video", "image", "text", "document", "pdf", "bittorrent", "flash"])
+    {
+      return nil
+    }
+    if !words.isDisjoint(with: playableSubtypes) { return .playable }
+    if words.contains("audio") { return .otherAudio }
+    return silentExtensions.contains(fileExtension) ? nil : .unknown
+  }
+}

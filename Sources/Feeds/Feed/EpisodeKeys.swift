@@ -1,0 +1,63 @@
+/// Names episodes so that resume points and played marks survive a refresh.
+/// Keys are stored, so a change here forgets them.
+enum EpisodeKeys {
+  /// The only parameters that matter once the path names an audio file.
+  private static let namingParameters: Set = ["id", "file", "episode", "ep"]
+  private static let trackingParameters: Set = [
+    "utm", "aw", "awcollectionid", "awepisodeid", "updated", "source", "src", "ref", "from", "t",
+    "ts", "token", "expires", "signature", "sig", "aid", "sid", "session", "cb", "dest",
+  ]
+
+  /// Each of `items` comes with its GUID, if any, as its key. Of those that share one the oldest
+  /// keeps it, so that a newcomer changes nobody's key. True duplicates are dropped.
+  static func assign(to items: [FeedItem]) -> [FeedItem] {
+    var items = items
+    var (taken, seen, dropped) = (Set<String>(), Set<String>(), Set<Int>())
+    let oldestFirst = items.indices.sorted {
+      (items[$0].published ?? .min, $1) < (items[$1].published ?? .min, $0)
+    }
+    for index in oldestFirst {
+      let item = items[index]
+      let file = item.audio.map(identity) ?? ""
+      let label = "\(item.title)\n\(item.published?.description ?? "")"
+      let name = [item.key, file].first { !$0.isEmpty } ?? label
+      let candidates = [name, "\(name)\n\(label)", "\(name)\n\(label)\n\(file)"]
+      if seen.insert(candidates[2]).inserted,
+        let key = candidates.lazy.map(digest).first(where: { !taken.contains($0) })
+      {
+        taken.insert(key)
+        items[index].key = key
+      } else {
+        dropped.insert(index)
+      }
+    }
+    return items.indices.filter { !dropped.contains($0) }.map { items[$0] }
+  }
+
+  /// An address without its scheme, the counting services chained before it, and tracking.
+  private static func identity(of address: String) -> String {
+    guard let parts = AddressParts(address) else { return address }
+    var segments = [Bytes(text: parts.host)] + parts.path.split { $0 == "/" }
+    segments.removeFirst(segments.dropLast().lastIndex(where: looksLikeHost) ?? 0)
+    let namesFile = Enclosure.playableExtensions.contains(parts.fileExtension)
+    let parameters = parts.query.dropFirst().split { $0 == "&" }.filter { parameter in
+      let name = parameter.prefix(while: \.isAlphanumeric).lowercasedString
+      if name.hasPrefix("http") { return true }
+      return namesFile ? namingParameters.contains(name) : !trackingParameters.contains(name)
+    }
+    return (segments + parameters).map(\.string).joined(separator: "/")
+  }
+
+  private static func looksLikeHost(_ segment: Bytes) -> Bool {
+    let labels = segment.split { $0 == "." }
+    return labels.count > 1 && labels.last?.allSatisfy(\.isLetter) == true
+  }
+
+  /// FNV-1a. A feed could make two collide, but only to its own loss.
+  private static func digest(_ text: String) -> String {
+    let hash = text.utf8.reduce(0xCBF2_9CE4_8422_2325 as UInt64) {
+      ($0 ^ UInt64($1)) &* 0x100_0000_01B3
+    }
+    return String(hash, radix: 16)
+  }
+}

@@ -1,0 +1,54 @@
+import Core
+
+/// Where the formats and their extensions keep each fact about a channel or an item, best first.
+extension Element {
+  var title: String {
+    first("title", "itunes:title", "media:title", "dc:title") { element in
+      element.text.map { String(title: $0, isHTML: element["type"]?.hasSuffix("html") == true) }
+    } ?? ""
+  }
+
+  var markup: String {
+    let text = first(
+      "content:encoded", "content", "description", "itunes:summary", "summary",
+      "media:description", "itunes:subtitle", "subtitle", as: \.text)
+    return text?.clipped(to: RichText.markupLimit).string ?? ""
+  }
+
+  func picture(within base: String?) -> String? {
+    first("itunes:image", "googleplay:image", "media:thumbnail", "image", "logo", "icon") { image in
+      let source = image.first("url") { $0 } ?? image
+      // An attribute typed as text is no relative address.
+      return source.text?.index(of: "\"") == nil ? source.address(within: base) : nil
+    } ?? first("media:group", "media:content") { $0.picture(within: base) }
+  }
+
+  /// Its key is the GUID or empty, for `EpisodeKeys` to finish. Nil if it says nothing.
+  func episode(within outer: String?) -> FeedItem? {
+    let base = base(within: outer)
+    let enclosure = Enclosure.best(in: self, base: base)
+    let lengths = [first("itunes:duration", "duration", as: \.text), enclosure?.duration]
+    let item = FeedItem(
+      key: first("guid", "id", as: \.text)?.string ?? "", title: title,
+      published: first("pubdate", "published", "dc:date", "issued", "updated", "modified") {
+        $0.text.flatMap(FeedDate.seconds)
+      },
+      duration: lengths.compactMap { $0.flatMap(FeedTime.time(from:)) }.first { $0 > .zero }
+        ?? .indefinite,
+      audio: enclosure?.address, picture: picture(within: base), description: markup,
+      chaptersAddress: first("podcast:chapters") { $0.address(within: base) },
+      chapters: first("psc:chapters") { FeedChapter.list(podlove: $0, base: base) } ?? [])
+    return item.title.isEmpty && item.audio == nil && item.description.isEmpty ? nil : item
+  }
+}
+
+extension String {
+  /// Entities are resolved once more, since titles are often escaped twice or inside CDATA.
+  init(title text: Bytes, isHTML: Bool = false) {
+    let text = text.clipped(to: 8192)
+    let hasTags = isHTML || text.index(of: "</") != nil
+    let plain =
+      hasTags ? RichText(markup: text.string, base: nil).plain : Entity.decoding(text).string
+    self = plain.plainLine(limit: 300)
+  }
+}

@@ -1,0 +1,56 @@
+package import Posix
+
+/// The list of subscriptions that podcast apps exchange.
+package enum OPML {
+  package struct Outline: Equatable, Sendable {
+    package var title: String
+    package var address: String
+
+    package init(title: String, address: String) {
+      self.title = title
+      self.address = address
+    }
+  }
+
+  /// The first `limit` distinct feeds, from folders of any depth.
+  package static func parse(_ bytes: [UInt8], limit: Int) throws(Failure) -> [Outline] {
+    guard let root = try Element.root(of: bytes, contentType: nil) else {
+      throw Failure("it is not OPML")
+    }
+    guard root.name == "opml" else { throw Failure("it is a feed, not a list of feeds") }
+    var (pending, outlines, seen) = ([root], [Outline](), Set<String>())
+    while outlines.count < limit, let element = pending.popLast() {
+      pending += element.children.reversed()
+      let link =
+        element["xmlurl"] ?? (element["type"]?.lowercased() == "rss" ? element["url"] : nil)
+      guard let address = link.flatMap(WebAddress.typed), seen.insert(address).inserted else {
+        continue
+      }
+      let title = [element["text"], element["title"]].compactMap { $0 }.first { !$0.isEmpty }
+      outlines.append(Outline(title: String(title: Bytes(text: title ?? "")), address: address))
+    }
+    return outlines
+  }
+
+  package static func write(_ outlines: [Outline]) -> [UInt8] {
+    let lines = outlines.map {
+      "    <outline type=\"rss\" text=\"\(escaped($0.title))\" xmlUrl=\"\(escaped($0.address))\"/>\n"
+    }
+    let document = """
+      <?xml version="1.0" encoding="UTF-8"?>
+      <opml version="2.0">
+        <head><title>Tutti podcasts</title></head>
+        <body>
+      \(lines.joined())  </body>
+      </opml>
+
+      """
+    return TextEncoding.utf8(from: Array(document.utf8), contentType: nil)
+  }
+
+  private static func escaped(_ text: String) -> String {
+    var output: [UInt8] = []
+    output.appendEscaped(Bytes(text: text), keepingEntities: false)
+    return output[...].string
+  }
+}

@@ -1,0 +1,43 @@
+/// Tells a place in the episode, such as 12:34 or 1:02:03, from other numbers with colons.
+enum Timestamp {
+  private static let clockWords: Set = [
+    "am", "pm", "a.m", "p.m", "uhr", "o'clock", "utc", "gmt", "bst", "cet", "cest", "est", "edt",
+    "cst", "cdt", "mst", "mdt", "pst", "pdt", "ratio",
+  ]
+  /// Bytes to look at on either side.
+  private static let reach = 16
+
+  static func span(at index: Int, in text: Bytes) -> Span? {
+    guard text[index...].first?.isDigit == true else { return nil }
+    var stamp = text[index...].prefix(reach).prefix { $0.isDigit || $0 == ":" }
+    if stamp.last == UInt8(ascii: ":") { stamp = stamp.dropLast() }
+    let parts = stamp.split(omittingEmptySubsequences: false) { $0 == ":" }
+    let values = parts.compactMap(\.number)
+    guard (2...3).contains(parts.count), values.count == parts.count, parts[0].count <= 3,
+      parts.dropFirst().allSatisfy({ $0.count == 2 }), values.dropFirst().allSatisfy({ $0 < 60 }),
+      mayFollow(text[..<index].suffix(reach)), mayPrecede(text[stamp.endIndex...].prefix(reach))
+    else { return nil }
+    return Span(text: stamp, time: values.reduce(0) { $0 * 60 + $1 })
+  }
+
+  private static func mayFollow(_ before: Bytes) -> Bool {
+    if let last = before.last, last.isAny(of: ":./+"), before.dropLast().last?.isDigit == true {
+      return false
+    }
+    let word = before.reversed().drop { $0 == " " }.prefix { !$0.isSpace }
+    let numbers = word.split { $0.isAny(of: "-/.,") }
+    let isDate = numbers.count == 3 && numbers.allSatisfy { $0.allSatisfy(\.isDigit) }
+    return !isDate && Bytes(word.reversed()).lowercasedString != "ratio"
+  }
+
+  private static func mayPrecede(_ after: Bytes) -> Bool {
+    if after.first?.isAlphanumeric == true { return false }
+    // The end of a range, as in "9:30-10:30 am", speaks for its start.
+    let rest = after.drop { $0.isDigit || $0.isAny(of: " -:") }
+    let isSetApart = after[..<rest.startIndex].last { $0 != " " }?.isDigit == false
+    var word = rest.prefix { $0.isLetter || $0.isAny(of: ".'") }
+    if word.last == UInt8(ascii: ".") { word = word.dropLast() }
+    // "12:34 Am I wrong?" is a topic.
+    return isSetApart || word.string == "Am" || !clockWords.contains(word.lowercasedString)
+  }
+}
