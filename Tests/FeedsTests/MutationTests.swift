@@ -1,0 +1,40 @@
+import Core
+import Feeds
+import Testing
+
+struct MutationTests {
+  private static let splinters = [
+    "<", ">", "&", "\"", "'", "</", "<![CDATA[", "]]>", "<!--", "<item>", "&#xD800;", ":", "-", ".",
+    "99999999999999999999", "<li>", "</ul>", "<ul>", "http://", "@", "\u{FFFF}", " xmlns:xml=''",
+  ]
+
+  @Test func nothingTraps() {
+    var random = SeededRandom(seed: 7)
+    for _ in 0..<500 {
+      var bytes = Array(fullFeed.utf8)
+      for _ in 0..<8 {
+        let index = Int.random(in: 0..<bytes.count, using: &random)
+        switch random.next() % 3 {
+        case 0: bytes[index] = UInt8.random(in: 0...255, using: &random)
+        case 1: bytes.removeSubrange(index..<min(index + 6, bytes.count))
+        default:
+          bytes.insert(
+            contentsOf: (Self.splinters.randomElement(using: &random) ?? "").utf8, at: index)
+        }
+      }
+      let keys = (try? parse(bytes))?.episodes.map(\.key) ?? []
+      #expect(Set(keys).count == keys.count)
+      let piece = String(decoding: bytes.suffix(Int(random.next() % 700)), as: UTF8.self)
+      _ = RichText(markup: piece, base: feedAddress)
+      _ = WebAddress.typed(String(piece.prefix(20)))
+      _ = FeedDocument.link(inPage: bytes, at: piece)
+    }
+  }
+
+  @Test func survivesExtremes() throws {
+    let deep = String(repeating: "<ul>", count: 20000)
+    #expect(try parse(rss("<title>T</title>" + deep)).title == "T")
+    #expect(RichText(markup: deep, base: nil).plain == "")
+    #expect(isoDate(.min) == "0001-01-01T00:00:00Z" && isoDate(.max) == "9999-12-31T23:59:59Z")
+  }
+}
