@@ -30,22 +30,23 @@ let package = Package(
     module(
       "Server",
       uses: [
-        "Audio", "Core", "Crypto", "Demo", "Library", "Media", "Posix", "Store", "Transport",
+        "Audio", "Core", "Crypto", "Demo", "Feeds", "Fetch", "Library", "Media", "Posix", "Store",
+        "Transport",
         "Wire",
       ]),
     module("Remote", uses: ["Core", "Fetch", "Posix", "Store", "Transport", "Wire"]),
     module("Core"),
     module("Wire", uses: ["Core", "CQREncode"]),
-    module("Audio", uses: ["Core", "Media", "Posix", "CLame", "COpus", "CSoxr"]),
+    module("Audio", uses: ["Core", "Media", "Posix", "CLame", "COpus", "CSonic", "CSoxr"]),
     module(
       "Media",
       uses: [
         "Core", "Posix", "CEbur128", "CFFmpeg", "CMpg123", "COpusFile", "CTagLib", "CUchardet",
         "CVorbisFile",
       ]),
-    module("Library", uses: ["Core", "Crypto", "Media", "Posix", "CUtf8proc"]),
+    module("Library", uses: ["Core", "Crypto", "Feeds", "Media", "Posix", "CUtf8proc"]),
     module("Demo", uses: ["Audio", "Core", "Posix"]),
-    module("Store", uses: ["Core", "Crypto", "Library", "Media", "Posix", "CSQLite"]),
+    module("Store", uses: ["Core", "Crypto", "Feeds", "Library", "Media", "Posix", "CSQLite"]),
     module("Transport", uses: ["Core", "Crypto", "Posix", "CWebSockets", "CZlib"]),
     module("Feeds", uses: ["Core", "Posix", "Wire", "CXML2"]),
     module("Fetch", uses: ["Core", "Posix", "CCurl"]),
@@ -63,6 +64,7 @@ let package = Package(
     .systemLibrary(
       name: "COpusFile", pkgConfig: "opusfile", providers: [.apt(["libopusfile-dev"])]),
     cLibrary("CQREncode", debianPackage: "libqrencode-dev"),
+    cLibrary("CSonic", debianPackage: "libsonic-dev"),
     cLibrary("CSoxr", debianPackage: "libsoxr-dev"),
     cLibrary("CSQLite", debianPackage: "libsqlite3-dev"),
     cLibrary("CUchardet", debianPackage: "libuchardet-dev"),

@@ -41,6 +41,8 @@ export class TuttiClient extends EventTarget {
   store;
   /** The HTTP routes, as this device. */
   api;
+  /** The same with the link's own key. A device token is never the admin token, whatever its role. */
+  keyApi;
   /** The room's route, such as "api/rooms/ID". */
   roomPath;
   /** From the link. */
@@ -71,6 +73,7 @@ export class TuttiClient extends EventTarget {
     this.roomPath = roomPath;
     this.api = new Api(server, () => this.welcome?.token ?? key);
     this.key = key;
+    this.keyApi = new Api(server, () => key);
     this.#name = name;
     this.store = new DeviceStore(server);
     this.connection = new Connection(socket, {

@@ -26,6 +26,8 @@ package struct Rendered: Sendable {
   package var end = 0
   /// `end` will grow no further in this epoch.
   package var isExhausted = true
+  /// `end` can grow only when more has been downloaded.
+  package var isDry = false
 }
 
 /// A room's decoders and encoders. It lives on a playback thread and decides nothing.
@@ -43,6 +45,8 @@ package struct Deck {
   private var cued: (reader: TrackReader, source: Source)?
 
   private var programme: Programme?
+  /// It is to follow, but too little of it has been downloaded.
+  private var awaited: Source?
   /// Kept so that a codec can start in mid-stream, for a new listener.
   private var pcm = PacketRing(first: 0)
   private var encoders: [Codec: (encoder: OpusEncoder, next: Int)] = [:]
@@ -67,7 +71,9 @@ package struct Deck {
   }
 
   /// Begins an epoch with what was last cued.
-  package mutating func start(at instant: ServerInstant) {
+  package mutating func start(at instant: ServerInstant, speed: Rate = .normal) {
+    awaited = nil
+    cued?.source.speed = speed
     let programme = Programme(start: instant)
 
     if let (reader, source) = cued.take() {
@@ -88,6 +94,7 @@ package struct Deck {
 
   /// Goes on after a track's end with another, or with none.
   package mutating func follow(with source: Source?) {
+    awaited = nil
     guard let source else {
       programme?.finish()
       return
@@ -97,12 +104,12 @@ package struct Deck {
       _ = try reader.approach(0)
       programme?.play(reader, as: source)
     } catch {
-      programme?.endTrack(failure: error)
+      if error == Growth.tooSoon { awaited = source } else { programme?.endTrack(failure: error) }
     }
   }
 
   package mutating func stop(keeping path: Path?) {
-    (programme, encoders) = (nil, [:])
+    (programme, awaited, encoders) = (nil, nil, [:])
     pcm = PacketRing(first: 0)
     readers = readers.filter { $0.path == path }.suffix(1)
   }
@@ -110,6 +117,7 @@ package struct Deck {
   package mutating func render(_ order: RenderOrder) -> Rendered {
     var result = Rendered()
     guard let programme else { return result }
+    if let awaited { follow(with: awaited) }
     let fresh = programme.render(count: max(min(order.batch, order.window.upperBound - pcm.end), 0))
     pcm.append(fresh.packets)
     pcm.forget(before: min(order.window.lowerBound, pcm.end))
@@ -119,6 +127,7 @@ package struct Deck {
         pcm.packets(from: first, count: order.batch), as: codec, from: first)
     }
     (result.trackEnd, result.end, result.isExhausted) = (fresh.end, pcm.end, programme.isExhausted)
+    result.isDry = fresh.packets.isEmpty && (programme.isDry || awaited != nil)
     return result
   }
 
@@ -135,8 +144,8 @@ package struct Deck {
   }
 
   private mutating func spareReader(for source: Source) throws(Failure) -> TrackReader {
-    let status = try FileStatus(of: source.path)
-    readers.removeAll { $0.path == source.path && !$0.serves(source, status: status) }
+
+    readers.removeAll { $0.path == source.path && !$0.serves(source) }
     let spare = readers.lastIndex {
       $0.path == source.path && programme?.isReading($0) != true && $0 !== cued?.reader
     }

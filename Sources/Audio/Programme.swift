@@ -31,6 +31,8 @@ final class Programme {
   private var samples: [Float] = []
   private var unreportedEnd: TrackEnd?
   private var isFinished = false
+  /// The last render stopped short, because no more has been downloaded.
+  private(set) var isDry = false
 
   init(start: ServerInstant) {
     self.start = start
@@ -42,9 +44,9 @@ final class Programme {
   func play(_ next: TrackReader, as source: Source) {
     fader.move(to: source)
     do {
-      if resampler?.inputRate != next.sampleRate {
+      if resampler?.inputRate != next.sampleRate || resampler?.speed != source.speed {
         drain()
-        resampler = try Resampler(inputRate: next.sampleRate)
+        resampler = try Resampler(inputRate: next.sampleRate, speed: source.speed)
       }
       decoder = next
       playOn(until: source.checkpoint)
@@ -89,6 +91,7 @@ final class Programme {
 
   /// Up to `count` packets. After a track's end or a checkpoint there are no more until it is answered.
   func render(count: Int) -> (packets: [[UInt8]], end: TrackEnd?) {
+    isDry = false
     while samples.count < count * Self.samplesPerPacket, !isAtCheckpoint, let decoder, let resampler
     {
       let wanted = min(Self.framesPerRead, checkpoint.map { $0 - decoder.position } ?? .max)
@@ -104,6 +107,8 @@ final class Programme {
         fader.apply(to: &decoded)
         if decoded.isEmpty { endTrack(failure: nil) } else { append(resampler.convert(decoded)) }
       } catch {
+        isDry = error == Growth.tooSoon
+        if isDry { break }
         endTrack(failure: error)
       }
     }
@@ -114,10 +119,7 @@ final class Programme {
 
   /// When all that has been decoded will have been heard.
   private var reached: ServerInstant {
-    let played = resampler.flatMap {
-      MediaTime(value: Int64($0.framesIn), timescale: Int32(clamping: $0.inputRate)).span
-    }
-    return start + StreamGrid.span(ofFrames: earlierFrames) + (played ?? .zero)
+    start + StreamGrid.span(ofFrames: earlierFrames) + (resampler?.span ?? .zero)
   }
 
   private func append(_ fresh: consuming [Float]) {

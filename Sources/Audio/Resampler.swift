@@ -2,17 +2,21 @@ import CSoxr
 import Core
 import Posix
 
-/// Brings interleaved stereo to the stream's rate. Output frame `n` is the input at `n / 48000` s:
-/// soxr takes out its own delay.
+/// Brings interleaved stereo to the stream's rate. At normal speed, output frame `n` is the input at
+/// `n / 48000` s: soxr takes out its own delay.
 final class Resampler {
   let inputRate: Int
+  let speed: Rate
+  /// Nil at normal speed.
+  private let stretcher: Stretcher?
   /// Nil when the input is at the stream's rate already.
   private let handle: soxr_t?
-  private(set) var framesIn = 0
+  private var framesIn = 0
   private var framesOut = 0
 
-  init(inputRate: Int) throws(Failure) {
-    self.inputRate = inputRate
+  init(inputRate: Int, speed: Rate) throws(Failure) {
+    (self.inputRate, self.speed) = (inputRate, speed)
+    stretcher = speed == .normal ? nil : try Stretcher(speed: speed)
     guard inputRate != StreamGrid.sampleRate else {
       handle = nil
       return
@@ -26,19 +30,34 @@ final class Resampler {
   deinit { soxr_delete(handle) }
 
   /// How many frames all the input so far comes to.
-  var framesOwed: Int { (framesIn * StreamGrid.sampleRate + inputRate / 2) / inputRate }
+  var framesOwed: Int { framesAtStreamRate * 1000 / Int(speed.thousandths) }
 
-  /// How many of those the filter still holds.
-  var framesHeld: Int { handle == nil ? 0 : max(framesOwed - framesOut, 0) }
+  /// How long all the input so far is heard for.
+  var span: TimeSpan {
+    let length =
+      MediaTime(value: Int64(framesIn), timescale: Int32(clamping: inputRate)).span ?? .zero
+    return speed == .normal ? length : StreamGrid.span(ofFrames: framesOwed)
+  }
+
+  /// How many frames the filter still holds.
+  var framesHeld: Int { handle == nil ? 0 : max(framesAtStreamRate - framesOut, 0) }
+
+  private var framesAtStreamRate: Int {
+    (framesIn * StreamGrid.sampleRate + inputRate / 2) / inputRate
+  }
 
   func convert(_ input: [Float]) -> [Float] {
     framesIn += input.count / StreamGrid.channels
-    return handle == nil ? input : process(input)
+    return stretched(handle == nil ? input : process(input))
   }
 
-  /// What the filter still holds. Nothing may be converted afterwards.
+  /// What it still holds. Nothing may be converted afterwards.
   func drain() -> [Float] {
-    handle == nil ? [] : process(nil)
+    stretched(handle == nil ? [] : process(nil)) + (stretcher?.drain(total: framesOwed) ?? [])
+  }
+
+  private func stretched(_ samples: [Float]) -> [Float] {
+    stretcher?.stretch(samples, limit: framesOwed) ?? samples
   }
 
   private func process(_ input: [Float]?) -> [Float] {

@@ -7,7 +7,10 @@ package struct Source: Sendable {
   package let path: Path
   /// The version of the file that passed analysis. Any other is decoded in a helper process.
   package var analysed: (stamp: FileStamp, analysis: Analysis)?
+  /// Set while the file is being downloaded.
+  package var growth: Growth?
   package var gain: Float = 1
+  package var speed = Rate.normal
   /// Where rendering stops to ask whether the next track is to fade in.
   package var checkpoint: MediaTime?
 
@@ -23,7 +26,9 @@ final class TrackReader {
 
   let path: Path
   let sampleRate: Int
-  private let file: File
+  private let growth: Growth?
+  /// Nil while it grows.
+  private let file: File?
   private let helper: Helper
   private let isIndexed: Bool
   private var decoder: any Decoder
@@ -34,8 +39,13 @@ final class TrackReader {
   private var reach = 0
 
   init(_ source: Source, helper: Helper) throws(Failure) {
-    (path, file, self.helper) = (source.path, try File(source.path), helper)
-    if let (stamp, analysis) = source.analysed, stamp == file.status.stamp {
+    (path, growth, self.helper) = (source.path, source.growth, helper)
+    file = growth == nil ? try File(source.path) : nil
+    if let growth {
+      (decoder, isInProcess, isIndexed) = (
+        try GrowingDecoder(path, growth: growth, helper: helper), false, false
+      )
+    } else if let file, let (stamp, analysis) = source.analysed, stamp == file.status.stamp {
       (decoder, isInProcess) = (try Decoders.open(file, index: analysis.index), true)
       isIndexed = try Format.of(file).format != .aac
     } else {
@@ -45,8 +55,10 @@ final class TrackReader {
   }
 
   /// False once the file has been replaced, or has passed analysis since it was opened.
-  func serves(_ source: Source, status: FileStatus) -> Bool {
-    path == source.path && file.status.identity == status.identity
+  func serves(_ source: Source) -> Bool {
+    guard let file else { return source.analysed == nil && (source.growth ?? growth) === growth }
+    guard let status = try? FileStatus(of: path) else { return false }
+    return file.status.identity == status.identity
       && file.status.stamp == status.stamp
       && isInProcess == (source.analysed?.stamp == status.stamp)
   }
@@ -72,7 +84,7 @@ final class TrackReader {
 
   /// Tag editors rewrite files in place, and what they leave has not been analysed.
   private func leaveProcessIfRewritten() throws(Failure) {
-    guard isInProcess, file.currentStamp != file.status.stamp else { return }
+    guard isInProcess, let file, file.currentStamp != file.status.stamp else { return }
     decoder = try helper.open(path)
     isInProcess = false
     guard decoder.sampleRate == sampleRate else { throw Failure("it changed while it was playing") }

@@ -27,6 +27,12 @@ package struct Limits: Equatable, Sendable {
   package var openRooms = 50
   package var openRoomMegabytes = 256
   package var openRoomMinutes = 24 * 60
+  package var feeds = 500
+  /// After decompression, and for all of a feed's pages together.
+  package var feedMegabytes = 32
+  package var episodesPerFeed = 10_000
+  package var episodeMegabytes = 2048
+  package var cacheMegabytes = 4096
 
   package init() {}
 }

@@ -48,6 +48,15 @@ package struct Refusal: Error, Equatable, Sendable {
     case tooManyRequests = "too_many_requests"
     case lineFull = "line_full"
     case firstRoom = "first_room"
+    case cannotConnect = "cannot_connect"
+    case forbiddenAddress = "forbidden_address"
+    case invalidFeed = "invalid_feed"
+    case unknownFeed = "unknown_feed"
+    case tooManyFeeds = "too_many_feeds"
+    case noAudio = "no_audio"
+    case noNewerEpisode = "no_newer_episode"
+    case noOlderEpisode = "no_older_episode"
+    case notAnEpisode = "not_an_episode"
   }
 
   package let code: Code

@@ -4,6 +4,11 @@ package struct TrackID: Hashable, Sendable {
   package init(_ text: String) {
     self.text = text
   }
+
+  /// No other id has a hyphen.
+  package static let episodePrefix = "ep-"
+
+  package var isEpisode: Bool { text.utf8.starts(with: Self.episodePrefix.utf8) }
 }
 
 package struct Chapter: Equatable, Sendable {
@@ -40,6 +45,8 @@ package struct Track: Equatable, Sendable {
   package var chapters: [Chapter] = []
   /// Opens the cover and the waveform, as an `<img>` cannot send a header. It changes with them.
   package var pictureKey = ""
+  /// The id of the podcast that it is an episode of.
+  package var podcast: String?
   /// Its file was not there at the last scan.
   package var isMissing = false
 

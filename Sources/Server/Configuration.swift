@@ -17,6 +17,10 @@ package struct Configuration: Equatable, Sendable {
   /// Anyone may create a room that plays only its own uploads.
   package var allowsOpenRooms = false
   package var hidesLinks = false
+  package var allowsPrivateFeeds = false
+  package var allowsHostFeeds = false
+  /// Between a feed's refreshes that nobody asked for. 0 for none.
+  package var refreshMinutes = 60
   package var opusKilobits = 128
   /// Between scans that nothing prompted. 0 for none.
   package var rescanMinutes = 10

@@ -59,6 +59,13 @@ final class Journal {
     database.run { use(unwritten ?? (try? $0?.waveform(of: track))) }
   }
 
+  /// `use` runs on the database's thread.
+  func readDescription(of episode: TrackID, use: @escaping @Sendable (String) -> Void) {
+    let unwritten = (next?.changes.episodes[episode] ?? writing?.changes.episodes[episode])??
+      .description
+    database.run { use(unwritten ?? (try? $0?.description(of: episode)) ?? "") }
+  }
+
   /// Writes what is left, and folds the log into the database's one file.
   func close(then done: @escaping @MainActor (Failure?) -> Void) {
     isClosed = true

@@ -32,6 +32,10 @@ package struct Changes: Sendable {
   package var waveforms: [TrackID: [UInt8]] = [:]
   package var skips: [Path: Skip?] = [:]
   package var playlists: [String: Playlist?] = [:]
+  package var podcasts: [String: Podcast?] = [:]
+  package var episodeOrders: [String: [TrackID]] = [:]
+  package var episodes: [TrackID: (episode: Episode, description: String)?] = [:]
+  package var episodeFiles: [TrackID: CachedEpisode?] = [:]
 
   package init() {}
 
@@ -44,10 +48,14 @@ package struct Changes: Sendable {
     waveforms.merge(older.waveforms) { newer, _ in newer }
     skips.merge(older.skips) { newer, _ in newer }
     playlists.merge(older.playlists) { newer, _ in newer }
+    podcasts.merge(older.podcasts) { newer, _ in newer }
+    episodeOrders.merge(older.episodeOrders) { newer, _ in newer }
+    episodes.merge(older.episodes) { newer, _ in newer }
+    episodeFiles.merge(older.episodeFiles) { newer, _ in newer }
   }
 }
 
-/// All that the database holds, but for the waveforms.
+/// All that the database holds, but for the waveforms and the episodes' descriptions.
 package struct SavedState: Sendable {
   package var rooms: [SavedRoom] = []
   package var devices: [MemberID: Device<Digest>] = [:]
@@ -55,6 +63,8 @@ package struct SavedState: Sendable {
   package var tracks: [SharedFile] = []
   package var skips: [Path: Skip] = [:]
   package var playlists: [Playlist] = []
+  package var podcasts = PodcastShelf()
+  package var episodeFiles: [TrackID: CachedEpisode] = [:]
 
   package init() {}
 }

@@ -22,19 +22,20 @@ package struct DataFolder: Sendable {
   package init(_ path: Path) throws(Failure) {
     self.path = try Failure.explaining("cannot use the data folder \(path.text.quoted)") {
       () throws(Failure) in
-      try Folder.create(path / "uploads")
+      for name in ["uploads", "cache/episodes", "cache/pictures"] { try Folder.create(path / name) }
       return try Folder.resolve(path)
     }
   }
 
   package var demoFolder: Path { path / "demo" }
   package var uploads: Path { path / "uploads" }
+  package var cache: Path { path / "cache" }
   var database: Path { path / Self.databaseName }
 
   /// What a scan must leave alone if this lies in a music folder. Besides, closing any descriptor of
   /// the database would release SQLite's locks on it.
   package var ownFiles: [Path] {
-    [demoFolder, uploads] + ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) }
+    [demoFolder, uploads, cache] + ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) }
   }
 
   /// Keeps other servers out for as long as this process lives.

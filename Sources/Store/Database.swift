@@ -12,6 +12,7 @@ package final class Database {
   private let folder: DataFolder
   private let deviceTables: DeviceTables
   private let roomTables: RoomTables
+  private var podcasts: PodcastTables { PodcastTables(sql: sql) }
   private var savedRooms: [RoomID: RoomMemory] = [:]
 
   /// Makes the file, or brings it up to date. Take the folder's lock first.
@@ -47,6 +48,7 @@ package final class Database {
         tracks.loadTracks(uploads: folder.uploads), tracks.loadSkips()
       )
       state.playlists = try PlaylistTables(sql: sql).load()
+      (state.podcasts, state.episodeFiles) = try (podcasts.loadShelf(), podcasts.loadFiles())
     }
     for room in state.rooms { savedRooms[room.id] = room.memory }
     return state
@@ -64,12 +66,20 @@ package final class Database {
       for (id, file) in changes.tracks { try tracks.save(file?.value, as: id) }
       for (location, skip) in changes.skips { try tracks.save(skip, at: location) }
       for (id, list) in changes.playlists { try PlaylistTables(sql: sql).save(list, as: id) }
+      for (id, order) in changes.episodeOrders { try podcasts.save(order: order, of: id) }
+      for (id, podcast) in changes.podcasts { try podcasts.save(podcast, as: id) }
+      for (id, episode) in changes.episodes { try podcasts.save(episode, as: id) }
+      for (id, file) in changes.episodeFiles { try podcasts.save(file, of: id) }
     }
     for (id, room) in changes.rooms { savedRooms[id] = room?.memory }
   }
 
   package func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {
     try TrackTables(sql: sql).waveform(of: id)
+  }
+
+  package func description(of episode: TrackID) throws(Failure) -> String? {
+    try podcasts.description(of: episode)
   }
 
   /// Where a music folder, named as on the command line, led when it could last be read.

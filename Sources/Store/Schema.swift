@@ -6,7 +6,7 @@ enum Schema {
   private static let applicationID = 0x5475_7469
 
   /// A migration that has been released is never edited. Add another.
-  private static let migrations = [rooms + library, parties, descriptions]
+  private static let migrations = [rooms + library, parties, descriptions, podcasts]
 
   /// Says which version the database has, without changing it. 0 is an empty one.
   static func version(of database: SQLite) throws(Failure) -> Int {
@@ -119,5 +119,33 @@ enum Schema {
     ALTER TABLE tracks ADD description TEXT;
     ALTER TABLE tracks ADD pictured_chapters TEXT NOT NULL DEFAULT '';
     UPDATE tracks SET touched = 0 WHERE owner IS NULL;
+    """
+
+  // An episode's chapters have a line each: milliseconds, picture and title, with a space between.
+  private static let podcasts = """
+    ALTER TABLE rooms ADD speed REAL NOT NULL DEFAULT 1;
+    CREATE TABLE podcasts (
+      id TEXT PRIMARY KEY, address TEXT NOT NULL, title TEXT NOT NULL, secret TEXT NOT NULL,
+      description TEXT NOT NULL, picture TEXT, entity_tag TEXT, last_modified TEXT,
+      checked INTEGER NOT NULL, not_before INTEGER NOT NULL, problem TEXT
+    );
+    CREATE TABLE episode_orders (podcast TEXT PRIMARY KEY, episodes TEXT NOT NULL);
+    CREATE TABLE episodes (
+      id TEXT PRIMARY KEY, podcast TEXT NOT NULL, key TEXT NOT NULL, title TEXT NOT NULL,
+      published INTEGER, duration INTEGER NOT NULL, timescale INTEGER NOT NULL, audio TEXT,
+      picture TEXT, chapters_address TEXT, chapters TEXT NOT NULL, description_hash TEXT NOT NULL,
+      description TEXT NOT NULL
+    );
+    CREATE TABLE episode_files (
+      episode TEXT PRIMARY KEY, name TEXT NOT NULL, bytes INTEGER NOT NULL, total INTEGER,
+      entity_tag TEXT, last_modified TEXT, is_complete INTEGER NOT NULL, used INTEGER NOT NULL,
+      pictured_chapters TEXT NOT NULL, chapters TEXT NOT NULL, duration INTEGER, timescale INTEGER,
+      peak REAL, loudness REAL, index_step INTEGER, index_offsets BLOB
+    );
+    CREATE TABLE episode_marks (
+      room TEXT NOT NULL, episode TEXT NOT NULL, position INTEGER NOT NULL,
+      timescale INTEGER NOT NULL, is_played INTEGER NOT NULL, serial INTEGER NOT NULL,
+      PRIMARY KEY (room, episode)
+    ) WITHOUT ROWID;
     """
 }

@@ -38,6 +38,22 @@ package struct Fields {
     }
   }
 
+  package func feedAddress() throws(Refusal) -> String { try required("url", string) }
+
+  func episode() throws(Refusal) -> TrackID {
+    let id = TrackID(try required("episode", string))
+    guard id.isEpisode else { throw Refusal(unknown: id) }
+    return id
+  }
+
+  func position() throws(Refusal) -> MediaTime? {
+    try seconds("position", in: 0...Intent.farthest, as: MediaTime.init(seconds:))
+  }
+
+  func speed() throws(Refusal) -> Rate? {
+    try read("speed", expecting: "a number from 0.5 to 2") { Self.finite($0).flatMap(Rate.speed) }
+  }
+
   package func joinCode() throws(Refusal) -> String { try required("code", string) }
 
   /// An intent's own id.

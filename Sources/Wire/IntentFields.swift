@@ -36,7 +36,7 @@ extension Intent {
   }
 
   private static func seek(_ fields: Fields) throws(Refusal) -> Intent {
-    let position = try fields.seconds("position", in: 0...farthest, as: MediaTime.init(seconds:))
+    let position = try fields.position()
     let offset = try fields.seconds("by", in: -farthest...farthest, as: MediaTime.init(seconds:))
     switch (position, offset) {
     case (let position?, nil): return .seek(to: position)

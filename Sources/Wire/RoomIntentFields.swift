@@ -13,6 +13,11 @@ extension RoomIntent {
         .rename(try fields.required("name") { _ throws(Refusal) in try fields.displayName() }))
     case "signal": self = .device(.signal(try Self.signal(fields)))
     case "claimSpeakers": self = .device(.claimSpeakers)
+    case "playEpisode": self = .podcast(.play(try fields.episode(), from: try fields.position()))
+    case "markPlayed":
+      self = .podcast(.mark(try fields.episode(), isPlayed: try fields.bool("played") ?? true))
+    case "newerEpisode": self = .podcast(.step(.forward, from: try fields.entry("from")))
+    case "olderEpisode": self = .podcast(.step(.backward, from: try fields.entry("from")))
     case "setOptions": self = .options(try OptionsChange(fields))
     case "setRole":
       self = try moderation(.setRole(try fields.roomRole()))
@@ -70,6 +75,7 @@ extension OptionsChange {
       try fields.fraction("volume"), try fields.displayName(), try fields.choice("mode")
     )
     (guestUploads, requests) = (try fields.bool("guestUploads"), try fields.bool("requests"))
+    speed = try fields.speed()
     (skipVotes, isLocked) = (try fields.bool("skipVotes"), try fields.bool("locked"))
   }
 }
@@ -96,8 +102,7 @@ extension PartyIntent {
     case "decline": self = .decline(try request())
     case "voteSkip": self = .voteSkip(try fields.bool("for") ?? true, on: try fields.entry("entry"))
     case "scrub":
-      self = .scrub(
-        try fields.seconds("position", in: 0...Intent.farthest, as: MediaTime.init(seconds:)))
+      self = .scrub(try fields.position())
     case "joinLine": self = .standInLine(true, nil)
     case "leaveLine": self = .standInLine(false, try fields.member("member"))
     default: return nil

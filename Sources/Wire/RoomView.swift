@@ -16,6 +16,8 @@ package struct RoomView {
     /// In seconds since 1970, as is when the room will be deleted.
     let date: Int
     let expires: Int?
+    /// Of an episode that is on its way.
+    package var download: (TrackID) -> (bytes: Int, total: Int?)? = { _ in nil }
 
     package init(
       date: Int, expires: Int?, track: @escaping (TrackID) -> Track?,
@@ -35,6 +37,9 @@ package struct RoomView {
     let here = playback.destination(now: now)
     let track = here.entry.flatMap { context.track($0.track) }
     let duration = track?.duration ?? .indefinite
+    // A feed's figure is often short, as adverts are added later.
+    let end = track?.podcast != nil && track?.isAnalysed == false ? .indefinite : duration
+    let download = track.flatMap { context.download($0.id) }
     let index = here.entry.flatMap { playback.queue.index(of: $0.id) }
     let upNext = playback.queue.entries.dropFirst((index ?? 0) + 1).prefix(Self.upNextCount)
     let splice = playback.timeline.splice
@@ -42,10 +47,11 @@ package struct RoomView {
       here.entry.flatMap { playback.queue.neighbour(of: $0.id, direction) }.map(json) ?? .null
     }
     return [
-      "playing": JSON(here.isPlaying), "position": JSON(min(here.position, duration).seconds),
+      "playing": JSON(here.isPlaying), "position": JSON(min(here.position, end).seconds),
       "at": JSON(here.start.seconds), "duration": JSON(duration.seconds),
       "entry": JSON(here.entry?.id.number), "track": track?.summary ?? .null,
       "seeking": JSON(playback.isSeeking), "waiting": JSON(playback.isWaiting),
+      "download": download.map { ["bytes": JSON($0), "total": JSON($1)] } ?? .null,
       "repeat": JSON(playback.queue.repeatMode.rawValue),
       "queueLength": JSON(playback.queue.entries.count), "queueIndex": JSON(index),
       "upNext": .array(upNext.map(json)),

@@ -65,6 +65,18 @@ struct Flag {
       ) {
         $1.configuration.hidesLinks = true
       },
+      Flag(
+        name: "--allow-private-feeds", valueName: "",
+        help: "Fetch podcasts from private addresses too"
+      ) {
+        $1.configuration.allowsPrivateFeeds = true
+      },
+      Flag(name: "--allow-host-feeds", valueName: "", help: "Let hosts add and remove podcasts") {
+        $1.configuration.allowsHostFeeds = true
+      },
+      Flag(
+        "--refresh-minutes", \.refreshMinutes, in: 0...100_000,
+        help: "Between a feed's refreshes; 0 for none"),
       Flag("--opus-bitrate", \.opusKilobits, in: 16...510, help: "Opus rate in kbit/s"),
       Flag(
         "--rescan-minutes", \.rescanMinutes, in: 0...100_000,
@@ -123,6 +135,18 @@ struct Flag {
       Flag(
         "--open-room-minutes", \.limits.openRoomMinutes, in: 1...10_000_000,
         help: "Life of an open room"),
+      Flag("--max-feeds", \.limits.feeds, in: 0...100_000, help: "Podcasts"),
+      Flag(
+        "--max-feed-mib", \.limits.feedMegabytes, in: 1...1024, help: "A feed, with all its pages"),
+      Flag(
+        "--max-episodes", \.limits.episodesPerFeed, in: 1...25_000,
+        help: "Episodes kept of a podcast"),
+      Flag(
+        "--max-episode-mib", \.limits.episodeMegabytes, in: 1...1_000_000,
+        help: "An episode's audio"),
+      Flag(
+        "--cache-mib", \.limits.cacheMegabytes, in: 1...100_000_000, help: "All downloaded episodes"
+      ),
     ]
   }
 }

@@ -3,7 +3,6 @@
 import argparse
 import io
 import random
-import threading
 import time
 from urllib.parse import quote
 
@@ -11,6 +10,7 @@ import mutagen
 import numpy as np
 
 from rig.client import Client
+from rig.measuring import Witness, time_seek, timed
 from rig.music import ffmpeg, tone
 from rig.party import probe_folder
 from rig.server import Room, Server
@@ -52,35 +52,6 @@ def make_library(workspace, count):
             data.getvalue()
         )
     return folder
-
-
-class Witness(threading.Thread):
-    """A listener that notes how much audio it has in hand as each message comes."""
-
-    def __init__(self, room):
-        super().__init__(daemon=True)
-        room.send("setRepeat", mode="all")
-        room.send("play")
-        self.client, self.leads, self.is_done = Client(room, {"codecs": ["opus"]}), [], False
-        self.offset = self.client.clock_offset()
-        self.start()
-
-    def run(self):
-        while not self.is_done:
-            due = self.client.until("audio")["due"]
-            self.leads.append(due - time.monotonic() - self.offset)
-
-    def report(self):
-        self.is_done = True
-        self.join()
-        late = sum(lead < 0 for lead in self.leads)
-        return f"{late} late of {len(self.leads)} audio messages"
-
-
-def timed(work):
-    start = time.monotonic()
-    work()
-    return time.monotonic() - start
 
 
 def megabytes(process, field):
@@ -163,12 +134,8 @@ def seek(workspace, _):
             room = Room(server)
             room.send("play")
             client = Client(room, {"codecs": ["opus"]})
-            offset = client.clock_offset()
             client.until("audio")
-            start = time.monotonic()
-            room.send("seek", position=6600)
-            due = client.until("audio", lambda message: message["position"] >= 6600)["due"]
-            delays.append(max(due - offset, time.monotonic()) - start)
+            delays.append(time_seek(room, client, 6600))
             room.send("pause")
         assert server.call("/api/library")["pending"] == (stage == "before analysis")
         print(f"{stage:16}", *(f"{1000 * delay:.0f} ms" for delay in delays))

@@ -29,6 +29,7 @@ def test_tracks_are_listed_in_pages_and_searched(server):
         "genres": [],
         "missing": False,
         "analysed": True,
+        "podcast": None,
         "path": "01.mp3",
         "title": "Probe 1",
         "artists": [],

@@ -9,6 +9,7 @@ import pytest
 from jsonschema import Draft202012Validator
 
 from rig.client import Client
+from rig.feeds import Host, feed, item
 from rig.music import picture, tone
 from rig.server import Room, Server
 from rig.workspace import Workspace, wait_for
@@ -70,7 +71,9 @@ def server():
         tone(music / "bare.wav", seconds=20)
         (music / "fake.mp3").write_text("Not audio")
         (music / "list.m3u").write_text("bare.wav\ngone.mp3\n")
-        server = Server(workspace, music, "--open-rooms", "--snapcast-port", 0)
+        server = Server(
+            workspace, music, "--open-rooms", "--allow-private-feeds", "--snapcast-port", 0
+        )
         server.wait_for_analysis()
         yield server
 
@@ -114,8 +117,10 @@ def test_the_file_is_sound():
     [root] = DESCRIPTION["servers"]
     assert urljoin("https://a.test/music/api/openapi.json", root["url"]) == "https://a.test/music/"
     assert len({each["operationId"] for each in OPERATIONS.values()}) == len(OPERATIONS)
-    for path, item in resolved(DESCRIPTION["paths"]).items():
-        assert [each["name"] for each in item.get("parameters", [])] == re.findall(r"{(\w+)}", path)
+    for path, route in resolved(DESCRIPTION["paths"]).items():
+        assert [each["name"] for each in route.get("parameters", [])] == re.findall(
+            r"{(\w+)}", path
+        )
     for schema in DESCRIPTION["components"]["schemas"].values():
         Draft202012Validator.check_schema(schema)
 
@@ -160,6 +165,16 @@ def test_every_operation_answers_as_described(server, workspace):
     song = tone(workspace.folder() / "song.wav").read_bytes()
     upload = check(f"POST {here}/uploads?name=song.wav&queue=0", song)["track"]
 
+    host = Host(workspace)
+    cover = host.serve("/cover", picture(workspace.folder() / "a.png", "red").read_bytes())
+    notes = f'<p>At 0:01, see <a href="{host.origin}">this</a></p><ul><li>One</li></ul>'
+    listed = item("First", host.serve("/first", song), description=notes)
+    address = host.serve("/feed", feed(listed, extra=f'<itunes:image href="{cover}"/>'))
+    check.names["feed"] = check("POST /api/feeds", {"url": address})["id"]
+    check("POST /api/feeds", {"url": f"{address}/gone"}, 502)
+    check("POST /api/feeds/{feed}/refresh")
+    check("POST /api/opml", check("GET /api/opml"))
+
     # An empty list would fit any schema.
     for path, name in [
         *[(f"/api/{name}", name) for name in ("routes", "rooms", "speakers", "playlists")],
@@ -171,6 +186,7 @@ def test_every_operation_answers_as_described(server, workspace):
         (f"{here}/bans", "members"),
         (f"{here}/uploads", "tracks"),
         ("/api/server", "openRooms"),
+        ("/api/feeds", "feeds"),
         ("/api/library/skipped", "skipped"),
         ("/api/playlists/{playlist}", "tracks"),
         ("/api/tracks/{track}", "cover"),
@@ -182,6 +198,7 @@ def test_every_operation_answers_as_described(server, workspace):
         "/r/{room}",
         "/api/openapi.json",
         "/api/library",
+        "/api/feeds/{feed}/cover?size=16",
         "/api/playlists/{playlist}/m3u8",
         "/api/tracks/{track}/cover?size=16",
         "/api/tracks/{track}/clip?from=1&length=0.1",
@@ -190,6 +207,10 @@ def test_every_operation_answers_as_described(server, workspace):
     assert str(dj.socket.status) in OPERATIONS["GET", f"{here}/socket"]["responses"]
     check("POST /api/library/scan")
     check("DELETE /api/playlists/{playlist}")
+    [episode] = check("GET /api/feeds/{feed}?room={room}")["episodes"]
+    check.names["track"] = episode["id"]
+    assert len(check("GET /api/tracks/{track}")["blocks"]) == 2
+    check("DELETE /api/feeds/{feed}")
     check.names["track"] = upload["id"]
     check(f"DELETE {here}/uploads/{{track}}")
     check(f"DELETE {here}")
@@ -198,7 +219,7 @@ def test_every_operation_answers_as_described(server, workspace):
 
 def test_refusals_are_as_described(server):
     room = Room(server, [])
-    check = Checker(server, room=room.id, track="none", playlist="none", speaker=0)
+    check = Checker(server, room=room.id, track="none", playlist="none", feed="none", speaker=0)
     for (method, path), operation in OPERATIONS.items():
         if "security" not in operation:
             check(f"{method} {path}", b"{}" if method == "POST" else None, 401, key=None)
@@ -241,6 +262,8 @@ def test_the_server_and_the_schema_agree_on_what_is_well_formed(server, kind):
         usual[name] = next(
             filter(Draft202012Validator(fields[name]).is_valid, trials(fields[name]))
         )
+    if "episode" in usual:
+        usual["episode"] = "ep-none"
     if kind == "signal":
         usual |= {"member": 1, "reference": 1, "target": 2}
     assert validator.is_valid(usual)

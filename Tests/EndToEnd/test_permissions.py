@@ -14,6 +14,7 @@ import pytest
 from websocket import ABNF
 
 from rig.client import Client
+from rig.feeds import Host, feed, item, subscribe
 from rig.music import picture, tone
 from rig.server import Room, Server
 from rig.workspace import Workspace
@@ -120,12 +121,19 @@ INTENTS = [
     ("ban", {"member": "{guest}"}, host),
     ("unban", {"member": "{guest}"}, host),
 ]
+# These come last, as an episode that plays would end the rival's turn.
+INTENTS += [
+    ("markPlayed", {"episode": "{episode}"}, arrange),
+    ("playEpisode", {"episode": "{episode}"}, both(arrange, dj_or_guest)),
+    ("newerEpisode", {}, both(arrange, dj_or_guest)),
+    ("olderEpisode", {}, both(arrange, dj_or_guest)),
+]
 # These get a room of their own, as a sender may change only ten settings at once.
 OPTIONS = [
     ("setOptions", {"levelling": False}, dj),
     ("setOptions", {"crossfade": 3}, dj),
     ("setOptions", {"volume": 0.5}, dj),
-    ("setOptions", {"autoplay": True}, dj),
+    ("setOptions", {"autoplay": True, "speed": 2}, dj),
     ("setOptions", {"name": "Mine"}, host),
     ("setOptions", {"mode": "everyone"}, host),
     ("setOptions", {"requests": True}, host),
@@ -195,6 +203,12 @@ ROUTES = [
     ("GET /api/playlists/{playlist}", None, library),
     ("GET /api/playlists/{playlist}/m3u8", None, library),
     ("DELETE /api/playlists/{playlist}", None, outside(inside(dj))),
+    *[(f"GET /api/feeds{part}", None, library) for part in ("", "/{feed}", "/{feed}/cover")],
+    ("POST /api/feeds/{feed}/refresh", None, outside(dj)),
+    ("POST /api/feeds", {"url": "{address}"}, outside(admin)),
+    ("GET /api/opml", None, outside(admin_token)),
+    ("POST /api/opml", "{opml}", outside(admin)),
+    ("DELETE /api/feeds/{feed}", None, outside(admin)),
     (f"GET {ROOM}/uploads", None, inside(both(dj_or_guest, voice_if_listener))),
     (f"POST {ROOM}/uploads", "{song}", inside(both(dj_or_guest, voice))),
     (f"DELETE {ROOM}/uploads/{{upload}}", None, inside(dj)),
@@ -210,11 +224,22 @@ def server(music):
     with Workspace() as workspace:
         folder = shutil.copytree(music, workspace.folder() / "music")
         picture(folder / "cover.jpg", "red", "32x32")
-        server = Server(workspace, folder, "--max-per-address", 100_000, "--snapcast-port", 0)
+        flags = ["--max-per-address", 100_000, "--snapcast-port", 0, "--allow-private-feeds"]
+        server = Server(workspace, folder, *flags)
         server.wait_for_analysis()
         first, second, third = (track["id"] for track in server.tracks())
         server.names = {"track": first, "tracks": [first, second], "unqueued": third}
         server.names["song"] = tone(workspace.folder() / "a.wav", seconds=0.1).read_bytes()
+        site = Host(workspace)
+        audio, cover = (
+            site.serve(f"/{name}", (folder / name).read_bytes()) for name in ("00.mp3", "cover.jpg")
+        )
+        show = feed(
+            item("Old", audio, 1), item("New", audio, 2), extra=f'<itunes:image href="{cover}"/>'
+        )
+        server.names["episode"] = subscribe(server, site.serve("/kept", show))[1][-1]["id"]
+        server.names["address"] = site.serve("/removed", show)
+        server.names["opml"] = server.request("/api/opml").body
         yield server
         assert server.process.poll() is None, server.output()
 
@@ -341,6 +366,12 @@ def test_routes(server, name):
         with Scene(server, setting, name) as scene:
             path, names = scene.room.path, scene.names
             names["speaker"] = server.add_speaker()
+            # With a token of its own, as each sender may fetch only so often.
+            chief = Client.joined(scene.room, key=server.token)
+            scene.clients.append(chief)
+            names["feed"] = server.call("/api/feeds", {"url": names["address"]}, key=chief.token)[
+                "id"
+            ]
             names["code"] = server.call(f"{path}/code", b"")["code"]
             names["playlist"] = server.call(f"{path}/playlists", {})["id"]
             names["upload"] = server.call(f"{path}/uploads?queue=0", names["song"])["track"]["id"]

@@ -81,8 +81,8 @@ class Client:
             return {"type": "close", "code": int.from_bytes(data[:2], "big")}
         return parse_audio(data) if opcode == websocket.ABNF.OPCODE_BINARY else json.loads(data)
 
-    def until(self, kind, test=lambda _: True):
-        deadline = time.monotonic() + 15
+    def until(self, kind, test=lambda _: True, seconds=15):
+        deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             message = self.receive()
             if message["type"] == kind and test(message):

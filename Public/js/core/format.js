@@ -55,3 +55,10 @@ export function formatRemaining(position, duration) {
   );
   return left === formatTime(null) ? left : `−${left}`;
 }
+
+/** @param {string | null | undefined} published Such as 2021-01-21T07:58:00Z. */
+export function formatDay(published) {
+  return published
+    ? new Date(published).toLocaleDateString(undefined, { dateStyle: "medium" })
+    : "";
+}

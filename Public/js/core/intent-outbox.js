@@ -118,6 +118,7 @@ function subjectOf(intent) {
  * @param {Intent} intent
  */
 function addsUp(intent) {
-  if (intent.type === "next" || intent.type === "previous") return !intent.from;
+  if (["next", "previous", "newerEpisode", "olderEpisode"].includes(intent.type))
+    return !("from" in intent && intent.from);
   return ["enqueue", "shuffle", "clear"].includes(intent.type) || "by" in intent;
 }

@@ -19,7 +19,19 @@ export function momentAt(state, time) {
   return {
     track: segment.track,
     entry: segment.entry,
-    position: clamp(reached, 0, segment.track?.duration ?? Infinity),
+    position: clamp(
+      reached,
+      0,
+      isEstimate(segment.track) ? Infinity : (segment.track?.duration ?? Infinity),
+    ),
     playing: segment.rate > 0,
   };
+}
+
+/**
+ * Whether its duration is only what a feed claims, which the audio may well outlast.
+ * @param {Track | null} track
+ */
+export function isEstimate(track) {
+  return Boolean(track?.podcast) && !track?.analysed;
 }

@@ -20,8 +20,8 @@ export class TrackFactsStore {
    * @returns {Promise<TrackFacts | null>}
    */
   details(track) {
-    // The waveform's address changes whenever the file does.
-    return this.#once(`details ${track.waveform}`, () =>
+    // The waveform's address changes whenever the file does. An episode's file may bring chapters.
+    return this.#once(`details ${track.waveform} ${track.podcast && track.analysed}`, () =>
       this.#api.call("GET", `api/tracks/${track.id}`),
     );
   }

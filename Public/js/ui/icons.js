@@ -5,6 +5,8 @@ const PATHS = {
   add: "M12 5v14M5 12h14",
   back: "M14 6l-6 6 6 6",
   chat: "M6 5h12a2 2 0 0 1 2 2v8a2 2 0 0 1-2 2h-7l-4 3v-3H6a2 2 0 0 1-2-2V7a2 2 0 0 1 2-2z",
+  back15: "M5 5v4.5h4.5M5.3 9.2A8 8 0 1 1 4 13",
+  forward30: "M19 5v4.5h-4.5M18.7 9.2A8 8 0 1 0 20 13",
   check: "M5 12.5l4.5 4.5L19 7.5",
   clear: "M5 7h14M10 4h4M7 7l1 13h8l1-13",
   close: "M6 6l12 12M18 6L6 18",

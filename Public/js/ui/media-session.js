@@ -33,6 +33,7 @@ export function mediaSession(client) {
     if (moment && track?.duration) {
       session.setPositionState?.({
         duration: track.duration,
+        playbackRate: track.podcast ? client.state?.options.speed : 1,
         position: Math.min(moment.position, track.duration),
       });
     }

@@ -58,7 +58,9 @@ function bind(client, control) {
         ? input.checked
         : input?.type === "range"
           ? input.valueAsNumber
-          : control.value,
+          : name === "speed"
+            ? Number(control.value)
+            : control.value,
     );
     show();
   }
@@ -67,6 +69,12 @@ function bind(client, control) {
     if (!client.state || changes.isBusy || isHeld) return;
     /** @type {Record<string, unknown>} */
     const values = { ...client.state.options, name: client.state.name };
+    // A script can set a speed that the menu does not offer.
+    if (
+      control instanceof HTMLSelectElement &&
+      ![...control.options].some(({ value }) => value === String(values[name]))
+    )
+      control.add(new Option(`${values[name]}×`, String(values[name])));
     if (input?.type === "checkbox") input.checked = values[name] === true;
     else if (input?.type !== "text" || document.activeElement !== input)
       control.value = String(values[name]);

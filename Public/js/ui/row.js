@@ -1,4 +1,5 @@
 import { formatTime } from "../core/format.js";
+import { isEstimate } from "../core/timeline.js";
 import { coverElement } from "./cover.js";
 import { create } from "./dom.js";
 
@@ -45,7 +46,8 @@ export function titleOf(track) {
 
 /** @param {Track | null} track */
 export function lengthOf(track) {
-  return track?.missing ? "File is missing" : formatTime(track?.duration);
+  if (track?.missing) return "File is missing";
+  return (isEstimate(track) && track?.duration ? "≈" : "") + formatTime(track?.duration);
 }
 
 /**
@@ -54,7 +56,7 @@ export function lengthOf(track) {
  * @returns {import("./sheet.js").Choice | null}
  */
 export function previewChoice(client, track) {
-  if (!track || !client.rights.adds) return null;
+  if (!track || isEstimate(track) || !client.rights.adds) return null;
   const act = () => {
     client.allowSound();
     // A third of the way in is past most introductions.

@@ -119,11 +119,6 @@ function spectrum(client) {
     const { pen, width, height, colour } = freshSheet(canvas);
     pen.fillStyle = colour("accent");
     for (const [band, level] of levels.entries())
-      pen.fillRect(
-        ((band + 0.15) * width) / BANDS,
-        height,
-        (0.7 * width) / BANDS,
-        -height * level,
-      );
+      pen.fillRect(((band + 0.15) * width) / BANDS, height, (0.7 * width) / BANDS, -height * level);
   };
 }

@@ -53,6 +53,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {number} crossfade
  * @property {number} volume
  * @property {boolean} autoplay
+ * @property {number} speed
  * @property {"djs" | "everyone" | "line"} mode
  * @property {boolean} requests
  * @property {boolean} skipVotes
@@ -91,6 +92,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {string | null} cover An address, relative to the server's root.
  * @property {boolean} missing
  * @property {boolean} analysed
+ * @property {string | null} podcast The feed that it is an episode of.
  * @property {string} waveform An address, as `cover` is.
  */
 
@@ -105,6 +107,14 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {number | null} year
  * @property {string[]} genres
  * @property {Chapter[]} chapters
+ * @property {string | null} [published] Of an episode, as is the next.
+ * @property {Block[]} [blocks]
+ */
+
+/**
+ * @typedef {{ text: string, href?: string, time?: number }} Span
+ * @typedef {{ type: "paragraph" | "heading", spans: Span[] } | { type: "list", ordered: boolean, items: Span[][] }} Block
+ * @typedef {Track & { published: string | null, hasAudio: boolean, position: number, played: boolean }} Episode
  */
 
 /**
@@ -126,6 +136,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {Track | null} track
  * @property {boolean} seeking
  * @property {boolean} waiting
+ * @property {{ bytes: number, total: number | null } | null} download
  * @property {Repeat} repeat
  * @property {Entry[]} upNext
  * @property {{ previous: Entry | null, next: Entry | null }} neighbours
@@ -189,6 +200,9 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  *   | ({ type: "setOptions", name?: string } & Partial<Options>)
  *   | { type: "setRepeat", mode: Repeat }
  *   | { type: "scrub", position: number | null }
+ *   | { type: "playEpisode", episode: string, position?: number }
+ *   | { type: "markPlayed", episode: string, played?: boolean }
+ *   | { type: "newerEpisode" | "olderEpisode", from?: number | null }
  *   | { type: "chat", text: string }
  *   | { type: "react", emoji: string }
  *   | { type: "request", track: string }

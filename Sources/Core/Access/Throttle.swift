@@ -1,6 +1,6 @@
 /// The kinds of thing that are paced apart, so that too much of one costs none of the others.
 package enum Activity: Sendable {
-  case seek, scrub, edit, setting, chat, reaction, vote, read, listing, clip, rejoin
+  case seek, scrub, edit, setting, chat, reaction, vote, read, listing, clip, fetch, rejoin
   /// For these there is no member yet, so only the address counts.
   case firstJoin, wrongCode, newRoom
 }
@@ -71,6 +71,7 @@ package struct Throttle: Sendable {
       case .read: (300, 50)
       case .listing: (20, 4)
       case .clip: (60, 6)
+      case .fetch: (20, 0.2)
       case .rejoin: (120, 2)
       case .firstJoin: (max(connections, 32), Double(max(connections, 32)) / 10)
       // Codes have 8 digits. All addresses together get 4,500 guesses in a code's 15 minutes.
@@ -96,6 +97,7 @@ extension Activity {
     case .vote: "requests and votes"
     case .read, .listing: "calls"
     case .clip: "previews"
+    case .fetch: "feeds fetched"
     case .rejoin, .firstJoin: "joins"
     case .wrongCode: "wrong codes"
     case .newRoom: "new rooms"

@@ -22,6 +22,9 @@ struct Chase: Sendable {
   /// a message to every listener. So the chase rests after reaching its target.
   static let restAfterCommit = TimeSpan.milliseconds(60)
 
+  /// How often a target that has not been downloaded yet is tried.
+  static let stallInterval = TimeSpan.milliseconds(100)
+
   private(set) var target: Cue?
   private var seeking: Cue?
   private var ready: (track: TrackID, duration: MediaTime)?
@@ -29,6 +32,8 @@ struct Chase: Sendable {
   private var chasingSince = ServerInstant.origin
   private var restsUntil = ServerInstant.origin
   private var waitingSince: ServerInstant?
+  /// The track is ready, but not yet as far as the target.
+  private var isStalled = false
   private(set) var hasGoneQuiet = false
 
   /// The target's track is not ready.
@@ -36,16 +41,31 @@ struct Chase: Sendable {
 
   /// When `advance` next has something to do, if no other event comes first.
   var deadline: ServerInstant? {
-    if let waitingSince { return hasGoneQuiet ? nil : waitingSince + Self.longestAudibleWait }
-    return target != nil && seeking == nil && preparing == nil ? restsUntil : nil
+    let maySeek = target != nil && seeking == nil && preparing == nil && (!isWaiting || isStalled)
+    return [quietAt, maySeek ? restsUntil : nil].compactMap(\.self).min()
+  }
+
+  private var quietAt: ServerInstant? {
+    hasGoneQuiet ? nil : waitingSince.map { $0 + Self.longestAudibleWait }
   }
 
   mutating func aim(at cue: Cue, now: ServerInstant) {
     if target == nil { chasingSince = now }
+    if cue.entry != target?.entry { isStalled = false }
     target = cue
   }
 
+  /// The target stays, and is tried again.
+  mutating func stall(now: ServerInstant) {
+    guard target != nil else { return }
+    (isStalled, waitingSince, restsUntil) = (true, waitingSince ?? now, now + Self.stallInterval)
+  }
+
+  /// Returns whether it was the target's own track that could not be sought yet.
+  mutating func seekCameTooSoon() -> Bool { seeking.take()?.entry == target?.entry }
+
   mutating func abandon() {
+    isStalled = false
     target = nil
     preparing = nil
     waitingSince = nil
@@ -59,7 +79,7 @@ struct Chase: Sendable {
   /// Returns what to commit, if anything.
   mutating func seekFinished(now: ServerInstant) -> Cue? {
     guard let reached = seeking else { return nil }
-    seeking = nil
+    (seeking, isStalled) = (nil, false)
     guard let target else { return nil }
     if reached == target {
       abandon()
@@ -74,7 +94,7 @@ struct Chase: Sendable {
 
   /// Returns the track that could not be sought.
   mutating func seekFailed() -> TrackID? {
-    defer { seeking = nil }
+    defer { (seeking, isStalled) = (nil, false) }
     if ready?.track == seeking?.entry.track { ready = nil }
     return seeking?.entry.track
   }
@@ -88,13 +108,12 @@ struct Chase: Sendable {
     guard var cue = target else { return [] }
     guard let ready, ready.track == cue.entry.track else { return wait(for: cue, now: now) }
     preparing = nil
-    waitingSince = nil
-    hasGoneQuiet = false
+    if !isStalled { (waitingSince, hasGoneQuiet) = (nil, false) }
     cue.position = min(cue.position, ready.duration)
     target = cue
-    guard seeking == nil, now >= restsUntil else { return [] }
+    guard seeking == nil, now >= restsUntil else { return goQuietIfDue(now: now) }
     seeking = cue
-    return [.seek(cue)]
+    return goQuietIfDue(now: now) + [.seek(cue)]
   }
 
   private mutating func wait(for cue: Cue, now: ServerInstant) -> [Step] {
@@ -105,10 +124,12 @@ struct Chase: Sendable {
     }
     // Nobody waits for a seamless splice: the old audio is right until the track ends.
     waitingSince = cue.anchor == nil ? waitingSince ?? now : nil
-    if let deadline, now >= deadline {
-      hasGoneQuiet = true
-      steps.append(.goQuiet)
-    }
-    return steps
+    return steps + goQuietIfDue(now: now)
+  }
+
+  private mutating func goQuietIfDue(now: ServerInstant) -> [Step] {
+    guard let quietAt, now >= quietAt else { return [] }
+    hasGoneQuiet = true
+    return [.goQuiet]
   }
 }

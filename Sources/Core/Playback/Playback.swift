@@ -43,6 +43,11 @@ package struct Playback: Sendable {
     set { playhead.lead = newValue }
   }
 
+  package var speed: Rate {
+    get { playhead.speed }
+    set { playhead.speed = newValue }
+  }
+
   /// The room as it will be once all that was asked of it has taken effect.
   package func destination(now: ServerInstant) -> Segment {
     let destination = playhead.destination(now: now)
@@ -64,6 +69,14 @@ package struct Playback: Sendable {
   }
 
   func hasFailed(_ track: TrackID, now: ServerInstant) -> Bool { order.hasFailed(track, now: now) }
+
+  /// Sends whoever came to the start of `entry` on to where the room left it.
+  mutating func resume(_ entry: QueueEntry, at position: MediaTime, now: ServerInstant)
+    -> [PlaybackEffect]
+  {
+    playhead.redirect(to: entry, position, now: now)
+    return finishEvent(now: now) + [.broadcastState]
+  }
 
   /// For edits on the room's own account. `change` also gets the entries that are still heard.
   mutating func edit(now: ServerInstant, _ change: (inout RunningOrder, Set<QueueEntry>) -> Void)
@@ -105,6 +118,12 @@ package struct Playback: Sendable {
       else { break }
       if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
       playhead.join(order.successor(of: entry, now: now), at: end, overlap: overlap)
+    case .seekCameTooSoon:
+      playhead.stall(now: now)
+    case .ranDry(let epoch, let end):
+      if epoch == timeline.splice.epoch, timeline.last.isPlaying {
+        playhead.runDry(at: end, now: now)
+      }
     case .mixChanged:
       let soon = now + Playhead.seamlessLead
       if timeline.segment(at: soon).isPlaying { playhead.renderAgain(before: soon, now: now) }

@@ -5,10 +5,14 @@ package enum PlaybackEvent: Equatable, Sendable {
   case preparationFailed(TrackID, reason: String)
   case seekFinished
   case seekFailed(reason: String)
+  /// That part of the track has not been downloaded yet.
+  case seekCameTooSoon
+  /// The download has fallen behind, and the epoch's audio is about to run out.
+  case ranDry(epoch: UInt32, at: ServerInstant)
   /// Rendering ran out of the epoch's last track, whose end will be heard at `at`. In a
   /// crossfade that is where the next begins, and this one fades out over it for `overlap`.
   case trackEnded(epoch: UInt32, at: ServerInstant, failure: String?, overlap: TimeSpan = .zero)
-  /// What has been rendered has the wrong level or crossfade.
+  /// What has been rendered has the wrong level, crossfade or speed.
   case mixChanged
   case deadlinePassed
 }
@@ -17,7 +21,7 @@ package enum PlaybackEvent: Equatable, Sendable {
 package enum AudioCommand: Equatable, Sendable {
   /// Replaces any earlier request. Answered by `trackBecameReady` or `preparationFailed`.
   case prepare(TrackID)
-  /// Positions a spare decoder. Answered by `seekFinished` or `seekFailed`.
+  /// Positions a spare decoder. Answered by `seekFinished`, `seekFailed` or `seekCameTooSoon`.
   case seek(QueueEntry, MediaTime)
   /// Renders a new epoch from where the last seek ended.
   case start(Splice)

@@ -9,6 +9,8 @@ struct Playhead: Sendable {
   var chase = Chase()
   /// How long listeners need to act on a splice.
   var lead = CommitLead.shortest
+  /// Of episodes, from the next splice on.
+  var speed = Rate.normal
   var effects: [PlaybackEffect] = []
 
   private var targetIsPlaying = false
@@ -36,7 +38,7 @@ struct Playhead: Sendable {
     if let pending {
       return Segment(
         entry: pending.entry, position: pending.position, start: instant,
-        rate: targetIsPlaying ? .normal : .paused)
+        rate: targetIsPlaying ? rate(of: pending.entry) : .paused)
     }
     let segment = timeline.segment(at: instant)
     return Segment(
@@ -122,7 +124,8 @@ struct Playhead: Sendable {
     if cue.anchor == nil { postponedSplice = nil }
     if cue.anchor != nil || targetIsPlaying {
       timeline.splice(
-        in: Segment(entry: cue.entry, position: cue.position, start: start, rate: .normal),
+        in: Segment(
+          entry: cue.entry, position: cue.position, start: start, rate: rate(of: cue.entry)),
         isSeamless: cue.anchor != nil)
       effects += [.audio(.start(timeline.splice)), .broadcastState]
     } else {
@@ -131,13 +134,33 @@ struct Playhead: Sendable {
     if chase.target == nil { answerTickets(.applied) }
   }
 
+  /// The seek in progress was to a place that has not been downloaded.
+  mutating func stall(now: ServerInstant) {
+    guard chase.seekCameTooSoon(), let target = chase.target else { return }
+    // A seamless splice cannot wait, so the room waits there instead.
+    if target.anchor != nil { redirect(to: target.entry, target.position, now: now) }
+    if !chase.isWaiting { effects.append(.broadcastState) }
+    chase.stall(now: now)
+  }
+
+  /// The audio runs out at `end`, before its track does. The room waits there for more.
+  mutating func runDry(at end: ServerInstant, now: ServerInstant) {
+    let (entry, position) = (timeline.last.entry, timeline.last.position(at: end))
+    if pending == nil, let entry {
+      chase.abandon()
+      play(entry, position, now: now, for: nil)
+      chase.stall(now: now)
+    }
+    rest(at: entry, position, from: max(end, spliceInstant(now: now)))
+  }
+
   /// Extends the timeline at a track's end, with `next` or with a rest.
   mutating func join(_ next: QueueEntry?, at end: ServerInstant, overlap: TimeSpan) {
     let last = timeline.last
     timeline.append(
       Segment(
         entry: next ?? last.entry, position: next == nil ? last.position(at: end) : .zero,
-        start: end, rate: next == nil ? .paused : .normal, isQueueEnd: next == nil,
+        start: end, rate: next.map(rate(of:)) ?? .paused, isQueueEnd: next == nil,
         overlap: next == nil ? .zero : overlap))
     effects += [.audio(.follow(with: next)), .broadcastState]
   }
@@ -164,6 +187,8 @@ struct Playhead: Sendable {
     defer { effects = [] }
     return effects
   }
+
+  private func rate(of entry: QueueEntry) -> Rate { entry.track.isEpisode ? speed : .normal }
 
   private mutating func silence(now: ServerInstant) {
     let start = spliceInstant(now: now)

@@ -12,13 +12,15 @@ package struct Programming: Sendable {
   package internal(set) var line: DJLine
   package private(set) var history: History
   package internal(set) var applause: Applause
+  package internal(set) var episodes: EpisodeMarks
   var effects: [PlaybackEffect] = []
   /// What the queue was last arranged for. A long one takes milliseconds.
   private var arrangement: (revision: Int, entry: EntryID?, order: [MemberID]) = (0, nil, [])
 
   init(_ memory: RoomMemory, seed: UInt64) {
     playback = Playback(memory.bookmark, seed: seed)
-    (board, line, history) = (memory.board, memory.line, memory.history)
+    playback.speed = memory.options.speed
+    (board, line, history, episodes) = (memory.board, memory.line, memory.history, memory.episodes)
     applause = Applause(entry: playback.destination(now: .origin).entry?.id)
   }
 
@@ -65,6 +67,37 @@ package struct Programming: Sendable {
     effects += playback.edit(now: now) { $0.removeAll(stillHeard: $1, where: unwanted.contains) }
   }
 
+  /// Plays an episode now, from `position` or else from where the room left it.
+  mutating func play(
+    _ episode: TrackID, from position: MediaTime?, by author: Author, now: ServerInstant
+  ) throws(Refusal) {
+    var intents: [Intent] = []
+    if current(now: now)?.track != episode || playback.destination(now: now).isQueueEnd {
+      _ = try submit(.enqueue([episode], next: true), by: author, ticket: nil, now: now)
+      if let position { episodes.note(position, in: episode) }
+      intents = [.jump(to: EntryID(playback.queue.lastNumber))]
+    } else if let position {
+      intents = [.seek(to: position)]
+    }
+    for intent in intents + [.play] { _ = try submit(intent, by: author, ticket: nil, now: now) }
+  }
+
+  mutating func notePosition(now: ServerInstant) {
+    let here = playback.destination(now: now)
+    // Until `settle` has met a new entry, its position is not yet its resume point.
+    guard let entry = here.entry, entry.track.isEpisode, entry.id == applause.entry,
+      !here.isQueueEnd
+    else { return }
+    episodes.note(here.position, in: entry.track)
+  }
+
+  /// Rendering has reached the end of the last track.
+  mutating func noteEnd(now: ServerInstant) {
+    let last = playback.timeline.last
+    guard last.isPlaying, let track = last.entry?.track, track.isEpisode else { return }
+    episodes.finish(track, at: last.position(at: now))
+  }
+
   /// Runs after every event, as any of them may have changed the track.
   mutating func settle(now: ServerInstant) {
     let (here, entry) = (playback.destination(now: now), current(now: now))
@@ -72,7 +105,11 @@ package struct Programming: Sendable {
     if entry?.id != applause.entry {
       applause = Applause(entry: entry?.id)
       if let member = entry?.addedBy?.sender?.member { line.turnBegan(of: member) }
+      if let entry, let left = episodes.marks[entry.track]?.position, left > here.position {
+        effects += playback.resume(entry, at: left, now: now)
+      }
     }
+    notePosition(now: now)
     guard !line.order.isEmpty, arrangement != (playback.queue.revision, entry?.id, line.order)
     else { return }
     effects += playback.edit(now: now) { [line] order, _ in

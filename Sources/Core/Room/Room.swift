@@ -27,7 +27,9 @@ package struct Room: Sendable {
   package func memory(now: ServerInstant) -> RoomMemory {
     var memory = RoomMemory(name: name, bookmark: playback.bookmark(now: now))
     (memory.options, memory.board) = (options, programming.board)
-    (memory.line, memory.history) = (programming.line, programming.history)
+    (memory.line, memory.history, memory.episodes) = (
+      programming.line, programming.history, programming.episodes
+    )
     return memory
   }
 
@@ -68,6 +70,7 @@ package struct Room: Sendable {
       case .playback(let intent):
         outcome = try steer(intent, ticket: ticket, from: caller, now: now, pick: pick)
       case .party(let intent): outcome = try partake(intent, from: caller, now: now, pick: pick)
+      case .podcast(let intent): try listen(intent, from: caller, now: now)
       case .options(let change): try apply(change, from: caller, now: now)
       case .device(let intent): try admit(intent, from: caller, now: now)
       case .moderation(let moderation): follow(moderation, now: now)
@@ -92,6 +95,11 @@ package struct Room: Sendable {
     return (try? programming.submit(intent, by: author, ticket: nil, now: now)) != nil
   }
 
+  /// Whether the caller may choose what plays now.
+  package func checkChoice(by caller: Caller, now: ServerInstant) throws(Refusal) {
+    try control(now: now).check(.jump(to: EntryID(0)), from: caller)
+  }
+
   /// Deleting a file removes its entries.
   package func checkDeletion(of track: TrackID, by caller: Caller, now: ServerInstant)
     throws(Refusal)
@@ -107,7 +115,8 @@ package struct Room: Sendable {
   package mutating func handle(
     _ event: PlaybackEvent, now: ServerInstant, pick: Programming.Picker = { nil }
   ) {
-    if case .trackEnded(playback.timeline.splice.epoch, _, _, _) = event {
+    if case .trackEnded(playback.timeline.splice.epoch, _, let failure, _) = event {
+      if failure == nil { programming.noteEnd(now: now) }
       _ = nextToRender(now: now, pick: pick)
     }
     programming.effects += programming.playback.handle(event, now: now)
@@ -125,6 +134,7 @@ package struct Room: Sendable {
   /// Call it once a second.
   package mutating func tick(now: ServerInstant, pick: Programming.Picker) {
     programming.applause.expireScrubs(now: now)
+    programming.notePosition(now: now)
     let line = programming.line.order
     programming.line.dropAbsent(from: roster, now: now)
     if programming.line.order != line { programming.effects.append(.broadcastState) }
@@ -228,6 +238,19 @@ package struct Room: Sendable {
     return .applied
   }
 
+  private mutating func listen(_ intent: PodcastIntent, from caller: Caller, now: ServerInstant)
+    throws(Refusal)
+  {
+    try checkChoice(by: caller, now: now)
+    switch intent {
+    case .play(let episode, let position):
+      try programming.play(episode, from: position, by: .sender(caller.sender), now: now)
+      note(.jump, by: caller.sender)
+    case .mark(let episode, let isPlayed): programming.episodes.set(episode, isPlayed: isPlayed)
+    case .step: break
+    }
+  }
+
   private mutating func apply(_ change: OptionsChange, from caller: Caller, now: ServerInstant)
     throws(Refusal)
   {
@@ -237,7 +260,10 @@ package struct Room: Sendable {
     if options.mode != .line { programming.line = DJLine() }
     if !options.skipVotes { programming.applause.skipVoters = [] }
     if old.autoplay, !options.autoplay { programming.removeUpcoming(by: .library, now: now) }
-    if (old.levelling, old.crossfade) != (options.levelling, options.crossfade) {
+    programming.playback.speed = options.speed
+    if (old.levelling, old.crossfade, old.speed) != (
+      options.levelling, options.crossfade, options.speed
+    ) {
       handle(.mixChanged, now: now)
     }
     programming.effects.append(.broadcastState)

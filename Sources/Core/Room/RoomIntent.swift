@@ -2,6 +2,7 @@
 package enum RoomIntent: Equatable, Sendable {
   case playback(Intent)
   case party(PartyIntent)
+  case podcast(PodcastIntent)
   case device(DeviceIntent)
   case options(OptionsChange)
   case moderation(Moderation)
@@ -12,7 +13,7 @@ package enum RoomIntent: Equatable, Sendable {
     case .party(.scrub): .scrub
     case .party(.chat): .chat
     case .party(.react): .reaction
-    case .party(.accept), .party(.decline), .moderation: .edit
+    case .party(.accept), .party(.decline), .moderation, .podcast: .edit
     case .party(.request), .party(.vote), .party(.voteSkip), .party(.standInLine): .vote
     case .device, .options: .setting
     }
@@ -30,8 +31,15 @@ package enum RoomIntent: Equatable, Sendable {
   package var tracks: [TrackID] {
     switch self {
     case .playback(.enqueue(let tracks, _)): tracks
-    case .party(.request(let track)): [track]
+    case .party(.request(let track)), .podcast(.play(let track, _)): [track]
     default: []
     }
   }
+}
+
+package enum PodcastIntent: Equatable, Sendable {
+  case play(TrackID, from: MediaTime?)
+  case mark(TrackID, isPlayed: Bool)
+  /// Forward is to the newer episode. The server turns it into `play`, as a room knows no feeds.
+  case step(Queue.Direction, from: EntryID?)
 }

@@ -6,6 +6,7 @@ package struct RoomMemory: Sendable {
   package var board = RequestBoard()
   package var line = DJLine()
   package var history = History()
+  package var episodes = EpisodeMarks()
 
   package init(name: String, bookmark: Bookmark) {
     self.name = name

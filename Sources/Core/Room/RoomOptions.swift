@@ -15,6 +15,8 @@ package struct RoomOptions: Equatable, Sendable {
   package var crossfade = TimeSpan.zero
   /// From 0 to 1. It scales each device's own volume.
   package var volume = 1.0
+  /// Of episodes. Music always plays at its own.
+  package var speed = Rate.normal
   /// When the queue runs out, requests play, and then the library.
   package var autoplay = false
   package var mode = ControlMode.djs
@@ -33,6 +35,7 @@ package struct OptionsChange: Equatable, Sendable {
   package var levelling: Bool?
   package var crossfade: TimeSpan?
   package var volume: Double?
+  package var speed: Rate?
   package var autoplay: Bool?
   package var name: String?
   package var mode: ControlMode?
@@ -53,6 +56,7 @@ package struct OptionsChange: Equatable, Sendable {
     options.levelling = levelling ?? options.levelling
     options.crossfade = crossfade ?? options.crossfade
     options.volume = volume ?? options.volume
+    options.speed = speed ?? options.speed
     options.autoplay = autoplay ?? options.autoplay
     options.mode = mode ?? options.mode
     options.guestUploads = guestUploads ?? options.guestUploads

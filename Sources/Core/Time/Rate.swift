@@ -5,5 +5,10 @@ package struct Rate: Hashable, Sendable {
 
   package let thousandths: UInt16
 
+  /// From half to double, to a thousandth. Nil outside that.
+  package static func speed(_ factor: Double) -> Rate? {
+    (0.5...2).contains(factor) ? Rate(thousandths: UInt16((factor * 1000).rounded())) : nil
+  }
+
   package var factor: Double { Double(thousandths) / 1000 }
 }

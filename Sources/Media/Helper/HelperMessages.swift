@@ -43,12 +43,14 @@ extension Track: Packable {
     (artists, album, albumArtist) = try (parcel.take(), parcel.take(), parcel.take())
     (disc, number, year) = try (parcel.take(), parcel.take(), parcel.take())
     (genres, duration, chapters) = try (parcel.take(), parcel.take(), parcel.take())
-    (hasCover, description) = try (Int(from: &parcel) != 0, parcel.take())
+    hasCover = try Int(from: &parcel) != 0
+    // As bytes, since a text is taken as one short line.
+    description = try Path?(from: &parcel)?.text.plainText(limit: Self.descriptionLimit)
   }
 
   func pack(into parcel: inout Parcel) {
     parcel.add(title, artists, album, albumArtist, disc, number, year)
-    parcel.add(genres, duration, chapters, hasCover ? 1 : 0, description)
+    parcel.add(genres, duration, chapters, hasCover ? 1 : 0, description.map { Path($0) })
   }
 }
 

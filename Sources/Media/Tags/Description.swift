@@ -45,10 +45,15 @@ package func describe(_ path: Path) throws(Failure) -> Track {
   track.genres = values("GENRE")
   track.hasCover = tags.cover != nil
   track.description = prose.flatMap { tags.properties[$0] ?? [] }.map {
-    repaired($0).plainText(limit: 2000)
+    repaired($0).plainText(limit: Track.descriptionLimit)
   }.first { !$0.isEmpty }
   track.chapters = tags.chapters.map {
     Chapter(title: tidy($0.title), start: max($0.start, .zero), hasPicture: !$0.picture.isEmpty)
   }
   return track
+}
+
+extension Track {
+  /// In Unicode scalars.
+  static let descriptionLimit = 2000
 }

@@ -72,7 +72,8 @@ struct Tags {
     guard Self.fields[name] != nil, properties[name, default: []].count < Self.mostValues else {
       return
     }
-    properties[name, default: []].append(String(value.unicodeScalars.prefix(2000)))
+    properties[name, default: []].append(
+      String(value.unicodeScalars.prefix(Track.descriptionLimit)))
   }
 
   private static func at(_ context: UnsafeMutableRawPointer?) -> UnsafeMutablePointer<Tags>? {

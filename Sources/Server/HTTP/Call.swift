@@ -101,6 +101,18 @@ struct Call {
     return number
   }
 
+  /// For a picture. Its key changes with it, so an address that holds the key never goes stale.
+  func answer(jpeg: Result<[UInt8], Refusal>, key: String) {
+    let caching = text("key") == key ? "max-age=31536000, immutable" : "no-cache"
+    exchange.respond(with: jpeg, type: "image/jpeg", caching: "private, \(caching)")
+  }
+
+  func holds(pictureKey: String) -> Bool {
+    text("key").map { Digest(of: $0) == Digest(of: pictureKey) } ?? false
+  }
+
+  func pictureSize() throws(Refusal) -> Int { try count("size", in: 16...2048) ?? 512 }
+
   func window() throws(Refusal) -> (offset: Int, limit: Int) {
     (
       try count("offset") ?? 0,

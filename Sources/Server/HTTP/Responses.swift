@@ -42,22 +42,25 @@ extension Refusal.Code {
   fileprivate var status: Int {
     switch self {
     case .invalidJSON, .invalidField, .unknownType, .unsupportedProtocol, .unsupportedCodec,
-      .helloRequired, .invalidPlaylist, .emptyUpload:
+      .helloRequired, .invalidPlaylist, .emptyUpload, .invalidFeed:
       400
     case .unauthorized: 401
-    case .forbidden, .forbiddenOrigin, .removed, .banned, .muted, .roomLocked: 403
+    case .forbidden, .forbiddenOrigin, .removed, .banned, .muted, .roomLocked, .forbiddenAddress:
+      403
     case .notFound, .unknownRoom, .unknownTrack, .unknownEntry, .unknownMember, .unknownPlaylist,
-      .noCover, .unknownCode, .unknownRequest:
+      .noCover, .unknownCode, .unknownRequest, .unknownFeed:
       404
     case .methodNotAllowed: 405
     case .emptyQueue, .noNextTrack, .noPreviousTrack, .unplayableTrack, .queueFull, .tooManyRooms,
-      .tooManyPlaylists, .notAnalysed, .tooManyRequests, .lineFull, .firstRoom:
+      .tooManyPlaylists, .notAnalysed, .tooManyRequests, .lineFull, .firstRoom, .tooManyFeeds,
+      .noAudio, .noNewerEpisode, .noOlderEpisode, .notAnEpisode:
       409
     case .lengthRequired: 411
     case .tooLarge, .quotaExceeded: 413
     case .notAudio: 415
     case .upgradeRequired: 426
     case .rateLimited, .tooManyConnections: 429
+    case .cannotConnect: 502
     case .roomFull, .tooManyDevices, .busy: 503
     case .storageFailed: 507
     }

@@ -1,5 +1,4 @@
 import Core
-import Crypto
 import Library
 import Media
 import Posix
@@ -15,28 +14,38 @@ struct TrackRoutes {
   let library: MusicLibrary
   let covers: Covers
   let clips: Clips
+  let episodes: EpisodeAnswers
 
   var all: [Route] {
     [
-      Route("GET", "tracks/*") { call throws(Refusal) in call.answer(try file(call).track.details)
-      },
+      Route("GET", "tracks/*", show),
       Route("GET", "tracks/*/cover", showCover), Route("GET", "tracks/*/waveform", showWaveform),
       Route("GET", "tracks/*/clip", cutClip).paced(as: nil),
     ]
   }
 
-  private func showCover(_ call: Call) throws(Refusal) {
-    let (file, size) = (try pictured(call), try call.count("size", in: 16...2048) ?? 512)
-    // The key changes with the cover, so an address that holds it never goes stale.
-    let caching =
-      call.text("key") == file.track.pictureKey ? "max-age=31536000, immutable" : "no-cache"
-    try covers.jpeg(of: file, chapter: call.count("chapter"), size: size) {
-      call.exchange.respond(with: $0, type: "image/jpeg", caching: "private, \(caching)")
+  private func show(_ call: Call) throws(Refusal) {
+    let track = try track(call)
+    if track.id.isEpisode {
+      try episodes.describe(track, to: call)
+    } else {
+      call.answer(track.details)
     }
   }
 
+  private func showCover(_ call: Call) throws(Refusal) {
+    let (track, size, chapter) = (
+      try pictured(call), try call.pictureSize(), try call.count("chapter")
+    )
+    let answer: Covers.Handler = { call.answer(jpeg: $0, key: track.pictureKey) }
+    guard let file = library.catalog[track.id] else {
+      return try episodes.picture(of: track.id, chapter: chapter, size: size, then: answer)
+    }
+    try covers.jpeg(of: file, chapter: chapter, size: size, then: answer)
+  }
+
   private func cutClip(_ call: Call) throws(Refusal) {
-    let id = try file(call).track.id
+    let id = try track(call).id
     guard
       try call.seats()?.contains(where: { $0.model.letsSteer($1) && Self.shows(id, in: $0, to: $1) }
       ) ?? true
@@ -52,18 +61,18 @@ struct TrackRoutes {
   }
 
   private func showWaveform(_ call: Call) throws(Refusal) {
-    let file = try pictured(call)
+    let track = try pictured(call)
     let (from, to) = (try call.seconds("from") ?? 0, try call.seconds("to"))
     let points = try call.count("points", in: 1...10_000) ?? 1000
     guard from < to ?? .infinity else {
       throw Refusal(.invalidField, "\"to\" must be after \"from\".")
     }
     let notYet = Refusal(.notAnalysed, "That track has not been analysed yet. Try again soon.")
-    guard file.analysis != nil else {
-      library.analyser.hurry([file.track.id])
+    guard track.isAnalysed else {
+      library.analyser.hurry([track.id])
       throw notYet
     }
-    directory.services.journal.readWaveform(of: file.track.id) {
+    directory.services.journal.readWaveform(of: track.id) {
       [exchange = call.exchange, mailbox = directory.services.mailbox] stored in
       let json = stored.map { stored -> JSON in
         let view = WaveformView(of: stored, from: from, to: to, points: points)
@@ -75,19 +84,22 @@ struct TrackRoutes {
     }
   }
 
-  private func pictured(_ call: Call) throws(Refusal) -> LibraryFile {
-    guard let key = call.text("key"), let file = library.catalog[TrackID(call.arguments[0])],
-      library.folders.serves(file), Digest(of: key) == Digest(of: file.track.pictureKey)
-    else { return try self.file(call) }
-    return file
+  private func pictured(_ call: Call) throws(Refusal) -> Track {
+    if let track = served(call), call.holds(pictureKey: track.pictureKey) { return track }
+    return try track(call)
   }
 
-  private func file(_ call: Call) throws(Refusal) -> LibraryFile {
+  private func track(_ call: Call) throws(Refusal) -> Track {
     let id = TrackID(call.arguments[0])
     guard try call.seats()?.contains(where: { Self.shows(id, in: $0, to: $1) }) ?? true,
-      let file = library.catalog[id], library.folders.serves(file)
+      let track = served(call)
     else { throw Refusal(unknown: id) }
-    return file
+    return track
+  }
+
+  private func served(_ call: Call) -> Track? {
+    let id = TrackID(call.arguments[0])
+    return library.catalog[id].map(library.folders.serves) == false ? nil : library.track(id)
   }
 
   /// A track is for those who could queue or request it, and for the rooms that have.

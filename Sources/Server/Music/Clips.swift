@@ -28,8 +28,11 @@ final class Clips {
     guard waiting < Self.mostWaiting else {
       throw Refusal(.busy, "Too many previews are being cut.", wait: .seconds(1))
     }
-    waiting += 1
     var source = library.source(of: track)
+    guard !track.isEpisode || source.path != Path("") else {
+      throw Refusal(.unplayableTrack, "Nothing of it has been downloaded yet.")
+    }
+    waiting += 1
     source.gain = Leveller.gain(of: track, catalog: library.catalog)
     clipper.run { [self, mailbox, source] clipper in
       let result = Result { () throws(Failure) in

@@ -49,6 +49,17 @@ final class Covers {
         file.hasEmbeddedCover || chapter != nil ? file.touched : nil, file.picture?.modified,
       ],
       chapter: chapter, size: size)
+    try scale(request, then: handler)
+  }
+
+  /// For a file that is never rewritten.
+  func jpeg(from path: Path, chapter: Int? = nil, size: Int, then handler: @escaping Handler)
+    throws(Refusal)
+  {
+    try scale(Request(sources: [path], versions: [], chapter: chapter, size: size), then: handler)
+  }
+
+  private func scale(_ request: Request, then handler: @escaping Handler) throws(Refusal) {
     if let result = kept[request] { return handler(result) }
     guard waiting[request] != nil || waiting.count < Self.mostWaiting else {
       throw Refusal(.busy, "Too many covers are being scaled.", wait: .seconds(1))
@@ -59,7 +70,7 @@ final class Covers {
       var result = Result<[UInt8], Failure>.failure(Failure("there is none"))
       for source in request.sources where (try? result.get()) == nil {
         result = Result { () throws(Failure) in
-          try helper.picture(from: source, chapter: chapter, size: size)
+          try helper.picture(from: source, chapter: request.chapter, size: request.size)
         }
       }
       mailbox.post { [result] in self.finish(request, result) }

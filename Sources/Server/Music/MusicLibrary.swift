@@ -1,5 +1,6 @@
 import Audio
 import Core
+import Feeds
 import Library
 import Media
 import Posix
@@ -22,6 +23,7 @@ final class MusicLibrary {
   /// Gets those tracks.
   var onChange: (Set<TrackID>) -> Void = { _ in }
   let analyser: Analyser
+  let podcasts: Podcasts
 
   private let services: Services
   private let index: Confined<LibraryIndex>
@@ -29,7 +31,10 @@ final class MusicLibrary {
   private var unpicked = (tracks: [TrackID](), outOf: 0)
   private var openers: WorkerPool
 
-  init(restoring state: SavedState, folders: MusicFolders, services: Services) throws(Failure) {
+  init(restoring state: SavedState, folders: MusicFolders, podcasts: Podcasts, services: Services)
+    throws(Failure)
+  {
+    self.podcasts = podcasts
     (self.folders, self.services, skips) = (folders, services, state.skips)
     skippedCount = state.skips.values.count { $0.reason != nil }
     index = Confined(LibraryIndex(), to: try Worker())
@@ -37,7 +42,12 @@ final class MusicLibrary {
     analyser = try Analyser(services: services)
     analyser.library = self
     admit(state.tracks)
+    podcasts.onChange = { [unowned self] in announce($0) }
+    podcasts.cache.onChange = podcasts.onChange
   }
+
+  /// A file's, or an episode's.
+  func track(_ id: TrackID) -> Track? { id.isEpisode ? podcasts.track(id) : catalog[id]?.track }
 
   /// A listed track at random. None comes twice before all have.
   func pick() -> TrackID? {
@@ -53,6 +63,7 @@ final class MusicLibrary {
 
   /// A track that this run does not serve fails like a file that has gone.
   func source(of id: TrackID) -> Source {
+    if id.isEpisode { return podcasts.cache.source(of: id) }
     guard let file = catalog[id], folders.serves(file) else { return Source(Path("")) }
     var source = Source(file.location)
     source.analysed = file.analysis.map { (file.stamp, $0) }
@@ -61,6 +72,11 @@ final class MusicLibrary {
 
   /// Reads a little of the file, so that no playback thread waits for a disk to spin up.
   func prepare(_ id: TrackID, then done: @escaping @MainActor (Failure?) -> Void) {
+    guard !id.isEpisode else {
+      let failure =
+        podcasts.episode(id)?.episode.item.audio == nil ? Failure("it has no audio") : nil
+      return services.mailbox.post { done(failure) }
+    }
     openers.next().run { [path = source(of: id).path, services] in
       var failure: Failure?
       do throws(Failure) { _ = try File(path).read(4096) } catch { failure = error }
@@ -78,9 +94,7 @@ final class MusicLibrary {
       for file in shared { $0.tracks[file.value.track.id] = file }
     }
     admit(shared)
-    guard !changed.isEmpty else { return }
-    revision += 1
-    onChange(Set(changed.map(\.track.id)))
+    if !changed.isEmpty { announce(Set(changed.map(\.track.id))) }
   }
 
   func remove(upload id: TrackID) {
@@ -114,6 +128,11 @@ final class MusicLibrary {
   }
 
   func prepareIndex() { index.run { $0.prepare() } }
+
+  private func announce(_ changed: Set<TrackID>) {
+    revision += 1
+    onChange(changed)
+  }
 
   private func admit(_ files: [SharedFile]) {
     for file in files {

@@ -25,7 +25,7 @@ struct Cueing {
     case .seek(let entry, let position):
       feed.seek(source(of: entry, from: position, followsOn: false, in: room), to: position)
     case .start(let splice):
-      feed.start(splice)
+      feed.start(splice, speed: room.playback.timeline.last.rate)
     case .stop(let track):
       feed.stop(keeping: track.map { library.source(of: $0).path })
     case .follow(let entry):
@@ -57,7 +57,9 @@ struct Cueing {
   )
     -> Source
   {
+    library.podcasts.fetchAudio(of: entry.track)
     var source = library.source(of: entry.track)
+    if followsOn { source.speed = room.playback.timeline.last.rate }
     source.checkpoint = crossfade(in: room).checkpoint(in: entry.track, from: position)
     let (queue, catalog) = (room.playback.queue, library.catalog)
     let upcoming = sequence(first: entry) { queue.neighbour(of: $0.id, .forward) }

@@ -45,6 +45,12 @@ final class Directory {
     library.onChange = { [unowned self] tracks in
       for room in rooms.values { room.tracksChanged(tracks) }
     }
+    library.podcasts.cache.inUse = { [unowned self] in Set(rooms.values.flatMap(\.episodes)) }
+    library.podcasts.onRemoval = { [unowned self] episodes in
+      for room in rooms.values where room.names(anyOf: episodes) {
+        room.arrange(.removeTracks(episodes))
+      }
+    }
     timer.fire(after: .seconds(1), repeating: true)
   }
 

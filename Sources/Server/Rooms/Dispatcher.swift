@@ -1,5 +1,7 @@
 import Core
 import Crypto
+import Feeds
+import Library
 import Store
 import Transport
 
@@ -11,15 +13,25 @@ struct Dispatcher {
   let caller: Caller
   let network: String
 
-  func submit(_ intent: RoomIntent, id: IntentID?) -> Outcome {
+  func submit(_ asked: RoomIntent, id: IntentID?) -> Outcome {
+    var intent = asked
     if let earlier = id.flatMap({ room.model.outcome(of: Ticket(sender: caller.sender, id: $0)) }) {
       return earlier
     }
     do throws(Refusal) {
       try charge(intent.activity)
-      if let unknown = intent.tracks.first(where: { !room.offers($0) }) {
-        throw Refusal(unknown: unknown)
+      if case .podcast(.step(let direction, let from)) = intent {
+        try room.model.checkChoice(by: caller, now: EventLoop.now)
+        let entry = room.model.playback.destination(now: EventLoop.now).entry
+        guard from == nil || from == entry?.id else { return .superseded }
+        let shelf = directory.library.podcasts.shelf
+        intent = .podcast(
+          .play(try shelf.neighbour(of: entry?.track ?? TrackID(""), direction), from: nil))
       }
+      if case .podcast(.mark(let episode, _)) = intent, !room.offers(episode) {
+        throw Refusal(unknown: episode)
+      }
+      for track in intent.tracks { try checkPlayable(track) }
       if case .moderation(let moderation) = intent { try moderate(moderation) }
       if case .device(.rename) = intent,
         caller.sender.member.map(directory.isMutedSomewhere) == true
@@ -55,6 +67,13 @@ struct Dispatcher {
     }
     if role == .listener { directory.codes.revoke(room.id) }
     room.updateMembers { $0.link == role ? directory.access.member($0.id, in: room.id) : nil }
+  }
+
+  private func checkPlayable(_ track: TrackID) throws(Refusal) {
+    guard room.offers(track) else { throw Refusal(unknown: track) }
+    guard let item = directory.library.podcasts.episode(track)?.episode.item, item.audio == nil
+    else { return }
+    throw Refusal(.noAudio, "The episode \(item.title.quoted) has no audio.")
   }
 
   private func moderate(_ moderation: Moderation) throws(Refusal) {

@@ -22,6 +22,10 @@ final class Feed {
   /// Enough for a decoder's pre-roll.
   private static let historyPackets = 5
 
+  /// While a download is behind, rendering is tried this often, until the audio is this near its end.
+  private static let dryInterval = TimeSpan.milliseconds(80)
+  private static let lastReserve = CommitLead.longest + dryInterval * 2
+
   private struct Epoch {
     let splice: Splice
     let began: ServerInstant
@@ -79,15 +83,15 @@ final class Feed {
         guard try deck.cue(source, at: position) else { return seek(source, to: position) }
         event = .seekFinished
       } catch {
-        event = .seekFailed(reason: error.reason)
+        event = error == Growth.tooSoon ? .seekCameTooSoon : .seekFailed(reason: error.reason)
       }
       mailbox.post { self.onEvent(event) }
     }
   }
 
-  func start(_ splice: Splice) {
+  func start(_ splice: Splice, speed: Rate) {
     epoch = Epoch(splice: splice, began: EventLoop.now, end: StreamGrid.packet(at: splice.start))
-    deck.run { $0.start(at: splice.start) }
+    deck.run { $0.start(at: splice.start, speed: speed) }
     refill()
   }
 
@@ -142,7 +146,12 @@ final class Feed {
       mailbox.post {
         self.isRendering = false
         if self.epoch?.splice == splice { self.store(rendered, in: splice) }
-        self.refill()
+        let isIdle = rendered.isDry && rendered.packets.values.allSatisfy(\.isEmpty)
+        if isIdle, self.epoch?.splice == splice {
+          self.timer.fire(after: Self.dryInterval)
+        } else {
+          self.refill()
+        }
       }
     }
   }
@@ -154,6 +163,10 @@ final class Feed {
     if let end = rendered.trackEnd, let overlap = end.checkpoint.map(onCheckpoint) ?? end.overlap {
       onEvent(
         .trackEnded(epoch: splice.epoch, at: end.instant, failure: end.failure, overlap: overlap))
+    }
+    let end = StreamGrid.start(ofPacket: rendered.end)
+    if rendered.isDry, end - EventLoop.now < Self.lastReserve {
+      onEvent(.ranDry(epoch: splice.epoch, at: end))
     }
     onNewAudio()
   }

@@ -20,6 +20,8 @@ final class LiveRoom {
   private unowned let directory: Directory
   private var library: MusicLibrary { directory.library }
   private var isClosed = false
+  /// Of the download that the last state showed.
+  private var shownBytes: Int?
   /// A folder that has vanished fails thousands of tracks in a second.
   private var notices = RateLimit(perSecond: 5)
   private var picks = RateLimit(perSecond: 100)
@@ -43,10 +45,11 @@ final class LiveRoom {
   var id: RoomID { saved.id }
 
   var view: RoomView {
-    let context = RoomView.Context(
+    var context = RoomView.Context(
       date: Process.secondsSince1970, expires: saved.expires,
-      track: { [library] in library.catalog[$0]?.track },
+      track: { [library] in library.track($0) },
       name: { [directory] in directory.access.profile(of: $0).name })
+    context.download = library.podcasts.cache.progress
     return RoomView(of: model, at: EventLoop.now, context: context)
   }
 
@@ -58,9 +61,11 @@ final class LiveRoom {
     return json
   }
 
-  /// A room may queue its own uploads and, unless it is an open one, the library's tracks.
+  /// A room may queue its own uploads and, unless it is an open one, the library's tracks and episodes.
   func offers(_ track: TrackID) -> Bool {
-    library.catalog[track].map { $0.owner == id || ($0.owner == nil && !saved.isOpen) } ?? false
+    if track.isEpisode { return !saved.isOpen && library.podcasts.episode(track) != nil }
+    return library.catalog[track].map { $0.owner == id || ($0.owner == nil && !saved.isOpen) }
+      ?? false
   }
 
   func submit(_ intent: RoomIntent, id: IntentID?, from caller: Caller) -> Outcome {
@@ -78,8 +83,24 @@ final class LiveRoom {
     return true
   }
 
+  /// In its queue or its requests.
+  func names(anyOf tracks: Set<TrackID>) -> Bool {
+    model.playback.queue.entries.contains { tracks.contains($0.track) }
+      || model.programming.board.requests.contains { tracks.contains($0.track) }
+  }
+
+  /// The episodes that it is playing, or about to.
+  var episodes: [TrackID] {
+    let entries =
+      [model.playback.destination(now: EventLoop.now).entry]
+      + model.playback.timeline.segments.map(\.entry)
+    return entries.compactMap { $0?.track }.filter(\.isEpisode)
+  }
+
   /// Once a second. A room that is killed resumes at most that far back.
   func tick() {
+    let bytes = episodes.first.flatMap(library.podcasts.cache.progress)?.bytes
+    if exchange(&shownBytes, with: bytes) != bytes { announce(.state) }
     let hadScrubs = !model.programming.applause.scrubs.isEmpty
     model.tick(now: EventLoop.now, pick: pick)
     if hadScrubs, bulletins.follow(model) { audience.offerNews() }
@@ -217,8 +238,11 @@ final class LiveRoom {
 
   private func prepared(_ track: TrackID, _ failure: Failure?) {
     if let failure { return handle(.preparationFailed(track, reason: failure.reason)) }
-    handle(
-      .trackBecameReady(track, duration: library.catalog[track]?.track.duration ?? .indefinite))
+    // A feed's figure is no reason to cut a seek short.
+    let known = library.track(track).flatMap {
+      track.isEpisode && !$0.isAnalysed ? nil : $0.duration
+    }
+    handle(.trackBecameReady(track, duration: known ?? .indefinite))
   }
 
   private func announce(_ topic: Bulletins.Topic) {
@@ -231,9 +255,10 @@ final class LiveRoom {
   }
 
   private func announceSkipped(_ id: TrackID, reason: String) {
-    guard notices.allows(now: EventLoop.now), let file = library.catalog[id] else { return }
-    directory.services.console.print("Skipped \(file.track.path.quoted): \(reason).")
-    let notice = ServerMessage.skipped(id, title: file.track.title, reason: reason).json.bytes
+    guard notices.allows(now: EventLoop.now), let track = library.track(id) else { return }
+    directory.services.console.print(
+      "Skipped \((id.isEpisode ? track.title : track.path).quoted): \(reason).")
+    let notice = ServerMessage.skipped(id, title: track.title, reason: reason).json.bytes
     for session in audience.sessions { session.send(encoded: notice) }
   }
 }

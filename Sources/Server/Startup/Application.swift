@@ -1,5 +1,6 @@
 import Core
 import Crypto
+import Fetch
 import Library
 package import Posix
 import Store
@@ -33,7 +34,14 @@ package enum Application {
       adminToken: Digest(of: adminToken), queueLimit: limits.queueEntries)
     let services = try Services(database: database, limits: limits)
     state.tracks = state.tracks.map(folders.hidingIfUnserved)
-    let library = try MusicLibrary(restoring: state, folders: folders, services: services)
+    let downloader = try Downloader(allowsPrivateAddresses: configuration.allowsPrivateFeeds)
+    let cache = try EpisodeCache(
+      state.episodeFiles, in: data.cache / "episodes", downloader: downloader, services: services)
+    let podcasts = try Podcasts(
+      state.podcasts, cache: cache, downloader: downloader,
+      everyMinutes: configuration.refreshMinutes, services: services)
+    let library = try MusicLibrary(
+      restoring: state, folders: folders, podcasts: podcasts, services: services)
     let uploads = try Uploads(in: data.uploads, library: library, services: services)
     let directory = try Directory(
       restoring: state, adminToken: Digest(of: adminToken),
@@ -48,12 +56,20 @@ package enum Application {
     let (covers, clips) = (
       try Covers(services: services), try Clips(library: library, services: services)
     )
+    let remote = try RemoteFiles(
+      in: data.cache / "pictures", downloader: downloader, services: services)
+    let episodes = EpisodeAnswers(
+      podcasts: podcasts, remote: remote, covers: covers, services: services)
     let routes = [
       RoomRoutes(directory: directory).all,
       AdminRoutes(directory: directory, allowsOpenRooms: configuration.allowsOpenRooms).all,
       InvitationRoutes(directory: directory, addresses: addresses).all,
       LibraryRoutes(directory: directory, library: library, scans: scans).all,
-      TrackRoutes(directory: directory, library: library, covers: covers, clips: clips).all,
+      TrackRoutes(
+        directory: directory, library: library, covers: covers, clips: clips, episodes: episodes
+      ).all,
+      FeedRoutes(podcasts: podcasts, episodes: episodes, allowsHosts: configuration.allowsHostFeeds)
+        .all,
       PlaylistRoutes(directory: directory, library: library, playlists: playlists).all,
       UploadRoutes(directory: directory, uploads: uploads).all,
     ]

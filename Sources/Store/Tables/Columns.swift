@@ -1,4 +1,5 @@
 import Core
+import Media
 
 extension Row {
   /// Two columns.
@@ -6,9 +7,44 @@ extension Row {
     MediaTime(value: Int64(integer()), timescale: Int32(clamping: integer()))
   }
 
+  /// Two columns, as a place in a track.
+  mutating func position() -> MediaTime {
+    let time = mediaTime()
+    return time.isIndefinite ? .zero : max(time, .zero)
+  }
+
   /// From a past date. `origin` is the date at which this run's server time was zero.
   mutating func instant(origin: Int) -> ServerInstant {
     .origin + .seconds(min(integer() &- origin, 0))
+  }
+
+  mutating func lines() -> [String] {
+    blob().split(separator: 10).map { String(decoding: $0, as: UTF8.self) }
+  }
+
+  /// Two columns: `picturedText` and `text`.
+  mutating func chapters() -> [Chapter] {
+    let pictured = Set(lines())
+    return lines().enumerated().map { index, line in
+      let (start, title) = line.firstWordAndRest
+      return Chapter(
+        title: title, start: MediaTime(value: Int64(start) ?? 0, timescale: 1000),
+        hasPicture: pictured.contains(String(index)))
+    }
+  }
+
+  /// The last four columns: the peak, the loudness, and the index's step and offsets.
+  mutating func analysis(duration: MediaTime) -> Analysis? {
+    guard let peak = optional({ $0.real() }) else { return nil }
+    let (loudness, step) = (optional { $0.real() }, integer())
+    let offsets = blob().withUnsafeBytes { raw in
+      (0..<raw.count / 8).map {
+        Int(Int64(littleEndian: raw.loadUnaligned(fromByteOffset: 8 * $0, as: Int64.self)))
+      }
+    }
+    return Analysis(
+      duration: duration, loudness: loudness, peak: peak,
+      index: SeekIndex(step: step, offsets: offsets))
   }
 
   /// Three columns: its id, its track and its author.
@@ -44,5 +80,29 @@ extension Sender {
     case .member(let id): String(id.number)
     case .key(let role): role.rawValue
     }
+  }
+}
+
+extension [Chapter] {
+  var text: String {
+    map { "\($0.start.ticks(perSecond: 1000) ?? 0) \($0.title)" }.joined(separator: "\n")
+  }
+  var picturedText: String {
+    indices.filter { self[$0].hasPicture }.map(String.init).joined(separator: "\n")
+  }
+}
+
+extension SeekIndex {
+  var blob: [UInt8] { offsets.map { Int64($0).littleEndian }.withUnsafeBytes { [UInt8]($0) } }
+}
+
+extension String {
+  /// By bytes, as the rest may begin with a mark that would join the space.
+  var firstWordAndRest: (String, String) {
+    let word = utf8.prefix { $0 != 32 }
+    return (
+      String(decoding: word, as: UTF8.self),
+      String(decoding: utf8.dropFirst(word.count + 1), as: UTF8.self)
+    )
   }
 }

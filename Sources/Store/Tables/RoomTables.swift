@@ -24,12 +24,19 @@ struct RoomTables {
         id: RequestID($0.integer()), track: TrackID($0.text()),
         by: $0.senders().first ?? .key(.listener), voters: Set($0.senders()))
     }
+    let marks = try byRoom(
+      "SELECT room, episode, position, timescale, is_played, serial FROM episode_marks"
+    ) { row in
+      var (episode, mark) = (TrackID(row.text()), EpisodeMarks.Mark())
+      (mark.position, mark.isPlayed, mark.serial) = (row.position(), row.flag(), row.integer())
+      return (episode, mark)
+    }
     var rooms: [SavedRoom] = []
     try sql.each(
       """
       SELECT id, name, is_first, expires, listen_key, dj_key, host_key, repeat, last_entry, entry,
         position, timescale, is_playing, is_queue_end, line, last_request, levelling, guest_uploads,
-        crossfade_ns, volume, autoplay, mode, requests, skip_votes, is_locked FROM rooms
+        crossfade_ns, volume, autoplay, mode, requests, skip_votes, is_locked, speed FROM rooms
       """
     ) { row in
       let (id, name, isFirst, expires) = (
@@ -42,6 +49,7 @@ struct RoomTables {
       memory.board = RequestBoard(
         requests: requests[id] ?? [], lastNumber: Int(UInt32(clamping: row.integer())))
       (memory.options, memory.history) = (Self.options(&row), History(plays: plays[id] ?? []))
+      memory.episodes = EpisodeMarks(marks: Dictionary(marks[id] ?? []) { first, _ in first })
       rooms.append(
         SavedRoom(id: RoomID(id), keys: keys, isFirst: isFirst, expires: expires, memory: memory))
     }
@@ -69,6 +77,9 @@ struct RoomTables {
           request.by.text, request.voters.map(\.text).joined(separator: " "))
       }
     }
+    if memory?.episodes.revision != earlier?.episodes.revision {
+      try save(memory?.episodes.marks ?? [:], over: earlier?.episodes.marks ?? [:], in: id)
+    }
     if memory?.history.revision != earlier?.history.revision {
       try sql.run("DELETE FROM history WHERE room = ?", id.text)
       for (place, play) in (memory?.history.plays ?? []).enumerated() {
@@ -86,7 +97,7 @@ struct RoomTables {
     try sql.run(
       """
       REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, room.id.text, memory.name, room.isFirst, keys.listener, keys.dj, keys.host,
       options.levelling,
       options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
@@ -96,7 +107,7 @@ struct RoomTables {
       options.requests, options.skipVotes, options.isLocked,
       memory.line.order.map { Sender.member($0).text }.joined(separator: " "),
       memory.board.lastNumber,
-      room.expires)
+      room.expires, options.speed.factor)
   }
 
   /// Only what follows their common start is written.
@@ -109,6 +120,22 @@ struct RoomTables {
       try sql.run(
         "INSERT INTO queue_entries VALUES (?, ?, ?, ?, ?)", room.text, place, Int(entry.id.number),
         entry.track.text, entry.addedBy)
+    }
+  }
+
+  private func save(
+    _ marks: [TrackID: EpisodeMarks.Mark], over earlier: [TrackID: EpisodeMarks.Mark],
+    in room: RoomID
+  ) throws(Failure) {
+    for episode in earlier.keys where marks[episode] == nil {
+      try sql.run(
+        "DELETE FROM episode_marks WHERE room = ? AND episode = ?", room.text, episode.text)
+    }
+    for (episode, mark) in marks where mark != earlier[episode] {
+      try sql.run(
+        "REPLACE INTO episode_marks VALUES (?, ?, ?, ?, ?, ?)", room.text, episode.text,
+        Int(mark.position.value),
+        Int(mark.position.timescale), mark.isPlayed, mark.serial)
     }
   }
 
@@ -130,8 +157,7 @@ struct RoomTables {
       queue: Queue(limit: limit, entries: entries, lastNumber: UInt32(clamping: row.integer())))
     bookmark.queue.repeatMode = mode
     bookmark.entry = row.optional { EntryID(UInt32(clamping: $0.integer())) }
-    let position = row.mediaTime()
-    bookmark.position = position.isIndefinite ? .zero : max(position, .zero)
+    bookmark.position = row.position()
     (bookmark.isPlaying, bookmark.isQueueEnd) = (row.flag(), row.flag())
     return bookmark
   }
@@ -143,6 +169,7 @@ struct RoomTables {
     (options.volume, options.autoplay) = (row.real(), row.flag())
     options.mode = ControlMode(rawValue: row.text()) ?? .djs
     (options.requests, options.skipVotes, options.isLocked) = (row.flag(), row.flag(), row.flag())
+    options.speed = Rate.speed(row.real()) ?? .normal
     return options
   }
 }

@@ -46,11 +46,7 @@ struct TrackTables {
       file.missingSince = row.optional { $0.integer() }
       file.owner = row.optional { RoomID($0.text()) }
       if file.owner != nil { file.folder = uploads }
-      if let peak = row.optional({ $0.real() }) {
-        file.analysis = Analysis(
-          duration: track.duration, loudness: row.optional { $0.real() }, peak: peak,
-          index: SeekIndex(step: row.integer(), offsets: Self.offsets(row.blob())))
-      }
+      file.analysis = row.analysis(duration: track.duration)
       files.append(SharedFile(file))
     }
     return files
@@ -60,10 +56,6 @@ struct TrackTables {
     if file?.analysis == nil { try sql.run("DELETE FROM waveforms WHERE track = ?", id.text) }
     guard let file else { return try sql.run("DELETE FROM tracks WHERE id = ?", id.text) }
     let (track, analysis) = (file.track, file.analysis)
-    let chapters = track.chapters.map { "\($0.start.ticks(perSecond: 1000) ?? 0) \($0.title)" }
-    let offsets = analysis?.index.offsets.map { Int64($0).littleEndian }.withUnsafeBytes {
-      [UInt8]($0)
-    }
     try sql.run(
       """
       REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
@@ -72,12 +64,11 @@ struct TrackTables {
       track.albumArtist, track.albumID, track.disc, track.number, track.year,
       track.genres.joined(separator: "\n"), Int(track.duration.value),
       Int(track.duration.timescale),
-      chapters.joined(separator: "\n"), track.pictureKey, file.hasEmbeddedCover, file.folder.bytes,
+      track.chapters.text, track.pictureKey, file.hasEmbeddedCover, file.folder.bytes,
       file.name.bytes, file.stamp.size, file.stamp.modified, file.touched, file.fingerprint,
       file.picture?.name.bytes, file.picture?.modified, file.missingSince, file.owner?.text,
-      analysis?.peak, analysis?.loudness, analysis?.index.step, offsets, track.description,
-      track.chapters.indices.filter { track.chapters[$0].hasPicture }.map(String.init).joined(
-        separator: "\n"))
+      analysis?.peak, analysis?.loudness, analysis?.index.step, analysis?.index.blob,
+      track.description, track.chapters.picturedText)
   }
 
   func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {
@@ -108,34 +99,15 @@ struct TrackTables {
 
   private static func track(_ row: inout Row) -> Track {
     var track = Track(id: TrackID(row.text()), path: row.text(), title: row.text())
-    track.artists = lines(row.blob())
+    track.artists = row.lines()
     (track.album, track.albumArtist) = (row.optional { $0.text() }, row.optional { $0.text() })
     track.albumID = row.optional { $0.text() }
     (track.disc, track.number) = (row.optional { $0.integer() }, row.optional { $0.integer() })
     track.year = row.optional { $0.integer() }
-    (track.genres, track.duration) = (lines(row.blob()), row.mediaTime())
+    (track.genres, track.duration) = (row.lines(), row.mediaTime())
     track.description = row.optional { $0.text() }
-    let pictured = Set(lines(row.blob()))
-    track.chapters = lines(row.blob()).enumerated().map { index, line in
-      let start = line.utf8.prefix { $0 != 32 }
-      return Chapter(
-        title: String(decoding: line.utf8.dropFirst(start.count + 1), as: UTF8.self),
-        start: MediaTime(value: Int64(Substring(start)) ?? 0, timescale: 1000),
-        hasPicture: pictured.contains(String(index)))
-    }
+    track.chapters = row.chapters()
     (track.pictureKey, track.hasCover) = (row.text(), row.flag())
     return track
-  }
-
-  private static func lines(_ bytes: [UInt8]) -> [String] {
-    bytes.split(separator: 10).map { String(decoding: $0, as: UTF8.self) }
-  }
-
-  private static func offsets(_ bytes: [UInt8]) -> [Int] {
-    bytes.withUnsafeBytes { raw in
-      (0..<raw.count / 8).map {
-        Int(Int64(littleEndian: raw.loadUnaligned(fromByteOffset: 8 * $0, as: Int64.self)))
-      }
-    }
   }
 }

@@ -3,7 +3,9 @@ import { element, iconButton, setText, watch } from "../dom.js";
 import { LongList } from "../long-list.js";
 import { addingChoices, previewChoice, rowElement, thumbnail } from "../row.js";
 import { offer } from "../sheet.js";
+import { showEpisode } from "./episode.js";
 import { playlistTools } from "./playlists.js";
+import { podcastTools } from "./podcasts.js";
 import { scanStatus } from "./scan-status.js";
 import { loadPage, startingViews, tracks } from "./views.js";
 
@@ -31,6 +33,12 @@ export function libraryPanel(client) {
 
   const current = () => trail[trail.length - 1];
   const report = (/** @type {Error} */ error) => client.notify(error.message);
+  const refresh = () => list.refresh();
+  const showPodcastTools = podcastTools(client, {
+    open: (view) => show([starts.podcasts, view]),
+    refresh,
+    remove,
+  });
   const showTools = playlistTools(client, {
     open: (view) => {
       picker.value = "playlists";
@@ -40,7 +48,24 @@ export function libraryPanel(client) {
   });
 
   /** @param {Row} row */
-  function render({ title, detail, cover, track, opens, deletePath }) {
+  function render({ title, detail, cover, track, episode, opens, deletePath }) {
+    if (episode) {
+      const playsNow = episode.hasAudio && client.rights.arranges;
+      return rowElement(
+        {
+          lead: thumbnail(client, episode),
+          title,
+          details: [detail],
+          onclick: () => showEpisode(client, episode, refresh),
+        },
+        [
+          playsNow &&
+            iconButton("play", `Play ${title}`, () =>
+              client.send({ type: "playEpisode", episode: episode.id }),
+            ),
+        ],
+      );
+    }
     const lead = cover === undefined ? undefined : thumbnail(client, track ?? { title, cover });
     if (!track)
       return rowElement({
@@ -84,9 +109,11 @@ export function libraryPanel(client) {
     back.hidden = trail.length === 1;
     addAll.hidden = !client.rights.adds || !(view.continues ?? view).holdsTracks;
     showTools(view, trail[0] === starts.playlists);
+    showPodcastTools(view);
     const sections = [view, ...(view.continues ? [view.continues] : [])].map(
       (part) => async (/** @type {number} */ offset, /** @type {number} */ limit) => {
         const answer = await loadPage(client.api, part, { offset, limit });
+        if (view === current()) showPodcastTools(view, answer);
         return { total: answer.total, rows: part.rows(answer) };
       },
     );
@@ -158,7 +185,13 @@ export function libraryPanel(client) {
       start();
     },
   );
-  const refresh = () => list.refresh();
+
+  // Resume points and played marks change with what plays.
+  watch(
+    client,
+    () => [client.state?.entry, client.state?.playing],
+    () => current().feed && refresh(),
+  );
   scanStatus(client, refresh);
   return refresh;
 }

@@ -1,12 +1,10 @@
 import { countOf } from "../../core/format.js";
 import { create, element, setText } from "../dom.js";
+import { saveAs } from "../download.js";
 import { loadPage, playlist } from "./views.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { View } from "./views.js" */
-
-/** A browser reads a download's address some time after the click. */
-const DOWNLOAD_MS = 60_000;
 
 /**
  * @typedef {object} Outcome
@@ -59,13 +57,6 @@ export function playlistTools(client, panel) {
     element("miss-list", HTMLElement).replaceChildren(...items);
   }
 
-  /** @param {View} view */
-  async function download(view) {
-    const href = URL.createObjectURL(await (await api.request("GET", `${view.path}/m3u8`)).blob());
-    create("a", { href, download: `${view.title}.m3u8` }).click();
-    setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
-  }
-
   element("import-playlist", HTMLButtonElement).onclick = () => file.click();
   file.onchange = async () => {
     for (const body of file.files ?? []) {
@@ -80,7 +71,7 @@ export function playlistTools(client, panel) {
     api.call("POST", `${client.roomPath}/playlists`, { body }).then(made, report);
   };
   element("export-playlist", HTMLButtonElement).onclick = () =>
-    shown && download(shown).catch(report);
+    shown && saveAs(api.request("GET", `${shown.path}/m3u8`), `${shown.title}.m3u8`).catch(report);
   element("delete-playlist", HTMLButtonElement).onclick = () =>
     shown && panel.remove(shown.path, shown.title);
 

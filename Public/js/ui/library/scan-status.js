@@ -1,5 +1,5 @@
 import { countOf } from "../../core/format.js";
-import { Api } from "../../net/api.js";
+
 import { element, setText } from "../dom.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -44,9 +44,9 @@ export function scanStatus(client, onChange) {
     setTimeout(poll, POLL_MS);
   }
 
-  // A device token is not the admin token, whatever its role in a room.
-  const admin = new Api(new URL(client.api.url("")), () => client.key);
   rescan.onclick = () =>
-    admin.call("POST", "api/library/scan").then(show, (error) => client.notify(error.message));
+    client.keyApi
+      .call("POST", "api/library/scan")
+      .then(show, (error) => client.notify(error.message));
   poll();
 }

@@ -1,8 +1,9 @@
 import { countOf } from "../../core/format.js";
 import { lengthOf } from "../row.js";
+import { describeEpisode } from "./episode.js";
 
 /** @import { Api } from "../../net/api.js" */
-/** @import { Track } from "../../wire/messages.js" */
+/** @import { Episode, Track } from "../../wire/messages.js" */
 
 /**
  * @typedef {object} Row
@@ -10,6 +11,7 @@ import { lengthOf } from "../row.js";
  * @property {string} detail
  * @property {string | null} [cover]
  * @property {Track} [track] It can be queued.
+ * @property {Episode} [episode]
  * @property {View} [opens]
  * @property {string} [deletePath]
  */
@@ -24,8 +26,11 @@ import { lengthOf } from "../row.js";
  * @property {boolean} [holdsTracks]
  * @property {View} [continues] Listed after this one's last row.
  * @property {string} [playlist] Its id.
+ * @property {Feed} [feed]
  * @property {string} [whenEmpty]
  */
+
+/** @typedef {{ id: string, title: string, cover: string | null, total: number, problem: string | null, refreshing: boolean }} Feed */
 
 /**
  * @typedef {object} Group
@@ -58,6 +63,19 @@ export function startingViews(roomPath) {
     genres: groups("genres", ({ id, name }) => tracks(name, { genre: id })),
     folders: folder(""),
     playlists: groups("playlists", playlist),
+    podcasts: {
+      title: "",
+      path: "api/feeds",
+      whenEmpty: "There are no podcasts yet. The admin can add one by its address.",
+      rows: (/** @type {{ feeds: Feed[] }} */ { feeds }) =>
+        feeds.map((feed) => ({
+          title: feed.title,
+          cover: feed.cover,
+          detail:
+            feed.problem ?? (feed.refreshing ? "Refreshing…" : countOf(feed.total, "episode")),
+          opens: channel(feed, roomPath),
+        })),
+    },
     uploads: {
       ...tracks("", {}),
       path: uploads,
@@ -89,6 +107,28 @@ export function tracks(title, query) {
  */
 export function playlist({ id, name }) {
   return { ...tracks(name, {}), path: `api/playlists/${id}`, playlist: id };
+}
+
+/**
+ * @param {Feed} feed
+ * @param {string} roomPath
+ * @returns {View}
+ */
+export function channel(feed, roomPath) {
+  return {
+    title: feed.title,
+    path: `api/feeds/${feed.id}`,
+    query: { room: roomPath.slice(roomPath.lastIndexOf("/") + 1) },
+    feed,
+    whenEmpty: "This feed lists no episodes.",
+    rows: (/** @type {{ episodes: Episode[] }} */ { episodes }) =>
+      episodes.map((episode) => ({
+        title: episode.title,
+        detail: describeEpisode(episode),
+        cover: episode.cover,
+        episode,
+      })),
+  };
 }
 
 /**

@@ -1,5 +1,7 @@
-import { formatTime } from "../../core/format.js";
+import { formatDay } from "../../core/format.js";
 import { create } from "../dom.js";
+import { chapterList, richText } from "../rich-text.js";
+import { lengthOf } from "../row.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { Entry, TrackFacts } from "../../wire/messages.js" */
@@ -14,38 +16,32 @@ export function aboutParts(client, { id, track, addedBy }, facts) {
   if (!track) return [create("p", { className: "hint" }, ["There is nothing to tell yet."])];
   const tags = {
     Title: track.title,
-    Artist: track.artists.join(", "),
+    [track.podcast ? "Podcast" : "Artist"]: track.artists.join(", "),
     Album: track.album,
     "Album artist": facts?.albumArtist,
     Disc: facts?.disc,
     Track: facts?.number,
     Year: facts?.year,
     Genre: facts?.genres.join(", "),
-    Length: formatTime(track.duration),
+    Published: formatDay(facts?.published),
+    Length: lengthOf(track),
     "Added by": addedBy?.name,
   };
   const rows = Object.entries(tags).flatMap(([name, value]) =>
     value ? [create("dt", {}, [name]), create("dd", { dir: "auto" }, [String(value)])] : [],
   );
-  const chapters = (facts?.chapters ?? []).map(({ title, start }, index) => {
-    const onclick = () => {
-      if (!client.canControl) client.notify("Only whoever controls the music can go to a chapter.");
-      else if (client.moment?.entry === id) client.send({ type: "seek", position: start });
-    };
-    return create("li", {}, [
-      create("button", { type: "button", className: "face", onclick }, [
-        create("span", { className: "hint" }, [formatTime(start)]),
-        create("span", { className: "words" }, [
-          create("span", { dir: "auto" }, [title || `Chapter ${index + 1}`]),
-        ]),
-      ]),
-    ]);
-  });
+  const seek = (/** @type {number} */ position) => {
+    if (!client.canControl) client.notify("Only whoever controls the music can go there.");
+    else if (client.moment?.entry === id) client.send({ type: "seek", position });
+  };
+  const text = facts
+    ? (facts.description ?? "")
+    : "More could not be loaded. Open this tab again to retry.";
   return [
-    create("p", { className: facts ? "description" : "hint", dir: "auto" }, [
-      facts ? (facts.description ?? "") : "More could not be loaded. Open this tab again to retry.",
-    ]),
+    facts?.blocks
+      ? richText(facts.blocks, seek)
+      : create("p", { className: facts ? "prose" : "hint", dir: "auto" }, [text]),
     create("dl", {}, rows),
-    ...(chapters.length ? [create("h2", {}, ["Chapters"]), create("ol", {}, chapters)] : []),
+    ...chapterList(facts?.chapters ?? [], seek),
   ];
 }

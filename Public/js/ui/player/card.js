@@ -11,8 +11,7 @@ export const COVER_PIXELS = 900;
 
 /** @param {Track | null} track */
 export function captionOf(track) {
-  if (!track)
-    return { title: "Nothing is playing", byline: "The queue is empty." };
+  if (!track) return { title: "Nothing is playing", byline: "The queue is empty." };
   return {
     title: track.title,
     byline: [track.artists.join(", "), track.album].filter(Boolean).join(" · "),

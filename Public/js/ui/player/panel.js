@@ -1,6 +1,7 @@
 import { TrackFactsStore } from "../../net/track-facts.js";
 import { tv } from "../tv.js";
 import { Cards } from "./cards.js";
+import { episodeControls } from "./episode-controls.js";
 import { deckGestures } from "./gestures.js";
 import { outline } from "./outline.js";
 import { progress } from "./progress.js";
@@ -31,6 +32,7 @@ export function playerPanel(client) {
     if (moment.playing) frame = requestAnimationFrame(draw);
   }
 
+  episodeControls(client);
   deckGestures(cards, scrubber(client, store));
   client.addEventListener("change", draw);
   document.addEventListener("visibilitychange", draw);

@@ -1,5 +1,6 @@
 import { formatRemaining, formatTime } from "../../core/format.js";
 import { clamp } from "../../core/statistics.js";
+import { isEstimate } from "../../core/timeline.js";
 import { element, setAttribute, setText } from "../dom.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -103,7 +104,10 @@ export function progress(client, redraw) {
       `${(duration ? (100 * position) / duration : 0).toFixed(2)}%`,
     );
     setText(elapsed, formatTime(moment.track ? position : null));
-    setText(remaining, formatRemaining(position, duration));
+    setText(
+      remaining,
+      (duration && isEstimate(moment.track) ? "≈ " : "") + formatRemaining(position, duration),
+    );
     setAttribute(
       input,
       "aria-valuetext",

@@ -1,0 +1,82 @@
+import { formatDay, formatTime } from "../../core/format.js";
+import { coverElement } from "../cover.js";
+import { button, create, element, setText } from "../dom.js";
+import { chapterList, richText } from "../rich-text.js";
+import { addingChoices, lengthOf } from "../row.js";
+import { openSheet } from "../sheet.js";
+import { showView } from "../views.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+/** @import { Episode, TrackFacts } from "../../wire/messages.js" */
+
+const COVER_PIXELS = 256;
+
+/** @param {Episode} episode */
+export function describeEpisode(episode) {
+  const { published, hasAudio, played, position } = episode;
+  const progress = position >= 1 ? `At ${formatTime(position)}` : played && "Played";
+  return [progress, formatDay(published), hasAudio ? lengthOf(episode) : "No audio"]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/**
+ * An episode's own page.
+ * @param {TuttiClient} client
+ * @param {Episode} episode
+ * @param {() => void} onMarked
+ */
+export async function showEpisode(client, episode, onMarked) {
+  const sheet = element("episode", HTMLDialogElement);
+  const [text, problem] = ["episode-text", "episode-problem"].map((id) => element(id, HTMLElement));
+  const { id, title, position, played } = episode;
+
+  /**
+   * The page's own notices lie behind the sheet.
+   * @param {import("../../wire/messages.js").Intent} intent
+   */
+  async function send(intent) {
+    const { outcome, error } = await client.send(intent);
+    if (outcome !== "applied")
+      return setText(problem, error?.message ?? "The server cannot be reached.");
+    sheet.close();
+    onMarked();
+    if (intent.type === "playEpisode") showView("player");
+  }
+  const play = (/** @type {number | undefined} */ from) =>
+    send({ type: "playEpisode", episode: id, position: from });
+  const labelled = (/** @type {string} */ label, /** @type {() => void} */ act) =>
+    button(label, label, act);
+  const playButton = labelled(position >= 1 ? `Resume at ${formatTime(position)}` : "Play", () =>
+    play(undefined),
+  );
+  playButton.className = "primary";
+  const mark = labelled(played ? "Mark unplayed" : "Mark played", () =>
+    send({ type: "markPlayed", episode: id, played: !played }),
+  );
+  const adds = addingChoices(client, episode)
+    .slice(0, 1)
+    .map(({ label, act }) => labelled(label, () => act().then(() => sheet.close())));
+
+  sheet.dataset.episode = id;
+  element("episode-art", HTMLElement).replaceChildren(
+    coverElement(client.api, episode, COVER_PIXELS),
+  );
+  setText(element("episode-title", HTMLElement), title);
+  setText(
+    element("episode-facts", HTMLElement),
+    `${episode.artists[0]} · ${describeEpisode(episode)}`,
+  );
+  setText(problem, episode.hasAudio ? "" : "This episode has no audio.");
+  element("episode-buttons", HTMLElement).replaceChildren(
+    ...(!episode.hasAudio ? [] : client.rights.arranges ? [playButton, ...adds, mark] : adds),
+  );
+  text.replaceChildren(create("p", { className: "hint" }, ["Loading…"]));
+  openSheet(sheet);
+  /** @type {TrackFacts | Error} */
+  const facts = await client.api.call("GET", `api/tracks/${id}`).catch((error) => error);
+  if (sheet.dataset.episode !== id) return;
+  if (facts instanceof Error)
+    return text.replaceChildren(create("p", { className: "hint" }, [facts.message]));
+  text.replaceChildren(richText(facts.blocks ?? [], play), ...chapterList(facts.chapters, play));
+}

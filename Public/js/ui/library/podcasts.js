@@ -1,0 +1,108 @@
+import { countOf } from "../../core/format.js";
+import { coverElement } from "../cover.js";
+import { element, setText } from "../dom.js";
+import { saveAs } from "../download.js";
+import { offer } from "../sheet.js";
+import { channel } from "./views.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+/** @import { Feed, View } from "./views.js" */
+
+const COVER_PIXELS = 192;
+const POLL_MS = 1500;
+
+/**
+ * Subscribing, and the head of a podcast's page.
+ * @param {TuttiClient} client
+ * @param {{ open: (view: View) => void, refresh: () => void, remove: (path: string, name: string) => void }} panel
+ * @returns {(view: View, answer?: any) => void} Shows what suits a view, and again with each page of it.
+ */
+export function podcastTools(client, panel) {
+  const { api } = client;
+  const form = element("subscribe", HTMLFormElement);
+  const [address, file] = ["feed-address", "opml-file"].map((id) => element(id, HTMLInputElement));
+  const [head, art, status] = ["channel-head", "channel-art", "subscribe-status"].map((id) =>
+    element(id, HTMLElement),
+  );
+  const submit = element("add-feed", HTMLButtonElement);
+  const report = (/** @type {Error} */ error) => client.notify(error.message);
+  /** @type {View | null} */
+  let shown = null;
+  let [maySubscribe, pollTimer] = [false, 0];
+
+  /**
+   * @param {string} text
+   * @param {boolean} [isBad]
+   */
+  function say(text, isBad) {
+    setText(status, text);
+    status.dataset.tone = isBad ? "bad" : "idle";
+  }
+
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    submit.disabled = true;
+    say("Fetching the feed…");
+    try {
+      const feed = await api.call("POST", "api/feeds", {
+        body: JSON.stringify({ url: address.value }),
+      });
+      address.value = "";
+      say("");
+      panel.open(channel(feed, client.roomPath));
+    } catch (error) {
+      say(/** @type {Error} */ (error).message, true);
+    }
+    submit.disabled = false;
+  };
+  element("opml", HTMLButtonElement).onclick = () =>
+    offer("Lists of podcasts", [
+      { label: "Import an OPML file", act: () => file.click() },
+      client.rights.admin && {
+        label: "Export as OPML",
+        act: () => saveAs(client.keyApi.request("GET", "api/opml"), "podcasts.opml").catch(report),
+      },
+    ]);
+  file.onchange = async () => {
+    for (const body of file.files ?? []) {
+      await api.call("POST", "api/opml", { body }).then(
+        ({ listed, added }) => say(`Added ${added} of ${countOf(listed, "podcast")}.`),
+        (error) => say(error.message, true),
+      );
+    }
+    file.value = "";
+    panel.refresh();
+  };
+  element("refresh-feed", HTMLButtonElement).onclick = () =>
+    shown &&
+    api
+      .call("POST", `${shown.path}/refresh`, { body: "{}" })
+      .then(() => client.notify("It is up to date."), report)
+      .finally(panel.refresh);
+  element("unsubscribe", HTMLButtonElement).onclick = () =>
+    shown && panel.remove(shown.path, shown.title);
+
+  /** @param {Feed} feed */
+  function showHead({ title, cover, total, problem, refreshing }) {
+    if (art.dataset.look !== `${title} ${cover}`)
+      art.replaceChildren(coverElement(api, { title, cover }, COVER_PIXELS));
+    art.dataset.look = `${title} ${cover}`;
+    setText(
+      element("channel-facts", HTMLElement),
+      countOf(total, "episode") + (refreshing ? " · Refreshing…" : ""),
+    );
+    setText(element("channel-problem", HTMLElement), problem ?? "");
+    element("unsubscribe", HTMLElement).hidden = !maySubscribe;
+  }
+
+  return (view, answer) => {
+    shown = view;
+    maySubscribe = answer?.maySubscribe ?? maySubscribe;
+    form.hidden = view.path !== "api/feeds" || !maySubscribe;
+    head.hidden = !view.feed;
+    if (view.feed) showHead(answer ?? view.feed);
+    clearTimeout(pollTimer);
+    if (answer?.refreshing || answer?.feeds?.some((/** @type {Feed} */ feed) => feed.refreshing))
+      pollTimer = setTimeout(panel.refresh, POLL_MS);
+  };
+}

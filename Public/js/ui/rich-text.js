@@ -1,0 +1,51 @@
+import { formatTime } from "../core/format.js";
+import { create } from "./dom.js";
+
+/** @import { Block, Chapter, Span } from "../wire/messages.js" */
+
+/**
+ * A description, from the few kinds of part that the server reduces it to.
+ * @param {Block[]} blocks
+ * @param {((position: number) => void) | null} seek For its timestamps.
+ */
+export function richText(blocks, seek) {
+  /** @param {Span} span */
+  function inline({ text, href, time }) {
+    if (time !== undefined && seek)
+      return create("button", { type: "button", onclick: () => seek(time) }, [text]);
+    return href && /^(https?|mailto):/i.test(href)
+      ? create("a", { href, target: "_blank", rel: "noopener noreferrer" }, [text])
+      : text;
+  }
+  const parts = blocks.map((block) =>
+    block.type === "list"
+      ? create(
+          block.ordered ? "ol" : "ul",
+          { dir: "auto" },
+          block.items.map((spans) => create("li", {}, spans.map(inline))),
+        )
+      : create(block.type === "heading" ? "h3" : "p", { dir: "auto" }, block.spans.map(inline)),
+  );
+  return create("div", { className: "prose" }, parts);
+}
+
+/**
+ * With its heading, or nothing if there are none.
+ * @param {Chapter[]} chapters
+ * @param {(position: number) => void} seek
+ */
+export function chapterList(chapters, seek) {
+  const rows = chapters.map(({ title, start }, index) =>
+    create("li", {}, [
+      create("button", { type: "button", className: "face", onclick: () => seek(start) }, [
+        create("span", { className: "hint" }, [formatTime(start)]),
+        create("span", { className: "words" }, [
+          create("span", { dir: "auto" }, [title || `Chapter ${index + 1}`]),
+        ]),
+      ]),
+    ]),
+  );
+  return rows.length
+    ? [create("h2", {}, ["Chapters"]), create("ol", { className: "chapters" }, rows)]
+    : [];
+}

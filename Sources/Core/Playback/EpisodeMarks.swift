@@ -1,0 +1,52 @@
+/// Where a room left each episode, and which it has heard to the end.
+package struct EpisodeMarks: Sendable {
+  package struct Mark: Equatable, Sendable {
+    package var position = MediaTime.zero
+    package var isPlayed = false
+    /// Rises with each change, so that the oldest can be told.
+    package var serial = 0
+
+    package init() {}
+  }
+
+  /// Past this, the tenth that were changed longest ago are forgotten.
+  private static let mostKept = 20_000
+
+  package private(set) var marks: [TrackID: Mark]
+  package private(set) var revision: Int
+  /// An episode counts as played once its end has been rendered, which is seconds before it is heard.
+  private var finished: (episode: TrackID, from: MediaTime)?
+
+  package init(marks: [TrackID: Mark] = [:]) {
+    self.marks = marks
+    revision = marks.values.map(\.serial).max() ?? 0
+  }
+
+  mutating func note(_ position: MediaTime, in episode: TrackID) {
+    if let finished, finished.episode == episode, position >= finished.from { return }
+    finished = nil
+    change(episode) { $0.position = position }
+  }
+
+  /// `position` is where the room is now.
+  mutating func finish(_ episode: TrackID, at position: MediaTime) {
+    finished = (episode, position)
+    set(episode, isPlayed: true)
+  }
+
+  mutating func set(_ episode: TrackID, isPlayed: Bool) {
+    change(episode) { ($0.position, $0.isPlayed) = (.zero, isPlayed) }
+  }
+
+  private mutating func change(_ episode: TrackID, _ edit: (inout Mark) -> Void) {
+    var mark = marks[episode] ?? Mark()
+    edit(&mark)
+    guard mark != marks[episode] ?? Mark() else { return }
+    revision += 1
+    mark.serial = revision
+    marks[episode] = mark
+    guard marks.count > Self.mostKept else { return }
+    let cut = marks.values.map(\.serial).sorted()[Self.mostKept / 10]
+    marks = marks.filter { $0.value.serial > cut }
+  }
+}

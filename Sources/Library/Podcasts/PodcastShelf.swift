@@ -1,0 +1,58 @@
+package import Core
+import Feeds
+
+/// The podcasts and their episodes. An episode stays when its feed stops listing it.
+package struct PodcastShelf: Sendable {
+  package var podcasts: [String: Podcast] = [:]
+  package private(set) var episodes: [TrackID: Episode] = [:]
+  /// Newest first.
+  private var orders: [String: [TrackID]] = [:]
+
+  package init() {}
+
+  package func order(of podcast: String) -> [TrackID] { orders[podcast] ?? [] }
+
+  /// `listed` is in the feed's order, which decides between episodes of one date, or of none.
+  /// Returns those that are new or changed, and those that no longer fit under `limit`.
+  @discardableResult package mutating func merge(
+    _ listed: [Episode], into podcast: String, limit: Int
+  )
+    -> (changed: Set<TrackID>, dropped: [TrackID])
+  {
+    var (changed, seen) = (Set<TrackID>(), Set<TrackID>())
+    let unique = listed.filter { seen.insert($0.id).inserted }
+    for episode in unique where episodes.updateValue(episode, forKey: episode.id) != episode {
+      changed.insert(episode.id)
+    }
+    let all = unique.map(\.id) + order(of: podcast).filter { !seen.contains($0) }
+    let sorted = all.map { (id: $0, date: episodes[$0]?.item.published ?? .min) }.sorted {
+      $0.date > $1.date
+    }.map(\.id)
+    let dropped = Array(sorted.dropFirst(limit))
+    for id in dropped { episodes[id] = nil }
+    orders[podcast] = Array(sorted.prefix(limit))
+    return (changed.subtracting(dropped), dropped)
+  }
+
+  /// Returns its episodes.
+  package mutating func remove(_ podcast: String) -> [TrackID] {
+    podcasts[podcast] = nil
+    let gone = orders.removeValue(forKey: podcast) ?? []
+    for id in gone { episodes[id] = nil }
+    return gone
+  }
+
+  /// The nearest one with audio. Forward is newer.
+  package func neighbour(of id: TrackID, _ direction: Queue.Direction) throws(Refusal) -> TrackID {
+    guard let order = episodes[id].map({ order(of: $0.podcast) }),
+      let place = order.firstIndex(of: id)
+    else {
+      throw Refusal(.notAnEpisode, "What is playing is not an episode of a podcast.")
+    }
+    let beyond = direction == .forward ? order[..<place].reversed() : Array(order[(place + 1)...])
+    if let found = beyond.first(where: { episodes[$0]?.item.audio != nil }) { return found }
+    throw direction == .forward
+      ? Refusal(.noNewerEpisode, "There is no newer episode.")
+      : Refusal(.noOlderEpisode, "There is no older episode.")
+  }
+}
