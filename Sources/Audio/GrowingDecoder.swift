@@ -75,7 +75,8 @@ final class GrowingDecoder: Decoder {
     } catch {
       let now = Process.monotonicNanoseconds
       (ahead, drought) = ([], (position, now + Self.restPerAttempt * (now - began)))
-      throw Self.verdict(on: error, given: seen)
+      // A download that had failed may have been taken up again.
+      throw growth.state == seen ? Self.verdict(on: error, given: seen) : Growth.tooSoon
     }
   }
 

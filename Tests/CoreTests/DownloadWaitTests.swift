@@ -21,6 +21,16 @@ import Testing
       rig.playback.timeline.last.isPlaying && rig.playback.timeline.last.position == seconds(3))
   }
 
+  @Test func aSeamlessSpliceThatMissesItsInstantTakesALaterOne() {
+    var rig = Rig()
+    rig.tell(.mixChanged)
+    rig.wait(700)
+    rig.settle()
+    rig.wait(100)
+    rig.settle()
+    #expect(rig.playback.timeline.splice.isSeamless && rig.playback.timeline.splice.start > rig.now)
+  }
+
   @Test(arguments: [false, true]) func aRoomThatRunsDryGoesOnFromThatVerySpot(isAtJoin: Bool) {
     var rig = Rig()
     if isAtJoin { rig.endTrack(in: 310) }

@@ -194,3 +194,20 @@ def test_hosts_subscribe_only_where_that_is_allowed(workspace, music, server, ho
     for key in (room.dj_key, strangers["hostKey"]):
         assert other.refusal("/api/feeds", body, key=key) == (403, "forbidden")
     assert other.call("/api/feeds", body, key=room.host_key)["title"] == "Field Notes"
+
+
+def test_an_outline_that_is_titled_with_its_address_does_not_show_it(server, host):
+    address = f"{host.origin}/gone?key=sesame"
+    server.call(
+        "/api/opml",
+        f'<opml><body><outline text="{address}" xmlUrl="{address}"/></body></opml>'.encode(),
+    )
+    assert [each["title"] for each in server.call("/api/feeds")["feeds"]] == ["127.0.0.1"]
+
+
+def test_a_description_does_not_wait_for_chapters_that_stall(server, host):
+    host.serve("/chapters", '{"chapters": []}', held_at=1)
+    _, [episode] = subscribe(
+        server, host.serve("/feed", feed(item("A", description="Owls", extra=CHAPTERS)))
+    )
+    assert server.call(f"/api/tracks/{episode['id']}")["description"] == "Owls"

@@ -24,6 +24,10 @@ package struct EpisodeMarks: Sendable {
 
   mutating func note(_ position: MediaTime, in episode: TrackID) {
     if let finished, finished.episode == episode, position >= finished.from { return }
+    set(episode, position: position)
+  }
+
+  mutating func set(_ episode: TrackID, position: MediaTime) {
     finished = nil
     change(episode) { $0.position = position }
   }

@@ -58,6 +58,13 @@ package struct Playback: Sendable {
       start: destination.start, rate: destination.rate)
   }
 
+  /// The episodes that are on, or about to be.
+  package func episodes(now: ServerInstant) -> [TrackID] {
+    let here = destination(now: now)
+    let segments = [here] + timeline.segments.filter { $0.start > here.start }
+    return segments.filter { !$0.isQueueEnd }.compactMap(\.entry?.track).filter(\.isEpisode)
+  }
+
   /// What plays when `entry` ends by itself.
   package func successor(of entry: QueueEntry, now: ServerInstant) -> QueueEntry? {
     order.successor(of: entry, now: now)
@@ -117,7 +124,9 @@ package struct Playback: Sendable {
       guard epoch == timeline.splice.epoch, timeline.last.isPlaying, let entry = timeline.last.entry
       else { break }
       if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
-      playhead.join(order.successor(of: entry, now: now), at: end, overlap: overlap)
+      playhead.join(
+        order.successor(of: entry, now: now), at: end, overlap: overlap,
+        isBrokenOff: failure != nil && entry.track.isEpisode)
     case .seekCameTooSoon:
       playhead.stall(now: now)
     case .ranDry(let epoch, let end):
@@ -249,10 +258,13 @@ package struct Playback: Sendable {
     }
     let refusal = Refusal(.unplayableTrack, "The track cannot be played: \(reason).")
     let resting = timeline.segment(at: playhead.spliceInstant(now: now)).entry
-    if let resting, queue.contains(resting) {
+    // An episode may be had later, so the room keeps its place in it.
+    if let resting, queue.contains(resting), !track.isEpisode || resting != target.entry {
       playhead.giveUp(on: track, now: now, because: refusal)
     } else {
-      playhead.park(at: target.entry, now: now, answering: .refused(refusal))
+      playhead.park(
+        at: target.entry, track.isEpisode ? target.position : .zero, now: now,
+        answering: .refused(refusal))
     }
   }
 

@@ -81,11 +81,14 @@ struct Playhead: Sendable {
     effects.append(.broadcastState)
   }
 
-  /// Gives up the chase and rests at the start of `entry`.
-  mutating func park(at entry: QueueEntry?, now: ServerInstant, answering outcome: Outcome) {
+  /// Gives up the chase and rests in `entry`.
+  mutating func park(
+    at entry: QueueEntry?, _ position: MediaTime = .zero, now: ServerInstant,
+    answering outcome: Outcome
+  ) {
     chase.abandon()
     answerTickets(outcome)
-    rest(at: entry, .zero, from: spliceInstant(now: now))
+    rest(at: entry, position, from: spliceInstant(now: now))
   }
 
   /// Gives up the chase after `track`, and carries on from where the room was.
@@ -120,6 +123,10 @@ struct Playhead: Sendable {
   }
 
   mutating func commit(_ cue: Cue, now: ServerInstant) {
+    // A slow seek has missed its instant. With no join at stake, a later one does as well.
+    if let anchor = cue.anchor, anchor < now, timeline.last.start <= anchor {
+      return renderAgain(before: now + Self.seamlessLead, now: now)
+    }
     let start = cue.anchor ?? spliceInstant(now: now)
     if cue.anchor == nil { postponedSplice = nil }
     if cue.anchor != nil || targetIsPlaying {
@@ -154,13 +161,16 @@ struct Playhead: Sendable {
     rest(at: entry, position, from: max(end, spliceInstant(now: now)))
   }
 
-  /// Extends the timeline at a track's end, with `next` or with a rest.
-  mutating func join(_ next: QueueEntry?, at end: ServerInstant, overlap: TimeSpan) {
+  /// Extends the timeline at a track's end, with `next` or with a rest. From one that
+  /// `isBrokenOff`, playing goes on at that spot.
+  mutating func join(
+    _ next: QueueEntry?, at end: ServerInstant, overlap: TimeSpan, isBrokenOff: Bool
+  ) {
     let last = timeline.last
     timeline.append(
       Segment(
         entry: next ?? last.entry, position: next == nil ? last.position(at: end) : .zero,
-        start: end, rate: next.map(rate(of:)) ?? .paused, isQueueEnd: next == nil,
+        start: end, rate: next.map(rate(of:)) ?? .paused, isQueueEnd: next == nil && !isBrokenOff,
         overlap: next == nil ? .zero : overlap))
     effects += [.audio(.follow(with: next)), .broadcastState]
   }

@@ -73,9 +73,11 @@ package struct Programming: Sendable {
   ) throws(Refusal) {
     var intents: [Intent] = []
     if current(now: now)?.track != episode || playback.destination(now: now).isQueueEnd {
-      _ = try submit(.enqueue([episode], next: true), by: author, ticket: nil, now: now)
-      if let position { episodes.note(position, in: episode) }
-      intents = [.jump(to: EntryID(playback.queue.lastNumber))]
+      let queued = playback.queue.entries(after: current(now: now)).first { $0.track == episode }
+      let placing = queued.map { Intent.move($0.id, to: .next) } ?? .enqueue([episode], next: true)
+      _ = try submit(placing, by: author, ticket: nil, now: now)
+      if let position { episodes.set(episode, position: position) }
+      intents = [.jump(to: queued?.id ?? EntryID(playback.queue.lastNumber))]
     } else if let position {
       intents = [.seek(to: position)]
     }

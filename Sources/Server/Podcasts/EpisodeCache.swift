@@ -13,9 +13,10 @@ import Transport
 final class EpisodeCache {
   private struct Download {
     let address: String
-    let growth = Growth()
+    let growth: Growth
     var transfer: Transfer?
     var restarts = 0
+    var retries = 0
     /// A failure stands this long, so that the rooms hear of it before it is tried again.
     var retryAt: ServerInstant?
   }
@@ -24,6 +25,8 @@ final class EpisodeCache {
   private static let mostTransfers = 16
   /// A host that changes its file for every request, and also drops it, would go on for ever.
   private static let mostRestarts = 5
+  /// Of a download that broke off, by itself and at ever longer intervals: over about an hour.
+  private static let mostRetries = 12
   private static let failureSpan = TimeSpan.seconds(5)
 
   private(set) var files: [TrackID: CachedEpisode]
@@ -89,12 +92,14 @@ final class EpisodeCache {
     let file = files[id] ?? CachedEpisode()
     files[id] = file
     files[id]?.used = Process.secondsSince1970
-    guard !file.isComplete else { return examine(id) }
+    guard !file.isComplete else {
+      if files[id]?.used != file.used { save(id) }
+      return examine(id)
+    }
     if let download = downloads[id], download.retryAt.map({ $0 > EventLoop.now }) ?? true { return }
-    downloads[id] = Download(address: address)
-    // What is there already can be played without its server.
-    downloads[id]?.growth.state = .growing(bytes: file.bytes)
-    start(id)
+    // Readers hold the growth, so a second attempt keeps it.
+    downloads[id] = Download(address: address, growth: downloads[id]?.growth ?? Growth())
+    resume(id)
     timer.fire(after: .seconds(1), repeating: true)
   }
 
@@ -105,6 +110,13 @@ final class EpisodeCache {
     examined.remove(file.name)
     save(id)
     sweeper.run { [path = folder / file.name] in File.remove(path) }
+  }
+
+  private func resume(_ id: TrackID) {
+    downloads[id]?.retryAt = nil
+    // What is there already can be played without its server.
+    downloads[id]?.growth.state = .growing(bytes: files[id]?.bytes ?? 0)
+    start(id)
   }
 
   private func start(_ id: TrackID) {
@@ -194,8 +206,16 @@ final class EpisodeCache {
       downloads[id] = nil
       if files[id]?.bytes == 0 { discard(id) } else { save(id) }
     }
-    for (id, download) in downloads where download.transfer == nil && download.retryAt == nil {
-      start(id)
+    for (id, download) in downloads where download.transfer == nil {
+      guard let retryAt = download.retryAt else {
+        start(id)
+        continue
+      }
+      let due = retryAt + Self.failureSpan * (download.retries * download.retries)
+      if files[id]?.bytes != 0, download.retries < Self.mostRetries, due <= EventLoop.now {
+        downloads[id]?.retries += 1
+        resume(id)
+      }
     }
     for id in exchange(&suspects, with: []) where files[id]?.analysis == nil { discard(id) }
     if downloads.isEmpty { timer.cancel() }

@@ -80,10 +80,12 @@ final class Podcasts {
     let fresh = outlines.filter { addresses.insert($0.address).inserted }
     try checkSpace(for: fresh.count)
     for outline in fresh {
+      // Some exporters use the address as the title, and it may hold credentials.
+      let isTitle = !outline.title.isEmpty && outline.title.firstRange(of: "://") == nil
       keep(
         Podcast(
           address: outline.address,
-          title: outline.title.isEmpty ? WebAddress.host(of: outline.address) : outline.title))
+          title: isTitle ? outline.title : WebAddress.host(of: outline.address)))
     }
     refreshDue()
     return fresh.count
@@ -161,6 +163,7 @@ final class Podcasts {
     loaded.podcast.checked = now
     keep(loaded.podcast)
     guard !loaded.episodes.isEmpty else { return loaded.podcast }
+    discardReplacedAudio(of: loaded.episodes.map(\.episode))
     let (changed, dropped) = shelf.merge(
       loaded.episodes.map(\.episode), into: id, limit: services.limits.episodesPerFeed)
     services.journal.record(durably: true) { changes in
@@ -176,6 +179,15 @@ final class Podcasts {
       onChange(looksOther ? Set(shelf.order(of: id)) : changed)
     }
     return loaded.podcast
+  }
+
+  /// A query is often a signature that changes by itself.
+  private func discardReplacedAudio(of episodes: [Episode]) {
+    func file(_ episode: Episode?) -> Substring? { episode?.item.audio?.prefix { $0 != "?" } }
+    let needed = cache.inUse()
+    for episode in episodes where !needed.contains(episode.id) && episode.item.audio != nil {
+      if file(episode) != file(shelf.episodes[episode.id]) { cache.discard(episode.id) }
+    }
   }
 
   private func keep(_ podcast: Podcast) {

@@ -16,7 +16,10 @@ final class RemoteFiles {
   private static let leastBytes = 32 << 10
   private static let mostFetches = 6
   private static let mostWaiting = 256
-  private static let failureSpan = TimeSpan.seconds(300)
+  private static let (successSpan, failureSpan) = (
+    TimeSpan.seconds(6 * 3600), TimeSpan.seconds(300)
+  )
+  private static let longestChaptersWait = TimeSpan.seconds(2)
 
   private let folder: Path
   private let downloader: Downloader
@@ -38,7 +41,7 @@ final class RemoteFiles {
 
   func file(at address: String, then handler: @escaping Handler) throws(Refusal) {
     if let (result, since, _) = kept[address],
-      (try? result.get()) != nil || EventLoop.now - since < Self.failureSpan
+      EventLoop.now - since < ((try? result.get()) == nil ? Self.failureSpan : Self.successSpan)
     {
       return handler(result)
     }
@@ -50,18 +53,26 @@ final class RemoteFiles {
     startNext()
   }
 
-  /// None if they cannot be had.
+  /// None if they cannot be had, or not soon.
   func chapters(at address: String, then handler: @escaping @MainActor ([FeedChapter]) -> Void)
     throws(Refusal)
   {
+    var timer: Timer?
+    let finish: @MainActor ([FeedChapter]) -> Void = { chapters in
+      guard let running = timer.take() else { return }
+      running.close()
+      handler(chapters)
+    }
     try file(at: address) { [worker, mailbox] result in
       worker.run {
         let base = WebAddress.withoutCredentials(address)
         let chapters = try? FeedChapter.list(
           parsing: File(result.get()).contents(limit: 1 << 20), at: base)
-        mailbox.post { handler(chapters ?? []) }
+        mailbox.post { finish(chapters ?? []) }
       }
     }
+    timer = Timer { [mailbox] in mailbox.post { finish([]) } }
+    timer?.fire(after: Self.longestChaptersWait)
   }
 
   /// The newest first, as whoever asked earlier may have scrolled on.

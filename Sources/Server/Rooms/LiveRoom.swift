@@ -89,13 +89,7 @@ final class LiveRoom {
       || model.programming.board.requests.contains { tracks.contains($0.track) }
   }
 
-  /// The episodes that it is playing, or about to.
-  var episodes: [TrackID] {
-    let entries =
-      [model.playback.destination(now: EventLoop.now).entry]
-      + model.playback.timeline.segments.map(\.entry)
-    return entries.compactMap { $0?.track }.filter(\.isEpisode)
-  }
+  var episodes: [TrackID] { model.playback.episodes(now: EventLoop.now) }
 
   /// Once a second. A room that is killed resumes at most that far back.
   func tick() {

@@ -40,7 +40,7 @@ export function playlistTools(client, panel) {
     imported = outcome;
     name.value = "";
     const leftOut = outcome.uploadsLeftOut
-      ? " Uploads stay with the room, so they are left out."
+      ? " Uploads and episodes are left out."
       : "";
     client.notify(`Saved “${outcome.name}” with ${countOf(outcome.count, "track")}.${leftOut}`);
     panel.open(playlist(outcome));
