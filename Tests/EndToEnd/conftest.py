@@ -7,6 +7,19 @@ from rig.party import probe_folder
 from rig.server import Room, Server
 from rig.workspace import Workspace
 
+# The files whose tests can run several at a time. The others judge sound, a browser or timing.
+SIDE_BY_SIDE = {
+    "command_line",
+    "feeds",
+    "http",
+    "library",
+    "openapi",
+    "permissions",
+    "remote",
+    "storage",
+    "uploads",
+}
+
 
 @pytest.fixture
 def workspace():
@@ -43,3 +56,9 @@ def faults(workspace):
         check=True,
     )
     return {"LD_PRELOAD": str(library), "DISK_FULL": str(library.with_name("full"))}
+
+
+def pytest_collection_modifyitems(items):
+    for each in items:
+        if each.path.stem.removeprefix("test_") not in SIDE_BY_SIDE:
+            each.add_marker("alone")

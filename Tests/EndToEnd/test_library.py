@@ -96,8 +96,8 @@ def test_every_format_is_read_by_content_and_the_folder_is_left_alone(workspace,
         assert (width, height) == (90, 60) and colour == pytest.approx([255, 0, 0], abs=8), path
         if not path.startswith("a.flac"):
             assert track["chapters"] == [
-                {"title": "One", "start": 0},
-                {"title": "Two", "start": 0.5},
+                {"title": "One", "start": 0, "picture": None},
+                {"title": "Two", "start": 0.5, "picture": None},
             ], path
     assert contents() == before
 

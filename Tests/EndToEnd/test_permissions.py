@@ -124,9 +124,9 @@ INTENTS = [
 # These come last, as an episode that plays would end the rival's turn.
 INTENTS += [
     ("markPlayed", {"episode": "{episode}"}, arrange),
-    ("playEpisode", {"episode": "{episode}"}, both(arrange, dj_or_guest)),
-    ("newerEpisode", {}, both(arrange, dj_or_guest)),
-    ("olderEpisode", {}, both(arrange, dj_or_guest)),
+    ("playEpisode", {"episode": "{episode}"}, arrange),
+    ("newerEpisode", {}, arrange),
+    ("olderEpisode", {}, arrange),
 ]
 # These get a room of their own, as a sender may change only ten settings at once.
 OPTIONS = [
@@ -375,6 +375,7 @@ def test_routes(server, name):
             names["code"] = server.call(f"{path}/code", b"")["code"]
             names["playlist"] = server.call(f"{path}/playlists", {})["id"]
             names["upload"] = server.call(f"{path}/uploads?queue=0", names["song"])["track"]["id"]
+            server.wait_for_analysis()
             found += [f"{setting}: {each}" for each in scene.mistakes(rows, scene.call)]
     assert not found, "\n".join(found)
 

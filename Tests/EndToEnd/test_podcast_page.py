@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from rig.browser import LAN_HOST
-from rig.client import Client
 from rig.feeds import Host, feed, item
 from rig.music import pcm
 from rig.party import Party
@@ -46,12 +45,11 @@ def test_a_pasted_feed_is_heard_and_stays_in_step_at_a_higher_speed(workspace):
     admin.choose("#speed", "1.5")
     time.sleep(12)
     # The stretched sound is found in what the server sent, as it is no longer the file's.
-    client, start, first = Client(room, {"codecs": ["pcm"]}), time.monotonic(), room.state()
-    time.sleep(1)
-    recording = party.stage.listen(5)
+    start, first, frame = time.monotonic(), room.state(), party.stage.now()
+    locator = Locator(pcm(room, 13))
     covered = room.state()["position"] - first["position"]
     assert covered == pytest.approx(1.5 * (time.monotonic() - start), abs=0.3)
-    agreement = Agreement.measure(Locator(pcm(room, 8, client)[: 8 * RATE]), recording)
+    agreement = Agreement.measure(locator, party.stage.since(frame)[:, RATE : 6 * RATE])
     print(agreement)
     assert agreement.holds(SKEW_MS), str(agreement)
     admin.click("#newer")

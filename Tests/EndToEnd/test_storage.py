@@ -237,3 +237,23 @@ def test_a_database_of_format_2_opens_whole(server):
     ).member
     assert (member["muted"], member["remoteControl"], member["link"]) == (True, False, "dj")
     assert server.refusal(path, key=bo) == (403, "banned")
+
+
+def test_a_database_of_format_3_opens_whole(server):
+    start_from_format(3, server)
+    # Its folder is not served, so the track shows only in a queue.
+    assert server.call("/api/rooms/wt7n5nhp9k")["track"]["title"] == "One"
+    with closing(sqlite3.connect(server.data / "tutti.db")) as database:
+        kept = "SELECT description, chapters, pictured_chapters FROM tracks WHERE title = 'One'"
+        assert database.execute(kept).fetchall() == [("Recorded live", "500 Dusk", "0")]
+
+
+def test_a_database_of_format_4_opens_whole(server):
+    room = re.search(r"room is (\w+)", start_from_format(4, server))[1]
+    [feed] = server.call("/api/feeds")["feeds"]
+    episodes = server.call(f"/api/feeds/{feed['id']}?room={room}")["episodes"]
+    marks = [(each["title"], each["position"], each["played"]) for each in episodes]
+    assert (feed["title"], marks) == ("Field Notes", [("New", 0, True), ("Old", 12, False)])
+    old = server.call(f"/api/tracks/{episodes[1]['id']}")
+    assert (old["description"], old["chapters"][0]["title"]) == ("Owls", "Rain")
+    assert server.call(f"/api/rooms/{room}")["options"]["speed"] == 1.5

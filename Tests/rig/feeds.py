@@ -54,7 +54,7 @@ class Handler(BaseHTTPRequestHandler):
         status, start, size = resource.status, 0, len(resource.body)
         if self.headers["If-None-Match"] == resource.headers.get("ETag", "none"):
             status, size = 304, 0
-        elif resource.takes_ranges and (wanted := self.headers["Range"]):
+        elif status == 200 and resource.takes_ranges and (wanted := self.headers["Range"]):
             status, start = 206, int(wanted.removeprefix("bytes=").partition("-")[0])
         self.send_response(status)
         ranged = {"Content-Range": f"bytes {start}-{size - 1}/{size}"} if status == 206 else {}
