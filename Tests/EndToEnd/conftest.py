@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from rig.feeds import Host
 from rig.party import probe_folder
 from rig.server import Room, Server
 from rig.workspace import Workspace
@@ -44,6 +45,11 @@ def server(workspace, music):
 @pytest.fixture
 def room(server):
     return Room(server)
+
+
+@pytest.fixture
+def host(workspace):
+    return Host(workspace)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rig.client import Client
-from rig.feeds import Host, feed, item, subscribe
+from rig.feeds import feed, item, subscribe
 from rig.music import ffmpeg, pcm, tone
 from rig.probe import RATE, Locator, noise, stereo_pcm
 from rig.server import Room, Server
@@ -55,11 +55,6 @@ def server(workspace, music):
     server = Server(workspace, music, "--allow-private-feeds", "--cache-mib", 2)
     yield server
     assert server.process.poll() is None, server.output()
-
-
-@pytest.fixture
-def host(workspace):
-    return Host(workspace)
 
 
 @pytest.fixture

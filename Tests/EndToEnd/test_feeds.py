@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from rig.client import Client
-from rig.feeds import Host, feed, item, subscribe
+from rig.feeds import feed, item, subscribe
 from rig.music import picture
 from rig.server import Room, Server
 from rig.workspace import wait_for
@@ -18,11 +18,6 @@ def server(workspace, music):
     server = Server(workspace, music, "--allow-private-feeds", "--max-feed-mib", 1)
     yield server
     assert server.process.poll() is None, server.output()
-
-
-@pytest.fixture
-def host(workspace):
-    return Host(workspace)
 
 
 def titles(server, path):

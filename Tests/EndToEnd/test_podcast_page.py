@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from rig.browser import LAN_HOST
-from rig.feeds import Host, feed, item
+from rig.feeds import feed, item
 from rig.music import pcm
 from rig.party import Party
 from rig.probe import RATE, Agreement, Locator
@@ -17,8 +17,8 @@ TITLE = "<img src=x> Owls"
 NOTES = "<p>Owls at 0:40.<img src='/pixel.gif' onerror='alert(1)'></p><ul><li>Rain</li></ul>"
 
 
-def test_a_pasted_feed_is_heard_and_stays_in_step_at_a_higher_speed(workspace):
-    party, host = Party(workspace, "--allow-private-feeds"), Host(workspace)
+def test_a_pasted_feed_is_heard_and_stays_in_step_at_a_higher_speed(workspace, host):
+    party = Party(workspace, "--allow-private-feeds")
     room = Room(party.server, [])
     audio = host.serve("/owls.mp3", (party.server.command[2] / "00.mp3").read_bytes())
     items = [item(TITLE, audio, 2, "2:00", NOTES), item("Only text", day=1)]

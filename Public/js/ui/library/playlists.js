@@ -39,9 +39,7 @@ export function playlistTools(client, panel) {
   function made(outcome) {
     imported = outcome;
     name.value = "";
-    const leftOut = outcome.uploadsLeftOut
-      ? " Uploads and episodes are left out."
-      : "";
+    const leftOut = outcome.uploadsLeftOut ? " Uploads and episodes are left out." : "";
     client.notify(`Saved “${outcome.name}” with ${countOf(outcome.count, "track")}.${leftOut}`);
     panel.open(playlist(outcome));
   }
