@@ -32,10 +32,11 @@ struct UploadRoutes {
     let (room, caller) = try admit(call)
     if caller.role == .listener { try call.charge(.vote) }
     let queues = try call.count("queue", in: 0...1) != 0
+    func checkSender() throws(Refusal) { _ = try admit(call) }
     return try Upload(
       call.exchange, length: length, name: call.text("name") ?? "Upload", to: room.saved,
       in: uploads, isGuest: caller.role == .listener,
-      checkSender: { () throws(Refusal) in _ = try admit(call) }
+      checkSender: checkSender
     ) { [id = room.id] result in
       switch result {
       case .failure(let refusal): call.exchange.respond(HTTPResponse(refusal))
