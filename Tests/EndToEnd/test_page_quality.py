@@ -14,7 +14,8 @@ from rig.workspace import Workspace, wait_for
 LONG = "<b>" + "W" * 56
 VIEWS = ["player", "library", "queue", "people", "chat", "settings"]
 SHOWN = """[...document.querySelectorAll("body *")].filter(e =>
-  e.checkVisibility({opacityProperty: true}) && !e.closest("[inert], svg, #line, #sky"))"""
+  e.checkVisibility({opacityProperty: true, visibilityProperty: true}) &&
+  !e.closest("[inert], svg, #line, #sky"))"""
 NAME = ".map(e => e.outerHTML.slice(0, 120))"
 OVERFLOWING = f"""{SHOWN}.filter(e => {{
   const box = e.getBoundingClientRect();

@@ -121,7 +121,7 @@ def test_bans_locks_and_replaced_links_hold_before_and_after_a_restart(server):
 
 def test_requests_history_authors_and_options_survive_a_restart(server):
     room, tracks = Room(server, []), [track["id"] for track in server.tracks()]
-    options = {"levelling": False, "crossfade": 2.5, "volume": 0.5, "autoplay": True}
+    options = {"levelling": False, "crossfade": 2.5, "volume": 0.5, "autoplay": True, "speed": 1.5}
     options |= {"mode": "line", "requests": True, "skipVotes": True, "guestUploads": True}
     room.send("setOptions", name="Roof", **options)
     dj, guest = Client.joined(room, key=room.dj_key, name="Ada"), Client.joined(room, name="Bo")

@@ -174,6 +174,8 @@ def test_a_crossfade_is_recorded_at_constant_power_and_left_out_within_an_album(
     assert seconds == pytest.approx(4, abs=0.05) and angles[0] < 0.02 and angles[-1] > 0.98
 
     room.send("seek", position=6)
+    room.settled_state()
+
     timeline = wait_for(
         lambda: (found := room.state()["timeline"])[-1]["entry"] == 3 and found, "the join"
     )
