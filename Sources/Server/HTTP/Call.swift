@@ -41,10 +41,15 @@ struct Call {
     }
   }
 
+  /// Whether any room that the caller is in gives a right. The admin token has them all.
+  func hasSeat(where gives: (LiveRoom, Caller) -> Bool) throws(Refusal) -> Bool {
+    try seats()?.contains { gives($0, $1) } ?? true
+  }
+
   /// The library is for those who can queue from it or request from it.
   func requireLibrary() throws(Refusal) {
     guard
-      try seats()?.contains(where: { !$0.saved.isOpen && $0.model.showsLibrary(to: $1) }) ?? true
+      try hasSeat(where: { !$0.saved.isOpen && $0.model.showsLibrary(to: $1) })
     else {
       throw Refusal(
         .forbidden,

@@ -120,7 +120,7 @@ struct FeedRoutes {
   private func requireSubscriber(_ call: Call) throws(Refusal) {
     let least: Role = allowsHosts ? .host : .admin
     guard
-      try call.seats()?.contains(where: { $1.role >= ($0.saved.isOpen ? .admin : least) }) ?? true
+      try call.hasSeat(where: { $1.role >= ($0.saved.isOpen ? .admin : least) })
     else {
       throw Refusal(
         .forbidden, "Only \(allowsHosts ? "a host or " : "")the admin may add or remove podcasts.")

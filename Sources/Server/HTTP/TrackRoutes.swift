@@ -47,8 +47,7 @@ struct TrackRoutes {
   private func cutClip(_ call: Call) throws(Refusal) {
     let id = try track(call).id
     guard
-      try call.seats()?.contains(where: { $0.model.letsSteer($1) && Self.shows(id, in: $0, to: $1) }
-      ) ?? true
+      try call.hasSeat(where: { $0.model.letsSteer($1) && Self.shows(id, in: $0, to: $1) })
     else { throw Refusal(.forbidden, "Only those who control playback may preview a track.") }
     let (from, length) = (try call.seconds("from") ?? 0, try call.seconds("length") ?? 15)
     guard (0.1...Self.longestClipSeconds).contains(length), let span = TimeSpan(seconds: length),
@@ -91,7 +90,7 @@ struct TrackRoutes {
 
   private func track(_ call: Call) throws(Refusal) -> Track {
     let id = TrackID(call.arguments[0])
-    guard try call.seats()?.contains(where: { Self.shows(id, in: $0, to: $1) }) ?? true,
+    guard try call.hasSeat(where: { Self.shows(id, in: $0, to: $1) }),
       let track = served(call)
     else { throw Refusal(unknown: id) }
     return track

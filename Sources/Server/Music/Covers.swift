@@ -52,7 +52,7 @@ final class Covers {
     try scale(request, then: handler)
   }
 
-  /// For a file that is never rewritten.
+  /// The result is remembered by path, so a file that is rewritten shows late.
   func jpeg(from path: Path, chapter: Int? = nil, size: Int, then handler: @escaping Handler)
     throws(Refusal)
   {
