@@ -205,3 +205,16 @@ def test_shortcuts_work_but_not_while_typing(room, browser):
     browser.press("?")
     browser.shows("#help", "Play or pause")
     assert room.state()["entry"] == 1
+    browser.click("#help [type=submit]")
+    assert not browser.is_visible("#help")
+
+
+def test_every_text_field_takes_keys(server, room, browser):
+    browser.resize(1920, 1080)
+    browser.open(room.url(LAN_HOST, key=server.token))
+    fields = f"{SHOWN}.filter(e => e.matches('[type=text], [type=search]')).map(e => e.id)"
+    assert {"name", "search", "chat-text"} <= set(names := browser.evaluate(fields))
+    for name in names:
+        browser.click(f"#{name}")
+        browser.press("q")
+        assert "q" in browser.evaluate("document.activeElement.value"), name

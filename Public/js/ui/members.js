@@ -67,7 +67,9 @@ export function members(client, adjust) {
     typingTimer = setTimeout(start, TYPING_MS);
   };
   name.onchange = () => name.value.trim() && client.rename(name.value.trim());
-  name.onkeydown = (event) => event.key === "Enter" && name.blur();
+  name.onkeydown = (event) => {
+    if (event.key === "Enter") name.blur();
+  };
   element("show-bans", HTMLButtonElement).onclick = () => showBans(client);
 
   watch(

@@ -39,6 +39,9 @@ export function offer(title, choices, explanation = "") {
  * @param {HTMLDialogElement} sheet
  */
 export function openSheet(sheet) {
-  sheet.onclick = (event) => event.target === sheet && sheet.close();
+  // A handler that returned false would cancel every click on the sheet's links, forms and switches.
+  sheet.onclick = (event) => {
+    if (event.target === sheet) sheet.close();
+  };
   if (!sheet.open) sheet.showModal();
 }

@@ -34,7 +34,9 @@ export function tapAlong(client, say) {
   };
   dialog.onclose = () => client.player?.playOwnSignal(null);
   pad.onpointerdown = tap;
-  pad.onkeydown = (event) => [" ", "Enter"].includes(event.key) && !event.repeat && tap(event);
+  pad.onkeydown = (event) => {
+    if ([" ", "Enter"].includes(event.key) && !event.repeat) tap(event);
+  };
 
   /** @param {Event} event */
   function tap(event) {

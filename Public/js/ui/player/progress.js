@@ -79,7 +79,9 @@ export function progress(client, redraw) {
     frame.classList.remove("held");
     seek(own);
   };
-  frame.onpointercancel = (event) => event.pointerId === own?.pointer && letGo();
+  frame.onpointercancel = (event) => {
+    if (event.pointerId === own?.pointer) letGo();
+  };
   addEventListener(
     "keydown",
     (event) => event.key === "Escape" && own && own.pointer !== null && letGo(),
