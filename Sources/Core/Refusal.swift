@@ -57,6 +57,13 @@ package struct Refusal: Error, Equatable, Sendable {
     case noNewerEpisode = "no_newer_episode"
     case noOlderEpisode = "no_older_episode"
     case notAnEpisode = "not_an_episode"
+    case quizInProgress = "quiz_in_progress"
+    case noQuiz = "no_quiz"
+    case tooFewTracks = "too_few_tracks"
+    case questionOpen = "question_open"
+    case questionClosed = "question_closed"
+    case alreadyAnswered = "already_answered"
+    case notPlaying = "not_playing"
   }
 
   package let code: Code

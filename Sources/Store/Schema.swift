@@ -6,7 +6,7 @@ enum Schema {
   private static let applicationID = 0x5475_7469
 
   /// A migration that has been released is never edited. Add another.
-  private static let migrations = [rooms + library, parties, descriptions, podcasts]
+  private static let migrations = [rooms + library, parties, descriptions, podcasts, badges]
 
   /// Says which version the database has, without changing it. 0 is an empty one.
   static func version(of database: SQLite) throws(Failure) -> Int {
@@ -146,6 +146,13 @@ enum Schema {
       room TEXT NOT NULL, episode TEXT NOT NULL, position INTEGER NOT NULL,
       timescale INTEGER NOT NULL, is_played INTEGER NOT NULL, serial INTEGER NOT NULL,
       PRIMARY KEY (room, episode)
+    ) WITHOUT ROWID;
+    """
+
+  private static let badges = """
+    CREATE TABLE badges (
+      device INTEGER NOT NULL, badge TEXT NOT NULL, count INTEGER NOT NULL,
+      PRIMARY KEY (device, badge)
     ) WITHOUT ROWID;
     """
 }

@@ -1,5 +1,5 @@
 import CWebSockets
-import Core
+package import Core
 
 @MainActor
 package protocol WebSocketDelegate: AnyObject {
@@ -12,6 +12,8 @@ package protocol WebSocketDelegate: AnyObject {
   /// so none waits in a queue and goes stale.
   func socketWantsMessage(in output: inout [UInt8]) -> WebSocket.Kind?
   var socketHasMoreToSend: Bool { get }
+  /// A ping has been answered.
+  func socketMeasured(roundTrip: TimeSpan)
   func socketClosed()
 }
 
@@ -43,6 +45,8 @@ package final class WebSocket {
   private var lastHeard = EventLoop.now
   private var lastPinged = ServerInstant.origin
   private var owesPing = false
+  /// The latest that was written. Its serial is its payload, so an older one's pong does not count.
+  private var ping = (serial: UInt8(0), written: ServerInstant?.none)
   private var greetingDeadline: ServerInstant?
   private var closing: (code: CloseCode, deadline: ServerInstant)?
   /// In line for a turn, or waiting for the kernel.
@@ -64,6 +68,11 @@ package final class WebSocket {
     guard !hasWriteComing else { return }
     hasWriteComing = true
     pacer.add(self)
+  }
+
+  package func measureRoundTrip() {
+    (lastPinged, owesPing) = (EventLoop.now, true)
+    requestWrite()
   }
 
   /// Closes once the delegate has nothing more to send. Nothing more is read.
@@ -94,12 +103,16 @@ package final class WebSocket {
 
   func peerIsClosing() { canWrite = false }
 
-  func heardFromPeer() { lastHeard = EventLoop.now }
+  func receivedPong(_ payload: UnsafeRawBufferPointer) {
+    lastHeard = EventLoop.now
+    guard payload.elementsEqual([ping.serial]), let written = ping.written.take() else { return }
+    delegate?.socketMeasured(roundTrip: lastHeard - written)
+  }
 
   /// Returns whether the connection should stay open.
   func received(_ bytes: UnsafeRawBufferPointer) -> Bool {
     guard let link, closing == nil else { return true }
-    heardFromPeer()
+    lastHeard = EventLoop.now
     guard incoming.count + bytes.count <= messageLimit else {
       incoming = []
       delegate?.socketReceivedTooMuch()
@@ -122,8 +135,9 @@ package final class WebSocket {
     guard let link, let delegate, canWrite else { return true }
     if !link.isBackedUp, exchange(&owesPing, with: false) {
       // libwebsockets does not report a pong that is empty, so the ping must not be.
+      ping = (ping.serial &+ 1, EventLoop.now)
       let isOpen = link.write {
-        $0.append(1)
+        $0.append(ping.serial)
         return LWS_WRITE_PING
       }
       guard isOpen else { return false }
@@ -154,8 +168,7 @@ package final class WebSocket {
       delegate?.socketWasNotGreeted()
       close(.policyViolation)
     } else if now - max(lastHeard, lastPinged) > Self.quietBeforePing {
-      (lastPinged, owesPing) = (now, true)
-      requestWrite()
+      measureRoundTrip()
     }
   }
 

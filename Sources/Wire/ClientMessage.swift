@@ -30,6 +30,8 @@ package struct Hello: Equatable, Sendable {
   package let resume: ResumePoint?
   /// Only for a device that the server does not know.
   package let settings: SettingsChange?
+  /// It only watches a quiz, so nobody waits for its answer.
+  package let isSpectator: Bool
 
   init(_ fields: Fields) throws(Refusal) {
     let version = try fields.required("protocol", fields.count)
@@ -40,6 +42,7 @@ package struct Hello: Equatable, Sendable {
     key = try fields.string("key")
     token = try fields.string("token")
     isReconnect = try fields.bool("reconnect") ?? false
+    isSpectator = try fields.bool("spectator") ?? false
     name = try fields.displayName()
     settings = try fields.nested("settings").map(SettingsChange.init)
     codec = try Codec.preferred(in: fields)
@@ -53,7 +56,7 @@ package enum ClientMessage: Equatable, Sendable {
   /// Switches codec, or turns audio on or off.
   case listen(Codec?, resume: ResumePoint?)
   case report(roundTrip: TimeSpan, outputLatency: TimeSpan)
-
+  case spectate(Bool)
   case intent(RoomIntent, id: IntentID?)
 
   package init(_ fields: Fields) throws(Refusal) {
@@ -66,6 +69,7 @@ package enum ClientMessage: Equatable, Sendable {
     case "listen":
       self = .listen(
         try Codec.preferred(in: fields), resume: try fields.nested("resume").map(ResumePoint.init))
+    case "spectate": self = .spectate(try fields.required("spectator", fields.bool))
     case "report":
       self = .report(
         roundTrip: try fields.required("roundTrip", delay),

@@ -104,6 +104,12 @@ package struct Fields {
     }
   }
 
+  func whole(_ name: String, in range: ClosedRange<Int>) throws(Refusal) -> Int? {
+    try read(name, expecting: "a whole number from \(range.lowerBound) to \(range.upperBound)") {
+      Self.finite($0).flatMap(Int.init(exactly:)).flatMap { range.contains($0) ? $0 : nil }
+    }
+  }
+
   func fraction(_ name: String) throws(Refusal) -> Double? {
     try read(name, expecting: "a number from 0 to 1") {
       Self.finite($0).flatMap { (0...1).contains($0) ? $0 : nil }

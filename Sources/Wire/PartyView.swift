@@ -22,7 +22,7 @@ package struct PartyView {
     return [
       "members": JSON(room.roster.count), "entry": JSON(applause.entry?.number),
       "skipVotes": JSON(votes.cast), "skipVotesNeeded": JSON(votes.needed),
-      "reactions": .object(reactions),
+      "reactions": .object(reactions), "quiz": QuizView(view)?.tally ?? .null,
       "scrubs": .array(
         applause.scrubs.map {
           ["by": view.json(.sender(.member($0.member))), "position": JSON($0.position.seconds)]

@@ -28,6 +28,8 @@ extension RoomIntent {
     default:
       if let party = try PartyIntent(fields) {
         self = .party(party)
+      } else if let quiz = try QuizIntent(fields) {
+        self = .quiz(quiz)
       } else {
         self = .playback(try Intent(fields))
       }

@@ -61,6 +61,7 @@ package struct RoomView {
       "turn": JSON(room.turn(now: now)?.number), "action": room.lastDeed.map(json) ?? .null,
       "line": .array(room.programming.line.order.map { json(.sender(.member($0))) }),
       "signal": room.signal.flatMap { $0.end > now ? $0.json : nil } ?? .null,
+      "quiz": QuizView(self)?.state ?? .null,
       "splice": [
         "epoch": JSON(splice.epoch), "start": JSON(splice.start.seconds),
         "seamless": JSON(splice.isSeamless),

@@ -15,6 +15,7 @@ package enum ServerMessage {
   case chat(PartyView, after: Int?)
   /// This socket's own member has changed.
   case you(Member)
+  case score(RoomView, of: MemberID)
   case result(IntentID, Outcome)
   case skipped(TrackID, title: String, reason: String)
   case error(Refusal)
@@ -52,6 +53,8 @@ package enum ServerMessage {
       ]
     case .you(let member):
       ["type": "you", "member": member.json]
+    case .score(let view, let member):
+      ["type": "score", "score": QuizView(view)?.score(of: member) ?? .null]
     case .result(let id, let outcome):
       Self.message("result", outcome.json(id: id))
     case .skipped(let track, let title, let reason):

@@ -257,3 +257,11 @@ def test_a_database_of_format_4_opens_whole(server):
     old = server.call(f"/api/tracks/{episodes[1]['id']}")
     assert (old["description"], old["chapters"][0]["title"]) == ("Owls", "Rain")
     assert server.call(f"/api/rooms/{room}")["options"]["speed"] == 1.5
+
+
+def test_a_database_of_format_5_opens_whole(server):
+    token, badge = re.search(
+        r"token is (\w+), and it has ([\w-]+)", start_from_format(5, server)
+    ).groups()
+    earned = server.call("/api/badges", key=token)["badges"]
+    assert {each["id"]: each["count"] for each in earned if each["count"]} == {badge: 1}

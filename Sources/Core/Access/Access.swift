@@ -221,6 +221,14 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     changed.insert(id)
   }
 
+  package mutating func award(_ badge: Badge, to id: MemberID) {
+    guard let count = devices[id].map({ $0.badges[badge] ?? 0 }), count < .max else { return }
+    devices[id]?.badges[badge] = count + 1
+    changed.insert(id)
+  }
+
+  package func badges(of id: MemberID) -> [Badge: Int] { devices[id]?.badges ?? [:] }
+
   package mutating func forget(_ id: MemberID) {
     guard let device = devices.removeValue(forKey: id) else { return }
     grants[device.token] = nil
@@ -277,14 +285,15 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     return grant
   }
 
-  /// A tenth at a time, so that the sort is rare. Roles and bans go last, so that a flood of new
-  /// devices cannot wash them out.
+  /// A tenth at a time, so that the sort is rare. Badges go late, and roles and bans last, so that a
+  /// flood of new devices cannot wash them out.
   private mutating func forgetIdleDevices() {
     let idle = devices.filter { $0.value.openSockets == 0 }.map { id, device in
       (
         id,
         rank: (
-          device.standings.contains { $1.isNotable && !openRooms.contains($0) } ? 1 : 0,
+          device.standings.contains { $1.isNotable && !openRooms.contains($0) }
+            ? 2 : min(device.badges.count, 1),
           device.lastSeen
         )
       )

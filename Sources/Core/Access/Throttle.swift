@@ -1,6 +1,6 @@
 /// The kinds of thing that are paced apart, so that too much of one costs none of the others.
 package enum Activity: Sendable {
-  case seek, scrub, edit, setting, chat, reaction, vote, read, listing, clip, fetch, rejoin
+  case seek, scrub, edit, setting, chat, reaction, vote, answer, read, listing, clip, fetch, rejoin
   /// For these there is no member yet, so only the address counts.
   case firstJoin, wrongCode, newRoom
 }
@@ -67,7 +67,7 @@ package struct Throttle: Sendable {
       case .edit: (200, 50)
       case .setting, .scrub: (10, 10)
       case .chat: (max(limits.chatsPerMinute / 10, 1), Double(limits.chatsPerMinute) / 60)
-      case .reaction, .vote: (20, 4)
+      case .reaction, .vote, .answer: (20, 4)
       case .read: (300, 50)
       case .listing: (20, 4)
       case .clip: (60, 6)
@@ -95,6 +95,7 @@ extension Activity {
     case .chat: "messages"
     case .reaction: "reactions"
     case .vote: "requests and votes"
+    case .answer: "answers"
     case .read, .listing: "calls"
     case .clip: "previews"
     case .fetch: "feeds fetched"

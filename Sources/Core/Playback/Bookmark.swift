@@ -10,4 +10,11 @@ package struct Bookmark: Sendable {
   package init(queue: Queue) {
     self.queue = queue
   }
+
+  func place(from start: ServerInstant) -> Segment {
+    let saved = queue.entries.first { $0.id == entry }
+    return Segment(
+      entry: saved ?? queue.entries.first, position: saved == nil ? .zero : position, start: start,
+      rate: .paused, isQueueEnd: isQueueEnd)
+  }
 }

@@ -15,11 +15,29 @@ package struct Playback: Sendable {
   package init(_ bookmark: Bookmark, seed: UInt64 = 0) {
     random = SeededRandom(seed: seed)
     order = RunningOrder(queue: bookmark.queue)
-    let saved = queue.entries.first { $0.id == bookmark.entry }
-    let place = Segment(
-      entry: saved ?? queue.entries.first, position: saved == nil ? .zero : bookmark.position,
-      start: .origin, rate: .paused, isQueueEnd: bookmark.isQueueEnd)
-    playhead = Playhead(restingAt: place)
+    playhead = Playhead(restingAt: bookmark.place(from: .origin))
+  }
+
+  /// Rests in another queue. The stream's epochs go on, and name nothing of the old one.
+  mutating func change(to bookmark: Bookmark, now: ServerInstant) -> [PlaybackEffect] {
+    order = RunningOrder(queue: bookmark.queue)
+    playhead.startOver(from: bookmark, now: now)
+    return finishEvent(now: now)
+  }
+
+  /// A copy that rests at `bookmark`, and has no part in this one's stream.
+  func detached(at bookmark: Bookmark) -> Playback {
+    var copy = self
+    copy.playhead = Playhead(restingAt: bookmark.place(from: .origin))
+    copy.speed = speed
+    return copy
+  }
+
+  /// It shows when there is sound, and nothing of what that is.
+  var disguised: Playback {
+    var blank = Playback(queueLimit: 0)
+    blank.playhead = Playhead(timeline: timeline.anonymous)
+    return blank
   }
 
   package func bookmark(now: ServerInstant) -> Bookmark {

@@ -19,8 +19,12 @@ struct Playhead: Sendable {
   /// When to try a seamless splice that a crossfade stood in the way of.
   private var postponedSplice: ServerInstant?
 
-  init(restingAt place: Segment? = nil) {
-    if let place { timeline.append(place) }
+  init(timeline: Timeline = Timeline()) {
+    self.timeline = timeline
+  }
+
+  init(restingAt place: Segment) {
+    timeline.append(place)
   }
 
   /// The target that someone asked for, as opposed to that of a seamless splice.
@@ -89,6 +93,13 @@ struct Playhead: Sendable {
     chase.abandon()
     answerTickets(outcome)
     rest(at: entry, position, from: spliceInstant(now: now))
+  }
+
+  mutating func startOver(from bookmark: Bookmark, now: ServerInstant) {
+    (timeline, postponedSplice) = (timeline.anonymous, nil)
+    let place = bookmark.place(from: spliceInstant(now: now))
+    park(at: place.entry, place.position, now: now, answering: .superseded)
+    timeline.append(place)
   }
 
   /// Gives up the chase after `track`, and carries on from where the room was.

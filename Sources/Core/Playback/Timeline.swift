@@ -46,6 +46,20 @@ package struct Timeline: Sendable {
   /// The first natural track change, or end of the queue, that has not been forgotten.
   var nextJoin: ServerInstant? { segments.dropFirst().first { $0.start > splice.start }?.start }
 
+  /// Only when the sound starts and stops: no entries, no positions and no joins.
+  var anonymous: Timeline {
+    var blank = self
+    blank.segments = []
+    for segment in segments where segment.rate != blank.segments.last?.rate {
+      var start = segment.start
+      if segment.isPlaying, blank.segments.isEmpty {
+        start = start < splice.start ? .origin : splice.start
+      }
+      blank.segments.append(Segment(entry: nil, position: .zero, start: start, rate: segment.rate))
+    }
+    return blank
+  }
+
   package func segment(at instant: ServerInstant) -> Segment {
     segments[index(at: instant)]
   }

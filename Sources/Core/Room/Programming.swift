@@ -84,6 +84,22 @@ package struct Programming: Sendable {
     for intent in intents + [.play] { _ = try submit(intent, by: author, ticket: nil, now: now) }
   }
 
+  /// Rests apart from the room's sound, which a quiz takes over. Returns whether it was playing.
+  mutating func setAside(now: ServerInstant) -> Bool {
+    let bookmark = playback.bookmark(now: now)
+    playback = playback.detached(at: bookmark)
+    return bookmark.isPlaying
+  }
+
+  /// Takes the sound back from `borrower`, with whatever was done to the queue meanwhile.
+  mutating func resume(after borrower: Playback, plays: Bool, now: ServerInstant) {
+    let (bookmark, speed) = (playback.bookmark(now: now), playback.speed)
+    playback = borrower
+    playback.speed = speed
+    effects += playback.change(to: bookmark, now: now)
+    if plays || bookmark.isPlaying { _ = try? submit(.play, by: nil, ticket: nil, now: now) }
+  }
+
   mutating func notePosition(now: ServerInstant) {
     let here = playback.destination(now: now)
     // Until `settle` has met a new entry, its position is not yet its resume point.

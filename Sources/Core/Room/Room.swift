@@ -5,9 +5,13 @@ package struct Room: Sendable {
   package private(set) var options: RoomOptions
   package private(set) var programming: Programming
   package private(set) var chat = ChatLog()
+  package var quiz: QuizShow
   package var roster: Roster
   package var lead = CommitLead() {
-    didSet { programming.playback.lead = lead.span }
+    didSet {
+      programming.playback.lead = lead.span
+      quiz.setLead(lead.span)
+    }
   }
   /// The latest test sound, which may be over.
   package private(set) var signal: Signal?
@@ -19,13 +23,24 @@ package struct Room: Sendable {
   package init(_ memory: RoomMemory, limits: Limits, seed: UInt64 = 0) {
     (name, options, self.limits) = (memory.name, memory.options, limits)
     programming = Programming(memory, seed: seed)
+    quiz = QuizShow(limits: limits, seed: seed)
     roster = Roster(limit: limits.listenersPerRoom)
   }
 
-  package var playback: Playback { programming.playback }
+  /// What people may know of it. In a quiz that is only when there is sound.
+  package var playback: Playback { quiz.stage?.disguise ?? programming.playback }
+  /// What is really heard, for the audio path alone.
+  package var sound: Playback { quiz.stage?.playback ?? programming.playback }
 
+  /// Send `deadlinePassed` then.
+  package var deadline: ServerInstant? {
+    [sound.deadline, sound.nextTrackChange, quiz.game?.deadline].compactMap(\.self).min()
+  }
+
+  /// A quiz is no part of it, so a restart brings back the room as it was before one.
   package func memory(now: ServerInstant) -> RoomMemory {
-    var memory = RoomMemory(name: name, bookmark: playback.bookmark(now: now))
+    var memory = RoomMemory(name: name, bookmark: programming.playback.bookmark(now: now))
+    if quiz.isOn, quiz.owesPlay { memory.bookmark.isPlaying = true }
     (memory.options, memory.board) = (options, programming.board)
     (memory.line, memory.history, memory.episodes) = (
       programming.line, programming.history, programming.episodes
@@ -66,7 +81,12 @@ package struct Room: Sendable {
     if let earlier = ticket.flatMap(ledger.outcome(of:)) { return earlier }
     var outcome = Outcome.applied
     do throws(Refusal) {
+      if intent.steers { try quiz.checkIdle() }
       switch intent {
+      case .playback(.play) where quiz.isOn, .playback(.pause) where quiz.isOn:
+        try quiz.setPaused(intent == .playback(.pause), by: caller, now: now)
+      case .quiz(let intent):
+        outcome = try quiz.submit(intent, from: caller, in: &programming, now: now)
       case .playback(let intent):
         outcome = try steer(intent, ticket: ticket, from: caller, now: now, pick: pick)
       case .party(let intent): outcome = try partake(intent, from: caller, now: now, pick: pick)
@@ -97,6 +117,7 @@ package struct Room: Sendable {
 
   /// Whether the caller may choose what plays now.
   package func checkChoice(by caller: Caller, now: ServerInstant) throws(Refusal) {
+    try quiz.checkIdle()
     try control(now: now).check(.jump(to: EntryID(0)), from: caller)
   }
 
@@ -106,7 +127,7 @@ package struct Room: Sendable {
   {
     try caller.require(.dj, to: "remove uploads")
     let control = control(now: now)
-    for entry in playback.queue.entries
+    for entry in programming.playback.queue.entries
     where entry.track == track && entry.addedBy?.sender != caller.sender {
       return try control.check(.remove(entry.id), from: caller)
     }
@@ -115,6 +136,7 @@ package struct Room: Sendable {
   package mutating func handle(
     _ event: PlaybackEvent, now: ServerInstant, pick: Programming.Picker = { nil }
   ) {
+    guard !quiz.isOn else { return quiz.handle(event, roster: roster, now: now) }
     if case .trackEnded(playback.timeline.splice.epoch, _, let failure, _) = event {
       if failure == nil { programming.noteEnd(now: now) }
       _ = nextToRender(now: now, pick: pick)
@@ -134,6 +156,8 @@ package struct Room: Sendable {
   /// Call it once a second.
   package mutating func tick(now: ServerInstant, pick: Programming.Picker) {
     programming.applause.expireScrubs(now: now)
+    quiz.tick(roster: roster, now: now)
+    guard !quiz.isOn else { return }
     programming.notePosition(now: now)
     let line = programming.line.order
     programming.line.dropAbsent(from: roster, now: now)
@@ -151,10 +175,12 @@ package struct Room: Sendable {
     for intent in [Intent.jump(to: next.id), .play] { _ = arrange(intent, by: nil, now: now) }
   }
 
-  package var hasEffects: Bool { !programming.effects.isEmpty }
+  package var hasEffects: Bool { !programming.effects.isEmpty || quiz.hasNews }
 
+  /// Follow with `quiz.takeErrands`.
   package mutating func takeEffects(now: ServerInstant) -> [PlaybackEffect] {
-    programming.settle(now: now)
+    quiz.settle(&programming, now: now)
+    if !quiz.isOn { programming.settle(now: now) }
     for case .answer(let ticket, let outcome) in programming.effects {
       ledger.record(outcome, for: ticket)
     }
@@ -163,8 +189,8 @@ package struct Room: Sendable {
 
   private func control(now: ServerInstant) -> Control {
     Control(
-      mode: options.mode, turn: turn(now: now), queue: playback.queue,
-      current: playback.destination(now: now).entry?.id)
+      mode: options.mode, turn: turn(now: now), queue: programming.playback.queue,
+      current: programming.current(now: now)?.id)
   }
 
   private mutating func steer(
@@ -261,9 +287,11 @@ package struct Room: Sendable {
     if !options.skipVotes { programming.applause.skipVoters = [] }
     if old.autoplay, !options.autoplay { programming.removeUpcoming(by: .library, now: now) }
     programming.playback.speed = options.speed
-    if (old.levelling, old.crossfade, old.speed) != (
-      options.levelling, options.crossfade, options.speed
-    ) {
+    if !quiz.isOn,
+      (old.levelling, old.crossfade, old.speed) != (
+        options.levelling, options.crossfade, options.speed
+      )
+    {
       handle(.mixChanged, now: now)
     }
     programming.effects.append(.broadcastState)
@@ -287,6 +315,7 @@ package struct Room: Sendable {
     }
     guard moderation.measure == .ban else { return }
     chat.erase(from: sender)
+    quiz.expel(member)
     programming.board.withdrawVotes(of: sender)
     programming.removeUpcoming(by: .sender(sender), now: now)
   }

@@ -3,6 +3,7 @@ package enum RoomIntent: Equatable, Sendable {
   case playback(Intent)
   case party(PartyIntent)
   case podcast(PodcastIntent)
+  case quiz(QuizIntent)
   case device(DeviceIntent)
   case options(OptionsChange)
   case moderation(Moderation)
@@ -15,6 +16,9 @@ package enum RoomIntent: Equatable, Sendable {
     case .party(.react): .reaction
     case .party(.accept), .party(.decline), .moderation, .podcast: .edit
     case .party(.request), .party(.vote), .party(.voteSkip), .party(.standInLine): .vote
+    case .quiz(.answer): .answer
+    case .quiz(.start): .listing
+    case .quiz(.next), .quiz(.stop): .edit
     case .device, .options: .setting
     }
   }
@@ -22,8 +26,17 @@ package enum RoomIntent: Equatable, Sendable {
   /// Whether what it changes is kept across a restart.
   package var isLasting: Bool {
     switch self {
-    case .party(.chat), .party(.react), .party(.voteSkip), .party(.scrub), .device: false
+    case .party(.chat), .party(.react), .party(.voteSkip), .party(.scrub), .device, .quiz: false
     default: true
+    }
+  }
+
+  /// Whether it concerns the place or the order of the music, which a quiz has set aside.
+  var steers: Bool {
+    switch self {
+    case .playback(.play), .playback(.pause), .playback(.enqueue): false
+    case .playback, .podcast, .party(.voteSkip), .party(.scrub): true
+    default: false
     }
   }
 

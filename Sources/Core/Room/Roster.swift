@@ -36,6 +36,8 @@ package struct Roster: Sendable {
   private var present: [MemberID: (member: Member, sockets: Int)] = [:]
   private var listed: [MemberID] = []
   private var sockets = 0
+  /// How many of a member's sockets only watch a quiz, as a TV display does.
+  private var spectators: [MemberID: Int] = [:]
   /// Members other than speakers.
   package private(set) var peopleCount = 0
   private let limit: Int
@@ -56,6 +58,18 @@ package struct Roster: Sendable {
   }
 
   package subscript(id: MemberID) -> Member? { present[id]?.member }
+
+  var players: [MemberID] { present.keys.filter(isPlayer) }
+
+  func isPlayer(_ id: MemberID) -> Bool {
+    present[id].map { !$0.member.profile.isSpeaker && $0.sockets > spectators[id] ?? 0 } ?? false
+  }
+
+  /// For one of the member's sockets. Turn it off before that leaves.
+  package mutating func setSpectating(_ spectates: Bool, _ id: MemberID) {
+    let count = spectators[id, default: 0] + (spectates ? 1 : -1)
+    spectators[id] = count > 0 ? count : nil
+  }
 
   package func checkSpace() throws(Refusal) {
     guard sockets < limit else {

@@ -59,6 +59,10 @@ package struct LibraryIndex {
     return (found.count, page.of(found).map { items[$0].track })
   }
 
+  package mutating func files(_ filter: Filter) -> [SharedFile] {
+    candidates(for: filter).map(\.file)
+  }
+
   /// The artists, albums or genres of the tracks that pass `filter`. Its query is for their names.
   package mutating func groups(_ facet: Facet, _ filter: Filter, page: Page) -> (
     total: Int, page: [Group]

@@ -76,7 +76,7 @@ struct Watch {
   private var hello: JSON {
     let hello: JSON = [
       "type": "hello", "protocol": JSON(protocolVersion), "key": JSON(link.key), "name": "Terminal",
-      "codecs": .array([]),
+      "codecs": .array([]), "spectator": JSON(true),
     ]
     return token.map { hello.merged(with: ["token": JSON($0)]) } ?? hello
   }

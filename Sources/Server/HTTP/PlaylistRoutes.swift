@@ -82,7 +82,7 @@ struct PlaylistRoutes {
   private func saveQueue(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
     try caller.require(.dj, to: "save the queue")
-    let (name, queued) = (try call.displayName(), room.model.playback.queue.entries.map(\.track))
+    let (name, queued) = (try call.displayName(), room.queue.entries.map(\.track))
     let tracks = queued.filter { library.catalog[$0].map { $0.owner == nil } ?? false }
     guard !tracks.isEmpty else {
       throw Refusal(.emptyQueue, "The queue holds no library tracks to save.")

@@ -53,7 +53,8 @@ extension Refusal.Code {
     case .methodNotAllowed: 405
     case .emptyQueue, .noNextTrack, .noPreviousTrack, .unplayableTrack, .queueFull, .tooManyRooms,
       .tooManyPlaylists, .notAnalysed, .tooManyRequests, .lineFull, .firstRoom, .tooManyFeeds,
-      .noAudio, .noNewerEpisode, .noOlderEpisode, .notAnEpisode:
+      .noAudio, .noNewerEpisode, .noOlderEpisode, .notAnEpisode, .quizInProgress, .noQuiz,
+      .tooFewTracks, .questionOpen, .questionClosed, .alreadyAnswered, .notPlaying:
       409
     case .lengthRequired: 411
     case .tooLarge, .quotaExceeded: 413

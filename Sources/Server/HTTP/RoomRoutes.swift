@@ -1,5 +1,6 @@
 import Core
 import Store
+import Transport
 import Wire
 
 /// What is going on in one room.
@@ -39,11 +40,12 @@ struct RoomRoutes {
   private func submit(_ call: Call) throws(Refusal) {
     let (dispatcher, fields) = (try call.dispatcher(), try call.fields())
     let id = try fields.intentID()
-    let outcome = dispatcher.submit(try RoomIntent(fields), id: id)
-    switch outcome {
-    case .refused(let refusal): throw refusal
-    case .applied: call.answerWhenSaved(outcome.json(id: id))
-    case .accepted, .superseded: call.answer(outcome.json(id: id))
+    dispatcher.submit(try RoomIntent(fields), id: id) { outcome in
+      switch outcome {
+      case .refused(let refusal): call.exchange.respond(HTTPResponse(refusal))
+      case .applied: call.answerWhenSaved(outcome.json(id: id))
+      case .accepted, .superseded: call.answer(outcome.json(id: id))
+      }
     }
   }
 

@@ -7,7 +7,8 @@ final class Router: WebServerDelegate {
   private static let notFound = Refusal(.notFound, "There is nothing at that address.")
 
   private static let aliases = [
-    "/": "index.html", "/admin": "admin.html", "/api/openapi.json": "openapi.json",
+    "/": "index.html", "/admin": "admin.html", "/badges": "badges.html",
+    "/api/openapi.json": "openapi.json",
   ]
 
   private let routes: [Route]

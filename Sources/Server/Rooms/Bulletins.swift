@@ -34,13 +34,14 @@ struct Bulletins {
   mutating func follow(_ room: Room) -> Bool {
     let (before, applause) = (revisions, room.programming.applause)
     let entry = Int(applause.entry?.number ?? 0)
-    stamp(.queue, [room.playback.queue.revision, entry])
+    stamp(.queue, [room.playback.queue.revision, entry, room.quiz.isOn ? 1 : 0])
     stamp(.requests, [room.programming.board.revision])
     stamp(
       .tally,
       [
         entry, applause.scrubRevision, applause.skipVoters.count,
-        applause.reactions.values.reduce(0, +),
+        applause.reactions.values.reduce(0, +), room.quiz.revision,
+        room.quiz.game?.answerCount ?? 0, room.quiz.game?.awaitedCount ?? 0,
       ])
     guard chat != (room.chat.lastID, room.chat.erasures) else { return revisions != before }
     (chat, encodedChat) = ((room.chat.lastID, room.chat.erasures), [:])

@@ -25,7 +25,7 @@ struct Cueing {
     case .seek(let entry, let position):
       feed.seek(source(of: entry, from: position, followsOn: false, in: room), to: position)
     case .start(let splice):
-      feed.start(splice, speed: room.playback.timeline.last.rate)
+      feed.start(splice, speed: room.sound.timeline.last.rate)
     case .stop(let track):
       feed.stop(keeping: track.map { library.source(of: $0).path })
     case .follow(let entry):
@@ -59,6 +59,13 @@ struct Cueing {
   {
     library.podcasts.fetchAudio(of: entry.track)
     var source = library.source(of: entry.track)
+    // Nothing that people could see may change: hurrying its analysis would give a clip away.
+    guard !room.quiz.isOn else {
+      if room.options.levelling {
+        source.gain = Leveller.gain(of: entry.track, catalog: library.catalog)
+      }
+      return source
+    }
     if followsOn { source.speed = room.playback.timeline.last.rate }
     source.checkpoint = crossfade(in: room).checkpoint(in: entry.track, from: position)
     let (queue, catalog) = (room.playback.queue, library.catalog)

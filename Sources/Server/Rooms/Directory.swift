@@ -14,6 +14,7 @@ final class Directory {
   let services: Services
   let library: MusicLibrary
   let uploads: Uploads
+  let quizmaster: Quizmaster
   let pulse = Pulse()
   var throttle: Throttle
   var codes: JoinCodes
@@ -29,8 +30,10 @@ final class Directory {
 
   init(
     restoring state: SavedState, adminToken: Digest, opusKilobits: Int, library: MusicLibrary,
-    uploads: Uploads, services: Services
+    playlists: Playlists, uploads: Uploads, services: Services
   ) throws(Failure) {
+    quizmaster = try Quizmaster(
+      library: library, playlists: playlists, uploads: uploads, services: services)
     (self.library, self.uploads, self.services) = (library, uploads, services)
     (savedSpeakers, opusBitsPerSecond) = (state.speakers, opusKilobits * 1000)
     access = Access(adminToken: adminToken, deviceLimit: services.limits.devices)

@@ -12,14 +12,42 @@ struct Dispatcher {
   let room: LiveRoom
   let caller: Caller
   let network: String
+  /// Of the caller's socket.
+  var roundTrip = TimeSpan.zero
 
-  func submit(_ asked: RoomIntent, id: IntentID?) -> Outcome {
-    var intent = asked
+  /// `answer` is called at once, but for a quiz's start, which waits for its questions.
+  func submit(
+    _ intent: RoomIntent, id: IntentID?, then answer: @escaping @MainActor (Outcome) -> Void
+  ) {
     if let earlier = id.flatMap({ room.model.outcome(of: Ticket(sender: caller.sender, id: $0)) }) {
-      return earlier
+      return answer(earlier)
     }
     do throws(Refusal) {
       try charge(intent.activity)
+      guard case .quiz(.start(let settings, _)) = intent else {
+        return answer(apply(intent, id: id))
+      }
+      try room.model.quiz.checkStart(by: caller)
+      try directory.quizmaster.deal(settings, in: room) { dealt in
+        do throws(Refusal) {
+          _ = try directory.room(room.id)
+          answer(apply(.quiz(.start(settings, try dealt.get())), id: id))
+        } catch {
+          answer(.refused(error))
+        }
+      }
+    } catch {
+      answer(.refused(error))
+    }
+  }
+
+  private func apply(_ asked: RoomIntent, id: IntentID?) -> Outcome {
+    var intent = asked
+    do throws(Refusal) {
+      if case .quiz(.answer(var answer)) = intent {
+        answer.roundTrip = roundTrip
+        intent = .quiz(.answer(answer))
+      }
       if case .podcast(.step(let direction, let from)) = intent {
         try room.model.checkChoice(by: caller, now: EventLoop.now)
         let entry = room.model.playback.destination(now: EventLoop.now).entry
@@ -101,6 +129,8 @@ struct Dispatcher {
       directory.changeAccess { $0.setLocked(room.model.options.isLocked, room: room.id) }
     case .party(.request), .party(.vote), .party(.voteSkip):
       for session in own.map(room.audience.sessions(of:)) ?? [] { session.offerOwnVotes() }
+    case .quiz(.answer):
+      for session in own.map(room.audience.sessions(of:)) ?? [] { session.offerOwnScore() }
     default:
       break
     }

@@ -51,6 +51,8 @@ final class Doorway: WebSocketDelegate {
     return .text
   }
 
+  func socketMeasured(roundTrip: TimeSpan) { session?.note(roundTrip: roundTrip) }
+
   func socketClosed() { session.take()?.end() }
 
   private func deliver(_ message: ClientMessage, at received: ServerInstant) throws(Refusal) {

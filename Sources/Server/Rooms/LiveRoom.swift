@@ -38,11 +38,13 @@ final class LiveRoom {
     feed.onEvent = { [weak self] in self?.handle($0) }
     feed.onCheckpoint = { [weak self] in self?.crossfade(at: $0) }
     feed.onNewAudio = { [weak self] in self?.offerAudio() }
-    library.analyser.favour(model.playback.queue.entries.lazy.map(\.track))
+    library.analyser.favour(queue.entries.lazy.map(\.track))
     if saved.memory.bookmark.isPlaying { arrange(.play) }
   }
 
   var id: RoomID { saved.id }
+  /// Its own, even while a quiz has set it aside.
+  var queue: Queue { model.programming.playback.queue }
 
   var view: RoomView {
     var context = RoomView.Context(
@@ -54,7 +56,7 @@ final class LiveRoom {
   }
 
   var wholeQueue: JSON {
-    let revision = [model.playback.queue.revision, library.revision]
+    let revision = [model.playback.queue.revision, library.revision, model.quiz.revision]
     if let encodedQueue, encodedQueue.revision == revision { return encodedQueue.json }
     let json = JSON.encoded(view.queue(offset: 0, limit: .max).bytes)
     encodedQueue = (revision, json)
@@ -85,19 +87,19 @@ final class LiveRoom {
 
   /// In its queue or its requests.
   func names(anyOf tracks: Set<TrackID>) -> Bool {
-    model.playback.queue.entries.contains { tracks.contains($0.track) }
+    queue.entries.contains { tracks.contains($0.track) }
       || model.programming.board.requests.contains { tracks.contains($0.track) }
   }
 
-  var episodes: [TrackID] { model.playback.episodes(now: EventLoop.now) }
+  var episodes: [TrackID] { model.programming.playback.episodes(now: EventLoop.now) }
 
   /// Once a second. A room that is killed resumes at most that far back.
   func tick() {
     let bytes = episodes.first.flatMap(library.podcasts.cache.progress)?.bytes
     if exchange(&shownBytes, with: bytes) != bytes { announce(.state) }
-    let hadScrubs = !model.programming.applause.scrubs.isEmpty
+    let mayLapse = !model.programming.applause.scrubs.isEmpty || model.quiz.isOn
     model.tick(now: EventLoop.now, pick: pick)
-    if hadScrubs, bulletins.follow(model) { audience.offerNews() }
+    if mayLapse, bulletins.follow(model) { audience.offerNews() }
     if model.hasEffects {
       finishEvent()
     } else if saved.memory.bookmark.isPlaying {
@@ -156,6 +158,7 @@ final class LiveRoom {
   func memberWasRenamed(_ member: MemberID) {
     let sender = Sender.member(member)
     bulletins.forgetChatNames()
+    if model.quiz.game?.scoreboard[member] != nil, !audience.isCrowd { announce(.state) }
     if model.programming.board.requests.contains(where: { $0.by == sender }) { announce(.requests) }
     let hasQueued = model.playback.queue.entries.contains { $0.addedBy?.sender == sender }
     guard hasQueued || model.programming.line.order.contains(member) else { return }
@@ -174,6 +177,14 @@ final class LiveRoom {
     audience.remove(attendee, of: member)
     changeRoster { $0.leave(member) }
   }
+
+  func setSpectating(_ spectates: Bool, _ member: MemberID) {
+    model.roster.setSpectating(spectates, member)
+  }
+
+  func playerReturned(_ member: MemberID) { model.quiz.playerReturned(member, now: EventLoop.now) }
+
+  func note(roundTrip: TimeSpan) { model.quiz.noteRoundTrip(roundTrip) }
 
   func changeLead(_ change: (inout CommitLead) -> Void) { change(&model.lead) }
 
@@ -209,9 +220,24 @@ final class LiveRoom {
     if hasNewState || savingDurably { save(durably: savingDurably) }
     if bulletins.follow(model) { audience.offerNews() }
     for effect in effects { perform(effect) }
-    if let due = [model.playback.deadline, model.playback.nextTrackChange].compactMap(\.self).min()
-    {
-      deadline.fire(after: due - EventLoop.now)
+    for errand in model.quiz.takeErrands() { run(errand) }
+    if let due = model.deadline { deadline.fire(after: due - EventLoop.now) }
+  }
+
+  private func run(_ errand: QuizErrand) {
+    switch errand {
+    case .findClip(let track, let span):
+      directory.quizmaster.findClip(in: track, lasting: span, for: id) { [weak self] start in
+        guard let self, !isClosed else { return }
+        model.quiz.clipFound(in: track, at: start, now: EventLoop.now)
+        finishEvent()
+      }
+    case .measureLinks:
+      for session in audience.sessions { session.measureLink() }
+    case .reportFailure(let track, let reason):
+      _ = logSkipped(track, reason: reason)
+    case .award(let badges):
+      directory.changeAccess { for (member, badge) in badges { $0.award(badge, to: member) } }
     }
   }
 
@@ -249,10 +275,16 @@ final class LiveRoom {
   }
 
   private func announceSkipped(_ id: TrackID, reason: String) {
-    guard notices.allows(now: EventLoop.now), let track = library.track(id) else { return }
-    directory.services.console.print(
-      "Skipped \((id.isEpisode ? track.title : track.path).quoted): \(reason).")
+    guard let track = logSkipped(id, reason: reason) else { return }
     let notice = ServerMessage.skipped(id, title: track.title, reason: reason).json.bytes
     for session in audience.sessions { session.send(encoded: notice) }
+  }
+
+  /// Returns the track, unless there have been too many.
+  private func logSkipped(_ id: TrackID, reason: String) -> Track? {
+    guard notices.allows(now: EventLoop.now), let track = library.track(id) else { return nil }
+    directory.services.console.print(
+      "Skipped \((id.isEpisode ? track.title : track.path).quoted): \(reason).")
+    return track
   }
 }

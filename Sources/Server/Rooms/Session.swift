@@ -20,6 +20,9 @@ final class Session: Attendee {
   private let network: String
   private var listener: Listener?
   private var pulsePlace = 0
+  private var isSpectator = false
+  /// As the server last measured it.
+  private var roundTrip = TimeSpan.zero
 
   private var welcome: [UInt8]?
   /// Nothing is sent until the token and the role in the welcome are on disk.
@@ -35,6 +38,9 @@ final class Session: Attendee {
   private var isOwnMemberDue = false
   private var isAudioDue = false
   private var isPositionDue = false
+  /// The quiz's revision at the last score. Nil when another is due regardless.
+  private var scoredAt: Int? = 0
+
   init(
     socket: WebSocket, hello: Hello, roomID: RoomID, network: String, directory: Directory,
     dismiss: @escaping (Refusal) -> Void
@@ -50,6 +56,8 @@ final class Session: Attendee {
       ).json.bytes
     pulsePlace = directory.pulse.add(self)
     room.join(self, as: member)
+    setSpectating(hello.isSpectator)
+    if room.model.quiz.isOn { measureLink() }
     listen(to: hello.codec, resume: hello.resume)
     // A full disk keeps nobody out.
     directory.services.journal.whenSaved { [weak self] _ in
@@ -62,6 +70,7 @@ final class Session: Attendee {
   func end() {
     hasEnded = true
     listener.take()?.leave()
+    if isSpectator { room.setSpectating(false, member) }
     room.leave(self, as: member)
     directory.pulse.remove(self, from: pulsePlace)
     directory.release(member)
@@ -79,16 +88,19 @@ final class Session: Attendee {
       listen(to: codec, resume: resume)
     case .report(let roundTrip, let outputLatency):
       listener?.report(delay: TimeSpan(nanoseconds: roundTrip.nanoseconds / 2) + outputLatency)
+    case .spectate(let spectates):
+      try dispatcher().charge(.setting)
+      setSpectating(spectates)
     case .intent(let intent, let id):
-      let outcome = try dispatcher().submit(intent, id: id)
-      if let id, outcome == .applied {
-        acknowledge(id)
-      } else if let id, outcome != .accepted {
-        send(.result(id, outcome))
-      } else if case .refused(let refusal) = outcome {
-        throw refusal
-      }
+      try dispatcher().submit(intent, id: id) { [weak self] in self?.answer(id, with: $0) }
     }
+  }
+
+  func measureLink() { socket.measureRoundTrip() }
+
+  func note(roundTrip: TimeSpan) {
+    self.roundTrip = roundTrip
+    if !isSpectator { room.note(roundTrip: roundTrip) }
   }
 
   func send(_ message: ServerMessage) {
@@ -103,6 +115,11 @@ final class Session: Attendee {
 
   func offerOwnMember() {
     isOwnMemberDue = true
+    socket.requestWrite()
+  }
+
+  func offerOwnScore() {
+    scoredAt = nil
     socket.requestWrite()
   }
 
@@ -136,7 +153,7 @@ final class Session: Attendee {
   var hasMoreToSend: Bool {
     guard isWelcomeSaved else { return false }
     return isAudioDue || isPositionDue || isOwnMemberDue || isMembersDue || !outbox.isEmpty
-      || isNewsDue || room.bulletins.isNew(.state, to: reader)
+      || isNewsDue || scoredAt == nil || room.bulletins.isNew(.state, to: reader)
   }
 
   /// The most urgent message first.
@@ -160,7 +177,25 @@ final class Session: Attendee {
   private func dispatcher() throws(Refusal) -> Dispatcher {
     Dispatcher(
       directory: directory, room: room, caller: try directory.access.caller(member, in: room.id),
-      network: network)
+      network: network, roundTrip: roundTrip)
+  }
+
+  private func setSpectating(_ spectates: Bool) {
+    if exchange(&isSpectator, with: spectates) != spectates {
+      room.setSpectating(spectates, member)
+    }
+    if !spectates { room.playerReturned(member) }
+  }
+
+  private func answer(_ id: IntentID?, with outcome: Outcome) {
+    guard !hasEnded else { return }
+    if let id, outcome == .applied {
+      acknowledge(id)
+    } else if let id, outcome != .accepted {
+      send(.result(id, outcome))
+    } else if case .refused(let refusal) = outcome {
+      send(.error(refusal))
+    }
   }
 
   private func acknowledge(_ id: IntentID) {
@@ -175,6 +210,11 @@ final class Session: Attendee {
 
   private func nextText() -> [UInt8]? {
     if let text = welcome.take() ?? outbox.nextClockReply(now: EventLoop.now) { return text }
+    // Ahead of the state that it belongs to.
+    if exchange(&scoredAt, with: room.model.quiz.revision) != scoredAt, room.model.quiz.game != nil
+    {
+      return ServerMessage.score(view(), of: member).json.bytes
+    }
     if let state = room.bulletins.take(.state, for: &reader, view: view) { return state }
     if exchange(&isOwnMemberDue, with: false) {
       return ServerMessage.you(directory.access.member(member, in: room.id)).json.bytes

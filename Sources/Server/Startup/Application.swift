@@ -43,13 +43,13 @@ package enum Application {
     let library = try MusicLibrary(
       restoring: state, folders: folders, podcasts: podcasts, services: services)
     let uploads = try Uploads(in: data.uploads, library: library, services: services)
-    let directory = try Directory(
-      restoring: state, adminToken: Digest(of: adminToken),
-      opusKilobits: configuration.opusKilobits,
-      library: library, uploads: uploads, services: services)
     let scans = try Scans(
       of: library, everyMinutes: configuration.rescanMinutes, services: services)
     let playlists = Playlists(state.playlists, library: library, scans: scans, services: services)
+    let directory = try Directory(
+      restoring: state, adminToken: Digest(of: adminToken),
+      opusKilobits: configuration.opusKilobits,
+      library: library, playlists: playlists, uploads: uploads, services: services)
     let addresses = ServerAddresses(
       isSecure: configuration.certificate != nil, port: listener.port, hostName: configuration.host,
       boundAddress: listener.address, interfaces: InterfaceAddress.all())
@@ -61,7 +61,7 @@ package enum Application {
     let episodes = EpisodeAnswers(
       podcasts: podcasts, remote: remote, covers: covers, services: services)
     let routes = [
-      RoomRoutes(directory: directory).all,
+      RoomRoutes(directory: directory).all, QuizRoutes(directory: directory).all,
       AdminRoutes(directory: directory, allowsOpenRooms: configuration.allowsOpenRooms).all,
       InvitationRoutes(directory: directory, addresses: addresses).all,
       LibraryRoutes(directory: directory, library: library, scans: scans).all,

@@ -28,23 +28,23 @@ final class FirstRoom {
     }
     // The demo tunes make way for real music.
     let folders = library.folders
-    let demos = room.model.playback.queue.entries.map(\.track).filter {
+    let demos = room.queue.entries.map(\.track).filter {
       library.catalog[$0]?.folder == folders.demo
     }
     if !folders.isDemo, !demos.isEmpty { room.arrange(.removeTracks(Set(demos))) }
-    startsByItself = room.model.playback.queue.entries.isEmpty
+    startsByItself = room.queue.entries.isEmpty
   }
 
   func add(_ tracks: [TrackID]) {
     guard room.model.options.autoplay else { return }
-    let fitting = Array(tracks.prefix(room.model.playback.queue.freePlaces))
+    let fitting = Array(tracks.prefix(room.queue.freePlaces))
     if !fitting.isEmpty {
       room.arrange(.enqueue(fitting, next: false), by: .library)
       // Tried with each batch, as the first may hold nothing that plays.
       if startsByItself, !room.hasPlayed { room.arrange(.play) }
     }
     if fitting.count < tracks.count, !exchange(&hasOverflowed, with: true) {
-      let count = room.model.playback.queue.entries.count
+      let count = room.queue.entries.count
       console.print(
         "The queue is full at \(count) tracks. The rest will play at random after those.")
     }

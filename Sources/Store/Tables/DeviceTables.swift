@@ -2,7 +2,7 @@ import Core
 import Crypto
 import Posix
 
-/// Devices, their roles, and the speakers among them.
+/// Devices, their roles and badges, and the speakers among them.
 struct DeviceTables {
   let sql: SQLite
   /// The date at which this run's server time was zero.
@@ -42,17 +42,25 @@ struct DeviceTables {
       (standing.isMuted, standing.link) = (row.flag(), row.optional { Digest(bytes: $0.blob()) })
       devices[id]?.standings[room] = standing
     }
+    try sql.each("SELECT device, badge, count FROM badges") { row in
+      let id = MemberID(row.integer())
+      if let badge = Badge(rawValue: row.text()) { devices[id]?.badges[badge] = row.integer() }
+    }
     return devices
   }
 
   func save(_ device: Device<Digest>?, as id: MemberID) throws(Failure) {
     try sql.run("DELETE FROM roles WHERE device = ?", id.number)
+    try sql.run("DELETE FROM badges WHERE device = ?", id.number)
     guard let device else { return try sql.run("DELETE FROM devices WHERE id = ?", id.number) }
     let (profile, settings) = (device.profile, device.profile.settings)
     try sql.run(
       "REPLACE INTO devices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", id.number, device.token.bytes,
       profile.name, profile.isSpeaker, Int(settings.delay.nanoseconds), settings.channel.rawValue,
       settings.volume, origin + Int(device.lastSeen.seconds), settings.allowsRemote)
+    for (badge, count) in device.badges {
+      try sql.run("INSERT INTO badges VALUES (?, ?, ?)", id.number, badge.rawValue, count)
+    }
     for (room, standing) in device.standings {
       try sql.run(
         "INSERT INTO roles VALUES (?, ?, ?, ?, ?, ?)", id.number, room.text, standing.role.rawValue,

@@ -1,0 +1,84 @@
+/// A track as a quiz sees it.
+package struct Song: Sendable {
+  let track: TrackID
+  /// What its choice says.
+  let label: String
+  /// The same for all copies and versions of it.
+  let identity: String
+  /// Two songs that share one of these are never choices together.
+  let readings: Set<String>
+  /// The more of these that two songs share, the harder they are to tell apart by reading alone.
+  let traits: Set<String>
+
+  package init(
+    track: TrackID, label: String, identity: String, readings: Set<String>, traits: Set<String>
+  ) {
+    (self.track, self.label, self.identity) = (track, label, identity)
+    (self.readings, self.traits) = (readings, traits)
+  }
+}
+
+package struct Question: Equatable, Sendable {
+  let track: TrackID
+  let choices: [String]
+  let answer: Int
+}
+
+/// Makes questions whose choices give nothing away. Each set is drawn from the songs not yet
+/// played, and only then is its answer drawn, so no earlier question rules a choice in or out.
+package struct Dealer {
+  /// Questions beyond those asked for, to stand in for files that turn out not to play.
+  private static let spares = 10
+  /// A song by several artists can clash with so many others that no set forms round it.
+  private static let anchorsTried = 8
+
+  private var unplayed: [Song]
+  private var random: SeededRandom
+
+  package init(songs: [Song], seed: UInt64) {
+    (unplayed, random) = (songs, SeededRandom(seed: seed))
+  }
+
+  /// Fewer than asked for if the songs run out.
+  package mutating func deal(_ settings: QuizSettings) throws(Refusal) -> [Question] {
+    var questions: [Question] = []
+    while questions.count < settings.questions + Self.spares,
+      let songs = drawSet(of: settings.choices)
+    {
+      let answer = Int.random(in: songs.indices, using: &random)
+      questions.append(
+        Question(track: songs[answer].track, choices: songs.map(\.label), answer: answer))
+      unplayed.removeAll { $0.identity == songs[answer].identity }
+    }
+    guard questions.isEmpty else { return questions }
+    let found = distinct(unplayed, upTo: settings.choices).count
+    let kind = settings.guess == .title ? "with different titles" : "by different artists"
+    throw Refusal(
+      .tooFewTracks,
+      "A quiz with \(settings.choices) choices needs at least \(settings.choices) tracks \(kind), "
+        + "and this category has \(min(found, settings.choices - 1)). "
+        + "A full game needs \(settings.questions + settings.choices - 1).")
+  }
+
+  private mutating func drawSet(of count: Int) -> [Song]? {
+    unplayed.shuffle(using: &random)
+    for anchor in unplayed.prefix(Self.anchorsTried) {
+      let byLikeness = Dictionary(grouping: unplayed) {
+        anchor.traits.count(where: $0.traits.contains)
+      }
+      let others = byLikeness.sorted { $0.key > $1.key }.flatMap(\.value)
+      let songs = distinct([anchor] + others, upTo: count)
+      if songs.count == count { return songs.shuffled(using: &random) }
+    }
+    return nil
+  }
+
+  private func distinct(_ songs: [Song], upTo count: Int) -> [Song] {
+    var (chosen, taken) = ([Song](), Set<String>())
+    for song in songs where chosen.count < count && song.readings.isDisjoint(with: taken) {
+      chosen.append(song)
+      taken.formUnion(song.readings)
+    }
+    return chosen
+  }
+}

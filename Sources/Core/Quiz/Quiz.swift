@@ -1,0 +1,212 @@
+/// The rules of one game. It knows nothing of sound but the instants at which a clip starts and stops.
+package struct Quiz: Sendable {
+  package enum Phase: String, Sendable {
+    case preparing, asking, revealed, finished
+  }
+
+  package struct Solution: Sendable {
+    package let track: TrackID
+    package let choice: Int
+    /// How many took each choice.
+    package let counts: [Int]
+  }
+
+  /// A right answer's worth falls evenly from the one to the other.
+  private static let (mostPoints, leastPoints) = (1000, 250)
+  /// A client can make its link seem slower than it is, and gains no more than this by it.
+  private static let longestAllowance = TimeSpan.seconds(1)
+  /// For a link that is a little slower than when it was measured.
+  private static let jitter = TimeSpan.milliseconds(30)
+  /// A player who is gone this long is not just reloading, and is no longer waited for.
+  private static let absence = TimeSpan.seconds(5)
+  private static let timeToAdvance = TimeSpan.seconds(8)
+
+  package let settings: QuizSettings
+  package private(set) var phase = Phase.preparing
+  /// Of the latest question, from 1.
+  package private(set) var number = 1
+  package private(set) var isPaused = false
+  /// The time to answer, or the time until a reveal advances by itself.
+  package private(set) var countdown: Countdown?
+  package private(set) var scoreboard = Scoreboard()
+  /// Nil until the reveal.
+  package private(set) var solution: Solution?
+  /// Rises with each change but an answer.
+  package private(set) var revision = 0
+
+  /// With spares at the end.
+  private var questions: [Question]
+  private var answers: [MemberID: (choice: Int, taken: TimeSpan)] = [:]
+  /// Those whose answers are still to come, each with the instant at which they were last here.
+  private var awaited: [MemberID: ServerInstant] = [:]
+  private var slowestAllowance = Quiz.jitter
+  private var random: SeededRandom
+  private let playerLimit: Int
+
+  init(_ settings: QuizSettings, questions: [Question], playerLimit: Int, seed: UInt64) {
+    (self.settings, self.questions, self.playerLimit) = (settings, questions, playerLimit)
+    random = SeededRandom(seed: seed)
+  }
+
+  package var count: Int { min(settings.questions, questions.count) }
+  package var answerCount: Int { answers.count }
+  package var awaitedCount: Int { awaited.count }
+
+  package var choices: [String] {
+    phase == .asking || phase == .revealed ? questions[number - 1].choices : []
+  }
+
+  /// What is to be heard, or nil once the game is over. It is a secret until the reveal.
+  var track: TrackID? { phase == .finished ? nil : questions[number - 1].track }
+
+  /// Call `advance` then. Answers that were given in time may still be on their way.
+  var deadline: ServerInstant? {
+    countdown?.end.map { $0 + (phase == .asking ? slowestAllowance : .zero) }
+  }
+
+  package func choice(of player: MemberID) -> Int? { answers[player]?.choice }
+
+  mutating func noteRoundTrip(_ roundTrip: TimeSpan) {
+    slowestAllowance = max(slowestAllowance, Self.allowance(for: roundTrip))
+  }
+
+  /// At a question's start, or after a pause. Those who are here at the start play it.
+  mutating func clipStarted(at start: ServerInstant, players: @autoclosure () -> [MemberID]) {
+    if phase == .preparing {
+      let players = players()
+      scoreboard.enrol(players, limit: playerLimit)
+      // The absent too, as they may be reloading.
+      for player in players + scoreboard.ranking { awaited[player] = start - Self.absence }
+      for player in players { awaited[player] = start }
+      (phase, countdown) = (.asking, Countdown(settings.time))
+    }
+    guard phase == .asking, !isPaused else { return }
+    countdown?.run(from: start)
+    revision += 1
+  }
+
+  /// An open question counts for nothing, and a spare takes its place.
+  mutating func clipFailed() {
+    guard phase == .preparing || phase == .asking else { return }
+    questions.remove(at: number - 1)
+    begin(number)
+  }
+
+  mutating func answer(_ answer: Answer, from player: MemberID, now: ServerInstant) throws(Refusal)
+  {
+    guard phase == .asking, answer.question ?? number == number, let countdown else {
+      throw Refusal(.questionClosed, "That question is not open.")
+    }
+    guard choices.indices.contains(answer.choice) else {
+      throw Refusal(.invalidField, "\"choice\" must be from 0 to \(choices.count - 1).")
+    }
+    guard scoreboard[player] != nil else {
+      throw Refusal(.notPlaying, "You were not playing when this question began.")
+    }
+    guard answers[player] == nil else { throw Refusal(.alreadyAnswered, "You have answered.") }
+    answers[player] = (answer.choice, try timeTaken(by: answer, on: countdown, now: now))
+    awaited[player] = nil
+    if awaited.isEmpty { reveal(now: now) }
+  }
+
+  /// From the instant at which the sound stops.
+  mutating func pause(at instant: ServerInstant) {
+    isPaused = true
+    countdown?.halt(at: instant)
+    revision += 1
+  }
+
+  /// An open question's time runs again only when its clip does.
+  mutating func resume(now: ServerInstant) {
+    isPaused = false
+    if phase == .revealed { countdown?.run(from: now) }
+    revision += 1
+  }
+
+  mutating func next(from asked: Int?) throws(Refusal) -> Outcome {
+    guard asked ?? number == number, phase != .finished else { return .superseded }
+    guard phase == .revealed else {
+      throw Refusal(.questionOpen, "The answer has not been revealed yet.")
+    }
+    isPaused = false
+    begin(number + 1)
+    return .applied
+  }
+
+  mutating func advance(now: ServerInstant) {
+    guard let deadline, now >= deadline else { return }
+    if phase == .asking { reveal(now: now) } else { begin(number + 1) }
+  }
+
+  /// Call it once a second.
+  mutating func callRoll(now: ServerInstant, isHere: (MemberID) -> Bool) {
+    guard phase == .asking else { return }
+    for (player, seen) in awaited {
+      awaited[player] = isHere(player) ? now : now - seen < Self.absence ? seen : nil
+    }
+    if awaited.isEmpty, !answers.isEmpty { reveal(now: now) }
+  }
+
+  /// Back from a reload, or from just watching.
+  mutating func playerReturned(_ player: MemberID, now: ServerInstant) {
+    if phase == .asking, scoreboard[player] != nil, answers[player] == nil { awaited[player] = now }
+  }
+
+  mutating func expel(_ player: MemberID) {
+    scoreboard.remove(player)
+    (answers[player], awaited[player]) = (nil, nil)
+    revision += 1
+  }
+
+  /// Once, when it has finished.
+  mutating func awardBadges() -> [MemberID: Badge] {
+    scoreboard.award(outOf: count, using: &random)
+  }
+
+  private static func allowance(for roundTrip: TimeSpan) -> TimeSpan {
+    min(roundTrip + jitter, longestAllowance)
+  }
+
+  /// The answer was given before it arrived, by no more than the link's round trip. Within that,
+  /// the player's own word counts.
+  private func timeTaken(by answer: Answer, on countdown: Countdown, now: ServerInstant)
+    throws(Refusal) -> TimeSpan
+  {
+    let earliest = max(now - Self.allowance(for: answer.roundTrip), countdown.start)
+    guard countdown.stop.map({ earliest < $0 }) ?? true else {
+      throw Refusal(.questionClosed, "The quiz is paused.")
+    }
+    guard now >= countdown.start else { throw Refusal(.questionClosed, "The clip has not begun.") }
+    func heard(by instant: ServerInstant) -> TimeSpan {
+      settings.time - countdown.left(at: instant)
+    }
+    let likely = heard(by: now - TimeSpan(nanoseconds: answer.roundTrip.nanoseconds / 2))
+    let taken = min(max(answer.claimed ?? likely, heard(by: earliest)), heard(by: now))
+    guard taken <= settings.time else { throw Refusal(.questionClosed, "Time is up.") }
+    return taken
+  }
+
+  private mutating func reveal(now: ServerInstant) {
+    let question = questions[number - 1]
+    var counts = question.choices.map { _ in 0 }
+    for answer in answers.values { counts[answer.choice] += 1 }
+    scoreboard.settle(
+      answers.filter { $1.choice == question.answer }.mapValues {
+        let lost = Double(Self.mostPoints - Self.leastPoints) * $0.taken.seconds
+        return Self.mostPoints - Int((lost / settings.time.seconds).rounded())
+      })
+    solution = Solution(track: question.track, choice: question.answer, counts: counts)
+    (phase, awaited) = (.revealed, [:])
+    countdown = settings.advancesItself ? Countdown(Self.timeToAdvance) : nil
+    if !isPaused { countdown?.run(from: now) }
+    revision += 1
+  }
+
+  private mutating func begin(_ next: Int) {
+    (phase, number) = next <= count ? (.preparing, next) : (.finished, count)
+    (answers, awaited, solution, countdown) = ([:], [:], nil, nil)
+    slowestAllowance = Self.jitter
+    if phase == .finished { isPaused = false }
+    revision += 1
+  }
+}

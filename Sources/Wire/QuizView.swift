@@ -1,0 +1,95 @@
+package import Core
+
+/// A room's quiz as its members see it. The game itself withholds the answer until the reveal.
+package struct QuizView {
+  /// Leaders in each state. A route gives the rest.
+  private static let leaderCount = 10
+
+  private let view: RoomView
+  private let game: Quiz
+
+  /// Nil if the room has no game, nor the results of one.
+  package init?(_ view: RoomView) {
+    guard let game = view.room.quiz.game else { return nil }
+    (self.view, self.game) = (view, game)
+  }
+
+  var state: JSON {
+    let countdown = game.countdown.map { countdown -> JSON in
+      [
+        "left": JSON(countdown.span.seconds), "start": JSON(countdown.start.seconds),
+        "stop": JSON(countdown.stop?.seconds),
+      ]
+    }
+    let solution = game.solution.map { solution -> JSON in
+      [
+        "choice": JSON(solution.choice), "track": view.summary(of: solution.track),
+        "counts": .array(solution.counts.map { JSON($0) }),
+      ]
+    }
+    return [
+      "game": JSON(view.room.quiz.serial), "phase": JSON(game.phase.rawValue),
+      "question": JSON(game.number), "count": JSON(game.count), "paused": JSON(game.isPaused),
+      "settings": game.settings.json, "choices": .array(game.choices.map(JSON.string)),
+      "countdown": countdown ?? .null, "solution": solution ?? .null,
+      "players": JSON(game.scoreboard.ranking.count),
+      "leaders": players(offset: 0, limit: Self.leaderCount),
+    ]
+  }
+
+  var tally: JSON { ["answered": JSON(game.answerCount), "awaited": JSON(game.awaitedCount)] }
+
+  package static func leaderboard(
+    of view: RoomView, for member: MemberID?, offset: Int, limit: Int
+  ) -> JSON {
+    let quiz = QuizView(view)
+    return [
+      "total": JSON(quiz?.game.scoreboard.ranking.count ?? 0),
+      "players": quiz?.players(offset: offset, limit: limit) ?? .array([]),
+      "score": member.flatMap { quiz?.score(of: $0) } ?? .null,
+    ]
+  }
+
+  /// For that member alone, as it has their choice. Nil if they are not playing yet.
+  func score(of member: MemberID) -> JSON? {
+    game.scoreboard[member]?.json.merged(with: ["choice": JSON(game.choice(of: member))])
+  }
+
+  private func players(offset: Int, limit: Int) -> JSON {
+    .array(
+      game.scoreboard.ranking.dropFirst(offset).prefix(limit).compactMap { member in
+        game.scoreboard[member]?.json.merged(with: ["player": view.json(.sender(.member(member)))])
+      })
+  }
+}
+
+extension Score {
+  fileprivate var json: JSON {
+    [
+      "rank": JSON(rank), "points": JSON(points), "gained": JSON(gained), "right": JSON(right),
+      "wrong": JSON(wrong), "badge": badge?.json ?? .null,
+    ]
+  }
+}
+
+extension Badge {
+  package var json: JSON {
+    let name =
+      switch self {
+      case .bronzeQuarter: "Quarter Note"
+      case .bronzeHalf: "Half Note"
+      case .silverEighth: "Eighth Note"
+      case .silverSixteenth: "Sixteenth Note"
+      case .silverPair: "Beamed Pair"
+      case .silverChord: "Chord"
+      case .goldTriplet: "Triplet"
+      case .goldRun: "Run"
+      case .goldFermata: "Fermata"
+      case .goldCrown: "Crowned Note"
+      }
+    return [
+      "id": JSON(rawValue), "tier": JSON(tier.rawValue), "name": JSON(name),
+      "picture": JSON("badges/\(rawValue).svg"),
+    ]
+  }
+}

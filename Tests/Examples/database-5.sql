@@ -1,0 +1,109 @@
+-- A database as format 5 wrote it. Never edit it: every later version must open it.
+-- Ada's token is 1kzfd2qqgt7krh0k6124cmpxfz, and it has gold-fermata.
+PRAGMA application_id = 1416983657;
+PRAGMA user_version = 5;
+BEGIN TRANSACTION;
+CREATE TABLE badges (
+  device INTEGER NOT NULL, badge TEXT NOT NULL, count INTEGER NOT NULL,
+  PRIMARY KEY (device, badge)
+) WITHOUT ROWID;
+INSERT INTO "badges" VALUES(1,'gold-fermata',1);
+CREATE TABLE devices (
+  id INTEGER PRIMARY KEY, token_hash BLOB NOT NULL, name TEXT NOT NULL,
+  is_speaker INTEGER NOT NULL, delay_ns INTEGER NOT NULL, channel TEXT NOT NULL,
+  volume REAL NOT NULL, last_seen INTEGER NOT NULL
+, allows_remote INTEGER NOT NULL DEFAULT 1);
+INSERT INTO "devices" VALUES(1,X'169FAF0181EB29290D767FA1BA521BDD1112EA5C31824DFBF519A99755B56ECE','Ada',0,0,'stereo',1.0,1798227599,1);
+CREATE TABLE episode_files (
+  episode TEXT PRIMARY KEY, name TEXT NOT NULL, bytes INTEGER NOT NULL, total INTEGER,
+  entity_tag TEXT, last_modified TEXT, is_complete INTEGER NOT NULL, used INTEGER NOT NULL,
+  pictured_chapters TEXT NOT NULL, chapters TEXT NOT NULL, duration INTEGER, timescale INTEGER,
+  peak REAL, loudness REAL, index_step INTEGER, index_offsets BLOB
+);
+CREATE TABLE episode_marks (
+  room TEXT NOT NULL, episode TEXT NOT NULL, position INTEGER NOT NULL,
+  timescale INTEGER NOT NULL, is_played INTEGER NOT NULL, serial INTEGER NOT NULL,
+  PRIMARY KEY (room, episode)
+) WITHOUT ROWID;
+CREATE TABLE episode_orders (podcast TEXT PRIMARY KEY, episodes TEXT NOT NULL);
+CREATE TABLE episodes (
+  id TEXT PRIMARY KEY, podcast TEXT NOT NULL, key TEXT NOT NULL, title TEXT NOT NULL,
+  published INTEGER, duration INTEGER NOT NULL, timescale INTEGER NOT NULL, audio TEXT,
+  picture TEXT, chapters_address TEXT, chapters TEXT NOT NULL, description_hash TEXT NOT NULL,
+  description TEXT NOT NULL
+);
+CREATE TABLE folders (given BLOB PRIMARY KEY, resolved BLOB NOT NULL) WITHOUT ROWID;
+INSERT INTO "folders" VALUES(X'2F6D75736963',X'2F6D75736963');
+CREATE TABLE history (
+  room TEXT NOT NULL, place INTEGER NOT NULL, entry INTEGER NOT NULL, track TEXT NOT NULL,
+  author TEXT, date INTEGER NOT NULL, PRIMARY KEY (room, place)
+) WITHOUT ROWID;
+INSERT INTO "history" VALUES('0fhpg0rxaw',0,1,'6pknqfgk012vzx','library',1798227599);
+INSERT INTO "history" VALUES('0fhpg0rxaw',1,2,'0kqvnb18k0xv50','library',1798227600);
+CREATE TABLE playlist_entries (
+  playlist TEXT NOT NULL, place INTEGER NOT NULL, track TEXT NOT NULL,
+  PRIMARY KEY (playlist, place)
+) WITHOUT ROWID;
+CREATE TABLE playlists (id TEXT PRIMARY KEY, name TEXT NOT NULL, owner TEXT);
+CREATE TABLE podcasts (
+  id TEXT PRIMARY KEY, address TEXT NOT NULL, title TEXT NOT NULL, secret TEXT NOT NULL,
+  description TEXT NOT NULL, picture TEXT, entity_tag TEXT, last_modified TEXT,
+  checked INTEGER NOT NULL, not_before INTEGER NOT NULL, problem TEXT
+);
+CREATE TABLE queue_entries (
+  room TEXT NOT NULL, place INTEGER NOT NULL, entry INTEGER NOT NULL, track TEXT NOT NULL, author TEXT,
+  PRIMARY KEY (room, place)
+) WITHOUT ROWID;
+INSERT INTO "queue_entries" VALUES('0fhpg0rxaw',0,1,'6pknqfgk012vzx','library');
+INSERT INTO "queue_entries" VALUES('0fhpg0rxaw',1,2,'0kqvnb18k0xv50','library');
+INSERT INTO "queue_entries" VALUES('0fhpg0rxaw',2,3,'0kqvnb18k0xv50','library');
+INSERT INTO "queue_entries" VALUES('0fhpg0rxaw',3,4,'0kqvnb18k0xv50','library');
+INSERT INTO "queue_entries" VALUES('0fhpg0rxaw',4,5,'0kqvnb18k0xv50','library');
+INSERT INTO "queue_entries" VALUES('0fhpg0rxaw',5,6,'0kqvnb18k0xv50','library');
+INSERT INTO "queue_entries" VALUES('0fhpg0rxaw',6,7,'6pknqfgk012vzx','library');
+INSERT INTO "queue_entries" VALUES('yfj4jy17bn',0,1,'6pknqfgk012vzx','admin');
+INSERT INTO "queue_entries" VALUES('yfj4jy17bn',1,2,'0kqvnb18k0xv50','admin');
+CREATE TABLE requests (
+  room TEXT NOT NULL, id INTEGER NOT NULL, track TEXT NOT NULL, author TEXT NOT NULL,
+  voters TEXT NOT NULL, PRIMARY KEY (room, id)
+);
+CREATE TABLE roles (
+  device INTEGER NOT NULL, room TEXT NOT NULL, role TEXT NOT NULL, admission TEXT NOT NULL DEFAULT 'member', is_muted INTEGER NOT NULL DEFAULT 0, link_hash BLOB, PRIMARY KEY (device, room)
+) WITHOUT ROWID;
+INSERT INTO "roles" VALUES(1,'yfj4jy17bn','listener','member',0,X'A441991AF9FB42A5F43C3F19BAFEEE47959262842A823E220BBDDBC95F0942DC');
+CREATE TABLE rooms (
+  id TEXT PRIMARY KEY, name TEXT NOT NULL, is_first INTEGER NOT NULL,
+  listen_key TEXT NOT NULL, dj_key TEXT NOT NULL, host_key TEXT NOT NULL,
+  levelling INTEGER NOT NULL, guest_uploads INTEGER NOT NULL, repeat TEXT NOT NULL,
+  last_entry INTEGER NOT NULL, entry INTEGER, position INTEGER NOT NULL,
+  timescale INTEGER NOT NULL, is_playing INTEGER NOT NULL, is_queue_end INTEGER NOT NULL
+, crossfade_ns INTEGER NOT NULL DEFAULT 0, volume REAL NOT NULL DEFAULT 1, autoplay INTEGER NOT NULL DEFAULT 0, mode TEXT NOT NULL DEFAULT 'djs', requests INTEGER NOT NULL DEFAULT 0, skip_votes INTEGER NOT NULL DEFAULT 0, is_locked INTEGER NOT NULL DEFAULT 0, line TEXT NOT NULL DEFAULT '', last_request INTEGER NOT NULL DEFAULT 0, expires INTEGER, speed REAL NOT NULL DEFAULT 1) WITHOUT ROWID;
+INSERT INTO "rooms" VALUES('0fhpg0rxaw','Listening room',1,'1f3pe56nrfk6vj5mdgx6pcm2mb','n3kqrdxn0f3s9ggqe8559kh9c7','44tpkyvrjhs8pgz8yxjen7s19k',1,1,'off',7,2,800011968,705600000,1,0,0,1.0,1,'djs',1,0,0,'',0,NULL,1.0);
+INSERT INTO "rooms" VALUES('yfj4jy17bn','Test room',0,'6w69qkqzx0ggqfvzeh7q4867g2','jpg3jq6h3923yrkmf9w7g08wpv','v7p791x8fgazbx2pxvgg5hrb2f',1,0,'off',2,1,0,705600000,0,0,0,1.0,0,'djs',0,0,0,'',0,NULL,1.0);
+CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+INSERT INTO "settings" VALUES('admin_token_hash',X'496AA16A220D0FC25A8B7A3133707305F25170F52280E66D924B321E756A8432');
+CREATE TABLE skips (
+  location BLOB PRIMARY KEY, name TEXT NOT NULL, reason TEXT, touched INTEGER NOT NULL
+);
+INSERT INTO "skips" VALUES(X'2F6D757369632F6F64642F706174682D30312F636F7665722E706E67','odd/path-01/cover.png',NULL,1798227599754210421);
+INSERT INTO "skips" VALUES(X'2F6D757369632F6576656E2F706174682D30302F636F7665722E706E67','even/path-00/cover.png',NULL,1798227599535672082);
+CREATE TABLE speakers (
+  identity_hash BLOB PRIMARY KEY, device INTEGER NOT NULL, is_decided INTEGER NOT NULL,
+  room TEXT
+) WITHOUT ROWID;
+CREATE TABLE tracks (
+  id TEXT PRIMARY KEY, path TEXT NOT NULL, title TEXT NOT NULL, artists TEXT NOT NULL,
+  album TEXT, album_artist TEXT, album_id TEXT, disc INTEGER, number INTEGER, year INTEGER,
+  genres TEXT NOT NULL, duration INTEGER NOT NULL, timescale INTEGER NOT NULL,
+  chapters TEXT NOT NULL, picture_key TEXT NOT NULL, has_embedded_cover INTEGER NOT NULL,
+  folder BLOB NOT NULL, name BLOB NOT NULL, size INTEGER NOT NULL, modified INTEGER NOT NULL,
+  touched INTEGER NOT NULL, fingerprint TEXT NOT NULL, picture BLOB, picture_modified INTEGER,
+  missing_since INTEGER, owner TEXT, peak REAL, loudness REAL, index_step INTEGER,
+  index_offsets BLOB
+, description TEXT, pictured_chapters TEXT NOT NULL DEFAULT '');
+INSERT INTO "tracks" VALUES('6pknqfgk012vzx','even/path-00/song.flac','Title 00','Artist 00','Album 00',NULL,'hknzdhrdfxxnjm',NULL,NULL,NULL,'even',65808,48000,'','w3td3k8xp98e7wk',0,X'2F6D75736963',X'6576656E2F706174682D30302F736F6E672E666C6163',86582,1798227599436953246,1798227599436953246,'nj1fy0mvqja9bt9',X'6576656E2F706174682D30302F636F7665722E706E67',1798227599535672082,NULL,NULL,0.5,-6.8500000000000005329e+00,0,X'',NULL,'');
+INSERT INTO "tracks" VALUES('0kqvnb18k0xv50','odd/path-01/song.flac','Title 01','Artist 01','Album 01',NULL,'fegf081v10n77w',NULL,NULL,NULL,'odd',83616,48000,'','ccnvdzwp856w412',0,X'2F6D75736963',X'6F64642F706174682D30312F736F6E672E666C6163',113762,1798227599656953253,1798227599656953253,'0xd5vns8fv3chxk',X'6F64642F706174682D30312F636F7665722E706E67',1798227599754210421,NULL,NULL,0.5,-6.74999999999999911182e+00,0,X'',NULL,'');
+CREATE TABLE waveforms (track TEXT PRIMARY KEY, peaks BLOB NOT NULL);
+INSERT INTO "waveforms" VALUES('6pknqfgk012vzx',X'808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080');
+INSERT INTO "waveforms" VALUES('0kqvnb18k0xv50',X'80808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080');
+COMMIT;
