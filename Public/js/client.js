@@ -1,6 +1,7 @@
 import { Player } from "./audio/player.js";
 import { Previews } from "./audio/previews.js";
 import { Party } from "./core/party.js";
+import { AnswerTimer } from "./core/quiz.js";
 import { rightsOf } from "./core/rights.js";
 import { STREAM_RATE } from "./core/stream.js";
 import { momentAt } from "./core/timeline.js";
@@ -11,7 +12,7 @@ import { localTime } from "./net/local-time.js";
 import { Pace } from "./net/pace.js";
 import { parseRoomLink } from "./net/room-link.js";
 
-/** @import { Intent, Member, Members, ServerMessage, State, Welcome } from "./wire/messages.js" */
+/** @import { Intent, Member, Members, OwnScore, ServerMessage, State, Welcome } from "./wire/messages.js" */
 
 /** The server hears of a change in this device's delays of at least this many seconds. */
 const REPORT_STEP = 0.01;
@@ -36,6 +37,11 @@ export class TuttiClient extends EventTarget {
   /** @type {Members | null} */
   members = null;
   party = new Party();
+  /**
+   * In the room's quiz. Null until this device plays in it.
+   * @type {OwnScore | null}
+   */
+  score = null;
   /** @type {Connection} */
   connection;
   store;
@@ -61,6 +67,8 @@ export class TuttiClient extends EventTarget {
     this.send({ type: "configure", volume }),
   );
   #isListening = true;
+  #isSpectator = false;
+  #answerTimer = new AnswerTimer();
   #name;
 
   /**
@@ -82,6 +90,7 @@ export class TuttiClient extends EventTarget {
         token: this.store.get("token"),
         reconnect: this.welcome !== null,
         name: this.#name ?? this.store.get("name"),
+        spectator: this.#isSpectator,
         settings: this.#rememberedSettings(),
         ...this.#audioRequest(),
       }),
@@ -215,6 +224,20 @@ export class TuttiClient extends EventTarget {
     this.#changed();
   }
 
+  /** @param {boolean} isSpectator A quiz does not wait for a spectator's answer. */
+  setSpectating(isSpectator) {
+    if (isSpectator === this.#isSpectator) return;
+    this.#isSpectator = isSpectator;
+    this.connection.send({ type: "spectate", spectator: isSpectator });
+  }
+
+  /** @param {number} choice Its place among the quiz's choices. */
+  answer(choice) {
+    const quiz = this.state?.quiz;
+    const after = quiz ? this.#answerTimer.taken(quiz, this.serverTime) : 0;
+    return this.send({ type: "answer", choice, question: quiz?.question, after });
+  }
+
   /** @param {string} name */
   rename(name) {
     this.#name = name;
@@ -256,6 +279,8 @@ export class TuttiClient extends EventTarget {
         const isNews = this.state !== null && message.action?.serial !== this.state.action?.serial;
         this.state = message;
         this.player?.follow(message);
+        this.#answerTimer.follow(message.quiz, this.serverTime);
+        if (!message.quiz) this.score = null;
         this.#changed();
         if (isNews && message.action)
           this.dispatchEvent(new CustomEvent("action", { detail: message.action }));
@@ -267,6 +292,10 @@ export class TuttiClient extends EventTarget {
       case "votes":
       case "chat":
         this.party.receive(message);
+        this.#changed();
+        break;
+      case "score":
+        this.score = message.score;
         this.#changed();
         break;
       case "members":

@@ -1,8 +1,7 @@
-import subprocess
-from pathlib import Path
 
 import pytest
 
+from rig.crowd import compile_c
 from rig.feeds import Host
 from rig.party import probe_folder
 from rig.server import Room, Server
@@ -16,6 +15,7 @@ SIDE_BY_SIDE = {
     "library",
     "openapi",
     "permissions",
+    "quiz",
     "remote",
     "storage",
     "uploads",
@@ -55,12 +55,7 @@ def host(workspace):
 @pytest.fixture
 def faults(workspace):
     """The environment for a server in which rig/faults.c is at work."""
-    library = workspace.folder() / "faults.so"
-    source = Path(__file__).parents[1] / "rig/faults.c"
-    subprocess.run(
-        ["gcc", "-shared", "-fPIC", "-Wall", "-Wextra", "-Werror", "-o", library, source],
-        check=True,
-    )
+    library = compile_c(workspace, "faults", "-shared", "-fPIC")
     return {"LD_PRELOAD": str(library), "DISK_FULL": str(library.with_name("full"))}
 
 

@@ -11,6 +11,7 @@ from jsonschema import Draft202012Validator
 from rig.client import Client
 from rig.feeds import Host, feed, item
 from rig.music import picture, tone
+from rig.quiz import play
 from rig.server import Room, Server
 from rig.workspace import Workspace, wait_for
 
@@ -165,6 +166,12 @@ def test_every_operation_answers_as_described(server, workspace):
     song = tone(workspace.folder() / "song.wav").read_bytes()
     upload = check(f"POST {here}/uploads?name=song.wav&queue=0", song)["track"]
 
+    check(f"POST {here}/intents", {"type": "startQuiz", "choices": 2, "folder": ""})
+    play(dj, lambda _: 0)
+    assert check(f"GET {here}")["quiz"]["solution"]
+    assert check(f"GET {here}/leaderboard", key=dj.token)["players"]
+    check(f"POST {here}/intents", {"type": "stopQuiz"})
+
     host = Host(workspace)
     cover = host.serve("/cover", picture(workspace.folder() / "a.png", "red").read_bytes())
     notes = f'<p>At 0:01, see <a href="{host.origin}">this</a></p><ul><li>One</li></ul>'
@@ -178,6 +185,7 @@ def test_every_operation_answers_as_described(server, workspace):
     # An empty list would fit any schema.
     for path, name in [
         *[(f"/api/{name}", name) for name in ("routes", "rooms", "speakers", "playlists")],
+        ("/api/badges", "badges"),
         *[(f"/api/{name}", name) for name in ("tracks", "artists", "albums", "genres", "folders")],
         *[(f"{here}/{name}", name) for name in ("requests", "members", "links")],
         (f"{here}/queue", "entries"),

@@ -79,6 +79,10 @@ def control(who, setting):
     return (voice if is_invited else dj)(who, setting)
 
 
+def with_no_quiz(rule):
+    return lambda who, setting: rule(who, setting) or {"no_quiz"}
+
+
 transport, arrange = both(control, in_turn), both(control, host_if_taking_turns)
 
 # In an order in which each can succeed. A text in braces is a name from `Scene.names`.
@@ -128,6 +132,13 @@ INTENTS += [
     ("newerEpisode", {}, arrange),
     ("olderEpisode", {}, arrange),
 ]
+# test_quiz.py has who may do what while a game is on.
+INTENTS += [
+    ("answer", {"choice": 0}, with_no_quiz(device)),
+    ("nextQuestion", {}, with_no_quiz(host)),
+    ("startQuiz", {}, host),
+    ("stopQuiz", {}, host),
+]
 # These get a room of their own, as a sender may change only ten settings at once.
 OPTIONS = [
     ("setOptions", {"levelling": False}, dj),
@@ -173,7 +184,7 @@ member, library = inside(anyone), outside(dj_or_guest)
 ROOM = "/api/rooms/{room}"
 ROUTES = [
     *[(f"GET {path}", None, anyone) for path in ("/healthz", "/r/{room}", "/api/openapi.json")],
-    *[(f"GET /api/{name}", None, anyone) for name in ("server", "routes")],
+    *[(f"GET /api/{name}", None, anyone) for name in ("server", "routes", "badges")],
     ("POST /api/join", {"code": "{code}"}, anyone),
     ("GET /api/rooms", None, outside(admin_token)),
     ("POST /api/rooms", {}, outside(admin_token)),
@@ -184,7 +195,7 @@ ROUTES = [
     (f"GET {ROOM}/socket", None, lambda *_: {"upgrade_required"}),
     (f"POST {ROOM}/intents", {"type": "react", "emoji": "🔥"}, inside(voice)),
     *[(f"GET {ROOM}/{name}", None, member) for name in ("queue", "history", "requests", "chat")],
-    *[(f"GET {ROOM}/{name}", None, member) for name in ("members", "links")],
+    *[(f"GET {ROOM}/{name}", None, member) for name in ("members", "links", "leaderboard")],
     (f"GET {ROOM}/bans", None, inside(host)),
     (f"POST {ROOM}/code", None, member),
     *[(f"GET /api/{name}", None, library) for name in ("tracks", "artists", "albums", "genres")],

@@ -120,5 +120,5 @@ function subjectOf(intent) {
 function addsUp(intent) {
   if (["next", "previous", "newerEpisode", "olderEpisode"].includes(intent.type))
     return !("from" in intent && intent.from);
-  return ["enqueue", "shuffle", "clear"].includes(intent.type) || "by" in intent;
+  return ["enqueue", "shuffle", "clear", "startQuiz"].includes(intent.type) || "by" in intent;
 }

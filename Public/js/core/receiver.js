@@ -34,7 +34,9 @@ export class Receiver {
     this.#announced = splice.epoch;
     const last = timeline.at(-1);
     if (isNew && !splice.seamless) {
-      this.#cut(splice.start);
+      // A rest may have come and gone between two states, as before a quiz's clip.
+      const rest = this.#buffered === null ? undefined : timeline.find(({ rate }) => rate === 0);
+      this.#cut(Math.min(splice.start, rest?.start ?? Infinity));
     } else if (splice.seamless && this.#buffered !== splice.epoch && last?.rate === 0) {
       // A seamless splice waits for its audio, but after an outage that may all be past.
       this.#cut(last.start);

@@ -1,3 +1,5 @@
+import { isOn } from "./quiz.js";
+
 /** @import { Member, Role, State } from "../wire/messages.js" */
 
 /** @type {Role[]} */
@@ -14,6 +16,7 @@ export function rightsOf(me, state) {
   const options = state?.options;
   const takesTurns = options?.mode === "line" && !host;
   const steers = dj || (options?.mode === "everyone" && speaks);
+  const hasQueue = !isOn(state?.quiz);
   return {
     dj,
     host,
@@ -22,13 +25,13 @@ export function rightsOf(me, state) {
     /** Adding to the queue, and previews. */
     adds: steers,
     /** Play, pause, seek and next. */
-    controls: steers && (!takesTurns || state?.turn === null || state?.turn === me?.id),
+    controls: steers && hasQueue && (!takesTurns || state?.turn === null || state?.turn === me?.id),
     /** Previous, jumps, repeat, shuffle, and edits of others' entries. */
-    arranges: steers && !takesTurns,
+    arranges: steers && hasQueue && !takesTurns,
     library: state?.expires === null && (dj || options?.requests === true),
     requests: speaks && options?.requests === true,
     uploads: speaks && (dj || options?.guestUploads === true),
-    votesToSkip: speaks && options?.skipVotes === true,
+    votesToSkip: speaks && hasQueue && options?.skipVotes === true,
   };
 }
 

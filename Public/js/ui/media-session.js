@@ -36,6 +36,8 @@ export function mediaSession(client) {
         playbackRate: track.podcast ? client.state?.options.speed : 1,
         position: Math.min(moment.position, track.duration),
       });
+    } else {
+      session.setPositionState?.();
     }
     const description = [
       track?.id,

@@ -8,6 +8,7 @@ import { members } from "./members.js";
 import { options } from "./options.js";
 import { playerPanel } from "./player/panel.js";
 import { queuePanel } from "./queue/panel.js";
+import { quizPanel } from "./quiz/panel.js";
 import { reactions } from "./reactions.js";
 import { shortcuts } from "./shortcuts.js";
 import { status } from "./status.js";
@@ -21,6 +22,7 @@ export function showPage(client) {
   drawIcons();
   views(client);
   playerPanel(client);
+  quizPanel(client);
   volume(client);
   reactions(client);
   queuePanel(client);

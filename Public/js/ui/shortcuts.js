@@ -1,3 +1,4 @@
+import { isOn } from "../core/quiz.js";
 import { clamp } from "../core/statistics.js";
 import { create, element } from "./dom.js";
 import { openSheet } from "./sheet.js";
@@ -14,7 +15,22 @@ export function shortcuts(client) {
   const enabled = element("use-shortcuts", HTMLInputElement);
   const press = (/** @type {string} */ id) => () => element(id, HTMLButtonElement).click();
   const steer = (/** @type {() => unknown} */ act) => () =>
-    client.canControl ? act() : client.notify("Someone else controls the music.");
+    client.canControl
+      ? act()
+      : client.notify(
+          isOn(client.state?.quiz) ? "A quiz is on." : "Someone else controls the music.",
+        );
+  const toggle = () =>
+    (isOn(client.state?.quiz) && client.rights.host
+      ? press("quiz-pause")
+      : steer(press("toggle")))();
+  const digits = [..."123456"];
+  const answers = digits.map(
+    (_, index) => () =>
+      element("quiz", HTMLElement)
+        .querySelectorAll(".quiz-choices button")
+        [index]?.dispatchEvent(new Event("click")),
+  );
   const seek = (/** @type {number} */ by) => steer(() => client.send({ type: "seek", by }));
   const turn = (/** @type {number} */ by) => () =>
     client.setVolume(clamp(client.volume + by, 0, 1));
@@ -25,7 +41,7 @@ export function shortcuts(client) {
   };
   /** @type {[keys: string[], meaning: string, ...acts: (() => unknown)[]][]} */
   const table = [
-    [[" "], "Play or pause", steer(press("toggle"))],
+    [[" "], "Play or pause", toggle],
     [["ArrowLeft", "ArrowRight"], "Back or forward 5 s", seek(-5), seek(5)],
     [["p", "n"], "Previous or next track", steer(press("previous")), steer(press("next"))],
     [["s"], "Scrub precisely", steer(press("open-scrubber"))],
@@ -35,6 +51,7 @@ export function shortcuts(client) {
     [["c"], "Chat", enter("chat", "chat-text")],
     [["i"], "Invite", press("open-invite")],
     [["t"], "TV display", press("open-tv")],
+    [digits, "Answer in a quiz", ...answers],
     [["?"], "These shortcuts", () => openSheet(sheet)],
   ];
   /** @type {Record<string, string>} */
@@ -44,7 +61,9 @@ export function shortcuts(client) {
       create(
         "dt",
         {},
-        keys.map((key) => create("kbd", {}, [names[key] ?? key.toUpperCase()])),
+        (keys === digits ? ["1–6"] : keys).map((key) =>
+          create("kbd", {}, [names[key] ?? key.toUpperCase()]),
+        ),
       ),
       create("dd", {}, [meaning]),
     ]),

@@ -51,6 +51,7 @@ export function tv(client, redraw) {
     (isOpen ? closer : opener).focus({ preventScroll: true });
     showInvitation();
     redraw();
+    screen.dispatchEvent(new Event("toggle"));
   }
 
   opener.onclick = () => {

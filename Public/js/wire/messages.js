@@ -70,6 +70,40 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {number} skipVotesNeeded
  * @property {Record<string, number>} reactions
  * @property {{ by: Author, position: number }[]} scrubs
+ * @property {{ answered: number, awaited: number } | null} quiz
+ */
+
+/**
+ * @typedef {{ left: number, start: number, stop: number | null }} Countdown
+ * @typedef {{ id: string, tier: "bronze" | "silver" | "gold", name: string, picture: string }} Badge
+ * @typedef {{ rank: number | null, points: number, gained: number, right: number, wrong: number, badge: Badge | null }} Score
+ * @typedef {Score & { player: Author }} Leader
+ * @typedef {Score & { choice: number | null }} OwnScore
+ *
+ * @typedef {object} QuizSettings
+ * @property {string} [genre]
+ * @property {string} [folder]
+ * @property {string} [playlist]
+ * @property {number} questions
+ * @property {number} choices
+ * @property {number} time
+ * @property {"title" | "artist"} guess
+ * @property {boolean} autoAdvance
+ */
+
+/**
+ * @typedef {object} Quiz
+ * @property {number} game
+ * @property {"preparing" | "asking" | "revealed" | "finished"} phase
+ * @property {number} question
+ * @property {number} count
+ * @property {boolean} paused
+ * @property {QuizSettings} settings
+ * @property {string[]} choices
+ * @property {Countdown | null} countdown
+ * @property {{ choice: number, track: Track | null, counts: number[] } | null} solution
+ * @property {number} players
+ * @property {Leader[]} leaders
  */
 
 /**
@@ -149,6 +183,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {Author[]} line
  * @property {number | null} turn
  * @property {Signal | null} signal
+ * @property {Quiz | null} quiz
  * @property {Splice} splice
  * @property {Segment[]} timeline
  */
@@ -183,12 +218,16 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @typedef {{ type: "requests", total: number, requests: Request[] }} Requests
  * @typedef {{ type: "votes", requests: number[], skip: number | null }} Votes
  * @typedef {{ type: "chat", messages: ChatLine[], omitted: number, replaces: boolean }} Chat
+ * @typedef {{ type: "score", score: OwnScore | null }} ScoreMessage
  * @typedef {Tally | Upcoming | Requests | Votes | Chat} PartyMessage
- * @typedef {Welcome | You | State | Members | TimeReply | Position | Result | Notice | ErrorMessage | PartyMessage} ServerMessage
+ * @typedef {Welcome | You | State | Members | TimeReply | Position | Result | Notice | ErrorMessage | PartyMessage | ScoreMessage} ServerMessage
  */
 
 /**
- * @typedef {{ type: "play" | "pause" | "claimSpeakers" | "shuffle" | "clear" | "joinLine" }
+ * @typedef {{ type: "play" | "pause" | "claimSpeakers" | "shuffle" | "clear" | "joinLine" | "stopQuiz" }
+ *   | ({ type: "startQuiz" } & Partial<QuizSettings>)
+ *   | { type: "answer", choice: number, question?: number, after?: number }
+ *   | { type: "nextQuestion", from?: number }
  *   | { type: "configure", member?: number, delay?: number, channel?: Channel, volume?: number, remoteControl?: boolean }
  *   | { type: "signal", sound: Signal["sound"] | "off", member?: number, reference?: number, target?: number }
  *   | { type: "seek", position: number }

@@ -1,3 +1,4 @@
+import { isOn } from "../../core/quiz.js";
 import { coverElement } from "../cover.js";
 import { create } from "../dom.js";
 import { tabs } from "../tabs.js";
@@ -9,8 +10,12 @@ import { aboutParts } from "./about.js";
 
 export const COVER_PIXELS = 900;
 
-/** @param {Track | null} track */
-export function captionOf(track) {
+/**
+ * @param {TuttiClient} client
+ * @param {Track | null} track
+ */
+export function captionOf(client, track) {
+  if (isOn(client.state?.quiz)) return { title: "Guess the song", byline: "A quiz is on." };
   if (!track) return { title: "Nothing is playing", byline: "The queue is empty." };
   return {
     title: track.title,
@@ -26,7 +31,7 @@ export function captionOf(track) {
  */
 export function cardElement(client, store, entry) {
   const { track } = entry();
-  const { title, byline } = captionOf(track);
+  const { title, byline } = captionOf(client, track);
   const art = create("div", { className: "art", role: "tabpanel", ariaLabel: "Player" }, [
     coverElement(client.api, track, COVER_PIXELS),
   ]);

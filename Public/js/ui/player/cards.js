@@ -89,7 +89,7 @@ export class Cards {
   #place(place, old) {
     const entry = this.#entries[place + 1];
     if (!entry) return;
-    let key = JSON.stringify([entry.id, captionOf(entry.track), entry.track?.cover]);
+    let key = JSON.stringify([entry.id, captionOf(this.#client, entry.track), entry.track?.cover]);
     if (this.#cards.has(key)) key += " again";
     const card =
       old.get(key)?.card ??
@@ -113,7 +113,7 @@ export class Cards {
    * @param {HTMLElement} cover
    */
   #announce({ track }, cover) {
-    const { title, byline } = captionOf(track);
+    const { title, byline } = captionOf(this.#client, track);
     tintFrom(cover);
     for (const prefix of ["mini", "tv"]) {
       element(`${prefix}-art`, HTMLElement).replaceChildren(

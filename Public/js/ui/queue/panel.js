@@ -1,4 +1,5 @@
 import { countOf } from "../../core/format.js";
+import { isOn } from "../../core/quiz.js";
 import { element, setText, watch } from "../dom.js";
 import { LongList, startingWith } from "../long-list.js";
 import { offer } from "../sheet.js";
@@ -117,6 +118,7 @@ export function queuePanel(client) {
 
 /** @param {TuttiClient} client */
 function emptyQueueText({ state, rights }) {
+  if (isOn(state?.quiz)) return "The queue comes back after the quiz.";
   if (state?.options.autoplay) return "Nothing is queued. Autoplay keeps the music going.";
   if (rights.library && rights.adds) return "Nothing is up next. Add something from the library.";
   return rights.uploads

@@ -1,0 +1,37 @@
+import { countOf } from "./core/format.js";
+import { Api } from "./net/api.js";
+import { DeviceStore } from "./net/device-store.js";
+import { create, element, setText } from "./ui/dom.js";
+
+/** @typedef {import("./wire/messages.js").Badge & { count: number }} Slot */
+
+const server = new URL(".", location.href);
+const api = new Api(server, () => new DeviceStore(server).get("token"));
+const summary = element("summary", HTMLElement);
+
+/** @param {Slot} slot */
+function slotElement({ name, picture, count }) {
+  return create("li", {}, [
+    count > 0
+      ? create("img", { src: api.url(picture), alt: "" })
+      : create("span", { className: "vacant", ariaHidden: "true" }, ["?"]),
+    create("span", {}, [name]),
+    create("span", { className: "hint" }, [count > 0 ? countOf(count, "time") : "Not yet"]),
+  ]);
+}
+
+async function show() {
+  /** @type {{ badges: Slot[] }} */
+  const { badges } = await api.call("GET", "api/badges");
+  for (const tier of ["gold", "silver", "bronze"])
+    element(tier, HTMLElement).replaceChildren(
+      ...badges.filter((badge) => badge.tier === tier).map(slotElement),
+    );
+  const earned = badges.filter(({ count }) => count > 0).length;
+  setText(summary, `${earned} of ${badges.length} earned on this device`);
+}
+
+const refresh = () => show().catch((error) => setText(summary, error.message));
+// It is often left open beside a room.
+document.addEventListener("visibilitychange", () => document.hidden || refresh());
+refresh();

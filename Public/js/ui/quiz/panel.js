@@ -1,0 +1,93 @@
+import { isOn } from "../../core/quiz.js";
+import { element, setText, showFor, watch } from "../dom.js";
+import { setIcon } from "../icons.js";
+import { offer } from "../sheet.js";
+import { showView } from "../views.js";
+import { quizSetup } from "./setup.js";
+import { stage } from "./stage.js";
+
+/**
+ * The quiz, which takes the player's place and the TV display's.
+ * @param {import("../../client.js").TuttiClient} client
+ */
+export function quizPanel(client) {
+  const [own, display, screen] = ["quiz", "tv-quiz", "tv"].map((id) => element(id, HTMLElement));
+  const [pause, next, stop, again, close] = ["pause", "next", "stop", "again", "close"].map(
+    (name) => element(`quiz-${name}`, HTMLButtonElement),
+  );
+  const watches = element("quiz-watch", HTMLInputElement);
+  const [drawOwn, drawDisplay] = [stage(client, own, choose), stage(client, display, null)];
+  /** The choice shows at once, though the server's word on it takes a round trip. */
+  let chosen = /** @type {number | null} */ (null);
+  let [frame, closedGame] = [0, ""];
+  const quiz = () => client.state?.quiz ?? null;
+  const game = () => `${client.welcome?.clock} ${quiz()?.game}`;
+
+  /** @param {number} choice */
+  async function choose(choice) {
+    chosen = choice;
+    draw();
+    await client.answer(choice);
+    chosen = null;
+    draw();
+  }
+
+  function draw() {
+    cancelAnimationFrame(frame);
+    const [current, { score }] = [quiz(), client];
+    const isShown = current !== null && game() !== closedGame;
+    document.body.classList.toggle("in-quiz", isShown);
+    if (!isShown || document.hidden) return;
+    if (screen.hidden) drawOwn(current, score && { ...score, choice: score.choice ?? chosen });
+    else drawDisplay(current, null);
+    if (current.countdown?.stop === null) frame = requestAnimationFrame(draw);
+  }
+
+  pause.onclick = () => client.send({ type: quiz()?.paused ? "play" : "pause" });
+  next.onclick = () => client.send({ type: "nextQuestion", from: quiz()?.question });
+  again.onclick = () => client.send({ type: "startQuiz", ...quiz()?.settings });
+  stop.onclick = () =>
+    offer(
+      "Stop the quiz?",
+      [{ label: "Stop", isRisky: true, act: () => client.send({ type: "stopQuiz" }) }],
+      "Nobody earns a badge, and the room gets its music back.",
+    );
+  close.onclick = () => {
+    closedGame = game();
+    draw();
+    if (client.rights.host) client.send({ type: "stopQuiz" });
+  };
+  const followSpectating = () => {
+    client.setSpectating(watches.checked || !screen.hidden);
+    draw();
+  };
+  watches.onchange = followSpectating;
+  screen.addEventListener("toggle", followSpectating);
+
+  quizSetup(client);
+  watch(
+    client,
+    () => [isOn(quiz()) && game()],
+    () => isOn(quiz()) && showView("player"),
+  );
+  watch(
+    client,
+    () => [quiz(), client.me],
+    () => {
+      const { phase, paused, question, count } = quiz() ?? {};
+      const runs = client.rights.host;
+      showFor(own, {
+        running: runs && phase !== "finished",
+        over: phase === "finished",
+        replay: runs,
+      });
+      next.disabled = phase !== "revealed";
+      setText(next, question === count ? "Results" : "Next");
+      pause.ariaLabel = paused ? "Resume" : "Pause";
+      setIcon(pause, paused ? "play" : "pause");
+      element("open-quiz", HTMLButtonElement).disabled = isOn(quiz());
+    },
+  );
+  client.addEventListener("change", draw);
+  document.addEventListener("visibilitychange", draw);
+}

@@ -1,0 +1,89 @@
+import { create, element, setText } from "../dom.js";
+import { openSheet } from "../sheet.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+
+const MOST_LISTED = 500;
+const KINDS = { playlist: "Playlists", genre: "Genres", folder: "Folders" };
+
+/**
+ * The sheet on which a host starts a quiz.
+ * @param {TuttiClient} client
+ */
+export function quizSetup(client) {
+  const sheet = element("quiz-setup", HTMLDialogElement);
+  const problem = element("quiz-problem", HTMLElement);
+  const [category, guess] = ["category", "guess"].map((name) =>
+    element(`quiz-${name}`, HTMLSelectElement),
+  );
+  const [questions, choices, time, automatic] = ["questions", "choices", "time", "automatic"].map(
+    (name) => element(`quiz-${name}`, HTMLInputElement),
+  );
+  /** @param {Error} error */
+  const report = (error) => setText(problem, error.message);
+
+  /**
+   * An option's value is the intent's field for it.
+   * @param {string} kind
+   * @param {Record<string, string>} [query]
+   */
+  async function optionsFor(kind, query) {
+    const answer = await client.api.call("GET", `api/${kind}s`, {
+      query: { limit: MOST_LISTED, ...query },
+    });
+    /** @type {{ id: string, name: string, count: number | null }[]} */
+    const groups = answer[`${kind}s`];
+    return groups.map(({ id, name, count }) => {
+      const label = (kind === "folder" ? id : name) + (count === null ? "" : ` (${count})`);
+      return new Option(label, JSON.stringify({ [kind]: id }));
+    });
+  }
+
+  async function listCategories() {
+    const hasLibrary = client.rights.library;
+    const groups = await Promise.all(
+      Object.entries(hasLibrary ? KINDS : {}).map(async ([kind, label]) =>
+        create("optgroup", { label }, await optionsFor(kind)),
+      ),
+    );
+    const kept = category.selectedOptions[0];
+    category.replaceChildren(
+      new Option(hasLibrary ? "The whole library" : "This room's uploads", "{}"),
+      ...groups.filter((group) => group.hasChildNodes()),
+    );
+    // A subfolder is listed only once its parent has been chosen.
+    if (![...category.options].some(({ value }) => value === kept.value)) category.append(kept);
+    category.value = kept.value;
+  }
+
+  async function listSubfolders() {
+    const [chosen] = category.selectedOptions;
+    const { folder } = JSON.parse(chosen.value);
+    if (!folder || chosen.dataset.opened) return;
+    chosen.dataset.opened = "true";
+    chosen.after(...(await optionsFor("folder", { folder })));
+  }
+
+  category.onchange = () => listSubfolders().catch(report);
+  element("open-quiz", HTMLButtonElement).onclick = () => {
+    setText(problem, "");
+    openSheet(sheet);
+    listCategories().catch(report);
+  };
+  element("quiz-cancel", HTMLButtonElement).onclick = () => sheet.close();
+  element("quiz-form", HTMLFormElement).onsubmit = (event) => {
+    event.preventDefault();
+    const intent = {
+      type: "startQuiz",
+      ...JSON.parse(category.value),
+      questions: questions.valueAsNumber,
+      choices: choices.valueAsNumber,
+      time: time.valueAsNumber,
+      guess: guess.value,
+      autoAdvance: automatic.checked,
+    };
+    client.api
+      .call("POST", `${client.roomPath}/intents`, { body: JSON.stringify(intent) })
+      .then(() => sheet.close(), report);
+  };
+}

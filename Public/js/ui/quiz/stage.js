@@ -1,0 +1,88 @@
+import { countOf } from "../../core/format.js";
+import { formatCountdown, sceneAt, timeLeft } from "../../core/quiz.js";
+import { create, setAttribute, setText } from "../dom.js";
+import { SCENES } from "./scenes.js";
+
+/** @import { TuttiClient } from "../../client.js" */
+/** @import { OwnScore, Quiz } from "../../wire/messages.js" */
+
+/**
+ * Fills `root` with a quiz's heading, countdown and scene.
+ * @param {TuttiClient} client
+ * @param {HTMLElement} root
+ * @param {((choice: number) => void) | null} onChoice Null for the TV display.
+ * @returns {(quiz: Quiz, score: OwnScore | null) => void} Draws it. It is cheap to call often.
+ */
+export function stage(client, root, onChoice) {
+  const progress = create("h2", {});
+  const clock = create("span", { className: "quiz-clock", role: "timer" });
+  const bar = create("div", { className: "quiz-bar" });
+  const scene = create("div", { className: "quiz-scene" });
+  const note = create("p", { className: "quiz-note" });
+  const spoken = create("p", { className: "quiz-spoken", role: "status" });
+  root.prepend(
+    create("div", { className: "quiz-head" }, [progress, clock]),
+    bar,
+    scene,
+    note,
+    spoken,
+  );
+  /** @type {unknown[]} */
+  let drawnFrom = [];
+
+  return (quiz, score) => {
+    const time = client.serverTime;
+    const name = sceneAt(quiz, time);
+    const { time: allowed } = quiz.settings;
+    const left = quiz.countdown ? timeLeft(quiz.countdown, time) : allowed;
+    const isTimed = name === "preparing" || name === "asking";
+    setText(
+      progress,
+      name === "finished" ? "Results" : `Question ${quiz.question} of ${quiz.count}`,
+    );
+    setText(clock, isTimed ? formatCountdown(left) : "");
+    bar.style.setProperty("--filled", `${isTimed ? ((100 * left) / allowed).toFixed(1) : 0}%`);
+    setText(note, noteOn(client, quiz, onChoice ? score : undefined, left));
+
+    const mayChoose = name === "asking" && score?.choice === null && !quiz.paused;
+    // A state is sent for many reasons, and drawing again would lose a tap that has begun.
+    const inputs = [quiz, score?.choice, score === null, name];
+    if (inputs.every((input, index) => input === drawnFrom[index])) return;
+    const description = JSON.stringify(inputs);
+    const isSame = description === drawnFrom[inputs.length];
+    drawnFrom = [...inputs, description];
+    if (isSame) return;
+    const focused = [...scene.querySelectorAll("button")].findIndex((each) =>
+      each.matches(":focus"),
+    );
+    setAttribute(root, "data-scene", name);
+    scene.replaceChildren(
+      ...SCENES[name]({ client, quiz, score, choose: mayChoose ? onChoice : null }),
+    );
+    scene.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
+    const said = [...scene.querySelectorAll("h1, .quiz-verdict")].map((each) => each.textContent);
+    setText(spoken, said.join(". "));
+  };
+}
+
+/**
+ * @param {TuttiClient} client
+ * @param {Quiz} quiz
+ * @param {OwnScore | null | undefined} score Undefined on the TV display.
+ * @param {number} left
+ */
+function noteOn(client, quiz, score, left) {
+  if (quiz.phase === "finished") return countOf(quiz.players, "player");
+  if (quiz.paused) return "The host has paused the quiz.";
+  if (quiz.phase === "revealed") {
+    const next = quiz.question < quiz.count ? "The next question" : "The results";
+    return quiz.countdown ? `${next} in ${Math.ceil(Math.max(left, 0))} s` : "";
+  }
+  if (sceneAt(quiz, client.serverTime) === "preparing") {
+    const isShort = quiz.question === 1 && quiz.count < quiz.settings.questions;
+    return isShort ? `This category has songs for only ${countOf(quiz.count, "question")}.` : "";
+  }
+  if (score === null) return "You are watching. Players join at the next question.";
+  const { answered = 0, awaited = 0 } = client.party.tally?.quiz ?? {};
+  return `${answered.toLocaleString("en")} of ${(answered + awaited).toLocaleString("en")} answered`;
+}

@@ -1,0 +1,66 @@
+"""Thousands of simulated listeners, run by crowd.c."""
+
+import json
+import subprocess
+import time
+from pathlib import Path
+from types import SimpleNamespace
+
+from rig.client import Client
+
+
+def compile_c(workspace, name, *flags):
+    output = workspace.folder() / name
+    source = Path(__file__).with_name(f"{name}.c")
+    warnings = ["-Wall", "-Wextra", "-Werror"]
+    subprocess.run(["gcc", "-O2", *warnings, "-o", output, source, *flags], check=True)
+    return output
+
+
+class Crowd:
+    def __init__(self, workspace, port, protocol, clock_offset=0):
+        program = compile_c(workspace, "crowd", "-lssl", "-lcrypto", "-lm")
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": None}
+        self.process = workspace.spawn([program, port, protocol, clock_offset], text=True, **pipes)
+        self.size = 0
+
+    @classmethod
+    def at(cls, room):
+        """Empty, for that room's server."""
+        server, timekeeper = room.server, Client(room)
+        offset = timekeeper.clock_offset()
+        timekeeper.socket.close()
+        return cls(server.workspace, server.port, "tls" if server.certificate else "tutti", offset)
+
+    def add(self, count, room=None):
+        """They do not connect until `join`."""
+        self._command("add", count, *([room.path, room.listen_key] if room else "--"))
+        self.size += count
+        return self
+
+    def join(self, seconds=0, first=0, count=None):
+        """Spread over that time, in the background. Any that are connected connect again."""
+        self._command("join", first, count or self.size - first, seconds)
+        return self
+
+    def gather(self, per_second=1000, settle=4):
+        """Joins all, and returns the report on that once they are in steady play."""
+        self.join(self.size / per_second)
+        time.sleep(self.size / per_second + settle)
+        return self.report()
+
+    def leave(self):
+        self._command("leave", 0, self.size)
+
+    def say(self, seconds, kind, **fields):
+        """Each sends that message once, spread over that time, in the background."""
+        self._command("say", seconds, json.dumps({"type": kind, **fields}))
+
+    def report(self):
+        """Its counts are of the time since the last one. crowd.c names the fields."""
+        words = self._command("report").split()
+        return SimpleNamespace(**dict(zip(words[::2], map(json.loads, words[1::2]), strict=True)))
+
+    def _command(self, *words):
+        print(*words, file=self.process.stdin, flush=True)
+        return self.process.stdout.readline()
