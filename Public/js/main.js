@@ -5,7 +5,9 @@ const client = new TuttiClient(location.href);
 client.setListening(
   !new URLSearchParams(location.search).has("remote") && client.store.get("remote") !== "true",
 );
-client.setSpectating(new URLSearchParams(location.search).has("tv"));
+client.setSpectating(
+  new URLSearchParams(location.search).has("tv") || client.store.get("spectator") === "true",
+);
 addEventListener("online", () => client.connection.retryNow());
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) return;

@@ -185,17 +185,18 @@ private struct Game {
 
   @Test func aPauseStopsTheTimeAndTheAnswers() {
     var game = Game()
-    game.open(for: 1, 2)
+    game.open(for: 1, 2, 4)
     game.quiz.pause(at: Game.at(4000))
     #expect(game.answer(from: 2, at: 4200, claims: 4000, roundTrip: 600) == nil)
     #expect(game.answer(at: 4200) == .questionClosed)
+    game.quiz.callRoll(now: Game.at(59_000)) { _ in false }
     #expect(game.phase(at: 60_000) == .asking)
     game.quiz.resume(now: Game.at(60_000))
     game.open(for: 1, 2, 3, at: 62_000)
-    #expect(game.answer(at: 61_000) == .questionClosed)
+    #expect(game.answer(from: 4, at: 61_000) == nil)
     #expect(game.answer(from: 3, at: 63_000) == .notPlaying)
     game.answer(at: 66_000)
-    #expect([game[1]?.points, game[2]?.points] == [400, 700])
+    #expect([1, 2, 4].map { game[$0]?.points } == [400, 700, 700])
   }
 
   @Test func whoeverLeavesIsWaitedForOnlyAsLongAsAReloadTakes() throws {

@@ -328,3 +328,15 @@ def test_a_song_that_has_gone_is_replaced_unseen(workspace):
     quiz = wait_for(lambda: (quiz := room.state()["quiz"])["phase"] == "finished" and quiz, "it")
     assert quiz["count"] == 1 and server.output().count("Skipped") >= 4
     assert "notice" not in [each["type"] for each in ear.heard + ear.collect(0)]
+
+
+def test_a_player_gets_no_preview_by_leaving(server, room):
+    ada, away = (Client.joined(room, key=room.host_key) for _ in "12")
+    away.socket.close()
+    wait_for(lambda: room.state()["memberCount"] == 1, "one to leave")
+    room.send("startQuiz")
+    until_phase(ada, "asking")
+    ada.socket.close()
+    wait_for(lambda: room.state()["memberCount"] == 0, "the other to leave")
+    clip = f"/api/tracks/{server.tracks()[0]['id']}/clip?length=1"
+    assert [server.request(clip, key=each.token).status for each in (ada, away)] == [409, 200]

@@ -7,6 +7,7 @@ from pathlib import Path
 from test_page_quality import OVERFLOWING, TOO_SMALL, UNLABELLED
 
 from rig.browser import LAN_HOST, Chromium
+from rig.music import tone
 from rig.server import Room, Server
 from rig.stage import Stage
 from rig.workspace import wait_for
@@ -77,9 +78,6 @@ def test_three_browsers_play_a_whole_game_through_to_their_badges(workspace):
             tv.shows("#tv-quiz", "The host has paused")
             look(tv, "tv-paused")
             host.press(" ")
-            host.wait_for(
-                "!tutti.state.quiz.paused && tutti.serverTime > tutti.state.quiz.countdown.start"
-            )
         for browser, is_right in [(host, True), (cy, number % 4 == 0), (bo, number % 3 != 0)]:
             if number == 2 and browser is bo:
                 bo.reload()
@@ -123,3 +121,40 @@ def test_three_browsers_play_a_whole_game_through_to_their_badges(workspace):
         assert browser.evaluate("document.querySelectorAll('.vacant').length") == 10 - count
         look(browser, f"collection-{count}")
     assert host.wait_for("document.querySelector('#gold img').naturalWidth")
+
+
+def test_six_long_choices_can_all_be_read_on_any_screen(workspace):
+    folder = workspace.folder()
+    for n in range(6):
+        title = f"Brandenburg Concerto No. 3 in G major, BWV 1048: Allegro moderato {n}"
+        tone(folder / f"Music/Bach/{n}.flac", title=title)
+    room = Room(Server(workspace, folder))
+    browser = Chromium(workspace, Stage(workspace, 1).environment_for(0))
+    browser.open(room.url(LAN_HOST, key=room.host_key)).click("#open-quiz")
+    browser.shows("#quiz-category", "Music/Bach (6)")
+    browser.choose("#quiz-category", '{"folder":"Music/Bach"}')
+    browser.type("#quiz-choices", "6")
+    browser.type("#quiz-time", "120")
+    browser.click("#quiz-start")
+    hidden = """[...document.querySelectorAll(".quiz-choices button")]
+      .filter(e => e.checkVisibility())
+      .map(e => e.getBoundingClientRect().bottom - 1 > e.closest(".quiz-scene")
+      .getBoundingClientRect().bottom || e.scrollHeight > e.offsetHeight)"""
+    for scene in ("asking", "revealed"):
+        until_scene(browser, scene)
+        for width, height, key in [
+            (320, 568, ""),
+            (568, 320, ""),
+            (1280, 720, ""),
+            (1280, 720, "t"),
+        ]:
+            browser.resize(width, height)
+            browser.press(key or "Shift")
+            browser.evaluate("new Promise(done => setTimeout(done, 200))")
+            look(browser, f"long-{scene}-{width}{key}")
+            # A phone's reveal has the song at its top, and scrolls.
+            if scene == "asking" or width > 1000:
+                assert browser.evaluate(hidden) == [False] * 6, (scene, width, key)
+        browser.press("Escape")
+        browser.press("1")
+    assert room.state()["quiz"]["settings"]["folder"] == "Music/Bach"

@@ -142,7 +142,7 @@ package struct Quiz: Sendable {
   mutating func callRoll(now: ServerInstant, isHere: (MemberID) -> Bool) {
     guard phase == .asking else { return }
     for (player, seen) in awaited {
-      awaited[player] = isHere(player) ? now : now - seen < Self.absence ? seen : nil
+      awaited[player] = isPaused || isHere(player) ? now : now - seen < Self.absence ? seen : nil
     }
     if awaited.isEmpty, !answers.isEmpty { reveal(now: now) }
   }
@@ -176,7 +176,10 @@ package struct Quiz: Sendable {
     guard countdown.stop.map({ earliest < $0 }) ?? true else {
       throw Refusal(.questionClosed, "The quiz is paused.")
     }
-    guard now >= countdown.start else { throw Refusal(.questionClosed, "The clip has not begun.") }
+    // The count-in after a pause takes answers, as there is already something to go on.
+    guard now >= countdown.start || countdown.span < settings.time else {
+      throw Refusal(.questionClosed, "The clip has not begun.")
+    }
     func heard(by instant: ServerInstant) -> TimeSpan {
       settings.time - countdown.left(at: instant)
     }

@@ -48,7 +48,7 @@ package struct QuizShow: Sendable {
     try checkIdle()
   }
 
-  package func checkIdle() throws(Refusal) {
+  func checkIdle() throws(Refusal) {
     if isOn { throw Refusal(.quizInProgress, "A quiz is on. Wait for its end, or stop it.") }
   }
 

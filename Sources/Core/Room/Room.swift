@@ -62,6 +62,12 @@ package struct Room: Sendable {
     caller.role >= .dj || (options.mode == .everyone && !caller.isMuted)
   }
 
+  /// A quiz's player could otherwise try each choice by ear.
+  package func checkPreview(by caller: Caller) throws(Refusal) {
+    let mayPlay = caller.sender.member.map { roster[$0] != nil || quiz.game?.scoreboard[$0] != nil }
+    if mayPlay ?? true { try quiz.checkIdle() }
+  }
+
   package func checkUpload(by caller: Caller, isListing: Bool = false) throws(Refusal) {
     if !options.guestUploads { try caller.require(.dj, to: "upload in this room") }
     // A muted DJ still queues what has been uploaded.

@@ -46,11 +46,7 @@ struct TrackRoutes {
 
   private func cutClip(_ call: Call) throws(Refusal) {
     let id = try track(call).id
-    // A player could otherwise try each choice by ear.
-    for (room, caller) in try call.seats() ?? []
-    where caller.sender.member.map({ room.model.roster[$0] != nil }) ?? true {
-      try room.model.quiz.checkIdle()
-    }
+    for (room, caller) in try call.seats() ?? [] { try room.model.checkPreview(by: caller) }
     guard
       try call.hasSeat(where: { $0.model.letsSteer($1) && Self.shows(id, in: $0, to: $1) })
     else { throw Refusal(.forbidden, "Only those who control playback may preview a track.") }

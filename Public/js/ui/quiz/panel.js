@@ -52,16 +52,26 @@ export function quizPanel(client) {
       [{ label: "Stop", isRisky: true, act: () => client.send({ type: "stopQuiz" }) }],
       "Nobody earns a badge, and the room gets its music back.",
     );
-  close.onclick = () => {
+  const dismiss = () => {
     closedGame = game();
     draw();
-    if (client.rights.host) client.send({ type: "stopQuiz" });
   };
+  close.onclick = () =>
+    client.rights.host
+      ? offer("Close the results", [
+          { label: "On this device", act: dismiss },
+          { label: "For everyone", act: () => client.send({ type: "stopQuiz" }) },
+        ])
+      : dismiss();
   const followSpectating = () => {
     client.setSpectating(watches.checked || !screen.hidden);
     draw();
   };
-  watches.onchange = followSpectating;
+  watches.checked = client.store.get("spectator") === "true";
+  watches.onchange = () => {
+    client.store.set("spectator", String(watches.checked));
+    followSpectating();
+  };
   screen.addEventListener("toggle", followSpectating);
 
   quizSetup(client);

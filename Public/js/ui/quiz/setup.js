@@ -4,6 +4,8 @@ import { openSheet } from "../sheet.js";
 /** @import { TuttiClient } from "../../client.js" */
 
 const MOST_LISTED = 500;
+/** So many folders are opened unasked, the shallowest first. Others open when they are chosen. */
+const FOLDERS_OPENED = 12;
 const KINDS = { playlist: "Playlists", genre: "Genres", folder: "Folders" };
 
 /**
@@ -51,20 +53,24 @@ export function quizSetup(client) {
       new Option(hasLibrary ? "The whole library" : "This room's uploads", "{}"),
       ...groups.filter((group) => group.hasChildNodes()),
     );
-    // A subfolder is listed only once its parent has been chosen.
     if (![...category.options].some(({ value }) => value === kept.value)) category.append(kept);
     category.value = kept.value;
+    const folders = [...(groups.at(-1)?.querySelectorAll("option") ?? [])];
+    for (let index = 0; index < Math.min(folders.length, FOLDERS_OPENED); index++)
+      folders.push(...(await listSubfolders(folders[index])));
   }
 
-  async function listSubfolders() {
-    const [chosen] = category.selectedOptions;
-    const { folder } = JSON.parse(chosen.value);
-    if (!folder || chosen.dataset.opened) return;
-    chosen.dataset.opened = "true";
-    chosen.after(...(await optionsFor("folder", { folder })));
+  /** @param {HTMLOptionElement} option */
+  async function listSubfolders(option) {
+    const { folder } = JSON.parse(option.value);
+    if (!folder || option.dataset.opened) return [];
+    option.dataset.opened = "true";
+    const inner = await optionsFor("folder", { folder });
+    option.after(...inner);
+    return inner;
   }
 
-  category.onchange = () => listSubfolders().catch(report);
+  category.onchange = () => listSubfolders(category.selectedOptions[0]).catch(report);
   element("open-quiz", HTMLButtonElement).onclick = () => {
     setText(problem, "");
     openSheet(sheet);

@@ -6,6 +6,9 @@ import { SCENES } from "./scenes.js";
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { OwnScore, Quiz } from "../../wire/messages.js" */
 
+/** Type sizes to try, as shares of the usual, each in one column and then in two. */
+const SCALES = [1, 0.9, 0.8, 0.7, 0.6];
+
 /**
  * Fills `root` with a quiz's heading, countdown and scene.
  * @param {TuttiClient} client
@@ -27,6 +30,7 @@ export function stage(client, root, onChoice) {
     note,
     spoken,
   );
+  new ResizeObserver(() => fit(scene)).observe(root);
   /** @type {unknown[]} */
   let drawnFrom = [];
 
@@ -59,10 +63,28 @@ export function stage(client, root, onChoice) {
     scene.replaceChildren(
       ...SCENES[name]({ client, quiz, score, choose: mayChoose ? onChoice : null }),
     );
+    fit(scene);
     scene.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
     const said = [...scene.querySelectorAll("h1, .quiz-verdict")].map((each) => each.textContent);
     setText(spoken, said.join(". "));
   };
+}
+
+/**
+ * No choice may be cut short or out of sight, as it may differ from the others only at its end.
+ * @param {HTMLElement} scene
+ */
+function fit(scene) {
+  const choices = scene.querySelector(".quiz-choices");
+  scene.style.removeProperty("--fit");
+  for (const scale of choices ? SCALES : []) {
+    for (const columns of [1, 2]) {
+      scene.style.setProperty("--fit", String(scale));
+      scene.style.setProperty("--columns", String(columns));
+      const bottom = choices?.getBoundingClientRect().bottom ?? 0;
+      if (bottom <= scene.getBoundingClientRect().bottom + 1) return;
+    }
+  }
 }
 
 /**
