@@ -7,6 +7,8 @@ package struct PacketRun {
   package let start: ServerInstant
   package let skippedFrames: Int
   package let restarts: Bool
+  /// Audio that this listener should have had went by unsent.
+  package let followsGap: Bool
 }
 
 /// A listener's place in a ring. This is all the memory that a listener's audio costs, however
@@ -27,6 +29,7 @@ package struct RingCursor: Sendable {
   private var epoch: UInt32?
   private var next = 0
   private var isContinuous = false
+  private var hasGap = false
   private var runPackets = Self.firstRunPackets
 
   package init(codec: Codec) {
@@ -41,15 +44,21 @@ package struct RingCursor: Sendable {
   }
 
   /// The next packets before `horizon`, if there are any. A listener who has fallen behind the
-  /// clock skips to the present.
+  /// clock skips to the present. `round` is how long its next turn may be in coming.
   package mutating func take(
-    from ring: PacketRing, splice: Splice, now: ServerInstant, horizon: ServerInstant
+    from ring: PacketRing, splice: Splice, now: ServerInstant, horizon: ServerInstant,
+    round: TimeSpan = .zero
   ) -> PacketRun? {
     let (present, epochFirst) = (StreamGrid.packet(at: now), StreamGrid.packet(at: splice.start))
     let isInReach = next >= max(present, ring.first) && next <= present + Self.farthestPackets
     if epoch != splice.epoch || !isInReach {
+      // A newcomer starts in mid-stream, and has missed nothing.
+      if isContinuous, epochFirst < present { hasGap = true }
       next = epochFirst >= present ? epochFirst : present + Self.joinPackets
-      (epoch, isContinuous, runPackets) = (splice.epoch, false, Self.firstRunPackets)
+      // In a crowd, short messages would run out before the next, and the repairs would never end.
+      let lasting = 2 * StreamGrid.packet(at: .origin + round)
+      (epoch, isContinuous) = (splice.epoch, false)
+      runPackets = min(max(Self.firstRunPackets, lasting), Self.longestRunPackets)
     }
     let preRoll = isContinuous ? 0 : min(codec.preRollPackets, next - ring.first)
     let wanted = min(runPackets, StreamGrid.packet(at: horizon) - next)
@@ -64,7 +73,7 @@ package struct RingCursor: Sendable {
       start: StreamGrid.start(ofPacket: next - preRoll)
         - StreamGrid.span(ofFrames: codec.delayFrames),
       skippedFrames: isContinuous ? 0 : preRoll * StreamGrid.framesPerPacket + codec.delayFrames,
-      restarts: !isContinuous)
+      restarts: !isContinuous, followsGap: exchange(&hasGap, with: false))
     next += packets.count - preRoll
     isContinuous = true
     runPackets = min(2 * runPackets, Self.longestRunPackets)

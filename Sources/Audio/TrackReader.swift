@@ -28,7 +28,7 @@ final class TrackReader {
   let sampleRate: Int
   private let growth: Growth?
   /// Nil while it grows.
-  private let file: File?
+  private var file: File?
   private let helper: Helper
   private let isIndexed: Bool
   private var decoder: any Decoder
@@ -37,10 +37,16 @@ final class TrackReader {
   private(set) var position = 0
   /// The furthest frame that has been sought.
   private var reach = 0
+  /// By which a changed file is known to hold the same music.
+  private var lastRead: (frame: Int, samples: [Float])?
+  /// How long it was, if that is known.
+  private let length: MediaTime?
+  private var hasShrunk = false
 
   init(_ source: Source, helper: Helper) throws(Failure) {
     (path, growth, self.helper) = (source.path, source.growth, helper)
     file = growth == nil ? try File(source.path) : nil
+    length = source.analysed?.analysis.duration
     if let growth {
       (decoder, isInProcess, isIndexed) = (
         try GrowingDecoder(path, growth: growth, helper: helper), false, false
@@ -65,7 +71,7 @@ final class TrackReader {
 
   /// Returns whether it got there. If not, call again, after other rooms have had their turn.
   func approach(_ frame: Int) throws(Failure) -> Bool {
-    try leaveProcessIfRewritten()
+    try followChange()
     let (step, isFar) = (reach + Self.stride * sampleRate, !isIndexed && frame > reach)
     position = isFar ? min(step, frame) : frame
     try decoder.seek(toFrame: position)
@@ -76,18 +82,41 @@ final class TrackReader {
   }
 
   func read(frames: Int) throws(Failure) -> [Float] {
-    try leaveProcessIfRewritten()
+    try followChange()
     let samples = try decoder.read(frames: frames)
+    if !samples.isEmpty {
+      lastRead = (position, samples)
+    } else if hasShrunk, position + sampleRate < length?.ticks(perSecond: Int64(sampleRate)) ?? .max
+    {
+      throw Failure("it was cut short while it was playing")
+    }
     position += samples.count / StreamGrid.channels
     return samples
   }
 
-  /// Tag editors rewrite files in place, and what they leave has not been analysed.
-  private func leaveProcessIfRewritten() throws(Failure) {
-    guard isInProcess, let file, file.currentStamp != file.status.stamp else { return }
-    decoder = try helper.open(path)
-    isInProcess = false
-    guard decoder.sampleRate == sampleRate else { throw Failure("it changed while it was playing") }
+  /// A tag editor rewrites or replaces a file but leaves its music, which then plays on. What it
+  /// leaves has not been analysed, and so goes to a helper.
+  private func followChange() throws(Failure) {
+    guard let old = file, old.hasChanged else { return }
+    guard let fresh = try? File(path) else { throw Failure("it was deleted while it was playing") }
+    guard let reopened = try? helper.open(path), reopened.sampleRate == sampleRate,
+      (try? repeatsLastRead(reopened)) == true
+    else { throw Failure("it changed while it was playing") }
+    hasShrunk = hasShrunk || fresh.status.size < old.status.size
+    (file, decoder, isInProcess) = (fresh, reopened, false)
     try decoder.seek(toFrame: position)
+  }
+
+  private func repeatsLastRead(_ other: any Decoder) throws(Failure) -> Bool {
+    guard let (frame, samples) = lastRead else { return true }
+    try other.seek(toFrame: frame)
+    let again = try other.read(frames: samples.count / StreamGrid.channels)
+    var (power, difference): (Float, Float) = (1e-6, 0)
+    for (first, second) in zip(samples, again) {
+      power += first * first
+      difference += (first - second) * (first - second)
+    }
+    // Some decoders add random noise, so a second reading is not exactly the first.
+    return !again.isEmpty && difference < power / 4
   }
 }

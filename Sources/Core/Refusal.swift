@@ -39,6 +39,7 @@ package struct Refusal: Error, Equatable, Sendable {
     case quotaExceeded = "quota_exceeded"
     case storageFailed = "storage_failed"
     case busy
+    case serverFull = "server_full"
     case removed
     case banned
     case muted

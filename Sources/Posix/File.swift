@@ -46,6 +46,13 @@ package final class File: Sendable {
     return fstat(descriptor, &raw) == 0 ? FileStatus(raw).stamp : nil
   }
 
+  /// It has been written to, deleted or replaced since it was opened. A rename does not count.
+  package var hasChanged: Bool {
+    var raw = stat()
+    return fstat(descriptor, &raw) != 0 || FileStatus(raw).stamp != status.stamp
+      || raw.st_nlink == 0
+  }
+
   /// Writes all of `bytes` or nothing, for the owner's eyes only.
   package static func replace(_ path: Path, with bytes: [UInt8]) throws(Failure) {
     let draft = try Draft(for: path)

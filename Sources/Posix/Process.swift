@@ -31,12 +31,19 @@ package enum Process {
 
   /// Takes as many descriptors as the system allows, up to `wanted`.
   package static func setOpenFileLimit(to wanted: Int) {
-    let resource = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)
     var limit = rlimit()
-    guard getrlimit(resource, &limit) == 0 else { return }
+    guard getrlimit(openFiles, &limit) == 0 else { return }
     limit.rlim_cur = min(rlim_t(wanted), limit.rlim_max)
-    setrlimit(resource, &limit)
+    setrlimit(openFiles, &limit)
   }
+
+  package static var openFileLimit: Int {
+    var limit = rlimit()
+    getrlimit(openFiles, &limit)
+    return Int(clamping: limit.rlim_cur)
+  }
+
+  private static let openFiles = __rlimit_resource_t(RLIMIT_NOFILE.rawValue)
 
   package static var printsToTerminal: Bool { isatty(STDOUT_FILENO) == 1 }
 

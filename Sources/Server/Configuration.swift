@@ -24,6 +24,8 @@ package struct Configuration: Equatable, Sendable {
   package var opusKilobits = 128
   /// Between scans that nothing prompted. 0 for none.
   package var rescanMinutes = 10
+  package var logLevel = LogLevel.info
+  package var logFormat = LogFormat.text
   package var limits = Limits()
 
   package init() {}

@@ -11,6 +11,8 @@ final class Journal {
 
   private static let retryDelay = TimeSpan.seconds(1)
 
+  private static let longestHastyWait = TimeSpan.seconds(1)
+
   private struct Batch {
     var changes = Changes()
     var isDurable = false
@@ -19,16 +21,21 @@ final class Journal {
 
   private let database: Confined<Database?>
   private let mailbox: Mailbox
-  private let console: Console
+  private let log: Log
   private var next: Batch?
   private var writing: Batch?
   private(set) var isFailing = false
   private var isClosed = false
+  private var hasty: [Int: @MainActor () -> Void] = [:]
+  private var lastHasty = 0
+  private lazy var patience = Timer { [unowned self] in
+    for waiter in exchange(&hasty, with: [:]).values { waiter() }
+  }
   private lazy var retry = Timer { [unowned self] in write() }
 
-  init(database: sending Database, mailbox: Mailbox, console: Console) throws(Failure) {
+  init(database: sending Database, mailbox: Mailbox, log: Log) throws(Failure) {
     self.database = Confined(database, to: try Worker())
-    (self.mailbox, self.console) = (mailbox, console)
+    (self.mailbox, self.log) = (mailbox, log)
   }
 
   /// A durable change is one that someone will be told of, and so waits for the disk itself.
@@ -51,6 +58,15 @@ final class Journal {
     } else {
       waiter(nil)
     }
+  }
+
+  /// As `whenSaved`, but it waits only so long, and not at all while writes are failing.
+  func whenSavedOrStalled(_ waiter: @escaping @MainActor () -> Void) {
+    guard !isFailing else { return waiter() }
+    lastHasty += 1
+    if hasty.isEmpty { patience.fire(after: Self.longestHastyWait) }
+    hasty[lastHasty] = waiter
+    whenSaved { [self, number = lastHasty] _ in hasty.removeValue(forKey: number)?() }
   }
 
   /// `use` runs on the database's thread.
@@ -95,9 +111,13 @@ final class Journal {
   private func finish(_ failure: Failure?) {
     guard let batch = writing.take() else { return }
     if exchange(&isFailing, with: failure != nil) != isFailing {
-      console.print(
-        failure.map { "Cannot save to the database: \($0.reason). Changes are held until it can." }
-          ?? "The database is being saved again.")
+      if let failure {
+        log.write(
+          .error, "storage_failed",
+          "Cannot save to the database: \(failure.reason). Changes are held until it can.")
+      } else {
+        log.write(.info, "storage_recovered", "The database is being saved again.")
+      }
     }
     if failure != nil {
       next = next ?? Batch()

@@ -1,25 +1,70 @@
 import Core
+import Feeds
 import Posix
 import Synchronization
+import Wire
 
-/// Prints from a thread of its own, so that a stalled terminal cannot stop the music.
-final class Console: Sendable {
+package enum LogLevel: String, CaseIterable, Sendable {
+  case debug, info, warning, error
+
+  /// As syslog counts: the graver, the lower.
+  fileprivate var priority: Int {
+    switch self {
+    case .debug: 7
+    case .info: 6
+    case .warning: 4
+    case .error: 3
+    }
+  }
+}
+
+package enum LogFormat: String, CaseIterable, Sendable {
+  case text, json
+}
+
+/// One line for each event. It prints from a thread of its own, so that a stalled terminal cannot
+/// stop the music.
+final class Log: Sendable {
   /// Later lines are dropped while this many wait.
   private static let mostWaiting = 1000
 
+  /// systemd's journal stamps lines itself, and reads their priority from a prefix.
+  private let isJournal = Process.variable("JOURNAL_STREAM") != nil && !Process.printsToTerminal
+  private let least: LogLevel
+  private let format: LogFormat
   private let worker: Worker
   private let waiting = Atomic(0)
 
-  init() throws(Failure) {
-    worker = try Worker()
+  init(level: LogLevel, format: LogFormat) throws(Failure) {
+    (least, self.format, worker) = (level, format, try Worker())
   }
 
-  /// Users' text in `line` must have been through `plainLine`.
-  func print(_ line: String) {
+  /// It is stored rather than watched, so no key belongs in it.
+  var isKept: Bool { isJournal || format == .json }
+
+  /// `event` is a name for programs, and `message` a sentence for people.
+  func write(
+    _ level: LogLevel, _ event: String, room: RoomID? = nil, _ message: @autoclosure () -> String
+  ) {
+    guard level.priority <= least.priority else { return }
+    let (date, sentence) = (isoDate(Process.secondsSince1970), message().plainLine(limit: 2000))
+    if format == .json {
+      let fields: JSON = [
+        "time": JSON(date), "level": JSON(level.rawValue), "event": JSON(event),
+        "room": JSON(room?.text), "message": JSON(sentence),
+      ]
+      return print(String(decoding: fields.bytes, as: UTF8.self))
+    }
+    let head = isJournal ? "<\(level.priority)>" : "\(date) \(level.rawValue) "
+    print(head + (room.map { "[\($0.text)] " } ?? "") + sentence)
+  }
+
+  /// As it is, for whoever is watching.
+  func print(_ text: String) {
     guard waiting.load(ordering: .relaxed) < Self.mostWaiting else { return }
     waiting.add(1, ordering: .relaxed)
     worker.run {
-      Process.print(line)
+      Process.print(text)
       self.waiting.subtract(1, ordering: .relaxed)
     }
   }

@@ -33,7 +33,8 @@ final class HTTPConnection {
   private let link: Link
   let peer: String
   private let limits: Limits
-  private let isOverLimit: Bool
+  /// Why it is only to be refused, if it is.
+  private let problem: RequestProblem?
   private unowned let delegate: any WebServerDelegate
   private var phase = Phase.awaitingRequest
   private var isReading = true
@@ -46,13 +47,16 @@ final class HTTPConnection {
   /// For sending the next request whole, and for reading the last response.
   private(set) var deadline: ServerInstant
 
-  init(link: Link, peer: String, limits: Limits, isOverLimit: Bool, delegate: any WebServerDelegate)
-  {
+  init(
+    link: Link, peer: String, limits: Limits, problem: RequestProblem?,
+    delegate: any WebServerDelegate
+  ) {
     (self.link, self.peer) = (link, peer)
     self.limits = limits
-    self.isOverLimit = isOverLimit
+    self.problem = problem
     self.delegate = delegate
-    deadline = EventLoop.now + .seconds(limits.handshakeSeconds)
+    // One that says nothing must not keep the next from being told.
+    deadline = EventLoop.now + .seconds(min(limits.handshakeSeconds, problem == nil ? .max : 2))
   }
 
   func headersArrived() -> Bool {
@@ -60,8 +64,8 @@ final class HTTPConnection {
     let request = link.readRequest(from: peer)
     let declared = request.headers[.contentLength]
     let length = declared.flatMap { UInt($0.prefix { $0 != " " }) }.map(Int.init(clamping:))
-    if isOverLimit {
-      _ = send(delegate.response(to: .tooManyConnections), closing: true)
+    if let problem {
+      _ = send(delegate.response(to: problem), closing: true)
       return false
     }
     guard link.hasWholeRequestLine else {
@@ -124,11 +128,7 @@ final class HTTPConnection {
   /// Nil if the upgrade was refused, and the refusal sent.
   func upgradeRequested() -> ((WebSocket) -> any WebSocketDelegate)? {
     guard case .awaitingRequest = phase else { return nil }
-    let decision =
-      isOverLimit
-      ? .refuse(delegate.response(to: .tooManyConnections))
-      : delegate.decision(onUpgrade: link.readRequest(from: peer))
-    switch decision {
+    switch delegate.decision(onUpgrade: link.readRequest(from: peer), despite: problem) {
     case .accept(let makeDelegate):
       return makeDelegate
     case .refuse(let response):

@@ -49,6 +49,7 @@ package struct HTTPResponse: Sendable {
 /// Why a request is answered without being read.
 package enum RequestProblem: Sendable {
   case tooManyConnections
+  case full
   case lengthRequired
   case brokenAddress
 }
@@ -63,5 +64,5 @@ package protocol WebServerDelegate: AnyObject {
   func plan(for exchange: Exchange, bodyLength: Int) -> BodyPlan
   func answer(_ exchange: Exchange)
   func response(to problem: RequestProblem) -> HTTPResponse
-  func decision(onUpgrade request: HTTPRequest) -> UpgradeDecision
+  func decision(onUpgrade request: HTTPRequest, despite problem: RequestProblem?) -> UpgradeDecision
 }

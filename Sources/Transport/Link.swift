@@ -1,10 +1,13 @@
 import CWebSockets
+import Glibc
 
 /// One libwebsockets connection (a "wsi"), valid until its destroy callback.
 @MainActor
 struct Link {
   /// Shared by all writes, as libwebsockets copies what the kernel does not take.
   private static var scratch: [UInt8] = []
+
+  private static let tlsRecordBytes = 16_384
 
   let handle: OpaquePointer
 
@@ -19,6 +22,11 @@ struct Link {
     // libwebsockets puts the frame's header in front of the payload.
     buffer += repeatElement(0, count: tutti_lws_pre)
     guard let kind = fill(&buffer) else { return true }
+    Traffic.bytesSent += buffer.count - tutti_lws_pre
+    // OpenSSL writes each record by itself, and a packet costs more than its bytes do.
+    let corks = buffer.count > Self.tlsRecordBytes && lws_is_ssl(handle) != 0
+    if corks { setCork(1) }
+    defer { if corks { setCork(0) } }
     return buffer.withUnsafeMutableBufferPointer {
       lws_write(handle, $0.baseAddress?.advanced(by: tutti_lws_pre), $0.count - tutti_lws_pre, kind)
         >= 0
@@ -29,6 +37,18 @@ struct Link {
 
   /// Not for use inside one of this connection's own callbacks.
   func drop() { lws_set_timeout(handle, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC) }
+
+  /// For a peer that may never read again. `drop` would wait for that, for as long as it is repeated.
+  func abort() {
+    if isBackedUp {
+      // Otherwise the kernel too goes on trying to deliver.
+      var reset = linger(l_onoff: 1, l_linger: 0)
+      let descriptor = lws_get_socket_fd(handle)
+      setsockopt(descriptor, SOL_SOCKET, SO_LINGER, &reset, socklen_t(MemoryLayout<linger>.size))
+      shutdown(descriptor, Int32(SHUT_RDWR))
+    }
+    drop()
+  }
 
   /// libwebsockets takes an escaped line break for the end of the request line, and drops the rest.
   var hasWholeRequestLine: Bool { value(of: WSI_TOKEN_HTTP) != nil }
@@ -56,6 +76,10 @@ struct Link {
       index += 1
     }
     return request
+  }
+
+  private func setCork(_ value: Int32) {
+    TCPListener.set(TCP_CORK, level: Int32(IPPROTO_TCP), to: value, on: lws_get_socket_fd(handle))
   }
 
   private func value(of token: lws_token_indexes) -> String? {

@@ -104,7 +104,7 @@ package final class TCPListener {
     return descriptor
   }
 
-  private static func set(_ option: Int32, level: Int32, to value: Int32, on descriptor: Int32) {
+  static func set(_ option: Int32, level: Int32, to value: Int32, on descriptor: Int32) {
     var value = value
     setsockopt(descriptor, level, option, &value, socklen_t(MemoryLayout<Int32>.size))
   }

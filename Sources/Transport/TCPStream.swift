@@ -34,6 +34,7 @@ package final class TCPStream {
   package func write(_ bytes: [UInt8]) {
     guard canWrite, !bytes.isEmpty else { return }
     unsent = bytes[...]
+    Traffic.bytesSent += bytes.count
     send()
     if !unsent.isEmpty { watch() }
   }

@@ -4,6 +4,9 @@ package import Core
 /// Calls its action on the loop, never early, until it is cancelled or released.
 @MainActor
 package final class Timer {
+  /// Added to each delay, as both that and the loop's clock are rounded down to a millisecond.
+  package static let slack = TimeSpan.milliseconds(2)
+
   private var handle: LoopHandle<uv_timer_t>?
 
   package init(action: @escaping @MainActor () -> Void) {
@@ -17,9 +20,9 @@ package final class Timer {
     guard let handle else { return }
     let milliseconds = UInt64(max(delay.nanoseconds, 0) / 1_000_000)
     uv_update_time(EventLoop.handle)
-    // Both the delay and the loop's clock have been rounded down to a millisecond.
+    let first = milliseconds + UInt64(Self.slack.nanoseconds / 1_000_000)
     uv_timer_start(
-      handle.pointer, { LoopAction.perform($0) }, milliseconds + 2, repeating ? milliseconds : 0)
+      handle.pointer, { LoopAction.perform($0) }, first, repeating ? milliseconds : 0)
   }
 
   package func cancel() {

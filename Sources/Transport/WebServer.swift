@@ -19,12 +19,13 @@ package final class WebServer {
     }
   }
 
-  /// Past its limit, an address gets this many more connections to be told so on.
+  /// Past its limit, an address gets this many more connections to be told so on, as does the server.
   private static let refusalsAtOnce = 16
   fileprivate static var running: WebServer?
 
   private let listener: TCPListener
   private let limits: Limits
+  private let capacity: Int
   private let delegate: any WebServerDelegate
   private let context: WebContext
   private let pacer = WritePacer()
@@ -32,12 +33,13 @@ package final class WebServer {
   private var countsByPeer: [String: Int] = [:]
   private lazy var sweep = Timer { [unowned self] in checkDeadlines() }
 
+  /// `capacity` is how many connections it serves at once.
   package init(
-    listener: TCPListener, certificate: Certificate?, limits: Limits,
+    listener: TCPListener, certificate: Certificate?, limits: Limits, capacity: Int,
     delegate: any WebServerDelegate
   ) throws(Failure) {
     self.listener = listener
-    self.limits = limits
+    (self.limits, self.capacity) = (limits, capacity)
     self.delegate = delegate
     context = try WebContext(
       certificate: certificate, handshakeSeconds: limits.handshakeSeconds)
@@ -56,15 +58,19 @@ package final class WebServer {
 
   private func accept(_ descriptor: Int32, from peer: String) {
     let excess = countsByPeer[peer, default: 0] - limits.connectionsPerAddress
-    guard excess < Self.refusalsAtOnce else {
+    let overflow = connections.count - capacity
+    let problem: RequestProblem? = excess >= 0 ? .tooManyConnections : overflow >= 0 ? .full : nil
+    if problem != nil { Traffic.refusedConnections += 1 }
+    guard max(excess, overflow) < Self.refusalsAtOnce else {
       close(descriptor)
       return
     }
     guard let link = context.adopt(descriptor) else { return }
     let http = HTTPConnection(
-      link: link, peer: peer, limits: limits, isOverLimit: excess >= 0, delegate: delegate)
+      link: link, peer: peer, limits: limits, problem: problem, delegate: delegate)
     connections[link.handle] = Connection(link: link, http: http)
     countsByPeer[peer, default: 0] += 1
+    Traffic.connections = connections.count
   }
 
   private func checkDeadlines() {
@@ -73,7 +79,7 @@ package final class WebServer {
       if let socket = connection.socket {
         socket.checkDeadlines(now: now)
       } else if now > connection.http.deadline {
-        connection.link.drop()
+        connection.link.abort()
       }
     }
   }
@@ -130,6 +136,8 @@ package final class WebServer {
     connection.socket?.closed()
     connection.http.closed()
     connections[connection.link.handle] = nil
+    Traffic.connections = connections.count
+    Traffic.closedConnections += 1
     let remaining = countsByPeer[connection.http.peer, default: 1] - 1
     countsByPeer[connection.http.peer] = remaining > 0 ? remaining : nil
   }
@@ -143,7 +151,8 @@ func dispatchCallback(
   // libwebsockets calls back only on the loop's thread, so the pointers never leave it.
   nonisolated(unsafe) let (handle, input) = (handle, input)
   let staysOpen = MainActor.assumeIsolated {
-    handle.flatMap { WebServer.running?.handle(reason, on: $0, input: input, count: count) } ?? true
+    handle.flatMap { WebServer.running?.handle(reason, on: $0, input: input, count: count) }
+      ?? true
   }
   return staysOpen ? 0 : -1
 }

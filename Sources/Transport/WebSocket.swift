@@ -4,8 +4,9 @@ package import Core
 @MainActor
 package protocol WebSocketDelegate: AnyObject {
   func socketReceived(_ message: [UInt8], as kind: WebSocket.Kind)
-  /// The rest of the message is thrown away.
+  /// The message is thrown away, and the socket closes.
   func socketReceivedTooMuch()
+  func socketReceivedInvalidText()
   /// The handshake time has passed without a call to `markGreeted`.
   func socketWasNotGreeted()
   /// Appends the next message to `output`. Messages are made only when the socket can take them,
@@ -25,9 +26,9 @@ package final class WebSocket {
 
   package enum CloseCode: UInt32 {
     case goingAway = 1001
+    case invalidText = 1007
     case policyViolation = 1008
     case messageTooBig = 1009
-
   }
 
   /// Under the 60 s after which proxies drop an idle connection.
@@ -122,6 +123,11 @@ package final class WebSocket {
     incoming += bytes
     guard lws_is_final_fragment(link.handle) != 0 else { return true }
     let kind: Kind = lws_frame_is_binary(link.handle) != 0 ? .binary : .text
+    guard kind == .binary || String(validating: incoming, as: UTF8.self) != nil else {
+      delegate?.socketReceivedInvalidText()
+      close(.invalidText)
+      return true
+    }
     let wasComing = exchange(&hasWriteComing, with: true)
     delegate?.socketReceived(exchange(&incoming, with: []), as: kind)
     hasWriteComing = wasComing
@@ -163,7 +169,7 @@ package final class WebSocket {
 
   func checkDeadlines(now: ServerInstant) {
     if closing.map({ now > $0.deadline }) ?? (now - lastHeard > Self.quietBeforeDrop) {
-      link?.drop()
+      link?.abort()
     } else if closing == nil, let greetingDeadline, now > greetingDeadline {
       delegate?.socketWasNotGreeted()
       close(.policyViolation)

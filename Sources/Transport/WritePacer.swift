@@ -1,14 +1,20 @@
 import CWebSockets
+import Core
 
-/// Lets a few sockets write in each turn of the loop, so that a broadcast to thousands does not
-/// hold up clock replies.
+/// Lets sockets write for a short time in each turn of the loop, so that a broadcast to thousands
+/// does not hold up clock replies.
 @MainActor
 final class WritePacer {
-  /// A write of a second's Opus takes about 25 µs, so a turn stays under 2 ms.
-  private static let socketsPerTurn = 48
+  private static let shortestSlice = TimeSpan.milliseconds(1)
+  /// When the rest of the loop is busy, as with a rush of handshakes, writing gets this many times
+  /// as long. Otherwise newcomers would starve those who are here of audio.
+  private static let share = 3
+  private static let longestSlice = TimeSpan.milliseconds(100)
 
   private var line: [WebSocket] = []
   private var served: ArraySlice<WebSocket> = []
+  /// Nil while nobody waits.
+  private var waitingSince: ServerInstant?
   private lazy var idle = LoopHandle<uv_idle_t> { [unowned self] in release() }
 
   init() {
@@ -16,16 +22,24 @@ final class WritePacer {
   }
 
   func add(_ socket: WebSocket) {
-    if line.isEmpty { uv_idle_start(idle.pointer) { LoopAction.perform($0) } }
     line.append(socket)
+    guard waitingSince == nil else { return }
+    waitingSince = EventLoop.now
+    uv_idle_start(idle.pointer) { LoopAction.perform($0) }
   }
 
   private func release() {
-    if served.isEmpty { served = exchange(&line, with: [])[...] }
-    for socket in served.prefix(Self.socketsPerTurn) { socket.takeTurn() }
-    served = served.dropFirst(Self.socketsPerTurn)
-    guard served.isEmpty else { return }
-    served = []
-    if line.isEmpty { uv_idle_stop(idle.pointer) }
+    var now = EventLoop.now
+    let waited = now - (waitingSince ?? now)
+    let end = now + min(max(waited * Self.share, Self.shortestSlice), Self.longestSlice)
+    while now < end, !(served.isEmpty && line.isEmpty) {
+      if served.isEmpty { served = exchange(&line, with: [])[...] }
+      served.popFirst()?.takeTurn()
+      now = EventLoop.now
+    }
+    waitingSince = now
+    guard served.isEmpty, line.isEmpty else { return }
+    (served, waitingSince) = ([], nil)
+    uv_idle_stop(idle.pointer)
   }
 }

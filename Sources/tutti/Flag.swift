@@ -77,6 +77,8 @@ struct Flag {
       Flag(
         "--refresh-minutes", \.refreshMinutes, in: 0...100_000,
         help: "Between a feed's refreshes; 0 for none"),
+      Flag("--log-level", \.logLevel),
+      Flag("--log-format", \.logFormat),
       Flag("--opus-bitrate", \.opusKilobits, in: 16...510, help: "Opus rate in kbit/s"),
       Flag(
         "--rescan-minutes", \.rescanMinutes, in: 0...100_000,
@@ -161,6 +163,22 @@ extension Flag {
     ) {
       value, settings throws(Failure) in
       settings.configuration[keyPath: setting] = try Self.number(value, for: name, in: range)
+    }
+  }
+
+  fileprivate init<Choice: CaseIterable & RawRepresentable<String>>(
+    _ name: String, _ setting: WritableKeyPath<Configuration, Choice>
+  ) {
+    let words = Choice.allCases.map(\.rawValue)
+    let list = words.dropLast().joined(separator: ", ") + " or \(words.last ?? "")"
+    self.init(
+      name: name, valueName: "WORD",
+      help: "\(list) (default: \(Configuration()[keyPath: setting].rawValue))"
+    ) { value, settings throws(Failure) in
+      guard let choice = Choice(rawValue: value.text) else {
+        throw Failure("\(name) takes \(list), not \(value.text.quoted)")
+      }
+      settings.configuration[keyPath: setting] = choice
     }
   }
 

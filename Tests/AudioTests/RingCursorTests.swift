@@ -30,6 +30,14 @@ import Testing
     #expect(runs[1].start == runs[0].start + .milliseconds(160))
   }
 
+  @Test func inACrowdTheFirstMessageOutlastsTheWaitForTheNext() {
+    var cursor = RingCursor(codec: .opus)
+    let first = cursor.take(
+      from: ring(100..<600), splice: splice, now: splice.start, horizon: splice.start + .seconds(7),
+      round: .milliseconds(400))
+    #expect(first?.packets.count == 40 && first?.followsGap == false)
+  }
+
   @Test func aLateJoinerGetsPreRoll() {
     var cursor = RingCursor(codec: .opus)
     let first = drain(&cursor, ring(195..<600), at: 200)[0]
@@ -43,7 +51,7 @@ import Testing
     var cursor = RingCursor(codec: .pcm)
     _ = drain(&cursor, ring(100..<200), at: 100)
     let first = drain(&cursor, ring(995..<1100), at: 1000)[0]
-    #expect(first.restarts && first.start == StreamGrid.start(ofPacket: 1004))
+    #expect(first.restarts && first.followsGap && first.start == StreamGrid.start(ofPacket: 1004))
   }
 
   @Test(

@@ -30,6 +30,8 @@ import Testing
     room.lead.remove(.seconds(5))
     room.lead.remove(.milliseconds(70))
     #expect(room.playback.lead == CommitLead.shortest)
+    for _ in 0..<10_000 { room.lead.add(.seconds(5)) }
+    #expect(room.playback.lead == .milliseconds(500))
   }
 
   @Test mutating func theRosterCountsDevicesAndListsABoundedFew() {

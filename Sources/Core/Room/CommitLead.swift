@@ -7,21 +7,35 @@ package struct CommitLead: Sendable {
   /// Assumed until a listener reports: a home network and a built-in speaker.
   package static let typicalDelay = TimeSpan.milliseconds(60)
   /// The cost of writing a state message and the first audio to one more socket.
-  private static let perListener = TimeSpan.microseconds(30)
+  private static let perListener = TimeSpan.microseconds(40)
+  /// However large the crowd.
+  private static let longestRound = TimeSpan.milliseconds(800)
   private static let step = TimeSpan.milliseconds(10)
 
   /// Listeners by delay, rounded up to a step, so that no change has to visit them all.
   private var counts = [Int](repeating: 0, count: Self.bucket(Self.longest) + 1)
+  private var count = 0
 
+  /// How long it takes to send each listener one message.
+  package var round: TimeSpan { min(Self.perListener * count, Self.longestRound) }
+
+  /// A crowd can need more than `longest`: unlike one slow listener, it would be late for the most part.
   package var span: TimeSpan {
     let slowest = Self.step * (counts.lastIndex { $0 > 0 } ?? 0)
-    return min(Self.shortest + slowest + Self.perListener * counts.reduce(0, +), Self.longest)
+    return min(
+      Self.shortest + slowest + round, max(Self.longest, Self.shortest + Self.typicalDelay + round))
   }
 
   /// `delay` is from the server's socket to the listener's ear.
-  package mutating func add(_ delay: TimeSpan) { counts[Self.bucket(delay)] += 1 }
+  package mutating func add(_ delay: TimeSpan) {
+    counts[Self.bucket(delay)] += 1
+    count += 1
+  }
 
-  package mutating func remove(_ delay: TimeSpan) { counts[Self.bucket(delay)] -= 1 }
+  package mutating func remove(_ delay: TimeSpan) {
+    counts[Self.bucket(delay)] -= 1
+    count -= 1
+  }
 
   private static func bucket(_ delay: TimeSpan) -> Int {
     let bounded = min(max(delay, .zero), longest)

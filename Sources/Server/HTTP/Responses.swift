@@ -62,7 +62,7 @@ extension Refusal.Code {
     case .upgradeRequired: 426
     case .rateLimited, .tooManyConnections: 429
     case .cannotConnect: 502
-    case .roomFull, .tooManyDevices, .busy: 503
+    case .roomFull, .tooManyDevices, .busy, .serverFull: 503
     case .storageFailed: 507
     }
   }

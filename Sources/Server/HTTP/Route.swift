@@ -1,7 +1,7 @@
 import Core
 import Transport
 
-/// A method and a path under `/api`, in which `*` stands for one part.
+/// A method and a path, under `/api` unless it is absolute, in which `*` stands for one part.
 @MainActor
 struct Route {
   enum Action {
@@ -20,7 +20,8 @@ struct Route {
 
   init(_ method: String, _ path: String, _ action: Action) {
     (self.method, self.action) = (method, action)
-    pattern = ("/api/" + path).split(separator: "/", omittingEmptySubsequences: false)
+    pattern = (path.hasPrefix("/") ? path : "/api/" + path).split(
+      separator: "/", omittingEmptySubsequences: false)
   }
 
   init(_ method: String, _ path: String, _ handler: @escaping (Call) throws(Refusal) -> Void) {

@@ -1,4 +1,5 @@
 import Core
+import Posix
 import Transport
 import Wire
 
@@ -15,6 +16,7 @@ final class Router: WebServerDelegate {
   private let socketRoute = Route("GET", "rooms/*/socket") { _ throws(Refusal) in
     throw Refusal(.upgradeRequired, "This address is for WebSocket connections.")
   }
+  private var warnings = RateLimit(burst: 1, perSecond: 1 / 60)
   private let directory: Directory
   private let page: StaticFiles
   private let origins: OriginPolicy
@@ -22,7 +24,11 @@ final class Router: WebServerDelegate {
   init(routes: [Route], directory: Directory, page: StaticFiles, origins: OriginPolicy) {
     let all = routes + [socketRoute]
     let list = JSON.array(all.map { ["method": JSON($0.method), "path": JSON($0.path)] })
-    self.routes = all + [Route("GET", "routes") { $0.answer(["routes": list]) }]
+    self.routes =
+      all + [
+        Route("GET", "routes") { $0.answer(["routes": list]) },
+        Route("GET", "/metrics", Self.showMetrics),
+      ]
     (self.directory, self.page, self.origins) = (directory, page, origins)
   }
 
@@ -61,6 +67,7 @@ final class Router: WebServerDelegate {
           .tooManyConnections,
           "One address may have \(directory.limits.connectionsPerAddress) connections open.",
           wait: .seconds(1))
+      case .full: noteFull()
       case .brokenAddress:
         Refusal(.invalidField, "An address may not hold a line break, even an escaped one.")
       case .lengthRequired:
@@ -69,14 +76,37 @@ final class Router: WebServerDelegate {
     return HTTPResponse(refusal)
   }
 
-  func decision(onUpgrade request: HTTPRequest) -> UpgradeDecision {
+  func decision(onUpgrade request: HTTPRequest, despite problem: RequestProblem?) -> UpgradeDecision
+  {
+    // A full server says so on the socket, as a browser cannot read a refused upgrade.
+    if let problem, problem != .full { return .refuse(response(to: problem)) }
+    let refusal = problem.map { _ in noteFull() }
     guard let id = socketRoute.arguments(in: request.parts)?.first else {
       return .refuse(HTTPResponse(Self.notFound))
     }
     do { try checkOrigin(of: request) } catch { return .refuse(HTTPResponse(error)) }
     return .accept { [directory] in
-      Doorway(socket: $0, roomID: RoomID(id), network: request.network, directory: directory)
+      Doorway(
+        socket: $0, roomID: RoomID(id), network: request.network, directory: directory,
+        refusal: refusal)
     }
+  }
+
+  private static func showMetrics(_ call: Call) throws(Refusal) {
+    try call.directory.access.requireAdmin(call.secret)
+    call.exchange.respond(
+      with: .success(Array(Exposition(of: call.directory).text.utf8)),
+      type: "text/plain; version=0.0.4; charset=utf-8", caching: "no-store")
+  }
+
+  private func noteFull() -> Refusal {
+    if warnings.allows(now: EventLoop.now) {
+      directory.services.log.write(
+        .warning, "server_full",
+        "Connections are being refused, as the server may open only \(Process.openFileLimit) "
+          + "files. Raise the hard limit: ulimit -Hn, or LimitNOFILE in a systemd unit.")
+    }
+    return Refusal(.serverFull, "The server is full.", wait: .seconds(5))
   }
 
   private func checkOrigin(of request: HTTPRequest) throws(Refusal) {

@@ -106,7 +106,8 @@ final class Analyser {
       return
     case .failure(let failure):
       file.missingSince = Process.secondsSince1970
-      services.console.print("Skipped \(file.track.path.quoted): \(failure.reason).")
+      services.log.write(
+        .warning, "file_skipped", "Skipped \(file.track.path.quoted): \(failure.reason).")
       let skip = Skip(name: file.track.path, reason: failure.reason, verdictOn: status.touched)
       if file.owner == nil { library.setSkip(skip, at: file.location) }
     }
@@ -115,10 +116,14 @@ final class Analyser {
 
   private func reportProgress() {
     if pending == 0 {
-      if exchange(&hasReported, with: false) { services.console.print("All tracks are analysed.") }
+      if exchange(&hasReported, with: false) {
+        services.log.write(.info, "analysis_finished", "All tracks are analysed.")
+      }
     } else if pending > 10, EventLoop.now - lastReport > Self.progressInterval {
       (lastReport, hasReported) = (EventLoop.now, true)
-      services.console.print("Analysing loudness in the background: \(pending) tracks to go.")
+      services.log.write(
+        .info, "analysis_progress", "Analysing loudness in the background: \(pending) tracks to go."
+      )
     }
   }
 }

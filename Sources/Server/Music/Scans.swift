@@ -153,7 +153,7 @@ final class Scans {
         guard let skip, let reason = skip.reason else { break }
         tally.skipped += 1
         if tally.skipped <= Self.mostSkipLines {
-          services.console.print("Skipped \(skip.name.quoted): \(reason).")
+          services.log.write(.warning, "file_skipped", "Skipped \(skip.name.quoted): \(reason).")
         }
       }
     }
@@ -165,7 +165,8 @@ final class Scans {
     guard EventLoop.now - lastReport >= Self.progressInterval else { return }
     lastReport = EventLoop.now
     if lastEnd == nil || tally.added > 0 {
-      services.console.print("Scanning: \(filesSeen) files so far, \(tally.added) new tracks.")
+      services.log.write(
+        .info, "scan_progress", "Scanning: \(filesSeen) files so far, \(tally.added) new tracks.")
     }
   }
 
@@ -180,7 +181,8 @@ final class Scans {
       let skipped = library.skippedCount
       let notes = [(tally.added, "new"), (tally.missing, "gone missing"), (skipped, "skipped")]
         .filter { $0.0 > 0 }.map { "\($0) \($1)" }.joined(separator: ", ")
-      services.console.print("Found \(found)\(notes.isEmpty ? "" : " (\(notes))").")
+      services.log.write(
+        .info, "scan_finished", "Found \(found)\(notes.isEmpty ? "" : " (\(notes))").")
     }
     if retriesSkips { scan() }
   }

@@ -153,6 +153,8 @@ final class Podcasts {
         now, now + (refusal.retryAfter ?? 0), refusal.message
       )
       keep(podcast)
+      services.log.write(
+        .warning, "feed_failed", "Cannot refresh \(podcast.title.quoted). \(refusal.message)")
     }
     var loaded = try result.get()
     if isNew {

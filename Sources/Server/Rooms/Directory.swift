@@ -80,11 +80,15 @@ final class Directory {
         expires: isOpen ? Process.secondsSince1970 + 60 * limits.openRoomMinutes : nil,
         memory: memory))
     room.save(durably: true)
+    if !isFirst {
+      services.log.write(.info, "room_created", room: room.id, "Created \(name.quoted).")
+    }
     return room
   }
 
   func delete(_ room: LiveRoom, saying farewell: String) {
     rooms[room.id] = nil
+    services.log.write(.info, "room_deleted", room: room.id, farewell)
     for session in Array(room.audience.sessions) {
       session.dismiss(Refusal(.unknownRoom, farewell))
     }

@@ -13,11 +13,14 @@ final class Doorway: WebSocketDelegate {
   private var session: Session?
   private var farewell: Refusal?
 
-  init(socket: WebSocket, roomID: RoomID, network: String, directory: Directory) {
+  /// With a `refusal`, that is all that it says.
+  init(socket: WebSocket, roomID: RoomID, network: String, directory: Directory, refusal: Refusal?)
+  {
     self.network = network
     self.socket = socket
     self.roomID = roomID
     self.directory = directory
+    if let refusal { turnAway(refusal) }
   }
 
   var socketHasMoreToSend: Bool { session?.hasMoreToSend ?? false }
@@ -37,7 +40,13 @@ final class Doorway: WebSocketDelegate {
   }
 
   func socketReceivedTooMuch() {
-    turnAway(Refusal(.tooLarge, "A message may hold up to \(directory.limits.messageBytes) bytes."))
+    turnAway(
+      Refusal(.tooLarge, "A message may hold up to \(directory.limits.messageBytes) bytes."),
+      code: .messageTooBig)
+  }
+
+  func socketReceivedInvalidText() {
+    turnAway(Refusal(.invalidJSON, "A text message must be UTF-8."), code: .invalidText)
   }
 
   func socketWasNotGreeted() {
@@ -68,9 +77,11 @@ final class Doorway: WebSocketDelegate {
     socket.markGreeted()
   }
 
-  private func turnAway(_ refusal: Refusal) {
+  private func turnAway(_ refusal: Refusal, code: WebSocket.CloseCode = .policyViolation) {
+    directory.services.log.write(
+      .debug, "socket_refused", "Closed a socket from \(network). \(refusal.message)")
     session.take()?.end()
     farewell = refusal
-    socket.close(refusal.code == .tooLarge ? .messageTooBig : .policyViolation)
+    socket.close(code)
   }
 }

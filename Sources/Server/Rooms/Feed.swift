@@ -61,9 +61,12 @@ final class Feed {
     listenerCounts[codec] = remaining > 0 ? remaining : nil
   }
 
-  func take(for cursor: inout RingCursor, now: ServerInstant) -> PacketRun? {
+  func listenerCount(_ codec: Codec) -> Int { listenerCounts[codec] ?? 0 }
+
+  func take(for cursor: inout RingCursor, now: ServerInstant, round: TimeSpan) -> PacketRun? {
     guard let epoch, let ring = epoch.rings[cursor.codec] else { return nil }
-    return cursor.take(from: ring, splice: epoch.splice, now: now, horizon: now + Self.sendAhead)
+    return cursor.take(
+      from: ring, splice: epoch.splice, now: now, horizon: now + Self.sendAhead, round: round)
   }
 
   func ring(_ codec: Codec, in splice: Splice) -> PacketRing? {

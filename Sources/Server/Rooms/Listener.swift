@@ -40,7 +40,10 @@ struct Listener {
   /// Returns false if there is nothing to send yet.
   mutating func writeAudio(to output: inout [UInt8]) -> Bool {
     lastAsked = EventLoop.now
-    guard let run = room.feed.take(for: &cursor, now: lastAsked) else { return false }
+    guard let run = room.feed.take(for: &cursor, now: lastAsked, round: room.model.lead.round)
+    else { return false }
+    room.metrics.audioMessages += 1
+    if run.followsGap { room.metrics.lateChunks += 1 }
     AudioMessage(
       codec: cursor.codec, start: run.start, skippedFrames: run.skippedFrames,
       restarts: run.restarts,

@@ -19,9 +19,12 @@ final class LiveRoom {
 
   private unowned let directory: Directory
   private var library: MusicLibrary { directory.library }
+  var metrics: Metrics { directory.services.metrics }
   private var isClosed = false
   /// Of the download that the last state showed.
   private var shownBytes: Int?
+  /// When the seek that the room is chasing was asked for.
+  private var seekAsked: ServerInstant?
   /// A folder that has vanished fails thousands of tracks in a second.
   private var notices = RateLimit(perSecond: 5)
   private var picks = RateLimit(perSecond: 100)
@@ -72,6 +75,7 @@ final class LiveRoom {
 
   func submit(_ intent: RoomIntent, id: IntentID?, from caller: Caller) -> Outcome {
     let outcome = model.submit(intent, id: id, from: caller, now: EventLoop.now, pick: pick)
+    if outcome == .accepted, intent.activity == .seek { noteSeek() }
     if outcome == .applied { library.analyser.favour(intent.tracks) }
     finishEvent(savingDurably: outcome == .applied && intent.isLasting)
     return outcome
@@ -169,12 +173,15 @@ final class LiveRoom {
 
   func join(_ attendee: any Attendee, as member: Member) {
     audience.add(attendee, of: member.id)
+    directory.services.log.write(
+      .debug, "joined", room: id, "Member \(member.id.number) joined as \(member.role).")
     bulletins.refreshState()
     changeRoster { $0.join(member) }
   }
 
   func leave(_ attendee: any Attendee, as member: MemberID) {
     audience.remove(attendee, of: member)
+    directory.services.log.write(.debug, "left", room: id, "Member \(member.number) left.")
     changeRoster { $0.leave(member) }
   }
 
@@ -208,6 +215,11 @@ final class LiveRoom {
     return cueing.crossfade(at: position, into: next, in: model)
   }
 
+  private func noteSeek() {
+    metrics.seeks += 1
+    if exchange(&seekAsked, with: EventLoop.now) != nil { metrics.coalescedSeeks += 1 }
+  }
+
   private func pick() -> TrackID? {
     guard picks.allows(now: EventLoop.now) else { return nil }
     return saved.isOpen ? directory.uploads.tracks(in: id).randomElement()?.id : library.pick()
@@ -215,6 +227,10 @@ final class LiveRoom {
 
   private func finishEvent(savingDurably: Bool = false) {
     let effects = model.takeEffects(now: EventLoop.now)
+    if let asked = seekAsked, !model.playback.isSeeking {
+      metrics.seekTime.add(EventLoop.now - asked)
+      seekAsked = nil
+    }
     let hasNewState = effects.contains(.broadcastState)
     if hasNewState { announce(.state) }
     if hasNewState || savingDurably { save(durably: savingDurably) }
@@ -283,7 +299,8 @@ final class LiveRoom {
   /// Returns the track, unless there have been too many.
   private func logSkipped(_ id: TrackID, reason: String) -> Track? {
     guard notices.allows(now: EventLoop.now), let track = library.track(id) else { return nil }
-    directory.services.console.print(
+    directory.services.log.write(
+      .warning, "track_skipped", room: self.id,
       "Skipped \((id.isEpisode ? track.title : track.path).quoted): \(reason).")
     return track
   }

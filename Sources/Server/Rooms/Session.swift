@@ -59,8 +59,8 @@ final class Session: Attendee {
     setSpectating(hello.isSpectator)
     if room.model.quiz.isOn { measureLink() }
     listen(to: hello.codec, resume: hello.resume)
-    // A full disk keeps nobody out.
-    directory.services.journal.whenSaved { [weak self] _ in
+    // Neither a full disk nor a locked database keeps anyone out.
+    directory.services.journal.whenSavedOrStalled { [weak self] in
       guard let self, !hasEnded else { return }
       isWelcomeSaved = true
       self.socket.requestWrite()

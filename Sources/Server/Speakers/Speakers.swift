@@ -95,13 +95,16 @@ final class Speakers {
     // A speaker that lost power never closed its old connection.
     for other in connections.values where other.member == member { other.close() }
     if room(of: member) == nil {
-      say("The speaker \(name.quoted) is waiting for a room: the admin can claim it.")
+      say(
+        .info, "speaker_waiting",
+        "The speaker \(name.quoted) is waiting for a room: the admin can claim it.")
     }
     return member
   }
 
   func report(_ refusal: Refusal, from peer: String) {
-    say("Closed a speaker's connection from \(peer). \(refusal.message)")
+    say(
+      .warning, "speaker_refused", "Closed a speaker's connection from \(peer). \(refusal.message)")
   }
 
   func forget(_ connection: SpeakerConnection) {
@@ -116,7 +119,7 @@ final class Speakers {
     }
   }
 
-  private func say(_ line: String) {
-    if lines.allows(now: EventLoop.now) { directory.services.console.print(line) }
+  private func say(_ level: LogLevel, _ event: String, _ line: String) {
+    if lines.allows(now: EventLoop.now) { directory.services.log.write(level, event, line) }
   }
 }

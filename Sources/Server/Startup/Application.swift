@@ -32,7 +32,8 @@ package enum Application {
 
     var state = try database.load(
       adminToken: Digest(of: adminToken), queueLimit: limits.queueEntries)
-    let services = try Services(database: database, limits: limits)
+    let log = try Log(level: configuration.logLevel, format: configuration.logFormat)
+    let services = try Services(database: database, limits: limits, log: log)
     state.tracks = state.tracks.map(folders.hidingIfUnserved)
     let downloader = try Downloader(allowsPrivateAddresses: configuration.allowsPrivateFeeds)
     let cache = try EpisodeCache(
@@ -79,36 +80,44 @@ package enum Application {
       routes: Array(routes.joined()), directory: directory, page: page,
       origins: OriginPolicy(allowing: configuration.allowedOrigins))
     let server = try WebServer(
-      listener: listener, certificate: configuration.certificate, limits: limits, delegate: router)
+      listener: listener, certificate: configuration.certificate, limits: limits,
+      capacity: connectionCapacity(limits), delegate: router)
     var unsaved: Failure?
     stopOnSignal(server, directory: directory) { unsaved = $0 }
 
     let firstRoom = try FirstRoom(in: directory, library: library)
     let banner = Banner(addresses: addresses, hasColours: Process.printsToTerminal)
-    let (room, console) = (firstRoom.room.saved, services.console)
-    // systemd sets this when output goes to its journal.
-    let isLogged = Process.variable("JOURNAL_STREAM") != nil && !Process.printsToTerminal
+    let room = firstRoom.room.saved
     // Links that are shown must work after a crash.
     services.journal.whenSaved { _ in
-      if isLogged || configuration.hidesLinks {
-        console.print(banner.textWithoutKeys)
+      if log.isKept || configuration.hidesLinks {
+        log.write(.info, "serving", banner.textWithoutKeys)
       } else {
         var random = SystemRandomNumberGenerator()
         let code = directory.codes.code(for: room.id, now: EventLoop.now, using: &random)
-        console.print(
+        log.print(
           banner.text(
             room: room.id, listenKey: room.keys.listener, djKey: room.keys.dj,
             adminToken: adminToken, code: code))
       }
       if let speakerListener {
         directory.speakers.serve(on: speakerListener)
-        console.print("Snapcast speakers can connect on port \(speakerListener.port).")
+        log.write(
+          .info, "serving_speakers",
+          "Snapcast speakers can connect on port \(speakerListener.port).")
       }
-      for warning in folders.warnings { console.print(warning) }
+      for warning in folders.warnings { log.write(.warning, "folder_unreadable", warning) }
       scans.start(onNewTracks: firstRoom.add)
     }
+    services.metrics.watchLoop()
     EventLoop.run()
     if let unsaved { throw Failure("the last changes could not be saved: \(unsaved.reason)") }
+  }
+
+  /// Descriptors are kept back for music and the database, so that a crowd cannot stop a room.
+  private static func connectionCapacity(_ limits: Limits) -> Int {
+    let (all, own, perRoom) = (Process.openFileLimit, 96, 3)
+    return max(all - own - min(limits.speakers + perRoom * limits.rooms, all / 4), 1)
   }
 
   private static func listen(on port: Int, of host: String?, for flag: String) throws(Failure)
@@ -147,6 +156,7 @@ package enum Application {
     EventLoop.onTermination {
       guard began == nil else { return }
       began = EventLoop.now
+      directory.services.log.write(.info, "stopping", "Stopping.")
       server.shutDown()
       watch.fire(after: .milliseconds(10), repeating: true)
     }

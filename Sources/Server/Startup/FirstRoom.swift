@@ -8,13 +8,13 @@ import Store
 @MainActor
 final class FirstRoom {
   let room: LiveRoom
-  private let console: Console
+  private let log: Log
   /// A room that comes back with a queue stays as it was left.
   private let startsByItself: Bool
   private var hasOverflowed = false
 
   init(in directory: Directory, library: MusicLibrary) throws(Failure) {
-    console = directory.services.console
+    log = directory.services.log
     var options = RoomOptions()
     (options.autoplay, options.requests, options.guestUploads) = (true, true, true)
     if let existing = directory.rooms.values.first(where: \.saved.isFirst) {
@@ -45,7 +45,8 @@ final class FirstRoom {
     }
     if fitting.count < tracks.count, !exchange(&hasOverflowed, with: true) {
       let count = room.queue.entries.count
-      console.print(
+      log.write(
+        .warning, "queue_full", room: room.id,
         "The queue is full at \(count) tracks. The rest will play at random after those.")
     }
   }
