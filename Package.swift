@@ -92,3 +92,13 @@ let package = Package(
   ],
   cxxLanguageStandard: .cxx17
 )
+
+// Programs for the scripts, which name the one that they need. The fuzzer links only when sanitised.
+let tools: [String: [Target.Dependency]] = [
+  "Echo": ["Core", "Posix", "Transport"], "Fuzz": ["Core", "Feeds", "Library", "Posix", "Wire"],
+]
+if let name = Context.environment["TUTTI_TOOL"], let dependencies = tools[name] {
+  package.targets.append(
+    .executableTarget(
+      name: name, dependencies: dependencies, path: "Tests/" + name, swiftSettings: strict))
+}

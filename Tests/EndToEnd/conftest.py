@@ -1,4 +1,3 @@
-
 import pytest
 
 from rig.crowd import compile_c
@@ -10,7 +9,10 @@ from rig.workspace import Workspace
 # The files whose tests can run several at a time. The others judge sound, a browser or timing.
 SIDE_BY_SIDE = {
     "command_line",
+    "faults",
     "feeds",
+    "limits",
+    "monitoring",
     "http",
     "library",
     "openapi",

@@ -6,21 +6,13 @@ import subprocess
 import pytest
 
 from rig.client import Client
-from rig.server import BINARY, Room, Server
+from rig.server import BINARY, Room, Server, make_certificate
 from rig.workspace import wait_for
 
 
 def run(*arguments):
     command = [BINARY, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, timeout=20, check=False)
-
-
-def make_certificate(folder):
-    chain, key = folder / "chain.pem", folder / "key.pem"
-    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
-    command += f" -addext subjectAltName=IP:127.0.0.1 -out {chain} -keyout {key}"
-    subprocess.run(command.split(), check=True, capture_output=True)
-    return chain, key
 
 
 @pytest.fixture

@@ -23,7 +23,7 @@ OPERATIONS = {
     for method, operation in item.items()
     if method != "parameters"
 }
-OUTSIDE_THE_TABLE = {"/healthz", "/r/*", "/api/openapi.json", "/api/routes"}
+OUTSIDE_THE_TABLE = {"/healthz", "/metrics", "/r/*", "/api/openapi.json", "/api/routes"}
 
 
 def resolved(node):
@@ -203,6 +203,7 @@ def test_every_operation_answers_as_described(server, workspace):
         assert check(f"GET {path}")[name], path
     for path in [
         "/healthz",
+        "/metrics",
         "/r/{room}",
         "/api/openapi.json",
         "/api/library",

@@ -186,6 +186,7 @@ ROUTES = [
     *[(f"GET {path}", None, anyone) for path in ("/healthz", "/r/{room}", "/api/openapi.json")],
     *[(f"GET /api/{name}", None, anyone) for name in ("server", "routes", "badges")],
     ("POST /api/join", {"code": "{code}"}, anyone),
+    ("GET /metrics", None, outside(admin_token)),
     ("GET /api/rooms", None, outside(admin_token)),
     ("POST /api/rooms", {}, outside(admin_token)),
     ("GET /api/speakers", None, outside(admin_token)),

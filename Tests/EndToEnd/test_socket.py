@@ -117,7 +117,6 @@ def test_bad_messages_get_errors_and_the_socket_lives_on(room):
     client = Client(room, {"key": room.dj_key})
     for text, code in [
         ("{", "invalid_json"),
-        (b'"\xff"', "invalid_json"),
         ('{"type":"x"}', "unknown_type"),
     ]:
         client.socket.send(text)

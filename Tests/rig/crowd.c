@@ -124,7 +124,9 @@ static void greet(Listener *listener) {
   listener->phase = is_snapcast ? OPEN : UPGRADING;
   if (is_snapcast) {
     uint32_t length = sprintf(
-        text + 4, "{\"ID\":\"%td\",\"HostName\":\"load\",\"SnapStreamProtocolVersion\":2}",
+        text + 4,
+        "{\"ID\":\"%td\",\"MAC\":\"\",\"HostName\":\"load\",\"Version\":\"0.26.0\",\"OS\":\"\","
+        "\"Arch\":\"\",\"ClientName\":\"load\",\"Instance\":1,\"SnapStreamProtocolVersion\":2}",
         listener - listeners);
     memcpy(text, &length, 4);
     put_snapcast(listener, SNAP_HELLO, text, length + 4);
@@ -286,8 +288,6 @@ static void obey(const char *command) {
     while (more-- > 0 && count < MOST_LISTENERS) listeners[count++] = fresh;
   } else if (sscanf(command, "join %d %d %lf", &first, &more, &seconds) == 3) {
     joining = (Sweep){now(), seconds / more, first, more, 0};
-  } else if (sscanf(command, "leave %d %d", &first, &more) == 2) {
-    while (more-- > 0) hang_up(&listeners[first + more]);
   } else if (sscanf(command, "say %lf %119[^\n]", &seconds, sentence) == 2) {
     saying = (Sweep){now(), seconds / count, 0, count, 0};
   } else if (!strcmp(command, "report\n")) {
@@ -303,6 +303,8 @@ int main(int argument_count, char **arguments) {
   is_snapcast = !strcmp(arguments[2], "snapcast");
   if (!strcmp(arguments[2], "tls")) tls_context = SSL_CTX_new(TLS_client_method());
   if (tls_context) SSL_CTX_set_read_ahead(tls_context, 1);
+  // As browsers do. OpenSSL's own first choice depends on the system, and can cost ten times as much.
+  if (tls_context) SSL_CTX_set1_groups_list(tls_context, "X25519:P-256");
   clock_offset = atof(arguments[3]);
   signal(SIGPIPE, SIG_IGN);
   setlinebuf(stdout);

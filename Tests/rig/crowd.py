@@ -3,18 +3,35 @@
 import json
 import subprocess
 import time
+from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
 from rig.client import Client
+from rig.party import probe_folder
+from rig.server import Room, Server, cpu_seconds, make_certificate
 
 
+@cache
 def compile_c(workspace, name, *flags):
     output = workspace.folder() / name
     source = Path(__file__).with_name(f"{name}.c")
     warnings = ["-Wall", "-Wextra", "-Werror"]
     subprocess.run(["gcc", "-O2", *warnings, "-o", output, source, *flags], check=True)
     return output
+
+
+def playing_room(workspace, *flags, is_secure=False):
+    """On a server that takes a crowd from one address. It goes round two tracks of 30 s."""
+    chain, key = make_certificate(workspace.folder()) if is_secure else (None, None)
+    flags += ("--max-per-address", 50_000, *["--tls-cert", chain, "--tls-key", key] * is_secure)
+    server = Server(workspace, probe_folder(workspace, 60, (30,)), *flags, certificate=chain)
+    server.call(f"{server.first_room()}/intents", {"type": "pause"})
+    server.wait_for_analysis()
+    room = Room(server)
+    room.send("setRepeat", mode="all")
+    room.send("play")
+    return room
 
 
 class Crowd:
@@ -49,8 +66,22 @@ class Crowd:
         time.sleep(self.size / per_second + settle)
         return self.report()
 
-    def leave(self):
-        self._command("leave", 0, self.size)
+    def measure(self, server_process, work):
+        """The report on the time that `work` takes, with the server's share of a core."""
+        self.report()
+        start, cpu = time.monotonic(), cpu_seconds(server_process)
+        work()
+        report = self.report()
+        report.seconds = time.monotonic() - start
+        report.core = (cpu_seconds(server_process) - cpu) / report.seconds
+        report.per_core = round(self.size / report.core)
+        report.is_sound = (
+            report.fed == self.size and report.late + report.breaks + report.closed == 0
+        )
+        return report
+
+    def close(self):
+        self.process.communicate()
 
     def say(self, seconds, kind, **fields):
         """Each sends that message once, spread over that time, in the background."""

@@ -8,11 +8,27 @@ import secrets
 import socket
 import ssl
 import struct
+import subprocess
+import time
 from pathlib import Path
 
 from rig.workspace import wait_for
 
 BINARY = Path(os.environ.get("TUTTI_BINARY", Path(__file__).parents[2] / ".build/release/tutti"))
+
+
+def make_certificate(folder):
+    chain, key = folder / "chain.pem", folder / "key.pem"
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
+    command += f" -addext subjectAltName=IP:127.0.0.1 -out {chain} -keyout {key}"
+    subprocess.run(command.split(), check=True, capture_output=True)
+    return chain, key
+
+
+def cpu_seconds(process):
+    """Of all its threads, the kernel's part included."""
+    # This is what clock_getcpuclockid returns.
+    return time.clock_gettime(~process.pid << 3 | 2)
 
 
 class Server:
@@ -24,12 +40,15 @@ class Server:
         self.certificate, self.environment = certificate, environment or {}
         self.start(waits)
 
-    def start(self, waits=True):
+    def launch(self):
         self.log = self.workspace.folder() / "log"
         with self.log.open("wb") as log:
             environment = os.environ | self.environment | {"TUTTI_ADMIN_TOKEN": self.token}
             command = [*self.command, "--port", self.port]
             self.process = self.workspace.spawn(command, env=environment, stdout=log, stderr=log)
+
+    def start(self, waits=True):
+        self.launch()
         self.port = int(wait_for(lambda: re.search(r"127.0.0.1:(\d+)", self.output()), "links")[1])
         if waits:
             wait_for(lambda: not self.call("/api/tracks")["scanning"], "the library scan", 60)
@@ -112,8 +131,14 @@ class Server:
         return self.call("/api/tracks?limit=500")["tracks"]
 
     def cpu_seconds(self):
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        return cpu_seconds(self.process)
+
+    def descriptors(self):
+        return len(os.listdir(f"/proc/{self.process.pid}/fd"))
+
+    def metrics(self):
+        lines = self.request("/metrics").body.decode().splitlines()
+        return {line.split()[0]: float(line.split()[1]) for line in lines if line[0] != "#"}
 
     def memory_bytes(self):
         pages = Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]

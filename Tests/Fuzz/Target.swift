@@ -1,0 +1,120 @@
+import Core
+import Feeds
+import Library
+import Posix
+import Wire
+
+/// Each parser of ours, with what must hold for any input besides that nothing traps.
+enum Target: String, CaseIterable {
+  case messages, snapcast, playlists, dates, markup, feeds
+
+  private static let address = "https://radio.invalid/shows/feed.xml"
+
+  func run(_ bytes: [UInt8]) {
+    switch self {
+    case .messages: Self.play(bytes.split(separator: 10).map(Array.init))
+    case .snapcast: Self.readSpeaker(bytes)
+    case .playlists: Self.resolvePlaylist(bytes)
+    case .dates: Self.readTimes(bytes)
+    case .markup:
+      let text = RichText(markup: String(decoding: bytes, as: UTF8.self), base: Self.address)
+      Self.checkRoundTrip(text.json)
+    case .feeds: Self.readFeed(bytes)
+    }
+  }
+
+  private static func checkRoundTrip(_ json: JSON) {
+    precondition((try? JSON(parsing: json.bytes, depthLimit: 64))?.bytes == json.bytes)
+  }
+
+  /// A message a line. Intents go on into a room with an instant decoder, as a host's would.
+  private static func play(_ messages: [[UInt8]]) {
+    let host = Member(id: MemberID(1), profile: Profile(name: "Host"), role: .admin)
+    var room = Room(
+      RoomMemory(name: "", bookmark: Bookmark(queue: Queue(limit: 8))), limits: Limits())
+    room.roster.join(host)
+    var now = ServerInstant.origin
+    for bytes in messages {
+      if let json = try? JSON(parsing: bytes, depthLimit: 32) { checkRoundTrip(json) }
+      guard let fields = try? Fields(parsing: bytes, limits: Limits()),
+        case .intent(var intent, let id)? = try? ClientMessage(fields)
+      else { continue }
+      if case .quiz(.start(let settings, _)) = intent {
+        let songs = "abcdefg".map(String.init).map {
+          Song(track: TrackID($0), label: $0, identity: $0, readings: [$0], traits: [])
+        }
+        var dealer = Dealer(songs: songs, seed: 1)
+        intent = .quiz(.start(settings, (try? dealer.deal(settings)) ?? []))
+      }
+      now = now + .milliseconds(20 * bytes.count)
+      room.handle(.deadlinePassed, now: now)
+      room.tick(now: now) { TrackID("a") }
+      _ = room.submit(intent, id: id, from: Caller(host.id, role: .admin), now: now)
+      settle(&room, now: now)
+      let context = RoomView.Context(date: 0, expires: nil, track: { _ in nil }, name: { _ in "" })
+      checkRoundTrip(RoomView(of: room, at: now, context: context).full(id: "", queue: .null))
+    }
+  }
+
+  private static func settle(_ room: inout Room, now: ServerInstant) {
+    while case let effects = room.takeEffects(now: now), !effects.isEmpty {
+      for case .audio(let command) in effects {
+        if case .prepare(let track) = command {
+          room.handle(.trackBecameReady(track, duration: MediaTime(.seconds(9))), now: now)
+        }
+        if case .seek = command { room.handle(.seekFinished, now: now) }
+      }
+      for case .findClip(let track, _) in room.quiz.takeErrands() {
+        room.quiz.clipFound(in: track, at: .zero, now: now)
+      }
+    }
+  }
+
+  /// However the stream is cut, it reads the same.
+  private static func readSpeaker(_ bytes: [UInt8]) {
+    var (whole, halves) = (SnapcastReader(limits: Limits()), SnapcastReader(limits: Limits()))
+    let cut = bytes.count / 2
+    let requests = try? whole.read(bytes)
+    precondition(requests == (try? halves.read(bytes[..<cut]) + halves.read(bytes[cut...])))
+    var (writer, output) = (SnapcastWriter(), [UInt8]())
+    for case .time(let id, let sent) in requests ?? [] {
+      writer.write(.time(refersTo: id, sent: sent, received: .origin), to: &output, now: .origin)
+    }
+  }
+
+  private static func resolvePlaylist(_ bytes: [UInt8]) {
+    guard let playlist = try? PlaylistFile(bytes, entryLimit: 50) else { return }
+    var index = LibraryIndex()
+    index.update(
+      ["a/one.mp3", "b/one.mp3", "Café.flac"].map { path in
+        SharedFile(
+          LibraryFile(
+            track: Track(id: TrackID(path), path: path, title: path), folder: Path("/music"),
+            name: Path(path), stamp: FileStamp(size: 1, modified: 1), touched: 1, fingerprint: path)
+        )
+      })
+    let found = index.resolve(playlist, base: "/music/a")
+    precondition(found.tracks.count + found.misses.count <= 50)
+  }
+
+  private static func readTimes(_ bytes: [UInt8]) {
+    let head = Array("<rss><channel><item><title>T</title><pubDate>".utf8)
+    let feed = head + bytes + "</pubDate><itunes:duration>".utf8 + bytes
+    for episode in parse(feed + "</itunes:duration></item></channel></rss>".utf8)?.episodes ?? [] {
+      precondition(episode.published.map(isoDate)?.count ?? 20 == 20 && episode.duration >= .zero)
+    }
+  }
+
+  private static func readFeed(_ bytes: [UInt8]) {
+    let keys = parse(bytes)?.episodes.map(\.key) ?? []
+    precondition(Set(keys).count == keys.count)
+    _ = try? OPML.parse(bytes, limit: 10)
+    _ = try? FeedChapter.list(parsing: bytes, at: address)
+    _ = FeedDocument.link(inPage: bytes, at: address)
+    _ = WebAddress.typed(String(decoding: bytes.prefix(100), as: UTF8.self))
+  }
+
+  private static func parse(_ bytes: [UInt8]) -> FeedDocument? {
+    try? FeedDocument(parsing: bytes, at: address, contentType: nil, episodeLimit: 20)
+  }
+}
