@@ -39,9 +39,11 @@ package struct ChildProcess: Sendable {
   /// Only for a child that is known to be running: the id of one that has ended may be reused.
   package func kill() { Glibc.kill(id, SIGKILL) }
 
-  /// Called by a child on itself. It may then write no file, and take only so much memory.
+  /// Called by a child on itself. It may then write no file, and take only so much more memory.
   package static func confineSelf(memoryBytes: Int, niceness: Int32) {
-    for (resource, most) in [(RLIMIT_DATA, memoryBytes), (RLIMIT_CORE, 0), (RLIMIT_FSIZE, 0)] {
+    // A sanitizer has reserved terabytes by now.
+    let data = Usage.reservedBytes + memoryBytes
+    for (resource, most) in [(RLIMIT_DATA, data), (RLIMIT_CORE, 0), (RLIMIT_FSIZE, 0)] {
       var limit = rlimit(rlim_cur: rlim_t(most), rlim_max: rlim_t(most))
       setrlimit(__rlimit_resource_t(resource.rawValue), &limit)
     }

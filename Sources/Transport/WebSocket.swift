@@ -102,7 +102,11 @@ package final class WebSocket {
     requestWrite()
   }
 
-  func peerIsClosing() { canWrite = false }
+  /// Returns whether its close frame is fit to be echoed: empty, or a code and a reason in UTF-8.
+  func peerIsClosing(_ payload: UnsafeRawBufferPointer) -> Bool {
+    canWrite = false
+    return payload.count != 1 && String(validating: payload.dropFirst(2), as: UTF8.self) != nil
+  }
 
   func receivedPong(_ payload: UnsafeRawBufferPointer) {
     lastHeard = EventLoop.now

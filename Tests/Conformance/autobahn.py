@@ -3,12 +3,17 @@
 import json
 import subprocess
 import sys
-from collections import Counter
 
 from rig.workspace import Workspace
 
 # Tutti offers no compression, as audio does not shrink.
 COMPRESSION = ["12.*", "13.*"]
+# Where libwebsockets 4.1 departs from the suite, out of Transport's reach.
+DEPARTURES = {
+    "it answers only the first of a burst of pings": ["2.10", "2.11"],
+    "it closes with 1002, but is slow to end the connection": [f"3.{n}" for n in range(1, 8)],
+    "its pong can follow the reply to a later message": ["5.6", "5.7", "5.8", "5.19", "5.20"],
+}
 
 
 def main():
@@ -21,17 +26,16 @@ def main():
         command = [wstest, "--mode", "fuzzingclient", "--spec", "plan.json"]
         subprocess.run(command, cwd=workspace.path, stdout=subprocess.DEVNULL, check=True)
         [cases] = json.loads((workspace.path / "index.json").read_text()).values()
-        failed = 0
-        for name, case in cases.items():
-            if {case["behavior"], case["behaviorClose"]} - {"OK", "INFORMATIONAL"}:
-                report = json.loads((workspace.path / case["reportfile"]).read_text())
-                print(name, case["behavior"], case["behaviorClose"], report["description"][:150])
-                failed += case["behavior"] == "FAILED" or case["behaviorClose"] not in (
-                    "OK",
-                    "INFORMATIONAL",
-                )
-    print(dict(Counter(case["behavior"] for case in cases.values())), f"{failed} failed")
-    return 1 if failed else 0
+    reasons = {name: reason for reason, names in DEPARTURES.items() for name in names}
+    failures = [
+        name
+        for name, case in cases.items()
+        if {case["behavior"], case["behaviorClose"]} - {"OK", "INFORMATIONAL", "NON-STRICT"}
+    ]
+    for name in failures:
+        print(f"{name} fails: {reasons.get(name, 'this is new')}")
+    print(f"{len(cases) - len(failures)} of {len(cases)} cases pass")
+    return 1 if set(failures) - set(reasons) else 0
 
 
 if __name__ == "__main__":

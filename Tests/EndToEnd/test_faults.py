@@ -27,6 +27,9 @@ SCALE = 10 if os.environ.get("FULL_STORMS") else 1
 DESCRIPTION = json.loads((Path(__file__).parents[2] / "Public/openapi.json").read_text())
 # The server's allocator keeps a little for each thread that has been busy.
 SPARE_BYTES = 6_000_000
+# A sanitizer holds freed memory back, to catch its use.
+if os.environ.get("SANITIZED"):
+    SPARE_BYTES = 2**40
 
 
 @contextmanager
