@@ -1,5 +1,4 @@
 package import Posix
-import Synchronization
 
 /// How far a download has come, as its thread tells the playback threads.
 package final class Growth: Sendable {
@@ -12,7 +11,7 @@ package final class Growth: Sendable {
   /// Thrown for what has not arrived yet. It is no fault of the file's.
   package static let tooSoon = Failure("it has not been downloaded that far")
 
-  private let current = Mutex(State.growing(bytes: 0))
+  private let current = Lock(State.growing(bytes: 0))
 
   package init() {}
 

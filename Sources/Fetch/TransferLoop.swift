@@ -1,7 +1,6 @@
 import CCurl
 import Core
 import Posix
-import Synchronization
 
 /// The one thread of all transfers, for the life of the process. It sleeps until a socket, a timer
 /// or `post` wakes it.
@@ -10,7 +9,7 @@ import Synchronization
 /// libcurl's wake-up, which is safe on any thread.
 final class TransferLoop: @unchecked Sendable {
   private let multi: UnsafeMutableRawPointer
-  private let mailbox = Mutex<[Worker.Job]>([])
+  private let mailbox = Lock<[Worker.Job]>([])
   private var running: [UnsafeMutableRawPointer: (CURLcode) -> Void] = [:]
   private var timers: [(due: TimeSpan, action: () -> Void)] = []
 

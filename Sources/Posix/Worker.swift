@@ -1,12 +1,11 @@
 import Glibc
-import Synchronization
 
 /// A thread that runs jobs in order, for the life of the process. The queue's length is up to its
 /// users, who each keep a fixed few jobs outstanding.
 package final class Worker: Sendable {
   package typealias Job = @Sendable () -> Void
 
-  private let jobs = Mutex<[Job]>([])
+  private let jobs = Lock<[Job]>([])
   private let waiting = Semaphore()
 
   /// A background worker yields the processor to playback.

@@ -1,27 +1,23 @@
 import CWebSockets
-import Synchronization
+import Posix
 
 /// The one way from other threads back to the loop. It lasts as long as the process.
 package final class Mailbox: Sendable {
   package typealias Letter = @MainActor @Sendable () -> Void
 
-  private final class Letters: Sendable {
-    let waiting = Mutex<[Letter]>([])
-  }
-
-  private let letters = Letters()
+  private let letters = Lock<[Letter]>([])
   private let bell: LoopHandle<uv_async_t>
 
   @MainActor package init() {
     bell = LoopHandle { [letters] in
-      for letter in letters.waiting.withLock({ exchange(&$0, with: []) }) { letter() }
+      for letter in letters.withLock({ exchange(&$0, with: []) }) { letter() }
     }
     uv_async_init(EventLoop.handle, bell.pointer) { LoopAction.perform($0) }
     _ = Unmanaged.passRetained(bell)
   }
 
   package func post(_ letter: @escaping Letter) {
-    letters.waiting.withLock { $0.append(letter) }
+    letters.withLock { $0.append(letter) }
     uv_async_send(bell.pointer)
   }
 }

@@ -1,6 +1,5 @@
 import Glibc
 import Posix
-import Synchronization
 
 /// An HTTP server on the loopback address, which answers one request on each connection.
 final class MockServer: Sendable {
@@ -42,7 +41,7 @@ final class MockServer: Sendable {
   }
 
   let host: String
-  private let log = Mutex<[Request]>([])
+  private let log = Lock<[Request]>([])
 
   var address: String { "http://\(host)" }
   var requests: [Request] { log.withLock { $0 } }

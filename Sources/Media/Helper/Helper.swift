@@ -1,7 +1,6 @@
 package import Core
 import Glibc
 package import Posix
-import Synchronization
 
 /// A helper process, started when it is needed and again after a crash. Its calls block.
 package final class Helper: Sendable {
@@ -30,7 +29,7 @@ package final class Helper: Sendable {
   private static let timeoutsForBlame = 3
   private static let mostTimeoutsKept = 1024
 
-  private let state = Mutex(State())
+  private let state = Lock(State())
   private let priority: Priority
 
   package init(_ priority: Priority) {

@@ -33,6 +33,8 @@ struct Parcel {
   {
     let stride = MemoryLayout<Element>.stride
     guard (0...bytes.count / stride).contains(count) else { throw Self.garbled }
+    // Filling an array of no capacity writes to the storage that all empty arrays share.
+    guard count > 0 else { return [] }
     defer { bytes = bytes.dropFirst(count * stride) }
     return [Element](unsafeUninitializedCapacity: count) { buffer, filled in
       bytes.prefix(count * stride).withUnsafeBytes(UnsafeMutableRawBufferPointer(buffer).copyMemory)

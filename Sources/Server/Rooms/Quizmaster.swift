@@ -67,7 +67,7 @@ final class Quizmaster {
     // Past most introductions.
     let guess = MediaTime(seconds: (file.track.duration.seconds ?? 0) / 3) ?? .zero
     let choose: @Sendable ([UInt8]?) -> MediaTime = { waveform in
-      var random = SystemRandomNumberGenerator()
+      var random = SeededRandom(seed: .random(in: 0 ... .max))
       return waveform.map { LivelyPart.start(in: $0, lasting: span, using: &random) } ?? guess
     }
     if file.analysis != nil {
