@@ -16,6 +16,7 @@ final class Services {
   nonisolated let mailbox: Mailbox
   nonisolated let log: Log
   nonisolated let limits: Limits
+  let servesTLS: Bool
   let journal: Journal
   let metrics = Metrics()
   private var turnoverAtTidy = 0
@@ -25,7 +26,8 @@ final class Services {
     for helper in helpers { helper.restIfIdle() }
   }
 
-  init(database: sending Database, limits: Limits, log: Log) throws(Failure) {
+  init(database: sending Database, limits: Limits, log: Log, servesTLS: Bool) throws(Failure) {
+    self.servesTLS = servesTLS
     (mailbox, self.log, self.limits) = (Mailbox(), log, limits)
     journal = try Journal(database: database, mailbox: mailbox, log: log)
     tidyTimer.fire(after: Self.tidyInterval, repeating: true)

@@ -96,7 +96,8 @@ package final class WebServer {
     switch reason {
     case LWS_CALLBACK_SERVER_WRITEABLE: connection.socket?.drained()
     case LWS_CALLBACK_RECEIVE: return connection.socket?.received(bytes) ?? false
-    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE: return connection.socket?.peerIsClosing(bytes) ?? false
+    case LWS_CALLBACK_WS_PEER_INITIATED_CLOSE:
+      return connection.socket?.peerIsClosing(bytes) ?? false
     case LWS_CALLBACK_RECEIVE_PONG: connection.socket?.receivedPong(bytes)
     case LWS_CALLBACK_HTTP: return connection.http.headersArrived()
     case LWS_CALLBACK_HTTP_BODY: return connection.http.bodyArrived(bytes)

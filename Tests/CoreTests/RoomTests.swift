@@ -32,6 +32,8 @@ import Testing
     #expect(room.playback.lead == CommitLead.shortest)
     for _ in 0..<10_000 { room.lead.add(.seconds(5)) }
     #expect(room.playback.lead == .milliseconds(500))
+    room.lead.isEncrypted = true
+    #expect(room.playback.lead == .milliseconds(800))
   }
 
   @Test mutating func theRosterCountsDevicesAndListsABoundedFew() {

@@ -7,7 +7,9 @@ package struct CommitLead: Sendable {
   /// Assumed until a listener reports: a home network and a built-in speaker.
   package static let typicalDelay = TimeSpan.milliseconds(60)
   /// The cost of writing a state message and the first audio to one more socket.
-  private static let perListener = TimeSpan.microseconds(40)
+  private static let perListener = (
+    plain: TimeSpan.microseconds(40), tls: TimeSpan.microseconds(70)
+  )
   /// However large the crowd.
   private static let longestRound = TimeSpan.milliseconds(800)
   private static let step = TimeSpan.milliseconds(10)
@@ -15,9 +17,12 @@ package struct CommitLead: Sendable {
   /// Listeners by delay, rounded up to a step, so that no change has to visit them all.
   private var counts = [Int](repeating: 0, count: Self.bucket(Self.longest) + 1)
   private var count = 0
+  package var isEncrypted = false
 
   /// How long it takes to send each listener one message.
-  package var round: TimeSpan { min(Self.perListener * count, Self.longestRound) }
+  package var round: TimeSpan {
+    min((isEncrypted ? Self.perListener.tls : Self.perListener.plain) * count, Self.longestRound)
+  }
 
   /// A crowd can need more than `longest`: unlike one slow listener, it would be late for the most part.
   package var span: TimeSpan {

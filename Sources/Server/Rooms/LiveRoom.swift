@@ -38,6 +38,7 @@ final class LiveRoom {
   init(_ saved: SavedRoom, feed: Feed, directory: Directory) {
     (self.saved, self.feed, self.directory) = (saved, feed, directory)
     model = Room(saved.memory, limits: directory.limits, seed: .random(in: 0 ... .max))
+    model.lead.isEncrypted = directory.services.servesTLS
     feed.onEvent = { [weak self] in self?.handle($0) }
     feed.onCheckpoint = { [weak self] in self?.crossfade(at: $0) }
     feed.onNewAudio = { [weak self] in self?.offerAudio() }

@@ -33,7 +33,8 @@ package enum Application {
     var state = try database.load(
       adminToken: Digest(of: adminToken), queueLimit: limits.queueEntries)
     let log = try Log(level: configuration.logLevel, format: configuration.logFormat)
-    let services = try Services(database: database, limits: limits, log: log)
+    let services = try Services(
+      database: database, limits: limits, log: log, servesTLS: configuration.certificate != nil)
     state.tracks = state.tracks.map(folders.hidingIfUnserved)
     let downloader = try Downloader(allowsPrivateAddresses: configuration.allowsPrivateFeeds)
     let cache = try EpisodeCache(
