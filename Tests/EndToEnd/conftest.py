@@ -16,6 +16,8 @@ SIDE_BY_SIDE = {
     "http",
     "library",
     "openapi",
+    "party",
+    "party_server",
     "permissions",
     "quiz",
     "remote",

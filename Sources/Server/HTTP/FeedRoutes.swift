@@ -137,7 +137,11 @@ struct FeedRoutes {
     {
       switch $0 {
       case .success(let podcast): call.answerWhenSaved(summary(podcast))
-      case .failure(let refusal): call.exchange.respond(HTTPResponse(refusal))
+      case .failure(let refusal):
+        // A host's request for a pause must outlast a crash.
+        call.directory.services.journal.whenSaved { _ in
+          call.exchange.respond(HTTPResponse(refusal))
+        }
       }
     }
   }
