@@ -25,7 +25,7 @@ let package = Package(
   targets: [
     .executableTarget(
       name: "tutti",
-      dependencies: ["Core", "Crypto", "Media", "Posix", "Remote", "Server", "Store"],
+      dependencies: ["Core", "Crypto", "Media", "Posix", "Remote", "Server", "Store", "Transport"],
       swiftSettings: strict),
     module(
       "Server",
@@ -84,7 +84,8 @@ let package = Package(
     tests(of: "Feeds", using: ["Core", "Posix", "Wire"]),
     tests(of: "Server", using: ["Core", "Transport"]),
     tests(of: "Fetch", using: ["Core", "Posix"]),
-    tests(of: "Remote", using: ["Core", "Posix", "Wire"]),
+    tests(of: "Remote", using: ["Core", "Posix", "Transport", "Wire"]),
+    tests(of: "Transport"),
     .target(
       name: "TestSupport", dependencies: ["Audio", "Core", "Media", "Posix"],
       path: "Tests/TestSupport",

@@ -33,3 +33,19 @@ extension String {
     self.init(decoding: output.dropLast(room).map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
   }
 }
+
+extension [UInt8] {
+  /// UTF-16, with or without its mark, becomes UTF-8. Anything else stays as it is.
+  package var narrowedFromUTF16: [UInt8] {
+    let head = prefix(200).enumerated()
+    let zeros = [0, 1].map { side in head.count { $0.offset % 2 == side && $0.element == 0 } }
+    let isBig = starts(with: [0xFE, 0xFF]) || zeros[0] > 4 * zeros[1] + 2
+    let isLittle = starts(with: [0xFF, 0xFE]) || zeros[1] > 4 * zeros[0] + 2
+    guard isBig || isLittle else { return self }
+    let high = isBig && !starts(with: [0xFF, 0xFE]) ? 0 : 1
+    let units = stride(from: 0, to: count - 1, by: 2).map {
+      UInt16(self[$0 + high]) << 8 | UInt16(self[$0 + 1 - high])
+    }
+    return Array(String(decoding: units, as: UTF16.self).utf8)
+  }
+}

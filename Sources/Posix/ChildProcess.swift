@@ -49,7 +49,7 @@ package struct ChildProcess: Sendable {
     }
     _ = nice(niceness)
     // Ctrl-C and service managers signal every process, and this one's end would count as a crash.
-    for number in [SIGINT, SIGTERM] { signal(number, SIG_IGN) }
+    for number in [SIGHUP, SIGINT, SIGTERM] { signal(number, SIG_IGN) }
   }
 
   /// Ends this process in so many seconds, or with 0 never. It catches a hang that outlives the

@@ -23,6 +23,9 @@ package struct Failure: Error, Equatable, Sendable {
     self.code = code
   }
 
+  package var isForbidden: Bool { code == EACCES || code == EPERM }
+  package var isAddressInUse: Bool { code == EADDRINUSE }
+
   /// The error of this thread's last system call.
   package static var last: Failure { Failure(code: errno) }
 

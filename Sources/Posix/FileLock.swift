@@ -11,4 +11,10 @@ package enum FileLock {
     guard failure.code == EWOULDBLOCK else { throw failure }
     return false
   }
+
+  /// Whether another process has it. This makes no file.
+  package static func isTaken(_ path: Path) -> Bool {
+    guard let file = try? File(path) else { return false }
+    return withExtendedLifetime(file) { flock(file.descriptor, LOCK_SH | LOCK_NB) != 0 }
+  }
 }

@@ -25,6 +25,9 @@ package struct FileStatus: Hashable, Sendable {
   package let touched: Int
   package let isFolder: Bool
   package let isRegularFile: Bool
+  package let owner: UInt32
+  /// Users other than its owner may read or enter it.
+  package let isShared: Bool
 
   package var size: Int { stamp.size }
 
@@ -40,6 +43,9 @@ package struct FileStatus: Hashable, Sendable {
     return lstat(path.terminated, &status) == 0 && status.st_mode & S_IFMT == S_IFLNK
   }
 
+  package static func isReadable(_ path: Path) -> Bool { access(path.terminated, R_OK) == 0 }
+  package static func isWritable(_ path: Path) -> Bool { access(path.terminated, W_OK) == 0 }
+
   init(_ status: stat) {
     func nanoseconds(_ time: timespec) -> Int { time.tv_sec &* 1_000_000_000 &+ time.tv_nsec }
     identity = Identity(device: UInt64(status.st_dev), inode: UInt64(status.st_ino))
@@ -47,5 +53,6 @@ package struct FileStatus: Hashable, Sendable {
     touched = nanoseconds(status.st_ctim)
     isFolder = status.st_mode & S_IFMT == S_IFDIR
     isRegularFile = status.st_mode & S_IFMT == S_IFREG
+    (owner, isShared) = (status.st_uid, status.st_mode & (S_IRWXG | S_IRWXO) != 0)
   }
 }

@@ -5,6 +5,14 @@ import Glibc
 package final class FolderWatch: Sendable {
   private let descriptor = inotify_init1(Int32(IN_NONBLOCK | IN_CLOEXEC))
 
+  /// For each user.
+  package static var mostFolders: Int? {
+    let digits = try? File(Path("/proc/sys/fs/inotify/max_user_watches")).read(32).prefix {
+      $0 > 32
+    }
+    return digits.flatMap { Int(String(decoding: $0, as: UTF8.self)) }
+  }
+
   package init() {}
 
   deinit { close(descriptor) }

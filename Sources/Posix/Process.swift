@@ -29,6 +29,26 @@ package enum Process {
     getenv(name).map { Path(cString: $0) }.flatMap { $0.bytes.isEmpty ? nil : $0 }
   }
 
+  package static var variableNames: [String] {
+    sequence(first: environ) { $0 + 1 }.lazy.map(\.pointee).prefix { $0 != nil }.compactMap {
+      entry in
+      entry.map { String(String(cString: $0).prefix { $0 != "=" }) }
+    }
+  }
+
+  /// Only before any thread has been started.
+  package static func setVariable(_ name: String, to value: Path) {
+    setenv(name, value.terminated, 1)
+  }
+
+  package static var hostName: String {
+    var name = [CChar](repeating: 0, count: 257)
+    gethostname(&name, 256)
+    return Path(cString: name).text
+  }
+
+  package static var user: UInt32 { geteuid() }
+
   /// Takes as many descriptors as the system allows, up to `wanted`.
   package static func setOpenFileLimit(to wanted: Int) {
     var limit = rlimit()

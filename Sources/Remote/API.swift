@@ -1,6 +1,7 @@
 import Core
 import Fetch
 import Posix
+import Transport
 import Wire
 
 /// A server's HTTP routes, as one key sees them.

@@ -1,4 +1,5 @@
 import Core
+import Transport
 import Wire
 
 /// Why a command failed. Unlike a `Refusal`, it can hold a code from a newer server.

@@ -1,9 +1,19 @@
 import Core
 package import Posix
+import Transport
 
 /// `tutti remote` and `tutti rooms`, from their arguments to their exit status.
 package enum RemoteControl {
-  package static let defaultServer = "http://127.0.0.1:8440"
+  /// The one that `tutti serve` would start in this environment.
+  private static var localServer: String {
+    func setting(_ flag: String) -> String? { Process.variable(flag.variableName)?.text }
+    let isSecure = setting("--tls-cert") != nil && setting("--tls-port") == nil
+    if isSecure, let url = setting("--public-url") { return url }
+    let host =
+      setting("--host").flatMap { ["0.0.0.0", "::"].contains($0) ? nil : $0 } ?? "127.0.0.1"
+    return ServerAddress.origin(isSecure: isSecure, host: host)
+      + ":\(setting("--port") ?? String(ServerAddress.usualPort))"
+  }
 
   package static func remote(_ arguments: [Path]) -> Int32 {
     run(arguments) { terminal throws(Problem) in
@@ -23,13 +33,13 @@ package enum RemoteControl {
 
   package static func rooms(_ arguments: [Path]) -> Int32 {
     run(arguments) { terminal throws(Problem) in
-      let server = Process.variable("TUTTI_SERVER")?.text ?? defaultServer
-      let request = try RoomsRequest(arguments, defaultServer: server)
+      let request = try RoomsRequest(arguments, defaultServer: localServer)
       let token = try request.adminToken()
       terminal.secret = token
       let api = try API(request.server, key: token, authorities: request.authorities)
       let list = try RoomList(from: api)
-      terminal.show(list.report(server: request.server, secondsSince1970: Process.secondsSince1970))
+      let server = list.sharedAddress(of: request.server, from: api)
+      terminal.show(list.report(server: server, secondsSince1970: Process.secondsSince1970))
     }
   }
 

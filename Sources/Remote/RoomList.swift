@@ -1,3 +1,4 @@
+import Transport
 import Wire
 
 /// All of a server's rooms, as the admin sees them.
@@ -45,6 +46,14 @@ struct RoomList {
 }
 
 extension RoomList {
+  /// The address that the server would give to guests, as `server` may be good only on its machine.
+  func sharedAddress(of server: ServerAddress, from api: API) -> ServerAddress {
+    guard let id = rooms.first?["id"]?.text else { return server }
+    let answer = try? api.call(
+      "/api/rooms/\(id.percentEscaped)/links?base=\(server.url.percentEscaped)")
+    return answer?["base"]?.text.flatMap(ServerAddress.init) ?? server
+  }
+
   init(from api: API) throws(Problem) {
     var rooms: [JSON] = []
     while rooms.count < Self.mostRooms {

@@ -1,18 +1,24 @@
 package import Core
 package import Crypto
 package import Posix
+package import Transport
 
 package struct Configuration: Equatable, Sendable {
   /// With none, the demo tunes play.
   package var folders: [Path] = []
   /// Nil for every address.
   package var host: String?
-  package var port = 8440
+  package var port = ServerAddress.usualPort
   /// Nil to take no Snapcast speakers.
   package var snapcastPort: Int?
   package var dataFolder: Path?
   package var pageFolder: Path?
   package var certificate: Certificate?
+  package var signsOwnCertificate = false
+  /// Nil to serve a certificate on `port`, or a self-signed one on the next.
+  package var tlsPort: Int?
+  package var publicURL: ServerAddress?
+  package var proxies = TrustedProxies()
   package var allowedOrigins: [String] = []
   /// Anyone may create a room that plays only its own uploads.
   package var allowsOpenRooms = false
@@ -29,4 +35,15 @@ package struct Configuration: Equatable, Sendable {
   package var limits = Limits()
 
   package init() {}
+
+  /// One of them at least, each with the flag that sets it.
+  var webPorts: (plain: Port?, secure: Port?) {
+    let main = Port(number: port, flag: "--port")
+    if let tlsPort { return (main, Port(number: tlsPort, flag: "--tls-port")) }
+    guard signsOwnCertificate else { return certificate == nil ? (main, nil) : (nil, main) }
+    let next = port == 0 ? 0 : port == Int(UInt16.max) ? port - 1 : port + 1
+    return (main, Port(number: next, flag: "--tls-port"))
+  }
+
+  var speakerPort: Port? { snapcastPort.map { Port(number: $0, flag: "--snapcast-port") } }
 }

@@ -3,6 +3,7 @@ import Media
 import Posix
 import Store
 import Transport
+import Wire
 
 /// What every part of the server needs.
 @MainActor
@@ -16,7 +17,9 @@ final class Services {
   nonisolated let mailbox: Mailbox
   nonisolated let log: Log
   nonisolated let limits: Limits
+  /// To everyone, as there is no plain port.
   let servesTLS: Bool
+  let site: Site
   let journal: Journal
   let metrics = Metrics()
   private var turnoverAtTidy = 0
@@ -26,8 +29,10 @@ final class Services {
     for helper in helpers { helper.restIfIdle() }
   }
 
-  init(database: sending Database, limits: Limits, log: Log, servesTLS: Bool) throws(Failure) {
-    self.servesTLS = servesTLS
+  init(database: sending Database, limits: Limits, log: Log, servesTLS: Bool, site: Site)
+    throws(Failure)
+  {
+    (self.servesTLS, self.site) = (servesTLS, site)
     (mailbox, self.log, self.limits) = (Mailbox(), log, limits)
     journal = try Journal(database: database, mailbox: mailbox, log: log)
     tidyTimer.fire(after: Self.tidyInterval, repeating: true)

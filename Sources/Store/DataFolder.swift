@@ -1,12 +1,12 @@
 import Core
-import Crypto
+package import Crypto
 package import Posix
 
 /// What the server keeps between runs.
 package struct DataFolder: Sendable {
   static let databaseName = "tutti.db"
 
-  private let path: Path
+  package let path: Path
 
   /// `given`, or else `$XDG_DATA_HOME/tutti` or `~/.local/share/tutti`.
   package static func path(given: Path?) throws(Failure) -> Path {
@@ -16,6 +16,11 @@ package struct DataFolder: Sendable {
       throw Failure("HOME is not set, so name a data folder with --data")
     }
     return path
+  }
+
+  /// For a look at one that may be missing or in use. It makes nothing.
+  package init(unopened path: Path) {
+    self.path = path
   }
 
   /// Makes the folder if it is missing.
@@ -30,13 +35,19 @@ package struct DataFolder: Sendable {
   package var demoFolder: Path { path / "demo" }
   package var uploads: Path { path / "uploads" }
   package var cache: Path { path / "cache" }
-  var database: Path { path / Self.databaseName }
+  package var selfSigned: Certificate {
+    Certificate(chain: path / "self-signed.crt", key: path / "self-signed.key")
+  }
+  package var adminTokenFile: Path { path / "admin-token" }
+  package var database: Path { path / Self.databaseName }
 
   /// What a scan must leave alone if this lies in a music folder. Besides, closing any descriptor of
   /// the database would release SQLite's locks on it.
   package var ownFiles: [Path] {
     [demoFolder, uploads, cache] + ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) }
   }
+
+  package var isInUse: Bool { FileLock.isTaken(path / "lock") }
 
   /// Keeps other servers out for as long as this process lives.
   package func lock() throws(Failure) {
@@ -47,12 +58,17 @@ package struct DataFolder: Sendable {
     }
   }
 
-  /// The token in the file `admin-token`, which is made on first use.
-  package func adminToken() throws(Failure) -> String {
-    let file = path / "admin-token"
+  /// `TUTTI_ADMIN_TOKEN`, or else the one in the file `admin-token`.
+  package func adminToken(makingOne: Bool) throws(Failure) -> String {
+    if let value = Process.variable("TUTTI_ADMIN_TOKEN") {
+      return try Failure.explaining("cannot use TUTTI_ADMIN_TOKEN") { () throws(Failure) in
+        try AdminToken.parse(value.bytes)
+      }
+    }
+    let file = adminTokenFile
     return try Failure.explaining("cannot use the admin token in \(file.text.quoted)") {
       () throws(Failure) in
-      if (try? FileStatus(of: file)) == nil {
+      if makingOne, (try? FileStatus(of: file)) == nil {
         try File.replace(file, with: Array((Secret.key() + "\n").utf8))
       }
       return try AdminToken.parse(File(file).contents(limit: 4096))

@@ -8,6 +8,8 @@ enum Schema {
   /// A migration that has been released is never edited. Add another.
   private static let migrations = [rooms + library, parties, descriptions, podcasts, badges]
 
+  static var newest: Int { migrations.count }
+
   /// Says which version the database has, without changing it. 0 is an empty one.
   static func version(of database: SQLite) throws(Failure) -> Int {
     let owner = try database.first("PRAGMA application_id") { $0.integer() }
@@ -18,7 +20,7 @@ enum Schema {
 
   static func migrate(_ database: SQLite) throws(Failure) {
     let version = try version(of: database)
-    guard version <= migrations.count else {
+    guard version <= newest else {
       throw Failure(
         "it has the newer schema \(version), and this Tutti knows only \(migrations.count): "
           + "upgrade Tutti, or restore a backup")

@@ -26,11 +26,16 @@ package enum EventLoop {
 
   /// Calls `action` on the loop when SIGINT or SIGTERM arrives, for the life of the process.
   package static func onTermination(_ action: @escaping @MainActor () -> Void) {
-    for number in [SIGINT, SIGTERM] {
-      let watcher = LoopHandle<uv_signal_t>(action: action)
-      uv_signal_init(handle, watcher.pointer)
-      uv_signal_start(watcher.pointer, { handle, _ in LoopAction.perform(handle) }, number)
-      _ = Unmanaged.passRetained(watcher)
-    }
+    for number in [SIGINT, SIGTERM] { watch(number, action) }
+  }
+
+  /// The same for SIGHUP.
+  package static func onHangUp(_ action: @escaping @MainActor () -> Void) { watch(SIGHUP, action) }
+
+  private static func watch(_ number: Int32, _ action: @escaping @MainActor () -> Void) {
+    let watcher = LoopHandle<uv_signal_t>(action: action)
+    uv_signal_init(handle, watcher.pointer)
+    uv_signal_start(watcher.pointer, { handle, _ in LoopAction.perform(handle) }, number)
+    _ = Unmanaged.passRetained(watcher)
   }
 }

@@ -31,10 +31,10 @@ final class HTTPConnection {
   }
 
   private let link: Link
-  let peer: String
   private let limits: Limits
-  /// Why it is only to be refused, if it is.
-  private let problem: RequestProblem?
+  private let admission: Admission
+  private(set) var ticket: Admission.Ticket
+  private var commonHeaders: [(name: String, value: String)] = []
   private unowned let delegate: any WebServerDelegate
   private var phase = Phase.awaitingRequest
   private var isReading = true
@@ -48,23 +48,23 @@ final class HTTPConnection {
   private(set) var deadline: ServerInstant
 
   init(
-    link: Link, peer: String, limits: Limits, problem: RequestProblem?,
+    link: Link, ticket: Admission.Ticket, from admission: Admission, limits: Limits,
     delegate: any WebServerDelegate
   ) {
-    (self.link, self.peer) = (link, peer)
-    self.limits = limits
-    self.problem = problem
+    (self.link, self.ticket, self.admission, self.limits) = (link, ticket, admission, limits)
     self.delegate = delegate
     // One that says nothing must not keep the next from being told.
-    deadline = EventLoop.now + .seconds(min(limits.handshakeSeconds, problem == nil ? .max : 2))
+    deadline =
+      EventLoop.now + .seconds(min(limits.handshakeSeconds, ticket.problem == nil ? .max : 2))
   }
 
   func headersArrived() -> Bool {
     guard case .awaitingRequest = phase else { return false }
-    let request = link.readRequest(from: peer)
+    let request = readRequest()
+    commonHeaders = delegate.commonHeaders(for: request)
     let declared = request.headers[.contentLength]
     let length = declared.flatMap { UInt($0.prefix { $0 != " " }) }.map(Int.init(clamping:))
-    if let problem {
+    if let problem = ticket.problem {
       _ = send(delegate.response(to: problem), closing: true)
       return false
     }
@@ -128,7 +128,8 @@ final class HTTPConnection {
   /// Nil if the upgrade was refused, and the refusal sent.
   func upgradeRequested() -> ((WebSocket) -> any WebSocketDelegate)? {
     guard case .awaitingRequest = phase else { return nil }
-    switch delegate.decision(onUpgrade: link.readRequest(from: peer), despite: problem) {
+    let request = readRequest()
+    switch delegate.decision(onUpgrade: request, despite: ticket.problem) {
     case .accept(let makeDelegate):
       return makeDelegate
     case .refuse(let response):
@@ -160,6 +161,12 @@ final class HTTPConnection {
     guard isReading != exchange(&self.isReading, with: isReading) else { return }
     lws_rx_flow_control(link.handle, isReading ? 1 : 0)
     if isReading { renewDeadline() } else { deadline = EventLoop.now + Self.longestWait }
+  }
+
+  private func readRequest() -> HTTPRequest {
+    var request = link.readRequest(from: ticket.peer)
+    admission.identify(&request, on: &ticket)
+    return request
   }
 
   private func complete() -> Bool {
@@ -199,7 +206,9 @@ final class HTTPConnection {
   }
 
   private func send(_ response: HTTPResponse, withBody: Bool = true, closing: Bool) -> Bool {
-    link.write {
+    var response = response
+    response.headers += commonHeaders
+    return link.write {
       response.write(to: &$0, withBody: withBody, closing: closing)
       return LWS_WRITE_HTTP_FINAL
     }

@@ -2,6 +2,8 @@ package struct HTTPRequest: Sendable {
   package enum Header: CaseIterable, Sendable {
     case acceptEncoding, authorization, contentLength, expect, host, ifNoneMatch, origin,
       transferEncoding
+    /// `TrustedProxies` alone reads these.
+    case forwardedFor, forwardedHost, forwardedPrefix, forwardedProto
   }
 
   package var method = "GET"
@@ -12,13 +14,18 @@ package struct HTTPRequest: Sendable {
   package var body: [UInt8] = []
   /// The client's address, in numbers.
   package var peer = ""
+  /// The client used https, to this server or to a trusted proxy.
+  package var isSecure = false
+  /// What a trusted proxy took off the start of the path, such as "/music".
+  package var prefix = ""
 
   package init() {}
 }
 
 package struct HTTPResponse: Sendable {
   private static let reasons = [
-    200: "OK", 304: "Not Modified", 400: "Bad Request", 401: "Unauthorized", 403: "Forbidden",
+    200: "OK", 204: "No Content", 304: "Not Modified", 400: "Bad Request", 401: "Unauthorized",
+    403: "Forbidden",
     404: "Not Found", 405: "Method Not Allowed", 409: "Conflict", 411: "Length Required",
     413: "Content Too Large", 415: "Unsupported Media Type", 426: "Upgrade Required",
     429: "Too Many Requests",
@@ -39,7 +46,7 @@ package struct HTTPResponse: Sendable {
   func write(to output: inout [UInt8], withBody: Bool, closing: Bool) {
     var head = "HTTP/1.1 \(status) \(Self.reasons[status] ?? "")\r\n"
     for (name, value) in headers { head += "\(name): \(value)\r\n" }
-    if status != 304 { head += "Content-Length: \(body.count)\r\n" }
+    if status != 204, status != 304 { head += "Content-Length: \(body.count)\r\n" }
     if closing { head += "Connection: close\r\n" }
     output += (head + "\r\n").utf8
     if withBody { output += body }
@@ -61,6 +68,8 @@ package enum UpgradeDecision {
 
 @MainActor
 package protocol WebServerDelegate: AnyObject {
+  /// For whatever answers `request`.
+  func commonHeaders(for request: HTTPRequest) -> [(name: String, value: String)]
   func plan(for exchange: Exchange, bodyLength: Int) -> BodyPlan
   func answer(_ exchange: Exchange)
   func response(to problem: RequestProblem) -> HTTPResponse

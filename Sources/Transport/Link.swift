@@ -61,11 +61,11 @@ struct Link {
       ("OPTIONS", WSI_TOKEN_OPTIONS_URI),
     ]
     var request = HTTPRequest()
-    request.peer = peer
+    (request.peer, request.isSecure) = (peer, lws_is_ssl(handle) != 0)
     for (method, token) in methods {
       if let path = value(of: token) { (request.method, request.path) = (method, path) }
     }
-    for header in HTTPRequest.Header.allCases { request.headers[header] = value(of: header.token) }
+    for header in HTTPRequest.Header.allCases { request.headers[header] = value(of: header) }
     let argumentBytes = lws_hdr_total_length(handle, WSI_TOKEN_HTTP_URI_ARGS)
     var index: Int32 = 0
     while let argument = text(
@@ -82,6 +82,31 @@ struct Link {
     TCPListener.set(TCP_CORK, level: Int32(IPPROTO_TCP), to: value, on: lws_get_socket_fd(handle))
   }
 
+  private func value(of header: HTTPRequest.Header) -> String? {
+    switch header {
+    case .acceptEncoding: value(of: WSI_TOKEN_HTTP_ACCEPT_ENCODING)
+    case .authorization: value(of: WSI_TOKEN_HTTP_AUTHORIZATION)
+    case .contentLength: value(of: WSI_TOKEN_HTTP_CONTENT_LENGTH)
+    case .expect: value(of: WSI_TOKEN_HTTP_EXPECT)
+    case .host: value(of: WSI_TOKEN_HOST)
+    case .ifNoneMatch: value(of: WSI_TOKEN_HTTP_IF_NONE_MATCH)
+    case .origin: value(of: WSI_TOKEN_ORIGIN)
+    case .transferEncoding: value(of: WSI_TOKEN_HTTP_TRANSFER_ENCODING)
+    case .forwardedFor: value(of: WSI_TOKEN_X_FORWARDED_FOR)
+    case .forwardedHost: value(named: "x-forwarded-host:")
+    case .forwardedPrefix: value(named: "x-forwarded-prefix:")
+    case .forwardedProto: value(named: "x-forwarded-proto:")
+    }
+  }
+
+  /// For a header that libwebsockets has no token for.
+  private func value(named name: String) -> String? {
+    let length = Int32(name.utf8.count)
+    return text(upTo: lws_hdr_custom_length(handle, name, length)) {
+      lws_hdr_custom_copy(handle, $0, $1, name, length)
+    }
+  }
+
   private func value(of token: lws_token_indexes) -> String? {
     text(upTo: lws_hdr_total_length(handle, token)) { lws_hdr_copy(handle, $0, $1, token) }
   }
@@ -95,20 +120,5 @@ struct Link {
     guard count >= 0 else { return nil }
     return String(
       decoding: buffer.prefix(Int(count)).map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
-  }
-}
-
-extension HTTPRequest.Header {
-  fileprivate var token: lws_token_indexes {
-    switch self {
-    case .acceptEncoding: WSI_TOKEN_HTTP_ACCEPT_ENCODING
-    case .authorization: WSI_TOKEN_HTTP_AUTHORIZATION
-    case .contentLength: WSI_TOKEN_HTTP_CONTENT_LENGTH
-    case .expect: WSI_TOKEN_HTTP_EXPECT
-    case .host: WSI_TOKEN_HOST
-    case .ifNoneMatch: WSI_TOKEN_HTTP_IF_NONE_MATCH
-    case .origin: WSI_TOKEN_ORIGIN
-    case .transferEncoding: WSI_TOKEN_HTTP_TRANSFER_ENCODING
-    }
   }
 }

@@ -15,6 +15,17 @@ enum SocketAddress {
     return text.hasPrefix("::ffff:") ? String(text.dropFirst(7)) : text
   }
 
+  /// As `text` would spell it. Nil if it is no address in numbers.
+  static func normalised(_ address: String) -> String? {
+    var (short, long) = (in_addr(), sockaddr_in6())
+    if inet_pton(AF_INET, address, &short) == 1 { return address }
+    long.sin6_family = sa_family_t(AF_INET6)
+    guard inet_pton(AF_INET6, address, &long.sin6_addr) == 1 else { return nil }
+    return withUnsafePointer(to: long) {
+      $0.withMemoryRebound(to: sockaddr.self, capacity: 1) { text(of: $0) }
+    }
+  }
+
   /// Lends `body` room for an address of any family, for a system call to fill.
   static func withStorage<Result>(
     _ body: (UnsafeMutablePointer<sockaddr>, inout socklen_t) -> Result

@@ -9,11 +9,12 @@ import Posix
 struct WebContext {
   static let longestWaitSeconds = 120
 
+  /// OpenSSL's, which libwebsockets shows only in a callback while it starts.
+  static var tlsContext: OpaquePointer?
+
   private let host: OpaquePointer
 
-  init(certificate: Certificate?, handshakeSeconds: Int)
-    throws(Failure)
-  {
+  init(identity: TLSIdentity?, handshakeSeconds: Int) throws(Failure) {
     lws_set_log_level(0, nil)
     var handler = lws_protocols()
     handler.name = UnsafePointer(strdup("tutti"))
@@ -37,7 +38,7 @@ struct WebContext {
     info.keepalive_timeout = Int32(clamping: handshakeSeconds)
     // No pings of its own: it keeps their timers in one sorted list, which a crowd makes slow.
     info.retry_and_idle_policy = UnsafePointer(Self.keep([lws_retry_bo_t()]))
-    if let certificate {
+    if let certificate = identity?.files {
       info.options |= tutti_lws_option_tls
       info.ssl_cert_filepath = UnsafePointer(Self.keep(certificate.chain.terminated))
       info.ssl_private_key_filepath = UnsafePointer(Self.keep(certificate.key.terminated))
@@ -49,12 +50,19 @@ struct WebContext {
     guard let host = lws_create_vhost(context, &info) else {
       throw Failure("libwebsockets refused its settings")
     }
+    if let identity {
+      guard let context = Self.tlsContext else { throw Failure("libwebsockets started no TLS") }
+      identity.govern(context)
+    }
     self.host = host
   }
 
   /// Takes over `descriptor`, and closes it on failure.
-  func adopt(_ descriptor: Int32) -> Link? {
-    lws_adopt_socket_vhost(host, descriptor).map(Link.init)
+  func adopt(_ descriptor: Int32, isSecure: Bool) -> Link? {
+    let plain = LWS_ADOPT_SOCKET.rawValue | LWS_ADOPT_HTTP.rawValue
+    let kind = lws_adoption_type(plain | (isSecure ? LWS_ADOPT_ALLOW_SSL.rawValue : 0))
+    return lws_adopt_descriptor_vhost(host, kind, .init(sockfd: descriptor), nil, nil).map(
+      Link.init)
   }
 
   private static func keep<Element>(_ elements: [Element]) -> UnsafeMutablePointer<Element> {

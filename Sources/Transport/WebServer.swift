@@ -4,7 +4,7 @@ package import Crypto
 import Glibc
 package import Posix
 
-/// HTTP and WebSockets on one port. There is one in a process.
+/// HTTP and WebSockets on plain and secure ports. There is one in a process.
 @MainActor
 package final class WebServer {
   private final class Connection {
@@ -19,32 +19,27 @@ package final class WebServer {
     }
   }
 
-  /// Past its limit, an address gets this many more connections to be told so on, as does the server.
-  private static let refusalsAtOnce = 16
   fileprivate static var running: WebServer?
 
-  private let listener: TCPListener
+  private let listeners: [TCPListener]
   private let limits: Limits
-  private let capacity: Int
+  private let admission: Admission
   private let delegate: any WebServerDelegate
   private let context: WebContext
   private let pacer = WritePacer()
   private var connections: [OpaquePointer: Connection] = [:]
-  private var countsByPeer: [String: Int] = [:]
   private lazy var sweep = Timer { [unowned self] in checkDeadlines() }
 
-  /// `capacity` is how many connections it serves at once.
   package init(
-    listener: TCPListener, certificate: Certificate?, limits: Limits, capacity: Int,
-    delegate: any WebServerDelegate
+    plain: TCPListener?, secure: (listener: TCPListener, identity: TLSIdentity)?, limits: Limits,
+    admission: Admission, delegate: any WebServerDelegate
   ) throws(Failure) {
-    self.listener = listener
-    (self.limits, self.capacity) = (limits, capacity)
-    self.delegate = delegate
-    context = try WebContext(
-      certificate: certificate, handshakeSeconds: limits.handshakeSeconds)
+    listeners = [plain, secure?.listener].compactMap { $0 }
+    (self.limits, self.admission, self.delegate) = (limits, admission, delegate)
+    context = try WebContext(identity: secure?.identity, handshakeSeconds: limits.handshakeSeconds)
     Self.running = self
-    listener.start { [unowned self] in accept($0, from: $1) }
+    plain?.start { [unowned self] in accept($0, from: $1, isSecure: false) }
+    secure?.listener.start { [unowned self] in accept($0, from: $1, isSecure: true) }
     sweep.fire(after: .milliseconds(500), repeating: true)
   }
 
@@ -52,25 +47,21 @@ package final class WebServer {
 
   /// Accepts no more connections, and says goodbye on every socket.
   package func shutDown() {
-    listener.stop()
+    for listener in listeners { listener.stop() }
     for connection in connections.values { connection.socket?.close(.goingAway) }
   }
 
-  private func accept(_ descriptor: Int32, from peer: String) {
-    let excess = countsByPeer[peer, default: 0] - limits.connectionsPerAddress
-    let overflow = connections.count - capacity
-    let problem: RequestProblem? = excess >= 0 ? .tooManyConnections : overflow >= 0 ? .full : nil
-    if problem != nil { Traffic.refusedConnections += 1 }
-    guard max(excess, overflow) < Self.refusalsAtOnce else {
+  private func accept(_ descriptor: Int32, from peer: String, isSecure: Bool) {
+    guard let ticket = admission.admit(peer) else {
       close(descriptor)
       return
     }
-    guard let link = context.adopt(descriptor) else { return }
+    guard let link = context.adopt(descriptor, isSecure: isSecure) else {
+      return admission.release(ticket)
+    }
     let http = HTTPConnection(
-      link: link, peer: peer, limits: limits, problem: problem, delegate: delegate)
+      link: link, ticket: ticket, from: admission, limits: limits, delegate: delegate)
     connections[link.handle] = Connection(link: link, http: http)
-    countsByPeer[peer, default: 0] += 1
-    Traffic.connections = connections.count
   }
 
   private func checkDeadlines() {
@@ -137,22 +128,23 @@ package final class WebServer {
     connection.socket?.closed()
     connection.http.closed()
     connections[connection.link.handle] = nil
-    Traffic.connections = connections.count
-    Traffic.closedConnections += 1
-    let remaining = countsByPeer[connection.http.peer, default: 1] - 1
-    countsByPeer[connection.http.peer] = remaining > 0 ? remaining : nil
+    admission.release(connection.http.ticket)
   }
 }
 
 /// Where libwebsockets reports everything that happens.
 func dispatchCallback(
-  _ handle: OpaquePointer?, _ reason: lws_callback_reasons, _: UnsafeMutableRawPointer?,
+  _ handle: OpaquePointer?, _ reason: lws_callback_reasons, _ user: UnsafeMutableRawPointer?,
   _ input: UnsafeMutableRawPointer?, _ count: Int
 ) -> Int32 {
   // libwebsockets calls back only on the loop's thread, so the pointers never leave it.
-  nonisolated(unsafe) let (handle, input) = (handle, input)
+  nonisolated(unsafe) let (handle, user, input) = (handle, user, input)
   let staysOpen = MainActor.assumeIsolated {
-    handle.flatMap { WebServer.running?.handle(reason, on: $0, input: input, count: count) }
+    if reason == LWS_CALLBACK_OPENSSL_LOAD_EXTRA_SERVER_VERIFY_CERTS {
+      WebContext.tlsContext = OpaquePointer(user)
+      return true
+    }
+    return handle.flatMap { WebServer.running?.handle(reason, on: $0, input: input, count: count) }
       ?? true
   }
   return staysOpen ? 0 : -1

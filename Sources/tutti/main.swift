@@ -5,8 +5,6 @@ import Remote
 import Server
 import Store
 
-let version = "0.1.0"
-
 func exit(_ status: Int32, because failure: Failure) -> Never {
   Process.print(
     "tutti: \(failure.reason)\(failure.reason.hasSuffix("?") ? "" : ".")", toStandardError: true)
@@ -22,8 +20,8 @@ do {
 
 do throws(Failure) {
   switch command {
-  case .help: Process.print(Command.helpText)
-  case .version: Process.print("tutti \(version)")
+  case .print(let text): Process.print(text)
+  case .doctor(let configuration): Process.exit(try Doctor.examine(configuration) ? 0 : 1)
   case .serve(let configuration): try Application.serve(configuration)
   case .backup(let file, let dataFolder):
     try Backup.write(from: DataFolder.path(given: dataFolder), to: file)

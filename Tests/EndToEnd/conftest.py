@@ -9,7 +9,12 @@ from rig.workspace import Workspace
 # The files whose tests can run several at a time. The others judge sound, a browser or timing.
 SIDE_BY_SIDE = {
     "command_line",
+    "doctor",
     "faults",
+    "forwarding",
+    "package",
+    "settings",
+    "tls",
     "feeds",
     "limits",
     "monitoring",

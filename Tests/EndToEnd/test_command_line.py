@@ -6,13 +6,9 @@ import subprocess
 import pytest
 
 from rig.client import Client
-from rig.server import BINARY, Room, Server, make_certificate
+from rig.command import run
+from rig.server import Room, Server, make_certificate
 from rig.workspace import wait_for
-
-
-def run(*arguments):
-    command = [BINARY, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=20, check=False)
 
 
 @pytest.fixture
@@ -65,16 +61,6 @@ def test_a_wrong_certificate_is_named(assert_refused, workspace):
     assert_refused(["--tls-cert", chain, "--tls-key", other_key], "does not belong")
     assert_refused(["--tls-cert", key, "--tls-key", key], "not a usable PEM certificate")
     assert_refused(["--tls-cert", chain, "--tls-key", chain], "not a PEM private key")
-
-
-def test_https_and_wss(workspace, music):
-    chain, key = make_certificate(workspace.folder())
-    server = Server(workspace, music, "--tls-cert", chain, "--tls-key", key, certificate=chain)
-    room = Room(server)
-    room.send("play")
-    assert "https://127.0.0.1" in server.output()
-    client = Client(room, {"codecs": ["pcm"]})
-    assert client.until("audio", lambda message: message["position"] > 5)
 
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])

@@ -11,35 +11,14 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from test_command_line import make_certificate
 
 from rig.client import Client
 from rig.link import Link
-from rig.server import BINARY, Room, Server
+from rig.command import ENVIRONMENT, complaint, output, run
+from rig.server import BINARY, Room, Server, make_certificate
 from rig.workspace import Workspace, wait_for
 
-ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("TUTTI_")}
 MOCK_KEY = "mock-secret"
-
-
-def run(*arguments, **variables):
-    command = [BINARY, *map(str, arguments)]
-    return subprocess.run(
-        command, env=ENVIRONMENT | variables, capture_output=True, text=True, timeout=20
-    )
-
-
-def output(*arguments, **variables):
-    result = run(*arguments, **variables)
-    assert (result.returncode, result.stderr) == (0, "")
-    return result.stdout
-
-
-def complaint(*arguments, status=1, **variables):
-    result = run(*arguments, **variables)
-    assert (result.returncode, result.stdout) == (status, "")
-    assert len(result.stderr.splitlines()) == 1
-    return result.stderr
 
 
 class Watcher:
@@ -318,6 +297,8 @@ def test_rooms_reads_every_page(mock):
     rooms = [{"id": str(number), "djKey": "key"} for number in range(501)]
 
     def script(peer):
+        if "/links" in peer.path:
+            return peer.answer(404, {})
         offset = int(peer.path.rpartition("offset=")[2])
         peer.answer(200, {"total": len(rooms), "rooms": rooms[offset : offset + 500]})
 

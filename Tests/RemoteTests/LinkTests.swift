@@ -1,4 +1,5 @@
 import Testing
+import Transport
 
 @testable import Remote
 

@@ -1,4 +1,5 @@
 import Testing
+import Transport
 import Wire
 
 @testable import Remote

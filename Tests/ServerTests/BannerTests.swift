@@ -12,7 +12,8 @@ import Transport
 
   func lines(bound: String, interfaces: [InterfaceAddress]) -> [Substring] {
     let addresses = ServerAddresses(
-      isSecure: false, port: 80, hostName: nil, boundAddress: bound, interfaces: interfaces)
+      plainPort: 80, securePort: nil, hostName: nil, boundAddress: bound, interfaces: interfaces,
+      publicURL: nil)
     return Banner(addresses: addresses, hasColours: false)
       .text(
         room: RoomID("r"), listenKey: "l", djKey: "d", adminToken: "a#b",
@@ -22,7 +23,10 @@ import Transport
 
   @Test func anInvitationMadeOnLocalhostHoldsAnAddressThatGuestsCanReach() {
     let addresses = ServerAddresses(
-      isSecure: false, port: 8440, hostName: nil, boundAddress: "::", interfaces: interfaces)
+      plainPort: 8440, securePort: 8441, hostName: nil, boundAddress: "::", interfaces: interfaces,
+      publicURL: nil)
+    #expect(addresses.shareable("https://[::1]:8441/") == "http://192.168.1.7:8440/")
+    #expect(addresses.shareable("https://den.local:8441/") == "http://den.local:8440/")
     #expect(addresses.shareable("http://localhost:8440/") == "http://192.168.1.7:8440/")
     #expect(addresses.shareable("https://example.org/music/") == "https://example.org/music/")
   }

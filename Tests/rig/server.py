@@ -14,15 +14,22 @@ from pathlib import Path
 
 from rig.workspace import wait_for
 
-BINARY = Path(os.environ.get("TUTTI_BINARY", Path(__file__).parents[2] / ".build/release/tutti"))
+ROOT = Path(__file__).parents[2]
+# Taken out, as the server would warn of it.
+BINARY = Path(os.environ.pop("TUTTI_BINARY", ROOT / ".build/release/tutti"))
 
 
-def make_certificate(folder):
+def make_certificate(folder, key_type="ec -pkeyopt ec_paramgen_curve:P-256", days=30):
     chain, key = folder / "chain.pem", folder / "key.pem"
-    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=test"
-    command += f" -addext subjectAltName=IP:127.0.0.1 -out {chain} -keyout {key}"
+    command = f"openssl req -x509 -newkey {key_type} -nodes -subj /CN=test -days {days}"
+    command += f" -addext subjectAltName=IP:127.0.0.1,DNS:lan.test -out {chain} -keyout {key}"
     subprocess.run(command.split(), check=True, capture_output=True)
     return chain, key
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
 
 
 def cpu_seconds(process):
@@ -77,6 +84,9 @@ class Server:
 
     def output(self):
         return self.log.read_text()
+
+    def secure_port(self):
+        return int(re.search(r"https://127.0.0.1:(\d+)", self.output())[1])
 
     def snapcast_port(self):
         return int(

@@ -13,6 +13,7 @@ import { reactions } from "./reactions.js";
 import { shortcuts } from "./shortcuts.js";
 import { status } from "./status.js";
 import { tuning } from "./tuning.js";
+import { upgrade } from "./upgrade.js";
 import { uploads } from "./uploads.js";
 import { views } from "./views.js";
 import { volume } from "./volume.js";
@@ -36,5 +37,6 @@ export function showPage(client) {
   mediaSession(client);
   shortcuts(client);
   status(client);
+  upgrade(client);
   client.dispatchEvent(new Event("change"));
 }

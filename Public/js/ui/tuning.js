@@ -1,7 +1,7 @@
 import { hasMicrophone } from "../audio/microphone.js";
 import { calibrate } from "../calibration.js";
 import { deviceIn, listDevices } from "./device.js";
-import { element, setText } from "./dom.js";
+import { element, setAttribute, setText } from "./dom.js";
 import { tapAlong } from "./tap-along.js";
 
 /** @import { TuttiClient } from "../client.js" */
@@ -26,6 +26,7 @@ export function tuning(client, chosen) {
     client.send({ type: "signal", sound: client.signal?.sound === "clicks" ? "off" : "clicks" });
   measure.disabled = !hasMicrophone();
   element("no-microphone", HTMLElement).hidden = hasMicrophone();
+  client.addEventListener("change", () => offerSecurePort(client.welcome?.securePort ?? null));
   measure.onclick = async () => {
     const target = chosen();
     const reference = deviceIn(referenceMenu, client);
@@ -60,4 +61,12 @@ export function tuning(client, chosen) {
     );
   };
   client.addEventListener("change", show);
+}
+
+/** @param {number | null} port */
+function offerSecurePort(port) {
+  element("secure-hint", HTMLElement).hidden = port === null;
+  if (port === null) return;
+  const address = `https://${location.hostname}:${port}${location.pathname}${location.hash}`;
+  setAttribute(element("secure-link", HTMLElement), "href", address);
 }

@@ -196,6 +196,8 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @property {string} token
  * @property {Codec | null} codec
  * @property {string} clock
+ * @property {string} page Changes whenever any of the page's files does.
+ * @property {number | null} securePort Where https is served beside plain http.
  */
 
 /**

@@ -14,7 +14,7 @@ package struct PlaylistFile: Sendable {
 
   package init(_ bytes: [UInt8], entryLimit: Int) throws(Refusal) {
     var (numbered, isPLS) = ([(number: Int, entry: Entry)](), false)
-    try Self.eachLine(of: Self.narrowed(bytes)) { line throws(Refusal) in
+    try Self.eachLine(of: bytes.narrowedFromUTF16) { line throws(Refusal) in
       if let title = line.bytes.value(after: "#playlist:")
         ?? line.bytes.value(after: "x-gnome-title=")
       {
@@ -37,21 +37,6 @@ package struct PlaylistFile: Sendable {
     }
     if isPLS { entries = numbered.sorted { $0.number < $1.number }.map(\.entry) }
     guard !entries.isEmpty else { throw Refusal(.invalidPlaylist, "The playlist has no entries.") }
-  }
-
-  /// UTF-16, with or without its mark, becomes UTF-8.
-  private static func narrowed(_ bytes: [UInt8]) -> [UInt8] {
-    let head = bytes.prefix(200).enumerated()
-    let zeros = [0, 1].map { side in head.count { $0.offset % 2 == side && $0.element == 0 } }
-    let isBig = bytes.starts(with: [0xFE, 0xFF]) || zeros[0] > 4 * zeros[1] + 2
-    let isLittle = bytes.starts(with: [0xFF, 0xFE]) || zeros[1] > 4 * zeros[0] + 2
-    guard isBig || isLittle else { return bytes }
-    let high =
-      bytes.starts(with: [0xFE, 0xFF]) || (isBig && !bytes.starts(with: [0xFF, 0xFE])) ? 0 : 1
-    let units = stride(from: 0, to: bytes.count - 1, by: 2).map {
-      UInt16(bytes[$0 + high]) << 8 | UInt16(bytes[$0 + 1 - high])
-    }
-    return Array(String(decoding: units, as: UTF16.self).utf8)
   }
 
   /// Those that are not blank, trimmed.

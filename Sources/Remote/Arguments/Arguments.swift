@@ -10,9 +10,11 @@ struct Arguments {
   /// Answers even for a command line with a mistake in it.
   static func askForJSON(_ arguments: [Path]) -> Bool {
     arguments.map(\.text).prefix { $0 != "--" }.contains("--json")
+      || Process.variable("TUTTI_JSON").flatMap { Bool(setting: $0.text) } == true
   }
 
   init(_ arguments: [Path], switches known: [String], valued: [String]) throws(Problem) {
+    for flag in valued { values[flag] = Process.variable(flag.variableName) }
     var rest = arguments[...]
     while let argument = rest.popFirst() {
       if argument.text == "--" {
@@ -23,17 +25,14 @@ struct Arguments {
         words.append(argument.text)
         continue
       }
-      let (head, attached) = argument.bytes[...].cut(at: "=")
-      let name = String(decoding: head, as: UTF8.self)
+      let name = argument.flagName
       if known.contains(name) {
-        guard attached == nil else { throw .usage("\(name) takes no value.") }
+        guard argument.text == name else { throw .usage("\(name) takes no value.") }
         switches.insert(name)
       } else if valued.contains(name) {
-        let value =
-          attached.map { Path(bytes: Array($0)) }
-          ?? rest.popFirst().flatMap { $0.text.hasPrefix("--") ? nil : $0 }
-        guard let value, !value.bytes.isEmpty else { throw .usage("\(name) needs a value.") }
-        values[name] = value
+        do { values[name] = try rest.takeValue(of: argument) } catch {
+          throw .usage(error.reason + ".")
+        }
       } else {
         let flags = (known + valued).joined(separator: ", ")
         throw .usage("There is an unknown flag. This command takes: \(flags).")

@@ -1,4 +1,5 @@
 import Posix
+import Transport
 
 /// What the arguments of `tutti remote` ask for.
 struct RemoteRequest {

@@ -1,3 +1,5 @@
+import Transport
+
 /// An invitation such as `https://host/music/r/ROOM#KEY`.
 struct RoomLink: Equatable {
   let server: ServerAddress

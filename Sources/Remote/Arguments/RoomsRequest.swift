@@ -1,6 +1,7 @@
 import Core
 import Posix
 import Store
+import Transport
 
 /// What the arguments of `tutti rooms` ask for.
 struct RoomsRequest {
@@ -24,18 +25,12 @@ struct RoomsRequest {
   /// Unlike the server, this makes neither the data folder nor a token.
   func adminToken() throws(Problem) -> String {
     do throws(Failure) {
-      if let value = Process.variable("TUTTI_ADMIN_TOKEN") {
-        return try Failure.explaining("Cannot use TUTTI_ADMIN_TOKEN") { () throws(Failure) in
-          try AdminToken.parse(value.bytes)
-        }
-      }
-      let file = try DataFolder.path(given: dataFolder) / "admin-token"
-      let attempt = "TUTTI_ADMIN_TOKEN is not set, and \(file.text.quoted) cannot be used"
-      return try Failure.explaining(attempt) { () throws(Failure) in
-        try AdminToken.parse(File(file).contents(limit: 4096))
-      }
+      return try DataFolder(unopened: DataFolder.path(given: dataFolder)).adminToken(
+        makingOne: false)
     } catch {
-      throw Problem(code: "no_admin_token", message: error.reason + ".")
+      throw Problem(
+        code: "no_admin_token",
+        message: "Give the server's --data, or set TUTTI_ADMIN_TOKEN: \(error.reason).")
     }
   }
 }

@@ -1,3 +1,5 @@
+import Transport
+
 /// Where `seek` goes, in seconds.
 enum SeekTarget: Equatable {
   case position(Double)

@@ -70,10 +70,12 @@ struct InvitationRoutes {
   }
 
   private func base(of call: Call) throws(Refusal) -> String {
+    let (request, scheme) = (
+      call.exchange.request, call.exchange.request.isSecure ? "https" : "http"
+    )
     let given =
-      call.text("base")
-      ?? call.exchange.request.headers[.host].map { "\(addresses.scheme)://\($0)" }
-    guard let given else { return addresses.origins[0] + "/" }
+      call.text("base") ?? request.headers[.host].map { "\(scheme)://\($0)\(request.prefix)" }
+    guard let given else { return addresses.base }
     guard ["http://", "https://"].contains(where: given.hasPrefix),
       given.utf8.count <= Self.longestBase,
       given.utf8.allSatisfy({ (33...126).contains($0) && $0 != 35 && $0 != 63 })

@@ -1,4 +1,6 @@
-/// Which pages may open a socket.
+import Transport
+
+/// Which pages may open a socket, call routes and load the client's modules.
 struct OriginPolicy {
   private let allowed: Set<String>
 
@@ -11,6 +13,28 @@ struct OriginPolicy {
     guard let origin = origin.map(Self.normalised) else { return true }
     let own = host.map { host in ["http", "https"].map { Self.normalised("\($0)://\(host)") } }
     return allowed.contains(origin) || own?.contains(origin) == true
+  }
+
+  /// What a browser needs to see before it gives a response to a page from `origin`.
+  func sharingHeaders(origin: String?) -> [(name: String, value: String)] {
+    guard !allowed.isEmpty else { return [] }
+    guard let origin = origin.map(Self.normalised), allowed.contains(origin) else {
+      return [("Vary", "Origin")]
+    }
+    return [("Access-Control-Allow-Origin", origin), ("Vary", "Origin")]
+  }
+
+  /// The answer to a browser that asks before it calls, or nil if `request` is not that.
+  func preflight(_ request: HTTPRequest) -> HTTPResponse? {
+    guard request.method == "OPTIONS", let origin = request.headers[.origin],
+      allowed.contains(Self.normalised(origin))
+    else { return nil }
+    let headers = [
+      ("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE"),
+      ("Access-Control-Allow-Headers", "Authorization, Content-Type"),
+      ("Access-Control-Max-Age", "600"),
+    ]
+    return HTTPResponse(status: 204, headers: headers, body: [])
   }
 
   private static func normalised(_ origin: String) -> String {

@@ -32,6 +32,10 @@ final class Router: WebServerDelegate {
     (self.directory, self.page, self.origins) = (directory, page, origins)
   }
 
+  func commonHeaders(for request: HTTPRequest) -> [(name: String, value: String)] {
+    origins.sharingHeaders(origin: request.headers[.origin])
+  }
+
   func plan(for exchange: Exchange, bodyLength: Int) -> BodyPlan {
     do throws(Refusal) {
       switch try route(for: exchange, isAnswering: false) {
@@ -104,7 +108,7 @@ final class Router: WebServerDelegate {
       directory.services.log.write(
         .warning, "server_full",
         "Connections are being refused, as the server may open only \(Process.openFileLimit) "
-          + "files. Raise the hard limit: ulimit -Hn, or LimitNOFILE in a systemd unit.")
+          + "files. " + Descriptors.advice)
     }
     return Refusal(.serverFull, "The server is full.", wait: .seconds(5))
   }
@@ -133,6 +137,7 @@ final class Router: WebServerDelegate {
   }
 
   private func response(outsideRoutes request: HTTPRequest) -> HTTPResponse {
+    if let permission = origins.preflight(request) { return permission }
     let parts = request.parts
     let isRoomPage = parts.count == 3 && parts[1] == "r"
     let file =

@@ -13,6 +13,11 @@ struct StaticFiles {
     "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml", "png": "image/png",
     "json": "application/json", "webmanifest": "application/manifest+json",
   ]
+  /// In a page, this stands for `version`.
+  private static let versionMark = "PAGE_VERSION"
+
+  /// Changes whenever any file does.
+  let version: String
   private var files: [String: (type: String, tag: String, body: [UInt8], gzipped: [UInt8]?)] = [:]
 
   /// With no folder, looks beside the program and above it, as in an install or a checkout.
@@ -23,8 +28,14 @@ struct StaticFiles {
     guard let root = candidates.first(where: { (try? File($0 / "room.html")) != nil }) else {
       throw Failure("cannot find the page: give the Public folder's path with --public")
     }
-    try Failure.explaining("cannot read the page in \(root.text.quoted)") { () throws(Failure) in
-      try load(Path(""), in: root, depth: 0)
+    let found = try Failure.explaining("cannot read the page in \(root.text.quoted)") {
+      () throws(Failure) in
+      try Self.read(Path(""), in: root, depth: 0).sorted { $0.name < $1.name }
+    }
+    version = Digest(of: found.map { $0.name + Digest(of: $0.body).shortText }.joined()).shortText
+    for (name, type, source) in found {
+      let body = type.hasPrefix("text/html") ? stamped(source) : source
+      files[name] = (type, "\"\(Digest(of: body).shortText)\"", body, gzipped(body))
     }
   }
 
@@ -32,7 +43,9 @@ struct StaticFiles {
 
   func response(for name: String, to request: HTTPRequest) -> HTTPResponse? {
     guard let file = files[name] else { return nil }
-    let isCurrent = request.headers[.ifNoneMatch]?.hasSuffix(file.tag) == true
+    let isCurrent =
+      request.headers[.ifNoneMatch]?.split(separator: ",").contains { $0.hasSuffix(file.tag) }
+      == true
     let packed = request.acceptsGzip ? file.gzipped : nil
     var headers = [
       // Weak, as it is the same for both encodings.
@@ -62,15 +75,26 @@ struct StaticFiles {
     ].joined(separator: "; ")
   }
 
-  private mutating func load(_ folder: Path, in root: Path, depth: Int) throws(Failure) {
+  private func stamped(_ page: [UInt8]) -> [UInt8] {
+    let mark = Self.versionMark.utf8
+    guard let start = page.indices.first(where: { page[$0...].starts(with: mark) }) else {
+      return page
+    }
+    return Array(page[..<start] + version.utf8 + page[(start + mark.count)...])
+  }
+
+  private static func read(_ folder: Path, in root: Path, depth: Int) throws(Failure)
+    -> [(name: String, type: String, body: [UInt8])]
+  {
+    var found: [(name: String, type: String, body: [UInt8])] = []
     for name in try Folder.visibleNames(in: root / folder) {
       let relative = folder / name
       if try FileStatus(of: root / relative).isFolder {
-        if depth < Self.deepestFolder { try load(relative, in: root, depth: depth + 1) }
-      } else if let type = Self.types[name.stemAndExtension.extension] {
-        let body = try File(root / relative).contents(limit: Self.largestFile)
-        files[relative.text] = (type, "\"\(Digest(of: body).shortText)\"", body, gzipped(body))
+        if depth < deepestFolder { found += try read(relative, in: root, depth: depth + 1) }
+      } else if let type = types[name.stemAndExtension.extension] {
+        found.append((relative.text, type, try File(root / relative).contents(limit: largestFile)))
       }
     }
+    return found
   }
 }

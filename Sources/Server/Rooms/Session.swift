@@ -52,7 +52,7 @@ final class Session: Attendee {
     welcome =
       ServerMessage.welcome(
         roomID: roomID.text, roomName: room.model.name, member: member, token: token,
-        codec: hello.codec, clock: directory.clockName
+        codec: hello.codec, clock: directory.clockName, site: directory.services.site
       ).json.bytes
     pulsePlace = directory.pulse.add(self)
     room.join(self, as: member)

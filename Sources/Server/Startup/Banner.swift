@@ -1,4 +1,5 @@
 import Core
+import Transport
 import Wire
 
 /// What the terminal shows at start-up: the ways into the first room, and what to try if they fail.
@@ -13,7 +14,7 @@ struct Banner {
   )
     -> String
   {
-    let base = addresses.origins[0] + "/"
+    let base = addresses.base
     func link(_ key: String) -> String { ServerAddresses.link(under: base, room: room, key: key) }
     let picture = QRCode(link(listenKey))?.lines.map {
       hasColours ? "  \u{1B}[97;40m\($0)\u{1B}[0m" : "  \($0)"
@@ -28,16 +29,26 @@ struct Banner {
       "Guests can also scan this, or for \(Int(code.lasts.seconds / 60)) minutes open \(base) and enter \(code.text).",
       "",
     ]
-    return (links + hints + others + (picture ?? []) + ["", "Press Ctrl-C to stop.", ""]).joined(
-      separator: "\n")
+    return
+      (links + hints + secureHint + others + (picture ?? []) + ["", "Press Ctrl-C to stop.", ""])
+      .joined(
+        separator: "\n")
   }
 
   /// For output that is kept in a log.
   var textWithoutKeys: String {
-    "Tutti is serving at \(addresses.origins[0])/. Run \"tutti rooms\" for the links."
+    let places = [addresses.origins[0], addresses.secondOrigin, addresses.publicURL?.url]
+    let list = places.compactMap { $0.map { $0 + "/" } }.joined(separator: " and ")
+    return "Tutti is serving at \(list). Run \"tutti rooms\" for the links."
+  }
+
+  private var secureHint: [String] {
+    addresses.secondOrigin.map { ["To use a phone's microphone, swap a link's start for \($0)"] }
+      ?? []
   }
 
   private var hints: [String] {
+    guard addresses.publicURL == nil else { return ["Listening at \(addresses.origins[0])"] }
     let others = addresses.origins.dropFirst()
     let also = others.isEmpty ? [] : ["Also at: " + others.joined(separator: "  ")]
     if addresses.isLoopbackOnly {

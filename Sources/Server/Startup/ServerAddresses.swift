@@ -2,7 +2,7 @@ import Core
 import Transport
 
 /// Where other devices can reach this server.
-struct ServerAddresses {
+struct ServerAddresses: Sendable {
   /// Containers, virtual machines and VPNs: a guest's phone is seldom on these.
   private static let virtualPrefixes = [
     "docker", "br-", "veth", "virbr", "vmnet", "vboxnet", "lxc", "lxd", "cni", "podman", "tun",
@@ -10,31 +10,47 @@ struct ServerAddresses {
     "wg", "tailscale", "zt",
   ]
 
-  let isSecure: Bool
-  let port: Int
+  /// One of these two at least.
+  let plainPort: Int?
+  let securePort: Int?
   /// As given with `--host`.
   let hostName: String?
   let boundAddress: String
-  let interfaces: [InterfaceAddress]
+  var interfaces: [InterfaceAddress]
+  let publicURL: ServerAddress?
 
-  var scheme: String { isSecure ? "https" : "http" }
+  /// The one for guests.
+  var port: Int { plainPort ?? securePort ?? 0 }
+  /// For https beside plain http.
+  var secondPort: Int? { plainPort == nil ? nil : securePort }
   /// The likeliest to work first, and never empty.
   var origins: [String] { hosts.map(origin) }
+  var secondOrigin: String? {
+    secondPort.map { ServerAddress.origin(isSecure: true, host: hosts[0]) + ":\($0)" }
+  }
+  /// What links start with when nothing says otherwise. Like every base, it ends in a slash.
+  var base: String { (publicURL?.url ?? origins[0]) + "/" }
   var isLoopbackOnly: Bool { Self.isLoopback(boundAddress) }
   var isOffline: Bool { hosts == ["localhost"] }
 
-  /// `base` ends in a slash.
   static func link(under base: String, room: RoomID, key: String) -> String {
-    "\(base)r/\(room.text)#\(escaped(key))"
+    "\(base)r/\(room.text)#\(key.percentEscaped)"
   }
 
-  /// A host at the server's own keyboard has it open as localhost, which is no use to a guest.
+  /// What to give a guest, for someone who has the server open at `base`. That may be localhost,
+  /// which is no use to others, or the second port, which greets them with a warning.
   func shareable(_ base: String) -> String {
-    let isLocal = ["localhost", "127.0.0.1", "::1"].contains { base == origin($0) + "/" }
-    return isLocal && !isLoopbackOnly ? origins[0] + "/" : base
+    guard publicURL == nil else { return self.base }
+    guard let given = ServerAddress(base), given.path.isEmpty,
+      Int(given.port) == (given.isSecure ? securePort : plainPort)
+    else { return base }
+    if given.host == "localhost" || Self.isLoopback(given.host), !isLoopbackOnly {
+      return self.base
+    }
+    return Int(given.port) == secondPort ? origin(given.host) + "/" : base
   }
 
-  private var hosts: [String] {
+  var hosts: [String] {
     guard boundAddress == "::" || boundAddress == "0.0.0.0" else {
       return [hostName ?? boundAddress]
     }
@@ -62,14 +78,6 @@ struct ServerAddresses {
   }
 
   private func origin(_ host: String) -> String {
-    "\(scheme)://\(host.contains(":") ? "[\(host)]" : host):\(port)"
-  }
-
-  private static func escaped(_ key: String) -> String {
-    key.utf8.map { byte in
-      let character = Character(Unicode.Scalar(byte))
-      let isPlain = character.isLetter || character.isNumber || "-_".contains(character)
-      return isPlain ? String(character) : "%" + String(byte, radix: 16, uppercase: true)
-    }.joined()
+    ServerAddress.origin(isSecure: plainPort == nil, host: host) + ":\(port)"
   }
 }

@@ -1,23 +1,29 @@
 /// Where a server's root is: `http(s)://host[:port][/sub/path]`.
-struct ServerAddress: Equatable {
+package struct ServerAddress: Equatable, Sendable {
+  package static let usualPort = 8440
   /// libwebsockets has 2 KiB for a request's first line.
   private static let longestPath = 1500
 
-  let isSecure: Bool
+  package let isSecure: Bool
   /// Without an IPv6 address's brackets.
-  let host: String
-  let port: UInt16
+  package let host: String
+  package let port: UInt16
   /// Escaped. It is empty, or has a slash at its start and none at its end.
-  var path: String
+  package var path: String
 
-  var url: String {
-    let scheme = isSecure ? "https" : "http"
-    let name = host.contains(":") ? "[\(host)]" : host
-    return "\(scheme)://\(name)\(port == (isSecure ? 443 : 80) ? "" : ":\(port)")\(path)"
+  package var url: String { origin + path }
+
+  package var origin: String {
+    Self.origin(isSecure: isSecure, host: host) + (port == (isSecure ? 443 : 80) ? "" : ":\(port)")
+  }
+
+  /// Without a port.
+  package static func origin(isSecure: Bool, host: String) -> String {
+    (isSecure ? "https://" : "http://") + (host.contains(":") ? "[\(host)]" : host)
   }
 
   /// Ignores a query and a fragment. Nil for another scheme, and for a user name.
-  init?(_ text: String) {
+  package init?(_ text: String) {
     let (scheme, rest) = Array(text.utf8)[...].cut(at: "#").head.cut(at: "?").head.cut(at: ":")
     let schemeName = String(decoding: scheme, as: UTF8.self).lowercased()
     guard ["http", "https"].contains(schemeName), let rest, rest.starts(with: "//".utf8) else {

@@ -1,11 +1,11 @@
 extension String {
   /// Safe as any one part of a URL.
-  var percentEscaped: String { utf8.percentEscaped(sparing: "-_") }
+  package var percentEscaped: String { utf8.percentEscaped(sparing: "-_") }
 }
 
 extension Sequence<UInt8> {
   /// Escapes all but ASCII letters, digits and `punctuation`.
-  func percentEscaped(sparing punctuation: String) -> String {
+  package func percentEscaped(sparing punctuation: String) -> String {
     map { byte in
       byte.isAlphanumeric || punctuation.utf8.contains(byte)
         ? String(Unicode.Scalar(byte))
@@ -16,7 +16,7 @@ extension Sequence<UInt8> {
 
 extension ArraySlice<UInt8> {
   /// A percent sign without two hexadecimal digits stands for itself, as it does on the page.
-  var percentDecoded: [UInt8] {
+  package var percentDecoded: [UInt8] {
     var (rest, decoded) = (self, [UInt8]())
     while let byte = rest.popFirst() {
       let digits = rest.prefix(2).compactMap { Character(Unicode.Scalar($0)).hexDigitValue }
@@ -31,16 +31,16 @@ extension ArraySlice<UInt8> {
   }
 
   /// What lies before the first `mark`, and what lies after it if there is one.
-  func cut(at mark: Unicode.Scalar) -> (head: Self, tail: Self?) {
+  package func cut(at mark: Unicode.Scalar) -> (head: Self, tail: Self?) {
     guard let index = firstIndex(of: UInt8(ascii: mark)) else { return (self, nil) }
     return (self[..<index], self[(index + 1)...])
   }
 }
 
 extension UInt8 {
-  var isDigit: Bool { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(self) }
+  package var isDigit: Bool { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(self) }
 
-  var isAlphanumeric: Bool {
+  package var isAlphanumeric: Bool {
     isDigit || (UInt8(ascii: "a")...UInt8(ascii: "z")).contains(self | 0x20)
   }
 }

@@ -1,0 +1,53 @@
+import { element } from "./dom.js";
+
+/** @import { TuttiClient } from "../client.js" */
+
+/** A reload that brought the same old page is not repeated sooner than this. */
+const RETRY_MS = 60_000;
+const LAST_RELOAD = "tutti-reload";
+
+/**
+ * Brings in the new page after the server's upgrade: at once if the old one cannot go on or nothing
+ * would be lost, and otherwise when the user says so.
+ * @param {TuttiClient} client
+ */
+export function upgrade(client) {
+  const version = element("page-version", HTMLMetaElement).content;
+  const banner = element("upgraded", HTMLElement);
+  let playsWithoutTap = false;
+  let hasTried = false;
+
+  element("reload", HTMLButtonElement).onclick = () => location.reload();
+  client.addEventListener("change", () => {
+    const hasSound = client.isListening && !client.needsTap;
+    playsWithoutTap ||= hasSound && navigator.userActivation?.hasBeenActive === false;
+    const isRefused = client.connection.refusal?.code === "unsupported_protocol";
+    const isOld = client.welcome !== null && client.welcome.page !== version;
+    banner.hidden = !isOld;
+    if (hasTried || !(isRefused || isOld)) return;
+    if (!isRefused && ((hasSound && !playsWithoutTap) || isInUse())) return;
+    hasTried = true;
+    if (claimReload(version)) location.reload();
+  });
+}
+
+/** Something is typed, open or on its way. */
+function isInUse() {
+  return (
+    document.querySelector("dialog[open], #upload-list progress, [type=text]:focus") !== null ||
+    element("chat-text", HTMLInputElement).value !== ""
+  );
+}
+
+/** @param {string} version The page that is being left. */
+function claimReload(version) {
+  try {
+    const [left, time] = sessionStorage.getItem(LAST_RELOAD)?.split(" ") ?? [];
+    if (left === version && Date.now() - Number(time) < RETRY_MS) return false;
+    sessionStorage.setItem(LAST_RELOAD, `${version} ${Date.now()}`);
+    return true;
+  } catch {
+    // With nowhere to keep count, it could reload for ever.
+    return false;
+  }
+}

@@ -1,0 +1,28 @@
+import COpenSSL
+import Posix
+
+/// What a TLS server presents. Each handshake asks anew, so a change leaves connections alone.
+package final class TLSIdentity: Sendable {
+  private let current: Lock<Credentials>
+
+  package init(_ credentials: Credentials) {
+    current = Lock(credentials)
+  }
+
+  package var files: Certificate { current.withLock { $0.files } }
+
+  package func replace(with credentials: Credentials) { current.withLock { $0 = credentials } }
+
+  /// `context` is an `SSL_CTX` that lasts as long as the process.
+  package func govern(_ context: OpaquePointer) {
+    tutti_require_tls_1_2(context)
+    SSL_CTX_set_cert_cb(
+      context,
+      { connection, argument in
+        guard let argument else { return 0 }
+        return Unmanaged<TLSIdentity>.fromOpaque(argument).takeUnretainedValue().current.withLock {
+          tutti_present_certificate(connection, $0.context)
+        }
+      }, Unmanaged.passRetained(self).toOpaque())
+  }
+}

@@ -1,0 +1,109 @@
+import Posix
+
+/// What `--help`, the manual page and the completions say.
+enum Help {
+  typealias Row = (term: String, meaning: String)
+  typealias Option = (name: String, value: Flag.Value, help: String)
+
+  struct Entry {
+    let name: String
+    let usage: String
+    let summary: String
+    /// What its arguments other than flags are.
+    var operands = Flag.Value.none
+    var options: [Option] = []
+  }
+
+  static let version = "0.1.0"
+  static let purpose = "plays music to many browsers at the same instant"
+  static let variables = """
+    Every flag is also a variable: TUTTI_TLS_CERT for --tls-cert. A flag wins over its variable.
+    A switch takes true or false. --trusted-proxy and --allow-origin may be repeated, and their
+    variables take lists with commas.
+    """
+
+  private static let actions: [Row] = [
+    ("status | queue", "What is playing, or the whole queue"),
+    ("play | pause", "Resume or pause"),
+    ("next | previous", "Step through the queue"),
+    ("seek TIME", "Go to 83 or 1:23, or move by +15 or -1:00"),
+    ("add [--next] QUERY...", "Queue the best match, at the end or next"),
+    ("volume [0-100]", "Show or set the room's volume"),
+    ("say TEXT...", "Write in the room's chat"),
+    ("watch", "Print changes and chat until Ctrl-C"),
+  ]
+  private static let file: Option = (
+    Environment.fileFlag, .file, "Read TUTTI_* variables from a file"
+  )
+  private static let json: Option = ("--json", .none, "Print JSON")
+  private static let authority: Option = ("--ca-file", .file, "Trust a private certificate")
+  private static let server: Option = (
+    "--server", .other("URL"), "The server (default: this machine's)"
+  )
+
+  static var commands: [Entry] {
+    let (serving, data) = (Flags.all.map(option) + [file], option(Flags.data))
+    let verbs = actions.flatMap {
+      $0.term.split(separator: " ").filter { $0.allSatisfy(\.isLowercase) }
+    }
+    return [
+      Entry(
+        name: "serve", usage: "[FOLDER...] [OPTION...]",
+        summary: "Play the music in each FOLDER, or demo tunes, and print links", operands: .folder,
+        options: serving),
+      Entry(
+        name: "doctor", usage: "[FOLDER...] [OPTION...]",
+        summary: "Check what serve would need, and say how to fix it", operands: .folder,
+        options: serving),
+      Entry(
+        name: "backup", usage: "FILE [--data DIR]",
+        summary: "Copy the database, even while the server runs",
+        operands: .file, options: [data, file]),
+      Entry(
+        name: "remote", usage: "[LINK] ACTION [--json] [--ca-file F]",
+        summary: "Control the room that LINK opens",
+        operands: .word(verbs.map(String.init)),
+        options: [json, authority, ("--next", .none, "Queue it next"), file]),
+      Entry(
+        name: "rooms", usage: "[--server URL] [--data DIR] [--json] [--ca-file F]",
+        summary: "List the rooms of a server, with their links",
+        options: [server, data, json, authority, file]),
+      Entry(
+        name: "completions", usage: "bash | zsh | fish", summary: "Print completions for a shell",
+        operands: .word(Shell.allCases.map(\.rawValue))),
+      Entry(name: "manual", usage: "", summary: "Print the manual page, for man"),
+    ]
+  }
+
+  static var tables: [(title: String, rows: [Row])] {
+    [
+      ("Commands", commands.map { ($0.name, $0.summary) }),
+      ("Actions of remote", actions),
+      ("Options of serve and doctor", Flags.general.map { ($0.usage, $0.help) }),
+      ("Limits", Flags.limits.map { ($0.usage, $0.help) }),
+      (
+        "Other options",
+        [
+          ("--env-file F", file.help + ", for any command"), (json.name, json.help),
+          ("--ca-file F", authority.help), ("--server URL", server.help),
+        ]
+      ),
+      ("Environment", Environment.others),
+    ]
+  }
+
+  static var text: String {
+    let usages = commands.map {
+      ["tutti", $0.name, $0.usage].filter { !$0.isEmpty }.joined(separator: " ")
+    }
+    let sections = tables.map { title, rows in
+      rows.reduce(title + ":") { text, row in
+        "\(text)\n  \(row.term)\(String(repeating: " ", count: max(24 - row.term.count, 1)))\(row.meaning)"
+      }
+    }
+    let usage = "Usage: " + (usages + ["tutti --help | --version"]).joined(separator: "\n       ")
+    return (["Tutti \(purpose).", usage] + sections + [variables]).joined(separator: "\n\n")
+  }
+
+  private static func option(_ flag: Flag) -> Option { (flag.name, flag.value, flag.help) }
+}

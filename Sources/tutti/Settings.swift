@@ -1,0 +1,86 @@
+import Core
+import Crypto
+import Posix
+import Server
+
+/// What a command line and the environment say together. The command line wins.
+struct Settings {
+  var configuration = Configuration()
+  var certificateChain: Path?
+  var certificateKey: Path?
+  /// The arguments that are not flags.
+  private(set) var operands: [Path] = []
+
+  init(_ arguments: ArraySlice<Path>, flags: [Flag]) throws(Failure) {
+    let given = try read(arguments, flags: flags)
+    for flag in flags where !given.contains(flag.name) {
+      let variable = flag.name.variableName
+      for value in Environment.values(of: variable, separatedBy: flag.repeats ? ", " : "") {
+        try apply(value, of: flag, named: variable)
+      }
+    }
+  }
+
+  /// For `serve` and `doctor`.
+  static func configuration(from arguments: ArraySlice<Path>) throws(Failure) -> Configuration {
+    let settings = try Settings(arguments, flags: Flags.all)
+    var configuration = settings.configuration
+    configuration.folders =
+      settings.operands.isEmpty
+      ? Environment.values(of: Environment.folders, separatedBy: ":") : settings.operands
+    switch (settings.certificateChain, settings.certificateKey, configuration.signsOwnCertificate) {
+    case (let chain?, let key?, false):
+      configuration.certificate = Certificate(chain: chain, key: key)
+    case (nil, nil, false) where configuration.tlsPort != nil:
+      throw Failure("--tls-port needs --tls-self-signed, or --tls-cert and --tls-key")
+    case (nil, nil, _): break
+    case (_, _, true): throw Failure("--tls-self-signed cannot go with --tls-cert or --tls-key")
+    default: throw Failure("--tls-cert and --tls-key must be given together")
+    }
+    return configuration
+  }
+
+  /// Returns the names of the flags that it met.
+  private mutating func read(_ arguments: ArraySlice<Path>, flags: [Flag]) throws(Failure) -> Set<
+    String
+  > {
+    var (rest, given) = (arguments, Set<String>())
+    while let argument = rest.popFirst() {
+      if argument.text == "--" {
+        operands += rest
+        break
+      }
+      guard argument.text.hasPrefix("-") else {
+        operands.append(argument)
+        continue
+      }
+      let name = argument.flagName
+      guard let flag = flags.first(where: { $0.name == name }) else {
+        throw Failure(unknown: "flag", name, among: flags.map(\.name) + [Environment.fileFlag])
+      }
+      guard flag.value != .none || argument.text == name else {
+        throw Failure("\(name) takes no value")
+      }
+      try apply(
+        flag.value == .none ? Path("true") : rest.takeValue(of: argument), of: flag, named: name)
+      given.insert(name)
+    }
+    return given
+  }
+
+  private mutating func apply(_ value: Path, of flag: Flag, named name: String) throws(Failure) {
+    do {
+      try flag.apply(value, &self)
+    } catch {
+      throw Failure("\(name) \(error.reason)")
+    }
+  }
+}
+
+extension Failure {
+  init(unknown kind: String, _ word: String, among known: [String]) {
+    // The word may be a room's link, whose key must stay out of logs.
+    let shown = String(word.prefix { $0 != "#" })
+    self.init("unknown \(kind) \(shown.quoted): \(Suggestion(for: shown, among: known).advice)")
+  }
+}
