@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Fades a room out, pauses it, and puts its volume back for next time.
 
-    examples/fade_out.py HOST_LINK [SECONDS]
+examples/fade_out.py HOST_LINK [SECONDS]
 """
 
 import json
@@ -9,7 +9,7 @@ import sys
 import time
 from typing import Any
 from urllib.error import HTTPError
-from urllib.parse import unquote, urldefrag, urljoin
+from urllib.parse import unquote, urljoin, urlsplit
 from urllib.request import Request, urlopen
 
 STEPS_PER_SECOND = 2
@@ -17,8 +17,8 @@ STEPS_PER_SECOND = 2
 
 def call(link: str, route: str = "", body: dict[str, Any] | None = None) -> Any:
     """A link is SERVER/r/ROOM#KEY, and the room's routes are under SERVER/api/rooms/ROOM."""
-    page, key = urldefrag(link)
-    url = urljoin(page, f"../api/rooms/{page.rpartition('/')[2]}{route}")
+    path, key = urlsplit(link).path, urlsplit(link).fragment
+    url = urljoin(link, f"../api/rooms/{path.rpartition('/')[2]}{route}")
     data = json.dumps(body).encode() if body else None
     try:
         with urlopen(Request(url, data, {"Authorization": f"Bearer {unquote(key)}"})) as response:
@@ -30,13 +30,15 @@ def call(link: str, route: str = "", body: dict[str, Any] | None = None) -> Any:
 def fade_out(link: str, seconds: float) -> None:
     volume = call(link)["options"]["volume"]
     steps = max(round(seconds * STEPS_PER_SECOND), 1)
-    for left in reversed(range(steps)):
-        call(link, "/intents", {"type": "setOptions", "volume": volume * left / steps})
-        time.sleep(1 / STEPS_PER_SECOND)
-    call(link, "/intents", {"type": "pause"})
-    # A pause is heard a moment after it is accepted.
-    time.sleep(1)
-    call(link, "/intents", {"type": "setOptions", "volume": volume})
+    try:
+        for left in reversed(range(steps)):
+            call(link, "/intents", {"type": "setOptions", "volume": volume * left / steps})
+            time.sleep(1 / STEPS_PER_SECOND)
+        call(link, "/intents", {"type": "pause"})
+        # A pause is heard a moment after it is accepted.
+        time.sleep(1)
+    finally:
+        call(link, "/intents", {"type": "setOptions", "volume": volume})
 
 
 if __name__ == "__main__":

@@ -157,7 +157,19 @@ element("create", HTMLFormElement).onsubmit = async (event) => {
   event.preventDefault();
   const name = element("new-name", HTMLInputElement);
   await change("POST", "api/rooms", { name: name.value });
-  name.value = "";
+  if (!problem.textContent) name.value = "";
 };
 if (token) refresh().catch(report);
-setInterval(() => shown && !document.hidden && refresh().catch(report), REFRESH_MS);
+let hasPollFailed = false;
+setInterval(async () => {
+  if (!shown || document.hidden) return;
+  try {
+    await refresh();
+    // An action's refusal stays up.
+    if (hasPollFailed) setText(problem, "");
+    hasPollFailed = false;
+  } catch (error) {
+    hasPollFailed = true;
+    report(/** @type {Error} */ (error));
+  }
+}, REFRESH_MS);

@@ -61,7 +61,7 @@ export async function calibrate(client, reference, target) {
  */
 async function apply(client, intent) {
   const { outcome, error } = await client.send(intent);
-  if (outcome !== "applied") throw new Error(error?.message ?? "The server could not be reached.");
+  if (outcome !== "applied") throw new Error(error?.message ?? "The server cannot be reached.");
 }
 
 /** @param {number} seconds */

@@ -351,6 +351,9 @@ export class TuttiClient extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
+  /** For a promise's `catch`. */
+  report = (/** @type {unknown} */ error) => this.notify(/** @type {Error} */ (error).message);
+
   /** @param {string} sentence */
   notify(sentence) {
     this.dispatchEvent(new CustomEvent("notice", { detail: sentence }));

@@ -51,7 +51,7 @@ package struct Deck {
   private var pcm = PacketRing(first: 0)
   private var encoders: [Codec: (encoder: OpusEncoder, next: Int)] = [:]
 
-  /// How many times a file has been opened.
+  /// For tests: how many times a file has been opened.
   package private(set) var openCount = 0
 
   package init(opusBitsPerSecond: Int, helper: Helper) {
@@ -73,7 +73,8 @@ package struct Deck {
   /// Begins an epoch with what was last cued.
   package mutating func start(at instant: ServerInstant, speed: Rate = .normal) {
     awaited = nil
-    cued?.source.speed = speed
+    // The room may have come to rest in the very event that began this epoch.
+    cued?.source.speed = speed == .paused ? .normal : speed
     let programme = Programme(start: instant)
 
     if let (reader, source) = cued.take() {

@@ -1,7 +1,10 @@
 extension String {
+  /// In Unicode scalars: for a title or a reason, and for what a room or a person is called.
+  package static let (longestLine, longestName) = (300, 60)
+
   /// One trimmed line of at most `limit` Unicode scalars. It holds nothing that could steer a
   /// terminal or reverse the text around it.
-  package func plainLine(limit: Int) -> String {
+  package func plainLine(limit: Int = longestLine) -> String {
     var line = String.UnicodeScalarView()
     var count = 0
     var needsSpace = false
@@ -32,7 +35,7 @@ extension String {
   }
 
   /// A user's text, safe to put inside one of our sentences.
-  package var quoted: String { "\"\(plainLine(limit: 300))\"" }
+  package var quoted: String { "\"\(plainLine())\"" }
 }
 
 extension Unicode.Scalar {
@@ -44,4 +47,9 @@ extension Unicode.Scalar {
   fileprivate var overridesDirection: Bool {
     (0x202A...0x202E).contains(value) || (0x2066...0x2069).contains(value)
   }
+}
+
+extension Int {
+  /// Such as "1 file" or "2 files".
+  package func of(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
 }

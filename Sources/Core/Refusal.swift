@@ -81,6 +81,10 @@ package struct Refusal: Error, Equatable, Sendable {
     self.init(.unknownTrack, "The library has no track \(track.text.quoted).")
   }
 
+  init(unknown member: MemberID) {
+    self.init(.unknownMember, "The room has no member \(member.number).")
+  }
+
   /// For what will be allowed again after `wait`.
   package init(_ code: Code, _ problem: String, wait: TimeSpan) {
     let seconds = max(Int(wait.seconds.rounded(.up)), 1)

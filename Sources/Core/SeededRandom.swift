@@ -1,4 +1,4 @@
-/// Repeatable randomness (SplitMix64), for tunes and tests. Never for keys.
+/// Repeatable randomness (SplitMix64), for tunes, shuffles and quizzes. Never for keys.
 package struct SeededRandom: RandomNumberGenerator, Sendable {
   private var state: UInt64
 

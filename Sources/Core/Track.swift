@@ -23,6 +23,9 @@ package struct Chapter: Equatable, Sendable {
 
 /// What people see of something that can be queued.
 package struct Track: Equatable, Sendable {
+  /// In Unicode scalars.
+  package static let descriptionLimit = 2000
+
   package var id: TrackID
   /// Relative to the track's music folder.
   package var path: String

@@ -20,6 +20,8 @@ package struct Digest: Hashable, Sendable {
     self.init(of: Array(text.utf8))
   }
 
-  /// The first 80 bits, as a name.
+  package func text(length: Int) -> String { String(shortText.prefix(length)) }
+
+  /// 80 of its bits, as a name.
   package var shortText: String { String(base32: bytes.prefix(16)) }
 }

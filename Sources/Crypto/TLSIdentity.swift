@@ -9,7 +9,7 @@ package final class TLSIdentity: Sendable {
     current = Lock(credentials)
   }
 
-  package var files: Certificate { current.withLock { $0.files } }
+  package var credentials: Credentials { current.withLock { $0 } }
 
   package func replace(with credentials: Credentials) { current.withLock { $0 = credentials } }
 

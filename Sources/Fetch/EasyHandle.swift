@@ -69,6 +69,6 @@ final class EasyHandle {
   func check(_ result: CURLcode) throws(Failure) {
     guard result != CURLE_OK else { return }
     let text = explanation.isEmpty ? String(cString: curl_easy_strerror(result)) : explanation
-    throw Failure(text.plainLine(limit: 300))
+    throw Failure(text.plainLine())
   }
 }

@@ -1,4 +1,5 @@
 import CCurl
+import Core
 
 /// A response's status and headers.
 struct ResponseHead {
@@ -18,7 +19,7 @@ struct ResponseHead {
   mutating func add(line: some Collection<UInt8>) {
     guard let colon = line.firstIndex(of: UInt8(ascii: ":")) else { return }
     let name = String(decoding: line[..<colon], as: UTF8.self).lowercased()
-    fields[name] = line[colon...].dropFirst().trimmed
+    fields[name] = Array(line[colon...].dropFirst()).trimmed
   }
 
   subscript(name: String) -> String? { fields[name].map { String(decoding: $0, as: UTF8.self) } }
@@ -62,9 +63,4 @@ struct ResponseHead {
     let digits = UInt8(ascii: "0")...UInt8(ascii: "9")
     return !text.isEmpty && text.utf8.allSatisfy(digits.contains) ? Int(text) ?? .max : nil
   }
-}
-
-extension Collection<UInt8> {
-  /// Without spaces and control characters at either end.
-  var trimmed: [UInt8] { drop { $0 <= 0x20 }.reversed().drop { $0 <= 0x20 }.reversed() }
 }

@@ -1,4 +1,5 @@
 import CCurl
+import Core
 
 /// An HTTP or HTTPS address, as libcurl reads it, so that the two never disagree about its host.
 struct WebAddress {
@@ -13,7 +14,7 @@ struct WebAddress {
 
   /// Relative to `base`, if there is one.
   init?(_ bytes: some Collection<UInt8>, base: WebAddress? = nil) {
-    let bytes = bytes.trimmed
+    let bytes = Array(bytes).trimmed
     guard !bytes.isEmpty, bytes.allSatisfy({ $0 >= 0x20 }), let url = curl_url() else { return nil }
     defer { curl_url_cleanup(url) }
     func part(_ name: CURLUPart) -> String? {
@@ -24,7 +25,9 @@ struct WebAddress {
     }
 
     if let base { curl_url_set(url, CURLUPART_URL, base.bareText, 0) }
-    guard curl_url_set(url, CURLUPART_URL, Self.escaping(bytes), 0) == CURLUE_OK,
+    // Real addresses hold spaces and accents, which a request line cannot.
+    guard
+      curl_url_set(url, CURLUPART_URL, bytes.percentEscaped(unless: \.isVisible), 0) == CURLUE_OK,
       let scheme = part(CURLUPART_SCHEME), ["http", "https"].contains(scheme),
       let host = part(CURLUPART_HOST), let port = part(CURLUPART_PORT)
     else { return nil }
@@ -50,13 +53,5 @@ struct WebAddress {
     var address = self
     address.login = origin == other.origin ? other.login : nil
     return address
-  }
-
-  /// Real addresses hold spaces and accents, which a request line cannot.
-  private static func escaping(_ bytes: [UInt8]) -> String {
-    bytes.map {
-      $0 > 0x20 && $0 < 0x7f
-        ? String(Unicode.Scalar($0)) : "%" + String($0, radix: 16, uppercase: true)
-    }.joined()
   }
 }

@@ -59,13 +59,13 @@ package struct LibraryFile: Equatable, Sendable {
     // Short enough for a string to hold it without an allocation.
     track.id = TrackID(Secret.text(length: 14))
     track.pictureKey = Secret.text(length: 15)
-    if track.title.isEmpty { track.title = shownName.stemAndExtension.stem.plainLine(limit: 300) }
+    if track.title.isEmpty { track.title = shownName.stemAndExtension.stem.plainLine() }
     if track.title.isEmpty { track.title = "Untitled" }
     track.path = shownName.text
     track.albumID = track.album.map { album in
       // With no album artist, only the folder tells one "Greatest Hits" from another.
       let maker = track.albumArtist?.lowercased() ?? (folder / name).albumFolder.text
-      return String(Digest(of: album.lowercased() + "\n" + maker).shortText.prefix(14))
+      return Digest(of: album.lowercased() + "\n" + maker).text(length: 14)
     }
   }
 
@@ -95,16 +95,7 @@ package struct LibraryFile: Equatable, Sendable {
     for offset in [0, size / 2, max(size - fingerprintBytes, 0)] {
       sample += try file.read(fingerprintBytes, at: offset)
     }
-    return String(Digest(of: sample).shortText.prefix(15))
-  }
-}
-
-/// One copy of a file's record, for all the tables and threads that list it.
-package final class SharedFile: Sendable {
-  package let value: LibraryFile
-
-  package init(_ value: LibraryFile) {
-    self.value = value
+    return Digest(of: sample).text(length: 15)
   }
 }
 

@@ -6,19 +6,13 @@ package struct Failure: Error, Equatable, Sendable {
   /// The `errno`, if the system failed. Such trouble may pass, while a damaged file stays so.
   package let code: Int32?
 
-  package init(_ reason: String) {
-    self.reason = reason
-    code = nil
-  }
-
   package init(code: Int32) {
     let text = String(cString: strerror(code))
     reason = text.prefix(1).lowercased() + text.dropFirst()
     self.code = code
   }
 
-  /// The same failure, as another process reported it.
-  package init(_ reason: String, code: Int32?) {
+  package init(_ reason: String, code: Int32? = nil) {
     self.reason = reason
     self.code = code
   }

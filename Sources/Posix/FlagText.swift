@@ -32,3 +32,23 @@ extension Bool {
     }
   }
 }
+
+extension Process {
+  package static func setting(_ flag: String) -> Path? { settings(flag.variableName).first }
+
+  /// A variable's values, trimmed, as a list from Windows leaves a carriage return on each. None if it is blank.
+  package static func settings(_ name: String, separatedBy marks: String = "") -> [Path] {
+    (variable(name)?.bytes ?? []).split(whereSeparator: marks.utf8.contains).compactMap {
+      part in
+      let trimmed = part.drop { $0 <= 32 }.reversed().drop { $0 <= 32 }.reversed()
+      return trimmed.isEmpty ? nil : expandingHome(Array(trimmed))
+    }
+  }
+
+  private static func expandingHome(_ bytes: [UInt8]) -> Path {
+    guard bytes.starts(with: "~/".utf8), let home = variable("HOME") else {
+      return Path(bytes: bytes)
+    }
+    return home / Path(bytes: Array(bytes.dropFirst(2)))
+  }
+}

@@ -7,7 +7,10 @@ package enum Folder {
     defer { closedir(stream) }
     var names: [Path] = []
     let nameOffset = MemoryLayout<dirent>.offset(of: \.d_name) ?? 0
+    // Only `errno` tells a failed read from the end.
+    errno = 0
     while let entry = readdir(stream) {
+      defer { errno = 0 }
       // Copying the whole of `d_name` would read past a short entry.
       let name = UnsafeRawPointer(entry).advanced(by: nameOffset).assumingMemoryBound(
         to: CChar.self)
@@ -18,6 +21,7 @@ package enum Folder {
           || isalpha(Int32(bytes[1])) != 0)
       if !isHidden { names.append(Path(bytes: bytes)) }
     }
+    guard errno == 0 else { throw .last }
     return names
   }
 

@@ -6,7 +6,7 @@ import Transport
 package enum RemoteControl {
   /// The one that `tutti serve` would start in this environment.
   private static var localServer: String {
-    func setting(_ flag: String) -> String? { Process.variable(flag.variableName)?.text }
+    func setting(_ flag: String) -> String? { Process.setting(flag)?.text }
     let isSecure = setting("--tls-cert") != nil && setting("--tls-port") == nil
     if isSecure, let url = setting("--public-url") { return url }
     let host =

@@ -1,3 +1,4 @@
+import Core
 import Transport
 import Wire
 
@@ -32,7 +33,7 @@ struct RoomList {
 
   private static func heading(of room: JSON, now: Int) -> String {
     let members = room["memberCount"]?.count ?? 0
-    var facts = [members == 1 ? "1 member" : "\(members) members"]
+    var facts = [members.of("member")]
     if room["locked"]?.flag == true { facts.append("locked") }
     if let expiry = room["expires"]?.number {
       facts.append("expires in \(Wording.clock(expiry - Double(now)))")

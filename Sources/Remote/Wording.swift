@@ -1,3 +1,4 @@
+import Core
 import Wire
 
 /// How the server's values read in a terminal.
@@ -19,7 +20,9 @@ enum Wording {
     return artists.isEmpty ? title : "\(title) — \(artists.joined(separator: ", "))"
   }
 
-  static func author(_ author: JSON?) -> String? { author?["name"]?.line(limit: 60) }
+  static func author(_ author: JSON?) -> String? {
+    author?["name"]?.line(limit: String.longestName)
+  }
 
   /// Of a fraction from 0 to 1.
   static func percent(_ fraction: Double) -> Int {

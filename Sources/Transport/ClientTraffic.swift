@@ -74,7 +74,7 @@ final class ClientTraffic {
 
   private func end(_ reason: String) {
     connection = nil
-    ending = ending ?? Failure(reason.plainLine(limit: 300))
+    ending = ending ?? Failure(reason.plainLine())
   }
 }
 

@@ -1,3 +1,5 @@
+import Core
+
 /// Where a server's root is: `http(s)://host[:port][/sub/path]`.
 package struct ServerAddress: Equatable, Sendable {
   package static let usualPort = 8440

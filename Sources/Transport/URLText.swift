@@ -1,3 +1,5 @@
+import Core
+
 extension String {
   /// Safe as any one part of a URL.
   package var percentEscaped: String { utf8.percentEscaped(sparing: "-_") }
@@ -6,11 +8,7 @@ extension String {
 extension Sequence<UInt8> {
   /// Escapes all but ASCII letters, digits and `punctuation`.
   package func percentEscaped(sparing punctuation: String) -> String {
-    map { byte in
-      byte.isAlphanumeric || punctuation.utf8.contains(byte)
-        ? String(Unicode.Scalar(byte))
-        : (byte < 0x10 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)
-    }.joined()
+    percentEscaped { $0.isAlphanumeric || punctuation.utf8.contains($0) }
   }
 }
 
@@ -34,13 +32,5 @@ extension ArraySlice<UInt8> {
   package func cut(at mark: Unicode.Scalar) -> (head: Self, tail: Self?) {
     guard let index = firstIndex(of: UInt8(ascii: mark)) else { return (self, nil) }
     return (self[..<index], self[(index + 1)...])
-  }
-}
-
-extension UInt8 {
-  package var isDigit: Bool { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains(self) }
-
-  package var isAlphanumeric: Bool {
-    isDigit || (UInt8(ascii: "a")...UInt8(ascii: "z")).contains(self | 0x20)
   }
 }

@@ -38,7 +38,7 @@ struct WebContext {
     info.keepalive_timeout = Int32(clamping: handshakeSeconds)
     // No pings of its own: it keeps their timers in one sorted list, which a crowd makes slow.
     info.retry_and_idle_policy = UnsafePointer(Self.keep([lws_retry_bo_t()]))
-    if let certificate = identity?.files {
+    if let certificate = identity?.credentials.files {
       info.options |= tutti_lws_option_tls
       info.ssl_cert_filepath = UnsafePointer(Self.keep(certificate.chain.terminated))
       info.ssl_private_key_filepath = UnsafePointer(Self.keep(certificate.key.terminated))

@@ -3,10 +3,7 @@ package import Core
 /// The members of a client's JSON object, each read with its type and range checked.
 /// A missing member and a null one are both nil.
 package struct Fields {
-  /// In Unicode scalars. Longer names are cut.
-  static let longestName = 60
-
-  private let object: JSON
+  let object: JSON
 
   package init(_ json: JSON) throws(Refusal) {
     guard case .object = json else { throw Refusal(.invalidJSON, "Expected a JSON object.") }
@@ -15,56 +12,6 @@ package struct Fields {
 
   package init(parsing bytes: [UInt8], limits: Limits) throws(Refusal) {
     try self.init(JSON(parsing: bytes, depthLimit: limits.jsonDepth))
-  }
-
-  /// A room's or a member's name, tidied. Nil if blank.
-  package func displayName() throws(Refusal) -> String? {
-    let name = try string("name")?.plainLine(limit: Self.longestName)
-    return name == "" ? nil : name
-  }
-
-  /// The room that a speaker is to play. Nil for none.
-  package func assignedRoom() throws(Refusal) -> RoomID? {
-    guard object["room"] != nil else { throw Refusal(.invalidField, "\"room\" is missing.") }
-    return try string("room").map(RoomID.init)
-  }
-
-  /// One of the roles that a room has a link for.
-  package func roomRole() throws(Refusal) -> Role {
-    try required("role") { name throws(Refusal) in
-      try read(name, expecting: #""listener" or "dj" or "host""#) {
-        Self.text($0).flatMap(Role.init(rawValue:)).flatMap { $0 == .admin ? nil : $0 }
-      }
-    }
-  }
-
-  package func feedAddress() throws(Refusal) -> String { try required("url", string) }
-
-  func episode() throws(Refusal) -> TrackID {
-    let id = TrackID(try required("episode", string))
-    guard id.isEpisode else { throw Refusal(unknown: id) }
-    return id
-  }
-
-  func position() throws(Refusal) -> MediaTime? {
-    try seconds("position", in: 0...Intent.farthest, as: MediaTime.init(seconds:))
-  }
-
-  func speed() throws(Refusal) -> Rate? {
-    try read("speed", expecting: "a number from 0.5 to 2") { Self.finite($0).flatMap(Rate.speed) }
-  }
-
-  package func joinCode() throws(Refusal) -> String { try required("code", string) }
-
-  /// An intent's own id.
-  package func intentID() throws(Refusal) -> IntentID? {
-    try read("id", expecting: "a whole number, or text of up to 64 bytes") { value in
-      switch value {
-      case .string(let text) where text.utf8.count <= 64: .text(text)
-      case .number(let number): Int(exactly: number).map(IntentID.number)
-      default: nil
-      }
-    }
   }
 
   func required<Value>(_ name: String, _ reader: (String) throws(Refusal) -> Value?)
@@ -148,7 +95,7 @@ package struct Fields {
     try read(name, expecting: "an object") { try? Fields($0) }
   }
 
-  private func read<Value>(
+  func read<Value>(
     _ name: String, expecting expectation: @autoclosure () -> String, _ convert: (JSON) -> Value?
   ) throws(Refusal) -> Value? {
     guard let json = object[name], json != .null else { return nil }
@@ -158,11 +105,11 @@ package struct Fields {
     return value
   }
 
-  private static func text(_ json: JSON) -> String? {
+  static func text(_ json: JSON) -> String? {
     if case .string(let text) = json { text } else { nil }
   }
 
-  private static func finite(_ json: JSON) -> Double? {
+  static func finite(_ json: JSON) -> Double? {
     if case .number(let number) = json, number.isFinite { number } else { nil }
   }
 }

@@ -22,7 +22,7 @@ enum Environment {
   /// arguments.
   static func loadFile(namedIn arguments: [Path]) throws(Failure) -> [Path] {
     var (rest, kept) = (arguments[...], [Path]())
-    var file = Process.variable(fileFlag.variableName)
+    var file = Process.setting(fileFlag)
     while rest.first?.text != "--", let argument = rest.popFirst() {
       if argument.flagName == fileFlag {
         file = try rest.takeValue(of: argument)
@@ -47,24 +47,8 @@ enum Environment {
     let known = names
     for name in Process.variableNames where name.hasPrefix("TUTTI_") && !known.contains(name) {
       let failure = Failure(unknown: "setting", name, among: known)
-      guard !Suggestion(for: name, among: known).isClose else { throw failure }
+      guard !Suggestion(for: name, among: known).isSlip else { throw failure }
       Process.print("tutti: ignoring the \(failure.reason).", toStandardError: true)
     }
-  }
-
-  /// Trimmed, as a list from Windows leaves a carriage return on each. None if it is blank.
-  static func values(of name: String, separatedBy marks: String) -> [Path] {
-    (Process.variable(name)?.bytes ?? []).split(whereSeparator: marks.utf8.contains).compactMap {
-      part in
-      let trimmed = part.drop { $0 <= 32 }.reversed().drop { $0 <= 32 }.reversed()
-      return trimmed.isEmpty ? nil : expandingHome(Array(trimmed))
-    }
-  }
-
-  private static func expandingHome(_ bytes: [UInt8]) -> Path {
-    guard bytes.starts(with: "~/".utf8), let home = Process.variable("HOME") else {
-      return Path(bytes: bytes)
-    }
-    return home / Path(bytes: Array(bytes.dropFirst(2)))
   }
 }

@@ -17,7 +17,7 @@ enum Help {
   static let version = "0.1.0"
   static let purpose = "plays music to many browsers at the same instant"
   static let variables = """
-    Every flag is also a variable: TUTTI_TLS_CERT for --tls-cert. A flag wins over its variable.
+    Every flag but --next is also a variable: TUTTI_TLS_CERT for --tls-cert. A flag wins over its variable.
     A switch takes true or false. --trusted-proxy and --allow-origin may be repeated, and their
     variables take lists with commas.
     """

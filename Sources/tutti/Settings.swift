@@ -15,7 +15,7 @@ struct Settings {
     let given = try read(arguments, flags: flags)
     for flag in flags where !given.contains(flag.name) {
       let variable = flag.name.variableName
-      for value in Environment.values(of: variable, separatedBy: flag.repeats ? ", " : "") {
+      for value in Process.settings(variable, separatedBy: flag.repeats ? ", " : "") {
         try apply(value, of: flag, named: variable)
       }
     }
@@ -27,7 +27,7 @@ struct Settings {
     var configuration = settings.configuration
     configuration.folders =
       settings.operands.isEmpty
-      ? Environment.values(of: Environment.folders, separatedBy: ":") : settings.operands
+      ? Process.settings(Environment.folders, separatedBy: ":") : settings.operands
     switch (settings.certificateChain, settings.certificateKey, configuration.signsOwnCertificate) {
     case (let chain?, let key?, false):
       configuration.certificate = Certificate(chain: chain, key: key)

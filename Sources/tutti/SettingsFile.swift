@@ -20,11 +20,14 @@ struct SettingsFile {
 
   private mutating func read(_ line: Substring, known: [String]) throws(Failure) {
     // The line may hold the admin token, so it is not shown.
-    guard let equals = line.firstIndex(of: "="), !line.contains("\0") else {
-      throw Failure("it is not of the form NAME=VALUE")
-    }
+    let malformed = Failure("it is not of the form NAME=VALUE")
+    guard let equals = line.firstIndex(of: "="), !line.contains("\0") else { throw malformed }
     let words = line[..<equals].split(whereSeparator: \.isWhitespace).drop { $0 == "export" }
     let name = words.joined(separator: " ")
+    let isName = name.allSatisfy { $0.isLetter || $0.isNumber || "_-".contains($0) }
+    guard isName, name.hasPrefix("TUTTI_") || Suggestion(for: name, among: known).isClose else {
+      throw malformed
+    }
     guard known.contains(name) else { throw Failure(unknown: "setting", name, among: known) }
     values[name] = String(try Self.value(in: line[equals...].dropFirst()))
   }

@@ -5,6 +5,8 @@ struct Suggestion {
   private let nearest: String
   /// It is near enough to be what was meant.
   let isClose: Bool
+  /// It is so near that nothing else can have been meant.
+  let isSlip: Bool
 
   init(for typed: String, among known: [String]) {
     let given = Self.words(in: typed)
@@ -21,6 +23,7 @@ struct Suggestion {
     }
     let best = scored.min { ($0.isClose ? 0 : 1, $0.slips) < ($1.isClose ? 0 : 1, $1.slips) }
     (nearest, isClose) = (best?.name ?? "", best?.isClose ?? false)
+    isSlip = best?.slips ?? .max <= Self.mostSlips
   }
 
   var advice: String { isClose ? "did you mean \(nearest)?" : "the nearest is \(nearest)" }

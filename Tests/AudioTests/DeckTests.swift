@@ -59,6 +59,14 @@ import Testing
     }
   }
 
+  @Test mutating func anEpochThatBeginsAsTheRoomComesToRestStillRenders() throws {
+    _ = try deck.cue(source(tone("a.mp3", frames: 0..<44_100)), at: .zero)
+    deck.start(at: Self.start, speed: .paused)
+    let order = RenderOrder(wanted: [.pcm: 100], window: 100..<10_000, batch: 100)
+    let rendered = deck.render(order)
+    #expect(rendered.trackEnd != nil)
+  }
+
   @Test mutating func anAlbumCutInMidWaveformPlaysAsOne() throws {
     let cuts = [0, 20_011, 33_333, 66_150]
     let tracks = try zip(cuts, cuts.dropFirst()).map { try tone("\($0).mp3", frames: $0..<$1) }

@@ -21,6 +21,13 @@ import Testing
     #expect(rig.current == "a" && rig.playThrough(6) == order)
   }
 
+  @Test mutating func aRefusedTrackPutsNobodyInTheLine() {
+    rig.send(.party(.standInLine(false, nil)), from: 3)
+    let line = rig.room.programming.line.order
+    rig.add("defghilmno", from: 3)
+    #expect(rig.room.programming.line.order == line && line.count == 2)
+  }
+
   @Test mutating func aReloadKeepsThePlace() {
     for _ in 0..<2 {
       rig.room.roster.leave(MemberID(2))

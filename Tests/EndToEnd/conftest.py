@@ -17,6 +17,7 @@ SIDE_BY_SIDE = {
     "tls",
     "feeds",
     "limits",
+    "manual",
     "monitoring",
     "http",
     "library",

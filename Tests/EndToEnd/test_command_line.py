@@ -1,7 +1,6 @@
 import re
 import signal
 import socket
-import subprocess
 
 import pytest
 

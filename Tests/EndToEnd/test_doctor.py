@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from rig.command import ENVIRONMENT, run
-from rig.server import BINARY, ROOT, make_certificate
+from rig.server import BINARY, ROOT, Server, make_certificate
 
 QUIET = ("--host", "127.0.0.1", "--port", 0, "--max-listeners", 100)
 
@@ -99,7 +99,8 @@ def test_too_few_open_files(workspace, music):
     assert "LimitNOFILE" in fix_for(result, "warning", "1024 open files allows 672 connections")
 
 
-def test_databases(server, doctor):
+def test_databases(workspace, music, doctor):
+    server = Server(workspace, music)
     server.process.terminate()
     server.process.wait()
     file = server.data / "tutti.db"

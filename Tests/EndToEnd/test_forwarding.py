@@ -4,6 +4,7 @@ import http.client
 import json
 import ssl
 import time
+from contextlib import suppress
 
 import pytest
 import websocket
@@ -37,10 +38,12 @@ def test_a_paused_room_outlives_the_idle_time_out_of_nginx(workspace, music):
     server.certificate = None
     client.until("state")
     # It sends nothing but pongs, and nginx counts only what the server sends.
-    client.socket.settimeout(30)
-    started = time.monotonic()
-    while time.monotonic() - started < 61:
-        assert client.socket.recv_data(control_frame=True)[0] != websocket.ABNF.OPCODE_CLOSE
+    end = time.monotonic() + 62
+    while (left := end - time.monotonic()) > 0:
+        client.socket.settimeout(left)
+        with suppress(websocket.WebSocketTimeoutException):
+            assert client.receive()["type"] != "close"
+    client.socket.settimeout(10)
     room.send("play")
     assert client.until("state", lambda state: state["playing"])
 

@@ -55,6 +55,14 @@ def test_an_install_finds_its_own_page_and_plays(workspace, music, prefix, monke
     assert Client(room, {"codecs": ["opus"]}).until("audio")
 
 
+def test_installing_again_drops_old_pages_but_keeps_data_under_the_prefix(prefix):
+    data, stale = prefix / "share/tutti/tutti.db", prefix / "share/tutti/Public/old.js"
+    data.write_text("rooms")
+    stale.touch()
+    shell(ROOT / "scripts/install", "--skip-build", f"--prefix={prefix}")
+    assert data.read_text() == "rooms" and not stale.exists()
+
+
 def test_the_manual_page_has_every_flag_and_no_warning(prefix):
     page = prefix / "share/man/man1/tutti.1"
     shown = subprocess.run(["man", "--warnings", "-l", page], capture_output=True, text=True)

@@ -1,7 +1,6 @@
 import base64
 import hashlib
 import json
-import os
 import signal
 import socket
 import subprocess
@@ -13,8 +12,8 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from rig.client import Client
-from rig.link import Link
 from rig.command import ENVIRONMENT, complaint, output, run
+from rig.link import Link
 from rig.server import BINARY, Room, Server, make_certificate
 from rig.workspace import Workspace, wait_for
 

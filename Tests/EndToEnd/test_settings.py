@@ -45,6 +45,9 @@ def test_variables_set_up_a_server_and_flags_win(workspace, music):
     assert server.refusal("/api/rooms", {"name": "Open"}, key=None)[1] == "unauthorized"
     output("backup", copy := workspace.path / "copy", TUTTI_DATA=server.data)
     assert copy.exists()
+    (server.data / "admin-token").write_text(server.token)
+    home = {"HOME": server.data.parent, "TUTTI_DATA": f"~/{server.data.name}"}
+    assert "Test room" in output("rooms", TUTTI_PORT=f"{server.port}\r", **home)
 
 
 @pytest.mark.parametrize(
@@ -74,8 +77,8 @@ def test_a_wrong_setting_is_named_with_the_nearest(doctor, setting, cause):
 
 
 def test_a_variable_that_may_be_another_programs_is_only_named(doctor):
-    result = doctor(TUTTI_BINARY="x")
-    assert result.returncode == 0 and 'ignoring the unknown setting "TUTTI_BINARY"' in result.stderr
+    result = doctor(TUTTI_SERVICE_HOST="x")
+    assert result.returncode == 0 and 'ignoring the unknown setting "TUTTI_SERVI' in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -109,6 +112,8 @@ def test_the_environment_wins_over_the_file_and_a_tilde_is_home(workspace, docto
     [
         ("PORT=1", 'unknown setting "PORT": did you mean TUTTI_PORT?'),
         ("TUTTI_ADMIN_TOKEN secret", "it is not of the form NAME=VALUE"),
+        ("TUTTI_ADMIN_TOKEN: secret==", "it is not of the form NAME=VALUE"),
+        ("mysecret9token==", "it is not of the form NAME=VALUE"),
         ('TUTTI_ADMIN_TOKEN="secret', "quotes must go round the whole value"),
     ],
 )

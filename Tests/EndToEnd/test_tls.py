@@ -33,9 +33,9 @@ def presented(port, context=None, host="127.0.0.1"):
     if not context:
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
-    with socket.create_connection(("127.0.0.1", port)) as plain:
-        with context.wrap_socket(plain, server_hostname=host) as secure:
-            return ssl.DER_cert_to_PEM_cert(secure.getpeercert(binary_form=True))
+    plain = socket.create_connection(("127.0.0.1", port))
+    with context.wrap_socket(plain, server_hostname=host) as secure:
+        return ssl.DER_cert_to_PEM_cert(secure.getpeercert(binary_form=True))
 
 
 def hang_up(server, expected):
@@ -64,6 +64,7 @@ def test_a_renewed_certificate_loads_and_listeners_stay(workspace, music):
     server = secure_server(workspace, music)
     room = Room(server)
     room.send("play")
+    room.settled_state()
     assert "https://127.0.0.1" in server.output()
     client = Client(room, {"codecs": ["pcm"]})
     end = client.until("audio")["end"]
@@ -75,11 +76,14 @@ def test_a_renewed_certificate_loads_and_listeners_stay(workspace, music):
     hang_up(server, "Loaded the certificate")
     assert presented(server.port) == presented(server.port, host="lan.test") == renewed
 
+    expire = ["openssl", "x509", "-in", chain, "-key", key, "-days", "-1"]
+    chain.write_bytes(subprocess.check_output(expire))
+    hang_up(server, "is not valid now")
     key.write_text("half a file")
     hang_up(server, "Kept the old certificate")
     assert presented(server.port) == renewed
     while (audio := client.until("audio"))["position"] < 9:
-        assert audio["restarts"] or audio["start"] == pytest.approx(end)
+        assert audio["start"] == pytest.approx(end)
         end = audio["end"]
 
 
@@ -91,6 +95,9 @@ def test_the_whole_chain_is_sent(workspace, music):
     command = ["openssl", "s_client", "-showcerts", "-connect", f"127.0.0.1:{server.secure_port()}"]
     shown = subprocess.run(command, input="", capture_output=True, text=True).stdout
     assert authority.read_text() in shown
+    # Browsers accept it, so links stay on https.
+    base = f"https://127.0.0.1:{server.secure_port()}/"
+    assert Room(server).get(f"links?base={base}")["base"] == base
 
 
 def test_a_self_signed_certificate_serves_beside_plain_http_and_is_kept(workspace, music):

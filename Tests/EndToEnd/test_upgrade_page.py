@@ -1,14 +1,12 @@
 """A page that is left open while the server changes."""
 
 import shutil
-import subprocess
-import sys
 import time
 
 import pytest
 
 from rig.browser import LAN_HOST, Chromium
-from rig.server import ROOT, Room, Server, free_port
+from rig.server import ROOT, Room, Server
 from rig.stage import Stage
 from rig.workspace import wait_for
 

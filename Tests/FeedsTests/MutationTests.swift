@@ -25,7 +25,7 @@ struct MutationTests {
       let keys = (try? parse(bytes))?.episodes.map(\.key) ?? []
       #expect(Set(keys).count == keys.count)
       let piece = String(decoding: bytes.suffix(Int(random.next() % 700)), as: UTF8.self)
-      _ = RichText(markup: piece, base: feedAddress)
+      _ = RichText(markup: piece)
       _ = WebAddress.typed(String(piece.prefix(20)))
       _ = FeedDocument.link(inPage: bytes, at: piece)
     }
@@ -34,7 +34,7 @@ struct MutationTests {
   @Test func survivesExtremes() throws {
     let deep = String(repeating: "<ul>", count: 20000)
     #expect(try parse(rss("<title>T</title>" + deep)).title == "T")
-    #expect(RichText(markup: deep, base: nil).plain == "")
+    #expect(RichText(markup: deep).plain == "")
     #expect(isoDate(.min) == "0001-01-01T00:00:00Z" && isoDate(.max) == "9999-12-31T23:59:59Z")
   }
 }

@@ -4,12 +4,12 @@ import Wire
 
 struct RichTextTests {
   private func json(_ markup: String) -> String {
-    String(decoding: RichText(markup: markup, base: feedAddress).json.bytes, as: UTF8.self)
+    String(decoding: RichText(markup: markup).json.bytes, as: UTF8.self)
   }
 
   @Test func keepsStructure() {
     #expect(
-      json("<h2>H</h2><ol><li><a href='/x#y'>L</a><li><p>1:02:03</p></ol>")
+      json("<h2>H</h2><ol><li><a href='https://radio.invalid/x#y'>L</a><li><p>1:02:03</p></ol>")
         == #"[{"type":"heading","spans":[{"text":"H"}]},{"type":"list","ordered":true,"items":"#
         + #"[[{"text":"L","href":"https://radio.invalid/x#y"}],[{"text":"1:02:03","time":3723}]]}]"#
     )
@@ -19,12 +19,12 @@ struct RichTextTests {
     let markup = "<script>a<b</script><img src=x><a href=' java\nscript:x' onclick=y>Hi</a>"
     #expect(json(markup) == #"[{"type":"paragraph","spans":[{"text":"Hi"}]}]"#)
     #expect(
-      !json("https://me:secret@radio.invalid/ <a href='//me:secret@x.invalid'>x</a>").contains(
+      !json("https://me:secret@radio.invalid/ <a href='http://me:secret@x.invalid'>x</a>").contains(
         "secret"))
   }
 
   @Test func readsPlainText() {
-    #expect(RichText(markup: "a <3\r\nb\n\n\n<me>", base: nil).plain == "a <3\nb\n\n<me>")
+    #expect(RichText(markup: "a <3\r\nb\n\n\n<me>").plain == "a <3\nb\n\n<me>")
     #expect(json("(see https://x.invalid/a_(b)).").contains(#""href":"https://x.invalid/a_(b)""#))
   }
 

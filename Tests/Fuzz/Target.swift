@@ -17,7 +17,7 @@ enum Target: String, CaseIterable {
     case .playlists: Self.resolvePlaylist(bytes)
     case .dates: Self.readTimes(bytes)
     case .markup:
-      let text = RichText(markup: String(decoding: bytes, as: UTF8.self), base: Self.address)
+      let text = RichText(markup: String(decoding: bytes, as: UTF8.self))
       Self.checkRoundTrip(text.json)
     case .feeds: Self.readFeed(bytes)
     }

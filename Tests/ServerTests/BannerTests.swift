@@ -13,7 +13,7 @@ import Transport
   func lines(bound: String, interfaces: [InterfaceAddress]) -> [Substring] {
     let addresses = ServerAddresses(
       plainPort: 80, securePort: nil, hostName: nil, boundAddress: bound, interfaces: interfaces,
-      publicURL: nil)
+      publicURL: nil, isSelfSigned: true)
     return Banner(addresses: addresses, hasColours: false)
       .text(
         room: RoomID("r"), listenKey: "l", djKey: "d", adminToken: "a#b",
@@ -24,8 +24,9 @@ import Transport
   @Test func anInvitationMadeOnLocalhostHoldsAnAddressThatGuestsCanReach() {
     let addresses = ServerAddresses(
       plainPort: 8440, securePort: 8441, hostName: nil, boundAddress: "::", interfaces: interfaces,
-      publicURL: nil)
+      publicURL: nil, isSelfSigned: true)
     #expect(addresses.shareable("https://[::1]:8441/") == "http://192.168.1.7:8440/")
+    #expect(addresses.lastingHosts == ["192.168.1.7", "localhost"])
     #expect(addresses.shareable("https://den.local:8441/") == "http://den.local:8440/")
     #expect(addresses.shareable("http://localhost:8440/") == "http://192.168.1.7:8440/")
     #expect(addresses.shareable("https://example.org/music/") == "https://example.org/music/")

@@ -7,9 +7,9 @@ import Testing
 @Suite struct DataFolderTests {
   @Test func theAdminTokenIsMadeOnceAndKeptPrivate() throws {
     let scratch = try Scratch()
-    let token = try DataFolder(scratch.path / "a/b").adminToken()
+    let token = try DataFolder(scratch.path / "a/b").adminToken(makingOne: true)
     #expect(token.count == 26)
-    #expect(try DataFolder(scratch.path / "a/b").adminToken() == token)
+    #expect(try DataFolder(scratch.path / "a/b").adminToken(makingOne: true) == token)
     var status = stat()
     stat((scratch.path / "a/b/admin-token").terminated, &status)
     #expect(status.st_mode & 0o777 == 0o600)

@@ -102,3 +102,14 @@ test("timers that fire once a second cause no dropout and no jump", (context) =>
   context.diagnostic(`p95 ${error.toFixed(2)} ms`);
   assert.ok(error < 4 && simulation.jumps === before);
 });
+
+for (const seed of [1, 2, 3]) {
+  test(`a latency report that starts 25 ms out is seen through by 15 s, seed ${seed}`, () => {
+    const simulation = new Simulation({ seed, audioPpm: 300 });
+    simulation.stallChance = 0;
+    simulation.misreport = (time) => 0.025 * Math.exp(-time / 4.5);
+    simulation.run(15);
+    const error = p95(simulation.run(15));
+    assert.ok(error < 1.5, `${error} ms`);
+  });
+}

@@ -148,7 +148,14 @@ class Chromium:
         return reply["result"].get("value")
 
     def wait_for(self, expression, seconds=30):
-        return wait_for(lambda: self.evaluate(expression), expression, seconds)
+        def holds():
+            try:
+                return self.evaluate(expression)
+            except AssertionError as error:
+                if "navigated" not in str(error):
+                    raise
+
+        return wait_for(holds, expression, seconds)
 
     def text(self, selector):
         return self.evaluate(f"document.querySelector({selector!r})?.innerText")

@@ -39,6 +39,9 @@ def cpu_seconds(process):
 
 
 class Server:
+    # Seconds that it may take to start.
+    patience = 20
+
     def __init__(self, workspace, music, *flags, certificate=None, environment=None, waits=True):
         self.workspace, self.token, self.port = workspace, secrets.token_hex(16), 0
         self.data = workspace.folder()
@@ -56,9 +59,14 @@ class Server:
 
     def start(self, waits=True):
         self.launch()
-        self.port = int(wait_for(lambda: re.search(r"127.0.0.1:(\d+)", self.output()), "links")[1])
+        self.port = int(wait_for(self._announced_port, "links", self.patience))
         if waits:
             wait_for(lambda: not self.call("/api/tracks")["scanning"], "the library scan", 60)
+
+    def _announced_port(self):
+        assert self.process.poll() is None, self.output()
+        found = re.search(r"127.0.0.1:(\d+)", self.output())
+        return found and found[1]
 
     def kill(self):
         self.process.kill()

@@ -79,6 +79,10 @@ export class Player {
     return this.speaker.isRunning && this.sync.playout.isSoundingAt(this.speaker.earliestFrame);
   }
 
+  get isSilencedByUser() {
+    return this.#isSilencedByUser;
+  }
+
   /** From now, how long until new audio could be heard, in seconds. */
   get responseTime() {
     const { earliestFrame, sampleRate, context } = this.speaker;

@@ -11,6 +11,14 @@ const SPACING = 0.5;
  * @typedef {Reading & { index: number, weight: number, square: number }} Bin Weighted sums.
  */
 
+/**
+ * Whether it has readings enough to show a sawtooth, which a throttled timer does not give.
+ * @param {Point} point
+ */
+export function isDense(point) {
+  return point.weight >= 4;
+}
+
 /** Averages a stream of audio clock readings into two points a second. */
 export class ReadingBins {
   /** @type {Bin[]} */

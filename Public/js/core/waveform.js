@@ -1,3 +1,5 @@
+import { sum } from "./statistics.js";
+
 /** @typedef {{ from: number, to: number, peaks: number[] }} Waveform */
 
 /**
@@ -13,7 +15,7 @@ export function levelOf(waveform, start, end) {
   const placeOf = (/** @type {number} */ time) =>
     (Math.max(time - from, 0) / (to - from)) * peaks.length;
   const part = peaks.slice(Math.floor(placeOf(start)), Math.ceil(placeOf(end)));
-  return part.reduce((total, peak) => total + peak, 0) / (255 * part.length || 1);
+  return sum(part) / (255 * part.length || 1);
 }
 
 /**

@@ -18,7 +18,8 @@ export class Api {
    */
   url(path, query = {}) {
     const url = new URL(path, this.#server);
-    for (const [name, value] of Object.entries(query)) // The server refuses a line break in an address, and a file's name may hold one.
+    // The server refuses a line break in an address, and a file's name may hold one.
+    for (const [name, value] of Object.entries(query))
       url.searchParams.set(name, String(value).replace(/[\r\n]/g, " "));
     return url.href;
   }

@@ -1,27 +1,14 @@
+import { describeAction } from "../core/actions.js";
 import { formatDate } from "../core/format.js";
 import { create, element, watch } from "./dom.js";
-import { avatar } from "./members.js";
+import { avatar } from "./row.js";
 
 /** @import { TuttiClient } from "../client.js" */
-/** @import { Action, ActionType, ChatLine } from "../wire/messages.js" */
+/** @import { Action, ChatLine } from "../wire/messages.js" */
 
 const ACTIONS_KEPT = 30;
 /** Someone who is this many pixels from the end is still following. */
 const NEAR_END = 80;
-/** @type {Record<Exclude<ActionType, "voteSkip">, string>} */
-const VERBS = {
-  play: "pressed play",
-  pause: "paused",
-  seek: "moved to another spot",
-  next: "skipped",
-  previous: "went back a track",
-  jump: "picked a track",
-};
-
-/** @param {Action} action */
-export function describeAction({ type, by }) {
-  return type === "voteSkip" ? "The room voted to skip" : `${by.name} ${VERBS[type]}`;
-}
 
 /**
  * What people say, with what they did to the music in between.

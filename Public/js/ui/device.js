@@ -1,3 +1,4 @@
+import { clamp } from "../core/statistics.js";
 import { element, setText, showFor, watch } from "./dom.js";
 import { showView } from "./views.js";
 
@@ -11,7 +12,6 @@ const CODEC_NAMES = { pcm: "PCM", opus: "Opus", "opus-low": "Opus, low rate" };
 /**
  * The settings of this device, or of another that a DJ has chosen, and this one's figures.
  * @param {TuttiClient} client
- *
  */
 export function device(client) {
   const card = element("device", HTMLElement);
@@ -44,9 +44,7 @@ export function device(client) {
   for (const button of card.querySelectorAll("button[data-nudge]")) {
     button.addEventListener("click", () => {
       const nudged = (delay.valueAsNumber || 0) + Number(button.getAttribute("data-nudge"));
-      delay.value = String(
-        Math.min(Math.max(nudged, Number(delay.min)), Number(delay.max)).toFixed(1),
-      );
+      delay.value = String(clamp(nudged, Number(delay.min), Number(delay.max)).toFixed(1));
       configure({ delay: delay.valueAsNumber / 1000 });
     });
   }

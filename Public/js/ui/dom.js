@@ -21,14 +21,18 @@ export function setText(node, text) {
 }
 
 /**
- * The style sheet fills a slider's track up to `--filled`.
- * @param {HTMLInputElement} slider
+ * The style sheet fills a bar up to `--filled`.
+ * @param {HTMLElement} bar
+ * @param {number} part
+ * @param {number | null | undefined} whole
  */
+export function setFilled(bar, part, whole) {
+  bar.style.setProperty("--filled", `${(whole ? (100 * part) / whole : 0).toFixed(2)}%`);
+}
+
+/** @param {HTMLInputElement} slider */
 export function fillSlider(slider) {
-  slider.style.setProperty(
-    "--filled",
-    `${(100 * slider.valueAsNumber) / (Number(slider.max) || 1)}%`,
-  );
+  setFilled(slider, slider.valueAsNumber, Number(slider.max));
 }
 
 /**

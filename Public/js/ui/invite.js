@@ -36,7 +36,7 @@ export async function replaceLink(client, role) {
     if (role === "host" && key) history.replaceState(null, "", `#${key}`);
     client.notify("The old link no longer works.");
   } catch (error) {
-    client.notify(/** @type {Error} */ (error).message);
+    client.report(error);
   }
 }
 

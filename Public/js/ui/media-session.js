@@ -10,8 +10,8 @@ const ARTWORK_PIXELS = 512;
 export function mediaSession(client) {
   const session = navigator.mediaSession;
   if (!session) return;
-  /** @type {MediaImage[]} */
-  let artwork = [];
+  // Lock screens do not take SVG.
+  const artwork = [{ src: client.api.url("icon-512.png"), sizes: "512x512", type: "image/png" }];
   let shown = "";
 
   /**
@@ -39,13 +39,7 @@ export function mediaSession(client) {
     } else {
       session.setPositionState?.();
     }
-    const description = [
-      track?.id,
-      track?.cover,
-      canControl,
-      client.rights.arranges,
-      artwork.length,
-    ].join();
+    const description = [track?.id, track?.cover, canControl, client.rights.arranges].join();
     if (description === shown) return;
     shown = description;
     session.metadata = track
@@ -77,31 +71,5 @@ export function mediaSession(client) {
   offer("play", () => client.allowSound());
   offer("pause", () => client.player?.stop());
   client.addEventListener("change", show);
-  drawArtwork().then((images) => {
-    artwork = images;
-    show();
-  });
-}
-
-/** Lock screens do not take SVG. */
-async function drawArtwork() {
-  const icon = Object.assign(new Image(), { src: new URL("../../icon.svg", import.meta.url).href });
-  const canvas = Object.assign(document.createElement("canvas"), {
-    width: ARTWORK_PIXELS,
-    height: ARTWORK_PIXELS,
-  });
-  await icon.decode().catch(() => {});
-  if (icon.naturalWidth > 0)
-    canvas.getContext("2d")?.drawImage(icon, 0, 0, ARTWORK_PIXELS, ARTWORK_PIXELS);
-  /** @type {Blob | null} */
-  const blob = await new Promise((resolve) => canvas.toBlob(resolve));
-  return blob
-    ? [
-        {
-          src: URL.createObjectURL(blob),
-          sizes: `${ARTWORK_PIXELS}x${ARTWORK_PIXELS}`,
-          type: blob.type,
-        },
-      ]
-    : [];
+  show();
 }

@@ -1,9 +1,8 @@
-import { placeholderFor } from "../core/artwork.js";
 import { mayModerate } from "../core/rights.js";
-import { create, element, setText, watch } from "./dom.js";
+import { element, setText, watch } from "./dom.js";
 import { LongList, startingWith } from "./long-list.js";
 import { moderationChoices, showBans } from "./moderation.js";
-import { rowElement } from "./row.js";
+import { avatar, rowElement } from "./row.js";
 import { offer } from "./sheet.js";
 
 /** @import { TuttiClient } from "../client.js" */
@@ -92,17 +91,6 @@ export function members(client, adjust) {
         `${(client.party.tally?.members ?? 1).toLocaleString("en")} here`,
       ),
   );
-}
-
-/** @param {string} name */
-export function avatar(name) {
-  const badge = create("span", {
-    className: "avatar",
-    ariaHidden: "true",
-    textContent: [...name][0] ?? "",
-  });
-  badge.style.setProperty("--art-hue", String(placeholderFor(name).hue));
-  return badge;
 }
 
 /** @param {Member} member */

@@ -84,6 +84,6 @@ export async function showBans(client) {
           : "Nobody is banned.",
     );
   } catch (error) {
-    client.notify(/** @type {Error} */ (error).message);
+    client.report(error);
   }
 }

@@ -30,8 +30,7 @@ export function options(client) {
       remove.hidden = !expires || client.me?.link !== "host";
     },
   );
-  const act = () =>
-    client.api.call("DELETE", client.roomPath).catch((error) => client.notify(error.message));
+  const act = () => client.api.call("DELETE", client.roomPath).catch(client.report);
   remove.onclick = () =>
     offer(
       "Delete this room?",

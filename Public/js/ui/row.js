@@ -1,3 +1,4 @@
+import { placeholderFor } from "../core/artwork.js";
 import { formatTime } from "../core/format.js";
 import { isEstimate } from "../core/timeline.js";
 import { coverElement } from "./cover.js";
@@ -62,7 +63,7 @@ export function previewChoice(client, track) {
     // A third of the way in is past most introductions.
     client.previews
       ?.play(track.id, (track.duration ?? 0) / 3, PREVIEW_SECONDS)
-      .catch((error) => client.notify(error.message));
+      .catch(client.report);
   };
   return { label: "Preview on this device", act };
 }
@@ -89,4 +90,15 @@ export function addingChoices(client, { id }) {
     choice("Add to the queue", { type: "enqueue", tracks: [id] }, "Added to the queue."),
     choice("Play next", { type: "enqueue", tracks: [id], next: true }, "It plays next."),
   ];
+}
+
+/** @param {string} name */
+export function avatar(name) {
+  const badge = create("span", {
+    className: "avatar",
+    ariaHidden: "true",
+    textContent: [...name][0] ?? "",
+  });
+  badge.style.setProperty("--art-hue", String(placeholderFor(name).hue));
+  return badge;
 }

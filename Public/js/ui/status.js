@@ -1,5 +1,5 @@
+import { describeAction } from "../core/actions.js";
 import { localTime } from "../net/local-time.js";
-import { describeAction } from "./chat.js";
 import { element, setAttribute, setText } from "./dom.js";
 
 /** @import { TuttiClient } from "../client.js" */

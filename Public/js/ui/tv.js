@@ -1,18 +1,13 @@
 import { formatRemaining, formatTime } from "../core/format.js";
-import { SPECTRUM_FRAMES, spectrumOf } from "../core/spectrum.js";
-import { frameAt } from "../core/stream.js";
-import { freshSheet } from "./canvas.js";
-import { element, setText, watch } from "./dom.js";
+import { element, setFilled, setText, watch } from "./dom.js";
 import { loadInvitation } from "./invite.js";
 import { qrElement } from "./qr.js";
 import { rowElement, thumbnail, titleOf } from "./row.js";
+import { spectrum } from "./spectrum.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Moment } from "../core/timeline.js" */
 
-const BANDS = 56;
-/** A bar rises at once, and falls by this much of the height in a second. */
-const FALL = 2.5;
 /** The link may be replaced, and the code expires. */
 const INVITATION_MS = 30_000;
 
@@ -88,38 +83,9 @@ export function tv(client, redraw) {
 
   return (/** @type {Moment} */ { track, position, playing }) => {
     if (screen.hidden) return;
-    bar.style.setProperty(
-      "--filled",
-      `${(track?.duration ? (100 * position) / track.duration : 0).toFixed(2)}%`,
-    );
+    setFilled(bar, position, track?.duration);
     setText(elapsed, formatTime(track ? position : null));
     setText(remaining, formatRemaining(position, track?.duration));
     drawSpectrum(playing);
-  };
-}
-
-/**
- * It reads the stream at the server's time, so it shows what the room hears, whatever this
- * device's own output adds in delay.
- * @param {TuttiClient} client
- */
-function spectrum(client) {
-  const canvas = element("spectrum", HTMLCanvasElement);
-  let [levels, drawnAt] = [new Array(BANDS).fill(0), 0];
-  return (/** @type {boolean} */ isPlaying) => {
-    if (canvas.clientHeight === 0) return;
-    const now = client.serverTime;
-    const audio =
-      isPlaying &&
-      client.player?.sync.receiver.stream.read(frameAt(now) - SPECTRUM_FRAMES / 2, SPECTRUM_FRAMES);
-    const fall = FALL * Math.abs(now - drawnAt);
-    levels = audio
-      ? spectrumOf(audio, BANDS).map((level, band) => Math.max(level, levels[band] - fall))
-      : levels.fill(0);
-    drawnAt = now;
-    const { pen, width, height, colour } = freshSheet(canvas);
-    pen.fillStyle = colour("accent");
-    for (const [band, level] of levels.entries())
-      pen.fillRect(((band + 0.15) * width) / BANDS, height, (0.7 * width) / BANDS, -height * level);
   };
 }

@@ -25,7 +25,8 @@ export function upgrade(client) {
     const isOld = client.welcome !== null && client.welcome.page !== version;
     banner.hidden = !isOld;
     if (hasTried || !(isRefused || isOld)) return;
-    if (!isRefused && ((hasSound && !playsWithoutTap) || isInUse())) return;
+    const soundWouldChange = hasSound ? !playsWithoutTap : client.player?.isSilencedByUser;
+    if (!isRefused && (soundWouldChange || isInUse())) return;
     hasTried = true;
     if (claimReload(version)) location.reload();
   });
@@ -33,9 +34,12 @@ export function upgrade(client) {
 
 /** Something is typed, open or on its way. */
 function isInUse() {
+  const typing = ":is([type=text], [type=search], [type=number]):focus";
+  const isLinkedToTv = new URLSearchParams(location.search).has("tv");
   return (
-    document.querySelector("dialog[open], #upload-list progress, [type=text]:focus") !== null ||
-    element("chat-text", HTMLInputElement).value !== ""
+    document.querySelector(`dialog[open], #upload-list progress, ${typing}`) !== null ||
+    element("chat-text", HTMLInputElement).value !== "" ||
+    (document.body.classList.contains("on-tv") && !isLinkedToTv)
   );
 }
 

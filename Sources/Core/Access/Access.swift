@@ -1,11 +1,3 @@
-package struct RoomID: Hashable, Sendable {
-  package let text: String
-
-  package init(_ text: String) {
-    self.text = text
-  }
-}
-
 /// Who holds which secret, and what it opens. Secrets are known here only by their fingerprints.
 package struct Access<Fingerprint: Hashable & Sendable> {
   private enum Grant {
@@ -157,7 +149,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     try host.require(.host, to: "do that to a member")
     let id = moderation.member
     guard let device = devices[id], var standing = device.standings[room] else {
-      throw Refusal(.unknownMember, "The room has no member \(id.number).")
+      throw Refusal(unknown: id)
     }
     guard !device.profile.isSpeaker else {
       throw Refusal(.forbidden, "That is a speaker. The admin decides which room it plays.")

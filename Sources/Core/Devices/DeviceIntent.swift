@@ -32,7 +32,7 @@ package enum DeviceIntent: Equatable, Sendable {
     try caller.require(.dj, to: "control other devices")
     for id in named {
       guard let profile = roster[id]?.profile else {
-        throw Refusal(.unknownMember, "The room has no member \(id.number).")
+        throw Refusal(unknown: id)
       }
       guard profile.settings.allowsRemote || id == own else {
         throw Refusal(.forbidden, "\(profile.name.quoted) has turned remote control off.")

@@ -34,6 +34,7 @@ package struct Applause: Sendable {
 
   /// Nil ends it.
   mutating func scrub(to position: MediaTime?, by member: MemberID, now: ServerInstant) {
+    guard position != nil || scrubs.contains(where: { $0.member == member }) else { return }
     scrubs.removeAll { $0.member == member }
     scrubRevision += 1
     guard let position, scrubs.count < Self.mostScrubs else { return }

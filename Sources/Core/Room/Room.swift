@@ -205,6 +205,8 @@ package struct Room: Sendable {
   ) throws(Refusal) -> Outcome {
     try control(now: now).check(intent, from: caller)
     let here = playback.destination(now: now)
+    var lineIfRefused: DJLine? = programming.line
+    defer { if let lineIfRefused { programming.line = lineIfRefused } }
     switch intent {
     case .skip(.forward, let from) where from == nil || from == here.entry?.id:
       topUp(after: here.entry, now: now, pick: pick)
@@ -220,6 +222,7 @@ package struct Room: Sendable {
     }
     let outcome = try programming.submit(
       intent, by: .sender(caller.sender), ticket: ticket, now: now)
+    lineIfRefused = nil
     let changesNothing = outcome == .superseded || intent == (here.isPlaying ? .play : .pause)
     if let kind = Deed.Kind(intent, current: here.entry?.id), !changesNothing {
       note(kind, by: caller.sender)

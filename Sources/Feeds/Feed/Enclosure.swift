@@ -1,3 +1,5 @@
+import Core
+
 /// A file attached to an item, which may be its audio.
 struct Enclosure {
   private enum Fit: Comparable { case unknown, otherAudio, playable }

@@ -1,3 +1,5 @@
+import Core
+
 /// Names episodes so that resume points and played marks survive a refresh.
 /// Keys are stored, so a change here forgets them.
 enum EpisodeKeys {

@@ -48,7 +48,7 @@ extension String {
     let text = text.clipped(to: 8192)
     let hasTags = isHTML || text.index(of: "</") != nil
     let plain =
-      hasTags ? RichText(markup: text.string, base: nil).plain : Entity.decoding(text).string
-    self = plain.plainLine(limit: 300)
+      hasTags ? RichText(markup: text.string).plain : Entity.decoding(text).string
+    self = plain.plainLine()
   }
 }

@@ -1,12 +1,9 @@
+import Core
 import Glibc
 
 typealias Bytes = ArraySlice<UInt8>
 
 extension UInt8 {
-  var isSpace: Bool { self <= 0x20 }
-  var isDigit: Bool { self &- 0x30 < 10 }
-  var isLetter: Bool { (self | 0x20) &- 0x61 < 26 }
-  var isAlphanumeric: Bool { isDigit || isLetter }
   var lowercased: UInt8 { isLetter ? self | 0x20 : self }
 
   func isAny(of characters: StaticString) -> Bool {
@@ -25,11 +22,6 @@ extension ArraySlice<UInt8> {
   /// Only ASCII letters change.
   var lowercasedString: String {
     contains { $0 != $0.lowercased } ? map(\.lowercased)[...].string : string
-  }
-
-  var trimmed: Bytes {
-    guard let last = lastIndex(where: { !$0.isSpace }) else { return prefix(0) }
-    return self[...last].drop(while: \.isSpace)
   }
 
   /// Nil unless this is 1 to 9 digits, so that sums and products of a few cannot overflow.

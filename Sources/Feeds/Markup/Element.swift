@@ -1,3 +1,4 @@
+import Core
 import Posix
 
 /// An XML element. Its name is in lower case, after the prefix that `Namespace` gives it.

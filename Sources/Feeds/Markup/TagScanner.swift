@@ -1,3 +1,5 @@
+import Core
+
 struct Tag {
   /// In lower case, as are the names of attributes.
   var name: String

@@ -1,3 +1,4 @@
+import Core
 import Posix
 
 /// Turns a document into UTF-8. Labels are often wrong, so the bytes have the first word.

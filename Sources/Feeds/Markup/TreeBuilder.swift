@@ -1,4 +1,5 @@
 import CXML2
+import Core
 
 /// Builds `Element`s from libxml2's SAX events. It has no handlers for DTDs or entities, so
 /// nothing can be declared, expanded or loaded.

@@ -1,3 +1,4 @@
+import Core
 import Posix
 
 /// Rewrites a feed or an outline as well-formed XML with lower-case names and no DTD.

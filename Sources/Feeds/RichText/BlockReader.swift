@@ -12,10 +12,9 @@ struct BlockReader {
   private static let known = breaks.union(hidden).union([
     "a", "b", "i", "u", "em", "strong", "span", "font", "img", "embed",
   ])
-  /// In bytes. Each relative link repeats the base, so links could outgrow the markup.
+  /// In bytes. A link is repeated in each block that it spans, so links could outgrow the markup.
   private static let linkLimit = 131_072
 
-  private let base: String?
   private var blocks: [Block] = []
   private var spans: [Span] = []
   private var isHeading = false
@@ -27,10 +26,8 @@ struct BlockReader {
   private var pendingBreaks = 0
   private var pendingSpace = false
 
-  private init(base: String?) { self.base = base }
-
-  static func blocks(in markup: Bytes, base: String?) -> [Block] {
-    var (reader, scanner, names) = (BlockReader(base: base), TagScanner(markup), Set<String>())
+  static func blocks(in markup: Bytes) -> [Block] {
+    var (reader, scanner, names) = (BlockReader(), TagScanner(markup), Set<String>())
     while let token = scanner.next() {
       if case .tag(let tag) = token { names.insert(tag.name) }
     }
@@ -55,7 +52,7 @@ struct BlockReader {
 
   private mutating func add(_ tag: Tag) {
     switch tag.name {
-    case "a": href = tag.isEnd ? nil : tag["href"].flatMap { Span.link($0, base: base) }
+    case "a": href = tag.isEnd ? nil : tag["href"].flatMap { Span.link($0) }
     case "br": pendingBreaks += 1
     case "td", "th": pendingSpace = true
     case "ul", "ol":

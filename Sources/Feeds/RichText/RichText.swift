@@ -10,15 +10,10 @@ package struct RichText: Equatable, Sendable {
   package var json: JSON
   package var plain: String
 
-  package init(json: JSON, plain: String) {
-    self.json = json
-    self.plain = plain
-  }
-
   /// `markup` is HTML, or plain text with line breaks.
-  package init(markup: String, base: String?) {
+  package init(markup: String) {
     let blocks = BlockReader.blocks(
-      in: Bytes(text: markup).clipped(to: Self.markupLimit), base: base)
+      in: Bytes(text: markup).clipped(to: Self.markupLimit))
     json = .array(blocks.map(\.json))
     plain = blocks.map(\.plain).joined(separator: "\n\n")
   }

@@ -1,3 +1,4 @@
+import Core
 import Wire
 
 /// A run of text, which may lead to a page or to a place in the episode.
@@ -7,14 +8,15 @@ struct Span {
   /// In seconds.
   var time: Int?
 
-  /// Nil unless it is http, https or mailto. It never holds a user or password.
-  static func link(_ reference: String, base: String?) -> String? {
+  /// Nil unless it is http, https or mailto. It never holds a user or password. A relative
+  /// one is dropped, as a private feed's address would show through it.
+  static func link(_ reference: String) -> String? {
     let text = Bytes(text: reference).trimmed
     if AddressParts.scheme(of: text) == "mailto" {
       return "mailto:" + AddressParts.encoding(text.dropFirst("mailto:".utf8.count))
     }
     let absolute = text.begins(with: "www.") ? "https://" + text.string : reference
-    return WebAddress.resolve(absolute, against: base).map {
+    return WebAddress.resolve(absolute, against: nil).map {
       WebAddress.withoutCredentials($0) + AddressParts.encoding(text.drop { $0 != "#" })
     }
   }
@@ -61,6 +63,6 @@ struct Span {
       if last == ")" { unopened -= 1 }
       address = address.dropLast()
     }
-    return Span(text: address, href: Self.link(address.string, base: nil))
+    return Span(text: address, href: Self.link(address.string))
   }
 }

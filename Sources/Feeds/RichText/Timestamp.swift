@@ -1,3 +1,5 @@
+import Core
+
 /// Tells a place in the episode, such as 12:34 or 1:02:03, from other numbers with colons.
 enum Timestamp {
   private static let clockWords: Set = [

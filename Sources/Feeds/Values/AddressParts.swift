@@ -1,3 +1,5 @@
+import Core
+
 /// An http or https address, taken apart. It has no fragment.
 struct AddressParts {
   let scheme: String
@@ -43,15 +45,7 @@ struct AddressParts {
 
   /// Percent-encodes spaces, control characters and all that is not ASCII.
   static func encoding(_ text: Bytes) -> String {
-    var output: [UInt8] = []
-    for byte in text {
-      if (0x21..<0x7F).contains(byte) {
-        output.append(byte)
-      } else {
-        output += ((byte < 16 ? "%0" : "%") + String(byte, radix: 16, uppercase: true)).utf8
-      }
-    }
-    return output[...].string
+    text.percentEscaped(unless: \.isVisible)
   }
 
   var origin: String { "\(scheme)://\(host):\(port ?? (scheme == "https" ? 443 : 80))" }

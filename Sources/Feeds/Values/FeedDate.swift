@@ -1,3 +1,5 @@
+import Core
+
 /// Reads dates as feeds write them: RFC 822, ISO 8601, and their parts in other orders.
 struct FeedDate {
   /// How the months begin in English, German, French, Spanish, Italian, Portuguese and Dutch.

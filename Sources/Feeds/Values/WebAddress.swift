@@ -1,3 +1,5 @@
+import Core
+
 /// Absolute http and https addresses, as text.
 package enum WebAddress {
   /// In bytes.

@@ -79,7 +79,7 @@ struct PathMatcher {
         } else if Self.isRemote(entry.bytes) {
           "it is an address, not a file"
         } else { "the library has no such file" }
-      let text = String(guessing: entry.bytes).plainLine(limit: 300)
+      let text = String(guessing: entry.bytes).plainLine()
       result.misses.append(Resolution.Miss(line: entry.line, entry: text, reason: reason))
     }
     return result

@@ -18,7 +18,7 @@ package struct PlaylistFile: Sendable {
       if let title = line.bytes.value(after: "#playlist:")
         ?? line.bytes.value(after: "x-gnome-title=")
       {
-        let text = String(guessing: title).plainLine(limit: 60)
+        let text = String(guessing: title).plainLine(limit: String.longestName)
         name = name ?? (text.isEmpty ? nil : text)
       } else if let entry = Self.plsEntry(line) {
         numbered.append(entry)
@@ -69,10 +69,6 @@ package struct PlaylistFile: Sendable {
 }
 
 extension [UInt8] {
-  fileprivate var trimmed: [UInt8] {
-    Array(drop { $0 <= 0x20 }.reversed().drop { $0 <= 0x20 }.reversed())
-  }
-
   /// What follows `prefix`, which is given in lower case and matched in any.
   func value(after prefix: String) -> [UInt8]? {
     let matches = starts(with: prefix.utf8) { (65...90).contains($0) ? $0 + 32 == $1 : $0 == $1 }

@@ -33,7 +33,7 @@ package struct Podcast: Equatable, Sendable {
 
   /// It changes with the picture, and tells nothing of its address.
   package func key(of picture: String?) -> String {
-    String(Digest(of: secret + (picture ?? "")).shortText.prefix(15))
+    Digest(of: secret + (picture ?? "")).text(length: 15)
   }
 }
 
@@ -52,9 +52,9 @@ package struct Episode: Equatable, Sendable {
     var item = whole
     item.description = ""
     self.init(
-      id: TrackID(TrackID.episodePrefix + Digest(of: podcast + item.key).shortText.prefix(12)),
+      id: TrackID(TrackID.episodePrefix + Digest(of: podcast + item.key).text(length: 12)),
       podcast: podcast, item: item,
-      descriptionHash: String(Digest(of: whole.description).shortText.prefix(15)))
+      descriptionHash: Digest(of: whole.description).text(length: 15))
   }
 
   package func picture(in podcast: Podcast) -> String? { item.picture ?? podcast.picture }

@@ -1,7 +1,7 @@
 import CFFmpeg
 import Posix
 
-/// FLAC, MP4, WAV, AIFF and raw AAC, through FFmpeg's libraries.
+/// FLAC, MP4, WAV, AIFF, raw AAC and any Ogg that the others refuse, through FFmpeg's libraries.
 final class GeneralDecoder: Decoder {
   /// AAC's frames overlap and its high band has a memory, so a seek starts this far back.
   private static let preRoll = 16_384

@@ -80,7 +80,7 @@ extension Double: Packable {
 
 extension String: Packable {
   init(from parcel: inout Parcel) throws(Failure) {
-    self = String(decoding: try Path(from: &parcel).bytes, as: UTF8.self).plainLine(limit: 300)
+    self = String(decoding: try Path(from: &parcel).bytes, as: UTF8.self).plainLine()
   }
 
   func pack(into parcel: inout Parcel) { parcel.add(Path(self)) }

@@ -20,7 +20,7 @@ package func describe(_ path: Path) throws(Failure) -> Track {
     // A byte order mark in front of each value is a common fault of ID3 writers.
     String(repair.repaired(text).unicodeScalars.filter { $0 != "\u{FEFF}" })
   }
-  func tidy(_ text: String) -> String { repaired(text).plainLine(limit: 300) }
+  func tidy(_ text: String) -> String { repaired(text).plainLine() }
   func values(_ name: String) -> [String] {
     tags.properties[name, default: []].map(tidy).reduce([]) {
       $1.isEmpty || $0.contains($1) ? $0 : $0 + [$1]
@@ -51,9 +51,4 @@ package func describe(_ path: Path) throws(Failure) -> Track {
     Chapter(title: tidy($0.title), start: max($0.start, .zero), hasPicture: !$0.picture.isEmpty)
   }
   return track
-}
-
-extension Track {
-  /// In Unicode scalars.
-  static let descriptionLimit = 2000
 }

@@ -10,11 +10,11 @@ struct Arguments {
   /// Answers even for a command line with a mistake in it.
   static func askForJSON(_ arguments: [Path]) -> Bool {
     arguments.map(\.text).prefix { $0 != "--" }.contains("--json")
-      || Process.variable("TUTTI_JSON").flatMap { Bool(setting: $0.text) } == true
+      || Process.setting("--json").flatMap { Bool(setting: $0.text) } == true
   }
 
   init(_ arguments: [Path], switches known: [String], valued: [String]) throws(Problem) {
-    for flag in valued { values[flag] = Process.variable(flag.variableName) }
+    for flag in valued { values[flag] = Process.setting(flag) }
     var rest = arguments[...]
     while let argument = rest.popFirst() {
       if argument.text == "--" {

@@ -1,5 +1,5 @@
+import Core
 import Posix
-import Transport
 
 /// What the arguments of `tutti remote` ask for.
 struct RemoteRequest {

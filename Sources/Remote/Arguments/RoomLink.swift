@@ -1,3 +1,4 @@
+import Core
 import Transport
 
 /// An invitation such as `https://host/music/r/ROOM#KEY`.

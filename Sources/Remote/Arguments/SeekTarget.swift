@@ -1,3 +1,4 @@
+import Core
 import Transport
 
 /// Where `seek` goes, in seconds.

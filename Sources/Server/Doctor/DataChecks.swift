@@ -6,7 +6,7 @@ import Store
 struct DataChecks {
   private static let leastFreeMebibytes = 512
   private static let restoreAdvice =
-    "Stop the server and restore a backup. Or move tutti.db* aside, to start with no rooms."
+    "Stop the server, and restore a backup or move tutti.db* aside to start afresh."
 
   let data: DataFolder
 
@@ -82,7 +82,12 @@ struct DataChecks {
         ]
       }
     } catch {
-      return [.problem("cannot read \(name): \(error.reason)", fix: Self.restoreAdvice)]
+      return [
+        .problem(
+          "cannot read \(name): \(error.reason)",
+          fix: "Check the disk, and that no other program has it locked. If it is damaged: "
+            + Self.restoreAdvice)
+      ]
     }
   }
 

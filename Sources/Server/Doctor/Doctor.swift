@@ -26,8 +26,3 @@ package enum Doctor {
     return !verdicts.contains(.problem)
   }
 }
-
-extension Int {
-  /// Such as "1 file" or "2 files".
-  func of(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
-}

@@ -19,13 +19,12 @@ struct NetworkChecks {
     let ports = [
       configuration.webPorts.plain, configuration.webPorts.secure, configuration.speakerPort,
     ]
-    var held: [TCPListener] = []
-    return ports.compactMap { $0 }.map { port in
+    return ports.compactMap(\.self).map { port in
+      let isRepeated = ports.count { $0?.number == port.number } > 1
       do throws(Failure) {
-        // Kept, so that one port given twice shows.
-        held.append(try port.listen(on: configuration.host))
+        _ = try port.listen(on: configuration.host)
         return .ok("port \(port.number) is free")
-      } catch  where error.isAddressInUse && data.isInUse {
+      } catch  where error.isAddressInUse && data.isInUse && !isRepeated {
         return .ok("port \(port.number) is in use, as it should be while the server runs")
       } catch  where error.isAddressInUse {
         return .problem(

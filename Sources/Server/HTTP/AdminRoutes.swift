@@ -58,7 +58,7 @@ struct AdminRoutes {
     guard !room.saved.isFirst else {
       throw Refusal(
         .firstRoom,
-        "The first room is made at every start, so it cannot be deleted. Lock it instead.")
+        "The first room cannot be deleted. Lock it instead.")
     }
     directory.delete(room, saying: "This room has been deleted.")
     call.answerWhenSaved([:])

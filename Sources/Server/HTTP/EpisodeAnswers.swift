@@ -25,7 +25,7 @@ struct EpisodeAnswers {
       services.journal.readDescription(of: track.id) {
         [track, exchange = call.exchange, mailbox = services.mailbox] markup in
         // With no base, a relative link is dropped, and so cannot give a private feed's address away.
-        let text = RichText(markup: markup, base: nil)
+        let text = RichText(markup: markup)
         var track = track
         track.description = text.plain.isEmpty ? nil : text.plain
         let json = track.details.merged(with: ["published": published, "blocks": text.json])

@@ -70,7 +70,7 @@ struct FeedRoutes {
           "position": JSON(mark.position.seconds), "played": JSON(mark.isPlayed),
         ])
     }
-    let description = RichText(markup: podcast.description, base: nil).json
+    let description = RichText(markup: podcast.description).json
     call.answer(summary(podcast).merged(with: ["blocks": description, "episodes": .array(listed)]))
   }
 

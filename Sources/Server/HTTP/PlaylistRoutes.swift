@@ -37,7 +37,7 @@ struct PlaylistRoutes {
 
   private func `import`(_ call: Call) throws(Refusal) {
     let rooms = try call.requireLibraryAsDJ()
-    let name = call.text("name")?.plainLine(limit: 60)
+    let name = call.text("name")?.plainLine(limit: String.longestName)
     try playlists.import(
       call.exchange.request.body, name: name == "" ? nil : name,
       owner: rooms?.min { $0.text < $1.text },
@@ -63,13 +63,11 @@ struct PlaylistRoutes {
       call.arguments[0],
       then: handler(call) { playlist, _ in
         let tracks = playlist.tracks.compactMap { library.catalog[$0]?.track }
-        let headers = [
-          ("Content-Type", "audio/x-mpegurl; charset=utf-8"), ("Cache-Control", "no-store"),
-          ("Content-Disposition", "attachment; filename=\"playlist.m3u8\""),
-          ("X-Content-Type-Options", "nosniff"),
-        ]
-        let body = Playlist.m3u8(named: playlist.name, tracks: tracks)
-        call.exchange.respond(HTTPResponse(status: 200, headers: headers, body: body))
+        var response = HTTPResponse(
+          Playlist.m3u8(named: playlist.name, tracks: tracks),
+          type: "audio/x-mpegurl; charset=utf-8")
+        response.headers.append(("Content-Disposition", "attachment; filename=\"playlist.m3u8\""))
+        call.exchange.respond(response)
       })
   }
 

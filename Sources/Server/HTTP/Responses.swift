@@ -3,13 +3,16 @@ import Transport
 import Wire
 
 extension HTTPResponse {
+  init(_ body: [UInt8], type: String, caching: String = "no-store", status: Int = 200) {
+    let headers = [
+      ("Content-Type", type), ("Cache-Control", caching), ("X-Content-Type-Options", "nosniff"),
+    ]
+    self.init(status: status, headers: headers, body: body)
+  }
+
   init(json: JSON, status: Int = 200) {
     self.init(
-      status: status,
-      headers: [
-        ("Content-Type", "application/json; charset=utf-8"), ("Cache-Control", "no-store"),
-        ("X-Content-Type-Options", "nosniff"),
-      ], body: json.bytes + [UInt8(ascii: "\n")])
+      json.bytes + [UInt8(ascii: "\n")], type: "application/json; charset=utf-8", status: status)
   }
 
   init(_ refusal: Refusal) {
@@ -23,13 +26,10 @@ extension Exchange {
   func respond(with result: Result<[UInt8], Refusal>, type: String, caching: String) {
     switch result {
     case .failure(let refusal): respond(HTTPResponse(refusal))
-    case .success(let body):
-      let headers = [
-        ("Content-Type", type), ("Cache-Control", caching), ("X-Content-Type-Options", "nosniff"),
-      ]
-      respond(HTTPResponse(status: 200, headers: headers, body: body))
+    case .success(let body): respond(HTTPResponse(body, type: type, caching: caching))
     }
   }
+
   func respond(with result: Result<JSON, Refusal>) {
     switch result {
     case .success(let json): respond(HTTPResponse(json: json))

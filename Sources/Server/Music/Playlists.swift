@@ -84,7 +84,7 @@ final class Playlists {
   private static func newID() -> String { Secret.text(length: 12) }
 
   private static func name(_ file: Path) -> String {
-    file.stemAndExtension.stem.plainLine(limit: 60)
+    file.stemAndExtension.stem.plainLine(limit: String.longestName)
   }
 
   private var found: (files: [Path], byID: [String: Path], ids: [String]) {

@@ -177,7 +177,7 @@ final class Scans {
     library.analyser.yieldsToScan = false
     if isFirst || tally != (0, 0, 0) {
       let count = library.catalog.listedCount
-      let found = count == 0 ? "nothing to play" : count == 1 ? "1 track" : "\(count) tracks"
+      let found = count == 0 ? "nothing to play" : count.of("track")
       let skipped = library.skippedCount
       let notes = [(tally.added, "new"), (tally.missing, "gone missing"), (skipped, "skipped")]
         .filter { $0.0 > 0 }.map { "\($0) \($1)" }.joined(separator: ", ")

@@ -58,9 +58,10 @@ final class Directory {
   }
 
   var limits: Limits { services.limits }
+  var reception: Reception { Reception(directory: self) }
 
   func createRoom(
-    named name: String, options: RoomOptions = RoomOptions(), isFirst: Bool = false,
+    named name: String, options: RoomOptions, isFirst: Bool = false,
     isOpen: Bool = false
   )
     throws(Refusal) -> LiveRoom
@@ -115,39 +116,6 @@ final class Directory {
     return room
   }
 
-  /// Follow with `release`.
-  func admit(_ hello: Hello, to id: RoomID, from network: String) throws(Refusal) -> (
-    room: LiveRoom, member: Member, token: String
-  ) {
-    // A token works wherever a key does.
-    let known = [hello.token, hello.key].compactMap(\.self).compactMap { token in
-      access.device(holding: Digest(of: token)).map { (id: $0, token: token) }
-    }.first
-    let key = hello.key == known?.token ? nil : hello.key
-    if hello.isReconnect, let known { try access.checkAdmission(of: known.id, to: id) }
-    let standing = try access.standing(key: key.map(Digest.init), device: known?.id, in: id)
-    let room = try room(id)
-    try room.model.roster.checkSpace()
-    let payers =
-      (known.map { [Throttle.Payer.member($0.id)] } ?? []) + [
-        .address(network, access.rank(standing.role, in: id))
-      ]
-    try throttle.charge(known == nil ? .firstJoin : .rejoin, to: payers, now: EventLoop.now)
-    let (device, token) =
-      if let known { known } else { try registerDevice(settings: hello.settings) }
-    if let name = hello.name, !standing.isMuted, !isMutedSomewhere(device) {
-      change(device) { $0.name = name }
-    }
-    let member = changeAccess { $0.enter(device, id, as: standing) }
-    // Its other sockets may have had a lower role.
-    if room.model.roster[device].map({ $0 != member }) == true { room.update(member) }
-    return (room, member, token)
-  }
-
-  func release(_ member: MemberID) {
-    changeAccess(durably: false) { $0.leave(member, now: EventLoop.now) }
-  }
-
   /// A name shows in every room that the device is in.
   func isMutedSomewhere(_ member: MemberID) -> Bool {
     access.rooms(of: member).contains { rooms[$0]?.model.roster[member]?.isMuted == true }
@@ -174,28 +142,6 @@ final class Directory {
       services.journal.record(durably: durably) { $0.devices[id] = .some(device) }
     }
     return value
-  }
-
-  /// A speaker never learns its token, so its identity opens nothing else.
-  func registerSpeaker(named name: String) throws(Refusal) -> MemberID {
-    try register(token: Secret.key(), profile: Profile(name: name, isSpeaker: true))
-  }
-
-  private func registerDevice(settings: SettingsChange?) throws(Refusal) -> (
-    id: MemberID, token: String
-  ) {
-    var random = SystemRandomNumberGenerator()
-    let token = Secret.key()
-    var profile = Profile(name: GeneratedName.pick(using: &random))
-    settings?.apply(to: &profile.settings)
-    return (try register(token: token, profile: profile), token)
-  }
-
-  private func register(token: String, profile: Profile) throws(Refusal) -> MemberID {
-    try changeAccess(durably: false) { access in
-      Result { () throws(Refusal) in try access.register(token: Digest(of: token), profile: profile)
-      }
-    }.get()
   }
 
   private func open(_ saved: SavedRoom) -> LiveRoom {

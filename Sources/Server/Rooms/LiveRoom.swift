@@ -21,6 +21,7 @@ final class LiveRoom {
   private var library: MusicLibrary { directory.library }
   var metrics: Metrics { directory.services.metrics }
   private var isClosed = false
+  private var pace = NewsPace()
   /// Of the download that the last state showed.
   private var shownBytes: Int?
   /// When the seek that the room is chasing was asked for.
@@ -232,13 +233,16 @@ final class LiveRoom {
       metrics.seekTime.add(EventLoop.now - asked)
       seekAsked = nil
     }
-    let hasNewState = effects.contains(.broadcastState)
+    let hasNewState = pace.releases(
+      isNew: effects.contains(.broadcastState), of: model.playback, now: EventLoop.now)
     if hasNewState { announce(.state) }
     if hasNewState || savingDurably { save(durably: savingDurably) }
-    if bulletins.follow(model) { audience.offerNews() }
+    if pace.deadline == nil, bulletins.follow(model) { audience.offerNews() }
     for effect in effects { perform(effect) }
     for errand in model.quiz.takeErrands() { run(errand) }
-    if let due = model.deadline { deadline.fire(after: due - EventLoop.now) }
+    if let due = [model.deadline, pace.deadline].compactMap(\.self).min() {
+      deadline.fire(after: due - EventLoop.now)
+    }
   }
 
   private func run(_ errand: QuizErrand) {

@@ -45,7 +45,7 @@ final class Session: Attendee {
     socket: WebSocket, hello: Hello, roomID: RoomID, network: String, directory: Directory,
     dismiss: @escaping (Refusal) -> Void
   ) throws(Refusal) {
-    let (room, member, token) = try directory.admit(hello, to: roomID, from: network)
+    let (room, member, token) = try directory.reception.admit(hello, to: roomID, from: network)
     (self.room, self.member, self.network, self.dismiss) = (room, member.id, network, dismiss)
     self.socket = socket
     self.directory = directory
@@ -73,7 +73,7 @@ final class Session: Attendee {
     if isSpectator { room.setSpectating(false, member) }
     room.leave(self, as: member)
     directory.pulse.remove(self, from: pulsePlace)
-    directory.release(member)
+    directory.reception.release(member)
   }
 
   func receive(_ message: ClientMessage, at received: ServerInstant) throws(Refusal) {

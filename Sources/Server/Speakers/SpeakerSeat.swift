@@ -35,7 +35,7 @@ final class SpeakerSeat: Attendee {
     room.changeLead { $0.remove(Self.restartDelay) }
     room.feed.removeListener(.pcm)
     room.leave(self, as: member)
-    directory.release(member)
+    directory.reception.release(member)
   }
 
   func takeAudio() -> [SnapcastMessage] {

@@ -85,7 +85,7 @@ final class Speakers {
     if let known = roll.speaker(fingerprint), directory.access.knows(known) {
       member = known
     } else {
-      member = try directory.registerSpeaker(named: name)
+      member = try directory.reception.registerSpeaker(named: name)
     }
     let present = Set(connections.values.compactMap(\.member))
     let dropped = roll.enrol(

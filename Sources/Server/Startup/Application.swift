@@ -25,7 +25,7 @@ package enum Application {
       adminToken: Digest(of: adminToken), queueLimit: limits.queueEntries)
     let log = try Log(level: configuration.logLevel, format: configuration.logFormat)
     let services = try Services(
-      database: database, limits: limits, log: log, servesTLS: entrances.plain == nil,
+      database: database, limits: limits, log: log, servesTLS: configuration.certificate != nil,
       site: Site(page: page.version, securePort: entrances.addresses.secondPort))
     state.tracks = state.tracks.map(folders.hidingIfUnserved)
     let downloader = try Downloader(allowsPrivateAddresses: configuration.allowsPrivateFeeds)

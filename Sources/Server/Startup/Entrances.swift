@@ -23,17 +23,15 @@ struct Entrances {
     addresses = ServerAddresses(
       plainPort: plain?.port, securePort: secureListener?.port, hostName: configuration.host,
       boundAddress: (plain ?? secureListener)?.address ?? "", interfaces: InterfaceAddress.all(),
-      publicURL: configuration.publicURL)
+      publicURL: configuration.publicURL, isSelfSigned: configuration.signsOwnCertificate)
     readCredentials = { [addresses] () throws(Failure) in
       if let given = configuration.certificate { return try Credentials(given) }
       var present = addresses
       present.interfaces = InterfaceAddress.all()
-      let (hosts, name) = (present.hosts, Process.hostName)
-      let own = [name, name + ".local", "localhost", "127.0.0.1", "::1"]
-      // A machine's IPv6 addresses change from day to day.
+      let own = [Process.hostName, Process.hostName + ".local", "localhost", "127.0.0.1", "::1"]
       return try SelfSigning.credentials(
-        keptIn: data.selfSigned, for: hosts + own.filter { !hosts.contains($0) },
-        needed: hosts.filter { $0 == hosts.first || !$0.contains(":") })
+        keptIn: data.selfSigned, for: Set(present.lastingHosts + present.hosts + own).sorted(),
+        needed: present.lastingHosts)
     }
     secure = try secureListener.map { [readCredentials] listener throws(Failure) in
       (listener, TLSIdentity(try readCredentials()))
@@ -43,14 +41,22 @@ struct Entrances {
   /// What to call when the certificate may have been renewed. A bad one leaves the old in use.
   func certificateReloader(log: Log) throws(Failure) -> () -> Void {
     guard let identity = secure?.identity else { return {} }
+    if identity.credentials.daysLeft == nil {
+      log.write(
+        .error, "certificate_failed", "The certificate has expired. Renew it, and send SIGHUP.")
+    }
     let worker = try Worker()
     return { [readCredentials] in
       worker.run {
         do throws(Failure) {
           let credentials = try readCredentials()
+          guard credentials.hasBegun, let days = credentials.daysLeft else {
+            throw Failure("the one in \(credentials.files.chain.text.quoted) is not valid now")
+          }
           identity.replace(with: credentials)
-          let life = credentials.daysLeft.map { "has \($0) days left" } ?? "has expired"
-          log.write(.info, "certificate_loaded", "Loaded the certificate, which \(life).")
+          log.write(
+            .info, "certificate_loaded", "Loaded the certificate, which has \(days.of("day")) left."
+          )
         } catch {
           log.write(.error, "certificate_failed", "Kept the old certificate: \(error.reason).")
         }

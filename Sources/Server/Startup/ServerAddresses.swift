@@ -18,6 +18,7 @@ struct ServerAddresses: Sendable {
   let boundAddress: String
   var interfaces: [InterfaceAddress]
   let publicURL: ServerAddress?
+  let isSelfSigned: Bool
 
   /// The one for guests.
   var port: Int { plainPort ?? securePort ?? 0 }
@@ -38,7 +39,7 @@ struct ServerAddresses: Sendable {
   }
 
   /// What to give a guest, for someone who has the server open at `base`. That may be localhost,
-  /// which is no use to others, or the second port, which greets them with a warning.
+  /// which is no use to others, or a self-signed port, which greets them with a warning.
   func shareable(_ base: String) -> String {
     guard publicURL == nil else { return self.base }
     guard let given = ServerAddress(base), given.path.isEmpty,
@@ -47,7 +48,15 @@ struct ServerAddresses: Sendable {
     if given.host == "localhost" || Self.isLoopback(given.host), !isLoopbackOnly {
       return self.base
     }
-    return Int(given.port) == secondPort ? origin(given.host) + "/" : base
+    return isSelfSigned && Int(given.port) == secondPort ? origin(given.host) + "/" : base
+  }
+
+  /// What a self-signed certificate must cover. IPv6 and virtual addresses come and go too often.
+  var lastingHosts: [String] {
+    let passing = interfaces.filter { $0.address.contains(":") || Self.isVirtual($0) }.map(
+      \.address)
+    return [publicURL?.host].compactMap(\.self)
+      + hosts.filter { $0 == hosts[0] || !passing.contains($0) }
   }
 
   var hosts: [String] {
@@ -70,7 +79,11 @@ struct ServerAddresses: Sendable {
       if address.hasPrefix("192.168.") { 0 } else if isPrivate {
         1
       } else if address.hasPrefix("169.254.") { 4 } else if address.contains(":") { 3 } else { 2 }
-    return kind + (virtualPrefixes.contains(where: candidate.interface.hasPrefix) ? 10 : 0)
+    return kind + (isVirtual(candidate) ? 10 : 0)
+  }
+
+  private static func isVirtual(_ candidate: InterfaceAddress) -> Bool {
+    virtualPrefixes.contains(where: candidate.interface.hasPrefix)
   }
 
   private static func isLoopback(_ address: String) -> Bool {

@@ -32,7 +32,7 @@ export function libraryPanel(client) {
   let typingTimer = 0;
 
   const current = () => trail[trail.length - 1];
-  const report = (/** @type {Error} */ error) => client.notify(error.message);
+  const { report } = client;
   const refresh = () => list.refresh();
   const showPodcastTools = podcastTools(client, {
     open: (view) => show([starts.podcasts, view]),

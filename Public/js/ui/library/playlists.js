@@ -33,7 +33,7 @@ export function playlistTools(client, panel) {
   let shown = null;
   /** @type {Outcome | null} */
   let imported = null;
-  const report = (/** @type {Error} */ error) => client.notify(error.message);
+  const { report } = client;
 
   /** @param {Outcome} outcome */
   function made(outcome) {

@@ -25,7 +25,7 @@ export function podcastTools(client, panel) {
     element(id, HTMLElement),
   );
   const submit = element("add-feed", HTMLButtonElement);
-  const report = (/** @type {Error} */ error) => client.notify(error.message);
+  const { report } = client;
   /** @type {View | null} */
   let shown = null;
   let [maySubscribe, pollTimer] = [false, 0];

@@ -44,9 +44,6 @@ export function scanStatus(client, onChange) {
     setTimeout(poll, POLL_MS);
   }
 
-  rescan.onclick = () =>
-    client.keyApi
-      .call("POST", "api/library/scan")
-      .then(show, (error) => client.notify(error.message));
+  rescan.onclick = () => client.keyApi.call("POST", "api/library/scan").then(show, client.report);
   poll();
 }

@@ -1,12 +1,19 @@
 import { formatRemaining, formatTime } from "../../core/format.js";
 import { clamp } from "../../core/statistics.js";
 import { isEstimate } from "../../core/timeline.js";
-import { element, setAttribute, setText } from "../dom.js";
+import { element, setAttribute, setFilled, setText } from "../dom.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { Moment } from "../../core/timeline.js" */
 
 /** @typedef {{ entry: number | null, duration: number, position: number, pointer: number | null }} Hold */
+
+/**
+ * A move of less than this part of the slider, or these seconds, is not painted. Laying the page
+ * out on every frame took a third of a core, which starved the sound of slow devices.
+ */
+const VISIBLE_STEPS = 600;
+const LEAST_STEP = 0.06;
 
 /** @type {Record<string, number>} */
 const SECONDS_PER_KEY = {
@@ -34,6 +41,8 @@ export function progress(client, redraw) {
    * @type {Hold | null}
    */
   let own = null;
+  /** @type {{ position: number, duration: number | null }} */
+  let drawn = { position: 0, duration: null };
 
   /** @param {number | null} pointer */
   function take(pointer) {
@@ -98,13 +107,16 @@ export function progress(client, redraw) {
   return (/** @type {Moment} */ moment) => {
     const duration = own?.duration ?? moment.track?.duration ?? null;
     const position = own?.position ?? moment.position;
-    input.disabled = !client.canControl || !duration;
+    input.toggleAttribute("disabled", !client.canControl || !duration);
     setAttribute(input, "max", duration ?? 0);
+    const least =
+      moment.playing && !own ? Math.max((duration ?? 0) / VISIBLE_STEPS, LEAST_STEP) : 0;
+    const isSameText = elapsed.textContent === formatTime(position);
+    if (duration === drawn.duration && isSameText && Math.abs(position - drawn.position) < least)
+      return;
+    drawn = { position, duration };
     input.valueAsNumber = position;
-    frame.style.setProperty(
-      "--filled",
-      `${(duration ? (100 * position) / duration : 0).toFixed(2)}%`,
-    );
+    setFilled(frame, position, duration);
     setText(elapsed, formatTime(moment.track ? position : null));
     setText(
       remaining,

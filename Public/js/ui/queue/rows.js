@@ -1,4 +1,5 @@
 import { countOf, formatDate } from "../../core/format.js";
+import { clamp } from "../../core/statistics.js";
 import { create, iconButton } from "../dom.js";
 import { addingChoices, lengthOf, previewChoice, rowElement, thumbnail, titleOf } from "../row.js";
 import { offer } from "../sheet.js";
@@ -19,7 +20,7 @@ export function entryRow(client, { id, track, addedBy }, index, list) {
   const title = titleOf(track);
   /** Names the neighbour that is seen there, so that it holds if the queue has changed meanwhile. */
   const moveBy = (/** @type {number} */ steps) => {
-    const other = list.rows?.at(Math.min(Math.max(index + steps, 0), (list.rows.count ?? 0) - 1));
+    const other = list.rows?.at(clamp(index + steps, 0, (list.rows.count ?? 0) - 1));
     if (other && other.id !== id)
       client.send({ type: "move", entry: id, [steps < 0 ? "before" : "after"]: other.id });
   };

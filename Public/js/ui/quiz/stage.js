@@ -1,6 +1,6 @@
 import { countOf } from "../../core/format.js";
 import { formatCountdown, sceneAt, timeLeft } from "../../core/quiz.js";
-import { create, setAttribute, setText } from "../dom.js";
+import { create, setAttribute, setFilled, setText } from "../dom.js";
 import { SCENES } from "./scenes.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -45,7 +45,7 @@ export function stage(client, root, onChoice) {
       name === "finished" ? "Results" : `Question ${quiz.question} of ${quiz.count}`,
     );
     setText(clock, isTimed ? formatCountdown(left) : "");
-    bar.style.setProperty("--filled", `${isTimed ? ((100 * left) / allowed).toFixed(1) : 0}%`);
+    setFilled(bar, left, isTimed ? allowed : 0);
     setText(note, noteOn(client, quiz, onChoice ? score : undefined, left));
 
     const mayChoose = name === "asking" && score?.choice === null && !quiz.paused;

@@ -1,0 +1,109 @@
+import { isDense } from "./reading-bins.js";
+import { clamp } from "./statistics.js";
+
+/** @import { ClockTrace } from "./clock-trace.js" */
+/** @import { Point } from "./reading-bins.js" */
+
+/** Sound cards run within about this of their nominal rate, and never beyond the second. */
+const TYPICAL_DRIFT = 300e-6;
+const LARGEST_DRIFT = 1.5e-3;
+/** Recordings show PulseAudio's report of its latency starting about this far out, and fading so. */
+const SETTLING = { error: 0.02, seconds: 4 };
+/** It also strays for seconds at a time, so no point counts as surer than this. */
+const STRAY = 0.001;
+/** A point counts for less when it is further than this from the line, and twice the scatter. */
+const OUTLIER = 0.0005;
+const ROUNDS = 3;
+
+/** Weighted sums of products of time, fade and value, about each run's own means. */
+class Moments {
+  // The priors hold the drift and the error near none while there is little to go on.
+  timeTime = TYPICAL_DRIFT ** -2;
+  fadeFade = SETTLING.error ** -2;
+  timeFade = 0;
+  timeValue = 0;
+  fadeValue = 0;
+
+  /**
+   * Returns the run's means.
+   * @param {Point[]} run
+   * @param {number[]} fades
+   * @param {number[]} weights
+   */
+  add(run, fades, weights) {
+    let [total, time, fade, value] = [0, 0, 0, 0];
+    for (let index = 0; index < run.length; index++) {
+      total += weights[index];
+      const share = weights[index] / total;
+      const dTime = run[index].time - time;
+      const dFade = fades[index] - fade;
+      const dValue = run[index].heard - value;
+      // Welford's update, which keeps its precision however large the times are.
+      const weight = weights[index] * (1 - share);
+      this.timeTime += weight * dTime * dTime;
+      this.fadeFade += weight * dFade * dFade;
+      this.timeFade += weight * dTime * dFade;
+      this.timeValue += weight * dTime * dValue;
+      this.fadeValue += weight * dFade * dValue;
+      time += share * dTime;
+      fade += share * dFade;
+      value += share * dValue;
+    }
+    return { time, fade, value };
+  }
+
+  solve() {
+    const slope =
+      (this.timeValue * this.fadeFade - this.fadeValue * this.timeFade) /
+      (this.timeTime * this.fadeFade - this.timeFade ** 2);
+    const drift = clamp(slope, -LARGEST_DRIFT, LARGEST_DRIFT);
+    return { drift, error: (this.fadeValue - drift * this.timeFade) / this.fadeFade };
+  }
+}
+
+/**
+ * Fits `heard = offset + drift * time + error * fade`, where each run has an offset of its own. The
+ * rendering clock shares the drift and has no such error, which tells the two apart.
+ * @param {ClockTrace} heard Not empty.
+ * @param {ClockTrace} rendered
+ * @param {number} started Local time of the stream's first reading.
+ */
+export function fitClock(heard, rendered, started) {
+  const fadeAt = (/** @type {number} */ time) => Math.exp((started - time) / SETTLING.seconds);
+  const [noise, renderedNoise] = [heard, rendered].map((each) => Math.max(each.scatter, STRAY));
+  const outlier = Math.max(OUTLIER, 2 * heard.scatter);
+  const steady = new Moments();
+  for (const run of rendered.runs) {
+    // Readings that are far apart alias its sawtooth, which then looks like drift.
+    const points = run.filter(isDense);
+    steady.add(
+      points,
+      Array(points.length).fill(0),
+      Array(points.length).fill(renderedNoise ** -2),
+    );
+  }
+
+  const fades = heard.runs.map((run) => run.map((point) => fadeAt(point.time)));
+  let weights = heard.runs.map((run) => run.map(() => noise ** -2));
+  let line = { drift: 0, error: 0, offset: 0 };
+  for (let round = 0; round < ROUNDS; round++) {
+    const moments = Object.assign(new Moments(), steady);
+    const means = heard.runs.map((run, at) => moments.add(run, fades[at], weights[at]));
+    const { drift, error } = moments.solve();
+    const offsets = means.map(({ time, fade, value }) => value - drift * time - error * fade);
+    weights = heard.runs.map((run, at) =>
+      run.map((point, index) => {
+        const miss = point.heard - offsets[at] - drift * point.time - error * fades[at][index];
+        return Math.min(1, outlier / Math.abs(miss)) / noise ** 2;
+      }),
+    );
+    line = { drift, error, offset: offsets[offsets.length - 1] };
+  }
+  return {
+    drift: line.drift,
+    at: (/** @type {number} */ time) => line.offset + line.drift * time,
+    /** How the reports would move without steps or noise. */
+    trend: (/** @type {number} */ time) => line.drift * time + line.error * fadeAt(time),
+    uncertainty: noise / Math.sqrt(weights[weights.length - 1].length),
+  };
+}

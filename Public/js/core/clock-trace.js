@@ -1,0 +1,65 @@
+import { ReadingBins } from "./reading-bins.js";
+import { median } from "./statistics.js";
+
+/** @import { Point } from "./reading-bins.js" */
+
+/** There has been a step when this many points in a row lie this far to one side of those before. */
+const STEPS = [
+  { points: 3, distance: 0.006 },
+  { points: 14, distance: 0.001 },
+];
+const POINTS_COMPARED = 20;
+
+/** The recent past of an audio clock against local time, in runs that have no step in them. */
+export class ClockTrace {
+  bins = new ReadingBins();
+  /**
+   * None is empty. The last is the present.
+   * @type {Point[][]}
+   */
+  runs = [];
+  /** How far a point typically lies from its neighbours' mean, which neither drift nor a step sways. */
+  scatter = 0;
+
+  /**
+   * Returns whether that completed a point.
+   * @param {number} time Local time.
+   * @param {number} audioTime
+   * @param {number} since Earlier points are forgotten.
+   */
+  add(time, audioTime, since) {
+    const points = this.bins.add({ time, heard: audioTime - time });
+    if (points.length === 0) return false;
+    this.runs.push([...(this.runs.pop() ?? []), ...points]);
+    this.runs = this.runs
+      .map((run) => run.filter((point) => point.time > since))
+      .filter((run) => run.length > 0);
+    this.scatter = scatterOf(this.runs.flat());
+    return true;
+  }
+
+  /** @param {(time: number) => number} trend How the clock would have moved without a step. */
+  splitAtStep(trend) {
+    const run = this.runs.at(-1) ?? [];
+    const levels = run.map((point) => point.heard - trend(point.time));
+    for (const { points, distance } of STEPS) {
+      if (run.length <= points) continue;
+      const before = median(levels.slice(0, -points).slice(-POINTS_COMPARED));
+      const misses = levels.slice(-points).map((level) => level - before);
+      const limit = Math.max(distance, (8 * this.scatter) / Math.sqrt(points));
+      if (Math.min(...misses) > limit || Math.max(...misses) < -limit) {
+        // The first of them may straddle the step.
+        this.runs.push(run.splice(-points).slice(1));
+        return;
+      }
+    }
+  }
+}
+
+/** @param {Point[]} points */
+function scatterOf(points) {
+  const bends = points.slice(2).map((point, index) => {
+    return Math.abs(points[index + 1].heard - (points[index].heard + point.heard) / 2);
+  });
+  return bends.length < 6 ? 0 : 1.5 * median(bends);
+}

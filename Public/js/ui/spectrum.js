@@ -1,0 +1,36 @@
+import { SPECTRUM_FRAMES, spectrumOf } from "../core/spectrum.js";
+import { frameAt } from "../core/stream.js";
+import { freshSheet } from "./canvas.js";
+import { element } from "./dom.js";
+
+/** @import { TuttiClient } from "../client.js" */
+
+const BANDS = 56;
+/** A bar rises at once, and falls by this much of the height in a second. */
+const FALL = 2.5;
+
+/**
+ * It reads the stream at the server's time, so it shows what the room hears, whatever this
+ * device's own output adds in delay.
+ * @param {TuttiClient} client
+ */
+export function spectrum(client) {
+  const canvas = element("spectrum", HTMLCanvasElement);
+  let [levels, drawnAt] = [new Array(BANDS).fill(0), 0];
+  return (/** @type {boolean} */ isPlaying) => {
+    if (canvas.clientHeight === 0) return;
+    const now = client.serverTime;
+    const audio =
+      isPlaying &&
+      client.player?.sync.receiver.stream.read(frameAt(now) - SPECTRUM_FRAMES / 2, SPECTRUM_FRAMES);
+    const fall = FALL * Math.abs(now - drawnAt);
+    levels = audio
+      ? spectrumOf(audio, BANDS).map((level, band) => Math.max(level, levels[band] - fall))
+      : levels.fill(0);
+    drawnAt = now;
+    const { pen, width, height, colour } = freshSheet(canvas);
+    pen.fillStyle = colour("accent");
+    for (const [band, level] of levels.entries())
+      pen.fillRect(((band + 0.15) * width) / BANDS, height, (0.7 * width) / BANDS, -height * level);
+  };
+}

@@ -1,0 +1,7 @@
+package struct RoomID: Hashable, Sendable {
+  package let text: String
+
+  package init(_ text: String) {
+    self.text = text
+  }
+}

@@ -1,0 +1,54 @@
+package import Core
+
+/// The fields that mean the same in every message and body that has them.
+extension Fields {
+  /// A room's or a member's name, tidied. Nil if blank.
+  package func displayName() throws(Refusal) -> String? {
+    let name = try string("name")?.plainLine(limit: String.longestName)
+    return name == "" ? nil : name
+  }
+
+  /// The room that a speaker is to play. Nil for none.
+  package func assignedRoom() throws(Refusal) -> RoomID? {
+    guard object["room"] != nil else { throw Refusal(.invalidField, "\"room\" is missing.") }
+    return try string("room").map(RoomID.init)
+  }
+
+  /// One of the roles that a room has a link for.
+  package func roomRole() throws(Refusal) -> Role {
+    try required("role") { name throws(Refusal) in
+      try read(name, expecting: #""listener" or "dj" or "host""#) {
+        Self.text($0).flatMap(Role.init(rawValue:)).flatMap { $0 == .admin ? nil : $0 }
+      }
+    }
+  }
+
+  package func feedAddress() throws(Refusal) -> String { try required("url", string) }
+
+  func episode() throws(Refusal) -> TrackID {
+    let id = TrackID(try required("episode", string))
+    guard id.isEpisode else { throw Refusal(unknown: id) }
+    return id
+  }
+
+  func position() throws(Refusal) -> MediaTime? {
+    try seconds("position", in: 0...Intent.farthest, as: MediaTime.init(seconds:))
+  }
+
+  func speed() throws(Refusal) -> Rate? {
+    try read("speed", expecting: "a number from 0.5 to 2") { Self.finite($0).flatMap(Rate.speed) }
+  }
+
+  package func joinCode() throws(Refusal) -> String { try required("code", string) }
+
+  /// An intent's own id.
+  package func intentID() throws(Refusal) -> IntentID? {
+    try read("id", expecting: "a whole number, or text of up to 64 bytes") { value in
+      switch value {
+      case .string(let text) where text.utf8.count <= 64: .text(text)
+      case .number(let number): Int(exactly: number).map(IntentID.number)
+      default: nil
+      }
+    }
+  }
+}

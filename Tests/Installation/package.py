@@ -1,0 +1,37 @@
+"""The package, on a system that has neither Swift nor a checkout."""
+
+import shutil
+import subprocess
+
+from rig.debian import INSTALL, Debian
+from rig.party import probe_folder
+from rig.server import ROOT
+from rig.workspace import Workspace
+
+AS_SERVICE = ["setpriv", "--reuid=tutti", "--regid=tutti", "--init-groups"]
+SERVE = [*AS_SERVICE, "tutti", "serve", "--env-file", "/etc/default/tutti"]
+
+with Workspace() as workspace:
+    built = subprocess.check_output([ROOT / "deploy/build-package", workspace.path], text=True)
+    system = Debian(workspace)
+    shutil.copy(built.strip(), system.path("/tmp/tutti.deb"))
+    shutil.copytree(probe_folder(workspace, 20, (10,)), system.path("/srv/music"))
+    system.run(f"apt-get update -qq; {INSTALL} /tmp/tutti.deb >/dev/null")
+    system.run("chmod 755 /srv/music; echo TUTTI_FOLDERS=/srv/music >>/etc/default/tutti")
+    server = system.serve(*SERVE, data="/var/lib/tutti")
+    room = server.check_playing(2)
+    doctor = "tutti doctor --env-file /etc/default/tutti --port 0 --host 127.0.0.1"
+    system.run(" ".join([*AS_SERVICE, doctor]))
+
+    system.run("dpkg-deb --raw-extract /tmp/tutti.deb /tmp/next")
+    system.run("sed -i '/^Version/s/$/.1/' /tmp/next/DEBIAN/control")
+    system.run(f"dpkg-deb -Znone --build /tmp/next; {INSTALL} /tmp/next.deb")
+    server.stop()
+    server.start()
+    assert len(room.state()["queue"]) == len(server.tracks()) == 2
+    print("The room and the settings outlast an upgrade.")
+    server.stop()
+
+    system.run(f"{INSTALL} systemd man-db >/dev/null; systemd-analyze verify tutti.service")
+    system.run("apt-get purge -qq --yes tutti; test -s /var/lib/tutti/tutti.db")
+    print("The package holds.")
