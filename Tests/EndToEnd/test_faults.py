@@ -317,6 +317,8 @@ def test_a_server_that_is_out_of_descriptors_refuses_politely_and_plays_on(works
     server.command[:0] = ["prlimit", "--nofile=64:256"]
     server.restart()
     assert server.metrics()["process_max_fds"] == 256
+    # The kill may have come before the first one was saved.
+    room.send("play")
     room.send("seek", position=17)
     with unharmed(room):
         clients = []

@@ -42,7 +42,7 @@ def test_a_paused_room_outlives_the_idle_time_out_of_nginx(workspace, music):
     while (left := end - time.monotonic()) > 0:
         client.socket.settimeout(left)
         with suppress(websocket.WebSocketTimeoutException):
-            assert client.receive()["type"] != "close"
+            assert client.socket.recv_data(control_frame=True)[0] != websocket.ABNF.OPCODE_CLOSE
     client.socket.settimeout(10)
     room.send("play")
     assert client.until("state", lambda state: state["playing"])

@@ -26,7 +26,7 @@ DEFAULTS = {
 
 def test_each_limit_has_a_flag_a_default_and_a_line_in_the_docs():
     text = subprocess.run([BINARY, "--help"], capture_output=True, text=True, check=True).stdout
-    flags = dict(re.findall(r"--([\w-]+) N .*default: (\d+)", text.partition("Limits of")[2]))
+    flags = dict(re.findall(r"--([\w-]+) N .*default: (\d+)", text.partition("Limits:")[2]))
     assert {name: int(flags[name]) for name in DEFAULTS} == DEFAULTS
     docs = (Path(__file__).parents[2] / "docs/configuration.md").read_text()
     for name, default in flags.items():

@@ -114,7 +114,10 @@ def test_a_self_signed_certificate_serves_beside_plain_http_and_is_kept(workspac
     base = room.get(f"links?base=https://127.0.0.1:{port}/")["base"]
     assert base == f"http://127.0.0.1:{server.port}/"
 
+    # Below the ports that outgoing connections take, so that the next one is free too.
+    server.port = 20_000 + os.getpid() % 5000 * 2
     server.restart()
+    assert server.secure_port() == server.port + 1
     assert presented(server.secure_port()) == first
 
 
