@@ -4,6 +4,7 @@ from rig.crowd import compile_c
 from rig.feeds import Host
 from rig.party import probe_folder
 from rig.server import Room, Server
+from rig.wakefulness import keep_awake
 from rig.workspace import Workspace
 
 # The files whose tests can run several at a time. The others judge sound, a browser or timing.
@@ -33,6 +34,13 @@ SIDE_BY_SIDE = {
     "tls",
     "uploads",
 }
+
+
+@pytest.fixture(scope="session", autouse=True)
+def awake():
+    with Workspace() as workspace:
+        keep_awake(workspace)
+        yield
 
 
 @pytest.fixture
