@@ -11,6 +11,7 @@ from rig.calibration import ALLOW_MICROPHONE, calibrate, other_member
 from rig.party import Party, start_snapclient
 from rig.probe import RATE, WINDOW, Agreement
 from rig.server import Room
+from rig.wakefulness import keep_awake
 from rig.workspace import Workspace
 
 SETTLE_SECONDS = 20
@@ -151,4 +152,5 @@ if __name__ == "__main__":
     parser.add_argument("scenario", choices=scenarios)
     scenario = scenarios[parser.parse_args().scenario]
     with Workspace() as workspace:
+        keep_awake(workspace)
         scenario(workspace)
