@@ -65,7 +65,7 @@ export function tuning(client, chosen) {
 
 /** @param {number | null} port */
 function offerSecurePort(port) {
-  element("secure-hint", HTMLElement).hidden = port === null;
+  element("secure-hint", HTMLElement).hidden = port === null || hasMicrophone();
   if (port === null) return;
   const address = `https://${location.hostname}:${port}${location.pathname}${location.hash}`;
   setAttribute(element("secure-link", HTMLElement), "href", address);
