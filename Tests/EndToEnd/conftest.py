@@ -7,11 +7,12 @@ from rig.server import Room, Server
 from rig.wakefulness import keep_awake
 from rig.workspace import Workspace
 
-# The files whose tests can run several at a time. The others judge sound, a browser or timing.
+# The files whose tests can run several at a time. The others judge sound or timing closely.
 SIDE_BY_SIDE = {
     "command_line",
     "doctor",
     "episodes",
+    "examples",
     "faults",
     "feeds",
     "forwarding",
@@ -23,15 +24,17 @@ SIDE_BY_SIDE = {
     "monitoring",
     "openapi",
     "package",
+    "page_quality",
     "party",
     "party_server",
     "permissions",
     "quiz",
+    "quiz_page",
     "remote",
     "settings",
-    "socket",
     "storage",
     "tls",
+    "upgrade_page",
     "uploads",
 }
 

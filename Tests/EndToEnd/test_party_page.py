@@ -107,7 +107,8 @@ def test_a_host_a_dj_on_a_remote_and_a_guest_have_a_party(workspace):
     def level():
         return stage.listen(0.3)[0].std()
 
-    full = wait_for(level, "sound")
+    # The skip leaves a short silence.
+    full = wait_for(lambda: level() == pytest.approx(later := level(), rel=0.02) and later, "sound")
     dj.click("#remote-volume", across=0.5)
     wait_for(lambda: level() == pytest.approx(full / 4, rel=0.1), "the master volume")
     press_in_row(dj.view("people"), "members", MARKUP)

@@ -36,7 +36,9 @@ def test_the_samples_are_those_of_the_position_broadcast(room):
     client = Client(room, {"codecs": ["pcm"]})
     room.send("seek", position=12.5)
     room.send("play")
-    message = client.until("audio", lambda message: message["position"] > 13)
+    message = client.until(
+        "audio", lambda message: message["position"] > 13 and message["count"] > 4
+    )
     samples = np.frombuffer(b"".join(message["packets"]), "<i2")[::2] / 32768
     assert Locator(noise(60, 1)).positions(samples)[0] == pytest.approx(
         message["position"], abs=0.5 / RATE

@@ -66,8 +66,9 @@ def test_a_renewed_certificate_loads_and_listeners_stay(workspace, music):
     room.send("play")
     room.settled_state()
     assert "https://127.0.0.1" in server.output()
-    client = Client(room, {"codecs": ["pcm"]})
-    end = client.until("audio")["end"]
+    client = Client(room, {"codecs": ["opus"]})
+    # By then the room has audio in hand, which a busy machine needs.
+    end = client.until("audio", lambda audio: audio["position"] > 3)["end"]
 
     # Another type of key, which OpenSSL would otherwise offer beside the old.
     chain, key = make_certificate(server.certificate.parent, "rsa:2048")
@@ -82,7 +83,7 @@ def test_a_renewed_certificate_loads_and_listeners_stay(workspace, music):
     key.write_text("half a file")
     hang_up(server, "Kept the old certificate")
     assert presented(server.port) == renewed
-    while (audio := client.until("audio"))["position"] < 9:
+    while (audio := client.until("audio"))["position"] < 11:
         assert audio["start"] == pytest.approx(end)
         end = audio["end"]
 
