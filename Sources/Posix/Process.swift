@@ -67,6 +67,12 @@ package enum Process {
 
   package static var printsToTerminal: Bool { isatty(STDOUT_FILENO) == 1 }
 
+  /// Its device and inode, as systemd writes them in `JOURNAL_STREAM`.
+  package static var outputIdentity: String? {
+    var status = stat()
+    return fstat(STDOUT_FILENO, &status) == 0 ? "\(status.st_dev):\(status.st_ino)" : nil
+  }
+
   /// Unbuffered, so that the line reaches a pipe or a log at once.
   package static func print(_ line: String, toStandardError: Bool = false) {
     var rest = Array((line + "\n").utf8)[...]

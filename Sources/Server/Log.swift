@@ -28,8 +28,11 @@ final class Log: Sendable {
   /// Later lines are dropped while this many wait.
   private static let mostWaiting = 1000
 
+  /// A desktop's shells inherit this, so it does not prove where the output goes.
+  private static let journal = Process.variable("JOURNAL_STREAM")?.text
+
   /// systemd's journal stamps lines itself, and reads their priority from a prefix.
-  private let isJournal = Process.variable("JOURNAL_STREAM") != nil && !Process.printsToTerminal
+  private let isJournal = journal != nil && journal == Process.outputIdentity
   private let least: LogLevel
   private let format: LogFormat
   private let worker: Worker
@@ -39,8 +42,8 @@ final class Log: Sendable {
     (least, self.format, worker) = (level, format, try Worker())
   }
 
-  /// It is stored rather than watched, so no key belongs in it.
-  var isKept: Bool { isJournal || format == .json }
+  /// It is stored rather than watched, so no key belongs in it. A pipe may lead to the journal.
+  var isKept: Bool { format == .json || (Self.journal != nil && !Process.printsToTerminal) }
 
   /// `event` is a name for programs, and `message` a sentence for people.
   func write(

@@ -1,12 +1,14 @@
 import json
+import os
 import re
 import signal
 import time
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from rig.client import Client
-from rig.server import Room, Server
+from rig.server import BINARY, Room, Server
 from rig.workspace import wait_for
 
 
@@ -64,3 +66,17 @@ def test_text_logs_leave_out_what_is_below_their_level(workspace):
     wait_for(lambda: "Skipped" in server.output(), "the warning")
     [line] = server.output().partition("Ctrl-C to stop.")[2].split("\n", 2)[2].splitlines()
     assert re.fullmatch(r'\S+Z warning Skipped "bad name.mp3": .*', line)
+
+
+@pytest.mark.parametrize(("is_inherited", "head"), [(False, "<4>"), (True, r"\S+Z warning ")])
+def test_only_the_journal_itself_gets_its_prefixes(workspace, is_inherited, head):
+    folder, log = workspace.folder(), workspace.folder() / "log"
+    (folder / "bad.mp3").write_text("Not audio")
+    with log.open("wb") as output:
+        status = (folder if is_inherited else log).stat()
+        environment = os.environ | {"JOURNAL_STREAM": f"{status.st_dev}:{status.st_ino}"}
+        command = [BINARY, "serve", folder, "--data", workspace.folder()]
+        command += ["--host", "127.0.0.1", "--port", 0]
+        workspace.spawn(command, env=environment, stdout=output)
+    wait_for(lambda: "Skipped" in log.read_text(), "the warning")
+    assert re.search(f'^{head}Skipped "bad.mp3"', log.read_text(), re.MULTILINE)
