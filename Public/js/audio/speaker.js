@@ -121,9 +121,10 @@ export class Speaker {
     const { currentTime: rendered, outputLatency, baseLatency } = this.context;
     const time = localTime();
     const { contextTime = 0, performanceTime = 0 } = this.context.getOutputTimestamp?.() ?? {};
-    const heard = contextTime + (time - performanceTime / 1000);
+    const renderedAt = performanceTime / 1000;
+    const heard = contextTime + (time - renderedAt);
     if (contextTime > 0 && Math.abs(rendered - heard) < LONGEST_LATENCY)
-      return { time, heard, rendered };
+      return { time, heard, rendered, renderedAt };
     if (rendered < TIMESTAMP_PATIENCE) return null;
     return { time, heard: rendered - (outputLatency || 0) - (baseLatency || 0), rendered };
   }

@@ -7,8 +7,11 @@ import { clamp } from "./statistics.js";
 /** Sound cards run within about this of their nominal rate, and never beyond the second. */
 const TYPICAL_DRIFT = 300e-6;
 const LARGEST_DRIFT = 1.5e-3;
-/** Recordings show PulseAudio's report of its latency starting about this far out, and fading so. */
-const SETTLING = { error: 0.02, seconds: 4 };
+/**
+ * Recordings show PulseAudio's report of its latency going wrong over a stream's first seconds.
+ * From this age it mends as if from an error of up to this size, with this time constant.
+ */
+const SETTLING = { age: 7, error: 0.1, seconds: 4 };
 /** It also strays for seconds at a time, so no point counts as surer than this. */
 const STRAY = 0.001;
 /** A point counts for less when it is further than this from the line, and twice the scatter. */
@@ -67,9 +70,12 @@ class Moments {
  * @param {ClockTrace} heard Not empty.
  * @param {ClockTrace} rendered
  * @param {number} started Local time of the stream's first reading.
+ * @param {number} now
  */
-export function fitClock(heard, rendered, started) {
-  const fadeAt = (/** @type {number} */ time) => Math.exp((started - time) / SETTLING.seconds);
+export function fitClock(heard, rendered, started, now) {
+  const isFading = now - started >= SETTLING.age;
+  const fadeAt = (/** @type {number} */ time) =>
+    isFading ? Math.exp((started - time) / SETTLING.seconds) : 0;
   const [noise, renderedNoise] = [heard, rendered].map((each) => Math.max(each.scatter, STRAY));
   const outlier = Math.max(OUTLIER, 2 * heard.scatter);
   const steady = new Moments();

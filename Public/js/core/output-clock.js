@@ -61,13 +61,16 @@ export class OutputClock {
    * @param {number} time Local time.
    * @param {number} heard The audio time at the speaker then.
    * @param {number} rendered The audio time being rendered then.
+   * @param {number} [renderedAt] When that burst was rendered, give or take a constant. Without
+   *   it, a timer that beats slowly against the bursts looks like drift.
    */
-  add(time, heard, rendered) {
+  add(time, heard, rendered, renderedAt = time) {
     if (this.#readings === 0) this.#started = time;
     this.#readings += 1;
     this.latency += (rendered - heard - this.latency) / Math.min(this.#readings, LATENCY_READINGS);
     const age = time - this.#started;
-    if (age > FILLING_SECONDS && this.#rendered.add(time, rendered, time - MEMORY))
+    const renderedByNow = rendered + (time - renderedAt);
+    if (age > FILLING_SECONDS && this.#rendered.add(time, renderedByNow, time - MEMORY))
       this.#rendered.splitAtStep((at) => this.#drift * at);
     const kept = clamp(TRUSTED.share * age, TRUSTED.seconds, MEMORY);
     const hasNewPoint = this.#heard.add(time, heard, time - kept);
@@ -78,7 +81,7 @@ export class OutputClock {
       [this.#origin, this.#offset] = [latest.time, latest.heard - this.#uncounted];
     } else if (hasNewPoint) {
       this.#heard.splitAtStep(this.#trend);
-      const line = fitClock(this.#heard, this.#rendered, this.#started);
+      const line = fitClock(this.#heard, this.#rendered, this.#started, time);
       [this.#origin, this.#drift, this.#trend] = [time, line.drift, line.trend];
       this.#measureSawtooth(this.#heard.runs.flat());
       this.#offset = line.at(time) - this.#uncounted;

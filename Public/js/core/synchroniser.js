@@ -15,7 +15,7 @@ const LOST_AFTER_SLEEP = 0.04;
  * @typedef {Output & {
  *   earliestFrame: number,
  *   burst: number,
- *   readClock(): { time: number, heard: number, rendered: number } | null,
+ *   readClock(): { time: number, heard: number, rendered: number, renderedAt?: number } | null,
  * }} ClockedOutput
  */
 
@@ -53,12 +53,12 @@ export class Synchroniser {
   readClock() {
     const reading = this.#output.readClock();
     if (!reading) return;
-    const { time, heard, rendered } = reading;
+    const { time, heard, rendered, renderedAt } = reading;
     // When a page is frozen or a device sleeps, the output may stop without saying so.
     const isLost = Math.abs(this.outputClock.localTime(heard) - time) > LOST_AFTER_SLEEP;
     if (time - this.#lastReading > SLEEP && isLost) this.outputChanged();
     this.#lastReading = time;
-    this.outputClock.add(time, heard, rendered);
+    this.outputClock.add(time, heard, rendered, renderedAt);
   }
 
   /**

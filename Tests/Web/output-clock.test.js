@@ -1,0 +1,41 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { OutputClock } from "../../Public/js/core/output-clock.js";
+
+const LATENCY = 0.08;
+const TICK = 0.01;
+
+/** The worst error in ms between two ages, for a sound card that keeps perfect time. */
+function worstError({ from, to, burst = 1024 / 48_000, misreport = () => 0 }) {
+  const clock = new OutputClock();
+  let worst = 0;
+  for (let tick = 1; tick * TICK < to; tick++) {
+    const time = tick * TICK;
+    const renderedAt = Math.floor(time / burst) * burst;
+    clock.add(time, time + misreport(time), renderedAt + LATENCY, renderedAt);
+    if (time >= from) worst = Math.max(worst, Math.abs(clock.localTime(time) - time));
+  }
+  return 1000 * worst;
+}
+
+for (const burst of [0.01999, 0.020005, 0.02002, 0.0201]) {
+  test(`a timer that beats against bursts of ${burst} s is not taken for drift`, () => {
+    const error = worstError({ from: 3, to: 30, burst });
+    assert.ok(error < 0.05, `${error} ms`);
+  });
+}
+
+for (const peak of [-0.06, -0.005, 0.01]) {
+  // Wrong by ever more for 4 s, and then by ever less.
+  const misreport = (time) => peak * Math.min(time / 4, Math.exp((4 - time) / 4));
+
+  test(`a report that is on its way to ${peak} s out is not made worse`, () => {
+    const error = worstError({ from: 1, to: 6, misreport });
+    assert.ok(error < 1000 * Math.abs(peak), `${error} ms`);
+  });
+
+  test(`a report that was ${peak} s out is seen through by 15 s`, () => {
+    const error = worstError({ from: 15, to: 30, misreport });
+    assert.ok(error < 0.5, `${error} ms`);
+  });
+}
