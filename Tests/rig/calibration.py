@@ -7,7 +7,7 @@ ALLOW_MICROPHONE = "--use-fake-ui-for-media-stream"
 
 def calibrate(browser, target):
     """Matches member `target` to the browser's own device, and returns what the page then says."""
-    browser.evaluate("document.querySelector('#device').open = true")
+    browser.view("settings")
     browser.choose("#chosen-device", target)
     browser.click("#measure")
     return wait_for(
