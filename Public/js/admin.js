@@ -3,6 +3,7 @@ import { Api } from "./net/api.js";
 import { parseRoomLink } from "./net/room-link.js";
 import { copyFrom } from "./ui/clipboard.js";
 import { button, create, element, iconButton, setText } from "./ui/dom.js";
+import { betweenPresses } from "./ui/press.js";
 import { rowElement } from "./ui/row.js";
 import { offer, openSheet } from "./ui/sheet.js";
 
@@ -63,7 +64,8 @@ async function refresh() {
   const look = JSON.stringify([rooms, speakers]);
   if (look === shown || document.activeElement instanceof HTMLSelectElement) return;
   shown = look;
-  element("rooms", HTMLElement).replaceChildren(...rooms.map(roomRow));
+  const list = element("rooms", HTMLElement);
+  betweenPresses(list, () => list.replaceChildren(...rooms.map(roomRow)));
   element("speakers", HTMLElement).replaceChildren(
     ...speakers.map((speaker) => speakerRow(speaker, rooms)),
   );

@@ -28,6 +28,7 @@ SIDE_BY_SIDE = {
     "party",
     "party_server",
     "permissions",
+    "pressing",
     "quiz",
     "quiz_page",
     "remote",

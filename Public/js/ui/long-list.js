@@ -1,5 +1,6 @@
 import { PagedRows } from "../core/paged-rows.js";
 import { button, create, setText } from "./dom.js";
+import { betweenPresses } from "./press.js";
 
 /** @import { Section } from "../core/paged-rows.js" */
 
@@ -56,14 +57,18 @@ export class LongList {
   /** @param {string} [emptyText] */
   refresh(emptyText = this.#emptyText) {
     this.#emptyText = emptyText;
-    if (this.#scroller.clientHeight > 0) this.rows?.refresh();
-    else this.#isStale = true;
+    this.#isStale = true;
+    this.draw();
   }
 
-  /** A hidden list loads nothing until it is seen. */
+  /** A list loads nothing while it is hidden, nor under a finger, where it must stay as it is seen. */
   #isStale = false;
 
   draw() {
+    betweenPresses(this.#list, () => this.#drawNow());
+  }
+
+  #drawNow() {
     const { rows } = this;
     const { clientHeight } = this.#scroller;
     if (!rows || clientHeight === 0) return;

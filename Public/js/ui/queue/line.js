@@ -1,4 +1,5 @@
 import { create, element, setText, watch } from "../dom.js";
+import { betweenPresses } from "../press.js";
 import { offer } from "../sheet.js";
 
 /**
@@ -6,6 +7,7 @@ import { offer } from "../sheet.js";
  * @param {import("../../client.js").TuttiClient} client
  */
 export function djLine(client) {
+  const list = element("line", HTMLElement);
   const toggle = element("stand-in-line", HTMLButtonElement);
   const stands = () => client.state?.line.some(({ id }) => id === client.me?.id);
   toggle.onclick = () => client.send({ type: stands() ? "leaveLine" : "joinLine" });
@@ -33,11 +35,9 @@ export function djLine(client) {
           label,
         ]);
       });
-      element("line", HTMLElement).replaceChildren(
-        ...(chips.length
-          ? chips
-          : [create("li", { className: "hint" }, ["Nobody is in line yet."])]),
-      );
+      if (chips.length === 0)
+        chips.push(create("li", { className: "hint" }, ["Nobody is in line yet."]));
+      betweenPresses(list, () => list.replaceChildren(...chips));
       setText(toggle, stands() ? "Leave" : "Join");
     },
   );

@@ -1,6 +1,7 @@
 import { countOf } from "../../core/format.js";
 import { formatCountdown, sceneAt, timeLeft } from "../../core/quiz.js";
 import { create, setAttribute, setFilled, setText } from "../dom.js";
+import { betweenPresses } from "../press.js";
 import { SCENES } from "./scenes.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -34,6 +35,22 @@ export function stage(client, root, onChoice) {
   /** @type {unknown[]} */
   let drawnFrom = [];
 
+  /**
+   * @param {string} name
+   * @param {(Node | string)[]} parts
+   */
+  function show(name, parts) {
+    const focused = [...scene.querySelectorAll("button")].findIndex((each) =>
+      each.matches(":focus"),
+    );
+    setAttribute(root, "data-scene", name);
+    scene.replaceChildren(...parts);
+    fit(scene);
+    scene.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
+    const said = [...scene.querySelectorAll("h1, .quiz-verdict")].map((each) => each.textContent);
+    setText(spoken, said.join(". "));
+  }
+
   return (quiz, score) => {
     const time = client.serverTime;
     const name = sceneAt(quiz, time);
@@ -49,24 +66,15 @@ export function stage(client, root, onChoice) {
     setText(note, noteOn(client, quiz, onChoice ? score : undefined, left));
 
     const mayChoose = name === "asking" && score?.choice === null && !quiz.paused;
-    // A state is sent for many reasons, and drawing again would lose a tap that has begun.
+    // A state is sent for many reasons, most of which leave the scene as it is.
     const inputs = [quiz, score?.choice, score === null, name];
     if (inputs.every((input, index) => input === drawnFrom[index])) return;
     const description = JSON.stringify(inputs);
     const isSame = description === drawnFrom[inputs.length];
     drawnFrom = [...inputs, description];
     if (isSame) return;
-    const focused = [...scene.querySelectorAll("button")].findIndex((each) =>
-      each.matches(":focus"),
-    );
-    setAttribute(root, "data-scene", name);
-    scene.replaceChildren(
-      ...SCENES[name]({ client, quiz, score, choose: mayChoose ? onChoice : null }),
-    );
-    fit(scene);
-    scene.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
-    const said = [...scene.querySelectorAll("h1, .quiz-verdict")].map((each) => each.textContent);
-    setText(spoken, said.join(". "));
+    const choose = mayChoose ? onChoice : null;
+    betweenPresses(scene, () => show(name, SCENES[name]({ client, quiz, score, choose })));
   };
 }
 

@@ -1,0 +1,44 @@
+/** A touch's click comes a moment after the finger lifts. */
+const CLICK_WAIT_MS = 100;
+/** A menu of the browser's can swallow the release. */
+const LONGEST_PRESS_MS = 10_000;
+
+/** @type {Element | null} */
+let pressed = null;
+/** @type {Map<Element, () => void>} */
+const owed = new Map();
+let timer = 0;
+
+/**
+ * Calls `redraw` now, or once the control that is being pressed in `area` is let go. A control that
+ * is replaced in mid-press loses its click or drag, or hands it to whatever has taken its place.
+ * @param {Element} area
+ * @param {() => void} redraw Only the newest is kept.
+ */
+export function betweenPresses(area, redraw) {
+  if (area.contains(pressed)) {
+    owed.set(area, redraw);
+  } else {
+    owed.delete(area);
+    redraw();
+  }
+}
+
+function release() {
+  pressed = null;
+  for (const [area, redraw] of owed) betweenPresses(area, redraw);
+}
+
+/** @param {number} milliseconds */
+function releaseIn(milliseconds) {
+  clearTimeout(timer);
+  timer = setTimeout(release, milliseconds);
+}
+
+addEventListener("pointerdown", ({ isPrimary, button, target }) => {
+  if (!isPrimary || button !== 0 || !(target instanceof Element)) return;
+  pressed = target.closest("a, button:not([aria-disabled=true])");
+  releaseIn(LONGEST_PRESS_MS);
+});
+addEventListener("pointerup", ({ isPrimary }) => isPrimary && releaseIn(CLICK_WAIT_MS));
+for (const ending of ["click", "pointercancel"]) addEventListener(ending, release);
