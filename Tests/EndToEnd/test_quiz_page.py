@@ -77,6 +77,9 @@ def test_three_browsers_play_a_whole_game_through_to_their_badges(workspace):
             host.click("#quiz-pause")
             tv.shows("#tv-quiz", "The host has paused")
             look(tv, "tv-paused")
+            # A page that had yet to hear of the pause would ask for it again, or lose its answer.
+            for browser in players:
+                browser.shows("#quiz", "The host has paused")
             host.press(" ")
         for browser, is_right in [(host, True), (cy, number % 4 == 0), (bo, number % 3 != 0)]:
             if number == 2 and browser is bo:
