@@ -25,7 +25,8 @@ def prefix():
         yield workspace.path / "a prefix"
 
 
-def test_the_package_is_clean_and_whole(workspace):
+def test_the_package_is_clean_and_whole(workspace, monkeypatch):
+    monkeypatch.setenv("DPKG_DEB_COMPRESSOR_LEVEL", "1")
     package = shell(ROOT / "deploy/build-package", "--skip-build", workspace.path).strip()
     shell("lintian", "--fail-on", "error", package)
     depends = shell("dpkg-deb", "--field", package, "Depends")
