@@ -23,7 +23,8 @@ ssize_t pread(int descriptor, void *buffer, size_t count, off_t offset) {
     name_of(descriptor, path);
     if (strstr(path, "crashes")) abort();
     if (strstr(path, "hangs")) pause();
-    while (strstr(path, "swells")) memset(malloc(1 << 20), 1, 1 << 20);
+    // The limit counts what is reserved. Filling it can take a virtual machine past the time limit.
+    while (strstr(path, "swells")) *(volatile char *)malloc(1 << 20) = 1;
   }
   return REAL(pread)(descriptor, buffer, count, offset);
 }
