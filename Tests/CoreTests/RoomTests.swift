@@ -33,7 +33,7 @@ import Testing
     for _ in 0..<10_000 { room.lead.add(.seconds(5)) }
     #expect(room.playback.lead == .milliseconds(500))
     room.lead.isEncrypted = true
-    #expect(room.playback.lead == .milliseconds(800))
+    #expect(room.playback.lead == .milliseconds(1100))
   }
 
   @Test mutating func theRosterCountsDevicesAndListsABoundedFew() {

@@ -6,12 +6,13 @@ package struct CommitLead: Sendable {
   package static let longest = TimeSpan.milliseconds(200)
   /// Assumed until a listener reports: a home network and a built-in speaker.
   package static let typicalDelay = TimeSpan.milliseconds(60)
-  /// The cost of writing a state message and the first audio to one more socket.
+  /// The cost of writing a state message and the first audio to one more socket, with a margin:
+  /// reaching 10,000 over TLS took from 550 to 850 ms.
   private static let perListener = (
-    plain: TimeSpan.microseconds(40), tls: TimeSpan.microseconds(70)
+    plain: TimeSpan.microseconds(40), tls: TimeSpan.microseconds(100)
   )
   /// However large the crowd.
-  private static let longestRound = TimeSpan.milliseconds(800)
+  private static let longestRound = TimeSpan.seconds(1)
   private static let step = TimeSpan.milliseconds(10)
 
   /// Listeners by delay, rounded up to a step, so that no change has to visit them all.
