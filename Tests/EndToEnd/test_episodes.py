@@ -262,7 +262,8 @@ def test_a_failure_costs_no_resume_point_and_the_download_is_taken_up_again(
     wait_for(lambda: not room.state()["playing"], "the end of what has come")
     assert 20 <= (place := room.state()["position"]) < 27
     resource.status = 200
-    wait_for(lambda: room.state()["track"]["analysed"], "the rest, unasked")
+    # The next attempt may be 10 s away, and analysis gives way to all other work.
+    wait_for(lambda: room.state()["track"]["analysed"], "the rest, unasked", 60)
     room.send("play")
     assert room.settled_state()["position"] == pytest.approx(place, abs=0.5)
 

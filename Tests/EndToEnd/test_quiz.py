@@ -156,9 +156,13 @@ def leaves(value, path=()):
 def test_nothing_gives_the_answer_away_before_the_reveal(workspace, music, guess, requests):
     server = Server(workspace, music, "--max-per-address", 100_000)
     server.wait_for_analysis()
-    server.call(f"{server.first_room()}/intents", {"type": "clear"})
-    server.call(f"{server.first_room()}/intents", {"type": "setOptions", "autoplay": False})
-    server.call(f"{server.first_room()}/intents", {"type": "remove", "entry": 1})
+    # The admin sees what the first room plays, which may be any of the songs by now.
+    first_room = server.first_room()
+    server.call(f"{first_room}/intents", {"type": "setOptions", "autoplay": False})
+    server.call(f"{first_room}/intents", {"type": "pause"})
+    for entry in reversed(server.call(first_room)["queue"]):
+        server.call(f"{first_room}/intents", {"type": "remove", "entry": entry["id"]})
+    wait_for(lambda: server.call(first_room)["track"] is None, "an empty room")
     room = Room(server, [])
     room.send("setOptions", requests=requests, skipVotes=True, crossfade=2, autoplay=True)
     keys = [room.listen_key, room.dj_key, room.host_key]
