@@ -59,7 +59,6 @@ def frame(payload, opcode=ABNF.OPCODE_TEXT, is_final=True):
     return ABNF(is_final, 0, 0, 0, opcode, 1, payload).format()
 
 
-@pytest.mark.sleepy
 def test_clients_that_never_read_never_speak_trickle_or_vanish(workspace):
     room = playing_room(workspace, "--handshake-seconds", 2)
     with unharmed(room, patience=70):

@@ -29,7 +29,6 @@ def join(room, address):
     return client
 
 
-@pytest.mark.sleepy
 def test_a_paused_room_outlives_the_idle_time_out_of_nginx(workspace, music):
     proxy, server = Proxy(workspace, "nginx-root.conf"), Server(workspace, music, *TRUSTING)
     proxy.start(server)
