@@ -13,6 +13,8 @@ from rig.server import Room, Server
 from rig.workspace import Workspace, wait_for
 
 SECONDS = 60
+# In seconds. Analysis gives way to all other work, the other tests' included.
+ANALYSIS_PATIENCE = 60
 ENCODINGS = {
     "mp3": ["-c:a", "libmp3lame", "-q:a", 4],
     "m4a": ["-c:a", "aac", "-movflags", "+faststart"],
@@ -70,6 +72,10 @@ def episode(server, host, body, name="e", duration=None, **options):
     return found | {"feed": path, "resource": host.resources[f"/{name}"]}
 
 
+def wait_until_analysed(room):
+    wait_for(lambda: room.settled_state()["track"]["analysed"], "the analysis", ANALYSIS_PATIENCE)
+
+
 def assert_exact(locator, message):
     samples = np.frombuffer(b"".join(message["packets"]), "<i2")[::2] / 32768
     found = locator.positions(samples)
@@ -98,9 +104,8 @@ def test_it_plays_what_has_come_and_a_seek_beyond_that_waits(server, host, room,
     first = client.until("audio")
     assert first["position"] == 50 and len(host.asked("/e")) == 1
     assert_exact(locator, first)
-    assert client.until("state", lambda state: state["track"]["analysed"])[
-        "duration"
-    ] == pytest.approx(SECONDS, abs=0.05)
+    state = client.until("state", lambda state: state["track"]["analysed"], ANALYSIS_PATIENCE)
+    assert state["duration"] == pytest.approx(SECONDS, abs=0.05)
 
 
 def test_a_download_that_falls_behind_loses_no_sample(server, host, room, mp3, locator):
@@ -214,7 +219,7 @@ def test_the_cache_drops_what_was_used_longest_ago(server, host, room, mp3):
     episodes = [episode(server, host, body[:900_000], name) for name in "abc"]
     for found in [*episodes, episodes[2], episodes[0]]:
         room.send("playEpisode", episode=found["id"], position=0)
-        wait_for(lambda: room.settled_state()["track"]["analysed"], "the download")
+        wait_until_analysed(room)
         time.sleep(1.1 if found is episodes[0] else 0.3)
     assert [len(host.asked(f"/{name}")) for name in "abc"] == [2, 1, 1]
     assert (
@@ -262,8 +267,8 @@ def test_a_failure_costs_no_resume_point_and_the_download_is_taken_up_again(
     wait_for(lambda: not room.state()["playing"], "the end of what has come")
     assert 20 <= (place := room.state()["position"]) < 27
     resource.status = 200
-    # The next attempt may be 10 s away, and analysis gives way to all other work.
-    wait_for(lambda: room.state()["track"]["analysed"], "the rest, unasked", 60)
+    # Nobody asks for the rest.
+    wait_until_analysed(room)
     room.send("play")
     assert room.settled_state()["position"] == pytest.approx(place, abs=0.5)
 
@@ -285,7 +290,7 @@ def test_the_episode_that_a_room_leaves_makes_way_in_the_cache(server, host, roo
         room.send(
             "playEpisode", episode=episode(server, host, mp3.ljust(1_500_000, b"\0"), name)["id"]
         )
-        wait_for(lambda: room.settled_state()["track"]["analysed"], "the download")
+        wait_until_analysed(room)
     assert len(host.asked("/b")) == 1
 
 
@@ -293,7 +298,7 @@ def test_an_enclosure_that_is_replaced_is_fetched(server, host, room, mp3):
     found = episode(server, host, mp3)
     for address in ("/e?signature=2", "/corrected"):
         room.send("playEpisode", episode=found["id"])
-        wait_for(lambda: room.settled_state()["track"]["analysed"], "the download")
+        wait_until_analysed(room)
         room.send("remove", entry=room.state()["entry"])
         host.serve("/e.xml", feed(item("e", host.serve(address, mp3))))
         server.call(f"{found['feed']}/refresh", b"")
