@@ -104,5 +104,7 @@ def test_an_open_page_carries_on_by_itself_after_the_server_is_killed(workspace)
     assert room.state()["position"] == pytest.approx(before, abs=2)
     browser.wait_for(f"tutti.welcome.clock !== {clock!r} && tutti.isAudible")
     recording, position = party.stage.listen(1)[0], room.state()["position"]
-    assert np.nanmax(party.locator.positions(recording)) == pytest.approx(position, abs=0.3)
+    # The recording may open with the old server's sound, from further on than the place it saved.
+    heard = party.locator.positions(recording)
+    assert heard[~np.isnan(heard)][-1] == pytest.approx(position, abs=0.3)
     assert browser.evaluate("tutti.me") == member
