@@ -59,6 +59,9 @@ test("the state example gives the position at any time", () => {
 });
 
 test("a connection sends the examples and reads the answers", async (context) => {
+  // The reply arrives as if the link took no time.
+  const { sent, received, replied } = server.time;
+  context.mock.method(performance, "now", () => 1000 * (sent + replied - received));
   const { connection, socket, deliver } = connect(context);
   deliver(server.welcome);
   const result = connection.submit({ type: "seek", position: 12.5 });
@@ -69,7 +72,7 @@ test("a connection sends the examples and reads the answers", async (context) =>
   deliver({ ...server.applied, id: seek.id });
   assert.equal((await result).outcome, "applied");
   deliver(server.time);
-  assert.ok(Math.abs(connection.clock.serverTime(server.time.sent) - server.time.received) < 5);
+  assert.ok(Math.abs(connection.clock.serverTime(sent) - received) < 1e-6);
 });
 
 test("a refused key is not tried again, and leaves no intent waiting", async (context) => {
