@@ -30,11 +30,6 @@ def press_in_row(browser, list_id, text, part=".face"):
     browser.click(f"#{list_id} li[aria-posinset='{place}'] {part}")
 
 
-def upcoming(room):
-    entries = room.server.call(f"{room.path}/queue")["entries"]
-    return [entry["track"]["title"] for entry in entries]
-
-
 def test_a_host_a_dj_on_a_remote_and_a_guest_have_a_party(workspace):
     folder = workspace.folder()
     for title in ["Alpha", "Bravo", "Charlie", "Delta"]:
@@ -87,13 +82,13 @@ def test_a_host_a_dj_on_a_remote_and_a_guest_have_a_party(workspace):
     for title, count in [("Delta", 2), ("Charlie", 3)]:
         press_in_row(dj, "requests", title, ".round")
         dj.wait_for(f"tutti.party.queue.total === {count}")
-    assert upcoming(room) == ["Bravo", "Delta", "Charlie"]
+    assert room.upcoming() == ["Bravo", "Delta", "Charlie"]
 
     # Reorder by touch, then skip.
     dj.click("#queue-tabs [data-tab=upcoming]")
     dj.shows("#upcoming li:last-child", MARKUP)
     dj.drag(dj.point("#upcoming li:last-child .grip"), (0, -125), touch=True)
-    wait_for(lambda: upcoming(room) == ["Charlie", "Bravo", "Delta"], "the move")
+    wait_for(lambda: room.upcoming() == ["Charlie", "Bravo", "Delta"], "the move")
     dj.view("player").click("#next")
     guest.shows("#notice", "Dee skipped")
     guest.shows("#mini-title", "Charlie")

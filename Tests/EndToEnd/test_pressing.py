@@ -29,10 +29,6 @@ def open_remote(workspace, room):
     return browser.open(room.url(LAN_HOST, key=room.host_key).replace("#", "?remote#"))
 
 
-def upcoming(room):
-    return [entry["track"]["title"] for entry in room.get("queue")["entries"]]
-
-
 def test_a_request_is_accepted_though_a_vote_puts_another_in_its_place(workspace, server):
     first, *others = server.tracks()
     room = Room(server, [first])
@@ -45,7 +41,7 @@ def test_a_request_is_accepted_though_a_vote_puts_another_in_its_place(workspace
     with pressing(host, "#requests li:first-child .round"):
         assert voter.ask("vote", request=room.get("requests")["requests"][1]["id"]) == "applied"
         host.wait_for("tutti.party.requests.requests[0].votes === 2")
-    assert wait_for(lambda: upcoming(room), "the request", 5) == ["Probe 1"]
+    assert wait_for(room.upcoming, "the request", 5) == ["Probe 1"]
     host.shows("#requests li:first-child", "Probe 2")
 
 
@@ -55,7 +51,7 @@ def test_a_row_is_dropped_beside_the_one_seen_though_the_queue_has_grown(workspa
     with pressing(host, "#upcoming li:first-child .grip", touch, by=60):
         room.send("enqueue", tracks=[room.server.tracks()[0]["id"]], next=True)
         host.wait_for("tutti.party.queue.total === 3")
-    wait_for(lambda: upcoming(room) == ["Probe 0", "Probe 2", "Probe 1"], "the move", 5)
+    wait_for(lambda: room.upcoming() == ["Probe 0", "Probe 2", "Probe 1"], "the move", 5)
     host.shows("#upcoming li:nth-child(3)", "Probe 1")
 
 

@@ -188,6 +188,9 @@ class Room:
     def state(self):
         return self.server.call(self.path)
 
+    def upcoming(self):
+        return [entry["track"]["title"] for entry in self.get("queue")["entries"]]
+
     def settled_state(self):
         return wait_for(lambda: not (state := self.state())["seeking"] and state, "the seek")
 
