@@ -57,9 +57,10 @@ package struct SpeakerMix {
     guard let tone = signal.tone(for: member), (signal.first..<signal.end).contains(instant) else {
       return 0
     }
-    let time = Double((instant - signal.first).nanoseconds % signal.period.nanoseconds) / 1e9
+    let intoPeriod = (instant - signal.first).nanoseconds % signal.period.nanoseconds
+    let time = (TimeSpan(nanoseconds: intoPeriod) - tone.offset).seconds
     let progress = time / tone.length.seconds
-    guard progress < 1 else { return 0 }
+    guard (0..<1).contains(progress) else { return 0 }
     let cycles = time * (tone.from + (tone.to - tone.from) * progress / 2)
     return Self.toneLevel * pow(sin(.pi * progress), 2) * sin(2 * .pi * cycles)
   }

@@ -67,6 +67,14 @@ package struct Fields {
     try count(name).map { MemberID(Int($0)) }
   }
 
+  func members(_ name: String) throws(Refusal) -> [MemberID]? {
+    try read(name, expecting: "a list of members' ids") { value in
+      guard case .array(let elements) = value else { return nil }
+      let ids = elements.compactMap { Self.finite($0).flatMap(UInt32.init(exactly:)) }
+      return ids.count == elements.count ? ids.map { MemberID(Int($0)) } : nil
+    }
+  }
+
   func entry(_ name: String) throws(Refusal) -> EntryID? {
     try count(name).map(EntryID.init)
   }

@@ -47,6 +47,16 @@ extension RoomIntent {
         throw Refusal(.invalidField, "\"reference\" and \"target\" must be two devices.")
       }
       return .chirps(reference: reference, target: target)
+    case .tuning:
+      let members = try fields.required("members", fields.members)
+      let counts = Signal.tuningMemberCounts
+      guard counts.contains(members.count), Set(members).count == members.count else {
+        throw Refusal(
+          .invalidField,
+          "\"members\" must list from \(counts.lowerBound) to \(counts.upperBound) different devices."
+        )
+      }
+      return .tuning(members)
     case .off: return nil
     }
   }
@@ -54,7 +64,7 @@ extension RoomIntent {
 
 /// Signals' names on the wire.
 enum Sound: String, CaseIterable {
-  case identify, clicks, chirps, off
+  case identify, clicks, chirps, tuning, off
 }
 
 extension SettingsChange {
@@ -119,16 +129,27 @@ extension Signal {
       case .identify: .identify
       case .clicks: .clicks
       case .chirps: .chirps
+      case .tuning: .tuning
       }
-    let tones = tones.map { tone -> JSON in
-      [
-        "member": JSON(tone.member?.number), "from": JSON(tone.from), "to": JSON(tone.to),
-        "length": JSON(tone.length.seconds),
-      ]
-    }
+    // A tuning's tones are listed apart. A client that does not know of turns then stays silent,
+    // where it would otherwise chirp out of turn and be given a wrong delay.
+    let plain = sound == .tuning ? [] : tones.map(\.json)
+    let turns =
+      sound == .tuning
+      ? tones.map { $0.json.merged(with: ["offset": JSON($0.offset.seconds)]) } : []
     return [
       "sound": JSON(sound.rawValue), "start": JSON(start.seconds), "first": JSON(first.seconds),
-      "period": JSON(period.seconds), "count": JSON(count), "tones": .array(tones),
+      "period": JSON(period.seconds), "count": JSON(count), "tones": .array(plain),
+      "turns": .array(turns),
+    ]
+  }
+}
+
+extension Signal.Tone {
+  fileprivate var json: JSON {
+    [
+      "member": JSON(member?.number), "from": JSON(from), "to": JSON(to),
+      "length": JSON(length.seconds),
     ]
   }
 }

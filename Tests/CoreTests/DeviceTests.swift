@@ -16,6 +16,9 @@ import Testing
       (.signal(.clicks), .listener, .forbidden),
       (.signal(nil), .listener, .forbidden),
       (.signal(.chirps(reference: guest, target: MemberID(9))), .dj, .unknownMember),
+      (.signal(.tuning([guest, other])), .listener, .forbidden),
+      (.signal(.tuning([guest, MemberID(9)])), .dj, .unknownMember),
+      (.signal(.tuning([guest, other])), .dj, nil),
       (.claimSpeakers, .host, .forbidden),
       (.claimSpeakers, .admin, nil),
     ] as [(DeviceIntent, Role, Refusal.Code?)])
@@ -39,6 +42,21 @@ import Testing
     #expect(
       rig.send(.device(.configure(Self.guest, SettingsChange(allowsRemote: false)))).refusalCode
         == .forbidden)
+  }
+
+  @Test(arguments: [2, 5, 6, 50])
+  func aTuningKeepsTurnsAndLikeChirpsApart(count: Int) {
+    let signal = Signal(.tuning((0..<count).map { MemberID($0) }), start: .origin)
+    #expect(signal.tones.map(\.member) == (0..<count).map { MemberID($0) })
+    for tone in signal.tones {
+      for other in signal.tones where other.member != tone.member {
+        let gap = other.offset - tone.offset
+        let wait = gap < .zero ? gap + signal.period : gap
+        let isAlike = tone.from == other.from && tone.length == other.length
+        // A page looks for a chirp across 2.3 s.
+        #expect(wait > (isAlike ? .milliseconds(2300) : tone.length))
+      }
+    }
   }
 
   @Test func aClaimTakesOnlyUndecidedSpeakers() {

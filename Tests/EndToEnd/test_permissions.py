@@ -116,6 +116,7 @@ INTENTS = [
     ("configure", {"member": "{guest}", "remoteControl": False}, nobody),
     ("signal", {"sound": "identify", "member": "{guest}"}, dj),
     ("signal", {"sound": "chirps", "reference": "{guest}", "target": "{rival}"}, dj),
+    ("signal", {"sound": "tuning", "members": ["{guest}", "{rival}"]}, dj),
     ("signal", {"sound": "clicks"}, dj),
     ("signal", {"sound": "off"}, dj),
     ("claimSpeakers", {}, admin),
@@ -306,6 +307,8 @@ class Scene:
     def filled(self, value):
         if isinstance(value, dict):
             return {name: self.filled(each) for name, each in value.items()}
+        if isinstance(value, list):
+            return [self.filled(each) for each in value]
         return self.names[value[1:-1]] if isinstance(value, str) and value[0] == "{" else value
 
     def call(self, route, body):

@@ -31,6 +31,9 @@ import Wire
     (#"{"type":"time","sent":1e999}"#, .invalidField),
     (#"{"type":"rename","name":" \n"}"#, .invalidField),
     (#"{"type":"report","roundTrip":-1,"outputLatency":0}"#, .invalidField),
+    (#"{"type":"signal","sound":"tuning","members":[1]}"#, .invalidField),
+    (#"{"type":"signal","sound":"tuning","members":[1,2,1]}"#, .invalidField),
+    (#"{"type":"signal","sound":"tuning","members":[1,2,-3]}"#, .invalidField),
     (#"{"type":"hello","protocol":2}"#, .unsupportedProtocol),
     (#"{"type":"hello","protocol":1,"codecs":["flac"]}"#, .unsupportedCodec),
   ])

@@ -7,12 +7,15 @@ package struct Signal: Equatable, Sendable {
     case clicks
     /// Two devices chirp, one up and one down, for a microphone to compare.
     case chirps(reference: MemberID, target: MemberID)
+    /// These devices chirp in turn, for a microphone to compare them all.
+    case tuning([MemberID])
 
     var members: [MemberID] {
       switch self {
       case .identify(let member): [member]
       case .clicks: []
       case .chirps(let reference, let target): [reference, target]
+      case .tuning(let members): members
       }
     }
   }
@@ -24,7 +27,19 @@ package struct Signal: Equatable, Sendable {
     package let from: Double
     package let to: Double
     package let length: TimeSpan
+    /// How far into each period it is played.
+    package var offset = TimeSpan.zero
   }
+
+  package static let tuningMemberCounts = 2...Roster.longestListing
+  /// From one device's chirp to the next's.
+  private static let turnLength = TimeSpan.milliseconds(650)
+  /// The turns go through these chirps, so that a device that is a second late is not taken for its
+  /// neighbour. The pitches lie above most of a voice, and small speakers can play them.
+  private static let turnSweeps: [(from: Double, to: Double, length: TimeSpan)] = [
+    (1000, 9000, .milliseconds(300)), (9000, 1000, .milliseconds(300)),
+    (1000, 9000, .milliseconds(400)), (9000, 1000, .milliseconds(400)),
+  ]
 
   package let request: Request
   /// When the music gives way.
@@ -53,6 +68,19 @@ package struct Signal: Equatable, Sendable {
         Tone(member: reference, from: 800, to: 7000, length: .milliseconds(250)),
         Tone(member: target, from: 7000, to: 800, length: .milliseconds(250)),
       ]
+    case .tuning(let members):
+      // A round is a whole number of cycles of the sweeps, which keeps like sweeps apart.
+      let cycle = Self.turnSweeps.count
+      let turns = (members.count + cycle - 1) / cycle * cycle
+      first = start + .milliseconds(1500)
+      period = Self.turnLength * turns
+      count = 4
+      tones = members.enumerated().map { turn, member in
+        let sweep = Self.turnSweeps[turn % cycle]
+        return Tone(
+          member: member, from: sweep.from, to: sweep.to, length: sweep.length,
+          offset: Self.turnLength * turn)
+      }
     }
   }
 
@@ -63,7 +91,7 @@ package struct Signal: Equatable, Sendable {
     tones.first { $0.member == nil || $0.member == member }
   }
 
-  /// Whether a member's music gives way. For chirps the whole room goes quiet.
+  /// Whether a member's music gives way. For chirps and tuning the whole room goes quiet.
   package func silences(_ member: MemberID) -> Bool {
     if case .identify(let named) = request { named == member } else { true }
   }
