@@ -1,5 +1,7 @@
+import { hasWebAudio } from "./audio/context.js";
 import { Player } from "./audio/player.js";
 import { Previews } from "./audio/previews.js";
+import { OutputDelays } from "./core/output-delays.js";
 import { Party } from "./core/party.js";
 import { AnswerTimer } from "./core/quiz.js";
 import { rightsOf } from "./core/rights.js";
@@ -8,17 +10,18 @@ import { momentAt } from "./core/timeline.js";
 import { Api } from "./net/api.js";
 import { Connection } from "./net/connection.js";
 import { DeviceStore } from "./net/device-store.js";
-import { localTime } from "./net/local-time.js";
+import { localTime, pause } from "./net/local-time.js";
 import { Pace } from "./net/pace.js";
 import { parseRoomLink } from "./net/room-link.js";
+import { loadDelays, saveDelays } from "./net/saved-delays.js";
 
 /** @import { Intent, Member, Members, OwnScore, ServerMessage, State, Welcome } from "./wire/messages.js" */
 
 /** The server hears of a change in this device's delays of at least this many seconds. */
 const REPORT_STEP = 0.01;
 const VOLUME_MS = 300;
-/** Opus is found in milliseconds. A browser that never answers gets PCM. */
-const DETECTION_MS = 2000;
+/** Opus is found in milliseconds. A browser that takes this many seconds gets PCM until then. */
+const DETECTION_TIMEOUT = 2;
 
 /**
  * A member of one room, with no page attached. It fires "change" when anything it shows has
@@ -53,8 +56,10 @@ export class TuttiClient extends EventTarget {
   roomPath;
   /** From the link. */
   key;
+  /** The delay of each of this device's outputs. */
+  delays;
   /**
-   * Null for a member without audio.
+   * Null for a member without audio, and in a browser without Web Audio.
    * @type {Player | null}
    */
   player;
@@ -73,9 +78,9 @@ export class TuttiClient extends EventTarget {
 
   /**
    * @param {string | URL} link A room's link, with its key.
-   * @param {{ audio?: boolean, name?: string }} [options]
+   * @param {{ audio?: boolean, name?: string, store?: DeviceStore }} [options]
    */
-  constructor(link, { audio = true, name } = {}) {
+  constructor(link, { audio = true, name, store } = {}) {
     super();
     const { server, roomPath, socket, key } = parseRoomLink(link);
     this.roomPath = roomPath;
@@ -83,7 +88,11 @@ export class TuttiClient extends EventTarget {
     this.key = key;
     this.keyApi = new Api(server, () => key);
     this.#name = name;
-    this.store = new DeviceStore(server);
+    this.store = store ?? new DeviceStore(server);
+    this.delays = new OutputDelays(loadDelays(this.store), {
+      save: (saved) => saveDelays(this.store, saved),
+      send: (delay) => this.send({ type: "configure", delay }),
+    });
     this.connection = new Connection(socket, {
       hello: () => ({
         key: this.key,
@@ -104,14 +113,15 @@ export class TuttiClient extends EventTarget {
         this.#changed();
       },
     });
-    this.player = audio
-      ? new Player({
-          serverClock: () => this.connection.clock,
-          onStateChange: () => this.#changed(),
-          onBacklog: () => this.connection.restart(),
-          onCodecsChange: () => this.connection.send({ type: "listen", ...this.#audioRequest() }),
-        })
-      : null;
+    this.player =
+      audio && hasWebAudio()
+        ? new Player(this.delays, {
+            serverClock: () => this.connection.clock,
+            onStateChange: () => this.#changed(),
+            onBacklog: () => this.connection.restart(),
+            onCodecsChange: () => this.#requestAudio(),
+          })
+        : null;
     this.previews =
       this.player && new Previews(this.player.speaker, this.api, () => this.#changed());
   }
@@ -191,10 +201,8 @@ export class TuttiClient extends EventTarget {
   }
 
   async connect() {
-    await Promise.race([
-      this.player?.decoders.detect(),
-      new Promise((done) => setTimeout(done, DETECTION_MS)),
-    ]);
+    const detection = this.player?.decoders.detect().then(() => this.#requestAudio());
+    await Promise.race([detection, pause(DETECTION_TIMEOUT)]);
     if (this.connection.status !== "closed") this.connection.open();
   }
 
@@ -220,7 +228,7 @@ export class TuttiClient extends EventTarget {
     this.#isListening = isListening;
     this.player?.serverChanged();
     if (this.state) this.player?.follow(this.state);
-    this.connection.send({ type: "listen", ...this.#audioRequest() });
+    this.#requestAudio();
     this.#changed();
   }
 
@@ -251,6 +259,10 @@ export class TuttiClient extends EventTarget {
    */
   send(intent) {
     return this.connection.submit(intent);
+  }
+
+  #requestAudio() {
+    this.connection.send({ type: "listen", ...this.#audioRequest() });
   }
 
   #audioRequest() {
@@ -320,6 +332,7 @@ export class TuttiClient extends EventTarget {
   /** @param {Member} member */
   #adopt(member) {
     this.me = member;
+    this.delays.adopt(member.delay);
     this.store.set("delay", String(member.delay));
     this.store.set("channel", member.channel);
     this.player?.adopt(member);

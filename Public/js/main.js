@@ -1,7 +1,9 @@
 import { TuttiClient } from "./client.js";
+import { takeHandover } from "./net/handover.js";
 import { tapToListen } from "./ui/tap.js";
 
-const client = new TuttiClient(location.href);
+const store = takeHandover();
+const client = new TuttiClient(location.href, { store });
 client.setListening(
   !new URLSearchParams(location.search).has("remote") && client.store.get("remote") !== "true",
 );
@@ -14,6 +16,11 @@ document.addEventListener("visibilitychange", () => {
   client.connection.retryNow();
   client.player?.recover();
 });
+// A call can end without the page having been hidden, and the sound may need a tap to come back.
+for (const type of ["focus", "click"])
+  addEventListener(type, () => {
+    if (client.player?.isInterrupted) client.player.recover();
+  });
 // Another link to the same room differs only in its key, so the browser would not load it.
 addEventListener("hashchange", () => location.reload());
 // For the browser's console, and for tests.

@@ -2,15 +2,17 @@
 
 import argparse
 import time
+from contextlib import suppress
 
 import numpy as np
 
 from rig.air import Air
 from rig.browser import LAN_HOST
-from rig.calibration import ALLOW_MICROPHONE, calibrate, other_member
+from rig.firefox import start_firefox
 from rig.party import Party, start_snapclient
 from rig.probe import RATE, WINDOW, Agreement
 from rig.server import Room
+from rig.tuning import ALLOW_MICROPHONE, tune
 from rig.wakefulness import keep_awake
 from rig.workspace import Workspace
 
@@ -41,6 +43,14 @@ def tab_megabytes(browser):
         sum(usage[part] for part in ("usedSize", "embedderHeapUsedSize", "backingStorageSize"))
         / 1e6
     )
+
+
+def steady(workspace):
+    """Two Chromiums, one on plain http, for 15 s once they have settled."""
+    party = Party(workspace)
+    party.open_pair(playing_room(party))
+    settle(party)
+    print(describe(party, party.stage.listen(15)))
 
 
 def endurance(workspace):
@@ -115,38 +125,106 @@ def frozen(workspace):
     print("from 17 s:", describe(party, recording[:, 17 * RATE :]))
 
 
-def calibrated(workspace, hidden_delay, start_target):
+def newcomer(workspace, engine):
     party = Party(workspace)
-    air = Air(party.stage, [0, hidden_delay], input_delay=0.09)
     room = playing_room(party)
-    browser = party.chromium(0, ALLOW_MICROPHONE).open(room.url(key=room.dj_key))
-    start_target(party, room)
-    settle(party)
-    print(calibrate(browser, other_member(browser)["id"]))
-    time.sleep(2)
+    party.chromium(0).open(room.url())
+    time.sleep(SETTLE_SECONDS)
     start = party.stage.now()
-    time.sleep(10)
-    print("afterwards:", describe(party, air.heard(start)))
+    browser = getattr(party, engine)(1).open(room.url())
+    time.sleep(1)
+    if browser.evaluate("tutti.needsTap"):
+        browser.click("#tap")
+    party.stage.wait_for_sound()
+    time.sleep(20)
+    settled, joined = map(party.locator.positions, party.stage.since(start))
+    leads = 1000 * (joined - settled)[np.flatnonzero(~np.isnan(joined))[0] :]
+    windows = RATE // WINDOW
+    seconds = np.nanmedian(leads[: 20 * windows].reshape(20, windows), axis=1)
+    print(f"{engine} ahead in each second, in ms:", seconds.round(1).tolist())
 
 
-def calibration(workspace):
-    """A microphone finds the hidden 230 ms delay of a Chromium on plain http."""
-    calibrated(workspace, 0.23, lambda party, room: party.chromium(1).open(room.url(LAN_HOST)))
+def joining(_):
+    """Each engine joins a settled Chromium, and is heard from its first sound."""
+    for engine in ("chromium", "firefox", "webkit"):
+        with Workspace() as workspace:
+            newcomer(workspace, engine)
 
 
-def firefox(workspace):
-    """A microphone matches Firefox to Chromium."""
-    calibrated(workspace, 0, lambda party, room: party.firefox(1, room.url()))
+def hear_through(party, air, seconds=10):
+    start = party.stage.now()
+    time.sleep(seconds)
+    return air.heard(start)
+
+
+def tuning(workspace):
+    """Six devices that hide 0 to 300 ms are tuned through echo, noise and talk."""
+    party = Party(workspace, "--snapcast-port", 0, speakers=6)
+    air = Air(party.stage, [0, 0.3, 0.045, 0.12, 0.21, 0.0125], input_delay=0.09)
+    air.gains = [0.2, 0.03, 0.05, 0.02, 0.1, 0.04]
+    room = playing_room(party)
+    room.send("claimSpeakers")
+    dj = party.chromium(0, ALLOW_MICROPHONE).open(room.url(key=room.dj_key))
+    party.chromium(1).open(room.url(LAN_HOST))
+    party.chromium(2).open(room.url(LAN_HOST))
+    party.firefox(3).open(room.url(LAN_HOST))
+    for speaker in (4, 5):
+        start_snapclient(party.stage, speaker, party.server)
+    settle(party)
+    start = time.monotonic()
+    print(tune(dj), f"It took {time.monotonic() - start:.1f} s.")
+    print("delays in ms:", [round(1000 * each["delay"], 1) for each in room.state()["members"]])
+    time.sleep(5)
+    channels = hear_through(party, air)
+    positions = np.array([party.locator.positions(channel) for channel in channels])
+    leads = 1000 * np.nanmedian(positions - positions[0], axis=1)
+    print("ahead of the first, in ms:", leads.round(2).tolist())
+    print(Agreement.measure(party.locator, channels))
+
+
+def firefox_restarts(workspace):
+    """A Firefox that hides 60 ms is tuned, and then started again three times."""
+    party = Party(workspace, seconds=240)
+    air = Air(party.stage, [0, 0.06], input_delay=0.09)
+    room = playing_room(party)
+    dj = party.chromium(0, ALLOW_MICROPHONE).open(room.url(key=room.dj_key))
+    firefox = party.firefox(1).open(room.url(LAN_HOST))
+    settle(party)
+    print(tune(dj))
+    for restarts in range(4):
+        if restarts:
+            firefox.quit()
+            firefox = party.firefox(1, firefox.profile).open(room.url(LAN_HOST))
+        time.sleep(10)
+        latency = firefox.evaluate("1000 * tutti.player.sync.clockReader.reportedLatency")
+        print(f"reports {latency:.1f} ms:", describe(party, hear_through(party, air)), flush=True)
+
+
+def fresh_firefoxes(workspace):
+    """Twenty new profiles open a link from the command line, one after another."""
+    party = Party(workspace, speakers=1)
+    room = playing_room(party)
+    room.send("setRepeat", mode="all")
+    seconds = []
+    for _ in range(20):
+        start = time.monotonic()
+        environment = party.stage.environment_for(0)
+        firefox = start_firefox(workspace, environment, workspace.folder(), room.url(LAN_HOST))
+        with suppress(TimeoutError):
+            party.stage.wait_for_sound()
+            seconds.append(time.monotonic() - start)
+        workspace.kill(firefox)
+        time.sleep(1)
+    print(f"{len(seconds)} of 20 were heard, the slowest after {max(seconds):.1f} s")
 
 
 if __name__ == "__main__":
-    scenarios = {
-        each.__name__: each
-        for each in (endurance, speaker, first_sound, frozen, calibration, firefox)
-    }
+    everything = [steady, endurance, speaker, first_sound, frozen, joining]
+    everything += [tuning, firefox_restarts, fresh_firefoxes]
+    scenarios = {each.__name__: each for each in everything}
     parser = argparse.ArgumentParser(
         description=__doc__,
-        epilog="\n".join(f"{name:13}{each.__doc__}" for name, each in scenarios.items()),
+        epilog="\n".join(f"{name:18}{each.__doc__}" for name, each in scenarios.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("scenario", choices=scenarios)

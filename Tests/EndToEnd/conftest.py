@@ -11,6 +11,7 @@ from rig.workspace import Workspace
 SIDE_BY_SIDE = {
     "command_line",
     "doctor",
+    "engines",
     "episodes",
     "examples",
     "faults",

@@ -1,4 +1,4 @@
-"""Delay, channels, test sounds and calibration, in two real browsers."""
+"""Delay, channels, test sounds and tuning, in two real browsers and snapclient."""
 
 import time
 
@@ -7,27 +7,30 @@ import pytest
 
 from rig.air import Air
 from rig.browser import LAN_HOST
-from rig.calibration import ALLOW_MICROPHONE, calibrate, other_member
-from rig.party import Party
+from rig.client import Client
+from rig.party import Party, start_snapclient
 from rig.probe import RATE
 from rig.server import Room
+from rig.tuning import ALLOW_MICROPHONE, delays, tune
 from rig.workspace import Workspace, wait_for
 
-HIDDEN_DELAY = 0.23
+HIDDEN_DELAYS = [0, 0.23, 0.08]
 TOLERANCE = 0.015
 
 
 @pytest.fixture(scope="module")
 def party():
     with Workspace() as workspace:
-        party = Party(workspace)
-        party.air = Air(party.stage, [0, HIDDEN_DELAY], input_delay=0.09)
+        party = Party(workspace, "--snapcast-port", 0, speakers=3)
+        party.air = Air(party.stage, HIDDEN_DELAYS, input_delay=0.09)
         party.room = Room(party.server)
         party.room.send("setRepeat", mode="all")
         party.room.send("play")
         party.dj = party.chromium(0, ALLOW_MICROPHONE).open(party.room.url(key=party.room.dj_key))
         party.guest = party.chromium(1).open(party.room.url(LAN_HOST))
-        party.guest_id = other_member(party.dj)["id"]
+        party.guest_id, party.guest_name = party.guest.evaluate("[tutti.me.id, tutti.me.name]")
+        party.room.send("claimSpeakers")
+        start_snapclient(party.stage, 2, party.server)
         for browser in (party.dj, party.guest):
             browser.view("settings")
         party.stage.wait_for_sound()
@@ -44,7 +47,7 @@ def test_a_delay_makes_a_device_play_early_and_stays_with_its_token(party):
     party.guest.choose("#delay", 120)
     time.sleep(1)
     assert guest_lead(party, party.stage.listen(1)) == pytest.approx(0.12, abs=TOLERANCE)
-    assert other_member(party.dj)["delay"] == 0.12
+    assert delays(party.room)[party.guest_name] == 0.12
     party.guest.choose("#delay", 0)
 
 
@@ -89,21 +92,38 @@ def test_tapping_along_sets_the_delay(party):
     party.guest.choose("#delay", 0)
 
 
-def test_calibration_refuses_what_it_cannot_hear_and_finds_a_hidden_delay(party):
-    party.air.gains = [0.5, 0]
-    assert "was not heard clearly" in calibrate(party.dj, party.guest_id)
-    assert other_member(party.dj)["delay"] == 0
-    party.air.gains = [0.5, 0.2]
-    assert "now has a delay" in calibrate(party.dj, party.guest_id)
-    assert party.guest.wait_for("tutti.me.delay") == pytest.approx(HIDDEN_DELAY, abs=TOLERANCE)
-    time.sleep(1)
+def test_tuning_finds_hidden_delays_names_what_it_cannot_hear_and_can_be_undone(party):
+    Client.joined(party.room, name="Silent")
+    shy = Client.joined(party.room, name="Shy")
+    assert shy.ask("configure", remoteControl=False) == "applied"
+    party.dj.wait_for("tutti.members.members.some(member => !member.remoteControl)")
+    before = delays(party.room)
+
+    assert tune(party.dj) == "3 of 5 devices are in step. Left as they were: Silent, Shy."
+    assert "Not heard" in party.dj.text("#tune-devices")
+    assert list(delays(party.room).values()) == pytest.approx([*HIDDEN_DELAYS, 0, 0], abs=TOLERANCE)
+    party.stage.wait_for_sound()
     start = party.stage.now()
     time.sleep(1)
-    assert abs(guest_lead(party, party.air.heard(start))) < TOLERANCE
+    positions = [party.locator.positions(channel) for channel in party.air.heard(start)]
+    assert np.nanmedian(np.ptp(positions, axis=0)) < TOLERANCE
+
+    party.dj.click("#tune-undo")
+    party.dj.shows("#tune-status", "The delays are as they were.")
+    assert delays(party.room) == before
 
 
-def test_plain_http_says_why_it_has_no_microphone_and_shows_its_figures(party):
-    assert party.guest.evaluate("document.querySelector('#measure').disabled")
+def test_a_tuning_that_is_stopped_brings_the_music_back_and_changes_nothing(party):
+    before = delays(party.room)
+    party.dj.click("#tune-start")
+    wait_for(lambda: party.room.state()["signal"], "the chirps")
+    party.dj.click("#tune-close")
+    wait_for(lambda: party.room.state()["signal"] is None, "the chirps to stop")
+    party.stage.wait_for_sound()
+    assert delays(party.room) == before
+
+
+def test_plain_http_shows_its_figures(party):
     assert party.guest.text("#codec") == "Opus"
     assert 5 < float(party.guest.text("#buffer").split()[0]) < 8
     assert party.guest.evaluate("navigator.mediaSession.metadata.title") == "Probe 0"

@@ -77,12 +77,24 @@ def test_a_page_whose_protocol_is_refused_reloads_but_not_for_ever(workspace, mu
 def test_a_phone_on_plain_http_is_led_to_the_microphone(workspace, music, stage):
     room = Room(Server(workspace, music, "--tls-self-signed"))
     browser = Chromium(workspace, stage.environment_for(0), "--ignore-certificate-errors")
-    browser.open(room.url(LAN_HOST, key=room.dj_key))
-    assert browser.evaluate("document.querySelector('#measure').disabled")
-    browser.wait_for("!document.querySelector('#secure-hint').hidden")
-    browser.evaluate("document.querySelector('#secure-link').click()")
+    member = browser.open(room.url(LAN_HOST)).evaluate("tutti.me.id")
+    room.send("setRole", member=member, role="dj")
+    browser.view("settings").click("#tune")
+    browser.click("#tune-secure")
     browser.wait_for("isSecureContext && globalThis.tutti?.me?.role === 'dj'")
-    browser.wait_for_room()
-    assert not browser.evaluate("document.querySelector('#measure').disabled")
+    wait_for(lambda: browser.is_visible("#tune-start"), "the tuning's sheet")
+    assert browser.evaluate("[tutti.me.id, location.hash, localStorage.length]") == [
+        member,
+        f"#{room.listen_key}",
+        0,
+    ]
+    browser.click("#tune-close")
     browser.click("#open-invite")
     assert browser.wait_for("document.querySelector('#invite-link').value") == room.url(LAN_HOST)
+
+
+def test_without_https_the_page_says_how_to_get_a_microphone(workspace, room, stage):
+    browser = Chromium(workspace, stage.environment_for(0))
+    browser.open(room.url(LAN_HOST, key=room.dj_key)).view("settings").click("#tune")
+    browser.shows("#tune-status", "--tls-self-signed")
+    assert not browser.is_visible("#tune-secure") and not browser.is_visible("#tune-start")

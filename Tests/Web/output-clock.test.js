@@ -29,9 +29,9 @@ for (const peak of [-0.06, -0.005, 0.01]) {
   // Wrong by ever more for 4 s, and then by ever less.
   const misreport = (time) => peak * Math.min(time / 4, Math.exp((4 - time) / 4));
 
-  test(`a report that is on its way to ${peak} s out is not made worse`, () => {
-    const error = worstError({ from: 1, to: 6, misreport });
-    assert.ok(error < 1000 * Math.abs(peak), `${error} ms`);
+  test(`a report that is on its way to ${peak} s out is not followed`, () => {
+    const error = worstError({ from: 1, to: 11, misreport });
+    assert.ok(error < 1000 * Math.abs(peak) * 0.4, `${error} ms`);
   });
 
   test(`a report that was ${peak} s out is seen through by 15 s`, () => {

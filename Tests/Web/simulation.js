@@ -1,10 +1,11 @@
 // One device on a bad network with bad clocks, running the real core faster than real time.
+import { NO_DELAYS, OutputDelays } from "../../Public/js/core/output-delays.js";
 import { ServerClock } from "../../Public/js/core/server-clock.js";
 import { Synchroniser } from "../../Public/js/core/synchroniser.js";
+import { ENGINES } from "./engines.js";
 
 const RATE = 48_000;
 const TICK = 0.01;
-const BURST_FRAMES = 1024;
 const SECOND_OF_AUDIO = [new Float32Array(RATE), new Float32Array(RATE)];
 const UNUSED_SAMPLES = new Float32Array(480);
 
@@ -28,7 +29,7 @@ export class Simulation {
   /** True errors in seconds, every 100 ms. NaN is silence. */
   errors = [];
   /** The output's true latency, and by how much its report is wrong, at a true time. */
-  latency = () => 0.02;
+  latency = () => 0.09;
   misreport = () => 0;
   /** The page runs nothing before this time, and its timers fire no more often than this. */
   stalledUntil = 0;
@@ -36,6 +37,11 @@ export class Simulation {
   /** The chance, each second, of a stall of up to 1 s. */
   stallChance = 0.01;
   clock = new ServerClock();
+  /** What the page has stored, and the last delay that it has sent to the server. */
+  saved = null;
+  serverDelay = null;
+  #burstFrames;
+  #readingNoise = 0;
   #voices = [];
   #inbox = [];
   #serverOrigin = 5;
@@ -43,28 +49,37 @@ export class Simulation {
   #ticks = 0;
   #due = { timer: 0, probe: 0, audio: 0, schedule: 0 };
 
-  constructor({ seed, audioPpm }) {
+  constructor({
+    seed,
+    audioPpm,
+    engine = ENGINES["Chromium behind a resampler"],
+    saved = NO_DELAYS,
+  }) {
+    this.#burstFrames = engine.burstFrames;
     this.random = seededRandom(seed);
     const local = crystal(77, 30, 5, seed);
     // Rounded down to 1 ms, as Firefox and Safari do.
     this.localTime = (time) => Math.floor(1000 * local(time)) / 1000;
     this.audioTime = crystal(0, audioPpm, 20, 2 * seed);
     const simulation = this;
+    const burst = engine.burstFrames / RATE;
+    const card = {
+      burst,
+      noise: () => this.#readingNoise,
+      time: () => this.time,
+      localTimeAgo: (seconds) => this.localTime(this.time - seconds),
+      rendered: () => this.#renderedFrames / RATE,
+      sinceBurst: () => this.audioTime(this.time) - (this.#renderedFrames / RATE - burst),
+      heard: () => this.#heardTime,
+      latency: () => this.latency(this.time),
+      misreport: () => this.misreport(this.time),
+    };
     const output = {
       sampleRate: RATE,
-      burst: BURST_FRAMES / RATE,
+      context: engine.create(card),
       get earliestFrame() {
-        return simulation.#renderedFrames + 2 * BURST_FRAMES;
+        return simulation.#renderedFrames + 2048;
       },
-      readClock: () => ({
-        time: this.localTime(this.time),
-        heard:
-          this.#heardTime +
-          this.misreport(this.time) +
-          0.016 * ((this.time / 0.27) % 1) +
-          0.002 * (this.random() - 0.5),
-        rendered: this.#renderedFrames / RATE,
-      }),
       play: (start, { position, step, count }) => {
         const voice = { start, end: start + count, position, step };
         this.#voices.push(voice);
@@ -74,7 +89,14 @@ export class Simulation {
     // Only where each block reads from matters here, so the samples are not worked out.
     const locate = (_, position, step, count) =>
       Object.assign([UNUSED_SAMPLES, UNUSED_SAMPLES], { position, step, count });
-    this.sync = new Synchroniser(output, locate);
+    this.delays = new OutputDelays(saved, {
+      save: (state) => Object.assign(this, { saved: structuredClone(state) }),
+      send: (delay) => {
+        this.serverDelay = delay;
+        this.#deliver(this.time, () => this.delays.adopt(delay));
+      },
+    });
+    this.sync = new Synchroniser(output, this.delays, () => this.localTime(this.time), locate);
   }
 
   get jumps() {
@@ -104,7 +126,7 @@ export class Simulation {
   }
 
   get #renderedFrames() {
-    return Math.ceil((this.audioTime(this.time) * RATE) / BURST_FRAMES) * BURST_FRAMES;
+    return Math.ceil((this.audioTime(this.time) * RATE) / this.#burstFrames) * this.#burstFrames;
   }
 
   get #heardTime() {
@@ -150,6 +172,7 @@ export class Simulation {
     }
     if (this.time < this.#due.timer) return;
     this.#due.timer = this.time + this.timerInterval - TICK / 2;
+    this.#readingNoise = 0.002 * (this.random() - 0.5);
     this.sync.readClock();
     if (this.time >= this.#due.schedule) {
       this.#due.schedule = this.time + 0.045;

@@ -8,16 +8,35 @@ import numpy as np
 
 from rig.probe import RATE
 
+ECHO_SECONDS = 0.25
+
+
+def echoes(random):
+    """Lags in frames, and gains. The first wall's echo is louder than the direct sound."""
+    lags = random.uniform(0.004, ECHO_SECONDS, 24)
+    gains = random.choice([-0.7, 0.7], len(lags)) * np.exp(-lags / 0.09)
+    return [(0, 1), (round(0.011 * RATE), 1.2), *zip((lags * RATE).astype(int), gains, strict=True)]
+
+
+def talk(random, seconds=7):
+    """Something like a voice: syllables of a wandering pitch, with hisses between them."""
+    times = np.arange(seconds * RATE) / RATE
+    phase = 2 * np.pi * np.cumsum(150 + 40 * np.sin(4.4 * times)) / RATE
+    vowels = sum(np.sin(harmonic * phase) / harmonic for harmonic in range(1, 25))
+    hiss = np.diff(random.standard_normal(len(times) + 1)) / 8
+    return vowels * np.sin(11 * times) ** 2 + hiss * np.cos(11 * times) ** 8
+
 
 class Air:
     """Mixes the speakers, each made late by a delay that it cannot know of, into a source.
 
+    The room echoes, and has noise and someone talking in it.
     The microphone is later still, by `input_delay` and the sound server's own buffers.
     """
 
     def __init__(self, stage, delays, input_delay):
         self.stage, self.lags = stage, [round(delay * RATE) for delay in delays]
-        self.gains, self.noise = [0.5] * len(delays), 0.002
+        self.gains, self.noise, self.talk = [0.1] * len(delays), 0.005, 0.05
         for module in (
             f"module-null-sink sink_name=air rate={RATE} channels=1 norewinds=1",
             "module-remap-source source_name=microphone master=air.monitor",
@@ -51,12 +70,21 @@ class Air:
 
     def _carry(self, input_lag):
         time.sleep(1)
-        random, frame, waiting = np.random.default_rng(1), self.stage.now(), np.zeros(input_lag)
+        random = np.random.default_rng(1)
+        paths, voice = [echoes(random) for _ in self.lags], talk(random)
+        history = round(ECHO_SECONDS * RATE)
+        frame, waiting = self.stage.now(), np.zeros(input_lag)
         while True:
-            time.sleep(0.02)
-            mix = np.dot(self.gains, self.heard(frame))
-            frame += len(mix)
-            waiting = np.concatenate([waiting, mix + self.noise * random.standard_normal(len(mix))])
+            time.sleep(0.05)
+            channels = self.heard(frame - history)
+            count = channels.shape[1] - history
+            mix = self.noise * random.standard_normal(count)
+            mix += self.talk * voice.take(np.arange(frame, frame + count), mode="wrap")
+            for channel, level, path in zip(channels, self.gains, paths, strict=True):
+                for lag, gain in path:
+                    mix += level * gain * channel[history - lag :][:count]
+            frame += count
+            waiting = np.concatenate([waiting, mix])
             try:
                 self.player.stdin.write(waiting[: len(mix)].astype("<f4").tobytes())
             except OSError:

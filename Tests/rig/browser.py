@@ -7,6 +7,7 @@ import time
 
 import websocket
 
+from rig.page import Page
 from rig.workspace import wait_for
 
 # Chromium maps this name to loopback. Unlike localhost it is not a secure context, which is what
@@ -26,7 +27,7 @@ FLAGS = [
 ]
 
 
-class Chromium:
+class Chromium(Page):
     def __init__(self, workspace, environment=None, *flags, autoplay=True):
         profile = workspace.folder()
         policy = "no-user-gesture-required" if autoplay else "document-user-activation-required"
@@ -62,26 +63,14 @@ class Chromium:
         assert "error" not in reply, reply
         return reply["result"]
 
-    def open(self, url):
+    def navigate(self, url):
         self.command("Page.navigate", url=url)
-        return self.wait_for_room()
-
-    def wait_for_room(self):
-        self.wait_for("['inside', 'refused'].includes(document.body?.dataset.phase)")
-        return self
 
     def reload(self):
         self.evaluate("globalThis.isOld = true")
         self.command("Page.reload")
         self.wait_for("!globalThis.isOld")
         return self.wait_for_room()
-
-    def view(self, name):
-        self.click(f"#views [data-view={name}]")
-        return self
-
-    def shows(self, selector, text):
-        wait_for(lambda: text in (self.text(selector) or ""), f"{text!r} in {selector}")
 
     def type(self, selector, text):
         self.click(selector)
@@ -99,17 +88,6 @@ class Chromium:
     def pick(self, label):
         """Presses a button of the sheet that is on top."""
         self.click(f"dialog[open]:last-of-type [aria-label={label!r}]")
-
-    def point(self, selector, across=0.5, down=0.5):
-        """Waits for whatever is sliding into place."""
-        box = self.evaluate(
-            "Promise.allSettled(document.getAnimations()"
-            ".filter(a => !a.effect.target.closest('#sky, #flash'))"
-            ".map(a => a.finished)).then(() => "
-            "(e => (e.scrollIntoView({block: 'nearest'}), e.getBoundingClientRect().toJSON()))"
-            f"(document.querySelector({selector!r})))"
-        )
-        return box["x"] + across * box["width"], box["y"] + down * box["height"]
 
     def pointer(self, action, x, y, touch=False):
         """`action` is down, move or up, or for a touch also cancel."""
@@ -146,22 +124,6 @@ class Chromium:
         )
         assert "exceptionDetails" not in reply, reply
         return reply["result"].get("value")
-
-    def wait_for(self, expression, seconds=30):
-        def holds():
-            try:
-                return self.evaluate(expression)
-            except AssertionError as error:
-                if "navigated" not in str(error):
-                    raise
-
-        return wait_for(holds, expression, seconds)
-
-    def text(self, selector):
-        return self.evaluate(f"document.querySelector({selector!r})?.innerText")
-
-    def is_visible(self, selector):
-        return self.evaluate(f"document.querySelector({selector!r})?.checkVisibility()")
 
     def mouse(self, action, selector, across=0.5):
         asked = time.time()

@@ -1,23 +1,15 @@
 """A server with the probe as its library, and virtual speakers to play it on."""
 
-import json
-
 import numpy as np
 
 from rig.browser import LAN_HOST, Chromium
+from rig.firefox import Firefox
 from rig.probe import Locator, noise, write_mp3
 from rig.server import Server
 from rig.stage import Stage
+from rig.webkit import WebKit
 
 SOURCE_RATE = 44_100
-FIREFOX = {
-    "media.autoplay.default": 0,
-    "media.cubeb.sandbox": False,
-    "network.dns.forceResolve": "127.0.0.1",
-    "network.proxy.type": 0,
-    "network.captive-portal-service.enabled": False,
-    "network.connectivity-service.enabled": False,
-}
 
 
 def probe_folder(workspace, seconds, cuts=()):
@@ -45,15 +37,11 @@ class Party:
     def chromium(self, speaker, *flags, **options):
         return Chromium(self.workspace, self.stage.environment_for(speaker), *flags, **options)
 
-    def firefox(self, speaker, url):
-        profile = self.workspace.folder()
-        lines = [
-            f"user_pref({json.dumps(name)}, {json.dumps(value)});"
-            for name, value in FIREFOX.items()
-        ]
-        (profile / "user.js").write_text("\n".join(lines))
-        command = ["firefox-esr", "--headless", "--no-remote", "--profile", profile, url]
-        self.workspace.spawn(command, env=self.stage.environment_for(speaker))
+    def firefox(self, speaker, profile=None):
+        return Firefox(self.workspace, self.stage.environment_for(speaker), profile)
+
+    def webkit(self, speaker):
+        return WebKit(self.workspace, self.stage.environment_for(speaker))
 
     def open_pair(self, room, port=None):
         """One on a secure origin, and one on plain http, through `port` if given."""

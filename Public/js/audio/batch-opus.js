@@ -1,34 +1,64 @@
-import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
-import { oggOpusFile } from "../wire/ogg-opus.js";
+import { PACKET_FRAMES, STREAM_RATE, silence } from "../core/stream.js";
 
 /** @import { Stereo } from "../core/stream.js" */
 /** @import { AudioMessage } from "../wire/audio-message.js" */
 /** @import { DecoderDelegate } from "./decoders.js" */
 
+/** @typedef {(packets: Uint8Array[]) => ArrayBuffer} Container Wraps raw packets as a file. */
+
 /** A fresh decoder's error halves with each packet, so after these it is under 16-bit rounding. */
 const PRE_ROLL_PACKETS = 16;
+/** The first frames of a stream are the encoder's delay and are never played, so they may be lost. */
+const MAX_TRIMMED_FRAMES = 312;
 const SILENT_PACKET = Uint8Array.of(0xfc, 0xff, 0xfe);
+/** One loud sample, encoded by libopus. It decodes to a peak of 0.5 at frame 480. */
+const CLICK_PACKET = Uint8Array.from(
+  atob("/H43pOoiW5UCpfIE4aeJ/0+6we7K3usuYGx9FUJFH3WKLvuG2zJTPivs1+AhPzhZfzQfzJwQSNMgs6kMMozwMw=="),
+  (letter) => letter.charCodeAt(0),
+);
+const TEST_CLIP = {
+  packets: [SILENT_PACKET, SILENT_PACKET, CLICK_PACKET, SILENT_PACKET],
+  peakFrame: 2 * PACKET_FRAMES + 480,
+  minPeak: 0.4,
+};
 
 /**
  * Decodes Opus with `decodeAudioData`, which plain-http pages have. That takes only whole files, so
  * each message becomes one, led by the end of the message before.
  */
 export class BatchOpus {
+  /** Frames that this browser drops from the start of each file. */
+  trimmedFrames = 0;
   #context = new OfflineAudioContext(2, 1, STREAM_RATE);
   /** @type {Uint8Array[]} */
   #earlier = [];
   #lastDelivery = Promise.resolve();
   /** Rises when whatever is being decoded is no longer wanted. */
   #generation = 0;
+  #container;
   #delegate;
 
-  static async isSupported() {
-    const context = new OfflineAudioContext(2, 1, STREAM_RATE);
-    return (await decodePackets(context, Array(8).fill(SILENT_PACKET))) !== null;
+  /**
+   * Null if this browser cannot decode that container. Decoders drop frames unasked, which would
+   * put this device out of step: Apple's drops 120. So a clip with a click in it shows how many.
+   * @param {Container} container
+   * @param {DecoderDelegate} delegate
+   */
+  static async create(container, delegate) {
+    const decoder = new BatchOpus(container, delegate);
+    const [left] = (await decoder.#decodePackets(TEST_CLIP.packets)) ?? [];
+    const peak = left?.reduce((most, sample) => Math.max(most, sample)) ?? 0;
+    if (!left || peak < TEST_CLIP.minPeak) return null;
+    decoder.trimmedFrames = TEST_CLIP.peakFrame - left.indexOf(peak);
+    return Math.abs(decoder.trimmedFrames) <= MAX_TRIMMED_FRAMES ? decoder : null;
   }
 
-  /** @param {DecoderDelegate} delegate */
-  constructor(delegate) {
+  /**
+   * @param {Container} container
+   * @param {DecoderDelegate} delegate
+   */
+  constructor(container, delegate) {
+    this.#container = container;
     this.#delegate = delegate;
   }
 
@@ -39,7 +69,7 @@ export class BatchOpus {
     const preRoll = this.#earlier.length * PACKET_FRAMES;
     this.#earlier = packets.slice(-PRE_ROLL_PACKETS);
     const generation = this.#generation;
-    const decoding = decodePackets(this.#context, packets);
+    const decoding = this.#decodePackets(packets);
     this.#lastDelivery = Promise.all([decoding, this.#lastDelivery]).then(([audio]) => {
       if (generation !== this.#generation) return;
       if (audio) {
@@ -56,17 +86,22 @@ export class BatchOpus {
     this.#earlier = [];
     this.#lastDelivery = Promise.resolve();
   }
-}
 
-/**
- * Null unless every frame comes back: a decoder that trims would put this device out of step.
- * @param {BaseAudioContext} context
- * @param {Uint8Array[]} packets
- * @returns {Promise<Stereo | null>}
- */
-async function decodePackets(context, packets) {
-  const buffer = await context.decodeAudioData(oggOpusFile(packets)).catch(() => null);
-  if (buffer?.length !== packets.length * PACKET_FRAMES || buffer.numberOfChannels !== 2)
-    return null;
-  return [buffer.getChannelData(0), buffer.getChannelData(1)];
+  /**
+   * Each packet's frames in their right place, or null if some are missing.
+   * @param {Uint8Array[]} packets
+   * @returns {Promise<Stereo | null>}
+   */
+  async #decodePackets(packets) {
+    const frames = packets.length * PACKET_FRAMES;
+    // A decoder may also drop frames from the end, so the file ends with a packet to spare.
+    const file = this.#container([...packets, SILENT_PACKET]);
+    const buffer = await this.#context.decodeAudioData(file).catch(() => null);
+    if (buffer?.numberOfChannels !== 2 || buffer.length < frames - this.trimmedFrames) return null;
+    const audio = silence(frames);
+    const [lost, added] = [Math.max(this.trimmedFrames, 0), Math.max(-this.trimmedFrames, 0)];
+    for (const [channel, samples] of audio.entries())
+      buffer.copyFromChannel(samples.subarray(lost), channel, added);
+    return audio;
+  }
 }

@@ -1,4 +1,7 @@
+import { cafOpusFile } from "../wire/caf-opus.js";
+import { oggOpusFile } from "../wire/ogg-opus.js";
 import { decodePcm } from "../wire/pcm.js";
+import { webmOpusFile } from "../wire/webm-opus.js";
 import { BatchOpus } from "./batch-opus.js";
 import { StreamingOpus } from "./streaming-opus.js";
 
@@ -9,12 +12,31 @@ import { StreamingOpus } from "./streaming-opus.js";
  * @typedef {object} DecoderDelegate
  * @property {(message: AudioMessage, audio: Stereo) => void} onDecoded Called in order.
  * @property {() => void} onFailure
+ *
+ * @typedef {object} OpusRoute
+ * @property {string} name
+ * @property {(delegate: DecoderDelegate) => Promise<StreamingOpus | BatchOpus | null>} create
  */
+
+/**
+ * The ways to decode Opus, best first. iOS reads Ogg from version 18.4, and before that WebM or CAF.
+ * @type {OpusRoute[]}
+ */
+export const OPUS_ROUTES = [
+  { name: "WebCodecs", create: (delegate) => StreamingOpus.create(delegate) },
+  { name: "Ogg", create: (delegate) => BatchOpus.create(oggOpusFile, delegate) },
+  { name: "WebM", create: (delegate) => BatchOpus.create(webmOpusFile, delegate) },
+  { name: "CAF", create: (delegate) => BatchOpus.create(cafOpusFile, delegate) },
+];
 
 /** Decodes each message with the best decoder that this browser has for it. */
 export class Decoders {
-  /** The ways to decode Opus that have not failed yet, best first. */
-  #untried = [StreamingOpus, BatchOpus];
+  /**
+   * The name of the way in which Opus is decoded.
+   * @type {string | null}
+   */
+  route = null;
+  #untried = [...OPUS_ROUTES];
   /** @type {StreamingOpus | BatchOpus | null} */
   #opus = null;
   #delegate;
@@ -28,14 +50,17 @@ export class Decoders {
     return this.#opus !== null;
   }
 
+  /** Finds the best way to decode Opus that has not failed yet. */
   async detect() {
     this.#opus = null;
-    for (let Decoder = this.#untried.shift(); Decoder; Decoder = this.#untried.shift()) {
-      if (!(await Decoder.isSupported())) continue;
-      this.#opus = new Decoder({
+    this.route = null;
+    for (let route = this.#untried.shift(); route; route = this.#untried.shift()) {
+      this.#opus = await route.create({
         onDecoded: this.#delegate.onDecoded,
         onFailure: () => this.detect().then(this.#delegate.onFailure),
       });
+      if (!this.#opus) continue;
+      this.route = route.name;
       return;
     }
   }

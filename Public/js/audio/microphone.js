@@ -1,3 +1,8 @@
+import { localTime } from "../net/local-time.js";
+
+/** About 11 s at 48 kHz. Older sound is forgotten. */
+const CAPACITY = 1 << 19;
+
 /** Only secure origins have one. */
 export function hasMicrophone() {
   return (
@@ -6,34 +11,75 @@ export function hasMicrophone() {
   );
 }
 
-/**
- * Records for as long as `during` takes.
- * @template T
- * @param {() => Promise<T>} during
- */
-export async function record(during) {
-  // Echo cancellation would remove this device's own chirp, and the others smear timing.
-  const stream = await navigator.mediaDevices.getUserMedia({
-    audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false },
-  });
-  const context = new AudioContext({ latencyHint: "playback" });
-  try {
+/** Records without a break, and keeps the last few seconds. */
+export class Microphone {
+  /** How many frames have been recorded. */
+  frames = 0;
+  /** The local time of the first frame, late by the microphone's own latency. */
+  startedAt = Infinity;
+  #ring = new Float32Array(CAPACITY);
+  #stream;
+  #context;
+
+  static async open() {
+    // Echo cancellation would remove this device's own chirp, and the others smear timing.
+    const stream = await navigator.mediaDevices.getUserMedia({
+      audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false },
+    });
+    const microphone = new Microphone(stream);
+    await microphone.#record().catch((error) => {
+      microphone.close();
+      throw error;
+    });
+    return microphone;
+  }
+
+  /** @param {MediaStream} stream */
+  constructor(stream) {
+    this.#stream = stream;
+    this.#context = new AudioContext({ latencyHint: "playback" });
+  }
+
+  get sampleRate() {
+    return this.#context.sampleRate;
+  }
+
+  /**
+   * Frames that are forgotten, or not recorded yet, are silent.
+   * @param {number} from
+   * @param {number} count
+   */
+  read(from, count) {
+    const samples = new Float32Array(count);
+    const end = Math.min(from + count, this.frames);
+    for (let frame = Math.max(from, this.frames - CAPACITY, 0); frame < end; frame++)
+      samples[frame - from] = this.#ring[frame % CAPACITY];
+    return samples;
+  }
+
+  close() {
+    for (const track of this.#stream.getTracks()) track.stop();
+    return this.#context.close();
+  }
+
+  async #record() {
+    const context = this.#context;
     await context.audioWorklet.addModule(new URL("microphone-worklet.js", import.meta.url));
-    const tap = new AudioWorkletNode(context, "microphone", {
+    const recorder = new AudioWorkletNode(context, "microphone", {
       channelCount: 1,
       channelCountMode: "explicit",
     });
-    /** @type {Float32Array[]} */
-    const blocks = [];
-    tap.port.onmessage = (event) => blocks.push(event.data);
-    // The tap puts out silence, but some browsers run only what reaches the destination.
-    context.createMediaStreamSource(stream).connect(tap).connect(context.destination);
-    const result = await during();
-    const samples = new Float32Array(blocks.length * (blocks[0]?.length ?? 0));
-    for (const [index, block] of blocks.entries()) samples.set(block, index * block.length);
-    return { result, samples, sampleRate: context.sampleRate };
-  } finally {
-    for (const track of stream.getTracks()) track.stop();
-    await context.close();
+    recorder.port.onmessage = (event) => this.#append(event.data);
+    // The recorder puts out silence, but some browsers run only what reaches the destination.
+    context.createMediaStreamSource(this.#stream).connect(recorder).connect(context.destination);
+  }
+
+  /** @param {Float32Array} samples */
+  #append(samples) {
+    for (const [index, sample] of samples.entries())
+      this.#ring[(this.frames + index) % CAPACITY] = sample;
+    this.frames += samples.length;
+    // The block that was delivered soonest gives the best estimate.
+    this.startedAt = Math.min(this.startedAt, localTime() - this.frames / this.sampleRate);
   }
 }

@@ -15,6 +15,12 @@ export function declareAudioSession(type) {
 }
 
 /**
+ * @typedef {object} PhoneDelegate
+ * @property {() => void} onInterrupted A call or another app has taken the sound.
+ * @property {() => void} onInterruptionEnded
+ */
+
+/**
  * Keeps a phone playing. Phones treat a page as a music player only while a media element plays,
  * which Web Audio is not, so one loops silence beside it. Where it can, it also keeps the screen on.
  */
@@ -25,22 +31,36 @@ export class PhoneSession {
   #wakeLock = null;
   #isActive = false;
 
-  constructor() {
+  /** @param {PhoneDelegate} delegate */
+  constructor(delegate) {
     declareAudioSession("playback");
     if (navigator.maxTouchPoints === 0) return;
-    this.#silence = Object.assign(new Audio(URL.createObjectURL(silentWave())), { loop: true });
+    const silence = Object.assign(new Audio(URL.createObjectURL(silentWave())), { loop: true });
+    this.#silence = silence;
+    // Android's only sign of a call is that it pauses media elements, and plays them again after it.
+    silence.onpause = () => {
+      if (this.#isActive && silence.paused) delegate.onInterrupted();
+    };
+    silence.onplay = () => {
+      if (!this.#isActive && !silence.paused) delegate.onInterruptionEnded();
+    };
     // A wake lock lapses whenever the page is hidden.
-    document.addEventListener("visibilitychange", () => this.setActive(this.#isActive));
+    document.addEventListener("visibilitychange", () => this.#updateWakeLock());
   }
 
   /** @param {boolean} isActive First call it with true from a tap. */
   setActive(isActive) {
     this.#isActive = isActive;
     if (!this.#silence) return;
-    // Both may be refused, and the music plays without them.
+    // It may be refused, and the music plays without it.
     if (isActive) this.#silence.play().catch(() => {});
-    else this.#silence.pause();
-    if (isActive && !document.hidden) {
+    // If the system has paused it, a pause of the page's own would keep it from being played again.
+    else if (!this.#silence.paused) this.#silence.pause();
+    this.#updateWakeLock();
+  }
+
+  #updateWakeLock() {
+    if (this.#isActive && !document.hidden) {
       this.#wakeLock ??= navigator.wakeLock?.request("screen").catch(() => null) ?? null;
     } else {
       this.#wakeLock?.then((lock) => lock?.release());

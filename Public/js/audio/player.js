@@ -2,11 +2,13 @@ import { CodecLadder } from "../core/codec-ladder.js";
 import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
 import { Synchroniser } from "../core/synchroniser.js";
 import { localTime } from "../net/local-time.js";
+import { outputName } from "./context.js";
 import { Decoders } from "./decoders.js";
-import { PhoneSession } from "./phone-session.js";
+import { Recovery } from "./recovery.js";
 import { SignalPlayer } from "./signal-player.js";
 import { Speaker } from "./speaker.js";
 
+/** @import { OutputDelays } from "../core/output-delays.js" */
 /** @import { ServerClock } from "../core/server-clock.js" */
 /** @import { AudioMessage } from "../wire/audio-message.js" */
 /** @import { Codec, Member, Signal, State } from "../wire/messages.js" */
@@ -31,16 +33,17 @@ const STAND_IN_SECONDS = 8;
 /** Turns a room's audio messages into sound. */
 export class Player {
   speaker = new Speaker();
-  sync = new Synchroniser(this.speaker);
+  sync;
   decoders;
   /** @type {Codec | null} */
   codec = null;
   #ladder = new CodecLadder();
   #signals = new SignalPlayer(this.speaker);
-  #phone = new PhoneSession();
+  #recovery = new Recovery(this.speaker.context);
   /** @type {{ room: Signal | null, own: Signal | null, member?: number }} */
   #signal = { room: null, own: null };
-  #isSilencedByUser = false;
+  /** The delay with which the tones were scheduled. */
+  #signalsDelay = 0;
   #epoch = -1;
   #lastSchedule = 0;
   #lastAudio = -Infinity;
@@ -50,11 +53,17 @@ export class Player {
     this.#lastTimer = localTime();
     this.#tick();
   }, TICK_MS);
+  #delays;
   #delegate;
 
-  /** @param {PlayerDelegate} delegate */
-  constructor(delegate) {
+  /**
+   * @param {OutputDelays} delays
+   * @param {PlayerDelegate} delegate
+   */
+  constructor(delays, delegate) {
+    this.#delays = delays;
     this.#delegate = delegate;
+    this.sync = new Synchroniser(this.speaker, delays, localTime);
     this.decoders = new Decoders({
       onDecoded: (message, audio) => {
         this.sync.receiver.accept(message, audio);
@@ -65,9 +74,11 @@ export class Player {
     this.speaker.context.onstatechange = () => {
       this.sync.outputChanged();
       this.#signals.reschedule();
-      this.#phone.setActive(this.speaker.isRunning);
+      this.#recovery.stateChanged();
       delegate.onStateChange();
     };
+    navigator.mediaDevices?.addEventListener("devicechange", this.#nameOutput);
+    this.#nameOutput();
   }
 
   /** In order of preference. */
@@ -76,36 +87,39 @@ export class Player {
   }
 
   get isSounding() {
-    return this.speaker.isRunning && this.sync.playout.isSoundingAt(this.speaker.earliestFrame);
+    const { isRunning, earliestFrame } = this.speaker;
+    const { clockReader, playout } = this.sync;
+    return isRunning && !clockReader.isStalled && playout.isSoundingAt(earliestFrame);
   }
 
   get isSilencedByUser() {
-    return this.#isSilencedByUser;
+    return this.#recovery.isSilencedByUser;
+  }
+
+  /** It has played, and then a call, another app or a stalled clock stopped it. */
+  get isInterrupted() {
+    return this.#recovery.isInterrupted;
   }
 
   /** From now, how long until new audio could be heard, in seconds. */
   get responseTime() {
     const { earliestFrame, sampleRate, context } = this.speaker;
     const unheard = earliestFrame / sampleRate - context.currentTime;
-    return Math.max(unheard + this.sync.outputClock.latency + this.sync.delay, 0);
+    return Math.max(unheard + this.sync.latency, 0);
   }
 
   /** Call it from a tap. */
   start() {
-    this.#isSilencedByUser = false;
-    this.#phone.setActive(true);
-    return this.speaker.context.resume();
+    return this.#recovery.start();
   }
 
   stop() {
-    this.#isSilencedByUser = true;
-    return this.speaker.context.suspend();
+    return this.#recovery.stop();
   }
 
   /** After a call or another app has taken the output. It may still need a tap. */
   recover() {
-    if (!this.speaker.isRunning && !this.#isSilencedByUser)
-      this.speaker.context.resume().catch(() => {});
+    this.#recovery.recover();
   }
 
   /** @param {boolean} prefersPcm */
@@ -115,12 +129,9 @@ export class Player {
   }
 
   /** @param {Member} member This device. */
-  adopt({ id, delay, channel }) {
+  adopt({ id, channel }) {
     this.#signal.member = id;
     this.speaker.setChannel(channel);
-    if (delay === this.sync.delay) return;
-    this.sync.setDelay(delay);
-    this.#signals.reschedule();
   }
 
   /** @param {State} state */
@@ -129,6 +140,10 @@ export class Player {
     this.#epoch = state.splice.epoch;
     this.speaker.setRoomGain(state.options.volume ** 2);
     this.sync.receiver.announce(state);
+    const isNewSignal = state.signal?.start !== this.#signal.room?.start;
+    const hasTurn = state.signal?.turns.some(({ member }) => member === this.#signal.member);
+    // A tuning measures this device as it plays now, even if its delay then stays the same.
+    if (isNewSignal && hasTurn) this.#nameOutput().then(() => this.#delays.remember());
     this.#signal.room = state.signal;
     this.playOwnSignal(this.#signal.own);
   }
@@ -172,9 +187,14 @@ export class Player {
 
   close() {
     clearInterval(this.#timer);
+    navigator.mediaDevices?.removeEventListener("devicechange", this.#nameOutput);
     this.decoders.reset();
     return this.speaker.context.close();
   }
+
+  #nameOutput = async () => {
+    this.sync.outputName = await outputName();
+  };
 
   /** A hidden tab's timers may fire once a minute, but the ends of sounds are not held back. */
   #standInForTimer() {
@@ -192,6 +212,7 @@ export class Player {
   #tick() {
     if (!this.speaker.isRunning) return;
     this.sync.readClock();
+    this.#recovery.checkClock(this.sync.clockReader.stillFor);
     if (localTime() - this.#lastSchedule >= SECONDS_BETWEEN_SCHEDULES) this.#schedule();
   }
 
@@ -199,6 +220,8 @@ export class Player {
     const clock = this.#delegate.serverClock();
     if (!this.speaker.isRunning || !this.sync.schedule(clock)) return;
     this.#lastSchedule = localTime();
+    if (this.#delays.delay !== this.#signalsDelay) this.#signals.reschedule();
+    this.#signalsDelay = this.#delays.delay;
     this.#signals.schedule((serverTime) => this.sync.outputFrame(clock, serverTime));
   }
 }

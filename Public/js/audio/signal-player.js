@@ -15,6 +15,8 @@ export class SignalPlayer {
   /** @type {Float32Array<ArrayBuffer> | null} */
   #samples = null;
   #silencesMusic = false;
+  /** Seconds into each period at which this device has its turn. */
+  #offset = 0;
   #nextTone = 0;
   /** @type {Voice[]} */
   #voices = [];
@@ -31,8 +33,11 @@ export class SignalPlayer {
    */
   set(signal, member) {
     if (signal?.start === this.#signal?.start && signal?.sound === this.#signal?.sound) return;
-    const tone = signal?.tones.find((each) => each.member === null || each.member === member);
+    const turn = signal?.turns.find((each) => each.member === member);
+    const tone =
+      turn ?? signal?.tones.find((each) => each.member === null || each.member === member);
     this.#signal = signal;
+    this.#offset = turn?.offset ?? 0;
     this.#samples = tone
       ? toneSamples(tone, this.#speaker.sampleRate).map((sample) => LEVEL * sample)
       : null;
@@ -50,16 +55,14 @@ export class SignalPlayer {
   schedule(outputFrame) {
     const [signal, samples] = [this.#signal, this.#samples];
     const { earliestFrame, sampleRate } = this.#speaker;
-    const toneFrame = (/** @type {number} */ index) =>
-      signal ? outputFrame(signal.first + index * signal.period) : 0;
     const isOn =
       signal !== null &&
       outputFrame(signal.start) <= earliestFrame &&
-      earliestFrame < toneFrame(signal.count);
+      earliestFrame < outputFrame(signal.first + signal.count * signal.period);
     this.#speaker.setMusicMuted(isOn && this.#silencesMusic);
     if (!signal || !samples) return;
     for (; this.#nextTone < signal.count; this.#nextTone++) {
-      const frame = toneFrame(this.#nextTone);
+      const frame = outputFrame(signal.first + this.#offset + this.#nextTone * signal.period);
       if (frame > earliestFrame + HORIZON * sampleRate) return;
       if (frame >= earliestFrame)
         this.#voices = [...this.#voices.slice(-4), this.#speaker.playTone(frame, samples)];

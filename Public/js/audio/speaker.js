@@ -1,5 +1,4 @@
-import { STREAM_RATE } from "../core/stream.js";
-import { localTime } from "../net/local-time.js";
+import { openAudioContext } from "./context.js";
 
 /** @import { Stereo } from "../core/stream.js" */
 /** @import { Channel } from "../wire/messages.js" */
@@ -8,9 +7,6 @@ import { localTime } from "../net/local-time.js";
 const SCHEDULING_MARGIN = 0.025;
 /** The audio thread renders in bursts. Firefox does not say how long; assume this. */
 const SHORTEST_BURST = 0.02;
-/** A browser gets this many seconds to give a sane output timestamp. */
-const TIMESTAMP_PATIENCE = 0.5;
-const LONGEST_LATENCY = 3;
 const VOLUME_RAMP = 0.015;
 /** One side goes to both outputs, as a phone with one speaker may play only one of them. */
 const CHANNEL_GAINS = {
@@ -22,8 +18,7 @@ const CHANNEL_GAINS = {
 
 /** The Web Audio output. It uses only what plain-http pages have. */
 export class Speaker {
-  // "playback" buys larger buffers: fewer dropouts and less battery. Latency is compensated anyway.
-  context = new AudioContext({ sampleRate: STREAM_RATE, latencyHint: "playback" });
+  context = openAudioContext();
   #music = new GainNode(this.context);
   #room = new GainNode(this.context);
   #volume = new GainNode(this.context);
@@ -51,14 +46,9 @@ export class Speaker {
     return this.context.state === "running";
   }
 
-  /** Seconds of audio that the browser renders at a time, or 0 if it does not say. */
-  get burst() {
-    return this.context.baseLatency || 0;
-  }
-
   /** The first frame that can still be scheduled exactly. */
   get earliestFrame() {
-    const burst = Math.max(this.burst, SHORTEST_BURST);
+    const burst = Math.max(this.context.baseLatency || 0, SHORTEST_BURST);
     return Math.ceil((this.context.currentTime + burst + SCHEDULING_MARGIN) * this.sampleRate);
   }
 
@@ -114,19 +104,6 @@ export class Speaker {
   setMusicMuted(isMuted) {
     if (isMuted !== this.#isMusicMuted) this.#glide(this.#music, isMuted ? 0 : 1);
     this.#isMusicMuted = isMuted;
-  }
-
-  /** Local time, and the audio time being heard and rendered at it. Null while starting up. */
-  readClock() {
-    const { currentTime: rendered, outputLatency, baseLatency } = this.context;
-    const time = localTime();
-    const { contextTime = 0, performanceTime = 0 } = this.context.getOutputTimestamp?.() ?? {};
-    const renderedAt = performanceTime / 1000;
-    const heard = contextTime + (time - renderedAt);
-    if (contextTime > 0 && Math.abs(rendered - heard) < LONGEST_LATENCY)
-      return { time, heard, rendered, renderedAt };
-    if (rendered < TIMESTAMP_PATIENCE) return null;
-    return { time, heard: rendered - (outputLatency || 0) - (baseLatency || 0), rendered };
   }
 
   /**

@@ -16,10 +16,14 @@ export class StreamingOpus {
   #packetCount = 0;
   #delegate;
 
-  static async isSupported() {
-    if (typeof AudioDecoder === "undefined") return false;
+  /**
+   * Null if this browser has no such decoder.
+   * @param {DecoderDelegate} delegate
+   */
+  static async create(delegate) {
+    if (typeof AudioDecoder === "undefined") return null;
     const answer = await AudioDecoder.isConfigSupported(CONFIGURATION).catch(() => null);
-    return answer?.supported === true;
+    return answer?.supported ? new StreamingOpus(delegate) : null;
   }
 
   /** @param {DecoderDelegate} delegate */

@@ -1,110 +1,112 @@
 import { transform } from "./fourier.js";
-import { mean, median } from "./statistics.js";
 import { toneSamples } from "./tone.js";
 
-/** @import { Signal, Tone } from "../wire/messages.js" */
-
-const SILENCE = 1e-4;
-/** A chirp's peak must stand this many times above its surroundings. Noise alone reaches 4. */
-const LEAST_CLARITY = 8;
-/** A wall's echo can be the louder, so an earlier peak this strong and this near counts instead. */
-const DIRECT_SOUND = { strength: 0.5, seconds: 0.03 };
-/** This many repeats must agree to within this many seconds. */
-const AGREEMENT = { repeats: 3, seconds: 0.001 };
-
-/** @typedef {{ lag: number } | { problem: "silent" | "reference" | "target" | "unsteady" }} Measurement */
+/** @import { Sweep } from "./tone.js" */
 
 /**
- * How many seconds later the target's chirps came than the reference's. Both are in one recording,
- * so the microphone's own latency cancels.
- * @param {Float32Array} recording
- * @param {number} sampleRate
- * @param {Pick<Signal, "tones" | "period" | "count">} signal The reference's tone comes first.
- * @returns {Measurement}
+ * A chirp's arrival is a sharp peak in the correlation: this many times the power of what comes just
+ * before it. Noise, talk and other devices' chirps are smeared out, and do not reach 20. The gap
+ * leaves out the peak's own flank. Times are in seconds.
  */
-export function measureChirps(recording, sampleRate, { tones, period, count }) {
-  if (!recording.some((sample) => Math.abs(sample) > SILENCE)) return { problem: "silent" };
-  const [reference, target] = tones.map((tone) => likeness(recording, tone, sampleRate));
-  const reach = Math.round((period * sampleRate) / 2);
+const ONSET = { ratio: 36, before: 0.012, gap: 0.0015 };
+/** An echo can be the louder, so the first onset with this share of its power this near counts. */
+const DIRECT_SOUND = { share: 0.02, seconds: 0.06 };
+/** Below this share of the strongest peak's power there are only rounding errors. */
+const DYNAMIC_RANGE = 1e-7;
+/** The noise is evened out in bands of this many hertz, so that voices and hum count for little. */
+const BAND = 100;
 
-  const starts = [];
-  const unclaimed = reference.slice();
-  for (let repeat = 0; repeat < count; repeat++) {
-    const peak = strongest(unclaimed, 0, unclaimed.length);
-    unclaimed.fill(0, Math.max(peak - reach, 0), peak + reach + 1);
-    const start = arrival(reference, peak, reach, sampleRate);
-    if (start !== null) starts.push(start);
+/** Finds one kind of chirp in recordings, by a matched filter. */
+export class ChirpDetector {
+  #sampleRate;
+  #size;
+  #length;
+  #spectrum;
+
+  /**
+   * @param {Sweep} sweep
+   * @param {number} sampleRate
+   * @param {number} maxFrames Of a recording.
+   */
+  constructor(sweep, sampleRate, maxFrames) {
+    const samples = toneSamples(sweep, sampleRate);
+    this.#sampleRate = sampleRate;
+    this.#size = 2 ** Math.ceil(Math.log2(maxFrames));
+    this.#length = samples.length;
+    this.#spectrum = spectrumOf(samples, this.#size);
   }
-  if (new Set(starts).size < AGREEMENT.repeats) return { problem: "reference" };
 
-  const lags = [...new Set(starts)].flatMap((start) => {
-    const other = arrival(target, start, reach, sampleRate);
-    return other === null ? [] : [(other - start) / sampleRate];
-  });
-  if (lags.length < AGREEMENT.repeats) return { problem: "target" };
-  const agreeing = lags.filter((lag) => Math.abs(lag - median(lags)) <= AGREEMENT.seconds);
-  return agreeing.length < AGREEMENT.repeats ? { problem: "unsteady" } : { lag: mean(agreeing) };
+  /**
+   * The frame at which the chirp's direct sound starts, or null if it does not stand out.
+   * @param {Float32Array} recording
+   */
+  find(recording) {
+    const power = this.#correlate(recording);
+    const onsets = this.#onsets(power);
+    if (onsets.length === 0) return null;
+    const strongest = onsets.reduce((best, frame) => (power[frame] > power[best] ? frame : best));
+    const earliest = strongest - DIRECT_SOUND.seconds * this.#sampleRate;
+    const weakest = DIRECT_SOUND.share * power[strongest];
+    return onsets.find((frame) => frame >= earliest && power[frame] >= weakest) ?? strongest;
+  }
+
+  /**
+   * For each frame, how strongly the chirp starts there, whatever its phase.
+   * @param {Float32Array} recording
+   */
+  #correlate(recording) {
+    const heard = spectrumOf(recording, this.#size);
+    const chirp = this.#spectrum;
+    const real = new Float64Array(this.#size);
+    const imaginary = new Float64Array(this.#size);
+    const bandBins = Math.ceil((BAND * this.#size) / this.#sampleRate);
+    // Leaving the negative frequencies out gives the correlation's envelope.
+    for (let first = 0; first + bandBins <= this.#size / 2; first += bandBins) {
+      let energy = Number.MIN_VALUE;
+      for (let bin = first; bin < first + bandBins; bin++)
+        energy += heard.real[bin] ** 2 + heard.imaginary[bin] ** 2;
+      const gain = 1 / Math.sqrt(energy);
+      for (let bin = first; bin < first + bandBins; bin++) {
+        real[bin] =
+          gain * (heard.real[bin] * chirp.real[bin] + heard.imaginary[bin] * chirp.imaginary[bin]);
+        imaginary[bin] =
+          gain * (heard.imaginary[bin] * chirp.real[bin] - heard.real[bin] * chirp.imaginary[bin]);
+      }
+    }
+    transform(imaginary, real);
+    const starts = real.subarray(0, Math.max(recording.length - this.#length, 0));
+    return starts.map((value, frame) => value ** 2 + imaginary[frame] ** 2);
+  }
+
+  /**
+   * The frames of all sharp peaks, in order.
+   * @param {Float64Array} power
+   */
+  #onsets(power) {
+    const before = Math.round(ONSET.before * this.#sampleRate);
+    const gap = Math.round(ONSET.gap * this.#sampleRate);
+    const floor = DYNAMIC_RANGE * power.reduce((most, value) => Math.max(most, value), 0);
+    const totals = new Float64Array(power.length + 1);
+    for (let frame = 0; frame < power.length; frame++)
+      totals[frame + 1] = totals[frame] + power[frame];
+    const onsets = [];
+    for (let frame = before; frame < power.length - 1; frame++) {
+      const isPeak = power[frame] > power[frame - 1] && power[frame] >= power[frame + 1];
+      const background = (totals[frame - gap] - totals[frame - before]) / (before - gap);
+      if (isPeak && power[frame] > ONSET.ratio * (background + floor)) onsets.push(frame);
+    }
+    return onsets;
+  }
 }
 
 /**
- * For each frame, how strongly the tone starts there, whatever its phase.
- * @param {Float32Array} recording
- * @param {Tone} tone
- * @param {number} sampleRate
+ * @param {Float32Array} samples
+ * @param {number} size
  */
-function likeness(recording, tone, sampleRate) {
-  const size = 2 ** Math.ceil(Math.log2(recording.length + tone.length * sampleRate));
-  const parts = [
-    recording,
-    [],
-    toneSamples(tone, sampleRate, Math.PI / 2),
-    toneSamples(tone, sampleRate),
-  ];
-  const [real, imaginary, toneReal, toneImaginary] = parts.map((samples) => {
-    const padded = new Float64Array(size);
-    padded.set(samples);
-    return padded;
-  });
+function spectrumOf(samples, size) {
+  const real = new Float64Array(size);
+  const imaginary = new Float64Array(size);
+  real.set(samples);
   transform(real, imaginary);
-  transform(toneReal, toneImaginary);
-  for (let index = 0; index < size; index++) {
-    const product = real[index] * toneReal[index] + imaginary[index] * toneImaginary[index];
-    imaginary[index] = imaginary[index] * toneReal[index] - real[index] * toneImaginary[index];
-    real[index] = product;
-  }
-  transform(imaginary, real);
-  return recording.map((_, frame) => Math.hypot(real[frame], imaginary[frame]) / size);
-}
-
-/**
- * The frame near `centre` at which the direct sound arrives, or null if nothing stands out.
- * @param {Float32Array} strength
- * @param {number} centre
- * @param {number} reach
- * @param {number} sampleRate
- */
-function arrival(strength, centre, reach, sampleRate) {
-  const [from, to] = [Math.max(centre - reach, 0), Math.min(centre + reach, strength.length)];
-  const peak = strongest(strength, from, to);
-  // Only the near surroundings: a burst of noise in a quiet room must not pass for a chirp.
-  const near = strength.subarray(Math.max(peak - (reach >> 3), 0), peak + (reach >> 3));
-  const surroundings = Math.sqrt(
-    near.reduce((total, value) => total + value ** 2, 0) / near.length,
-  );
-  if (!(strength[peak] > LEAST_CLARITY * surroundings)) return null;
-  let first = Math.max(peak - Math.round(DIRECT_SOUND.seconds * sampleRate), 0);
-  while (strength[first] < DIRECT_SOUND.strength * strength[peak]) first++;
-  while (strength[first + 1] > strength[first]) first++;
-  return first;
-}
-
-/**
- * @param {Float32Array} values
- * @param {number} from
- * @param {number} to
- */
-function strongest(values, from, to) {
-  let best = from;
-  for (let index = from; index < to; index++) if (values[index] > values[best]) best = index;
-  return best;
+  return { real, imaginary };
 }

@@ -8,10 +8,13 @@ import { clamp } from "./statistics.js";
 const TYPICAL_DRIFT = 300e-6;
 const LARGEST_DRIFT = 1.5e-3;
 /**
- * Recordings show PulseAudio's report of its latency going wrong over a stream's first seconds.
- * From this age it mends as if from an error of up to this size, with this time constant.
+ * PulseAudio smooths its report of the latency. If its first sample is a little off, the report is
+ * right after about a second, swings three times as far the other way, and then mends. These are
+ * that error's ages in seconds, as recordings show them, and its usual size.
  */
-const SETTLING = { age: 7, error: 0.1, seconds: 4 };
+const SWING = { zero: 1.1, peak: 4.3, decay: 5.3, start: -0.3, size: 0.001 };
+/** From this age, the error is only taken to fade: from up to this size, with this time constant. */
+export const SETTLING = { age: 11, size: 0.1, seconds: 4 };
 /** It also strays for seconds at a time, so no point counts as surer than this. */
 const STRAY = 0.001;
 /** A point counts for less when it is further than this from the line, and twice the scatter. */
@@ -20,9 +23,9 @@ const ROUNDS = 3;
 
 /** Weighted sums of products of time, fade and value, about each run's own means. */
 class Moments {
-  // The priors hold the drift and the error near none while there is little to go on.
+  // This prior holds the drift near none while there is little to go on.
   timeTime = TYPICAL_DRIFT ** -2;
-  fadeFade = SETTLING.error ** -2;
+  fadeFade = 0;
   timeFade = 0;
   timeValue = 0;
   fadeValue = 0;
@@ -55,13 +58,24 @@ class Moments {
     return { time, fade, value };
   }
 
-  solve() {
+  /** @param {number} likelyError A prior, as for the drift. */
+  solve(likelyError) {
+    const fadeFade = this.fadeFade + likelyError ** -2;
     const slope =
-      (this.timeValue * this.fadeFade - this.fadeValue * this.timeFade) /
-      (this.timeTime * this.fadeFade - this.timeFade ** 2);
+      (this.timeValue * fadeFade - this.fadeValue * this.timeFade) /
+      (this.timeTime * fadeFade - this.timeFade ** 2);
     const drift = clamp(slope, -LARGEST_DRIFT, LARGEST_DRIFT);
-    return { drift, error: (this.fadeValue - drift * this.timeFade) / this.fadeFade };
+    return { drift, error: (this.fadeValue - drift * this.timeFade) / fadeFade };
   }
+}
+
+/**
+ * The share of its peak that the error of a young stream's report has at an age.
+ * @param {number} age
+ */
+function swingAt(age) {
+  if (age > SWING.decay) return Math.exp((SWING.decay - age) / SETTLING.seconds);
+  return clamp((age - SWING.zero) / (SWING.peak - SWING.zero), SWING.start, 1);
 }
 
 /**
@@ -73,9 +87,9 @@ class Moments {
  * @param {number} now
  */
 export function fitClock(heard, rendered, started, now) {
-  const isFading = now - started >= SETTLING.age;
+  const isYoung = now - started < SETTLING.age;
   const fadeAt = (/** @type {number} */ time) =>
-    isFading ? Math.exp((started - time) / SETTLING.seconds) : 0;
+    isYoung ? swingAt(time - started) : Math.exp((started - time) / SETTLING.seconds);
   const [noise, renderedNoise] = [heard, rendered].map((each) => Math.max(each.scatter, STRAY));
   const outlier = Math.max(OUTLIER, 2 * heard.scatter);
   const steady = new Moments();
@@ -95,7 +109,9 @@ export function fitClock(heard, rendered, started, now) {
   for (let round = 0; round < ROUNDS; round++) {
     const moments = Object.assign(new Moments(), steady);
     const means = heard.runs.map((run, at) => moments.add(run, fades[at], weights[at]));
-    const { drift, error } = moments.solve();
+    // A swing is seldom large, but a large one must not be taken for drift.
+    const likelyError = isYoung ? Math.hypot(SWING.size, 2 * line.error) : SETTLING.size;
+    const { drift, error } = moments.solve(likelyError);
     const offsets = means.map(({ time, fade, value }) => value - drift * time - error * fade);
     weights = heard.runs.map((run, at) =>
       run.map((point, index) => {

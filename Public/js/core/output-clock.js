@@ -1,20 +1,19 @@
-import { fitClock } from "./clock-fit.js";
+import { fitClock, SETTLING } from "./clock-fit.js";
 import { ClockTrace } from "./clock-trace.js";
 import { isDense } from "./reading-bins.js";
-import { clamp, median } from "./statistics.js";
+import { median } from "./statistics.js";
 
 /** @import { Point } from "./reading-bins.js" */
 
 /** Seconds of readings that the line goes through. */
 const MEMORY = 35;
-/**
- * A system's report of its latency is at its worst when a stream is new. So only this newest share
- * of a clock's life counts, or at least so many seconds.
- */
-const TRUSTED = { share: 0.7, seconds: 1.5 };
+/** Once a stream has settled, only this newest share of its life counts. */
+const TRUSTED_SHARE = 0.6;
 /** Rendering races ahead at first, to fill the system's buffers. */
-const FILLING_SECONDS = 2;
+const FILLING_SECONDS = 1;
 const LATENCY_READINGS = 100;
+/** Readings that spread by less than this show only noise, and no sawtooth. */
+const MIN_SAWTOOTH = 0.001;
 
 /**
  * The local time at which each moment of the audio clock leaves the speaker. All in seconds.
@@ -72,7 +71,7 @@ export class OutputClock {
     const renderedByNow = rendered + (time - renderedAt);
     if (age > FILLING_SECONDS && this.#rendered.add(time, renderedByNow, time - MEMORY))
       this.#rendered.splitAtStep((at) => this.#drift * at);
-    const kept = clamp(TRUSTED.share * age, TRUSTED.seconds, MEMORY);
+    const kept = age < SETTLING.age ? MEMORY : Math.min(TRUSTED_SHARE * age, MEMORY);
     const hasNewPoint = this.#heard.add(time, heard, time - kept);
     if (this.#heard.runs.length === 0) {
       // Just started, or just woken from a long sleep.
@@ -90,13 +89,15 @@ export class OutputClock {
   }
 
   /**
-   * Chromium can hold up to a burst of audio that its timestamps leave out. That shows as a
-   * sawtooth whose foot is the truth, and an even sawtooth's mean lies this far above its foot.
+   * Where Chromium resamples for the output, it holds up to a burst of audio that its timestamps
+   * leave out. That shows as a sawtooth whose foot is the truth. An even sawtooth's mean lies
+   * this far above its foot.
    * @param {Point[]} points
    */
   #measureSawtooth(points) {
     const spreads = points.filter(isDense).map((point) => point.spread);
-    if (spreads.length > 0)
-      this.#uncounted = Math.min(Math.sqrt(3) * median(spreads), this.#burst / 2);
+    if (spreads.length === 0) return;
+    const spread = median(spreads);
+    this.#uncounted = spread < MIN_SAWTOOTH ? 0 : Math.min(Math.sqrt(3) * spread, this.#burst / 2);
   }
 }

@@ -1,8 +1,11 @@
+import { ClockReader } from "./clock-reader.js";
 import { OutputClock } from "./output-clock.js";
 import { Playout } from "./playout.js";
 import { Receiver } from "./receiver.js";
 import { STREAM_RATE } from "./stream.js";
 
+/** @import { AudioClock } from "./clock-reader.js" */
+/** @import { OutputDelays } from "./output-delays.js" */
 /** @import { Output } from "./playout.js" */
 /** @import { resample } from "./resample.js" */
 /** @import { ServerClock } from "./server-clock.js" */
@@ -11,52 +14,56 @@ import { STREAM_RATE } from "./stream.js";
 const SLEEP = 2;
 const LOST_AFTER_SLEEP = 0.04;
 
-/**
- * @typedef {Output & {
- *   earliestFrame: number,
- *   burst: number,
- *   readClock(): { time: number, heard: number, rendered: number, renderedAt?: number } | null,
- * }} ClockedOutput
- */
+/** @typedef {Output & { earliestFrame: number, context: AudioClock }} ClockedOutput */
 
 /** Plays what a receiver holds so that each frame is heard at its server time. */
 export class Synchroniser {
   receiver = new Receiver();
+  clockReader;
   outputClock;
   playout;
-  #delay = 0;
+  /**
+   * The system's name for the output, if the browser gives it.
+   * @type {string | null}
+   */
+  outputName = null;
   #lastReading = Infinity;
+  #appliedDelay = 0;
   #output;
+  #delays;
+  #now;
 
   /**
    * @param {ClockedOutput} output
+   * @param {OutputDelays} delays
+   * @param {() => number} now Local time.
    * @param {typeof resample} [resampler]
    */
-  constructor(output, resampler) {
+  constructor(output, delays, now, resampler) {
     this.#output = output;
-    this.outputClock = new OutputClock(output.burst);
+    this.#delays = delays;
+    this.#now = now;
+    this.clockReader = new ClockReader(output.context, now);
+    this.outputClock = new OutputClock(output.context.baseLatency);
     this.playout = new Playout(this.receiver.stream, output, resampler);
   }
 
-  /** Seconds by which this device is heard later than it knows, and so plays early. */
-  get delay() {
-    return this.#delay;
-  }
-
-  /** @param {number} delay */
-  setDelay(delay) {
-    this.#delay = delay;
-    this.playout.realign();
+  /** Seconds from rendering to the ear, with the device's delay. */
+  get latency() {
+    return this.outputClock.latency + this.#delays.advance;
   }
 
   /** Call about 100 times a second while the output runs. */
   readClock() {
-    const reading = this.#output.readClock();
+    const { model, isStalled } = this.clockReader;
+    const reading = this.clockReader.read();
     if (!reading) return;
     const { time, heard, rendered, renderedAt } = reading;
     // When a page is frozen or a device sleeps, the output may stop without saying so.
     const isLost = Math.abs(this.outputClock.localTime(heard) - time) > LOST_AFTER_SLEEP;
-    if (time - this.#lastReading > SLEEP && isLost) this.outputChanged();
+    const hasStopped = isStalled || (time - this.#lastReading > SLEEP && isLost);
+    if (hasStopped) this.playout.clear();
+    if (hasStopped || model !== this.clockReader.model) this.#resetOutputClock();
     this.#lastReading = time;
     this.outputClock.add(time, heard, rendered, renderedAt);
   }
@@ -67,6 +74,7 @@ export class Synchroniser {
    */
   schedule(serverClock) {
     if (!serverClock.isReady || !this.outputClock.isReady) return false;
+    this.#observeOutput();
     this.playout.update(
       this.#output.earliestFrame,
       (frame) => STREAM_RATE * this.#serverTime(serverClock, frame),
@@ -88,7 +96,8 @@ export class Synchroniser {
 
   /** The output stopped or started, so its clock has lost its place. */
   outputChanged() {
-    this.outputClock = new OutputClock(this.#output.burst);
+    this.clockReader = new ClockReader(this.#output.context, this.#now);
+    this.#resetOutputClock();
     this.playout.clear();
   }
 
@@ -98,6 +107,19 @@ export class Synchroniser {
     this.playout.realign();
   }
 
+  #resetOutputClock() {
+    this.outputClock = new OutputClock(this.#output.context.baseLatency);
+  }
+
+  #observeOutput() {
+    const { model, addedLatency } = this.clockReader;
+    const isAdded = model !== "output";
+    const latency = isAdded ? addedLatency : this.outputClock.latency;
+    this.#delays.observe({ name: this.outputName, latency, isAdded }, this.#now());
+    if (this.#delays.delay !== this.#appliedDelay) this.playout.realign();
+    this.#appliedDelay = this.#delays.delay;
+  }
+
   /**
    * @param {ServerClock} serverClock
    * @param {number} frame
@@ -105,7 +127,7 @@ export class Synchroniser {
   #serverTime(serverClock, frame) {
     return (
       serverClock.serverTime(this.outputClock.localTime(frame / this.#output.sampleRate)) +
-      this.#delay
+      this.#delays.advance
     );
   }
 }

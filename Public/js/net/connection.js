@@ -66,7 +66,14 @@ export class Connection {
     this.#hangUp();
     this.#hasOpened = true;
     this.isClockConfirmed = false;
-    const socket = new WebSocket(this.#url);
+    let socket;
+    try {
+      socket = new WebSocket(this.#url);
+    } catch {
+      // A browser that forbids the socket throws here, and fires no event.
+      this.#retry();
+      return;
+    }
     socket.binaryType = "arraybuffer";
     socket.onopen = () => {
       socket.send(JSON.stringify({ type: "hello", protocol: PROTOCOL, ...this.#delegate.hello() }));

@@ -2,3 +2,8 @@
 export function localTime() {
   return performance.now() / 1000;
 }
+
+/** @param {number} seconds */
+export function pause(seconds) {
+  return new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
+}

@@ -1,6 +1,6 @@
 /**
  * Plain-http pages have no clipboard API, but may still copy a selection.
- * @param {HTMLInputElement} field
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
  */
 export async function copyFrom(field) {
   field.select();

@@ -77,13 +77,13 @@ export function device(client) {
     listDevices(picker, client);
     const member = chosen();
     if (!member) return;
-    showFor(card, { own: member.id === client.me?.id, other: member.id !== client.me?.id });
+    const isOwn = member.id === client.me?.id;
+    showFor(card, { own: isOwn && client.player !== null, other: !isOwn });
     if (document.activeElement !== delay) delay.value = String(Math.round(1e4 * member.delay) / 10);
     if (document.activeElement !== volume) volume.value = String(Math.round(100 * member.volume));
     channel.value = member.channel;
   }
   return {
-    chosen,
     adjust(/** @type {Member} */ member) {
       const value = member.id === client.me?.id ? "" : String(member.id);
       unlisted = client.members?.members.some(({ id }) => id === member.id) ? null : { ...member };
@@ -101,7 +101,7 @@ export function device(client) {
  * @param {HTMLSelectElement} menu
  * @param {TuttiClient} client
  */
-export function deviceIn(menu, { me, members }) {
+function deviceIn(menu, { me, members }) {
   return menu.value ? (members?.members.find(({ id }) => String(id) === menu.value) ?? null) : me;
 }
 
@@ -110,7 +110,7 @@ export function deviceIn(menu, { me, members }) {
  * @param {HTMLSelectElement} menu
  * @param {TuttiClient} client
  */
-export function listDevices(menu, { me, members }) {
+function listDevices(menu, { me, members }) {
   const others = members?.members.filter((member) => member.id !== me?.id) ?? [];
   const options = [
     new Option("This device", ""),

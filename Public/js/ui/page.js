@@ -1,5 +1,6 @@
 import { chat } from "./chat.js";
 import { device } from "./device.js";
+import { deviceCheck } from "./device-check.js";
 import { drawIcons } from "./icons.js";
 import { invite } from "./invite.js";
 import { libraryPanel } from "./library/panel.js";
@@ -10,6 +11,7 @@ import { playerPanel } from "./player/panel.js";
 import { queuePanel } from "./queue/panel.js";
 import { quizPanel } from "./quiz/panel.js";
 import { reactions } from "./reactions.js";
+import { roomTuning } from "./room-tuning.js";
 import { shortcuts } from "./shortcuts.js";
 import { status } from "./status.js";
 import { tuning } from "./tuning.js";
@@ -28,8 +30,10 @@ export function showPage(client) {
   reactions(client);
   queuePanel(client);
   uploads(client, libraryPanel(client));
-  const { chosen, adjust } = device(client);
-  tuning(client, chosen);
+  const { adjust } = device(client);
+  tuning(client);
+  roomTuning(client);
+  deviceCheck(client);
   members(client, adjust);
   chat(client);
   options(client);

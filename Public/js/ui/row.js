@@ -57,7 +57,7 @@ export function lengthOf(track) {
  * @returns {import("./sheet.js").Choice | null}
  */
 export function previewChoice(client, track) {
-  if (!track || isEstimate(track) || !client.rights.adds) return null;
+  if (!track || isEstimate(track) || !client.rights.adds || !client.previews) return null;
   const act = () => {
     client.allowSound();
     // A third of the way in is past most introductions.

@@ -1,5 +1,7 @@
+import { hasWebAudio } from "../audio/context.js";
 import { describeAction } from "../core/actions.js";
 import { localTime } from "../net/local-time.js";
+import { ServerCheck } from "../net/server-check.js";
 import { element, setAttribute, setText } from "./dom.js";
 
 /** @import { TuttiClient } from "../client.js" */
@@ -10,6 +12,7 @@ const OUTAGE_GRACE = 3.5;
 
 const NOTICE_MS = 5000;
 const REFRESH_MS = 250;
+const IP_ADDRESS = /^([\d.]+|\[.*\])$/;
 
 const WRONG_LINK = [
   "This link does not work",
@@ -48,6 +51,7 @@ export function status(client) {
     element(id, HTMLElement),
   );
   const stopPreview = element("stop-preview", HTMLButtonElement);
+  const serverCheck = new ServerCheck(client.api);
   let noticeTimer = 0;
 
   /** @param {string} sentence */
@@ -57,6 +61,7 @@ export function status(client) {
     noticeTimer = setTimeout(() => setText(notice, ""), NOTICE_MS);
   }
 
+  element("try-host-name", HTMLElement).hidden = !IP_ADDRESS.test(location.hostname);
   stopPreview.onclick = () => client.previews?.stop();
   element("rejoin", HTMLButtonElement).onclick = () => location.reload();
   element("retry", HTMLButtonElement).onclick = () => client.connection.retryNow();
@@ -74,7 +79,14 @@ export function status(client) {
     const phase = status === "refused" ? "refused" : client.state ? "inside" : "loading";
     setAttribute(document.body, "data-phase", phase);
     if (phase === "refused") showEnding(refusal?.code ?? "");
-    const trouble = troubleOf(client);
+    const isDown = isInOutage(client);
+    if (isDown) serverCheck.poll();
+    else serverCheck.reset();
+    const isSocketBlocked = isDown && serverCheck.isReachable;
+    const trouble = troubleOf(client, isSocketBlocked);
+    element("socket-help", HTMLElement).hidden = !isSocketBlocked;
+    element("joining-hint", HTMLElement).hidden = isSocketBlocked;
+    element("no-web-audio", HTMLElement).hidden = phase !== "inside" || hasWebAudio();
     offline.hidden = phase === "refused" || !trouble;
     setText(element("offline-text", HTMLElement), trouble ?? "");
     stopPreview.hidden = !client.previews?.track || client.previews.isHeld;
@@ -104,12 +116,21 @@ function showEnding(code) {
 }
 
 /** @param {TuttiClient} client */
-function troubleOf({ connection: { status, refusal, lostAt } }) {
-  if (status === "connected") return null;
-  if (refusal) return refusal.message;
-  return localTime() - lostAt > OUTAGE_GRACE
-    ? "The server cannot be reached. Check your Wi-Fi. This page keeps trying."
-    : null;
+function isInOutage({ connection: { status, refusal, lostAt } }) {
+  return status !== "connected" && !refusal && localTime() - lostAt > OUTAGE_GRACE;
+}
+
+/**
+ * @param {TuttiClient} client
+ * @param {boolean} isSocketBlocked
+ */
+function troubleOf(client, isSocketBlocked) {
+  const { status, refusal } = client.connection;
+  if (status !== "connected" && refusal) return refusal.message;
+  if (!isInOutage(client)) return null;
+  return isSocketBlocked
+    ? "The server answers, but its live connection (a WebSocket) fails. This page keeps trying."
+    : "The server cannot be reached. Check your Wi-Fi. This page keeps trying.";
 }
 
 /** @param {TuttiClient} client */

@@ -28,6 +28,7 @@ export function tapAlong(client, say) {
       period: TAP_PERIOD,
       count: MOST_CLICKS,
       tones: [CLICK],
+      turns: [],
     });
     setText(pad, "Tap here");
     dialog.showModal();

@@ -10,6 +10,7 @@ export function volume(client) {
   const mute = element("mute", HTMLButtonElement);
   const remote = element("remote-only", HTMLInputElement);
   let unmuted = 1;
+  remote.disabled = client.player === null;
 
   function show() {
     slider.valueAsNumber = client.volume;

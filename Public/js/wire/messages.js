@@ -29,6 +29,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  * @typedef {"play" | "pause" | "seek" | "next" | "previous" | "jump" | "voteSkip"} ActionType
  * @typedef {{ serial: number, type: ActionType, by: Author }} Action
  * @typedef {{ member: number | null, from: number, to: number, length: number }} Tone
+ * @typedef {Tone & { member: number, offset: number }} Turn
  * @typedef {{ epoch: number, start: number, seamless: boolean }} Splice
  * @typedef {{ clock: string, epoch: number, from: number }} ResumePoint
  */
@@ -108,12 +109,13 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
 
 /**
  * @typedef {object} Signal
- * @property {"identify" | "clicks" | "chirps"} sound
+ * @property {"identify" | "clicks" | "chirps" | "tuning"} sound
  * @property {number} start
  * @property {number} first
  * @property {number} period
  * @property {number} count
  * @property {Tone[]} tones
+ * @property {Turn[]} turns
  */
 
 /**
@@ -231,7 +233,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
  *   | { type: "answer", choice: number, question?: number, after?: number }
  *   | { type: "nextQuestion", from?: number }
  *   | { type: "configure", member?: number, delay?: number, channel?: Channel, volume?: number, remoteControl?: boolean }
- *   | { type: "signal", sound: Signal["sound"] | "off", member?: number, reference?: number, target?: number }
+ *   | { type: "signal", sound: Signal["sound"] | "off", member?: number, members?: number[], reference?: number, target?: number }
  *   | { type: "seek", position: number }
  *   | { type: "seek", by: number }
  *   | { type: "next" | "previous", from?: number | null }

@@ -1,4 +1,5 @@
 import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
+import { ascii, joined } from "./bytes.js";
 
 const FIRST_PAGE = 2;
 const LAST_PAGE = 4;
@@ -11,9 +12,8 @@ const CRC_TABLE = Uint32Array.from({ length: 256 }, (_, byte) => {
   return crc;
 });
 
-const ascii = (/** @type {string} */ text) => [...text].map((letter) => letter.charCodeAt(0));
-// Version 1, two channels, nothing to skip, the sample rate, no gain, the plain stereo mapping.
-const HEAD = Uint8Array.of(
+/** Version 1, two channels, nothing to skip, the sample rate, no gain, the plain stereo mapping. */
+export const OPUS_HEAD = Uint8Array.of(
   ...ascii("OpusHead"),
   1,
   2,
@@ -34,7 +34,7 @@ const NO_TAGS = Uint8Array.of(...ascii("OpusTags"), ...new Uint8Array(8));
  * @param {Uint8Array[]} packets
  */
 export function oggOpusFile(packets) {
-  const pages = [page([HEAD], 0, 0, FIRST_PAGE), page([NO_TAGS], 1, 0, 0)];
+  const pages = [page([OPUS_HEAD], 0, 0, FIRST_PAGE), page([NO_TAGS], 1, 0, 0)];
   for (let first = 0; first < packets.length; first += PACKETS_PER_PAGE) {
     const end = Math.min(first + PACKETS_PER_PAGE, packets.length);
     pages.push(
@@ -77,16 +77,5 @@ function page(packets, sequence, framesSoFar, flags) {
     bytes.reduce((crc, byte) => (crc << 8) ^ CRC_TABLE[(crc >>> 24) ^ byte], 0),
     true,
   );
-  return bytes;
-}
-
-/** @param {Uint8Array[]} parts */
-function joined(parts) {
-  const bytes = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    bytes.set(part, offset);
-    offset += part.length;
-  }
   return bytes;
 }

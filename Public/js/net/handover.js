@@ -1,0 +1,37 @@
+// To a browser, the server's https port is another site with its own storage. A handover takes a
+// device there as the same member, so that it keeps its role and its delays.
+import { DeviceStore } from "./device-store.js";
+import { parseRoomLink } from "./room-link.js";
+
+/** It follows the key in the link's fragment, which is never sent to a server. */
+const MARK = "&device&";
+const HANDED_OVER = ["token", "name", "delay", "outputs", "channel", "quality", "remote"];
+
+/**
+ * This room on the secure port.
+ * @param {DeviceStore} store
+ * @param {number} port
+ */
+export function handoverLink(store, port) {
+  const values = new URLSearchParams();
+  for (const name of HANDED_OVER) {
+    const value = store.get(name);
+    if (value !== null) values.set(name, value);
+  }
+  const url = new URL(location.href);
+  url.protocol = "https:";
+  url.port = String(port);
+  url.hash = `${url.hash}${MARK}${values}`;
+  return url;
+}
+
+/**
+ * Takes a handover out of the page's address, which could otherwise be shared with it. The store is
+ * for this page only, so that a link made by someone else cannot replace a browser's own device.
+ */
+export function takeHandover() {
+  const [key, encoded] = location.hash.split(MARK);
+  if (encoded === undefined) return undefined;
+  history.replaceState(null, "", `${location.pathname}${location.search}${key}`);
+  return new DeviceStore(parseRoomLink(location.href).server, new URLSearchParams(encoded));
+}

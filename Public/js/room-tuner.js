@@ -1,0 +1,251 @@
+import { Microphone } from "./audio/microphone.js";
+import { declareAudioSession } from "./audio/phone-session.js";
+import { ChirpDetector } from "./core/chirp-analysis.js";
+import { tuneDevices } from "./core/tuning.js";
+import { pause } from "./net/local-time.js";
+
+/** @import { TuttiClient } from "./client.js" */
+/** @import { Arrival, TuningProblem } from "./core/tuning.js" */
+/** @import { Intent, Member, Signal, Turn } from "./wire/messages.js" */
+
+/**
+ * @typedef {TuningProblem | "optedOut" | "left" | "changed" | "refused"} RowProblem
+ *
+ * @typedef {object} TuningRow
+ * @property {Member} member As it was before the tuning.
+ * @property {Arrival[]} arrivals
+ * @property {number} chirps How many of its chirps have been listened for.
+ * @property {{ delay: number, isReference: boolean } | { problem: RowProblem } | null} result
+ */
+
+// All times are in seconds.
+
+/** Opening a microphone can move this device's own latency, which takes a while to follow. */
+const SETTLING = 1;
+/** A chirp is looked for from this long before it is due, until this long after. */
+const SEARCH = { before: 1, after: 1.3 };
+/** The microphone has failed if its recording is this far behind. */
+const MAX_RECORDING_LAG = 3;
+const POLL = 0.05;
+/** The server takes 10 changes a second. */
+const CHANGE_INTERVAL = 0.11;
+const SILENCE = 1e-4;
+
+/**
+ * Has each device in the room chirp in turn, listens with this device's microphone, and sets the
+ * delays that bring them together. It is for one run.
+ */
+export class RoomTuner {
+  /** @type {TuningRow[]} */
+  rows = [];
+  /** From 0 to 1. */
+  progress = 0;
+  #isStopped = false;
+  /** @type {Map<string, ChirpDetector>} */
+  #detectors = new Map();
+  #client;
+  #onChange;
+
+  /**
+   * @param {TuttiClient} client A DJ's, on a device with a microphone.
+   * @param {() => void} onChange
+   */
+  constructor(client, onChange) {
+    this.#client = client;
+    this.#onChange = onChange;
+  }
+
+  /** The rows whose delay has been changed. */
+  get changed() {
+    return this.rows.flatMap(({ member, result }) =>
+      result && "delay" in result && result.delay !== member.delay
+        ? [{ member, delay: result.delay }]
+        : [],
+    );
+  }
+
+  /** If it cannot listen to the end, it changes nothing and throws an error that says why. */
+  async run() {
+    this.#listDevices();
+    const period = await this.#listenWithMicrophone();
+    const heard = this.rows.filter(({ result }) => result === null);
+    const devices = heard.map(({ member, arrivals }) => ({
+      delay: member.delay,
+      arrivals,
+      isOwn: member.id === this.#client.me?.id,
+    }));
+    for (const [index, result] of tuneDevices(devices, period).entries()) {
+      const { member } = heard[index];
+      const problem =
+        "delay" in result && (await this.#setDelay(member, member.delay, result.delay));
+      heard[index].result = problem ? { problem } : result;
+      this.#onChange();
+    }
+  }
+
+  stop() {
+    this.#isStopped = true;
+  }
+
+  /** Puts the delays back, but for any that has been changed since. Returns those members. */
+  async undo() {
+    const kept = [];
+    for (const { member, delay } of this.changed) {
+      const problem = await this.#setDelay(member, delay, member.delay);
+      if (problem) kept.push(member);
+    }
+    this.rows = [];
+    return kept;
+  }
+
+  #listDevices() {
+    const { me, members, isListening } = this.#client;
+    const others = members?.members.filter((member) => member.id !== me?.id) ?? [];
+    const devices = me && isListening ? [me, ...others] : others;
+    this.rows = devices.slice(0, members?.members.length).map((member) => ({
+      member,
+      arrivals: [],
+      chirps: 0,
+      result: member === me || member.remoteControl ? null : { problem: "optedOut" },
+    }));
+    this.#onChange();
+    if (this.rows.filter(({ result }) => result === null).length < 2)
+      throw new Error("Tuning needs at least two devices that DJs may adjust.");
+  }
+
+  /** Returns the period of the chirps. */
+  async #listenWithMicrophone() {
+    declareAudioSession("play-and-record");
+    try {
+      const microphone = await Microphone.open().catch((error) => {
+        throw new Error(describeMicrophoneError(error));
+      });
+      return await this.#listen(microphone).finally(() => microphone.close());
+    } finally {
+      declareAudioSession("playback");
+    }
+  }
+
+  /** @param {Microphone} microphone */
+  async #listen(microphone) {
+    await pause(SETTLING);
+    this.#checkRunning();
+    // Devices may have come or gone while the browser asked for the microphone.
+    this.#listDevices();
+    const signal = await this.#startChirps();
+    try {
+      await this.#hearChirps(microphone, signal);
+    } finally {
+      if (this.#isPlaying(signal)) this.#client.send({ type: "signal", sound: "off" });
+    }
+    return signal.period;
+  }
+
+  async #startChirps() {
+    const members = this.rows
+      .filter(({ result }) => result === null)
+      .map(({ member }) => member.id);
+    const { outcome, error } = await this.#client.send({
+      type: "signal",
+      sound: "tuning",
+      members,
+    });
+    if (outcome !== "applied") throw new Error(error?.message ?? "The server cannot be reached.");
+    const signal = this.#client.state?.signal;
+    if (signal?.turns.map(({ member }) => member).join() !== members.join())
+      throw new Error("Someone started another test sound.");
+    return signal;
+  }
+
+  /**
+   * @param {Microphone} microphone
+   * @param {Signal} signal
+   */
+  async #hearChirps(microphone, signal) {
+    if (microphone.frames === 0) await pause(SETTLING);
+    if (microphone.frames === 0) throw new Error("The microphone does not record.");
+    const { sampleRate } = microphone;
+    const origin = this.#client.connection.clock.serverTime(microphone.startedAt);
+    const chirps = Array.from({ length: signal.count }, (_, round) =>
+      signal.turns.map((turn) => ({
+        turn,
+        due: signal.first + round * signal.period + turn.offset,
+      })),
+    ).flat();
+    let hasSound = false;
+    for (const [index, { turn, due }] of chirps.entries()) {
+      const from = Math.round((due - SEARCH.before - origin) * sampleRate);
+      const count = Math.round((SEARCH.before + SEARCH.after + turn.length) * sampleRate);
+      while (microphone.frames < from + count) {
+        await pause(POLL);
+        this.#checkRunning(signal);
+        if (this.#client.serverTime > due + SEARCH.after + MAX_RECORDING_LAG)
+          throw new Error("The microphone stopped recording.");
+      }
+      const recording = microphone.read(from, count);
+      hasSound ||= recording.some((sample) => Math.abs(sample) > SILENCE);
+      const frame = this.#detector(turn, sampleRate, count).find(recording);
+      const row = /** @type {TuningRow} */ (
+        this.rows.find(({ member }) => member.id === turn.member)
+      );
+      if (frame !== null)
+        row.arrivals.push({ due, lag: origin + (from + frame) / sampleRate - due });
+      row.chirps += 1;
+      this.progress = (index + 1) / chirps.length;
+      this.#onChange();
+    }
+    if (!hasSound) throw new Error("The microphone heard nothing. It may be muted.");
+  }
+
+  /**
+   * @param {Turn} turn
+   * @param {number} sampleRate
+   * @param {number} frames
+   */
+  #detector(turn, sampleRate, frames) {
+    const shape = [turn.from, turn.to, turn.length].join();
+    const detector = this.#detectors.get(shape) ?? new ChirpDetector(turn, sampleRate, frames);
+    this.#detectors.set(shape, detector);
+    return detector;
+  }
+
+  /** @param {Signal} signal */
+  #isPlaying(signal) {
+    return this.#client.state?.signal?.start === signal.start;
+  }
+
+  /** @param {Signal} [signal] */
+  #checkRunning(signal) {
+    if (this.#isStopped) throw new Error("Stopped.");
+    if (signal && !this.#isPlaying(signal)) throw new Error("Someone stopped the test sound.");
+  }
+
+  /**
+   * Returns why it could not, or null.
+   * @param {Member} member
+   * @param {number} expected The delay that it should have now.
+   * @param {number} delay
+   * @returns {Promise<RowProblem | null>}
+   */
+  async #setDelay({ id }, expected, delay) {
+    const { me, members } = this.#client;
+    const present = id === me?.id ? me : members?.members.find((member) => member.id === id);
+    // In a crowd the list is partial and slow, so it is left to the server to miss a device.
+    const isListWhole = members?.count === members?.members.length;
+    if (!present && isListWhole) return "left";
+    if (present && isListWhole && present.delay !== expected) return "changed";
+    if (delay === expected) return null;
+    /** @type {Intent} */
+    const intent = { type: "configure", member: id, delay };
+    const [{ outcome }] = await Promise.all([this.#client.send(intent), pause(CHANGE_INTERVAL)]);
+    return outcome === "applied" ? null : "refused";
+  }
+}
+
+/** @param {Error} error */
+function describeMicrophoneError(error) {
+  if (error.name === "NotAllowedError")
+    return "The browser did not allow the microphone. Allow it for this page, and try again.";
+  if (error.name === "NotFoundError") return "This device has no microphone.";
+  return `The microphone did not open (${error.message}).`;
+}

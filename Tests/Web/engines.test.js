@@ -1,0 +1,115 @@
+import assert from "node:assert/strict";
+import test from "node:test";
+import { DEFAULT_LATENCY } from "../../Public/js/core/clock-reader.js";
+import { VERSION_1_DELAYS } from "../../Public/js/core/output-delays.js";
+import { ENGINES } from "./engines.js";
+import { Simulation } from "./simulation.js";
+
+const LATENCIES = { wired: 0.03, Bluetooth: 0.18 };
+const { wired: WIRED, Bluetooth: BLUETOOTH } = LATENCIES;
+
+function start(engine, latency, options = {}) {
+  const simulation = new Simulation({ seed: 1, audioPpm: 200, engine, ...options });
+  simulation.latency = () => latency;
+  simulation.stallChance = 0;
+  return simulation;
+}
+
+/** The worst miss in ms of being `late` seconds late, over `seconds`, silence left out. */
+function worst(simulation, seconds, late = 0) {
+  simulation.run(seconds);
+  const heard = simulation.errors.filter((error) => !Number.isNaN(error));
+  assert.ok(heard.length > 10 * (seconds - 1), "silent for over a second");
+  return 1000 * Math.max(...heard.map((error) => Math.abs(error + late)));
+}
+
+function assertInStep(simulation, { after, late = 0 }) {
+  simulation.run(after);
+  const error = worst(simulation, 30, late);
+  assert.ok(error <= 3, `${error} ms`);
+}
+
+for (const [name, engine] of Object.entries(ENGINES)) {
+  for (const [output, latency] of Object.entries(LATENCIES)) {
+    const late = engine.reportsLatency ? 0 : latency - DEFAULT_LATENCY;
+
+    test(`${name}, ${output}: never races, and is ${Math.round(1000 * late)} ms late`, (context) => {
+      const errors = [1, 2, 3, 4, 5].map((seed) => {
+        const simulation = start(engine, latency, { seed });
+        // The network's jitter keeps the server's clock a few milliseconds out at first.
+        const first = worst(simulation, 5, late);
+        assert.ok(first < 15, `${first} ms in the first seconds`);
+        assert.equal(simulation.sync.clockReader.model, engine.model);
+        return worst(simulation, 55, late);
+      });
+      context.diagnostic(`worst ${Math.max(...errors).toFixed(1)} ms`);
+      assert.ok(Math.max(...errors) <= 3, `${errors} ms`);
+    });
+
+    test(`${name}, ${output}: a delay from version 0.1 still gives the right sound`, () => {
+      const hidden = 0.05;
+      const simulation = start(engine, latency, { saved: VERSION_1_DELAYS });
+      // Version 0.1 knew only Chromium's latency. It took Firefox's `currentTime` as what is heard.
+      const unknown = { output: 0, rendering: latency, unusable: latency }[engine.model];
+      const burstShare = name === "Firefox" ? 0.0107 : 0;
+      simulation.delays.adopt(hidden + unknown + burstShare);
+      assertInStep(simulation, { after: 5, late: -hidden });
+
+      const restarted = start(engine, latency, { saved: simulation.saved, seed: 2 });
+      restarted.delays.adopt(simulation.serverDelay ?? simulation.saved.serverDelay);
+      assertInStep(restarted, { after: 5, late: -hidden });
+    });
+  }
+
+  if (engine.reportsLatency) {
+    test(`${name} follows its latency to Bluetooth and back in mid-track, with a delay for each`, () => {
+      const simulation = start(engine, WIRED);
+      simulation.run(20);
+      simulation.latency = () => BLUETOOTH;
+      assertInStep(simulation, { after: 10 });
+      simulation.delays.adopt(0.07);
+      assertInStep(simulation, { after: 1, late: -0.07 });
+      simulation.latency = () => WIRED;
+      assertInStep(simulation, { after: 10 });
+      assert.equal(simulation.serverDelay, 0);
+      simulation.latency = () => BLUETOOTH;
+      assertInStep(simulation, { after: 10, late: -0.07 });
+      assert.equal(simulation.serverDelay, 0.07);
+    });
+  }
+
+  test(`${name} is back in step after its clock has stood still`, () => {
+    const simulation = start(engine, DEFAULT_LATENCY + 0.01);
+    simulation.run(20);
+    const { audioTime, time: stoppedAt } = simulation;
+    simulation.audioTime = (time) => audioTime(Math.max(stoppedAt, time - 1));
+    simulation.run(0.9);
+    assert.ok(simulation.sync.clockReader.isStalled);
+    simulation.run(0.6);
+    assert.ok(worst(simulation, 3, engine.reportsLatency ? 0 : 0.01) < 10);
+  });
+}
+
+for (const name of ["Firefox", "Safari 18.4 on"]) {
+  test(`${name} keeps a measured delay when a restart brings another report`, () => {
+    const tuned = start(ENGINES[name], WIRED);
+    tuned.misreport = () => 0.008;
+    tuned.run(10);
+    // A microphone finds it 8 ms late, and 50 ms more that is hidden.
+    tuned.delays.adopt(0.058);
+    assertInStep(tuned, { after: 1, late: -0.05 });
+
+    const restarted = start(ENGINES[name], WIRED, { saved: tuned.saved, seed: 2 });
+    restarted.misreport = () => -0.01;
+    restarted.delays.adopt(0.058);
+    assertInStep(restarted, { after: 5, late: -0.05 });
+  });
+}
+
+for (const report of [Number.NaN, -1, 60, Number.POSITIVE_INFINITY]) {
+  test(`an outputLatency of ${report} is not believed`, () => {
+    const engine = ENGINES["Safari 18 to 18.3"];
+    const create = (card) => Object.assign(engine.create(card), { outputLatency: report });
+    assertInStep(start({ ...engine, create }, DEFAULT_LATENCY), { after: 5 });
+  });
+}
