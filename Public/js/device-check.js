@@ -72,13 +72,15 @@ async function checkClock() {
     const reading = reader.read();
     if (reading) clock.add(reading.time, reading.heard, reading.rendered, reading.renderedAt);
   }
-  const timestamp = context.getOutputTimestamp?.();
+  // Asking Firefox at the wrong moment can hang it, unless the reader has had its answer already.
+  const mayAsk = context.baseLatency > 0 || reader.reportedLatency !== null;
+  const timestamp = mayAsk ? context.getOutputTimestamp?.() : undefined;
   const isRunning = clock.isReady && !reader.isStalled;
   const facts = {
     State: context.state,
     "Sample rate": context.sampleRate,
     baseLatency: milliseconds(context.baseLatency),
-    outputLatency: milliseconds(context.outputLatency),
+    outputLatency: milliseconds(reader.reportedLatency),
     currentTime: context.currentTime.toFixed(4),
     contextTime: timestamp?.contextTime?.toPrecision(6),
     "Timestamp age": milliseconds(localTime() - (timestamp?.performanceTime ?? Number.NaN) / 1000),

@@ -29,4 +29,8 @@ if (client.store.get("quality") === "best") client.player?.prefer(true);
 // The sound does not wait for the rest of the page to load.
 client.connect();
 tapToListen(client);
-import("./ui/page.js").then(({ showPage }) => showPage(client));
+import("./ui/page.js").then(
+  ({ showPage }) => showPage(client),
+  // A reload would stop the sound, so it is left to the user.
+  () => document.getElementById("load-failed")?.removeAttribute("hidden"),
+);

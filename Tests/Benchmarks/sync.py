@@ -17,6 +17,8 @@ from rig.wakefulness import keep_awake
 from rig.workspace import Workspace
 
 SETTLE_SECONDS = 20
+# A new Firefox is busy for this long, and on shared processors its sound then drops out.
+FIREFOX_START_SECONDS = 30
 
 
 def playing_room(party):
@@ -159,21 +161,25 @@ def hear_through(party, air, seconds=10):
 
 def tuning(workspace):
     """Six devices that hide 0 to 300 ms are tuned through echo, noise and talk."""
-    party = Party(workspace, "--snapcast-port", 0, speakers=6)
+    party = Party(workspace, "--snapcast-port", 0, seconds=180, speakers=6)
     air = Air(party.stage, [0, 0.3, 0.045, 0.12, 0.21, 0.0125], input_delay=0.09)
     air.gains = [0.2, 0.03, 0.05, 0.02, 0.1, 0.04]
     room = playing_room(party)
     room.send("claimSpeakers")
+    party.firefox(3).open(room.url(LAN_HOST))
+    time.sleep(FIREFOX_START_SECONDS)
     dj = party.chromium(0, ALLOW_MICROPHONE).open(room.url(key=room.dj_key))
     party.chromium(1).open(room.url(LAN_HOST))
     party.chromium(2).open(room.url(LAN_HOST))
-    party.firefox(3).open(room.url(LAN_HOST))
     for speaker in (4, 5):
         start_snapclient(party.stage, speaker, party.server)
     settle(party)
     start = time.monotonic()
     print(tune(dj), f"It took {time.monotonic() - start:.1f} s.")
-    print("delays in ms:", [round(1000 * each["delay"], 1) for each in room.state()["members"]])
+    print(
+        *dj.evaluate("[...document.querySelectorAll('#tune-devices .hint')].map(e => e.innerText)"),
+        sep="\n",
+    )
     time.sleep(5)
     channels = hear_through(party, air)
     positions = np.array([party.locator.positions(channel) for channel in channels])

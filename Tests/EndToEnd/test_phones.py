@@ -134,6 +134,16 @@ def test_a_page_whose_socket_fails_says_what_to_try(party, phone):
     assert not phone.is_visible("#offline")
 
 
+def test_a_script_that_is_lost_on_the_way_is_fetched_again(party, phone):
+    phone.command("Network.enable")
+    phone.command("Network.setBlockedURLs", urls=["*/core/playout.js"])
+    phone.navigate(party.room.url(LAN_HOST))
+    phone.wait_for("document.querySelector('#load-failed')?.checkVisibility()")
+    phone.command("Network.setBlockedURLs", urls=[])
+    phone.wait_for_room()
+    assert not phone.is_visible("#load-failed")
+
+
 def test_the_device_check_reports_clocks_and_decoders_but_no_secret(party, phone):
     room = party.room
     phone.open(room.url(LAN_HOST, key=room.host_key))

@@ -113,3 +113,30 @@ for (const report of [Number.NaN, -1, 60, Number.POSITIVE_INFINITY]) {
     assertInStep(start({ ...engine, create }, DEFAULT_LATENCY), { after: 5 });
   });
 }
+
+test("Firefox is asked for its latency only between bursts that come regularly", () => {
+  const { create, ...engine } = ENGINES.Firefox;
+  const phases = [];
+  const watched = (card) => {
+    const context = create(card);
+    return {
+      baseLatency: 0,
+      get currentTime() {
+        // For its first 5 s it is busy, and hears of every fourth burst late.
+        const isLate = card.time() < 5 && Math.round(card.rendered() / card.burst) % 4 === 0;
+        return context.currentTime - (isLate ? card.burst : 0);
+      },
+      get outputLatency() {
+        assert.ok(card.time() > 5, "asked while busy");
+        phases.push(card.sinceBurst() / card.burst);
+        return context.outputLatency;
+      },
+      getOutputTimestamp: () => assert.fail("the timestamp measures the latency too"),
+    };
+  };
+  const simulation = start({ ...engine, create: watched }, WIRED);
+  simulation.run(2);
+  assert.ok(worst(simulation, 3, 0.02) < 15, "it plays meanwhile, from the default");
+  assertInStep(simulation, { after: 15 });
+  assert.ok(phases.length > 0 && phases.every((phase) => phase > 0.2 && phase < 0.8));
+});

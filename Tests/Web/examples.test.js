@@ -36,6 +36,7 @@ function connect(context) {
   return {
     connection,
     socket,
+    sockets,
     deliver: (message) => socket.onmessage({ data: JSON.stringify(message) }),
   };
 }
@@ -81,4 +82,22 @@ test("a refused key is not tried again, and leaves no intent waiting", async (co
   socket.onclose();
   assert.equal(connection.status, "refused");
   assert.equal((await connection.submit({ type: "play" })).outcome, "expired");
+});
+
+test("a socket that always takes 10 s to open is waited for in the end", (context) => {
+  let now = 0;
+  context.mock.method(performance, "now", () => now);
+  // A connection that is not open has one timer at a time.
+  let timer;
+  context.mock.method(globalThis, "setTimeout", (action, delay) => {
+    timer = { action, due: now + delay };
+  });
+  const { sockets } = connect(context);
+  for (let [count, age] = [1, 0]; age < 10_000; now += 100) {
+    assert.ok(now < 30_000, "every socket was given up");
+    if (now >= timer.due) timer.action();
+    age = sockets.length === count ? age + 100 : 0;
+    count = sockets.length;
+  }
+  assert.ok(sockets.length > 1, "the first try is still given up soon");
 });

@@ -98,3 +98,12 @@ test("storage shows which version last ran, and damage loses only the outputs", 
   assert.equal(load({ delay: "0.04" }), VERSION_1_DELAYS);
   for (const outputs of ["", "null", "{}", "[1"]) assert.equal(load({ outputs }), NO_DELAYS);
 });
+
+test("a kept latency holds when the first report comes after the sound has started", () => {
+  const tuned = open(NO_DELAYS, 0.06);
+  tuned.play({ latency: 0.04, isAdded: true });
+  const page = open(tuned.saved, 0.06);
+  page.play({ latency: 0.02, isAdded: true, isAssumed: true });
+  page.play({ latency: 0.035, isAdded: true }, 0.05);
+  assert.ok(Math.abs(page.delays.advance - 0.1) < 1e-9);
+});

@@ -83,11 +83,12 @@ function tune(devices, microphone = (time) => 0.09 + 400e-6 * time) {
 }
 
 const HIDDEN = [0.12, 0, 0.3, 0.045, 0.2, 0.0075];
+const replaced = (list, place, item) => list.map((each, index) => (index === place ? item : each));
 const SIX = HIDDEN.map((hidden) => ({ hidden }));
 
 test("devices are matched to the one that hides the least, whatever delays they had", () => {
   assert.deepEqual(tune(SIX), HIDDEN);
-  assert.deepEqual(tune(SIX.with(2, { hidden: 0.3, delay: 0.7 })), HIDDEN);
+  assert.deepEqual(tune(replaced(SIX, 2, { hidden: 0.3, delay: 0.7 })), HIDDEN);
 });
 
 test("the microphone's own device is the reference only if it hides no latency", () => {
@@ -106,7 +107,7 @@ test("a recording that drops samples at any moment gives the same delays", () =>
 test("one chirp that is lost or mistaken does no harm", () => {
   for (const error of [null, 0.012]) {
     const stray = (round) => (round === 2 ? error : 0);
-    assert.deepEqual(tune(SIX.with(0, { hidden: 0.12, stray })), HIDDEN);
+    assert.deepEqual(tune(replaced(SIX, 0, { hidden: 0.12, stray })), HIDDEN);
   }
 });
 
@@ -117,7 +118,7 @@ test("a doubtful device is named and gets no delay, while the others do", () => 
     unsteady: (round) => 0.002 * round,
   };
   for (const [problem, stray] of Object.entries(strays))
-    assert.deepEqual(tune(SIX.with(0, { hidden: 0.12, stray })), HIDDEN.with(0, problem));
+    assert.deepEqual(tune(replaced(SIX, 0, { hidden: 0.12, stray })), replaced(HIDDEN, 0, problem));
   assert.deepEqual(tune([{ hidden: 0 }, { hidden: 1.1, delay: 0.9 }]), [0, "outOfRange"]);
   assert.deepEqual(tune([{ hidden: 0 }, { hidden: 0, stray: () => null }]), ["alone", "unheard"]);
 });

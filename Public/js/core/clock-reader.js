@@ -1,4 +1,4 @@
-import { mean } from "./statistics.js";
+import { RenderPhase } from "./render-phase.js";
 
 /**
  * What a browser's `getOutputTimestamp()` turns out to describe. docs/sync.md lists the engines.
@@ -37,11 +37,8 @@ const TIMESTAMP_TOLERANCE = 0.025;
 const MIN_LATENCY = 0.004;
 /** The model is the one that most of so many readings fit, so that a glitch does not change it. */
 const VOTES = 50;
-/**
- * The rendering clock is at its average when it is this near the mean of so many readings. A page
- * whose timers are throttled may never see that, and waits no longer than the timeout.
- */
-const AVERAGE = { tolerance: 0.001, readings: 30, timeout: 0.8 };
+/** The sound waits this long for Firefox's latency, and then starts from the default. */
+const MAX_LATENCY_WAIT = 1;
 /** A running clock that stands still for this long, and for two bursts, has stalled. */
 const STALL = 0.25;
 
@@ -60,9 +57,7 @@ export class ClockReader {
   #previous;
   /** @type {number | null} */
   #reportedLatency = null;
-  #latencyAskedAt;
-  /** @type {number[]} */
-  #renderOffsets = [];
+  #phase = new RenderPhase();
   /** @type {Progress[]} */
   #progress = [];
   /** @type {ClockModel[]} */
@@ -76,7 +71,6 @@ export class ClockReader {
     this.#context = context;
     this.#now = now;
     this.#startedAt = context.currentTime;
-    this.#latencyAskedAt = context.currentTime;
     this.#previous = { time: now(), currentTime: context.currentTime };
   }
 
@@ -142,25 +136,20 @@ export class ClockReader {
 
   /**
    * This is Firefox, whose `baseLatency` is 0. Its timestamp only repeats `currentTime`. It measures
-   * its latency once for each output, at the first call of either `outputLatency` or the timestamp.
-   * That catches the output's buffer at whatever fill it has, which swings by a burst. So it is
-   * asked only when the rendering clock is at its average.
+   * its latency once for each output, at the first use of either `outputLatency` or the timestamp.
+   * That is done only midway between two bursts, for two reasons:
+   * - The measurement catches the output's buffer at whatever fill it has, which swings by a burst.
+   * - On PulseAudio, a measurement during a burst deadlocks with the audio thread, and hangs the page
+   *   for good. See `MediaTrackGraphImpl::AudioOutputLatency` in Firefox's source.
    * @param {number} time
    * @param {number} currentTime
    */
   #readWithoutTimestamp(time, currentTime) {
-    const offset = currentTime - time;
-    if (currentTime - this.#startedAt >= WARM_UP / 2)
-      this.#renderOffsets = [...this.#renderOffsets.slice(1 - AVERAGE.readings), offset];
-    const isAverage =
-      this.#renderOffsets.length === AVERAGE.readings &&
-      Math.abs(offset - mean(this.#renderOffsets)) <= AVERAGE.tolerance;
-    if (isAverage || currentTime - this.#latencyAskedAt > AVERAGE.timeout) {
-      this.#latencyAskedAt = currentTime;
-      this.#askLatency();
+    this.#phase.add(time, currentTime);
+    if (this.#phase.isMidway) this.#askLatency();
+    if (this.#reportedLatency !== null || currentTime - this.#startedAt > MAX_LATENCY_WAIT)
       this.model = "unusable";
-    }
-    return this.model && this.#fromCurrentTime(time, currentTime);
+    return this.model && !this.#phase.isStale ? this.#fromCurrentTime(time, currentTime) : null;
   }
 
   /**

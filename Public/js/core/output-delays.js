@@ -5,6 +5,7 @@ import { clamp } from "./statistics.js";
  * @typedef {object} ObservedOutput
  * @property {string | null} name Browsers give it only to a page that may use the microphone.
  * @property {number} latency As the browser reports it.
+ * @property {boolean} [isAssumed] The browser has reported none, so the latency is the default.
  * @property {boolean} isAdded The page adds that latency itself, as the timestamps leave it out.
  *
  * An output's delay, and the latency that was in use when it was set.
@@ -103,6 +104,8 @@ export class OutputDelays {
    * @param {number} time
    */
   observe(observed, time) {
+    // A correction to the default does not hold for the first real report.
+    if (this.#observed?.isAssumed && !observed.isAssumed) this.#current = undefined;
     this.#observed = observed;
     const output = this.#match(observed);
     if (this.#candidate?.output !== output) this.#candidate = { output, since: time };

@@ -28,6 +28,7 @@ export class Synchroniser {
    */
   outputName = null;
   #lastReading = Infinity;
+  #hasStalled = false;
   #appliedDelay = 0;
   #output;
   #delays;
@@ -55,15 +56,17 @@ export class Synchroniser {
 
   /** Call about 100 times a second while the output runs. */
   readClock() {
-    const { model, isStalled } = this.clockReader;
+    const { model } = this.clockReader;
     const reading = this.clockReader.read();
+    this.#hasStalled ||= this.clockReader.isStalled;
     if (!reading) return;
     const { time, heard, rendered, renderedAt } = reading;
     // When a page is frozen or a device sleeps, the output may stop without saying so.
     const isLost = Math.abs(this.outputClock.localTime(heard) - time) > LOST_AFTER_SLEEP;
-    const hasStopped = isStalled || (time - this.#lastReading > SLEEP && isLost);
+    const hasStopped = this.#hasStalled || (time - this.#lastReading > SLEEP && isLost);
     if (hasStopped) this.playout.clear();
     if (hasStopped || model !== this.clockReader.model) this.#resetOutputClock();
+    this.#hasStalled = false;
     this.#lastReading = time;
     this.outputClock.add(time, heard, rendered, renderedAt);
   }
@@ -112,10 +115,11 @@ export class Synchroniser {
   }
 
   #observeOutput() {
-    const { model, addedLatency } = this.clockReader;
+    const { model, addedLatency, reportedLatency } = this.clockReader;
     const isAdded = model !== "output";
     const latency = isAdded ? addedLatency : this.outputClock.latency;
-    this.#delays.observe({ name: this.outputName, latency, isAdded }, this.#now());
+    const isAssumed = isAdded && reportedLatency === null;
+    this.#delays.observe({ name: this.outputName, latency, isAdded, isAssumed }, this.#now());
     if (this.#delays.delay !== this.#appliedDelay) this.playout.realign();
     this.#appliedDelay = this.#delays.delay;
   }

@@ -10,6 +10,11 @@ import { localTime } from "./local-time.js";
 
 /** A socket that owes an answer and says nothing for this many seconds is taken for dead. */
 const PATIENCE = 4;
+/**
+ * A socket that is slow to open gets twice as long at each try, up to this. A busy browser or a poor
+ * link may need more than `PATIENCE` every time, and Firefox holds a socket back after failures.
+ */
+const MAX_OPENING_PATIENCE = 32;
 const INTENT_RETRY_MS = 20;
 
 /**
@@ -50,6 +55,7 @@ export class Connection {
   #intentTimer = 0;
   #lastProbe = 0;
   #hasOpened = false;
+  #openingPatience = PATIENCE;
   #url;
   #delegate;
 
@@ -99,7 +105,8 @@ export class Connection {
 
   /** Skips the rest of a wait between attempts, for when the network may be back. */
   retryNow() {
-    const isWaiting = this.#hasOpened && !this.#socket;
+    const isSlow = localTime() - (this.#waitingSince ?? Infinity) > PATIENCE;
+    const isWaiting = this.#hasOpened && (!this.#socket || isSlow);
     if (isWaiting && ["connecting", "reconnecting"].includes(this.status)) this.open();
   }
 
@@ -151,6 +158,7 @@ export class Connection {
     this.#delegate.onMessage(message);
     if (message.type === "welcome") {
       this.refusal = null;
+      this.#openingPatience = PATIENCE;
       this.#setStatus("connected");
       this.#probe();
     }
@@ -160,15 +168,17 @@ export class Connection {
     const now = localTime();
     // After a freeze, the answer may be waiting right behind this timer.
     if (now - this.#lastProbe > PATIENCE) this.#waitingSince = null;
-    if (now - (this.#waitingSince ?? now) > PATIENCE) {
-      if (this.status === "connected") this.#delegate.onStall();
+    const isConnected = this.status === "connected";
+    if (now - (this.#waitingSince ?? now) > (isConnected ? PATIENCE : this.#openingPatience)) {
+      if (isConnected) this.#delegate.onStall();
+      else this.#openingPatience = Math.min(2 * this.#openingPatience, MAX_OPENING_PATIENCE);
       this.#retry();
       return;
     }
     this.#waitingSince ??= now;
     this.#lastProbe = now;
     this.send({ type: "time", sent: now });
-    this.#after(this.status === "connected" ? this.clock.probeInterval : 1, () => this.#probe());
+    this.#after(isConnected ? this.clock.probeInterval : 1, () => this.#probe());
   }
 
   #sendIntents() {
