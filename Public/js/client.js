@@ -89,7 +89,8 @@ export class TuttiClient extends EventTarget {
     this.keyApi = new Api(server, () => key);
     this.#name = name;
     this.store = store ?? new DeviceStore(server);
-    this.delays = new OutputDelays(loadDelays(this.store), {
+    this.delays = new OutputDelays({
+      load: () => loadDelays(this.store),
       save: (saved) => saveDelays(this.store, saved),
       send: (delay) => this.send({ type: "configure", delay }),
     });
@@ -110,6 +111,8 @@ export class TuttiClient extends EventTarget {
       onStall: () => this.player?.linkStalled(),
       onStatus: () => {
         if (this.connection.status === "refused") this.player?.serverChanged();
+        // A decoder may have been found, or have failed, between the hello and the welcome.
+        if (this.welcome?.codec !== (this.#audioRequest().codecs[0] ?? null)) this.#requestAudio();
         this.#changed();
       },
     });
@@ -145,7 +148,7 @@ export class TuttiClient extends EventTarget {
 
   /** The browser wants a tap before it plays sound. Call `allowSound` from one. */
   get needsTap() {
-    return this.#isListening && this.player?.speaker.isRunning === false;
+    return this.#isListening && this.player?.isStopped === true;
   }
 
   get volume() {

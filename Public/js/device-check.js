@@ -84,7 +84,7 @@ async function checkClock() {
     currentTime: context.currentTime.toFixed(4),
     contextTime: timestamp?.contextTime?.toPrecision(6),
     "Timestamp age": milliseconds(localTime() - (timestamp?.performanceTime ?? Number.NaN) / 1000),
-    "Timestamp describes": reader.model,
+    "Clock model": reader.model,
     "Latency allowed for": milliseconds(clock.latency + reader.addedLatency),
     Drift: `${Math.round(1e6 * (1 / clock.rate - 1))} ppm`,
     "Clock uncertainty": milliseconds(clock.uncertainty),

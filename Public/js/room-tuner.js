@@ -5,7 +5,7 @@ import { tuneDevices } from "./core/tuning.js";
 import { pause } from "./net/local-time.js";
 
 /** @import { TuttiClient } from "./client.js" */
-/** @import { Arrival, TuningProblem } from "./core/tuning.js" */
+/** @import { Arrival, TuningProblem, TuningResult } from "./core/tuning.js" */
 /** @import { Intent, Member, Signal, Turn } from "./wire/messages.js" */
 
 /**
@@ -75,10 +75,7 @@ export class RoomTuner {
       isOwn: member.id === this.#client.me?.id,
     }));
     for (const [index, result] of tuneDevices(devices, period).entries()) {
-      const { member } = heard[index];
-      const problem =
-        "delay" in result && (await this.#setDelay(member, member.delay, result.delay));
-      heard[index].result = problem ? { problem } : result;
+      heard[index].result = await this.#apply(heard[index].member, result);
       this.#onChange();
     }
   }
@@ -217,7 +214,20 @@ export class RoomTuner {
   /** @param {Signal} [signal] */
   #checkRunning(signal) {
     if (this.#isStopped) throw new Error("Stopped.");
-    if (signal && !this.#isPlaying(signal)) throw new Error("Someone stopped the test sound.");
+    // The last chirps are still being heard when the signal ends by itself.
+    const isDue = signal && this.#client.serverTime < signal.first + signal.count * signal.period;
+    if (isDue && !this.#isPlaying(signal)) throw new Error("Someone stopped the test sound.");
+  }
+
+  /**
+   * Stores a measured delay, and returns what to show for the device.
+   * @param {Member} member
+   * @param {TuningResult} result
+   */
+  async #apply(member, result) {
+    if ("problem" in result) return result;
+    const problem = await this.#setDelay(member, member.delay, result.delay);
+    return problem ? { problem } : result;
   }
 
   /**

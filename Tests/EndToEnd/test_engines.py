@@ -11,11 +11,11 @@ from rig.server import Room
 from rig.webkit import INSECURE_HOST
 from rig.workspace import wait_for
 
-# The host for plain http, and what the engine's timestamps turn out to describe.
+# The host for plain http, and the clock model that the page should choose.
 ENGINES = {
     "chromium": (LAN_HOST, "output"),
-    "firefox": (LAN_HOST, "unusable"),
-    "webkit": (INSECURE_HOST, "unusable"),
+    "firefox": (LAN_HOST, "currentTime"),
+    "webkit": (INSECURE_HOST, "currentTime"),
 }
 
 

@@ -148,7 +148,7 @@ def test_the_device_check_reports_clocks_and_decoders_but_no_secret(party, phone
     room = party.room
     phone.open(room.url(LAN_HOST, key=room.host_key))
     report = check_device(phone.view("settings"), "#open-device-check")
-    for line in ("Timestamp describes: output", "Opus by WebCodecs: no", "Opus by WebM: yes"):
+    for line in ("Clock model: output", "Opus by WebCodecs: no", "Opus by WebM: yes"):
         assert line in report
     private = phone.evaluate("[tutti.welcome.token, tutti.me.name, tutti.state.name]")
     assert not [each for each in [*private, room.host_key, room.id, LAN_HOST] if each in report]

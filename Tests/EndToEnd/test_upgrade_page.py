@@ -88,7 +88,7 @@ def test_a_phone_on_plain_http_is_led_to_the_microphone(workspace, music, stage)
         f"#{room.listen_key}",
         0,
     ]
-    browser.click("#tune-close")
+    assert browser.reload().evaluate("tutti.me.id") == member
     browser.click("#open-invite")
     assert browser.wait_for("document.querySelector('#invite-link').value") == room.url(LAN_HOST)
 

@@ -110,9 +110,9 @@ export const ENGINES = {
     "output",
     true,
   ),
-  Firefox: engine(firefox, 1024, "unusable", true),
-  "Safari 15.1 to 17": engine(oldSafari, QUANTUM, "unusable", false),
+  Firefox: engine(firefox, 1024, "currentTime", true),
+  "Safari 15.1 to 17": engine(oldSafari, QUANTUM, "currentTime", false),
   "Safari 18 to 18.3": engine(safari, QUANTUM, "rendering", false),
   "Safari 18.4 on": engine(safariWithLatency, QUANTUM, "rendering", true),
-  WebKitGTK: engine(webKitGtk, QUANTUM, "unusable", false),
+  WebKitGTK: engine(webKitGtk, QUANTUM, "currentTime", false),
 };

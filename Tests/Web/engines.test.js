@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { DEFAULT_LATENCY } from "../../Public/js/core/clock-reader.js";
-import { VERSION_1_DELAYS } from "../../Public/js/core/output-delays.js";
+import { DELAYS_FROM_0_1 } from "../../Public/js/core/output-delays.js";
 import { ENGINES } from "./engines.js";
 import { Simulation } from "./simulation.js";
 
@@ -48,9 +48,9 @@ for (const [name, engine] of Object.entries(ENGINES)) {
 
     test(`${name}, ${output}: a delay from version 0.1 still gives the right sound`, () => {
       const hidden = 0.05;
-      const simulation = start(engine, latency, { saved: VERSION_1_DELAYS });
+      const simulation = start(engine, latency, { saved: DELAYS_FROM_0_1 });
       // Version 0.1 knew only Chromium's latency. It took Firefox's `currentTime` as what is heard.
-      const unknown = { output: 0, rendering: latency, unusable: latency }[engine.model];
+      const unknown = { output: 0, rendering: latency, currentTime: latency }[engine.model];
       const burstShare = name === "Firefox" ? 0.0107 : 0;
       simulation.delays.adopt(hidden + unknown + burstShare);
       assertInStep(simulation, { after: 5, late: -hidden });

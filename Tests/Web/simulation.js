@@ -89,7 +89,8 @@ export class Simulation {
     // Only where each block reads from matters here, so the samples are not worked out.
     const locate = (_, position, step, count) =>
       Object.assign([UNUSED_SAMPLES, UNUSED_SAMPLES], { position, step, count });
-    this.delays = new OutputDelays(saved, {
+    this.delays = new OutputDelays({
+      load: () => this.saved ?? saved,
       save: (state) => Object.assign(this, { saved: structuredClone(state) }),
       send: (delay) => {
         this.serverDelay = delay;

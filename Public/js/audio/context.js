@@ -23,5 +23,9 @@ export function openAudioContext() {
 /** The name of the system's output. Browsers give it only to a page that may use the microphone. */
 export async function outputName() {
   const devices = (await navigator.mediaDevices?.enumerateDevices().catch(() => null)) ?? [];
-  return devices.find(({ kind }) => kind === "audiooutput")?.label || null;
+  const [first, ...others] = devices.filter(({ kind }) => kind === "audiooutput");
+  // Chromium lists an alias first, whose name may be only "Default".
+  const device =
+    first?.deviceId === "default" ? others.find(({ groupId }) => groupId === first.groupId) : first;
+  return device?.label || null;
 }

@@ -1,3 +1,4 @@
+import { pause } from "../net/local-time.js";
 import { cafOpusFile } from "../wire/caf-opus.js";
 import { oggOpusFile } from "../wire/ogg-opus.js";
 import { decodePcm } from "../wire/pcm.js";
@@ -29,6 +30,9 @@ export const OPUS_ROUTES = [
   { name: "CAF", create: (delegate) => BatchOpus.create(cafOpusFile, delegate) },
 ];
 
+/** Seconds after which a decoder that does not answer is passed over. */
+const ROUTE_TIMEOUT = 5;
+
 /** Decodes each message with the best decoder that this browser has for it. */
 export class Decoders {
   /**
@@ -55,10 +59,11 @@ export class Decoders {
     this.#opus = null;
     this.route = null;
     for (let route = this.#untried.shift(); route; route = this.#untried.shift()) {
-      this.#opus = await route.create({
+      const creation = route.create({
         onDecoded: this.#delegate.onDecoded,
         onFailure: () => this.detect().then(this.#delegate.onFailure),
       });
+      this.#opus = await Promise.race([creation, pause(ROUTE_TIMEOUT).then(() => null)]);
       if (!this.#opus) continue;
       this.route = route.name;
       return;

@@ -92,6 +92,11 @@ export class Player {
     return isRunning && !clockReader.isStalled && playout.isSoundingAt(earliestFrame);
   }
 
+  /** No sound can come without a tap. */
+  get isStopped() {
+    return !this.speaker.isRunning || this.#recovery.isStuck;
+  }
+
   get isSilencedByUser() {
     return this.#recovery.isSilencedByUser;
   }
@@ -143,7 +148,7 @@ export class Player {
     const isNewSignal = state.signal?.start !== this.#signal.room?.start;
     const hasTurn = state.signal?.turns.some(({ member }) => member === this.#signal.member);
     // A tuning measures this device as it plays now, even if its delay then stays the same.
-    if (isNewSignal && hasTurn) this.#nameOutput().then(() => this.#delays.remember());
+    if (isNewSignal && hasTurn) this.#nameOutput().then(() => this.#delays.pin());
     this.#signal.room = state.signal;
     this.playOwnSignal(this.#signal.own);
   }

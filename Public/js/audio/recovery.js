@@ -12,8 +12,9 @@ export class Recovery {
   isSilencedByUser = false;
   /** It has played, and then something other than the user stopped it. */
   isInterrupted = false;
+  /** Its clock stands still, and restarting it has not helped. */
+  isStuck = false;
   #hasRun = false;
-  #isRestarting = false;
   /** @type {number[]} */
   #restarts = [];
   #phone = new PhoneSession({
@@ -31,6 +32,8 @@ export class Recovery {
   /** Call it from a tap. */
   start() {
     this.isSilencedByUser = false;
+    if (this.isStuck) this.#context.suspend().catch(() => {});
+    this.isStuck = false;
     this.#restarts = [];
     this.#phone.setActive(true);
     return this.#context.resume();
@@ -62,13 +65,14 @@ export class Recovery {
    * @param {number} stillFor Seconds for which the clock has stood still.
    */
   async checkClock(stillFor) {
-    if (stillFor < MAX_STALL || this.#isRestarting) return;
+    if (stillFor === 0) this.isStuck = false;
     const now = localTime();
+    const isWaiting = this.isStuck || now - (this.#restarts.at(-1) ?? -Infinity) < 2 * MAX_STALL;
+    if (stillFor < MAX_STALL || isWaiting) return;
     this.#restarts = [...this.#restarts.filter((time) => now - time < RESTARTS.seconds), now];
-    this.#isRestarting = true;
-    // A context in this state may never answer.
+    this.isStuck = this.#restarts.length > RESTARTS.count;
+    // A context in this state may never answer, so it is resumed in any case.
     await Promise.race([this.#context.suspend().catch(() => {}), pause(MAX_STALL)]);
-    this.#isRestarting = false;
-    if (this.#restarts.length <= RESTARTS.count) this.recover();
+    if (!this.isStuck && !this.isSilencedByUser) this.#context.resume().catch(() => {});
   }
 }

@@ -9,10 +9,19 @@ const TYPICAL_DRIFT = 300e-6;
 const LARGEST_DRIFT = 1.5e-3;
 /**
  * PulseAudio smooths its report of the latency. If its first sample is a little off, the report is
- * right after about a second, swings three times as far the other way, and then mends. These are
- * that error's ages in seconds, as recordings show them, and its usual size.
+ * right after about a second, swings three times as far the other way, and then mends. The figures
+ * come from recordings.
  */
-const SWING = { zero: 1.1, peak: 4.3, decay: 5.3, start: -0.3, size: 0.001 };
+const SWING = {
+  /** The error at the start, as a share of its peak. */
+  start: -0.3,
+  /** The stream's age in seconds when the error is zero, when it peaks, and when it starts to fade. */
+  zero: 1.1,
+  peak: 4.3,
+  decay: 5.3,
+  /** The usual peak, in seconds. */
+  size: 0.001,
+};
 /** From this age, the error is only taken to fade: from up to this size, with this time constant. */
 export const SETTLING = { age: 11, size: 0.1, seconds: 4 };
 /** It also strays for seconds at a time, so no point counts as surer than this. */

@@ -1,11 +1,11 @@
 import { RenderPhase } from "./render-phase.js";
 
 /**
- * What a browser's `getOutputTimestamp()` turns out to describe. docs/sync.md lists the engines.
- * - `output`: the sound as it leaves the speaker, so the latency is in it already.
- * - `rendering`: the sound as it is rendered, so the latency must be added.
- * - `unusable`: nothing that can be true. `currentTime` stands in, and the latency must be added.
- * @typedef {"output" | "rendering" | "unusable"} ClockModel
+ * How a browser's clocks are to be read. docs/sync.md lists the engines.
+ * - `output`: its timestamp is of the sound as it leaves the speaker, so the latency is in it.
+ * - `rendering`: its timestamp is of the sound as it is rendered, so the latency must be added.
+ * - `currentTime`: its timestamp is of no use, so `currentTime` is read and the latency added.
+ * @typedef {"output" | "rendering" | "currentTime"} ClockModel
  *
  * The part of an `AudioContext` that tells the time.
  * @typedef {Pick<AudioContext, "currentTime"> &
@@ -84,6 +84,11 @@ export class ClockReader {
     return this.model === "output" ? 0 : (this.#reportedLatency ?? DEFAULT_LATENCY);
   }
 
+  /** This browser will report its latency, but has not been asked yet. */
+  get awaitsLatency() {
+    return this.#burst === 0 && this.#reportedLatency === null;
+  }
+
   get isStalled() {
     return this.stillFor > Math.max(STALL, 2 * this.#burst);
   }
@@ -129,8 +134,8 @@ export class ClockReader {
     const fit = this.#classify({ currentTime, contextTime }, time - renderedAt);
     if (fit === null || currentTime - this.#startedAt < WARM_UP) return null;
     this.#vote(fit);
-    if (this.model === "unusable") return this.#fromCurrentTime(time, currentTime);
-    if (fit === "unusable") return null;
+    if (this.model === "currentTime") return this.#fromCurrentTime(time, currentTime);
+    if (fit === "currentTime") return null;
     return { time, heard: contextTime + (time - renderedAt), rendered: currentTime, renderedAt };
   }
 
@@ -148,7 +153,7 @@ export class ClockReader {
     this.#phase.add(time, currentTime);
     if (this.#phase.isMidway) this.#askLatency();
     if (this.#reportedLatency !== null || currentTime - this.#startedAt > MAX_LATENCY_WAIT)
-      this.model = "unusable";
+      this.model = "currentTime";
     return this.model && !this.#phase.isStale ? this.#fromCurrentTime(time, currentTime) : null;
   }
 
@@ -174,17 +179,17 @@ export class ClockReader {
   #classify(progress, age) {
     const { currentTime, contextTime } = progress;
     if (!(contextTime > 0))
-      return currentTime - this.#startedAt < MAX_ZERO_TIMESTAMP ? null : "unusable";
+      return currentTime - this.#startedAt < MAX_ZERO_TIMESTAMP ? null : "currentTime";
     const earlier = this.#earlierProgress(progress);
     if (!earlier) return null;
     // Safari 15.1 to 17 divides it by the sample rate twice, so that it hardly moves.
     const advances =
       contextTime - earlier.contextTime >= PROGRESS.share * (currentTime - earlier.currentTime);
-    // WebKitGTK's lies ever further in the future.
+    // WebKitGTK's `performanceTime` runs ever further into the future.
     const isPast = age > -TIMESTAMP_TOLERANCE;
     const lag = currentTime - (contextTime + age);
     const isBehindRendering = lag > -TIMESTAMP_TOLERANCE && lag < MAX_LATENCY;
-    if (!advances || !isPast || !isBehindRendering) return "unusable";
+    if (!advances || !isPast || !isBehindRendering) return "currentTime";
     const latencyInTimestamp = Math.min(currentTime - contextTime - this.#burst, lag);
     const expected = Math.max((this.#reportedLatency ?? 0) / 2, MIN_LATENCY);
     return latencyInTimestamp >= expected ? "output" : "rendering";

@@ -4,20 +4,22 @@ import { clamp } from "./statistics.js";
  * All that a page can see of the output that it plays to. Times are in seconds.
  * @typedef {object} ObservedOutput
  * @property {string | null} name Browsers give it only to a page that may use the microphone.
- * @property {number} latency As the browser reports it.
- * @property {boolean} [isAssumed] The browser has reported none, so the latency is the default.
+ * @property {number} latency As the browser reports it, or else the default.
  * @property {boolean} isAdded The page adds that latency itself, as the timestamps leave it out.
+ * @property {boolean} [isProvisional] The latency is the default only until the browser's report comes.
  *
- * An output's delay, and the latency that was in use when it was set.
+ * An output's delay, and the latency that was in use when the delay was set.
  * @typedef {{ name: string | null, latency: number, delay: number }} KnownOutput
  *
  * @typedef {object} SavedDelays
  * @property {KnownOutput[]} outputs The most recently used comes first.
+ * @property {number} delay The one in use.
  * @property {number | null} serverDelay The device's delay as the server last gave it.
- * @property {"delay" | "total" | null} pending Set while `serverDelay` waits for the sound to start,
+ * @property {"delay" | "total" | null} pending Set while the delay waits for the sound to start,
  *   which shows the output that it belongs to. A "total" includes that output's latency.
  *
  * @typedef {object} DelaysDelegate
+ * @property {() => SavedDelays} load
  * @property {(saved: SavedDelays) => void} save
  * @property {(delay: number) => void} send The server should hold this delay from now on.
  */
@@ -33,12 +35,12 @@ const MAX_OUTPUTS = 8;
 const MAX_DELAY = 1;
 
 /** @type {SavedDelays} */
-export const NO_DELAYS = { outputs: [], serverDelay: 0, pending: null };
+export const NO_DELAYS = { outputs: [], delay: 0, serverDelay: 0, pending: null };
 /**
  * For a device that last ran version 0.1. That added no latency, so its delay covers the latency too.
  * @type {SavedDelays}
  */
-export const VERSION_1_DELAYS = { outputs: [], serverDelay: null, pending: "total" };
+export const DELAYS_FROM_0_1 = { outputs: [], delay: 0, serverDelay: null, pending: "total" };
 
 /**
  * Keeps a delay for each of a device's outputs. The server holds only the one that is in use.
@@ -47,15 +49,11 @@ export const VERSION_1_DELAYS = { outputs: [], serverDelay: null, pending: "tota
  * another after a restart, though the sound is no later. So that first report is kept and used again.
  */
 export class OutputDelays {
-  /** How much later than it knows the present output is heard. */
-  delay;
-  #outputs;
-  #serverDelay;
-  #pending;
+  #state;
   /** @type {ObservedOutput | null} */
   #observed = null;
   /**
-   * Null for an output without a delay, and undefined until an output has been seen.
+   * Null for an output without a delay, and undefined while it is not known which output plays.
    * @type {KnownOutput | null | undefined}
    */
   #current;
@@ -65,37 +63,46 @@ export class OutputDelays {
   #candidate = null;
   #delegate;
 
-  /**
-   * @param {SavedDelays} saved
-   * @param {DelaysDelegate} delegate
-   */
-  constructor({ outputs, serverDelay, pending }, delegate) {
-    this.#outputs = outputs.map((output) => ({ ...output }));
-    this.#serverDelay = serverDelay;
-    this.#pending = pending;
+  /** @param {DelaysDelegate} delegate */
+  constructor(delegate) {
     this.#delegate = delegate;
-    this.delay = serverDelay ?? 0;
+    this.#state = structuredClone(delegate.load());
+  }
+
+  /** The present output's latency beyond what the browser reports. */
+  get delay() {
+    return this.#state.delay;
   }
 
   /** How much earlier than its clock readings say this device must play. */
   get advance() {
-    const latency = this.#observed?.isAdded ? this.#observed.latency + this.#correction : 0;
-    return latency + this.delay;
+    const { outputs, delay, pending } = this.#state;
+    if (!this.#observed?.isAdded || pending === "total") return delay;
+    const { latency, isProvisional } = this.#observed;
+    if (!isProvisional) return latency + this.#correction + delay;
+    // The output is most likely the one that this delay was last used for.
+    return (outputs[0]?.delay === delay ? outputs[0].latency : latency) + delay;
   }
 
-  /** @param {number} delay From the server. A new one is for the present output. */
-  adopt(delay) {
-    const previous = this.#serverDelay;
-    this.#serverDelay = delay;
+  /** @param {number} serverDelay From the server. A new one is for the present output. */
+  adopt(serverDelay) {
+    // Another tab of this device may be playing, and then it knows better.
+    if (this.#current === undefined) this.#state = structuredClone(this.#delegate.load());
+    const state = this.#state;
+    const previous = state.serverDelay;
+    state.serverDelay = serverDelay;
     if (previous === null) {
-      this.delay = delay;
-      if (delay === 0) this.#pending = null;
-    } else if (delay !== previous && delay !== this.delay) {
-      this.delay = delay;
-      this.#pending = "delay";
-      this.remember();
+      state.delay = serverDelay;
+      if (serverDelay === 0) state.pending = null;
+    } else if (serverDelay !== state.delay && serverDelay === previous) {
+      // This device's own change has not reached the server.
+      this.#delegate.send(state.delay);
+    } else if (serverDelay !== state.delay) {
+      state.delay = serverDelay;
+      state.pending = "delay";
+      this.pin();
     }
-    this.#save();
+    this.#delegate.save(state);
   }
 
   /**
@@ -104,45 +111,53 @@ export class OutputDelays {
    * @param {number} time
    */
   observe(observed, time) {
-    // A correction to the default does not hold for the first real report.
-    if (this.#observed?.isAssumed && !observed.isAssumed) this.#current = undefined;
     this.#observed = observed;
+    if (observed.isProvisional) return;
     const output = this.#match(observed);
     if (this.#candidate?.output !== output) this.#candidate = { output, since: time };
     // An added latency is exact from the first reading. One from timestamps takes time to average.
     const isFirstAndExact = this.#current === undefined && observed.isAdded;
     if (!isFirstAndExact && time - this.#candidate.since < STEADY) return;
-    if (this.#pending) this.#assignPending(observed);
+    if (this.#state.pending) this.#assignPending(observed);
     else if (output !== this.#current) this.#switchTo(output, observed);
   }
 
+  /** The sound has stopped, and may come back on another output. */
+  outputStopped() {
+    this.#current = undefined;
+    this.#candidate = null;
+  }
+
   /** Keeps the present output's delay and latency as they are, as when they have been measured. */
-  remember() {
-    if (this.#observed && this.#current !== undefined) this.#store(this.#observed);
+  pin() {
+    if (this.#observed && this.#current !== undefined) this.#recordOutput(this.#observed);
   }
 
   /** @param {ObservedOutput} observed */
-  #match({ name, latency }) {
-    const near = this.#outputs.filter((each) => Math.abs(each.latency - latency) < SAME_OUTPUT);
-    const named = near.find((each) => name !== null && each.name === name);
-    return named ?? near.find((each) => name === null || each.name === null) ?? null;
+  #match(observed) {
+    const { name } = observed;
+    const { outputs } = this.#state;
+    const named = outputs.find((each) => name !== null && each.name === name);
+    const unnamed = outputs.filter((each) => name === null || each.name === null);
+    return named ?? unnamed.find((each) => isNear(each, observed)) ?? null;
   }
 
   /** @param {ObservedOutput} observed */
   #assignPending(observed) {
-    if (this.#pending === "total" && observed.isAdded) this.#change(this.delay - observed.latency);
-    this.#store(observed);
+    if (this.#state.pending === "total" && observed.isAdded)
+      this.#setAndSend(this.delay - observed.latency);
+    this.#recordOutput(observed);
   }
 
   /** @param {ObservedOutput} observed */
-  #store(observed) {
+  #recordOutput(observed) {
     const output = this.#match(observed) ?? { name: null, latency: observed.latency, delay: 0 };
     if (output !== this.#current) this.#select(output, observed);
     output.name = observed.name ?? output.name;
     output.latency = observed.latency + this.#correction;
     output.delay = this.delay;
-    this.#pending = null;
-    this.#save();
+    this.#state.pending = null;
+    this.#delegate.save(this.#state);
   }
 
   /**
@@ -151,8 +166,8 @@ export class OutputDelays {
    */
   #switchTo(output, observed) {
     this.#select(output, observed);
-    this.#change(output?.delay ?? 0);
-    this.#save();
+    this.#setAndSend(output?.delay ?? 0);
+    this.#delegate.save(this.#state);
   }
 
   /**
@@ -161,26 +176,28 @@ export class OutputDelays {
    */
   #select(output, observed) {
     this.#current = output;
-    this.#correction = output && observed.isAdded ? output.latency - observed.latency : 0;
+    this.#correction = 0;
     if (!output) return;
-    const others = this.#outputs.filter((each) => each !== output);
-    this.#outputs = [output, ...others].slice(0, MAX_OUTPUTS);
+    if (observed.isAdded && isNear(output, observed))
+      this.#correction = output.latency - observed.latency;
+    const others = this.#state.outputs.filter((each) => each !== output);
+    this.#state.outputs = [output, ...others].slice(0, MAX_OUTPUTS);
   }
 
   /** @param {number} delay */
-  #change(delay) {
+  #setAndSend(delay) {
     if (delay === this.delay) return;
-    this.delay = roundDelay(clamp(delay, -MAX_DELAY, MAX_DELAY));
+    this.#state.delay = roundDelay(clamp(delay, -MAX_DELAY, MAX_DELAY));
     this.#delegate.send(this.delay);
   }
+}
 
-  #save() {
-    this.#delegate.save({
-      outputs: this.#outputs,
-      serverDelay: this.#serverDelay,
-      pending: this.#pending,
-    });
-  }
+/**
+ * @param {KnownOutput} known
+ * @param {ObservedOutput} observed
+ */
+function isNear(known, observed) {
+  return Math.abs(known.latency - observed.latency) < SAME_OUTPUT;
 }
 
 /**

@@ -101,6 +101,7 @@ export class Synchroniser {
   outputChanged() {
     this.clockReader = new ClockReader(this.#output.context, this.#now);
     this.#resetOutputClock();
+    this.#delays.outputStopped();
     this.playout.clear();
   }
 
@@ -115,11 +116,13 @@ export class Synchroniser {
   }
 
   #observeOutput() {
-    const { model, addedLatency, reportedLatency } = this.clockReader;
+    const { model, addedLatency, awaitsLatency } = this.clockReader;
     const isAdded = model !== "output";
     const latency = isAdded ? addedLatency : this.outputClock.latency;
-    const isAssumed = isAdded && reportedLatency === null;
-    this.#delays.observe({ name: this.outputName, latency, isAdded, isAssumed }, this.#now());
+    this.#delays.observe(
+      { name: this.outputName, latency, isAdded, isProvisional: awaitsLatency },
+      this.#now(),
+    );
     if (this.#delays.delay !== this.#appliedDelay) this.playout.realign();
     this.#appliedDelay = this.#delays.delay;
   }

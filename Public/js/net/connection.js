@@ -14,7 +14,7 @@ const PATIENCE = 4;
  * A socket that is slow to open gets twice as long at each try, up to this. A busy browser or a poor
  * link may need more than `PATIENCE` every time, and Firefox holds a socket back after failures.
  */
-const MAX_OPENING_PATIENCE = 32;
+const MAX_OPENING_PATIENCE = 16;
 const INTENT_RETRY_MS = 20;
 
 /**

@@ -26,12 +26,15 @@ export function handoverLink(store, port) {
 }
 
 /**
- * Takes a handover out of the page's address, which could otherwise be shared with it. The store is
- * for this page only, so that a link made by someone else cannot replace a browser's own device.
+ * Takes a handover out of the page's address, which could otherwise be shared with it. It is kept
+ * with this entry of the tab's history. So it outlasts a reload, but a link made by someone else
+ * cannot replace a browser's own device.
  */
 export function takeHandover() {
-  const [key, encoded] = location.hash.split(MARK);
-  if (encoded === undefined) return undefined;
-  history.replaceState(null, "", `${location.pathname}${location.search}${key}`);
-  return new DeviceStore(parseRoomLink(location.href).server, new URLSearchParams(encoded));
+  const [key, fresh] = location.hash.split(MARK);
+  if (fresh !== undefined)
+    history.replaceState({ handover: fresh }, "", `${location.pathname}${location.search}${key}`);
+  const values = history.state?.handover;
+  if (values === undefined) return undefined;
+  return new DeviceStore(parseRoomLink(location.href).server, new URLSearchParams(values));
 }

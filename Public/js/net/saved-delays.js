@@ -1,4 +1,4 @@
-import { NO_DELAYS, VERSION_1_DELAYS } from "../core/output-delays.js";
+import { DELAYS_FROM_0_1, NO_DELAYS } from "../core/output-delays.js";
 
 /** @import { SavedDelays } from "../core/output-delays.js" */
 /** @import { DeviceStore } from "./device-store.js" */
@@ -10,7 +10,7 @@ import { NO_DELAYS, VERSION_1_DELAYS } from "../core/output-delays.js";
 export function loadDelays(store) {
   const text = store.get("outputs");
   // Version 0.1 stored one delay, and no outputs.
-  if (text === null) return store.get("delay") === null ? NO_DELAYS : VERSION_1_DELAYS;
+  if (text === null) return store.get("delay") === null ? NO_DELAYS : DELAYS_FROM_0_1;
   try {
     const saved = JSON.parse(text);
     return Array.isArray(saved.outputs) ? saved : NO_DELAYS;

@@ -52,7 +52,7 @@ export function roomTuning(client) {
   for (const button of undoButtons) button.onclick = undo;
   sheet.onclose = () => running?.stop();
   secure.onclick = () => {
-    client.delays.remember();
+    client.delays.pin();
     const link = handoverLink(client.store, client.welcome?.securePort ?? 0);
     link.searchParams.set("tune", "");
     location.assign(link);
@@ -63,7 +63,7 @@ export function roomTuning(client) {
     const address = new URL(location.href);
     if (!client.rights.dj || !address.searchParams.has("tune")) return;
     address.searchParams.delete("tune");
-    history.replaceState(null, "", address);
+    history.replaceState(history.state, "", address);
     showView("settings");
     open();
   }
