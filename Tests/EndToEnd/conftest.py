@@ -11,7 +11,6 @@ from rig.workspace import Workspace
 SIDE_BY_SIDE = {
     "command_line",
     "doctor",
-    "engines",
     "episodes",
     "examples",
     "faults",
@@ -29,6 +28,7 @@ SIDE_BY_SIDE = {
     "party",
     "party_server",
     "permissions",
+    "phones",
     "pressing",
     "quiz",
     "quiz_page",

@@ -5,6 +5,7 @@ import time
 import numpy as np
 import pytest
 
+from rig.browser import LAN_HOST
 from rig.client import Client
 from rig.party import Party
 from rig.probe import RATE, WINDOW, Agreement, clicks
@@ -12,6 +13,14 @@ from rig.server import Room
 from rig.workspace import Workspace, wait_for
 
 SKEW_MS = 15
+# As on an iPhone before iOS 18.4.
+WITHOUT_OGG = """{
+  const { decodeAudioData } = BaseAudioContext.prototype;
+  BaseAudioContext.prototype.decodeAudioData = function (file) {
+    const isOgg = new TextDecoder().decode(file.slice(0, 4)) === "OggS";
+    return isOgg ? Promise.reject(new Error("Decoding failed")) : decodeAudioData.call(this, file);
+  };
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -22,7 +31,9 @@ def party():
         party.tracks = party.server.tracks()
         party.room = Room(party.server, party.tracks[:2] + party.tracks[3:])
         party.room.send("play")
-        party.browsers = party.open_pair(party.room)
+        party.browsers = [party.chromium(0).open(party.room.url()), party.chromium(1)]
+        party.browsers[1].before_each_page(WITHOUT_OGG)
+        party.browsers[1].open(party.room.url(LAN_HOST))
         party.stage.wait_for_sound()
         time.sleep(15)
         yield party
@@ -41,9 +52,10 @@ def assert_unbroken(party, recording):
     assert agreement.holds(SKEW_MS), str(agreement)
 
 
-def test_a_secure_and_a_plain_origin_play_in_step(party):
-    facts = [each.evaluate("[isSecureContext, tutti.welcome.codec]") for each in party.browsers]
-    assert facts == [[True, "opus"], [False, "opus"]]
+def test_a_secure_origin_and_a_plain_one_without_ogg_play_in_step(party):
+    question = "[isSecureContext, tutti.figures.codec, tutti.player.decoders.route]"
+    facts = [each.evaluate(question) for each in party.browsers]
+    assert facts == [[True, "opus", "WebCodecs"], [False, "opus", "WebM"]]
     assert_unbroken(party, party.stage.listen(3))
 
 

@@ -140,3 +140,11 @@ test("Firefox is asked for its latency only between bursts that come regularly",
   assertInStep(simulation, { after: 15 });
   assert.ok(phases.length > 0 && phases.every((phase) => phase > 0.2 && phase < 0.8));
 });
+
+test("Firefox is back in step within 6 s of a dropout of 5 ms", () => {
+  const simulation = start(ENGINES.Firefox, WIRED);
+  simulation.run(40);
+  const { audioTime } = simulation;
+  simulation.audioTime = (time) => audioTime(time) - 0.0053;
+  assertInStep(simulation, { after: 6 });
+});

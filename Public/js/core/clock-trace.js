@@ -6,6 +6,7 @@ import { median } from "./statistics.js";
 /** There has been a step when this many points in a row lie this far to one side of those before. */
 const STEPS = [
   { points: 3, distance: 0.006 },
+  { points: 5, distance: 0.002 },
   { points: 14, distance: 0.001 },
 ];
 const POINTS_COMPARED = 20;
