@@ -34,7 +34,7 @@ package struct Rendered: Sendable {
 package struct Deck {
   /// The playing track, a spare of it for seeks, and the next: rendering may have run on into that
   /// when someone pauses.
-  private static let mostOpenFiles = 3
+  private static let maxOpenFiles = 3
 
   private static let lowOpusBitsPerSecond = 40_000
 
@@ -157,7 +157,7 @@ package struct Deck {
       reader = try TrackReader(source, helper: helper)
       openCount += 1
     }
-    readers = readers.suffix(Self.mostOpenFiles - 1) + [reader]
+    readers = readers.suffix(Self.maxOpenFiles - 1) + [reader]
     return reader
   }
 }

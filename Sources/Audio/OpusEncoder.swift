@@ -5,7 +5,7 @@ import Core
 final class OpusEncoder {
   /// How much later a decoder puts out each frame: 2.5 ms of overlap and 4 ms of analysis.
   static let delayFrames = 312
-  private static let largestPacket = 1275
+  private static let maxPacket = 1275
 
   private let handle: OpaquePointer
 
@@ -23,7 +23,7 @@ final class OpusEncoder {
   deinit { opus_encoder_destroy(handle) }
 
   func encode(pcm: [UInt8]) -> [UInt8] {
-    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: Self.largestPacket) { packet in
+    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: Self.maxPacket) { packet in
       pcm.withUnsafeBytes { bytes in
         guard let samples = bytes.assumingMemoryBound(to: Int16.self).baseAddress,
           let output = packet.baseAddress

@@ -17,13 +17,13 @@ package struct RingCursor: Sendable {
   /// After a join or a splice messages start this short, and double up to the longest.
   private static let firstRunPackets = 8
   /// A little over a second, so that a second's audio is one message despite timer jitter.
-  private static let longestRunPackets = 75
+  private static let maxRunPackets = 75
   /// A message cannot be recalled, so a long one would hold up a seek or a clock reply.
-  private static let longestRunBytes = 48 * 1024
+  private static let maxRunBytes = 48 * 1024
   /// Someone who joins in mid-stream starts this far ahead: anything sooner would come too late.
   private static let joinPackets = 4
   /// Farther ahead than audio is ever sent, so a resume point beyond it is a client's mistake.
-  private static let farthestPackets = 450
+  private static let maxPacketsAhead = 450
 
   package let codec: Codec
   private var epoch: UInt32?
@@ -50,7 +50,7 @@ package struct RingCursor: Sendable {
     round: TimeSpan = .zero
   ) -> PacketRun? {
     let (present, epochFirst) = (StreamGrid.packet(at: now), StreamGrid.packet(at: splice.start))
-    let isInReach = next >= max(present, ring.first) && next <= present + Self.farthestPackets
+    let isInReach = next >= max(present, ring.first) && next <= present + Self.maxPacketsAhead
     if epoch != splice.epoch || !isInReach {
       // A newcomer starts in mid-stream, and has missed nothing.
       if isContinuous, epochFirst < present { hasGap = true }
@@ -58,14 +58,14 @@ package struct RingCursor: Sendable {
       // In a crowd, short messages would run out before the next, and the repairs would never end.
       let lasting = 2 * StreamGrid.packet(at: .origin + round)
       (epoch, isContinuous) = (splice.epoch, false)
-      runPackets = min(max(Self.firstRunPackets, lasting), Self.longestRunPackets)
+      runPackets = min(max(Self.firstRunPackets, lasting), Self.maxRunPackets)
     }
     let preRoll = isContinuous ? 0 : min(codec.preRollPackets, next - ring.first)
     let wanted = min(runPackets, StreamGrid.packet(at: horizon) - next)
     var bytes = 0
     let packets = ring.packets(from: next - preRoll, count: preRoll + max(wanted, 0)).prefix {
       bytes += $0.count
-      return bytes <= Self.longestRunBytes
+      return bytes <= Self.maxRunBytes
     }
     guard packets.count > preRoll else { return nil }
     let run = PacketRun(
@@ -76,7 +76,7 @@ package struct RingCursor: Sendable {
       restarts: !isContinuous, followsGap: exchange(&hasGap, with: false))
     next += packets.count - preRoll
     isContinuous = true
-    runPackets = min(2 * runPackets, Self.longestRunPackets)
+    runPackets = min(2 * runPackets, Self.maxRunPackets)
     return run
   }
 

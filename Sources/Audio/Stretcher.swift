@@ -7,7 +7,7 @@ final class Stretcher {
   /// Sonic adds and drops whole pitch periods and rounds each time, which over an hour would leave
   /// the sound seconds from the timeline. So an error is steered away over about this many frames.
   private static let steeringFrames = 96_000.0
-  private static let largestCorrection = 0.03
+  private static let maxCorrection = 0.03
   /// About what Sonic holds back: two of its longest periods, at 65 Hz.
   private static let heldFrames = 1480.0
 
@@ -29,7 +29,7 @@ final class Stretcher {
     let made = Double(framesOut + Int(sonicSamplesAvailable(handle)))
     let excess = made - max(Double(framesIn) - Self.heldFrames, 0) / speed
     let correction = min(
-      max(excess / Self.steeringFrames, -Self.largestCorrection), Self.largestCorrection)
+      max(excess / Self.steeringFrames, -Self.maxCorrection), Self.maxCorrection)
     sonicSetSpeed(handle, Float(speed * (1 + correction)))
     // Sonic works in 16 bits, and wraps round at full scale.
     var samples = input.map { min(max($0, -1), 1) }

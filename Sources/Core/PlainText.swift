@@ -1,10 +1,10 @@
 extension String {
   /// In Unicode scalars: for a title or a reason, and for what a room or a person is called.
-  package static let (longestLine, longestName) = (300, 60)
+  package static let (maxLine, maxNameLength) = (300, 60)
 
   /// One trimmed line of at most `limit` Unicode scalars. It holds nothing that could steer a
   /// terminal or reverse the text around it.
-  package func plainLine(limit: Int = longestLine) -> String {
+  package func plainLine(limit: Int = maxLine) -> String {
     var line = String.UnicodeScalarView()
     var count = 0
     var needsSpace = false

@@ -6,9 +6,9 @@ package import Posix
 package final class Downloader: Sendable {
   private let network: Network
 
-  package init(allowsPrivateAddresses: Bool, patience: Patience = Patience()) throws(Failure) {
+  package init(allowsPrivateAddresses: Bool, timeouts: Timeouts = Timeouts()) throws(Failure) {
     network = Network(
-      loop: try TransferLoop(), allowsPrivateAddresses: allowsPrivateAddresses, patience: patience)
+      loop: try TransferLoop(), allowsPrivateAddresses: allowsPrivateAddresses, timeouts: timeouts)
   }
 
   /// Tries once. `limit` is in bytes, after decompression.

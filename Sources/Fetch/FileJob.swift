@@ -34,7 +34,7 @@ final class FileJob: Recipient {
     do { file = try GrowingFile(path) } catch { throw .storage(error) }
     (self.limit, self.network, self.reporter) = (limit, network, reporter)
     resumption = Resumption(bytesOnDisk: file.size, remembered: resuming, limit: limit)
-    schedule = RetrySchedule(patience: network.patience, now: TransferLoop.now)
+    schedule = RetrySchedule(timeouts: network.timeouts, now: TransferLoop.now)
   }
 
   func ask() {

@@ -6,7 +6,7 @@ import Posix
 struct Network: Sendable {
   let loop: TransferLoop
   let allowsPrivateAddresses: Bool
-  let patience: Patience
+  let timeouts: Timeouts
 }
 
 /// Takes the response at the end of the redirects. Returning false ends the request, with no error.
@@ -37,7 +37,7 @@ final class Request {
     (self.purpose, self.route, self.headers) = (purpose, route, headers)
     (self.network, self.recipient) = (network, recipient)
     deadline =
-      TransferLoop.now + (purpose == .file ? network.patience.stall : network.patience.document)
+      TransferLoop.now + (purpose == .file ? network.timeouts.stall : network.timeouts.document)
   }
 
   func start() {
@@ -67,7 +67,7 @@ final class Request {
   }
 
   private func configure(_ handle: EasyHandle) throws(Failure) {
-    try handle.set(CURLOPT_CONNECTTIMEOUT_MS, to: network.patience.connecting)
+    try handle.set(CURLOPT_CONNECTTIMEOUT_MS, to: network.timeouts.connecting)
     switch purpose {
     case .document:
       // Empty means every coding that libcurl can undo.
@@ -104,7 +104,7 @@ final class Request {
   }
 
   private func noteSignOfLife() {
-    if purpose == .file { deadline = TransferLoop.now + network.patience.stall }
+    if purpose == .file { deadline = TransferLoop.now + network.timeouts.stall }
   }
 
   private func watchDeadline() {

@@ -7,12 +7,12 @@ struct RetrySchedule {
   /// The longest `Retry-After` to sit out while someone waits for the first byte.
   private static let briefWait = TimeSpan.seconds(2)
 
-  private let patience: Patience
+  private let timeouts: Timeouts
   private var lastProgress: TimeSpan
   private var failures = 0
 
-  init(patience: Patience, now: TimeSpan) {
-    (self.patience, lastProgress) = (patience, now)
+  init(timeouts: Timeouts, now: TimeSpan) {
+    (self.timeouts, lastProgress) = (timeouts, now)
   }
 
   mutating func madeProgress(now: TimeSpan) { (lastProgress, failures) = (now, 0) }
@@ -23,10 +23,10 @@ struct RetrySchedule {
     failures += 1
     let asked = TimeSpan.seconds(error.retryAfter ?? 0)
     guard hasBytes else { return failures == 1 && asked <= Self.briefWait ? asked : nil }
-    guard failures > 1 else { return min(asked, patience.outage) }
-    let left = patience.outage - (now - lastProgress)
+    guard failures > 1 else { return min(asked, timeouts.outage) }
+    let left = timeouts.outage - (now - lastProgress)
     guard left > .zero else { return nil }
-    let backoff = patience.backoff * (1 << min(failures - 2, Self.doublingLimit))
-    return max(min(asked, patience.outage), min(backoff, left))
+    let backoff = timeouts.backoff * (1 << min(failures - 2, Self.doublingLimit))
+    return max(min(asked, timeouts.outage), min(backoff, left))
   }
 }

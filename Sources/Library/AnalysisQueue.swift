@@ -2,7 +2,7 @@ package import Core
 
 /// The tracks that await analysis, in the order that they will be needed.
 package struct AnalysisQueue: Sendable {
-  private static let mostUrgent = 256
+  private static let maxUrgent = 256
 
   /// Includes the one being analysed, until it is removed.
   private var pending: Set<TrackID> = []
@@ -31,7 +31,7 @@ package struct AnalysisQueue: Sendable {
   package mutating func hurry(_ ids: [TrackID]) {
     let wanted = ids.filter(pending.contains)
     guard !wanted.isEmpty else { return }
-    urgent = (urgent.filter { !wanted.contains($0) } + wanted.reversed()).suffix(Self.mostUrgent)
+    urgent = (urgent.filter { !wanted.contains($0) } + wanted.reversed()).suffix(Self.maxUrgent)
   }
 
   package mutating func next(onlyUrgent: Bool) -> TrackID? {

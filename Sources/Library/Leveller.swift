@@ -6,9 +6,9 @@ import Media
 package struct Leveller: Sendable {
   private static let targetLoudness = -14.0
   /// A quiet recording's hiss would come up with it.
-  private static let largestGain = 4.0
+  private static let maxGain = 4.0
   /// 1 dB below full scale, as resampling and Opus overshoot between samples.
-  private static let highestPeak = 0.891
+  private static let maxPeak = 0.891
 
   private var chosen: [EntryID: Double] = [:]
 
@@ -35,7 +35,7 @@ package struct Leveller: Sendable {
       catalog.runsOn(before, entry)
     {
       let peak = catalog[entry.track]?.analysis?.peak
-      gain = min(carried, peak.map { max(Self.highestPeak / $0, 1) } ?? 1)
+      gain = min(carried, peak.map { max(Self.maxPeak / $0, 1) } ?? 1)
     }
     chosen[entry.id] = gain
     return Float(gain)
@@ -66,6 +66,6 @@ package struct Leveller: Sendable {
     guard energy > 0 else { return 1 }
     let wanted = (pow(10, targetLoudness / 10) * seconds / energy).squareRoot()
     let peak = parts.map(\.peak).reduce(own.peak, max)
-    return max(min(largestGain, wanted, highestPeak / peak), 0)
+    return max(min(maxGain, wanted, maxPeak / peak), 0)
   }
 }

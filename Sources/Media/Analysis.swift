@@ -8,7 +8,7 @@ package struct Analysis: Equatable, Sendable {
   package static let waveformPointsPerSecond = 50
   /// Shorter files are not music, and a queue of them would flood the timeline.
   private static let shortest = MediaTime(.milliseconds(100))
-  private static let longestHours = 100
+  private static let maxHours = 100
 
   package let duration: MediaTime
   /// Integrated loudness in LUFS, after EBU R 128. Nil for silence.
@@ -38,8 +38,8 @@ package struct Analysis: Equatable, Sendable {
     while let block = try next(from: decoder, after: outline.frames) {
       ebur128_add_frames_float(meter, block, block.count / 2)
       outline.add(block)
-      guard outline.frames / rate < longestHours * 3600 else {
-        throw Failure("it is longer than \(longestHours) hours")
+      guard outline.frames / rate < maxHours * 3600 else {
+        throw Failure("it is longer than \(maxHours) hours")
       }
       onProgress()
     }

@@ -3,8 +3,8 @@ package import Posix
 
 /// Covers, decoded and made again as JPEG, so that no browser is handed a file's own bytes.
 package enum Picture {
-  static let mostBytes = 32 << 20
-  private static let mostPixels: Int64 = 64 << 20
+  static let maxBytes = 32 << 20
+  private static let maxPixels: Int64 = 64 << 20
   /// From 2, the best, to 31.
   private static let quantiser: Int32 = 3
 
@@ -17,7 +17,7 @@ package enum Picture {
     let isPicture = codec(of: try file.read(16)) != nil
     let tags = isPicture ? nil : try Tags(of: path)
     let embedded = chapter.map { tags?.chapters.dropFirst($0).first?.picture } ?? tags?.cover
-    guard let bytes = isPicture ? try file.contents(limit: mostBytes) : embedded else {
+    guard let bytes = isPicture ? try file.contents(limit: maxBytes) : embedded else {
       throw Failure("it holds no picture")
     }
     var (original, scaled) = (av_frame_alloc(), av_frame_alloc())
@@ -40,11 +40,11 @@ package enum Picture {
   }
 
   private static func decode(_ bytes: [UInt8], into frame: UnsafeMutablePointer<AVFrame>) -> Bool {
-    guard bytes.count <= mostBytes,
+    guard bytes.count <= maxBytes,
       let kind = codec(of: bytes).flatMap({ avcodec_find_decoder($0) })
     else { return false }
     return withCodec(kind) { context, packet in
-      context.pointee.max_pixels = mostPixels
+      context.pointee.max_pixels = maxPixels
       guard avcodec_open2(context, kind, nil) >= 0, av_new_packet(packet, Int32(bytes.count)) >= 0
       else { return false }
       packet.pointee.data.update(from: bytes, count: bytes.count)

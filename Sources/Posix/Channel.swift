@@ -7,7 +7,7 @@ package final class Channel: Sendable {
     case timedOut
   }
 
-  private static let longestMessage = 64 << 20
+  private static let maxMessage = 64 << 20
 
   private let descriptor: Int32
 
@@ -36,7 +36,7 @@ package final class Channel: Sendable {
     let length = try read(MemoryLayout<Int>.size, withinSeconds: limit).withUnsafeBytes {
       $0.loadUnaligned(as: Int.self)
     }
-    guard (0...Self.longestMessage).contains(length) else { throw .closed }
+    guard (0...Self.maxMessage).contains(length) else { throw .closed }
     return try read(length, withinSeconds: limit)
   }
 

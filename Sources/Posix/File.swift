@@ -55,7 +55,7 @@ package final class File: Sendable {
 
   /// Writes all of `bytes` or nothing, for the owner's eyes only.
   package static func replace(_ path: Path, with bytes: [UInt8]) throws(Failure) {
-    let draft = try Draft(for: path)
+    let draft = try AtomicFile(for: path)
     try draft.append(bytes)
     try draft.publish(as: path)
   }

@@ -23,7 +23,7 @@ package enum RemoteControl {
         request.link.server, key: request.link.key, authorities: request.authorities)
       let room = RemoteRoom(api: api, path: request.link.roomPath)
       switch request.action {
-      case .once(let errand): terminal.show(try room.perform(errand))
+      case .once(let command): terminal.show(try room.perform(command))
       case .watch:
         var watch = Watch(room, link: request.link, authorities: request.authorities, on: terminal)
         try watch.run()

@@ -6,7 +6,7 @@ import Wire
 struct RoomList {
   private static let pageSize = 500
   /// The most that `--max-rooms` allows.
-  private static let mostRooms = 1_000_000
+  private static let maxRooms = 1_000_000
 
   let rooms: [JSON]
 
@@ -57,7 +57,7 @@ extension RoomList {
 
   init(from api: API) throws(Problem) {
     var rooms: [JSON] = []
-    while rooms.count < Self.mostRooms {
+    while rooms.count < Self.maxRooms {
       let answer = try api.call("/api/rooms?limit=\(Self.pageSize)&offset=\(rooms.count)")
       guard let page = answer["rooms"]?.elements, let total = answer["total"]?.count else {
         throw .badAnswer("The server's answer is not a list of rooms.")

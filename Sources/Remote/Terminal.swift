@@ -13,7 +13,7 @@ struct Report: Equatable {
 /// Where results and problems go.
 struct Terminal {
   /// Blanking out a shorter one would garble the words that happen to hold it.
-  private static let shortestSecret = 6
+  private static let minSecretLength = 6
 
   let printsJSON: Bool
   /// Kept out of problems, even if a server repeats it.
@@ -63,7 +63,7 @@ struct Terminal {
 
   private func warn(of problem: Problem, adding advice: String = "", wrap: (JSON) -> JSON) {
     var problem = problem
-    if let secret, secret.count >= Self.shortestSecret {
+    if let secret, secret.count >= Self.minSecretLength {
       problem.message = problem.message.replacing(secret, with: "[key]")
     }
     if printsJSON {

@@ -4,11 +4,11 @@ import Wire
 /// How the server's values read in a terminal.
 enum Wording {
   /// Beyond any track, and far below what an `Int` holds.
-  private static let mostSeconds = 1e9
+  private static let maxSeconds = 1e9
 
   /// As 1:23 or 1:02:03.
   static func clock(_ seconds: Double) -> String {
-    let whole = seconds > 0 ? Int(min(seconds, mostSeconds)) : 0
+    let whole = seconds > 0 ? Int(min(seconds, maxSeconds)) : 0
     func padded(_ number: Int) -> String { (number < 10 ? "0" : "") + String(number) }
     let (hours, minutes) = (whole / 3600, whole / 60 % 60)
     return (hours > 0 ? "\(hours):\(padded(minutes))" : "\(minutes)") + ":\(padded(whole % 60))"
@@ -21,7 +21,7 @@ enum Wording {
   }
 
   static func author(_ author: JSON?) -> String? {
-    author?["name"]?.line(limit: String.longestName)
+    author?["name"]?.line(limit: String.maxNameLength)
   }
 
   /// Of a fraction from 0 to 1.

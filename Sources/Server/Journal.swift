@@ -11,7 +11,7 @@ final class Journal {
 
   private static let retryDelay = TimeSpan.seconds(1)
 
-  private static let longestHastyWait = TimeSpan.seconds(1)
+  private static let maxHastyWait = TimeSpan.seconds(1)
 
   private struct Batch {
     var changes = Changes()
@@ -64,7 +64,7 @@ final class Journal {
   func whenSavedOrStalled(_ waiter: @escaping @MainActor () -> Void) {
     guard !isFailing else { return waiter() }
     lastHasty += 1
-    if hasty.isEmpty { patience.fire(after: Self.longestHastyWait) }
+    if hasty.isEmpty { patience.fire(after: Self.maxHastyWait) }
     hasty[lastHasty] = waiter
     whenSaved { [self, number = lastHasty] _ in hasty.removeValue(forKey: number)?() }
   }

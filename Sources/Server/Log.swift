@@ -26,7 +26,7 @@ package enum LogFormat: String, CaseIterable, Sendable {
 /// stop the music.
 final class Log: Sendable {
   /// Later lines are dropped while this many wait.
-  private static let mostWaiting = 1000
+  private static let maxWaiting = 1000
 
   /// A desktop's shells inherit this, so it does not prove where the output goes.
   private static let journal = Process.variable("JOURNAL_STREAM")?.text
@@ -64,7 +64,7 @@ final class Log: Sendable {
 
   /// As it is, for whoever is watching.
   func print(_ text: String) {
-    guard waiting.load(ordering: .relaxed) < Self.mostWaiting else { return }
+    guard waiting.load(ordering: .relaxed) < Self.maxWaiting else { return }
     waiting.add(1, ordering: .relaxed)
     worker.run {
       Process.print(text)

@@ -25,7 +25,7 @@ package enum Backup {
           throw Failure("a file that is not an earlier backup is there")
         }
       }
-      let draft = try Draft(for: destination)
+      let draft = try AtomicFile(for: destination)
       try copy(database, to: draft.path)
       try draft.publish(as: destination)
     }

@@ -11,11 +11,11 @@ package struct SavedRoom: Sendable {
   /// In seconds since 1970. Only an open room has it: one that anyone could create, and that plays
   /// only its own uploads.
   package let expires: Int?
-  package var memory: RoomMemory
+  package var snapshot: RoomSnapshot
 
-  package init(id: RoomID, keys: RoomKeys, isFirst: Bool, expires: Int?, memory: RoomMemory) {
-    (self.id, self.keys, self.isFirst, self.expires, self.memory) = (
-      id, keys, isFirst, expires, memory
+  package init(id: RoomID, keys: RoomKeys, isFirst: Bool, expires: Int?, snapshot: RoomSnapshot) {
+    (self.id, self.keys, self.isFirst, self.expires, self.snapshot) = (
+      id, keys, isFirst, expires, snapshot
     )
   }
 
@@ -27,7 +27,7 @@ package struct SavedRoom: Sendable {
 package struct Changes: Sendable {
   package var rooms: [RoomID: SavedRoom?] = [:]
   package var devices: [MemberID: Device<Digest>?] = [:]
-  package var speakers: SpeakerRoll<Digest>?
+  package var speakers: SpeakerAssignments<Digest>?
   package var tracks: [TrackID: SharedFile?] = [:]
   package var waveforms: [TrackID: [UInt8]] = [:]
   package var skips: [Path: Skip?] = [:]
@@ -59,11 +59,11 @@ package struct Changes: Sendable {
 package struct SavedState: Sendable {
   package var rooms: [SavedRoom] = []
   package var devices: [MemberID: Device<Digest>] = [:]
-  package var speakers = SpeakerRoll<Digest>()
+  package var speakers = SpeakerAssignments<Digest>()
   package var tracks: [SharedFile] = []
   package var skips: [Path: Skip] = [:]
   package var playlists: [Playlist] = []
-  package var podcasts = PodcastShelf()
+  package var podcasts = PodcastCatalog()
   package var episodeFiles: [TrackID: CachedEpisode] = [:]
 
   package init() {}

@@ -13,7 +13,7 @@ package final class Database {
   private let deviceTables: DeviceTables
   private let roomTables: RoomTables
   private var podcasts: PodcastTables { PodcastTables(sql: sql) }
-  private var savedRooms: [RoomID: RoomMemory] = [:]
+  private var savedRooms: [RoomID: RoomSnapshot] = [:]
 
   /// Makes the file, or brings it up to date. Take the folder's lock first.
   package init(in folder: DataFolder) throws(Failure) {
@@ -50,7 +50,7 @@ package final class Database {
       state.playlists = try PlaylistTables(sql: sql).load()
       (state.podcasts, state.episodeFiles) = try (podcasts.loadShelf(), podcasts.loadFiles())
     }
-    for room in state.rooms { savedRooms[room.id] = room.memory }
+    for room in state.rooms { savedRooms[room.id] = room.snapshot }
     return state
   }
 
@@ -71,7 +71,7 @@ package final class Database {
       for (id, episode) in changes.episodes { try podcasts.save(episode, as: id) }
       for (id, file) in changes.episodeFiles { try podcasts.save(file, of: id) }
     }
-    for (id, room) in changes.rooms { savedRooms[id] = room?.memory }
+    for (id, room) in changes.rooms { savedRooms[id] = room?.snapshot }
   }
 
   package func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {

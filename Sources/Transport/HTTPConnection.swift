@@ -19,7 +19,7 @@ final class HTTPConnection {
   /// A large body earns more time with each so many bytes, so a trickle cannot hold its place.
   private static let bytesPerExtension = 16_384
   /// For the server's own part: a disk that is behind, or an answer that needs another thread.
-  private static let longestWait = TimeSpan.seconds(WebContext.longestWaitSeconds)
+  private static let maxWait = TimeSpan.seconds(WebContext.maxWaitSeconds)
 
   /// For a body that was pipelined, libwebsockets loops until it has used up its input. A request
   /// that is completed inside that loop makes it endless, so these are completed on a later turn.
@@ -160,7 +160,7 @@ final class HTTPConnection {
   func setReading(_ isReading: Bool) {
     guard isReading != exchange(&self.isReading, with: isReading) else { return }
     lws_rx_flow_control(link.handle, isReading ? 1 : 0)
-    if isReading { renewDeadline() } else { deadline = EventLoop.now + Self.longestWait }
+    if isReading { renewDeadline() } else { deadline = EventLoop.now + Self.maxWait }
   }
 
   private func readRequest() -> HTTPRequest {

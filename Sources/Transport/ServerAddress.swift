@@ -4,7 +4,7 @@ import Core
 package struct ServerAddress: Equatable, Sendable {
   package static let usualPort = 8440
   /// libwebsockets has 2 KiB for a request's first line.
-  private static let longestPath = 1500
+  private static let maxPath = 1500
 
   package let isSecure: Bool
   /// Without an IPv6 address's brackets.
@@ -47,7 +47,7 @@ package struct ServerAddress: Equatable, Sendable {
 
     let parts = (folders ?? []).split(separator: UInt8(ascii: "/"))
     path = parts.map { "/" + $0.percentEscaped(sparing: "%-._~!$&'()*+,;=:@") }.joined()
-    guard path.utf8.count <= Self.longestPath else { return nil }
+    guard path.utf8.count <= Self.maxPath else { return nil }
   }
 
   private static func split(_ authority: ArraySlice<UInt8>)

@@ -7,7 +7,7 @@ import Posix
 /// what it is given, and lasts as long as the process, so none of that is freed.
 @MainActor
 struct WebContext {
-  static let longestWaitSeconds = 120
+  static let maxWaitSeconds = 120
 
   /// OpenSSL's, which libwebsockets shows only in a callback while it starts.
   static var tlsContext: OpaquePointer?
@@ -33,7 +33,7 @@ struct WebContext {
     info.max_http_header_data = 16 * 1024
     // Our own deadlines come first. It cuts off any request 6 minutes after the second of these,
     // even an upload that is still flowing.
-    info.timeout_secs = UInt32(clamping: handshakeSeconds + Self.longestWaitSeconds)
+    info.timeout_secs = UInt32(clamping: handshakeSeconds + Self.maxWaitSeconds)
     info.timeout_secs_ah_idle = 86_400
     info.keepalive_timeout = Int32(clamping: handshakeSeconds)
     // No pings of its own: it keeps their timers in one sorted list, which a crowd makes slow.

@@ -7,7 +7,7 @@ package import Posix
 /// certificates, follows no redirect, and answers pings while `receive` runs.
 package final class WebSocketClient {
   /// libwebsockets cuts off a longer Host header.
-  private static let longestAuthority = 118
+  private static let maxAuthority = 118
 
   private let context: ClientContext
   private let traffic: ClientTraffic
@@ -24,7 +24,7 @@ package final class WebSocketClient {
     }
     let isUsualPort = port == (isSecure ? 443 : 80)
     let authority = (isIPv6 ? "[\(host)]" : host) + (isUsualPort ? "" : ":\(port)")
-    guard authority.utf8.count <= Self.longestAuthority else {
+    guard authority.utf8.count <= Self.maxAuthority else {
       throw Failure("the host name is too long")
     }
 

@@ -5,11 +5,11 @@ import Core
 /// does not hold up clock replies.
 @MainActor
 final class WritePacer {
-  private static let shortestSlice = TimeSpan.milliseconds(1)
+  private static let minSlice = TimeSpan.milliseconds(1)
   /// When the rest of the loop is busy, as with a rush of handshakes, writing gets this many times
   /// as long. Otherwise newcomers would starve those who are here of audio.
   private static let share = 3
-  private static let longestSlice = TimeSpan.milliseconds(100)
+  private static let maxSlice = TimeSpan.milliseconds(100)
 
   private var line: [WebSocket] = []
   private var served: ArraySlice<WebSocket> = []
@@ -31,7 +31,7 @@ final class WritePacer {
   private func release() {
     var now = EventLoop.now
     let waited = now - (waitingSince ?? now)
-    let end = now + min(max(waited * Self.share, Self.shortestSlice), Self.longestSlice)
+    let end = now + min(max(waited * Self.share, Self.minSlice), Self.maxSlice)
     while now < end, !(served.isEmpty && line.isEmpty) {
       if served.isEmpty { served = exchange(&line, with: [])[...] }
       served.popFirst()?.takeTurn()

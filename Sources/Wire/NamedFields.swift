@@ -4,7 +4,7 @@ package import Core
 extension Fields {
   /// A room's or a member's name, tidied. Nil if blank.
   package func displayName() throws(Refusal) -> String? {
-    let name = try string("name")?.plainLine(limit: String.longestName)
+    let name = try string("name")?.plainLine(limit: String.maxNameLength)
     return name == "" ? nil : name
   }
 

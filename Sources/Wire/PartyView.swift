@@ -14,17 +14,17 @@ package struct PartyView {
   }
 
   package var tally: JSON {
-    let applause = room.programming.applause
-    let votes = applause.skipVotes(among: room.roster)
+    let feedback = room.queueScheduler.feedback
+    let votes = feedback.skipVotes(among: room.roster)
     let reactions = Reaction.allCases.map {
-      JSON.Member(name: $0.rawValue, value: JSON(applause.reactions[$0] ?? 0))
+      JSON.Member(name: $0.rawValue, value: JSON(feedback.reactions[$0] ?? 0))
     }
     return [
-      "members": JSON(room.roster.count), "entry": JSON(applause.entry?.number),
+      "members": JSON(room.roster.count), "entry": JSON(feedback.entry?.number),
       "skipVotes": JSON(votes.cast), "skipVotesNeeded": JSON(votes.needed),
       "reactions": .object(reactions), "quiz": QuizView(view)?.tally ?? .null,
       "scrubs": .array(
-        applause.scrubs.map {
+        feedback.scrubs.map {
           ["by": view.json(.sender(.member($0.member))), "position": JSON($0.position.seconds)]
         }),
     ]
@@ -39,7 +39,7 @@ package struct PartyView {
   }
 
   package func requests(offset: Int = 0, limit: Int? = nil) -> JSON {
-    let all = room.programming.board.requests
+    let all = room.queueScheduler.board.requests
     let page = all.dropFirst(offset).prefix(limit ?? Self.pageSize).map { request -> JSON in
       [
         "id": JSON(request.id.number), "track": view.summary(of: request.track),
@@ -50,18 +50,18 @@ package struct PartyView {
   }
 
   package func votes(of sender: Sender) -> JSON {
-    let (board, applause) = (room.programming.board, room.programming.applause)
-    let skips = sender.member.map(applause.skipVoters.contains) ?? false
+    let (board, feedback) = (room.queueScheduler.board, room.queueScheduler.feedback)
+    let skips = sender.member.map(feedback.skipVoters.contains) ?? false
     return [
       "requests": .array(
         board.requests.filter { $0.voters.contains(sender) }.map { JSON($0.id.number) }),
-      "skip": JSON(skips ? applause.entry?.number : nil),
+      "skip": JSON(skips ? feedback.entry?.number : nil),
     ]
   }
 
   /// The newest first.
   package func history(offset: Int, limit: Int) -> JSON {
-    let plays = room.programming.history.plays
+    let plays = room.queueScheduler.history.plays
     let page = plays.reversed().dropFirst(offset).prefix(limit).map {
       view.json($0.entry).merged(with: ["date": view.date(of: $0.instant)])
     }

@@ -69,7 +69,7 @@ enum Sound: String, CaseIterable {
 
 extension SettingsChange {
   init(_ fields: Fields) throws(Refusal) {
-    let longest = DeviceSettings.longestDelay
+    let longest = DeviceSettings.maxDelay
     self.init(
       delay: try fields.seconds("delay", in: -longest...longest, as: TimeSpan.init(seconds:)),
       channel: try fields.choice("channel"), volume: try fields.fraction("volume"),
@@ -82,7 +82,7 @@ extension OptionsChange {
     self.init()
     (levelling, autoplay) = (try fields.bool("levelling"), try fields.bool("autoplay"))
     crossfade = try fields.seconds(
-      "crossfade", in: 0...RoomOptions.longestCrossfade, as: TimeSpan.init(seconds:))
+      "crossfade", in: 0...RoomOptions.maxCrossfade, as: TimeSpan.init(seconds:))
     (volume, name, mode) = (
       try fields.fraction("volume"), try fields.displayName(), try fields.choice("mode")
     )
@@ -101,10 +101,10 @@ extension PartyIntent {
     switch try fields.required("type", fields.string) {
     case "chat":
       let text = try fields.required("text", fields.string).plainLine(
-        limit: ChatLog.longestLine + 2)
-      guard (1...ChatLog.longestLine).contains(text.unicodeScalars.count) else {
+        limit: ChatLog.maxLine + 2)
+      guard (1...ChatLog.maxLine).contains(text.unicodeScalars.count) else {
         throw Refusal(
-          .invalidField, "\"text\" must have from 1 to \(ChatLog.longestLine) characters.")
+          .invalidField, "\"text\" must have from 1 to \(ChatLog.maxLine) characters.")
       }
       self = .chat(text)
     case "react": self = .react(try fields.required("emoji", fields.choice))

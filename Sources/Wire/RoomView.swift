@@ -58,8 +58,8 @@ package struct RoomView {
       "neighbours": ["previous": neighbour(.backward), "next": neighbour(.forward)],
       "name": JSON(room.name), "options": room.options.json, "expires": JSON(context.expires),
       "addedBy": index.flatMap { playback.queue.entries[$0].addedBy }.map(json) ?? .null,
-      "turn": JSON(room.turn(now: now)?.number), "action": room.lastDeed.map(json) ?? .null,
-      "line": .array(room.programming.line.order.map { json(.sender(.member($0))) }),
+      "turn": JSON(room.turn(now: now)?.number), "action": room.lastAction.map(json) ?? .null,
+      "line": .array(room.queueScheduler.line.order.map { json(.sender(.member($0))) }),
       "signal": room.signal.flatMap { $0.end > now ? $0.json : nil } ?? .null,
       "quiz": QuizView(self)?.state ?? .null,
       "splice": [
@@ -123,8 +123,8 @@ package struct RoomView {
     ]
   }
 
-  private func json(_ deed: Deed) -> JSON {
-    ["serial": JSON(deed.serial), "type": JSON(deed.kind.rawValue), "by": json(.sender(deed.by))]
+  private func json(_ action: LastAction) -> JSON {
+    ["serial": JSON(action.serial), "type": JSON(action.kind.rawValue), "by": json(.sender(action.by))]
   }
 
   private func json(_ segment: Segment) -> JSON {

@@ -1,6 +1,6 @@
 /// The known name that is most like a mistyped one.
 struct Suggestion {
-  private static let mostSlips = 3
+  private static let maxSlips = 3
 
   private let nearest: String
   /// It is near enough to be what was meant.
@@ -18,12 +18,12 @@ struct Suggestion {
         given.allSatisfy { part in words.contains { $0.hasPrefix(part) } }
         || words.allSatisfy(given.contains)
       return (
-        name: name, isClose: !given.isEmpty && (slips <= Self.mostSlips || isPart), slips: slips
+        name: name, isClose: !given.isEmpty && (slips <= Self.maxSlips || isPart), slips: slips
       )
     }
     let best = scored.min { ($0.isClose ? 0 : 1, $0.slips) < ($1.isClose ? 0 : 1, $1.slips) }
     (nearest, isClose) = (best?.name ?? "", best?.isClose ?? false)
-    isSlip = best?.slips ?? .max <= Self.mostSlips
+    isSlip = best?.slips ?? .max <= Self.maxSlips
   }
 
   var advice: String { isClose ? "did you mean \(nearest)?" : "the nearest is \(nearest)" }

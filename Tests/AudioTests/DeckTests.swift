@@ -109,7 +109,7 @@ import Testing
     let (samples, ends) = try play(tracks)
     #expect(ends.map { $0.instant - Self.start } == (1...5).map { .milliseconds(500 * $0) })
     let whole = Signal.tone(frames: 0..<120_000, rate: 48_000)
-    #expect(Signal.largestDifference(samples.dropFirst(200_000), whole[200_000..<230_000]) < 0.001)
+    #expect(Signal.maxDifference(samples.dropFirst(200_000), whole[200_000..<230_000]) < 0.001)
   }
 
   @Test mutating func aChangeOfGainAtAJoinGlides() throws {
@@ -120,7 +120,7 @@ import Testing
     let samples = try play(tracks).samples.prefix(48_000)
     #expect(abs((samples.prefix(20_000).max() ?? 0) - 0.75) < 0.001)
     #expect(abs((samples.suffix(20_000).max() ?? 0) - 0.25) < 0.001)
-    #expect(Signal.largestDifference(samples, samples.dropFirst(2)) < 0.05)
+    #expect(Signal.maxDifference(samples, samples.dropFirst(2)) < 0.05)
   }
 
   @Test(arguments: [44_100, 48_000]) mutating func aCrossfadeFollowsSineAndCosineToTheSample(
@@ -138,7 +138,7 @@ import Testing
       return (index < 96_000 ? tone[index] * cos(angle) : 0)
         + (index >= 67_200 ? tone[index - 67_200] * sin(angle) : 0)
     }
-    #expect(Signal.largestDifference(samples.dropFirst(1000), expected[1000..<160_000]) < 0.002)
+    #expect(Signal.maxDifference(samples.dropFirst(1000), expected[1000..<160_000]) < 0.002)
   }
 
   @Test mutating func aTrackFadesIntoItselfAndOutOverOneThatCannotBeOpened() throws {
@@ -147,7 +147,7 @@ import Testing
     let (samples, ends) = try play([track, track, scratch.path / "gone.mp3"])
     #expect(ends.map { $0.instant - Self.start } == [700, 1400, 1400].map(TimeSpan.milliseconds))
     #expect(ends.last?.overlap == .milliseconds(300) && samples.count >= 2 * 81_600)
-    #expect(Signal.largestDifference(samples, samples.dropFirst(2)) < 0.06)
+    #expect(Signal.maxDifference(samples, samples.dropFirst(2)) < 0.06)
   }
 
   @Test mutating func aChangeOfSampleRateKeepsTheTimelineExact() throws {
@@ -157,7 +157,7 @@ import Testing
     let (samples, ends) = try play(tracks)
     #expect(ends.map { $0.instant - Self.start } == [500, 1000, 1500].map(TimeSpan.milliseconds))
     let whole = Signal.tone(frames: 0..<72_000, rate: 48_000)
-    #expect(Signal.largestDifference(samples.dropFirst(100_000), whole[100_000..<140_000]) < 0.01)
+    #expect(Signal.maxDifference(samples.dropFirst(100_000), whole[100_000..<140_000]) < 0.01)
   }
 
   @Test mutating func anEpochStartsOnTheSampleSought() throws {
@@ -165,7 +165,7 @@ import Testing
       "noise.mp3", Signal.mp3(Signal.bursts(frames: 96_000, seed: 1), rate: 48_000))
     let whole = try play([track]).samples
     let sought = try play([track], from: MediaTime(value: 31_337, timescale: 48_000)).samples
-    #expect(Signal.largestDifference(sought, whole[(2 * 31_337)...]) <= 1 / 32768)
+    #expect(Signal.maxDifference(sought, whole[(2 * 31_337)...]) <= 1 / 32768)
   }
 
   @Test mutating func aTrackThatCannotBeOpenedTakesNoTime() throws {

@@ -24,9 +24,9 @@ func code(of work: () throws -> some Any) -> Refusal.Code? {
   /// A device's token is its name.
   @discardableResult mutating func join(_ name: String, key: String?) throws -> Member {
     let known = access.device(holding: name)
-    let standing = try access.standing(key: key, device: known, in: kitchen)
+    let membership = try access.membership(key: key, device: known, in: kitchen)
     let id = try known ?? access.register(token: name, profile: Profile(name: name))
-    return access.enter(id, kitchen, as: standing)
+    return access.enter(id, kitchen, as: membership)
   }
 
   mutating func moderate(_ measure: Moderation.Measure, _ name: String, by secret: String = "host")
@@ -47,7 +47,7 @@ func code(of work: () throws -> some Any) -> Refusal.Code? {
   @Test mutating func aDeviceKeepsItsBestRoleInEachRoom() throws {
     let id = try join("ada", key: "dj").id
     #expect(try join("ada", key: "listener").role == .dj && join("ada", key: nil).role == .dj)
-    #expect(throws: Refusal.self) { try access.standing(key: nil, device: id, in: garden) }
+    #expect(throws: Refusal.self) { try access.membership(key: nil, device: id, in: garden) }
     #expect(throws: Refusal.self) { try access.requireAdmin("ada") }
     #expect(code { try join("bo", key: "ada") } == .forbidden)
   }

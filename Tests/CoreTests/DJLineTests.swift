@@ -23,9 +23,9 @@ import Testing
 
   @Test mutating func aRefusedTrackPutsNobodyInTheLine() {
     rig.send(.party(.standInLine(false, nil)), from: 3)
-    let line = rig.room.programming.line.order
+    let line = rig.room.queueScheduler.line.order
     rig.add("defghilmno", from: 3)
-    #expect(rig.room.programming.line.order == line && line.count == 2)
+    #expect(rig.room.queueScheduler.line.order == line && line.count == 2)
   }
 
   @Test mutating func aReloadKeepsThePlace() {

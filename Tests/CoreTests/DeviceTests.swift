@@ -60,7 +60,7 @@ import Testing
   }
 
   @Test func aClaimTakesOnlyUndecidedSpeakers() {
-    var roll = SpeakerRoll<String>()
+    var roll = SpeakerAssignments<String>()
     #expect(roll.seat(Self.guest) == nil)
     roll.assign(Self.other, to: nil)
     roll.claimant = RoomID("kitchen")
@@ -70,7 +70,7 @@ import Testing
   }
 
   @Test func strangersDoNotCrowdOutAnAssignedSpeaker() {
-    var roll = SpeakerRoll<Int>()
+    var roll = SpeakerAssignments<Int>()
     roll.assign(MemberID(0), to: RoomID("kitchen"))
     for number in 0..<50 { roll.enrol(MemberID(number), as: number, limit: 2, present: []) }
     #expect((0..<50).filter { roll.speaker($0) != nil } == [0, 49])

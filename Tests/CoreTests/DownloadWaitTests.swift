@@ -6,14 +6,14 @@ import Testing
     var rig = Rig()
     rig.send(.seek(to: seconds(90)), id: 1)
     for _ in 0..<8 {
-      rig.tell(.seekCameTooSoon)
+      rig.tell(.seekPending)
       #expect(rig.playback.isWaiting && rig.here.isPlaying && rig.here.position == seconds(90))
       rig.wait(100)
     }
     #expect(
       !rig.playback.timeline.last.isPlaying && rig.seeks == Array(repeating: seconds(90), count: 9))
     rig.send(.seek(to: seconds(3)), id: 2)
-    rig.tell(.seekCameTooSoon)
+    rig.tell(.seekPending)
     rig.wait(100)
     rig.tell(.seekFinished)
     #expect(rig.answers == [1: .superseded, 2: .applied] && !rig.playback.isWaiting)
@@ -36,7 +36,7 @@ import Testing
     if isAtJoin { rig.endTrack(in: 310) }
     let end = rig.now + .milliseconds(300)
     let position = isAtJoin ? .zero : rig.playback.timeline.last.position(at: end)
-    rig.tell(.ranDry(epoch: rig.playback.timeline.splice.epoch, at: end))
+    rig.tell(.underrun(epoch: rig.playback.timeline.splice.epoch, at: end))
     #expect(rig.playback.isWaiting && rig.playback.timeline.splice.start == end)
     rig.settle()
     #expect(rig.plan == [isAtJoin ? "b" : "a"] && rig.playback.timeline.last.position == position)

@@ -3,7 +3,7 @@ import Core
 /// A room with DJs 1 to 3 and listeners 4 to 6, and a quick decoder. Tracks are letters.
 struct PartyRig {
   var room = Room(
-    RoomMemory(name: "Test", bookmark: Bookmark(queue: Queue(limit: 10))), limits: Limits())
+    RoomSnapshot(name: "Test", bookmark: Bookmark(queue: Queue(limit: 10))), limits: Limits())
   var now = ServerInstant.origin + .seconds(1)
   var library = Array("zyxwvutsrqponm")
 

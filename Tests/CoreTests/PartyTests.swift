@@ -16,7 +16,7 @@ import Testing
     rig.request("s", from: 6)
     rig.add("b", from: 1)
     #expect(rig.playThrough(6) == "bsrfzy")
-    let authors = rig.room.programming.history.plays.map(\.entry.addedBy)
+    let authors = rig.room.queueScheduler.history.plays.map(\.entry.addedBy)
     #expect(
       authors.dropFirst() == [1, 5, 4].map { .sender(.member(MemberID($0))) } + [
         .library, .library, .library,
@@ -42,7 +42,7 @@ import Testing
   @Test mutating func removingTheLastTrackWhileItPlaysIsASkipAndTheMusicGoesOn() {
     rig.send(.playback(.remove(EntryID(1))), from: 2)
     #expect(rig.current == "z" && rig.room.playback.timeline.last.isPlaying)
-    #expect(rig.room.lastDeed?.kind == .next && rig.room.lastDeed?.by == .member(MemberID(2)))
+    #expect(rig.room.lastAction?.kind == .next && rig.room.lastAction?.by == .member(MemberID(2)))
   }
 
   @Test mutating func aRequestPlaysEvenWhenTheQueueIsFullOfPlayedTracks() {
@@ -67,9 +67,9 @@ import Testing
         .forbidden, nil,
       ])
     rig.wait(2)
-    #expect(rig.room.programming.applause.scrubs.map(\.position) == [seconds(9)])
+    #expect(rig.room.queueScheduler.feedback.scrubs.map(\.position) == [seconds(9)])
     rig.wait(1)
-    #expect(rig.room.programming.applause.scrubs.isEmpty)
+    #expect(rig.room.queueScheduler.feedback.scrubs.isEmpty)
   }
 
   @Test mutating func requestsAreLimitedAndGoWithTheirLastVote() {
@@ -77,7 +77,7 @@ import Testing
     #expect(rig.request("g", from: 4).refusalCode == .tooManyRequests)
     for _ in 0..<3 { rig.send(.party(.vote(RequestID(2), true)), from: 5) }
     for id in [1, 2] { rig.send(.party(.vote(RequestID(id), false)), from: 4) }
-    #expect(rig.room.programming.board.requests.map(\.track.text) == ["c", "d", "e", "f"])
+    #expect(rig.room.queueScheduler.board.requests.map(\.track.text) == ["c", "d", "e", "f"])
     #expect(
       (1...2).map { rig.send(.party(.accept(RequestID(3), next: true)), from: $0) } == [
         .applied, .superseded,
@@ -94,7 +94,7 @@ import Testing
     for number in [4, 4, 5, 6] { _ = vote(number) }
     #expect(rig.current == "a")
     #expect([vote(1), vote(2)] == [.applied, .superseded] && rig.current == "z")
-    #expect(rig.room.lastDeed?.kind == .voteSkip)
+    #expect(rig.room.lastAction?.kind == .voteSkip)
   }
 
   @Test mutating func aMajorityCanComeOfOthersLeaving() {
@@ -112,7 +112,7 @@ import Testing
     }
     rig.send(.moderation(Moderation(.ban, MemberID(1))))
     #expect(rig.room.chat.lines.map(\.id) == [2] && rig.upcoming == "2")
-    #expect(rig.room.programming.board.requests.map(\.track.text) == ["2"])
+    #expect(rig.room.queueScheduler.board.requests.map(\.track.text) == ["2"])
   }
 
   @Test mutating func chatIsBoundedAndARepeatedLineIsSaidOnce() {
@@ -124,6 +124,6 @@ import Testing
     rig.send(.playback(.pause), from: 1)
     rig.send(.playback(.pause), from: 2)
     rig.send(.playback(.skip(.forward, from: EntryID(9))), from: 3)
-    #expect(rig.room.lastDeed?.kind == .pause && rig.room.lastDeed?.by == .member(MemberID(1)))
+    #expect(rig.room.lastAction?.kind == .pause && rig.room.lastAction?.by == .member(MemberID(1)))
   }
 }

@@ -4,7 +4,7 @@ import Testing
 @Suite struct RoomTests {
   let add = RoomIntent.playback(.enqueue([TrackID("a")], next: false))
   var room = Room(
-    RoomMemory(name: "Test", bookmark: Bookmark(queue: Queue(limit: 10))), limits: Limits())
+    RoomSnapshot(name: "Test", bookmark: Bookmark(queue: Queue(limit: 10))), limits: Limits())
 
   @Test mutating func aListenerControlsNothing() {
     #expect(
@@ -26,10 +26,10 @@ import Testing
     room.lead.add(.milliseconds(70))
     #expect((TimeSpan.milliseconds(110) ... .milliseconds(111)).contains(room.playback.lead))
     room.lead.add(.seconds(5))
-    #expect(room.playback.lead == CommitLead.longest)
+    #expect(room.playback.lead == SpliceLead.longest)
     room.lead.remove(.seconds(5))
     room.lead.remove(.milliseconds(70))
-    #expect(room.playback.lead == CommitLead.shortest)
+    #expect(room.playback.lead == SpliceLead.shortest)
     for _ in 0..<10_000 { room.lead.add(.seconds(5)) }
     #expect(room.playback.lead == .milliseconds(500))
     room.lead.isEncrypted = true
@@ -45,10 +45,10 @@ import Testing
     #expect(room.roster.count == 60)
     room.roster.leave(MemberID(1))
     #expect(room.roster.count == 59)
-    #expect(Set(room.roster.listing.map(\.id)).count == Roster.longestListing)
+    #expect(Set(room.roster.listing.map(\.id)).count == Roster.maxListed)
     room.roster.join(Member(id: MemberID(99), profile: Profile(name: "Late"), role: .dj))
     #expect(
-      room.roster.listing.count == Roster.longestListing
+      room.roster.listing.count == Roster.maxListed
         && room.roster.listing.contains { $0.role == .dj })
   }
 

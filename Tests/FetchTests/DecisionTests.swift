@@ -61,7 +61,7 @@ struct DecisionTests {
   }
 
   @Test func backsOffForAMinute() {
-    var schedule = RetrySchedule(patience: Patience(), now: .zero)
+    var schedule = RetrySchedule(timeouts: Timeouts(), now: .zero)
     var (now, delays) = (TimeSpan.zero, [Double]())
     while let delay = schedule.delay(after: .timeout(host: "a"), hasBytes: true, now: now) {
       now = now + delay

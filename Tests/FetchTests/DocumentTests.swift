@@ -73,7 +73,7 @@ import Testing
 
   @Test func tellsFailuresApart() async throws {
     let server = try MockServer { Reply(body: [1, 2], cut: 1, hangs: $0.path == "/hang") }
-    let hasty = try Downloader.local(Patience(document: .milliseconds(100)))
+    let hasty = try Downloader.local(Timeouts(document: .milliseconds(100)))
     #expect(await hasty.document(server.address + "/hang").error?.kind == .timeout)
     let downloader = try Downloader.local()
     #expect(await downloader.document(server.address).error?.kind == .connection)

@@ -119,7 +119,7 @@ private let overlap = 65536
       $0.index == 0 ? Reply(body: episode, cut: 100_000, hangs: true) : .part(of: episode, for: $0)
     }
     let file = try Scratch(holding: episode[..<1])
-    let downloader = try Downloader.local(Patience(stall: .milliseconds(300)))
+    let downloader = try Downloader.local(Timeouts(stall: .milliseconds(300)))
     #expect(await downloader.events(server.address, into: file).finished != nil)
     #expect(file.holds(episode))
   }
@@ -135,8 +135,8 @@ private let overlap = 65536
 
   @Test func givesUpWithoutNewBytes() async throws {
     let server = try MockServer { _ in Reply(body: episode, cut: 50_000) }
-    let patience = Patience(backoff: .milliseconds(20), outage: .milliseconds(200))
-    let events = try await Downloader.local(patience).events(server.address, into: Scratch())
+    let timeouts = Timeouts(backoff: .milliseconds(20), outage: .milliseconds(200))
+    let events = try await Downloader.local(timeouts).events(server.address, into: Scratch())
     #expect(events.error?.kind == .connection)
     #expect(events.dropLast().last == .progress(FileRecord(bytes: 50_000, total: 300_000)))
   }

@@ -15,9 +15,9 @@ func noise(_ count: Int) -> [UInt8] {
 }
 
 extension Downloader {
-  static func local(_ patience: Patience = Patience(backoff: .milliseconds(5))) throws -> Downloader
+  static func local(_ timeouts: Timeouts = Timeouts(backoff: .milliseconds(5))) throws -> Downloader
   {
-    try Downloader(allowsPrivateAddresses: true, patience: patience)
+    try Downloader(allowsPrivateAddresses: true, timeouts: timeouts)
   }
 
   func document(_ address: String, validators: Validators? = nil, limit: Int = 1000) async

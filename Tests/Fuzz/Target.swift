@@ -31,7 +31,7 @@ enum Target: String, CaseIterable {
   private static func play(_ messages: [[UInt8]]) {
     let host = Member(id: MemberID(1), profile: Profile(name: "Host"), role: .admin)
     var room = Room(
-      RoomMemory(name: "", bookmark: Bookmark(queue: Queue(limit: 8))), limits: Limits())
+      RoomSnapshot(name: "", bookmark: Bookmark(queue: Queue(limit: 8))), limits: Limits())
     room.roster.join(host)
     var now = ServerInstant.origin
     for bytes in messages {

@@ -24,7 +24,7 @@ import Testing
       #expect(sought.count == expected.count, "at frame \(frame)")
       // Opus only converges on a straight decode.
       #expect(
-        Signal.largestDifference(sought, expected) <= (encoding == .opus ? 1e-4 : 0),
+        Signal.maxDifference(sought, expected) <= (encoding == .opus ? 1e-4 : 0),
         "at frame \(frame)")
     }
   }
@@ -35,7 +35,7 @@ import Testing
     let path = try scratch.encode(source, rate: 48_000, as: encoding)
     let decoded = try decode(path).readAll()
     #expect(decoded.count == source.count)
-    #expect(Signal.largestDifference(decoded[4000..<96_000], source[4000...]) < 0.015)
+    #expect(Signal.maxDifference(decoded[4000..<96_000], source[4000...]) < 0.015)
     #expect(try describe(path).duration.seconds == 1.05 && analyse(path).duration.seconds == 1.05)
   }
 

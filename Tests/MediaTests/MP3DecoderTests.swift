@@ -35,7 +35,7 @@ import Testing
       let sought = try decoder.read(frames: 2500)
       let expected = straight[(2 * frame)...].prefix(5000)
       #expect(sought.count == expected.count)
-      #expect(Signal.largestDifference(sought, expected) <= rounding, "at frame \(frame)")
+      #expect(Signal.maxDifference(sought, expected) <= rounding, "at frame \(frame)")
     }
   }
 
@@ -44,7 +44,7 @@ import Testing
     let path = try scratch.write("track.mp3", Signal.mp3(source))
     let decoded = try decode(path).readAll()
     #expect(decoded.count == source.count)
-    #expect(Signal.largestDifference(decoded.dropLast(400), source) < 0.02)
+    #expect(Signal.maxDifference(decoded.dropLast(400), source) < 0.02)
     #expect(
       try analyse(path).duration == MediaTime(value: Int64(frames), timescale: 44_100))
   }

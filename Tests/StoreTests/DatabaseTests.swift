@@ -69,28 +69,28 @@ import Testing
     (bookmark.entry, bookmark.position, bookmark.isPlaying) = (
       EntryID(3), MediaTime(.milliseconds(1234)), true
     )
-    var memory = RoomMemory(name: "Kitchen", bookmark: bookmark)
-    (memory.options.levelling, memory.options.crossfade, memory.options.mode) = (
+    var snapshot = RoomSnapshot(name: "Kitchen", bookmark: bookmark)
+    (snapshot.options.levelling, snapshot.options.crossfade, snapshot.options.mode) = (
       false, .seconds(3), .line
     )
-    (memory.options.volume, memory.options.isLocked, memory.options.skipVotes) = (0.5, true, true)
+    (snapshot.options.volume, snapshot.options.isLocked, snapshot.options.skipVotes) = (0.5, true, true)
     let request = Request(
       id: RequestID(2), track: TrackID("r"), by: .key(.dj),
       voters: [.key(.dj), .member(MemberID(4))])
-    memory.board = RequestBoard(requests: [request], lastNumber: 5)
-    memory.line = DJLine(order: [9, 4].map(MemberID.init))
-    memory.history = History(plays: [History.Play(entry: entries[1], instant: .origin)])
+    snapshot.board = RequestBoard(requests: [request], lastNumber: 5)
+    snapshot.line = DJLine(order: [9, 4].map(MemberID.init))
+    snapshot.history = History(plays: [History.Play(entry: entries[1], instant: .origin)])
     let room = SavedRoom(
-      id: RoomID("r"), keys: RoomKeys(), isFirst: true, expires: 99, memory: memory)
+      id: RoomID("r"), keys: RoomKeys(), isFirst: true, expires: 99, snapshot: snapshot)
     try save { $0.rooms[room.id] = room }
     let back = try #require(reopened().state.rooms.first)
     #expect(
-      back.keys == room.keys && back.isFirst && back.expires == 99 && back.memory.bookmark.isPlaying
+      back.keys == room.keys && back.isFirst && back.expires == 99 && back.snapshot.bookmark.isPlaying
     )
-    #expect(back.memory.options == memory.options && back.memory.line == memory.line)
-    #expect(back.memory.board.requests == [request] && back.memory.board.lastNumber == 5)
-    #expect(back.memory.history.plays.map(\.entry.addedBy) == [entries[1].addedBy])
-    let playback = Playback(back.memory.bookmark)
+    #expect(back.snapshot.options == snapshot.options && back.snapshot.line == snapshot.line)
+    #expect(back.snapshot.board.requests == [request] && back.snapshot.board.lastNumber == 5)
+    #expect(back.snapshot.history.plays.map(\.entry.addedBy) == [entries[1].addedBy])
+    let playback = Playback(back.snapshot.bookmark)
     #expect(playback.queue.entries.map(\.addedBy) == entries.map(\.addedBy))
     #expect(
       playback.queue.entries == entries && playback.queue.lastNumber == 8
@@ -101,16 +101,16 @@ import Testing
 
   @Test func aNewAdminTokenEndsOnlyAdminRoles() throws {
     var device = Device(token: Digest(of: "token"), profile: Profile(name: "Ada"))
-    var standing = Standing(role: .dj, link: Digest(of: "key"))
-    (standing.admission, standing.isMuted) = (.banned, true)
-    device.standings = [RoomID("a"): Standing(role: .admin), RoomID("b"): standing]
+    var membership = Membership(role: .dj, link: Digest(of: "key"))
+    (membership.admission, membership.isMuted) = (.banned, true)
+    device.memberships = [RoomID("a"): Membership(role: .admin), RoomID("b"): membership]
     device.profile.settings.allowsRemote = false
     device.profile.settings.delay = .milliseconds(230)
     try save { $0.devices[MemberID(4)] = device }
-    #expect(try reopened().state.devices[MemberID(4)]?.standings == device.standings)
+    #expect(try reopened().state.devices[MemberID(4)]?.memberships == device.memberships)
     let back = try reopened(adminToken: "other").state.devices[MemberID(4)]
     #expect(
-      back?.standings == [RoomID("b"): standing] && back?.profile == device.profile
+      back?.memberships == [RoomID("b"): membership] && back?.profile == device.profile
         && back?.token == device.token)
   }
 

@@ -31,7 +31,7 @@ package enum Signal {
     return try encoder.encode(samples)
   }
 
-  package static func largestDifference(_ left: some Sequence<Float>, _ right: some Sequence<Float>)
+  package static func maxDifference(_ left: some Sequence<Float>, _ right: some Sequence<Float>)
     -> Float
   {
     zip(left, right).reduce(0) { max($0, abs($1.0 - $1.1)) }

@@ -19,7 +19,7 @@ enum Examples {
 
   let member = Member(id: MemberID(1), profile: Profile(name: "Ada"), role: .dj)
   var room = Room(
-    RoomMemory(name: "Kitchen", bookmark: Bookmark(queue: Queue(limit: 9))), limits: Limits())
+    RoomSnapshot(name: "Kitchen", bookmark: Bookmark(queue: Queue(limit: 9))), limits: Limits())
   var tracks = [
     Track(id: TrackID("a"), path: "a.mp3", title: "A"),
     Track(id: TrackID("b"), path: "b.mp3", title: "B"),

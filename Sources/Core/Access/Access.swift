@@ -46,7 +46,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   package mutating func forget(_ room: RoomID) {
     lockedRooms.remove(room)
     openRooms.remove(room)
-    for id in devices.filter({ $0.value.standings[room] != nil }).keys {
+    for id in devices.filter({ $0.value.memberships[room] != nil }).keys {
       set(nil, of: id, in: room)
     }
   }
@@ -65,14 +65,14 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   }
 
   package func caller(_ id: MemberID, in room: RoomID) throws(Refusal) -> Caller {
-    guard let standing = devices[id]?.standings[room] else { throw Self.otherRoom }
-    try standing.checkAdmission()
-    return caller(id, standing)
+    guard let membership = devices[id]?.memberships[room] else { throw Self.otherRoom }
+    try membership.checkAdmission()
+    return caller(id, membership)
   }
 
   /// Throws if the device has been removed or banned.
   package func checkAdmission(of id: MemberID, to room: RoomID) throws(Refusal) {
-    try devices[id]?.standings[room]?.checkAdmission()
+    try devices[id]?.memberships[room]?.checkAdmission()
   }
 
   package func isAdmin(_ secret: Fingerprint?) -> Bool {
@@ -91,7 +91,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     case .invitation(let room, let role):
       return payers(of: Caller(key: role), in: room, at: address)
     case .device(let id):
-      let ranks = devices[id]?.standings.filter { $1.admission == .member }.map {
+      let ranks = devices[id]?.memberships.filter { $1.admission == .member }.map {
         rank($1.role, in: $0)
       }
       return [.member(id), .address(address, ranks?.max() ?? .listener)]
@@ -125,11 +125,11 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   }
 
   /// What a device would be if it came in with these.
-  package func standing(key: Fingerprint?, device: MemberID?, in room: RoomID) throws(Refusal)
-    -> Standing<Fingerprint>
+  package func membership(key: Fingerprint?, device: MemberID?, in room: RoomID) throws(Refusal)
+    -> Membership<Fingerprint>
   {
-    guard var held = device.flatMap({ devices[$0]?.standings[room] })
-    else { return Standing(role: try role(offeredBy: key, in: room), link: key) }
+    guard var held = device.flatMap({ devices[$0]?.memberships[room] })
+    else { return Membership(role: try role(offeredBy: key, in: room), link: key) }
     if held.admission == .removed, key != nil {
       held.role = min(held.role, try role(offeredBy: key, in: room))
       held.admission = .member
@@ -148,30 +148,30 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   {
     try host.require(.host, to: "do that to a member")
     let id = moderation.member
-    guard let device = devices[id], var standing = device.standings[room] else {
+    guard let device = devices[id], var membership = device.memberships[room] else {
       throw Refusal(unknown: id)
     }
     guard !device.profile.isSpeaker else {
       throw Refusal(.forbidden, "That is a speaker. The admin decides which room it plays.")
     }
-    let target = caller(id, standing)
+    let target = caller(id, membership)
     guard host.role > target.role || (host.role == target.role && host.ownsRoom && !target.ownsRoom)
     else { throw Refusal(.forbidden, "That member does not rank below you.") }
-    standing.undergo(moderation.measure)
-    set(standing, of: id, in: room)
+    membership.undergo(moderation.measure)
+    set(membership, of: id, in: room)
   }
 
   /// For whoever replaced a link, and so holds the new one.
   package mutating func hand(_ key: Fingerprint, to id: MemberID, in room: RoomID) {
-    guard var standing = devices[id]?.standings[room], role(ofLink: standing.link) == nil else {
+    guard var membership = devices[id]?.memberships[room], role(ofLink: membership.link) == nil else {
       return
     }
-    standing.link = key
-    set(standing, of: id, in: room)
+    membership.link = key
+    set(membership, of: id, in: room)
   }
 
   package func banned(from room: RoomID) -> [Member] {
-    devices.filter { $0.value.standings[room]?.admission == .banned }.keys
+    devices.filter { $0.value.memberships[room]?.admission == .banned }.keys
       .sorted { $0.number < $1.number }.map { member($0, in: room) }
   }
 
@@ -190,10 +190,10 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     return id
   }
 
-  package mutating func enter(_ id: MemberID, _ room: RoomID, as standing: Standing<Fingerprint>)
+  package mutating func enter(_ id: MemberID, _ room: RoomID, as membership: Membership<Fingerprint>)
     -> Member
   {
-    set(standing, of: id, in: room)
+    set(membership, of: id, in: room)
     devices[id]?.openSockets += 1
     return member(id, in: room)
   }
@@ -205,7 +205,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   }
 
   package func rooms(of id: MemberID) -> [RoomID] {
-    devices[id].map { Array($0.standings.keys) } ?? []
+    devices[id].map { Array($0.memberships.keys) } ?? []
   }
 
   package mutating func update(_ id: MemberID, to profile: Profile) {
@@ -234,17 +234,17 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   package func settings(of id: MemberID) -> DeviceSettings { profile(of: id).settings }
 
   package func member(_ id: MemberID, in room: RoomID?) -> Member {
-    let standing = room.flatMap { devices[id]?.standings[$0] } ?? Standing(role: .listener)
-    var member = Member(id: id, profile: profile(of: id), role: standing.role)
-    (member.isMuted, member.link) = (standing.isMuted, role(ofLink: standing.link))
+    let membership = room.flatMap { devices[id]?.memberships[$0] } ?? Membership(role: .listener)
+    var member = Member(id: id, profile: profile(of: id), role: membership.role)
+    (member.isMuted, member.link) = (membership.isMuted, role(ofLink: membership.link))
     return member
   }
 
   private static var otherRoom: Refusal { Refusal(.forbidden, "That key is for another room.") }
 
-  private func caller(_ id: MemberID, _ standing: Standing<Fingerprint>) -> Caller {
-    var caller = Caller(id, role: standing.role)
-    (caller.isMuted, caller.link) = (standing.isMuted, role(ofLink: standing.link))
+  private func caller(_ id: MemberID, _ membership: Membership<Fingerprint>) -> Caller {
+    var caller = Caller(id, role: membership.role)
+    (caller.isMuted, caller.link) = (membership.isMuted, role(ofLink: membership.link))
     return caller
   }
 
@@ -263,9 +263,9 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     }
   }
 
-  private mutating func set(_ standing: Standing<Fingerprint>?, of id: MemberID, in room: RoomID) {
-    guard standing != devices[id]?.standings[room] else { return }
-    devices[id]?.standings[room] = standing
+  private mutating func set(_ membership: Membership<Fingerprint>?, of id: MemberID, in room: RoomID) {
+    guard membership != devices[id]?.memberships[room] else { return }
+    devices[id]?.memberships[room] = membership
     changed.insert(id)
   }
 
@@ -284,7 +284,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
       (
         id,
         rank: (
-          device.standings.contains { $1.isNotable && !openRooms.contains($0) }
+          device.memberships.contains { $1.isNotable && !openRooms.contains($0) }
             ? 2 : min(device.badges.count, 1),
           device.lastSeen
         )

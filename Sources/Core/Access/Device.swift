@@ -2,7 +2,7 @@
 package struct Device<Fingerprint: Hashable & Sendable>: Sendable {
   package let token: Fingerprint
   package var profile: Profile
-  package var standings: [RoomID: Standing<Fingerprint>] = [:]
+  package var memberships: [RoomID: Membership<Fingerprint>] = [:]
   /// How often each has been earned.
   package var badges: [Badge: Int] = [:]
   package var lastSeen = ServerInstant.origin

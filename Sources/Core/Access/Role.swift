@@ -49,15 +49,15 @@ package struct Caller: Equatable, Sendable {
   /// A host who was promoted cannot turn on one who holds the host's link.
   package var ownsRoom: Bool { role >= .host && link ?? .listener >= .host }
 
-  package func require(_ least: Role, to deed: String) throws(Refusal) {
+  package func require(_ least: Role, to action: String) throws(Refusal) {
     guard role < least else { return }
     let who = [.dj: "a DJ or the host", .host: "the host"][least as Role] ?? "the admin"
-    throw Refusal(.forbidden, "Only \(who) may \(deed).")
+    throw Refusal(.forbidden, "Only \(who) may \(action).")
   }
 
-  func device(to deed: String) throws(Refusal) -> MemberID {
+  func device(to action: String) throws(Refusal) -> MemberID {
     guard let member = sender.member else {
-      throw Refusal(.forbidden, "Only a device may \(deed), and a key is not one. Use its token.")
+      throw Refusal(.forbidden, "Only a device may \(action), and a key is not one. Use its token.")
     }
     return member
   }

@@ -8,7 +8,7 @@ package enum Activity: Sendable {
 /// Paces each sender and each address. An address gets several senders' worth, as a party shares one.
 package struct Throttle: Sendable {
   /// Accounts in debt. Past this many, newcomers wait.
-  private static let mostAccounts = 200_000
+  private static let maxAccounts = 200_000
 
   package enum Payer: Hashable, Sendable {
     case member(MemberID)
@@ -47,7 +47,7 @@ package struct Throttle: Sendable {
   {
     for payer in payers {
       let account = accounts[Account(activity: activity, payer: payer)]
-      let isFull = account == nil && accounts.count >= Self.mostAccounts
+      let isFull = account == nil && accounts.count >= Self.maxAccounts
       guard let wait = isFull ? .seconds(1) : account?.wait(for: count, now: now) else { continue }
       let origin = if case .address = payer { " from this address" } else { "" }
       throw Refusal(.rateLimited, "Too many \(activity.noun)\(origin).", wait: wait)

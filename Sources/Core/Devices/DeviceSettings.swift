@@ -5,7 +5,7 @@ package enum ChannelMode: String, CaseIterable, Sendable {
 /// How one device plays. They stay with it from room to room.
 package struct DeviceSettings: Equatable, Sendable {
   /// In seconds, either way.
-  package static let longestDelay = 1
+  package static let maxDelay = 1
 
   /// How much later than it knows the device is heard. It plays that much earlier.
   package var delay = TimeSpan.zero

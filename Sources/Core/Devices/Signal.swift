@@ -31,7 +31,7 @@ package struct Signal: Equatable, Sendable {
     package var offset = TimeSpan.zero
   }
 
-  package static let tuningMemberCounts = 2...Roster.longestListing
+  package static let tuningMemberCounts = 2...Roster.maxListed
   /// From one device's chirp to the next's.
   private static let turnLength = TimeSpan.milliseconds(650)
   /// The turns go through these chirps, so that a device that is a second late is not taken for its

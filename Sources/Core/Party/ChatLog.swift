@@ -8,7 +8,7 @@ package struct ChatLine: Equatable, Sendable {
 /// A room's latest chat.
 package struct ChatLog: Sendable {
   /// In Unicode scalars.
-  package static let longestLine = 300
+  package static let maxLine = 300
   static let linesKept = 200
 
   package private(set) var lines: [ChatLine] = []

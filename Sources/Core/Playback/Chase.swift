@@ -15,9 +15,9 @@ struct Chase: Sendable {
   }
 
   /// An endless storm is still heard this often.
-  static let longestWithoutCommit = TimeSpan.milliseconds(250)
+  static let maxTimeWithoutCommit = TimeSpan.milliseconds(250)
   /// The old sound stops when a track keeps the room waiting this long.
-  static let longestAudibleWait = TimeSpan.milliseconds(500)
+  static let maxAudibleWait = TimeSpan.milliseconds(500)
   /// A decoder seek takes about a millisecond, too short to coalesce anything, while a commit costs
   /// a message to every listener. So the chase rests after reaching its target.
   static let restAfterCommit = TimeSpan.milliseconds(60)
@@ -46,7 +46,7 @@ struct Chase: Sendable {
   }
 
   private var quietAt: ServerInstant? {
-    hasGoneQuiet ? nil : waitingSince.map { $0 + Self.longestAudibleWait }
+    hasGoneQuiet ? nil : waitingSince.map { $0 + Self.maxAudibleWait }
   }
 
   mutating func aim(at cue: Cue, now: ServerInstant) {
@@ -62,7 +62,7 @@ struct Chase: Sendable {
   }
 
   /// Returns whether it was the target's own track that could not be sought yet.
-  mutating func seekCameTooSoon() -> Bool { seeking.take()?.entry == target?.entry }
+  mutating func seekPending() -> Bool { seeking.take()?.entry == target?.entry }
 
   mutating func abandon() {
     isStalled = false
@@ -86,7 +86,7 @@ struct Chase: Sendable {
       restsUntil = now + Self.restAfterCommit
       return reached
     }
-    let isOverdue = now - chasingSince >= Self.longestWithoutCommit
+    let isOverdue = now - chasingSince >= Self.maxTimeWithoutCommit
     guard isOverdue, !hasGoneQuiet, reached.anchor == nil, target.anchor == nil else { return nil }
     chasingSince = now
     return reached

@@ -10,7 +10,7 @@ package struct EpisodeMarks: Sendable {
   }
 
   /// Past this, the tenth that were changed longest ago are forgotten.
-  private static let mostKept = 20_000
+  private static let maxKept = 20_000
 
   package private(set) var marks: [TrackID: Mark]
   package private(set) var revision: Int
@@ -49,8 +49,8 @@ package struct EpisodeMarks: Sendable {
     revision += 1
     mark.serial = revision
     marks[episode] = mark
-    guard marks.count > Self.mostKept else { return }
-    let cut = marks.values.map(\.serial).sorted()[Self.mostKept / 10]
+    guard marks.count > Self.maxKept else { return }
+    let cut = marks.values.map(\.serial).sorted()[Self.maxKept / 10]
     marks = marks.filter { $0.value.serial > cut }
   }
 }

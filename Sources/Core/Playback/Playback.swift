@@ -145,11 +145,11 @@ package struct Playback: Sendable {
       playhead.join(
         order.successor(of: entry, now: now), at: end, overlap: overlap,
         isBrokenOff: failure != nil && entry.track.isEpisode)
-    case .seekCameTooSoon:
+    case .seekPending:
       playhead.stall(now: now)
-    case .ranDry(let epoch, let end):
+    case .underrun(let epoch, let end):
       if epoch == timeline.splice.epoch, timeline.last.isPlaying {
-        playhead.runDry(at: end, now: now)
+        playhead.underrun(at: end, now: now)
       }
     case .mixChanged:
       let soon = now + Playhead.seamlessLead

@@ -6,9 +6,9 @@ package enum PlaybackEvent: Equatable, Sendable {
   case seekFinished
   case seekFailed(reason: String)
   /// That part of the track has not been downloaded yet.
-  case seekCameTooSoon
+  case seekPending
   /// The download has fallen behind, and the epoch's audio is about to run out.
-  case ranDry(epoch: UInt32, at: ServerInstant)
+  case underrun(epoch: UInt32, at: ServerInstant)
   /// Rendering ran out of the epoch's last track, whose end will be heard at `at`. In a
   /// crossfade that is where the next begins, and this one fades out over it for `overlap`.
   case trackEnded(epoch: UInt32, at: ServerInstant, failure: String?, overlap: TimeSpan = .zero)
@@ -21,7 +21,7 @@ package enum PlaybackEvent: Equatable, Sendable {
 package enum AudioCommand: Equatable, Sendable {
   /// Replaces any earlier request. Answered by `trackBecameReady` or `preparationFailed`.
   case prepare(TrackID)
-  /// Positions a spare decoder. Answered by `seekFinished`, `seekFailed` or `seekCameTooSoon`.
+  /// Positions a spare decoder. Answered by `seekFinished`, `seekFailed` or `seekPending`.
   case seek(QueueEntry, MediaTime)
   /// Renders a new epoch from where the last seek ended.
   case start(Splice)

@@ -8,7 +8,7 @@ struct Playhead: Sendable {
   private(set) var timeline = Timeline()
   var chase = Chase()
   /// How long listeners need to act on a splice.
-  var lead = CommitLead.shortest
+  var lead = SpliceLead.shortest
   /// Of episodes, from the next splice on.
   var speed = Rate.normal
   var effects: [PlaybackEffect] = []
@@ -154,7 +154,7 @@ struct Playhead: Sendable {
 
   /// The seek in progress was to a place that has not been downloaded.
   mutating func stall(now: ServerInstant) {
-    guard chase.seekCameTooSoon(), let target = chase.target else { return }
+    guard chase.seekPending(), let target = chase.target else { return }
     // A seamless splice cannot wait, so the room waits there instead.
     if target.anchor != nil { redirect(to: target.entry, target.position, now: now) }
     if !chase.isWaiting { effects.append(.broadcastState) }
@@ -162,7 +162,7 @@ struct Playhead: Sendable {
   }
 
   /// The audio runs out at `end`, before its track does. The room waits there for more.
-  mutating func runDry(at end: ServerInstant, now: ServerInstant) {
+  mutating func underrun(at end: ServerInstant, now: ServerInstant) {
     let (entry, position) = (timeline.last.entry, timeline.last.position(at: end))
     if pending == nil, let entry {
       chase.abandon()

@@ -12,9 +12,9 @@ package struct Quiz: Sendable {
   }
 
   /// A right answer's worth falls evenly from the one to the other.
-  private static let (mostPoints, leastPoints) = (1000, 250)
+  private static let (maxPoints, minPoints) = (1000, 250)
   /// A client can make its link seem slower than it is, and gains no more than this by it.
-  private static let longestAllowance = TimeSpan.seconds(1)
+  private static let maxAllowance = TimeSpan.seconds(1)
   /// For a link that is a little slower than when it was measured.
   private static let jitter = TimeSpan.milliseconds(30)
   /// A player who is gone this long is not just reloading, and is no longer waited for.
@@ -164,7 +164,7 @@ package struct Quiz: Sendable {
   }
 
   private static func allowance(for roundTrip: TimeSpan) -> TimeSpan {
-    min(roundTrip + jitter, longestAllowance)
+    min(roundTrip + jitter, maxAllowance)
   }
 
   /// The answer was given before it arrived, by no more than the link's round trip. Within that,
@@ -195,8 +195,8 @@ package struct Quiz: Sendable {
     for answer in answers.values { counts[answer.choice] += 1 }
     scoreboard.settle(
       answers.filter { $1.choice == question.answer }.mapValues {
-        let lost = Double(Self.mostPoints - Self.leastPoints) * $0.taken.seconds
-        return Self.mostPoints - Int((lost / settings.time.seconds).rounded())
+        let lost = Double(Self.maxPoints - Self.minPoints) * $0.taken.seconds
+        return Self.maxPoints - Int((lost / settings.time.seconds).rounded())
       })
     solution = Solution(track: question.track, choice: question.answer, counts: counts)
     (phase, awaited) = (.revealed, [:])

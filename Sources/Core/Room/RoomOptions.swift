@@ -8,7 +8,7 @@ package enum ControlMode: String, CaseIterable, Sendable {
 
 package struct RoomOptions: Equatable, Sendable {
   /// In seconds.
-  package static let longestCrossfade = 12
+  package static let maxCrossfade = 12
 
   /// Tracks are brought to one loudness.
   package var levelling = true

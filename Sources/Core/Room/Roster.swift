@@ -31,7 +31,7 @@ package struct Member: Equatable, Sendable {
 /// Who is in a room. A device with several sockets open is one member.
 package struct Roster: Sendable {
   /// Members are listed up to here and only counted beyond, so a crowd's joins stay cheap.
-  package static let longestListing = 50
+  package static let maxListed = 50
 
   private var present: [MemberID: (member: Member, sockets: Int)] = [:]
   private var listed: [MemberID] = []
@@ -94,7 +94,7 @@ package struct Roster: Sendable {
   /// In a crowd, DJs and speakers take the places of listeners.
   private mutating func list(_ member: Member) {
     guard !listed.contains(member.id) else { return }
-    if listed.count < Self.longestListing {
+    if listed.count < Self.maxListed {
       listed.append(member.id)
     } else if member.isProminent,
       let place = listed.lastIndex(where: { self[$0]?.isProminent != true })

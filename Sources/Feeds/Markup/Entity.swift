@@ -7,7 +7,7 @@ struct Entity {
   /// In bytes, from the ampersand to the semicolon.
   let length: Int
 
-  private static let longestName = 10
+  private static let maxNameLength = 10
   /// libxml2 searches its own table from the top each time, which is too slow for large feeds.
   private static let named: [String: UInt32] = {
     var table: [String: UInt32] = [:]
@@ -21,7 +21,7 @@ struct Entity {
 
   /// `text` starts with an ampersand.
   init?(startOf text: Bytes) {
-    let window = text.dropFirst().prefix(Self.longestName + 1)
+    let window = text.dropFirst().prefix(Self.maxNameLength + 1)
     guard let end = window.firstIndex(where: { $0 == ";" }) else { return nil }
     let name = window[..<end]
     let value = name.begins(with: "#") ? Self.code(name.dropFirst()) : Self.named[name.string]

@@ -22,7 +22,7 @@ struct PathMatcher {
   /// Artist, album and file: enough to be the same track under another layout.
   private static let convincingParts = 3
   /// A name such as "01.mp3" that fits more than this is ambiguous without further thought.
-  private static let mostCandidates = 500
+  private static let maxCandidates = 500
 
   private struct Candidate {
     let file: SharedFile
@@ -60,13 +60,13 @@ struct PathMatcher {
     }
     // Of equally good tracks, the one in the folder that holds most of the playlist is meant.
     var votes: [ArraySlice<String>: Int] = [:]
-    for match in matches where match.count <= Self.mostCandidates {
+    for match in matches where match.count <= Self.maxCandidates {
       for candidate in match { votes[candidate.parts.dropLast(), default: 0] += 1 }
     }
     var result = Resolution()
     for (entry, match) in zip(entries, matches) {
       let leaders =
-        match.count > Self.mostCandidates ? [] : match.highest { votes[$0.parts.dropLast()] ?? 0 }
+        match.count > Self.maxCandidates ? [] : match.highest { votes[$0.parts.dropLast()] ?? 0 }
       if let first = leaders.first?.file.value,
         leaders.allSatisfy({ $0.file.value.fingerprint == first.fingerprint })
       {
@@ -101,7 +101,7 @@ struct PathMatcher {
     let rooted = atRoot[parts.suffix(1).hashValue]?.map(Self.candidate) ?? []
     var near = candidates(ending: parts.suffix(2))
     if near.isEmpty || (parts.count == 1 && !rooted.isEmpty) { near = rooted }
-    if parts.count == 1, near.count > Self.mostCandidates { return near }
+    if parts.count == 1, near.count > Self.maxCandidates { return near }
     func shared(_ candidate: Candidate) -> Int {
       zip(parts.reversed(), candidate.parts.reversed()).prefix { $0 == $1 }.count
     }

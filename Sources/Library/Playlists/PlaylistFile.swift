@@ -18,7 +18,7 @@ package struct PlaylistFile: Sendable {
       if let title = line.bytes.value(after: "#playlist:")
         ?? line.bytes.value(after: "x-gnome-title=")
       {
-        let text = String(guessing: title).plainLine(limit: String.longestName)
+        let text = String(guessing: title).plainLine(limit: String.maxNameLength)
         name = name ?? (text.isEmpty ? nil : text)
       } else if let entry = Self.plsEntry(line) {
         numbered.append(entry)

@@ -3,7 +3,7 @@ import Posix
 
 /// The tracks that were known before a scan, to be matched with the files that it meets.
 struct KnownFiles {
-  private static let mostLinks = 16
+  private static let maxLinks = 16
 
   private let folders: [Path]
   private let all: [TrackID: SharedFile]
@@ -44,7 +44,7 @@ struct KnownFiles {
     if let here = unclaimed(at: file.location), here.fingerprint == file.fingerprint { return here }
     guard let twins = byFingerprint[file.fingerprint] else { return nil }
     // The walk meets a file with two names only once, and may now have met the other first.
-    let linked = twins.prefix(Self.mostLinks).filter {
+    let linked = twins.prefix(Self.maxLinks).filter {
       (try? FileStatus(of: $0.value.location).identity) == identity
     }
     let moved = displaced[file.fingerprint] ?? twins.filter { hasLeft($0.value) }

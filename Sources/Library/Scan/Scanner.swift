@@ -14,7 +14,7 @@ package struct Scanner {
   private static let playlistExtensions: Set = ["m3u", "m3u8", "pls"]
 
   /// In seconds: from a copy to the delete that makes it a move.
-  private static let longestMove = 86_400
+  private static let maxMove = 86_400
 
   /// What has been found since the caller last emptied it.
   package var findings: [Finding] = []
@@ -115,7 +115,7 @@ package struct Scanner {
     var lost = file
     if var twin = known.survivingTwin(of: file) {
       let isFreshCopy =
-        twin.touched > file.touched && twin.touched / 1_000_000_000 > now - Self.longestMove
+        twin.touched > file.touched && twin.touched / 1_000_000_000 > now - Self.maxMove
       if file.missingSince == nil, isFreshCopy {
         // A move between drives is a copy, then a delete. The copy's own short-lived id is the one lost.
         (lost, twin.track.id, twin.analysis) = (twin, file.track.id, nil)

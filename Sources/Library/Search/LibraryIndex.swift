@@ -9,7 +9,7 @@ package struct LibraryIndex {
     /// In the concordance, and in `items` too once they are settled.
     var place: Int
 
-    init(_ file: SharedFile, addingTo concordance: inout Concordance) {
+    init(_ file: SharedFile, addingTo concordance: inout TextIndex) {
       let track = file.value.track
       let others = [track.album, track.albumArtist, track.path].compactMap(\.self) + track.genres
       place = concordance.append(
@@ -23,7 +23,7 @@ package struct LibraryIndex {
   private var byID: [TrackID: Item] = [:]
   /// In order of path once `settle` has run.
   private var items: [Item] = []
-  private var concordance = Concordance()
+  private var concordance = TextIndex()
   private var isSettled = true
   private var shelves: [Facet: Shelves] = [:]
   private var matcher: PathMatcher?

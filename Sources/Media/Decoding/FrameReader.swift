@@ -4,7 +4,7 @@ import Posix
 /// A container's audio as libavcodec decodes it, frame by frame.
 final class FrameReader {
   /// Damaged packets are passed over, up to this many in a row.
-  private static let mostBadPackets = 200
+  private static let maxBadPackets = 200
 
   let container: Container
   let audio: UnsafeMutablePointer<AVStream>
@@ -40,7 +40,7 @@ final class FrameReader {
   /// Nil at the end. The frame is good until the next call.
   func next() throws(Failure) -> UnsafeMutablePointer<AVFrame>? {
     var badPackets = 0
-    while badPackets < Self.mostBadPackets {
+    while badPackets < Self.maxBadPackets {
       let status = avcodec_receive_frame(codec, frame)
       if status == 0 { return frame }
       if status == tutti_av_end_of_file { return nil }

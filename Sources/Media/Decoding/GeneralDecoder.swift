@@ -6,7 +6,7 @@ final class GeneralDecoder: Decoder {
   /// AAC's frames overlap and its high band has a memory, so a seek starts this far back.
   private static let preRoll = 16_384
   /// An end that a header gives is believed if it lies this near the last packet.
-  private static let longestPadding = 8192
+  private static let maxPadding = 8192
 
   let sampleRate: Int
   private let format: Format
@@ -91,6 +91,6 @@ final class GeneralDecoder: Decoder {
     let lastPacket = frames(in: last.pointee.timestamp &- origin)
     let noted = reader.container.tag("iTunSMPB")?.split(separator: " ").dropFirst(3).first
     return [noted.flatMap { UInt32($0, radix: 16) }.map(Int.init), streamFrames].compactMap(\.self)
-      .first { $0 > 0 && abs($0 - lastPacket) < Self.longestPadding }
+      .first { $0 > 0 && abs($0 - lastPacket) < Self.maxPadding }
   }
 }

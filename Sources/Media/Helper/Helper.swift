@@ -27,7 +27,7 @@ package final class Helper: Sendable {
 
   /// A stalled drive is no fault of a file's. It is blamed after so many time-outs.
   private static let timeoutsForBlame = 3
-  private static let mostTimeoutsKept = 1024
+  private static let maxTimeoutsKept = 1024
 
   private let state = Lock(State())
   private let priority: Priority
@@ -82,8 +82,8 @@ package final class Helper: Sendable {
     }
   }
 
-  func ask(_ errand: Errand, _ arguments: any Packable...) throws(Loss) -> Parcel {
-    var request = Parcel(packing: errand.rawValue)
+  func ask(_ kind: HelperRequest, _ arguments: any Packable...) throws(Loss) -> IPCMessage {
+    var request = IPCMessage(packing: kind.rawValue)
     for argument in arguments { request.add(argument) }
     let (message, path) = (Array(request.bytes), arguments.first as? Path)
     return try state.withLock { state throws(Loss) in
@@ -91,9 +91,9 @@ package final class Helper: Sendable {
       do throws(Channel.Interruption) {
         try process.channel.send(message)
         while true {
-          var reply = Parcel(try process.channel.receive(withinSeconds: patienceSeconds))
+          var reply = IPCMessage(try process.channel.receive(withinSeconds: patienceSeconds))
           switch (try? Int(from: &reply)).flatMap(Answer.init) {
-          case .done: return Result<Parcel, Loss>.success(reply)
+          case .done: return Result<IPCMessage, Loss>.success(reply)
           case .stillWorking: continue
           case .failed, nil:
             let failure = (try? Failure(from: &reply)) ?? Failure("it crashed its decoder")
@@ -107,7 +107,7 @@ package final class Helper: Sendable {
           throw Loss(failure: Failure("it crashed its decoder"), mayBeChance: true)
         }
         process.kill()
-        if state.timeouts.count >= Self.mostTimeoutsKept { state.timeouts = [:] }
+        if state.timeouts.count >= Self.maxTimeoutsKept { state.timeouts = [:] }
         if let path { state.timeouts[path, default: 0] += 1 }
         let isBlamed = path.flatMap { state.timeouts[$0] } ?? 0 >= Self.timeoutsForBlame
         let failure = Failure("reading it took too long", code: isBlamed ? nil : ETIMEDOUT)

@@ -2,7 +2,7 @@ import Core
 import Posix
 
 /// What a helper is asked. Each is followed by its arguments.
-enum Errand: Int {
+enum HelperRequest: Int {
   case describe, analyse, picture, open, seek, read, close
 }
 
@@ -12,33 +12,33 @@ enum Answer: Int {
 }
 
 extension MediaTime: Packable {
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     self.init(
       value: Int64(try Int(from: &parcel)), timescale: Int32(clamping: try Int(from: &parcel)))
   }
 
-  func pack(into parcel: inout Parcel) { parcel.add(Int(value), Int(timescale)) }
+  func pack(into parcel: inout IPCMessage) { parcel.add(Int(value), Int(timescale)) }
 }
 
 extension Failure: Packable {
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     self.init(try parcel.take(), code: try Int?(from: &parcel).map(Int32.init(clamping:)))
   }
 
-  func pack(into parcel: inout Parcel) { parcel.add(reason, code.map(Int.init)) }
+  func pack(into parcel: inout IPCMessage) { parcel.add(reason, code.map(Int.init)) }
 }
 
 extension Chapter: Packable {
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     self.init(
       title: try parcel.take(), start: try parcel.take(), hasPicture: try Int(from: &parcel) != 0)
   }
 
-  func pack(into parcel: inout Parcel) { parcel.add(title, start, hasPicture ? 1 : 0) }
+  func pack(into parcel: inout IPCMessage) { parcel.add(title, start, hasPicture ? 1 : 0) }
 }
 
 extension Track: Packable {
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     self.init(id: TrackID(""), path: "", title: try parcel.take())
     (artists, album, albumArtist) = try (parcel.take(), parcel.take(), parcel.take())
     (disc, number, year) = try (parcel.take(), parcel.take(), parcel.take())
@@ -48,20 +48,20 @@ extension Track: Packable {
     description = try Path?(from: &parcel)?.text.plainText(limit: Self.descriptionLimit)
   }
 
-  func pack(into parcel: inout Parcel) {
+  func pack(into parcel: inout IPCMessage) {
     parcel.add(title, artists, album, albumArtist, disc, number, year)
     parcel.add(genres, duration, chapters, hasCover ? 1 : 0, description.map { Path($0) })
   }
 }
 
 extension Analysis: Packable {
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     self.init(
       duration: try parcel.take(), loudness: try parcel.take(), peak: try parcel.take(),
       index: SeekIndex(step: try parcel.take(), offsets: try parcel.take()))
   }
 
-  func pack(into parcel: inout Parcel) {
+  func pack(into parcel: inout IPCMessage) {
     parcel.add(duration, loudness, peak, index.step, index.offsets)
   }
 }

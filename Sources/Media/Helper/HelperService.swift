@@ -18,11 +18,11 @@ package struct HelperService {
     var service = HelperService()
     while let request = try? service.channel.receive(withinSeconds: nil) {
       ChildProcess.endSelf(afterSeconds: watchdogSeconds)
-      var (request, reply) = (Parcel(request), Parcel(packing: Answer.done.rawValue))
+      var (request, reply) = (IPCMessage(request), IPCMessage(packing: Answer.done.rawValue))
       do {
         try service.perform(&request, into: &reply)
       } catch {
-        reply = Parcel(packing: Answer.failed.rawValue)
+        reply = IPCMessage(packing: Answer.failed.rawValue)
         reply.add(error)
       }
       try? service.channel.send(Array(reply.bytes))
@@ -30,8 +30,8 @@ package struct HelperService {
     }
   }
 
-  private mutating func perform(_ request: inout Parcel, into reply: inout Parcel) throws(Failure) {
-    switch Errand(rawValue: try request.take()) {
+  private mutating func perform(_ request: inout IPCMessage, into reply: inout IPCMessage) throws(Failure) {
+    switch HelperRequest(rawValue: try request.take()) {
     case .describe:
       reply.add(try describe(request.take()))
     case .analyse:
@@ -68,7 +68,7 @@ package struct HelperService {
       guard Process.monotonicNanoseconds - lastSign > 500_000_000 else { return }
       lastSign = Process.monotonicNanoseconds
       ChildProcess.endSelf(afterSeconds: Self.watchdogSeconds)
-      let sign = Array(Parcel(packing: Answer.stillWorking.rawValue).bytes)
+      let sign = Array(IPCMessage(packing: Answer.stillWorking.rawValue).bytes)
       if (try? channel.send(sign)) == nil { Process.exit(0) }
     }
   }

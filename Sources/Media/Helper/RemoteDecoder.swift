@@ -41,17 +41,17 @@ final class RemoteDecoder: Decoder {
     return Array(samples.prefix(2 * count))
   }
 
-  private func ask(_ errand: Errand, _ argument: Int) throws(Failure) -> Parcel {
+  private func ask(_ kind: HelperRequest, _ argument: Int) throws(Failure) -> IPCMessage {
     try helper.persisting { () throws(Helper.Loss) in
       if openedAfter != helper.losses {
         _ = try open()
-        if errand == .read { _ = try helper.ask(.seek, number, position) }
+        if kind == .read { _ = try helper.ask(.seek, number, position) }
       }
-      return try helper.ask(errand, number, argument)
+      return try helper.ask(kind, number, argument)
     }
   }
 
-  private func open() throws(Helper.Loss) -> Parcel {
+  private func open() throws(Helper.Loss) -> IPCMessage {
     let reply = try helper.ask(.open, number, path)
     openedAfter = helper.losses
     return reply

@@ -4,8 +4,8 @@ import Posix
 
 /// What a file says about itself, as it says it.
 struct Tags {
-  private static let mostValues = 16
-  private static let mostChapters = 1000
+  private static let maxValues = 16
+  private static let maxChapters = 1000
   /// TagLib's name for each field that matters here, and libavformat's.
   private static let fields = [
     "TITLE": "title", "ARTIST": "artist", "ALBUM": "album", "ALBUMARTIST": "album_artist",
@@ -40,7 +40,7 @@ struct Tags {
     if format == .mp4, container.isVideo { throw Failure("it is a video") }
     cover = cover ?? container.cover
     if chapters.isEmpty {
-      chapters = container.chapters.prefix(Self.mostChapters).map { ($0, $1, []) }
+      chapters = container.chapters.prefix(Self.maxChapters).map { ($0, $1, []) }
     }
     for (name, other) in Self.fields where properties[name] == nil {
       let value = container.tag(other) ?? (name == "ARTIST" ? container.tag("author") : nil)
@@ -54,7 +54,7 @@ struct Tags {
         context: tags,
         property: { Tags.at($0)?.pointee.add(Tags.text($2), to: Tags.text($1)) },
         chapter: { context, title, start, picture, count in
-          guard let tags = Tags.at(context), tags.pointee.chapters.count < Tags.mostChapters
+          guard let tags = Tags.at(context), tags.pointee.chapters.count < Tags.maxChapters
           else { return }
           tags.pointee.chapters.append(
             (
@@ -69,7 +69,7 @@ struct Tags {
 
   private mutating func add(_ value: String, to name: String) {
     let name = Self.synonyms[name] ?? name
-    guard Self.fields[name] != nil, properties[name, default: []].count < Self.mostValues else {
+    guard Self.fields[name] != nil, properties[name, default: []].count < Self.maxValues else {
       return
     }
     properties[name, default: []].append(

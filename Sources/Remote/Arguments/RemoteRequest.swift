@@ -4,7 +4,7 @@ import Posix
 /// What the arguments of `tutti remote` ask for.
 struct RemoteRequest {
   enum Action: Equatable {
-    case once(Errand)
+    case once(RemoteCommand)
     case watch
   }
 

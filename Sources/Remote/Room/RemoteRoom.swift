@@ -12,8 +12,8 @@ struct RemoteRoom {
   let api: API
   let path: String
 
-  func perform(_ errand: Errand) throws(Problem) -> Report {
-    switch errand {
+  func perform(_ command: RemoteCommand) throws(Problem) -> Report {
+    switch command {
     case .status: try state().status
     case .queue: try state(withQueue: true).queue
     case .play: try move(["type": "play"])

@@ -7,7 +7,7 @@ struct Reconnection {
     "unsupported_protocol",
   ]
   private static let firstWait = TimeSpan.milliseconds(250)
-  private static let longestWait = TimeSpan.seconds(10)
+  private static let maxWait = TimeSpan.seconds(10)
   /// A server that welcomes and then drops us at once is not yet well.
   private static let steadyConnection = TimeSpan.seconds(10)
 
@@ -17,7 +17,7 @@ struct Reconnection {
   mutating func wait(after problem: Problem, uptime: TimeSpan) -> TimeSpan? {
     guard !Self.finalCodes.contains(problem.code) else { return nil }
     let wait = uptime >= Self.steadyConnection ? Self.firstWait : nextWait
-    nextWait = min(wait * 2, Self.longestWait)
+    nextWait = min(wait * 2, Self.maxWait)
     return max(wait, problem.retryAfter ?? .zero)
   }
 }

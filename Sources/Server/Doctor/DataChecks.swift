@@ -4,7 +4,7 @@ import Store
 
 /// The data folder, and the database in it.
 struct DataChecks {
-  private static let leastFreeMebibytes = 512
+  private static let minFreeMebibytes = 512
   private static let restoreAdvice =
     "Stop the server, and restore a backup or move tutti.db* aside to start afresh."
 
@@ -49,7 +49,7 @@ struct DataChecks {
   private func space() -> [Diagnosis] {
     guard let free = (try? Folder.freeBytes(in: nearest)).map({ $0 >> 20 }) else { return [] }
     let finding = "its disk has \(free) MiB free"
-    guard free < Self.leastFreeMebibytes else { return [.ok(finding)] }
+    guard free < Self.minFreeMebibytes else { return [.ok(finding)] }
     return [.warning(finding, fix: "Make room, or lower --cache-mib and --total-quota-mib.")]
   }
 

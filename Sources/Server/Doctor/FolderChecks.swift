@@ -32,7 +32,7 @@ struct FolderChecks {
     }
     var folderCount = 0
     let found = configuration.folders.map { examine($0, countingFolders: &folderCount) }
-    guard let most = FolderWatch.mostFolders, folderCount > most else { return found }
+    guard let most = FolderWatch.maxFolders, folderCount > most else { return found }
     return found + [
       .warning(
         "only \(most) of \(folderCount) folders can be watched, so new music may show late",

@@ -9,7 +9,7 @@ import Wire
 @MainActor
 struct Call {
   private static let defaultPageSize = 100
-  private static let largestPageSize = 500
+  private static let maxPageSize = 500
 
   let exchange: Exchange
   let arguments: [String]
@@ -121,7 +121,7 @@ struct Call {
   func window() throws(Refusal) -> (offset: Int, limit: Int) {
     (
       try count("offset") ?? 0,
-      try count("limit", in: 0...Self.largestPageSize) ?? Self.defaultPageSize
+      try count("limit", in: 0...Self.maxPageSize) ?? Self.defaultPageSize
     )
   }
 

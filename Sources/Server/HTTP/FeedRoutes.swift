@@ -8,7 +8,7 @@ import Wire
 
 @MainActor
 struct FeedRoutes {
-  private static let largestOPML = 4 << 20
+  private static let maxOPML = 4 << 20
   private static let episodesPerCall = 100
 
   let podcasts: Podcasts
@@ -94,8 +94,8 @@ struct FeedRoutes {
 
   private func checkImport(_ call: Call, length: Int) throws(Refusal) {
     try requireSubscriber(call)
-    guard length <= Self.largestOPML else {
-      throw Refusal(.tooLarge, "An OPML file may be up to \(Self.largestOPML >> 20) MiB.")
+    guard length <= Self.maxOPML else {
+      throw Refusal(.tooLarge, "An OPML file may be up to \(Self.maxOPML >> 20) MiB.")
     }
   }
 
@@ -130,7 +130,7 @@ struct FeedRoutes {
   private func marks(for call: Call) throws(Refusal) -> [TrackID: EpisodeMarks.Mark]? {
     guard let id = call.text("room").map(RoomID.init) else { return nil }
     _ = try call.directory.access.authorize(call.secret, in: id)
-    return try call.directory.room(id).model.programming.episodes.marks
+    return try call.directory.room(id).model.queueScheduler.episodes.marks
   }
 
   private func answer(_ call: Call) -> Podcasts.Handler {

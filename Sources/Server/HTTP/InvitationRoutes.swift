@@ -7,7 +7,7 @@ import Wire
 /// The ways into a room: links, their QR codes, and short codes.
 @MainActor
 struct InvitationRoutes {
-  private static let longestBase = 300
+  private static let maxBase = 300
 
   let directory: Directory
   let addresses: ServerAddresses
@@ -77,7 +77,7 @@ struct InvitationRoutes {
       call.text("base") ?? request.headers[.host].map { "\(scheme)://\($0)\(request.prefix)" }
     guard let given else { return addresses.base }
     guard ["http://", "https://"].contains(where: given.hasPrefix),
-      given.utf8.count <= Self.longestBase,
+      given.utf8.count <= Self.maxBase,
       given.utf8.allSatisfy({ (33...126).contains($0) && $0 != 35 && $0 != 63 })
     else {
       throw Refusal(

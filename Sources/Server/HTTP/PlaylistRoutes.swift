@@ -6,7 +6,7 @@ import Wire
 @MainActor
 struct PlaylistRoutes {
   /// More entries that were not found are only counted.
-  private static let mostMissesListed = 1000
+  private static let maxMissesListed = 1000
 
   let directory: Directory
   let library: MusicLibrary
@@ -37,7 +37,7 @@ struct PlaylistRoutes {
 
   private func `import`(_ call: Call) throws(Refusal) {
     let rooms = try call.requireLibraryAsDJ()
-    let name = call.text("name")?.plainLine(limit: String.longestName)
+    let name = call.text("name")?.plainLine(limit: String.maxNameLength)
     try playlists.import(
       call.exchange.request.body, name: name == "" ? nil : name,
       owner: rooms?.min { $0.text < $1.text },
@@ -106,7 +106,7 @@ struct PlaylistRoutes {
   }
 
   private static func summary(_ playlist: Playlist, _ misses: [Resolution.Miss]) -> JSON {
-    let listed = misses.prefix(mostMissesListed).map {
+    let listed = misses.prefix(maxMissesListed).map {
       ["line": JSON($0.line), "entry": JSON($0.entry), "reason": JSON($0.reason)] as JSON
     }
     return [

@@ -66,7 +66,7 @@ struct RoomRoutes {
 
   private func listMembers(_ call: Call) throws(Refusal) {
     var members = try call.room().room.model.roster.everyone
-    if let query = call.text("q")?.plainLine(limit: String.longestName).lowercased() {
+    if let query = call.text("q")?.plainLine(limit: String.maxNameLength).lowercased() {
       members.removeAll { $0.profile.name.lowercased().utf8.firstRange(of: query.utf8) == nil }
     }
     try answer(call, with: members)

@@ -6,7 +6,7 @@ import Transport
 /// The page, read once at start-up. No request ever touches the disk, so none can block the loop
 /// or name a file outside the folder.
 struct StaticFiles {
-  private static let largestFile = 8 << 20
+  private static let maxFile = 8 << 20
   private static let deepestFolder = 8
   private static let types = [
     "html": "text/html; charset=utf-8", "css": "text/css; charset=utf-8",
@@ -92,7 +92,7 @@ struct StaticFiles {
       if try FileStatus(of: root / relative).isFolder {
         if depth < deepestFolder { found += try read(relative, in: root, depth: depth + 1) }
       } else if let type = types[name.stemAndExtension.extension] {
-        found.append((relative.text, type, try File(root / relative).contents(limit: largestFile)))
+        found.append((relative.text, type, try File(root / relative).contents(limit: maxFile)))
       }
     }
     return found

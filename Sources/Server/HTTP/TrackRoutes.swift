@@ -9,7 +9,7 @@ import Wire
 /// One track: its details, its cover, its waveform and previews of it.
 @MainActor
 struct TrackRoutes {
-  private static let longestClipSeconds = 30.0
+  private static let maxClipSeconds = 30.0
   let directory: Directory
   let library: MusicLibrary
   let covers: Covers
@@ -51,7 +51,7 @@ struct TrackRoutes {
       try call.hasSeat(where: { $0.model.letsSteer($1) && Self.shows(id, in: $0, to: $1) })
     else { throw Refusal(.forbidden, "Only those who control playback may preview a track.") }
     let (from, length) = (try call.seconds("from") ?? 0, try call.seconds("length") ?? 15)
-    guard (0.1...Self.longestClipSeconds).contains(length), let span = TimeSpan(seconds: length),
+    guard (0.1...Self.maxClipSeconds).contains(length), let span = TimeSpan(seconds: length),
       let position = MediaTime(seconds: from)
     else { throw Refusal(.invalidField, "\"length\" must be a number of seconds from 0.1 to 30.") }
     try call.charge(.clip, count: Int(length.rounded(.up)))

@@ -8,7 +8,7 @@ import Transport
 /// Cuts previews at low priority, apart from every room's stream.
 @MainActor
 final class Clips {
-  private static let mostWaiting = 16
+  private static let maxWaiting = 16
 
   private let clipper: Confined<Clipper>
   private let library: MusicLibrary
@@ -25,7 +25,7 @@ final class Clips {
     of track: TrackID, from position: MediaTime, span: TimeSpan,
     then handler: @escaping @MainActor (Result<[UInt8], Refusal>) -> Void
   ) throws(Refusal) {
-    guard waiting < Self.mostWaiting else {
+    guard waiting < Self.maxWaiting else {
       throw Refusal(.busy, "Too many previews are being cut.", wait: .seconds(1))
     }
     var source = library.source(of: track)

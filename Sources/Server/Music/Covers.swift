@@ -10,7 +10,7 @@ final class Covers {
   typealias Handler = @MainActor (Result<[UInt8], Refusal>) -> Void
 
   private static let bytesKept = 8 << 20
-  private static let mostWaiting = 256
+  private static let maxWaiting = 256
 
   /// An album's tracks share their folder's picture.
   private struct Request: Hashable {
@@ -61,7 +61,7 @@ final class Covers {
 
   private func scale(_ request: Request, then handler: @escaping Handler) throws(Refusal) {
     if let result = kept[request] { return handler(result) }
-    guard waiting[request] != nil || waiting.count < Self.mostWaiting else {
+    guard waiting[request] != nil || waiting.count < Self.maxWaiting else {
       throw Refusal(.busy, "Too many covers are being scaled.", wait: .seconds(1))
     }
     waiting[request, default: []].append(handler)

@@ -11,7 +11,7 @@ import Transport
 @MainActor
 final class MusicLibrary {
   /// Queries wait for one thread. Past this many, more are refused.
-  private static let mostQueries = 256
+  private static let maxQueries = 256
 
   let folders: MusicFolders
   private(set) var catalog = Catalog()
@@ -114,7 +114,7 @@ final class MusicLibrary {
     _ work: @escaping @Sendable (inout LibraryIndex) -> Value,
     then done: @escaping @MainActor (Value) -> Void
   ) throws(Refusal) {
-    guard queryCount < Self.mostQueries else {
+    guard queryCount < Self.maxQueries else {
       throw Refusal(.busy, "Too many searches are waiting.", wait: .seconds(1))
     }
     queryCount += 1

@@ -10,7 +10,7 @@ final class Playlists {
   typealias Handler = @MainActor (Result<(Playlist, [Resolution.Miss]), Refusal>) -> Void
 
   /// Each may hold megabytes while it waits.
-  private static let mostReads = 8
+  private static let maxReads = 8
 
   private var readCount = 0
   private var saved: [String: Playlist]
@@ -84,7 +84,7 @@ final class Playlists {
   private static func newID() -> String { Secret.text(length: 12) }
 
   private static func name(_ file: Path) -> String {
-    file.stemAndExtension.stem.plainLine(limit: String.longestName)
+    file.stemAndExtension.stem.plainLine(limit: String.maxNameLength)
   }
 
   private var found: (files: [Path], byID: [String: Path], ids: [String]) {
@@ -111,7 +111,7 @@ final class Playlists {
     id: String, name: String?, owner: RoomID?, base: String?, then handler: @escaping Handler,
     read: @escaping @Sendable () throws(Refusal) -> [UInt8]
   ) throws(Refusal) {
-    guard readCount < Self.mostReads else {
+    guard readCount < Self.maxReads else {
       throw Refusal(.busy, "Too many playlists are being read.", wait: .seconds(1))
     }
     let limit = services.limits.queueEntries

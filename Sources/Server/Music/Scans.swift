@@ -12,10 +12,10 @@ final class Scans {
   nonisolated private static let batch = (span: TimeSpan.milliseconds(100), findings: 250)
   private static let watchInterval = TimeSpan.milliseconds(500)
   /// A copy in progress makes changes all the time. A scan waits for a lull, but only so long.
-  private static let longestSettling = TimeSpan.seconds(10)
+  private static let maxSettling = TimeSpan.seconds(10)
   private static let progressInterval = TimeSpan.seconds(3)
   /// More skipped files than this are counted in the terminal, and listed only on the page.
-  private static let mostSkipLines = 20
+  private static let maxSkipLines = 20
 
   private(set) var isScanning = true
   /// By the scan that is running, or else by the last one.
@@ -71,7 +71,7 @@ final class Scans {
   private func noticed(changes: Bool) {
     let now = EventLoop.now
     if changes, changedSince == nil { changedSince = now }
-    let hasSettled = changedSince.map { !changes || now - $0 > Self.longestSettling } ?? false
+    let hasSettled = changedSince.map { !changes || now - $0 > Self.maxSettling } ?? false
     let isDue = period.map { now - (lastEnd ?? now) > $0 } ?? false
     if !isScanning, hasSettled || isDue { scan() }
   }
@@ -152,7 +152,7 @@ final class Scans {
         library.setSkip(skip, at: location)
         guard let skip, let reason = skip.reason else { break }
         tally.skipped += 1
-        if tally.skipped <= Self.mostSkipLines {
+        if tally.skipped <= Self.maxSkipLines {
           services.log.write(.warning, "file_skipped", "Skipped \(skip.name.quoted): \(reason).")
         }
       }

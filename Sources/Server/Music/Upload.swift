@@ -11,7 +11,7 @@ import Transport
 final class Upload: BodySink {
   private static let chunkBytes = 256 << 10
   /// The client waits while this many chunks do.
-  private static let mostChunks = 4
+  private static let maxChunks = 4
 
   private let exchange: Exchange
   private let uploads: Uploads
@@ -87,7 +87,7 @@ final class Upload: BodySink {
 
   private func writeChunk() {
     chunksWaiting += 1
-    if chunksWaiting >= Self.mostChunks { exchange.setReading(false) }
+    if chunksWaiting >= Self.maxChunks { exchange.setReading(false) }
     onDisk { [bytes = Swift.exchange(&chunk, with: [])] draft throws(Failure) in
       try draft?.append(bytes)
     } then: { [self] in
@@ -157,14 +157,14 @@ private struct UploadDraft {
   /// More unwritten data than this would hold up the database's own flushes.
   private static let bytesPerFlush = 8 << 20
 
-  let file: Draft
+  let file: AtomicFile
   private var unflushed = 0
 
   init(_ path: Path, length: Int) throws(Failure) {
     guard try Folder.freeBytes(in: path.parent ?? path) - Self.spareBytes >= length else {
       throw Failure("its disk is full")
     }
-    file = try Draft(path)
+    file = try AtomicFile(path)
   }
 
   mutating func append(_ bytes: [UInt8]) throws(Failure) {

@@ -15,14 +15,14 @@ final class Uploads {
   let worker: Worker
   let helper: Helper
   let services: Services
-  private(set) var ledger: UploadLedger
+  private(set) var ledger: UploadQuotas
   private let library: MusicLibrary
   private var byRoom: [RoomID: [TrackID]] = [:]
 
   init(in folder: Path, library: MusicLibrary, services: Services) throws(Failure) {
     (self.folder, self.library, self.services) = (folder, library, services)
     (worker, helper) = (try Worker(), services.helper(.scanning))
-    ledger = UploadLedger(limits: services.limits)
+    ledger = UploadQuotas(limits: services.limits)
     finishInterrupted()
     let files = library.catalog.files.values.lazy.map(\.value).filter { $0.owner != nil }
     for var file in files.sorted(by: { $0.touched < $1.touched }) {

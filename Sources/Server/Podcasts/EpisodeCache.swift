@@ -22,11 +22,11 @@ final class EpisodeCache {
   }
 
   /// Others wait their turn.
-  private static let mostTransfers = 16
+  private static let maxTransfers = 16
   /// A host that changes its file for every request, and also drops it, would go on for ever.
-  private static let mostRestarts = 5
+  private static let maxRestarts = 5
   /// Of a download that broke off, by itself and at ever longer intervals: over about an hour.
-  private static let mostRetries = 12
+  private static let maxRetries = 12
   private static let failureSpan = TimeSpan.seconds(5)
 
   private(set) var files: [TrackID: CachedEpisode]
@@ -121,7 +121,7 @@ final class EpisodeCache {
 
   private func start(_ id: TrackID) {
     guard let file = files[id], let download = downloads[id],
-      downloads.values.count(where: { $0.transfer != nil }) < Self.mostTransfers
+      downloads.values.count(where: { $0.transfer != nil }) < Self.maxTransfers
     else { return }
     let validators = Validators(entityTag: file.entityTag, lastModified: file.lastModified)
     let record = FileRecord(bytes: file.bytes, total: file.total, validators: validators)
@@ -156,7 +156,7 @@ final class EpisodeCache {
       downloads[id] = nil
       _ = makeSpace()
       examine(id)
-    case .changed where download.restarts < Self.mostRestarts:
+    case .changed where download.restarts < Self.maxRestarts:
       // A room plays out the old file as far as it goes, and then waits for the new one.
       discard(id)
       want(id, from: download.address)
@@ -212,7 +212,7 @@ final class EpisodeCache {
         continue
       }
       let due = retryAt + Self.failureSpan * (download.retries * download.retries)
-      if files[id]?.bytes != 0, download.retries < Self.mostRetries, due <= EventLoop.now {
+      if files[id]?.bytes != 0, download.retries < Self.maxRetries, due <= EventLoop.now {
         downloads[id]?.retries += 1
         resume(id)
       }

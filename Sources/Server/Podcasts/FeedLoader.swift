@@ -11,7 +11,7 @@ struct FeedLoader: Sendable {
     var episodes: [(episode: Episode, description: String)] = []
   }
 
-  private static let mostPages = 50
+  private static let maxPages = 50
 
   let downloader: Downloader
   let parser: Worker
@@ -65,7 +65,7 @@ struct FeedLoader: Sendable {
     }
     loaded.episodes += found
     let left = limits.feedMegabytes << 20 - bytes
-    guard let next = page.nextPage, !visited.contains(next), visited.count <= Self.mostPages,
+    guard let next = page.nextPage, !visited.contains(next), visited.count <= Self.maxPages,
       left > 0,
       loaded.episodes.count < limits.episodesPerFeed,
       found.contains(where: { !known.contains($0.episode.id) })

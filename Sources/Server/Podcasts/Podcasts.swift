@@ -12,13 +12,13 @@ final class Podcasts {
   typealias Handler = @MainActor (Result<Podcast, Refusal>) -> Void
 
   /// Each may hold tens of megabytes. The schedule leaves half of them for people.
-  private static let mostLoads = 8
+  private static let maxLoads = 8
   /// Opening a podcast refreshes it, unless that was done within this many seconds.
   private static let freshSeconds = 60
   private static let scheduleInterval = TimeSpan.seconds(5)
 
   let cache: EpisodeCache
-  private(set) var shelf: PodcastShelf
+  private(set) var shelf: PodcastCatalog
   var onChange: (Set<TrackID>) -> Void = { _ in }
   var onRemoval: (Set<TrackID>) -> Void = { _ in }
 
@@ -30,7 +30,7 @@ final class Podcasts {
   private lazy var timer = Timer { [unowned self] in refreshDue() }
 
   init(
-    _ shelf: PodcastShelf, cache: EpisodeCache, downloader: Downloader, everyMinutes minutes: Int,
+    _ shelf: PodcastCatalog, cache: EpisodeCache, downloader: Downloader, everyMinutes minutes: Int,
     services: Services
   )
     throws(Failure)
@@ -124,7 +124,7 @@ final class Podcasts {
   }
 
   private func load(_ podcast: Podcast, then handler: @escaping Handler) throws(Refusal) {
-    guard loads[podcast.id] != nil || loads.count < Self.mostLoads else {
+    guard loads[podcast.id] != nil || loads.count < Self.maxLoads else {
       throw Refusal(.busy, "Too many feeds are being fetched.", wait: .seconds(2))
     }
     loads[podcast.id, default: []].append(handler)
@@ -209,7 +209,7 @@ final class Podcasts {
   private func refreshDue() {
     let now = Process.secondsSince1970
     for podcast in shelf.podcasts.values
-    where loads.count < Self.mostLoads / 2 && !isRefreshing(podcast.id) {
+    where loads.count < Self.maxLoads / 2 && !isRefreshing(podcast.id) {
       if podcast.checked == 0 || now - podcast.checked >= refreshSeconds {
         try? refresh(podcast) { _ in }
       }

@@ -10,16 +10,16 @@ import Transport
 final class RemoteFiles {
   typealias Handler = @MainActor (Result<Path, Refusal>) -> Void
 
-  private static let largestBytes = 16 << 20
+  private static let maxBytes = 16 << 20
   private static let bytesKept = 128 << 20
   /// What an entry counts as at the least, so that their number has a limit too.
-  private static let leastBytes = 32 << 10
-  private static let mostFetches = 6
-  private static let mostWaiting = 256
+  private static let minBytes = 32 << 10
+  private static let maxFetches = 6
+  private static let maxWaiting = 256
   private static let (successSpan, failureSpan) = (
     TimeSpan.seconds(6 * 3600), TimeSpan.seconds(300)
   )
-  private static let longestChaptersWait = TimeSpan.seconds(2)
+  private static let maxChaptersWait = TimeSpan.seconds(2)
 
   private let folder: Path
   private let downloader: Downloader
@@ -45,7 +45,7 @@ final class RemoteFiles {
     {
       return handler(result)
     }
-    guard waiting[address] != nil || waiting.count < Self.mostWaiting else {
+    guard waiting[address] != nil || waiting.count < Self.maxWaiting else {
       throw Refusal(.busy, "Too many pictures are being fetched.", wait: .seconds(1))
     }
     waiting[address, default: []].append(handler)
@@ -72,15 +72,15 @@ final class RemoteFiles {
       }
     }
     timer = Timer { [mailbox] in mailbox.post { finish([]) } }
-    timer?.fire(after: Self.longestChaptersWait)
+    timer?.fire(after: Self.maxChaptersWait)
   }
 
   /// The newest first, as whoever asked earlier may have scrolled on.
   private func startNext() {
-    guard waiting.count - unstarted.count < Self.mostFetches, let address = unstarted.popLast()
+    guard waiting.count - unstarted.count < Self.maxFetches, let address = unstarted.popLast()
     else { return }
     let path = folder / Digest(of: address).shortText
-    downloader.document(at: address, validators: nil, limit: Self.largestBytes) {
+    downloader.document(at: address, validators: nil, limit: Self.maxBytes) {
       [self, worker, mailbox] fetched in
       worker.run {
         let result = fetched.mapError { Refusal(fetching: "it", $0) }.flatMap { document in
@@ -93,7 +93,7 @@ final class RemoteFiles {
   }
 
   private func finish(_ address: String, _ result: Result<Path, Refusal>, bytes: Int) {
-    kept[address] = (result, EventLoop.now, max(bytes, Self.leastBytes))
+    kept[address] = (result, EventLoop.now, max(bytes, Self.minBytes))
     for handler in waiting.removeValue(forKey: address) ?? [] { handler(result) }
     var excess = kept.values.reduce(0) { $0 + $1.bytes } - Self.bytesKept
     while excess > 0, let (oldest, entry) = kept.min(by: { $0.value.since < $1.value.since }) {

@@ -16,7 +16,7 @@ struct Audience {
   private var sessionsByMember: [MemberID: [Session]] = [:]
 
   /// In a crowd, members get the news at their next pulse, and so all of a second's at once.
-  var isCrowd: Bool { attendees.count > Roster.longestListing }
+  var isCrowd: Bool { attendees.count > Roster.maxListed }
   var sessions: some Sequence<Session> { sessionsByMember.values.joined() }
 
   func sessions(of member: MemberID) -> [Session] { sessionsByMember[member] ?? [] }

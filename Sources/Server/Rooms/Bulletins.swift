@@ -32,15 +32,15 @@ struct Bulletins {
 
   /// Outdates what the room's own counters say has changed. Returns whether anything has.
   mutating func follow(_ room: Room) -> Bool {
-    let (before, applause) = (revisions, room.programming.applause)
-    let entry = Int(applause.entry?.number ?? 0)
+    let (before, feedback) = (revisions, room.queueScheduler.feedback)
+    let entry = Int(feedback.entry?.number ?? 0)
     stamp(.queue, [room.playback.queue.revision, entry, room.quiz.isOn ? 1 : 0])
-    stamp(.requests, [room.programming.board.revision])
+    stamp(.requests, [room.queueScheduler.board.revision])
     stamp(
       .tally,
       [
-        entry, applause.scrubRevision, applause.skipVoters.count,
-        applause.reactions.values.reduce(0, +), room.quiz.revision,
+        entry, feedback.scrubRevision, feedback.skipVoters.count,
+        feedback.reactions.values.reduce(0, +), room.quiz.revision,
         room.quiz.game?.answerCount ?? 0, room.quiz.game?.awaitedCount ?? 0,
       ])
     guard chat != (room.chat.lastID, room.chat.erasures) else { return revisions != before }

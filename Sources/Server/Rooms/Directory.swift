@@ -21,7 +21,7 @@ final class Directory {
   private(set) lazy var speakers = Speakers(directory: self, roll: savedSpeakers)
   private(set) var access: Access<Digest>
   private(set) var rooms: [RoomID: LiveRoom] = [:]
-  private let savedSpeakers: SpeakerRoll<Digest>
+  private let savedSpeakers: SpeakerAssignments<Digest>
   /// Each thread has a helper of its own, for files that have not passed analysis.
   private let playbackThreads: [(worker: Worker, helper: Helper)]
   private var roomsOpened = 0
@@ -72,14 +72,14 @@ final class Directory {
     guard !isOpen || rooms.values.count(where: \.saved.isOpen) < limits.openRooms else {
       throw Refusal(.tooManyRooms, "The server is at its limit of \(limits.openRooms) open rooms.")
     }
-    var memory = RoomMemory(
+    var snapshot = RoomSnapshot(
       name: name, bookmark: Bookmark(queue: Queue(limit: limits.queueEntries)))
-    memory.options = options
+    snapshot.options = options
     let room = open(
       SavedRoom(
         id: RoomID(Secret.text(length: 10)), keys: RoomKeys(), isFirst: isFirst,
         expires: isOpen ? Process.secondsSince1970 + 60 * limits.openRoomMinutes : nil,
-        memory: memory))
+        snapshot: snapshot))
     room.save(durably: true)
     if !isFirst {
       services.log.write(.info, "room_created", room: room.id, "Created \(name.quoted).")
@@ -105,7 +105,7 @@ final class Directory {
   }
 
   func savePositions() {
-    for room in rooms.values where room.saved.memory.bookmark.isPlaying {
+    for room in rooms.values where room.saved.snapshot.bookmark.isPlaying {
       room.save(durably: false)
     }
   }
@@ -148,7 +148,7 @@ final class Directory {
     for role in RoomKeys.roles {
       access.invite(with: Digest(of: saved.keys[role]), to: saved.id, as: role)
     }
-    access.setLocked(saved.memory.options.isLocked, room: saved.id)
+    access.setLocked(saved.snapshot.options.isLocked, room: saved.id)
     if saved.isOpen { access.markOpen(saved.id) }
     roomsOpened += 1
     let (worker, helper) = playbackThreads[roomsOpened % playbackThreads.count]

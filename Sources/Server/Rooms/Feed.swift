@@ -24,7 +24,7 @@ final class Feed {
 
   /// While a download is behind, rendering is tried this often, until the audio is this near its end.
   private static let dryInterval = TimeSpan.milliseconds(80)
-  private static let lastReserve = CommitLead.longest + dryInterval * 2
+  private static let lastReserve = SpliceLead.longest + dryInterval * 2
 
   private struct Epoch {
     let splice: Splice
@@ -86,7 +86,7 @@ final class Feed {
         guard try deck.cue(source, at: position) else { return seek(source, to: position) }
         event = .seekFinished
       } catch {
-        event = error == Growth.tooSoon ? .seekCameTooSoon : .seekFailed(reason: error.reason)
+        event = error == Growth.tooSoon ? .seekPending : .seekFailed(reason: error.reason)
       }
       mailbox.post { self.onEvent(event) }
     }
@@ -169,7 +169,7 @@ final class Feed {
     }
     let end = StreamGrid.start(ofPacket: rendered.end)
     if rendered.isDry, end - EventLoop.now < Self.lastReserve {
-      onEvent(.ranDry(epoch: splice.epoch, at: end))
+      onEvent(.underrun(epoch: splice.epoch, at: end))
     }
     onNewAudio()
   }

@@ -9,7 +9,7 @@ struct Listener {
   private var cursor: RingCursor
   private let room: LiveRoom
   /// From our socket to the listener's ear.
-  private var delay = CommitLead.typicalDelay
+  private var delay = SpliceLead.typicalDelay
 
   /// Follow with `leave`.
   init(joining room: LiveRoom, codec: Codec, resume: ResumePoint?) {

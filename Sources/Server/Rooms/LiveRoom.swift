@@ -21,7 +21,7 @@ final class LiveRoom {
   private var library: MusicLibrary { directory.library }
   var metrics: Metrics { directory.services.metrics }
   private var isClosed = false
-  private var pace = NewsPace()
+  private var pace = BroadcastThrottle()
   /// Of the download that the last state showed.
   private var shownBytes: Int?
   /// When the seek that the room is chasing was asked for.
@@ -38,18 +38,18 @@ final class LiveRoom {
 
   init(_ saved: SavedRoom, feed: Feed, directory: Directory) {
     (self.saved, self.feed, self.directory) = (saved, feed, directory)
-    model = Room(saved.memory, limits: directory.limits, seed: .random(in: 0 ... .max))
+    model = Room(saved.snapshot, limits: directory.limits, seed: .random(in: 0 ... .max))
     model.lead.isEncrypted = directory.services.servesTLS
     feed.onEvent = { [weak self] in self?.handle($0) }
     feed.onCheckpoint = { [weak self] in self?.crossfade(at: $0) }
     feed.onNewAudio = { [weak self] in self?.offerAudio() }
     library.analyser.favour(queue.entries.lazy.map(\.track))
-    if saved.memory.bookmark.isPlaying { arrange(.play) }
+    if saved.snapshot.bookmark.isPlaying { arrange(.play) }
   }
 
   var id: RoomID { saved.id }
   /// Its own, even while a quiz has set it aside.
-  var queue: Queue { model.programming.playback.queue }
+  var queue: Queue { model.queueScheduler.playback.queue }
 
   var view: RoomView {
     var context = RoomView.Context(
@@ -94,28 +94,28 @@ final class LiveRoom {
   /// In its queue or its requests.
   func names(anyOf tracks: Set<TrackID>) -> Bool {
     queue.entries.contains { tracks.contains($0.track) }
-      || model.programming.board.requests.contains { tracks.contains($0.track) }
+      || model.queueScheduler.board.requests.contains { tracks.contains($0.track) }
   }
 
-  var episodes: [TrackID] { model.programming.playback.episodes(now: EventLoop.now) }
+  var episodes: [TrackID] { model.queueScheduler.playback.episodes(now: EventLoop.now) }
 
   /// Once a second. A room that is killed resumes at most that far back.
   func tick() {
     let bytes = episodes.first.flatMap(library.podcasts.cache.progress)?.bytes
     if exchange(&shownBytes, with: bytes) != bytes { announce(.state) }
-    let mayLapse = !model.programming.applause.scrubs.isEmpty || model.quiz.isOn
+    let mayLapse = !model.queueScheduler.feedback.scrubs.isEmpty || model.quiz.isOn
     model.tick(now: EventLoop.now, pick: pick)
     if mayLapse, bulletins.follow(model) { audience.offerNews() }
     if model.hasEffects {
       finishEvent()
-    } else if saved.memory.bookmark.isPlaying {
+    } else if saved.snapshot.bookmark.isPlaying {
       save(durably: false)
     }
   }
 
   func save(durably: Bool) {
     guard !isClosed else { return }
-    saved.memory = model.memory(now: EventLoop.now)
+    saved.snapshot = model.snapshot(now: EventLoop.now)
     directory.services.journal.record(durably: durably) { $0.rooms[id] = saved }
   }
 
@@ -137,7 +137,7 @@ final class LiveRoom {
     let entry = playback.destination(now: EventLoop.now).entry
     let listed = playback.queue.entries(after: entry).prefix(PartyView.pageSize).map(\.track)
     if !tracks.isDisjoint(with: listed) { announce(.queue) }
-    if !tracks.isDisjoint(with: model.programming.board.requests.lazy.map(\.track)) {
+    if !tracks.isDisjoint(with: model.queueScheduler.board.requests.lazy.map(\.track)) {
       announce(.requests)
     }
     let shown = ([entry] + playback.timeline.segments.map(\.entry)).compactMap { $0?.track }
@@ -165,9 +165,9 @@ final class LiveRoom {
     let sender = Sender.member(member)
     bulletins.forgetChatNames()
     if model.quiz.game?.scoreboard[member] != nil, !audience.isCrowd { announce(.state) }
-    if model.programming.board.requests.contains(where: { $0.by == sender }) { announce(.requests) }
+    if model.queueScheduler.board.requests.contains(where: { $0.by == sender }) { announce(.requests) }
     let hasQueued = model.playback.queue.entries.contains { $0.addedBy?.sender == sender }
-    guard hasQueued || model.programming.line.order.contains(member) else { return }
+    guard hasQueued || model.queueScheduler.line.order.contains(member) else { return }
     encodedQueue = nil
     announce(.queue)
     if !audience.isCrowd { announce(.state) }
@@ -195,7 +195,7 @@ final class LiveRoom {
 
   func note(roundTrip: TimeSpan) { model.quiz.noteRoundTrip(roundTrip) }
 
-  func changeLead(_ change: (inout CommitLead) -> Void) { change(&model.lead) }
+  func changeLead(_ change: (inout SpliceLead) -> Void) { change(&model.lead) }
 
   private func changeRoster(_ change: (inout Roster) -> Void) {
     let turn = model.turn(now: EventLoop.now)

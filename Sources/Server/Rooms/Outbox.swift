@@ -4,9 +4,9 @@ import Wire
 /// The messages for one socket that cannot be made afresh when it is ready for them.
 struct Outbox {
   /// A client that lets more than this pile up is not reading.
-  private static let mostBytes = 256 * 1024
+  private static let maxBytes = 256 * 1024
   /// Further probes go unanswered: a late reply is worthless.
-  private static let mostProbes = 64
+  private static let maxProbes = 64
 
   private var probes: [(sent: Double, received: ServerInstant)] = []
   private var texts: [[UInt8]] = []
@@ -15,12 +15,12 @@ struct Outbox {
   var isEmpty: Bool { probes.isEmpty && texts.isEmpty }
 
   mutating func addProbe(sent: Double, received: ServerInstant) {
-    if probes.count < Self.mostProbes { probes.append((sent, received)) }
+    if probes.count < Self.maxProbes { probes.append((sent, received)) }
   }
 
   /// Returns false if there is no room.
   mutating func add(_ text: [UInt8]) -> Bool {
-    guard byteCount + text.count <= Self.mostBytes else { return false }
+    guard byteCount + text.count <= Self.maxBytes else { return false }
     byteCount += text.count
     texts.append(text)
     return true

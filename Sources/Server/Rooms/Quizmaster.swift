@@ -11,9 +11,9 @@ final class Quizmaster {
   typealias Handler = @MainActor (Result<[Question], Refusal>) -> Void
 
   /// Of a larger category, this many are drawn to deal from.
-  nonisolated private static let mostSongs = 3000
+  nonisolated private static let maxSongs = 3000
   /// A longer track that awaits analysis would keep the players waiting.
-  private static let longestAnalysed = MediaTime(.seconds(15 * 60))
+  private static let maxAnalysed = MediaTime(.seconds(15 * 60))
 
   private let library: MusicLibrary
   private let playlists: Playlists
@@ -74,7 +74,7 @@ final class Quizmaster {
       services.journal.readWaveform(of: id) { waveform in
         mailbox.post { [start = choose(waveform)] in found(start) }
       }
-    } else if file.track.duration > Self.longestAnalysed {
+    } else if file.track.duration > Self.maxAnalysed {
       mailbox.post { found(guess) }
     } else if analysing[room] != nil {
       analysing[room] = { [self] in findClip(in: id, lasting: span, for: room, then: found) }
@@ -105,7 +105,7 @@ final class Quizmaster {
   {
     var random = SeededRandom(seed: .random(in: 0 ... .max))
     var songs: [Song] = []
-    for file in files.shuffled(using: &random) where songs.count < mostSongs {
+    for file in files.shuffled(using: &random) where songs.count < maxSongs {
       if let song = Song(file.value, guessing: settings.guess) { songs.append(song) }
     }
     var dealer = Dealer(songs: songs, seed: .random(in: 0 ... .max))

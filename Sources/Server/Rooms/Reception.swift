@@ -18,22 +18,22 @@ struct Reception {
     }.first
     let key = hello.key == known?.token ? nil : hello.key
     if hello.isReconnect, let known { try directory.access.checkAdmission(of: known.id, to: id) }
-    let standing = try directory.access.standing(
+    let membership = try directory.access.membership(
       key: key.map(Digest.init), device: known?.id, in: id)
     let room = try directory.room(id)
     try room.model.roster.checkSpace()
     let payers =
       (known.map { [Throttle.Payer.member($0.id)] } ?? []) + [
-        .address(network, directory.access.rank(standing.role, in: id))
+        .address(network, directory.access.rank(membership.role, in: id))
       ]
     try directory.throttle.charge(
       known == nil ? .firstJoin : .rejoin, to: payers, now: EventLoop.now)
     let (device, token) =
       if let known { known } else { try registerDevice(settings: hello.settings) }
-    if let name = hello.name, !standing.isMuted, !directory.isMutedSomewhere(device) {
+    if let name = hello.name, !membership.isMuted, !directory.isMutedSomewhere(device) {
       directory.change(device) { $0.name = name }
     }
-    let member = directory.changeAccess { $0.enter(device, id, as: standing) }
+    let member = directory.changeAccess { $0.enter(device, id, as: membership) }
     // Its other sockets may have had a lower role.
     if room.model.roster[device].map({ $0 != member }) == true { room.update(member) }
     return (room, member, token)

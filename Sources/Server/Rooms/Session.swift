@@ -6,7 +6,7 @@ import Wire
 /// slow client gets the newest state and costs no more memory than a quick one.
 @MainActor
 final class Session: Attendee {
-  private static let mostUnsavedAnswers = 4096
+  private static let maxUnsavedAnswers = 4096
   /// In a crowd someone is always coming or going, and the tally already has the count.
   private static let crowdListingInterval = TimeSpan.seconds(10)
 
@@ -199,7 +199,7 @@ final class Session: Attendee {
   }
 
   private func acknowledge(_ id: IntentID) {
-    guard unsavedAnswers < Self.mostUnsavedAnswers else { return socket.close(.policyViolation) }
+    guard unsavedAnswers < Self.maxUnsavedAnswers else { return socket.close(.policyViolation) }
     unsavedAnswers += 1
     directory.services.journal.whenSaved { [weak self] refusal in
       guard let self, !hasEnded else { return }

@@ -7,7 +7,7 @@ import Wire
 final class SpeakerConnection {
   /// A client probes the clock every second.
   private static let quietBeforeDrop = TimeSpan.seconds(15)
-  private static let mostReplies = 64
+  private static let maxReplies = 64
 
   private let peer: String
   /// Nil until the hello.
@@ -92,7 +92,7 @@ final class SpeakerConnection {
   }
 
   private func queue(_ message: SnapcastMessage) {
-    if replies.count < Self.mostReplies { replies.append(message) }
+    if replies.count < Self.maxReplies { replies.append(message) }
   }
 
   private func write() {

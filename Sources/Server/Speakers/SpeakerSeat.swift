@@ -24,7 +24,7 @@ final class SpeakerSeat: Attendee {
     self.wake = wake
     cursor = SpeakerCursor(member: member)
     let seated = directory.changeAccess(durably: false) {
-      $0.enter(member, room.id, as: Standing(role: .listener))
+      $0.enter(member, room.id, as: Membership(role: .listener))
     }
     room.join(self, as: seated)
     room.feed.addListener(.pcm)

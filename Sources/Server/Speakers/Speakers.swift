@@ -10,7 +10,7 @@ final class Speakers {
   private static let tickSpan = TimeSpan.milliseconds(100)
 
   unowned let directory: Directory
-  private var roll: SpeakerRoll<Digest> {
+  private var roll: SpeakerAssignments<Digest> {
     didSet {
       if roll != oldValue {
         directory.services.journal.record(durably: true) { $0.speakers = roll }
@@ -25,7 +25,7 @@ final class Speakers {
     for connection in connections.values { connection.tick(now: EventLoop.now) }
   }
 
-  init(directory: Directory, roll: SpeakerRoll<Digest>) {
+  init(directory: Directory, roll: SpeakerAssignments<Digest>) {
     self.directory = directory
     self.roll = roll
   }

@@ -4,7 +4,7 @@ import Posix
 /// How the limit on open files is shared out.
 enum Descriptors {
   /// libwebsockets sizes its tables by the limit, so it is raised only as far as is useful.
-  private static let leastWanted = 65_536
+  private static let minWanted = 65_536
   private static let (own, perRoom) = (96, 3)
 
   static let advice = "Raise the hard limit: ulimit -Hn, or LimitNOFILE in a systemd unit."
@@ -12,7 +12,7 @@ enum Descriptors {
   /// Returns how many connections there is room for. Some descriptors are kept back for music and
   /// the database, so that a crowd cannot stop a room.
   static func claim(for limits: Limits) -> Int {
-    Process.setOpenFileLimit(to: max(leastWanted, 2 * limits.listenersPerRoom))
+    Process.setOpenFileLimit(to: max(minWanted, 2 * limits.listenersPerRoom))
     let all = Process.openFileLimit
     return max(all - own - min(limits.speakers + perRoom * limits.rooms, all / 4), 1)
   }

@@ -37,10 +37,10 @@ struct DeviceTables {
     }
     try sql.each("SELECT device, room, role, admission, is_muted, link_hash FROM roles") { row in
       let (id, room) = (MemberID(row.integer()), RoomID(row.text()))
-      var standing = Standing<Digest>(role: Role(rawValue: row.text()) ?? .listener)
-      standing.admission = Standing.Admission(rawValue: row.text()) ?? .removed
-      (standing.isMuted, standing.link) = (row.flag(), row.optional { Digest(bytes: $0.blob()) })
-      devices[id]?.standings[room] = standing
+      var membership = Membership<Digest>(role: Role(rawValue: row.text()) ?? .listener)
+      membership.admission = Membership.Admission(rawValue: row.text()) ?? .removed
+      (membership.isMuted, membership.link) = (row.flag(), row.optional { Digest(bytes: $0.blob()) })
+      devices[id]?.memberships[room] = membership
     }
     try sql.each("SELECT device, badge, count FROM badges") { row in
       let id = MemberID(row.integer())
@@ -61,15 +61,15 @@ struct DeviceTables {
     for (badge, count) in device.badges {
       try sql.run("INSERT INTO badges VALUES (?, ?, ?)", id.number, badge.rawValue, count)
     }
-    for (room, standing) in device.standings {
+    for (room, membership) in device.memberships {
       try sql.run(
-        "INSERT INTO roles VALUES (?, ?, ?, ?, ?, ?)", id.number, room.text, standing.role.rawValue,
-        standing.admission.rawValue, standing.isMuted, standing.link?.bytes)
+        "INSERT INTO roles VALUES (?, ?, ?, ?, ?, ?)", id.number, room.text, membership.role.rawValue,
+        membership.admission.rawValue, membership.isMuted, membership.link?.bytes)
     }
   }
 
-  func loadSpeakers() throws(Failure) -> SpeakerRoll<Digest> {
-    var roll = SpeakerRoll<Digest>()
+  func loadSpeakers() throws(Failure) -> SpeakerAssignments<Digest> {
+    var roll = SpeakerAssignments<Digest>()
     roll.claimant = try sql.first("SELECT value FROM settings WHERE name = 'speaker_claimant'") {
       RoomID($0.text())
     }
@@ -81,7 +81,7 @@ struct DeviceTables {
     return roll
   }
 
-  func save(_ roll: SpeakerRoll<Digest>) throws(Failure) {
+  func save(_ roll: SpeakerAssignments<Digest>) throws(Failure) {
     try sql.run("DELETE FROM speakers")
     try sql.run("DELETE FROM settings WHERE name = 'speaker_claimant'")
     if let room = roll.claimant {

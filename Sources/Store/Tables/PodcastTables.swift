@@ -8,8 +8,8 @@ import Posix
 struct PodcastTables {
   let sql: SQLite
 
-  func loadShelf() throws(Failure) -> PodcastShelf {
-    var shelf = PodcastShelf()
+  func loadShelf() throws(Failure) -> PodcastCatalog {
+    var shelf = PodcastCatalog()
     try sql.each(
       """
       SELECT id, address, title, secret, description, picture, entity_tag, last_modified, checked,

@@ -43,46 +43,46 @@ struct RoomTables {
         row.text(), row.text(), row.flag(), row.optional { $0.integer() }
       )
       let keys = RoomKeys(listener: row.text(), dj: row.text(), host: row.text())
-      var memory = RoomMemory(
+      var snapshot = RoomSnapshot(
         name: name, bookmark: Self.bookmark(&row, entries: queues[id] ?? [], limit: queueLimit))
-      memory.line = DJLine(order: row.senders().compactMap(\.member))
-      memory.board = RequestBoard(
+      snapshot.line = DJLine(order: row.senders().compactMap(\.member))
+      snapshot.board = RequestBoard(
         requests: requests[id] ?? [], lastNumber: Int(UInt32(clamping: row.integer())))
-      (memory.options, memory.history) = (Self.options(&row), History(plays: plays[id] ?? []))
-      memory.episodes = EpisodeMarks(marks: Dictionary(marks[id] ?? []) { first, _ in first })
+      (snapshot.options, snapshot.history) = (Self.options(&row), History(plays: plays[id] ?? []))
+      snapshot.episodes = EpisodeMarks(marks: Dictionary(marks[id] ?? []) { first, _ in first })
       rooms.append(
-        SavedRoom(id: RoomID(id), keys: keys, isFirst: isFirst, expires: expires, memory: memory))
+        SavedRoom(id: RoomID(id), keys: keys, isFirst: isFirst, expires: expires, snapshot: snapshot))
     }
     return rooms
   }
 
   /// `earlier` is what the database has. Lists that have not changed since are left alone.
-  func save(_ room: SavedRoom?, as id: RoomID, over earlier: RoomMemory?) throws(Failure) {
-    let memory = room?.memory
+  func save(_ room: SavedRoom?, as id: RoomID, over earlier: RoomSnapshot?) throws(Failure) {
+    let snapshot = room?.snapshot
     if let room {
       try saveRow(room)
     } else {
       try sql.run("DELETE FROM rooms WHERE id = ?", id.text)
     }
-    if memory?.bookmark.queue.revision != earlier?.bookmark.queue.revision {
+    if snapshot?.bookmark.queue.revision != earlier?.bookmark.queue.revision {
       try save(
-        memory?.bookmark.queue.entries ?? [], over: earlier?.bookmark.queue.entries ?? [], in: id)
+        snapshot?.bookmark.queue.entries ?? [], over: earlier?.bookmark.queue.entries ?? [], in: id)
     }
-    if memory?.board.revision != earlier?.board.revision {
+    if snapshot?.board.revision != earlier?.board.revision {
       try sql.run("DELETE FROM requests WHERE room = ?", id.text)
-      for request in memory?.board.requests ?? [] {
+      for request in snapshot?.board.requests ?? [] {
         try sql.run(
           "INSERT INTO requests VALUES (?, ?, ?, ?, ?)", id.text, request.id.number,
           request.track.text,
           request.by.text, request.voters.map(\.text).joined(separator: " "))
       }
     }
-    if memory?.episodes.revision != earlier?.episodes.revision {
-      try save(memory?.episodes.marks ?? [:], over: earlier?.episodes.marks ?? [:], in: id)
+    if snapshot?.episodes.revision != earlier?.episodes.revision {
+      try save(snapshot?.episodes.marks ?? [:], over: earlier?.episodes.marks ?? [:], in: id)
     }
-    if memory?.history.revision != earlier?.history.revision {
+    if snapshot?.history.revision != earlier?.history.revision {
       try sql.run("DELETE FROM history WHERE room = ?", id.text)
-      for (place, play) in (memory?.history.plays ?? []).enumerated() {
+      for (place, play) in (snapshot?.history.plays ?? []).enumerated() {
         try sql.run(
           "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", id.text, place,
           Int(play.entry.id.number),
@@ -92,21 +92,21 @@ struct RoomTables {
   }
 
   private func saveRow(_ room: SavedRoom) throws(Failure) {
-    let (keys, memory) = (room.keys, room.memory)
-    let (options, bookmark, queue) = (memory.options, memory.bookmark, memory.bookmark.queue)
+    let (keys, snapshot) = (room.keys, room.snapshot)
+    let (options, bookmark, queue) = (snapshot.options, snapshot.bookmark, snapshot.bookmark.queue)
     try sql.run(
       """
       REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
         ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
-      """, room.id.text, memory.name, room.isFirst, keys.listener, keys.dj, keys.host,
+      """, room.id.text, snapshot.name, room.isFirst, keys.listener, keys.dj, keys.host,
       options.levelling,
       options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
       bookmark.entry.map { Int($0.number) }, Int(bookmark.position.value),
       Int(bookmark.position.timescale), bookmark.isPlaying, bookmark.isQueueEnd,
       Int(options.crossfade.nanoseconds), options.volume, options.autoplay, options.mode.rawValue,
       options.requests, options.skipVotes, options.isLocked,
-      memory.line.order.map { Sender.member($0).text }.joined(separator: " "),
-      memory.board.lastNumber,
+      snapshot.line.order.map { Sender.member($0).text }.joined(separator: " "),
+      snapshot.board.lastNumber,
       room.expires, options.speed.factor)
   }
 

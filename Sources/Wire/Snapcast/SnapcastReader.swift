@@ -70,7 +70,7 @@ package struct SnapcastReader {
   private func hello(id: UInt16, _ fields: Fields) throws(Refusal) -> SnapcastRequest {
     let identity = try fields.required(fields.string("ID") == nil ? "MAC" : "ID", fields.string)
     let instance = try fields.count("Instance") ?? 1
-    let host = try fields.string("HostName")?.plainLine(limit: String.longestName) ?? ""
+    let host = try fields.string("HostName")?.plainLine(limit: String.maxNameLength) ?? ""
     let name = (host.isEmpty ? "Speaker" : host) + (instance > 1 ? " \(instance)" : "")
     return .hello(id: id, identity: "\(identity)#\(instance)", name: name)
   }

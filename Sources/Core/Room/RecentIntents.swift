@@ -1,8 +1,8 @@
 /// How each sender's latest intents ended, so that a repeated one is applied once.
-struct IntentLedger: Sendable {
+struct RecentIntents: Sendable {
   static let outcomesPerSender = 64
   /// Past this, the quarter that were heard from longest ago are forgotten.
-  static let mostSenders = 2048
+  static let maxSenders = 2048
 
   private struct Account {
     var outcomes: [(id: IntentID, outcome: Outcome)] = []
@@ -18,8 +18,8 @@ struct IntentLedger: Sendable {
 
   mutating func record(_ outcome: Outcome, for ticket: Ticket) {
     var account = accounts.removeValue(forKey: ticket.sender) ?? Account()
-    if accounts.count >= Self.mostSenders {
-      let cut = accounts.values.map(\.lastUse).sorted()[Self.mostSenders / 4]
+    if accounts.count >= Self.maxSenders {
+      let cut = accounts.values.map(\.lastUse).sorted()[Self.maxSenders / 4]
       accounts = accounts.filter { $0.value.lastUse > cut }
     }
     uses += 1

@@ -1,6 +1,6 @@
 /// What a room plays, and on whose behalf: its playback, fed by requests, the DJs' line and the
 /// library. It checks nobody's rights.
-package struct Programming: Sendable {
+package struct QueueScheduler: Sendable {
   /// Offers a track of the library, for a room whose queue has run out.
   package typealias Picker = () -> TrackID?
 
@@ -11,17 +11,17 @@ package struct Programming: Sendable {
   package internal(set) var board: RequestBoard
   package internal(set) var line: DJLine
   package private(set) var history: History
-  package internal(set) var applause: Applause
+  package internal(set) var feedback: Feedback
   package internal(set) var episodes: EpisodeMarks
   var effects: [PlaybackEffect] = []
   /// What the queue was last arranged for. A long one takes milliseconds.
   private var arrangement: (revision: Int, entry: EntryID?, order: [MemberID]) = (0, nil, [])
 
-  init(_ memory: RoomMemory, seed: UInt64) {
-    playback = Playback(memory.bookmark, seed: seed)
-    playback.speed = memory.options.speed
-    (board, line, history, episodes) = (memory.board, memory.line, memory.history, memory.episodes)
-    applause = Applause(entry: playback.destination(now: .origin).entry?.id)
+  init(_ snapshot: RoomSnapshot, seed: UInt64) {
+    playback = Playback(snapshot.bookmark, seed: seed)
+    playback.speed = snapshot.options.speed
+    (board, line, history, episodes) = (snapshot.board, snapshot.line, snapshot.history, snapshot.episodes)
+    feedback = Feedback(entry: playback.destination(now: .origin).entry?.id)
   }
 
   func current(now: ServerInstant) -> QueueEntry? {
@@ -103,7 +103,7 @@ package struct Programming: Sendable {
   mutating func notePosition(now: ServerInstant) {
     let here = playback.destination(now: now)
     // Until `settle` has met a new entry, its position is not yet its resume point.
-    guard let entry = here.entry, entry.track.isEpisode, entry.id == applause.entry,
+    guard let entry = here.entry, entry.track.isEpisode, entry.id == feedback.entry,
       !here.isQueueEnd
     else { return }
     episodes.note(here.position, in: entry.track)
@@ -120,8 +120,8 @@ package struct Programming: Sendable {
   mutating func settle(now: ServerInstant) {
     let (here, entry) = (playback.destination(now: now), current(now: now))
     if let entry, here.isPlaying, !playback.isSeeking { history.note(entry, now: now) }
-    if entry?.id != applause.entry {
-      applause = Applause(entry: entry?.id)
+    if entry?.id != feedback.entry {
+      feedback = Feedback(entry: entry?.id)
       if let member = entry?.addedBy?.sender?.member { line.turnBegan(of: member) }
       if let entry, let left = episodes.marks[entry.track]?.position, left > here.position {
         effects += playback.resume(entry, at: left, now: now)

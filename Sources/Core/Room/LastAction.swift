@@ -1,5 +1,5 @@
 /// The latest move of the playhead, and who asked for it.
-package struct Deed: Equatable, Sendable {
+package struct LastAction: Equatable, Sendable {
   package enum Kind: String, Sendable {
     case play, pause, seek, next, previous, jump, voteSkip
   }
@@ -9,7 +9,7 @@ package struct Deed: Equatable, Sendable {
   package let by: Sender
 }
 
-extension Deed.Kind {
+extension LastAction.Kind {
   init?(_ intent: Intent, current: EntryID?) {
     switch intent {
     case .play: self = .play

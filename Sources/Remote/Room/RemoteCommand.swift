@@ -1,5 +1,5 @@
 /// An action that ends with one report.
-enum Errand: Equatable {
+enum RemoteCommand: Equatable {
   case status, play, pause, next, previous, queue
   case seek(SeekTarget)
   case add(query: String, playsNext: Bool)

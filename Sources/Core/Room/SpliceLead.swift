@@ -1,5 +1,5 @@
 /// How far ahead a splice must be placed for a room's listeners to make it.
-package struct CommitLead: Sendable {
+package struct SpliceLead: Sendable {
   /// To render and encode the first audio, and for a client to decode and schedule it.
   package static let shortest = TimeSpan.milliseconds(40)
   /// One slow listener holds the room back no further than this, and joins late instead.
@@ -12,7 +12,7 @@ package struct CommitLead: Sendable {
     plain: TimeSpan.microseconds(40), tls: TimeSpan.microseconds(100)
   )
   /// However large the crowd.
-  private static let longestRound = TimeSpan.seconds(1)
+  private static let maxRound = TimeSpan.seconds(1)
   private static let step = TimeSpan.milliseconds(10)
 
   /// Listeners by delay, rounded up to a step, so that no change has to visit them all.
@@ -22,7 +22,7 @@ package struct CommitLead: Sendable {
 
   /// How long it takes to send each listener one message.
   package var round: TimeSpan {
-    min((isEncrypted ? Self.perListener.tls : Self.perListener.plain) * count, Self.longestRound)
+    min((isEncrypted ? Self.perListener.tls : Self.perListener.plain) * count, Self.maxRound)
   }
 
   /// A crowd can need more than `longest`: unlike one slow listener, it would be late for the most part.

@@ -10,14 +10,14 @@ package enum Reaction: String, CaseIterable, Sendable {
 
 /// What the room makes of the current entry: its reactions, the votes to skip it, and the spots in it
 /// that people are looking at.
-package struct Applause: Sendable {
+package struct Feedback: Sendable {
   package struct Scrub: Sendable {
     package let member: MemberID
     package let position: MediaTime
     let expires: ServerInstant
   }
 
-  private static let mostScrubs = 8
+  private static let maxScrubs = 8
   /// A page repeats its scrub more often than this, so one that vanishes leaves no marker behind.
   private static let scrubLifetime = TimeSpan.seconds(3)
 
@@ -37,7 +37,7 @@ package struct Applause: Sendable {
     guard position != nil || scrubs.contains(where: { $0.member == member }) else { return }
     scrubs.removeAll { $0.member == member }
     scrubRevision += 1
-    guard let position, scrubs.count < Self.mostScrubs else { return }
+    guard let position, scrubs.count < Self.maxScrubs else { return }
     scrubs.append(Scrub(member: member, position: position, expires: now + Self.scrubLifetime))
   }
 

@@ -1,7 +1,7 @@
 /// What each room's uploads take up, counting those still on their way.
-package struct UploadLedger: Sendable {
+package struct UploadQuotas: Sendable {
   /// In one room. Each holds a connection and up to a megabyte of memory.
-  private static let mostAtOnce = 8
+  private static let maxAtOnce = 8
 
   private struct Account {
     var bytes = 0
@@ -46,16 +46,16 @@ package struct UploadLedger: Sendable {
     guard account.files < limits.uploadsPerRoom else {
       throw Refusal(.quotaExceeded, "A room may keep \(limits.uploadsPerRoom) uploads. \(advice)")
     }
-    guard account.inProgress < Self.mostAtOnce else {
+    guard account.inProgress < Self.maxAtOnce else {
       throw Refusal(
-        .rateLimited, "A room takes \(Self.mostAtOnce) uploads at a time.", wait: .seconds(1))
+        .rateLimited, "A room takes \(Self.maxAtOnce) uploads at a time.", wait: .seconds(1))
     }
     // An upload holds its place however slowly it comes, so guests get only half.
     if isGuest, bytes > quota << 19 {
       throw Refusal(.tooLarge, "A listener's file may take half of the room's \(quota) MiB.")
     }
     if isGuest,
-      2 * account.guests.inProgress >= Self.mostAtOnce || account.guests.bytes + bytes > quota << 19
+      2 * account.guests.inProgress >= Self.maxAtOnce || account.guests.bytes + bytes > quota << 19
     {
       throw Refusal(.rateLimited, "Other listeners are uploading.", wait: .seconds(5))
     }

@@ -1,7 +1,7 @@
 import CUtf8proc
 
 /// Many texts in one block of memory. Going through that is far quicker than visiting each.
-struct Concordance {
+struct TextIndex {
   private var bytes: [UInt8] = []
   private var spans: [(start: Int, headLength: Int, length: Int)] = []
 
@@ -14,8 +14,8 @@ struct Concordance {
   }
 
   /// Only the texts at `places`, in that order.
-  func rearranged(_ places: [Int]) -> Concordance {
-    var result = Concordance()
+  func rearranged(_ places: [Int]) -> TextIndex {
+    var result = TextIndex()
     result.bytes.reserveCapacity(bytes.count)
     result.spans = places.map { place in
       let (start, headLength, length) = spans[place]

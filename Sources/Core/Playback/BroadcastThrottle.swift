@@ -1,6 +1,6 @@
 /// Holds back a room's news during a storm of seeks or skips, where each new target would
 /// otherwise cost a message to every member.
-package struct NewsPace: Sendable {
+package struct BroadcastThrottle: Sendable {
   private static let interval = TimeSpan.milliseconds(50)
 
   /// When to ask again. Nil while nothing is held.

@@ -1,7 +1,7 @@
 import Glibc
 
 /// A file being written, for the owner's eyes only. Unless it is published, it is removed.
-package final class Draft {
+package final class AtomicFile {
   package let path: Path
   private let descriptor: Int32
   private var isPublished = false

@@ -10,7 +10,7 @@ package enum QuizErrand: Equatable, Sendable {
 }
 
 /// Stages a room's games: borrows its playhead, plays the clips, and hands it back.
-package struct QuizShow: Sendable {
+package struct QuizSession: Sendable {
   /// A clip is announced this far ahead, so that the slowest link hears it from its first sample.
   private static let countIn = TimeSpan.seconds(2)
   /// With nothing happening for this long, results are taken down and a game is given up.
@@ -53,7 +53,7 @@ package struct QuizShow: Sendable {
   }
 
   mutating func submit(
-    _ intent: QuizIntent, from caller: Caller, in programming: inout Programming, now: ServerInstant
+    _ intent: QuizIntent, from caller: Caller, in queueScheduler: inout QueueScheduler, now: ServerInstant
   ) throws(Refusal) -> Outcome {
     if case .answer = intent {} else { try caller.require(.host, to: "run a quiz") }
     let none = Refusal(.noQuiz, "No quiz is on.")
@@ -63,8 +63,8 @@ package struct QuizShow: Sendable {
       guard !questions.isEmpty else { throw Refusal(.tooFewTracks, "There is nothing to ask.") }
       game = Quiz(settings, questions: questions, playerLimit: playerLimit, seed: random.next())
       serial += 1
-      stage = (programming.playback, programming.playback)
-      owesPlay = programming.setAside(now: now)
+      stage = (queueScheduler.playback, queueScheduler.playback)
+      owesPlay = queueScheduler.setAside(now: now)
     case .answer(let answer):
       let player = try caller.device(to: "answer")
       guard try game?.answer(answer, from: player, now: now) != nil else { throw none }
@@ -140,24 +140,24 @@ package struct QuizShow: Sendable {
 
   /// Runs after every event: brings the sound into line with the game. Of what a clip's playback
   /// causes, only the audio gets out.
-  mutating func settle(_ programming: inout Programming, now: ServerInstant) {
+  mutating func settle(_ queueScheduler: inout QueueScheduler, now: ServerInstant) {
     guard isOn || hasNews else { return }
     // The queue that was set aside may be edited, but must not be heard.
-    if isOn { programming.effects.removeAll { $0 != .broadcastState } }
+    if isOn { queueScheduler.effects.removeAll { $0 != .broadcastState } }
     if let track = game?.track, track != cued {
       cue(track, now: now)
     } else if game?.track == nil, let borrowed = stage.take()?.playback {
       cued = nil
       errands += [game?.awardBadges()].compactMap { $0.map(QuizErrand.award) }
       // Before the room's own, which replace them.
-      programming.effects += takeSharedEffects()
-      programming.resume(after: borrowed, plays: owesPlay, now: now)
+      queueScheduler.effects += takeSharedEffects()
+      queueScheduler.resume(after: borrowed, plays: owesPlay, now: now)
     }
-    programming.effects += takeSharedEffects()
+    queueScheduler.effects += takeSharedEffects()
     guard exchange(&shown, with: stamp) != shown else { return }
     if let playback = stage?.playback { stage?.disguise = playback.disguised }
     (revision, lastChange) = (revision + 1, now)
-    programming.effects.append(.broadcastState)
+    queueScheduler.effects.append(.broadcastState)
   }
 
   /// States go out only when this changes, so that not even their timing tells where a song ends.

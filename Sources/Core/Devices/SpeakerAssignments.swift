@@ -1,6 +1,6 @@
 /// Which room each known speaker belongs to. A speaker proves nothing about itself, so it belongs
 /// to none until the admin says so.
-package struct SpeakerRoll<Identity: Hashable & Sendable>: Equatable, Sendable {
+package struct SpeakerAssignments<Identity: Hashable & Sendable>: Equatable, Sendable {
   /// The room that takes speakers about which nothing has been decided.
   package var claimant: RoomID?
   package private(set) var speakers: [Identity: MemberID] = [:]

@@ -1,5 +1,5 @@
 /// What a room keeps across a restart. Chat, reactions and votes to skip are not in it.
-package struct RoomMemory: Sendable {
+package struct RoomSnapshot: Sendable {
   package var name: String
   package var options = RoomOptions()
   package var bookmark: Bookmark

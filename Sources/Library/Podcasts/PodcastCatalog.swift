@@ -2,7 +2,7 @@ package import Core
 import Feeds
 
 /// The podcasts and their episodes. An episode stays when its feed stops listing it.
-package struct PodcastShelf: Sendable {
+package struct PodcastCatalog: Sendable {
   package var podcasts: [String: Podcast] = [:]
   package private(set) var episodes: [TrackID: Episode] = [:]
   /// Newest first.

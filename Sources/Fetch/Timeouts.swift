@@ -1,7 +1,7 @@
 package import Core
 
 /// How long a downloader waits.
-package struct Patience: Sendable {
+package struct Timeouts: Sendable {
   /// For each connection, with its name lookup and TLS handshake.
   package var connecting: TimeSpan
   /// For a whole document, with its redirects.

@@ -3,7 +3,7 @@ import Posix
 
 /// Values packed for the other end of a helper's channel. Both ends are one build of the program,
 /// but a file may have corrupted the helper, so unpacking checks every length.
-struct Parcel {
+struct IPCMessage {
   private static let garbled = Failure("its decoder gave a garbled answer")
 
   private(set) var bytes: ArraySlice<UInt8> = []
@@ -44,8 +44,8 @@ struct Parcel {
 }
 
 protocol Packable {
-  init(from parcel: inout Parcel) throws(Failure)
-  func pack(into parcel: inout Parcel)
+  init(from parcel: inout IPCMessage) throws(Failure)
+  func pack(into parcel: inout IPCMessage)
 }
 
 /// An array of plain numbers, packed in one copy.
@@ -54,59 +54,59 @@ struct Block<Element: BitwiseCopyable>: Packable {
 
   init(_ elements: [Element]) { self.elements = elements }
 
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     elements = try parcel.takeRaw(count: Int(from: &parcel))
   }
 
-  func pack(into parcel: inout Parcel) {
+  func pack(into parcel: inout IPCMessage) {
     parcel.add(elements.count)
     parcel.addRaw(elements)
   }
 }
 
 extension Int: Packable {
-  init(from parcel: inout Parcel) throws(Failure) { self = try parcel.takeRaw(count: 1)[0] }
-  func pack(into parcel: inout Parcel) { parcel.addRaw([self]) }
+  init(from parcel: inout IPCMessage) throws(Failure) { self = try parcel.takeRaw(count: 1)[0] }
+  func pack(into parcel: inout IPCMessage) { parcel.addRaw([self]) }
 }
 
 extension Double: Packable {
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     let number: Double = try parcel.takeRaw(count: 1)[0]
     self = number.isFinite ? number : 0
   }
 
-  func pack(into parcel: inout Parcel) { parcel.addRaw([self]) }
+  func pack(into parcel: inout IPCMessage) { parcel.addRaw([self]) }
 }
 
 extension String: Packable {
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     self = String(decoding: try Path(from: &parcel).bytes, as: UTF8.self).plainLine()
   }
 
-  func pack(into parcel: inout Parcel) { parcel.add(Path(self)) }
+  func pack(into parcel: inout IPCMessage) { parcel.add(Path(self)) }
 }
 
 extension Path: Packable {
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     self.init(bytes: try Block(from: &parcel).elements)
   }
 
-  func pack(into parcel: inout Parcel) { parcel.add(Block(bytes)) }
+  func pack(into parcel: inout IPCMessage) { parcel.add(Block(bytes)) }
 }
 
 extension Array: Packable where Element: Packable {
-  init(from parcel: inout Parcel) throws(Failure) {
+  init(from parcel: inout IPCMessage) throws(Failure) {
     self = []
     for _ in 0..<Swift.max(try Int(from: &parcel), 0) { append(try parcel.take()) }
   }
 
-  func pack(into parcel: inout Parcel) {
+  func pack(into parcel: inout IPCMessage) {
     parcel.add(count)
     for element in self { parcel.add(element) }
   }
 }
 
 extension Optional: Packable where Wrapped: Packable {
-  init(from parcel: inout Parcel) throws(Failure) { self = try [Wrapped](from: &parcel).first }
-  func pack(into parcel: inout Parcel) { parcel.add(map { [$0] } ?? []) }
+  init(from parcel: inout IPCMessage) throws(Failure) { self = try [Wrapped](from: &parcel).first }
+  func pack(into parcel: inout IPCMessage) { parcel.add(map { [$0] } ?? []) }
 }

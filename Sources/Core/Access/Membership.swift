@@ -1,5 +1,5 @@
 /// What a device is in one room.
-package struct Standing<Fingerprint: Hashable & Sendable>: Equatable, Sendable {
+package struct Membership<Fingerprint: Hashable & Sendable>: Equatable, Sendable {
   package enum Admission: String, Sendable {
     case member
     /// Its token no longer opens the room, but a link lets it back in.

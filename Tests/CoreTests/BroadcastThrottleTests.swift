@@ -1,9 +1,9 @@
 import Core
 import Testing
 
-@Suite struct NewsPaceTests {
+@Suite struct BroadcastThrottleTests {
   @Test func aStormIsReportedTwentyTimesASecondAndItsEndAtOnce() {
-    var (rig, pace, sent) = (Rig(), NewsPace(), 0)
+    var (rig, pace, sent) = (Rig(), BroadcastThrottle(), 0)
     for step in 0..<1000 {
       rig.now = rig.now + .milliseconds(1)
       rig.send(.seek(to: seconds(Double(step % 90))))
@@ -16,7 +16,7 @@ import Testing
   }
 
   @Test func whatWasHeldGoesOutAtTheDeadline() throws {
-    var (rig, pace) = (Rig(), NewsPace())
+    var (rig, pace) = (Rig(), BroadcastThrottle())
     rig.send(.seek(to: seconds(5)))
     while pace.releases(isNew: true, of: rig.playback, now: rig.now) {}
     let due = try #require(pace.deadline)
