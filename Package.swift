@@ -25,19 +25,44 @@ let package = Package(
   targets: [
     .executableTarget(
       name: "tutti",
-      dependencies: ["Core", "Crypto", "Media", "Posix", "Remote", "Server", "Store", "Transport"],
+      dependencies: [
+        "Core", "Crypto", "Media", "Posix", "Remote", "Runtime", "Server", "Store", "Transport",
+      ],
       swiftSettings: strict),
     module(
       "Server",
       uses: [
-        "Audio", "Core", "Crypto", "Demo", "Feeds", "Fetch", "Library", "Media", "Posix", "Store",
-        "Transport",
+        "Core", "Crypto", "Feeds", "Fetch", "Library", "Media", "Music", "Outputs", "Podcasts",
+        "Posix", "Rooms", "Runtime", "Store", "Stream", "Transport", "Wire",
+      ]),
+    module(
+      "Outputs",
+      uses: [
+        "Audio", "Core", "Crypto", "Posix", "Rooms", "Runtime", "Store", "Stream", "Transport",
         "Wire",
       ]),
-    module("Remote", uses: ["Core", "Fetch", "Posix", "Store", "Transport", "Wire"]),
+    module(
+      "Music",
+      uses: [
+        "Audio", "Core", "Crypto", "Demo", "Library", "Media", "Posix", "Rooms", "Runtime", "Store",
+      ]),
+    module(
+      "Podcasts",
+      uses: [
+        "Audio", "Core", "Crypto", "Feeds", "Fetch", "Library", "Media", "Posix", "Rooms",
+        "Runtime", "Store", "Wire",
+      ]),
+    module(
+      "Rooms",
+      uses: [
+        "Audio", "Core", "Crypto", "Library", "Media", "Posix", "Runtime", "Store", "Stream", "Wire",
+      ]),
+    module("Stream", uses: ["Core"]),
+    module("Runtime", uses: ["Core", "Posix", "CUV"]),
+    module("Remote", uses: ["Core", "Fetch", "Posix", "Runtime", "Store", "Transport", "Wire"]),
     module("Core"),
     module("Wire", uses: ["Core", "CQREncode"]),
-    module("Audio", uses: ["Core", "Media", "Posix", "CLame", "COpus", "CSonic", "CSoxr"]),
+    module("Audio", uses: ["Core", "Media", "Posix", "Runtime", "Stream", "CLame", "COpus", "CSonic", "CSoxr"]),
     module(
       "Media",
       uses: [
@@ -46,8 +71,8 @@ let package = Package(
       ]),
     module("Library", uses: ["Core", "Crypto", "Feeds", "Media", "Posix", "CUtf8proc"]),
     module("Demo", uses: ["Audio", "Core", "Posix"]),
-    module("Store", uses: ["Core", "Crypto", "Feeds", "Library", "Media", "Posix", "CSQLite"]),
-    module("Transport", uses: ["Core", "Crypto", "Posix", "CWebSockets", "CZlib"]),
+    module("Store", uses: ["Core", "Crypto", "Feeds", "Library", "Media", "Posix", "Runtime", "CSQLite"]),
+    module("Transport", uses: ["Core", "Crypto", "Posix", "Runtime", "CWebSockets", "CZlib"]),
     module("Feeds", uses: ["Core", "Posix", "Wire", "CXML2"]),
     module("Fetch", uses: ["Core", "Posix", "CCurl"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
@@ -69,6 +94,7 @@ let package = Package(
     cLibrary("CSQLite", debianPackage: "libsqlite3-dev"),
     cLibrary("CUchardet", debianPackage: "libuchardet-dev"),
     cLibrary("CUtf8proc", debianPackage: "libutf8proc-dev"),
+    cLibrary("CUV", debianPackage: "libuv1-dev"),
     cLibrary("CVorbisFile", debianPackage: "libvorbis-dev"),
     cLibrary("CWebSockets", debianPackage: "libwebsockets-dev"),
     .systemLibrary(name: "CXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
@@ -77,7 +103,8 @@ let package = Package(
 
     tests(of: "Core"),
     tests(of: "Wire", using: ["Core", "Posix"]),
-    tests(of: "Audio", using: ["Core", "Media", "Posix", "TestSupport"]),
+    tests(of: "Stream", using: ["Core"]),
+    tests(of: "Audio", using: ["Core", "Media", "Posix", "Stream", "TestSupport"]),
     tests(of: "Media", using: ["Audio", "Core", "Posix", "TestSupport"]),
     tests(of: "Library", using: ["Core", "Media", "Posix", "TestSupport"]),
     tests(of: "Store", using: ["Core", "Crypto", "Library", "Media", "Posix", "TestSupport"]),
@@ -96,7 +123,7 @@ let package = Package(
 
 // Programs for the scripts, which name the one that they need. The fuzzer links only when sanitised.
 let tools: [String: [Target.Dependency]] = [
-  "Echo": ["Core", "Posix", "Transport"], "Fuzz": ["Core", "Feeds", "Library", "Posix", "Wire"],
+  "Echo": ["Core", "Posix", "Runtime", "Transport"], "Fuzz": ["Core", "Feeds", "Library", "Posix", "Wire"],
 ]
 if let name = Context.environment["TUTTI_TOOL"], let dependencies = tools[name] {
   package.targets.append(

@@ -1,32 +1,33 @@
 package import Core
 package import Media
 package import Posix
+import Stream
 
 /// Cuts private previews, on a thread of its own.
 package struct Clipper {
   private static let kilobits: Int32 = 128
   private static let rampFrames = 240
 
-  private var deck: Deck
+  private var renderer: Renderer
 
   package init(helper: Helper) {
-    deck = Deck(opusBitsPerSecond: 0, helper: helper)
+    renderer = Renderer(opusBitsPerSecond: 0, helper: helper)
   }
 
   /// A stretch of a track as an MP3 file, which every browser decodes. It is cut short at the
   /// track's end.
-  package mutating func clip(of source: Source, from position: MediaTime, span: TimeSpan)
+  package mutating func clip(of input: MixerInput, from position: MediaTime, span: TimeSpan)
     throws(Failure) -> [UInt8]
   {
-    while !(try deck.cue(source, at: position)) {}
-    deck.start(at: .origin)
-    defer { deck.stop(keeping: source.path) }
+    var progress = SeekProgress.underWay
+    while progress == .underWay { progress = try renderer.cue(input, at: position) }
+    guard progress == .reached else { throw DownloadProgress.notDownloaded }
+    renderer.start(at: .origin)
+    defer { renderer.stop(keeping: input.item) }
     let count = StreamGrid.packet(at: StreamGrid.boundary(atOrAfter: .origin + span))
-    let rendered = deck.render(RenderOrder(wanted: [.pcm: 0], window: 0..<count, batch: count))
+    let rendered = renderer.render(RenderOrder(wanted: [.pcm: 0], window: 0..<count, batch: count))
     var samples = (rendered.packets[.pcm] ?? []).flatMap { packet in
-      packet.withUnsafeBytes {
-        $0.bindMemory(to: Int16.self).map { Float(Int16(littleEndian: $0)) / 32768 }
-      }
+      [Int16](pcmPacket: packet).map { Float($0) / 32768 }
     }
     if samples.isEmpty, let reason = rendered.trackEnd?.failure { throw Failure(reason) }
     samples += repeatElement(0, count: samples.isEmpty ? 2 * StreamGrid.framesPerPacket : 0)
@@ -36,7 +37,8 @@ package struct Clipper {
       samples[samples.count - 1 - index] *= gain
     }
     var encoder = MP3Encoder()
-    (encoder.sampleRate, encoder.kilobitsPerSecond) = (StreamGrid.sampleRate, Self.kilobits)
+    encoder.sampleRate = StreamGrid.sampleRate
+    encoder.kilobitsPerSecond = Self.kilobits
     return try encoder.encode(samples)
   }
 }

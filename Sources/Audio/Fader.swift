@@ -1,5 +1,3 @@
-import Media
-
 /// Applies each track's gain. At a join it glides from the last one, as a step would click.
 struct Fader {
   private static let glideFrames = 256
@@ -8,10 +6,12 @@ struct Fader {
   private var previous: Float = 1
   private var framesDone = 0
 
-  mutating func move(to source: Source) {
-    let ceiling = source.analysed.map { Float(1 / $0.analysis.peak) } ?? 1
-    previous = min(gain ?? source.gain, max(ceiling, source.gain))
-    (gain, framesDone) = (source.gain, 0)
+  mutating func move(to input: MixerInput) {
+    // The previous gain must not make the new track clip.
+    let ceiling = input.opener.peak.map { Float(1 / $0) } ?? 1
+    previous = min(gain ?? input.gain, max(ceiling, input.gain))
+    gain = input.gain
+    framesDone = 0
   }
 
   mutating func apply(to samples: inout [Float]) {

@@ -15,7 +15,8 @@ final class Resampler {
   private var framesOut = 0
 
   init(inputRate: Int, speed: Rate) throws(Failure) {
-    (self.inputRate, self.speed) = (inputRate, speed)
+    self.inputRate = inputRate
+    self.speed = speed
     stretcher = speed == .normal ? nil : try Stretcher(speed: speed)
     guard inputRate != StreamGrid.sampleRate else {
       handle = nil
@@ -51,7 +52,7 @@ final class Resampler {
     return stretched(handle == nil ? input : process(input))
   }
 
-  /// What it still holds. Nothing may be converted afterwards.
+  /// The samples that the filter still holds. Nothing may be converted afterwards.
   func drain() -> [Float] {
     stretched(handle == nil ? [] : process(nil)) + (stretcher?.drain(total: framesOwed) ?? [])
   }

@@ -19,12 +19,13 @@ final class Stretcher {
   init(speed: Rate) throws(Failure) {
     guard let handle = sonicCreateStream(Int32(StreamGrid.sampleRate), Int32(StreamGrid.channels))
     else { throw Failure("out of memory") }
-    (self.handle, self.speed) = (handle, speed.factor)
+    self.handle = handle
+    self.speed = speed.factor
   }
 
   deinit { sonicDestroyStream(handle) }
 
-  /// It gives no more than brings its output to `limit` frames, and keeps the rest.
+  /// The output so far never passes `limit` frames. Any more waits for the next call.
   func stretch(_ input: [Float], limit: Int) -> [Float] {
     let made = Double(framesOut + Int(sonicSamplesAvailable(handle)))
     let excess = made - max(Double(framesIn) - Self.heldFrames, 0) / speed
@@ -38,7 +39,7 @@ final class Stretcher {
     return read(limit: limit)
   }
 
-  /// Brings its output to exactly `total` frames.
+  /// Brings the whole output to exactly `total` frames.
   func drain(total: Int) -> [Float] {
     sonicFlushStream(handle)
     let rest = read(limit: total)

@@ -1,5 +1,5 @@
 #include <libwebsockets.h>
-#include <uv.h>
+#include <openssl/err.h>
 
 // Macros that Swift cannot import.
 

@@ -8,7 +8,8 @@ package struct TrackID: Hashable, Sendable {
   /// No other id has a hyphen.
   package static let episodePrefix = "ep-"
 
-  package var isEpisode: Bool { text.utf8.starts(with: Self.episodePrefix.utf8) }
+  package var kind: ItemKind { text.utf8.starts(with: Self.episodePrefix.utf8) ? .episode : .file }
+  package var capabilities: ItemCapabilities { kind.capabilities }
 }
 
 package struct Chapter: Equatable, Sendable {

@@ -1,23 +1,29 @@
 import COpenSSL
 package import Core
 
-/// A room's invitations, one for each role.
+/// A room's secrets: an invitation for each role, and the key of its MP3 stream.
 package struct RoomKeys: Equatable, Sendable {
   package static let roles: [Role] = [.listener, .dj, .host]
 
   package private(set) var listener: String
   package private(set) var dj: String
   package private(set) var host: String
+  /// It is no invitation, and opens nothing but the stream.
+  package private(set) var stream: String
 
   package init(
-    listener: String = Secret.key(), dj: String = Secret.key(), host: String = Secret.key()
+    listener: String = Secret.key(), dj: String = Secret.key(), host: String = Secret.key(),
+    stream: String = Secret.key()
   ) {
     self.listener = listener
     self.dj = dj
     self.host = host
+    self.stream = stream
   }
 
   package subscript(role: Role) -> String { role == .listener ? listener : role == .dj ? dj : host }
+
+  package mutating func replaceStreamKey() { stream = Secret.key() }
 
   package mutating func replace(_ role: Role) {
     switch role {

@@ -9,7 +9,7 @@ import Posix
 /// libcurl's wake-up, which is safe on any thread.
 final class TransferLoop: @unchecked Sendable {
   private let multi: UnsafeMutableRawPointer
-  private let mailbox = Lock<[Worker.Job]>([])
+  private let mailbox = Lock<[WorkerThread.Job]>([])
   private var running: [UnsafeMutableRawPointer: (CURLcode) -> Void] = [:]
   private var timers: [(due: TimeSpan, action: () -> Void)] = []
 
@@ -21,11 +21,11 @@ final class TransferLoop: @unchecked Sendable {
       throw Failure("libcurl cannot start")
     }
     self.multi = multi
-    try Worker().run { while true { self.turn() } }
+    try WorkerThread().run { while true { self.turn() } }
   }
 
   /// Jobs run in order, and never inside one of libcurl's callbacks.
-  func post(_ job: @escaping Worker.Job) {
+  func post(_ job: @escaping WorkerThread.Job) {
     mailbox.withLock { $0.append(job) }
     curl_multi_wakeup(multi)
   }

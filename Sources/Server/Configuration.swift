@@ -1,8 +1,10 @@
 package import Core
 package import Crypto
 package import Posix
+package import Runtime
 package import Transport
 
+/// All that the flags and variables of `tutti serve` can set.
 package struct Configuration: Equatable, Sendable {
   /// With none, the demo tunes play.
   package var folders: [Path] = []
@@ -25,10 +27,10 @@ package struct Configuration: Equatable, Sendable {
   package var hidesLinks = false
   package var allowsPrivateFeeds = false
   package var allowsHostFeeds = false
-  /// Between a feed's refreshes that nobody asked for. 0 for none.
+  /// The time between a feed's refreshes that nobody asked for. 0 for none.
   package var refreshMinutes = 60
   package var opusKilobits = 128
-  /// Between scans that nothing prompted. 0 for none.
+  /// The time between scans that nothing prompted. 0 for none.
   package var rescanMinutes = 10
   package var logLevel = LogLevel.info
   package var logFormat = LogFormat.text
@@ -36,7 +38,7 @@ package struct Configuration: Equatable, Sendable {
 
   package init() {}
 
-  /// One of them at least, each with the flag that sets it.
+  /// The ports for http and https. At least one is set.
   var webPorts: (plain: Port?, secure: Port?) {
     let main = Port(number: port, flag: "--port")
     if let tlsPort { return (main, Port(number: tlsPort, flag: "--tls-port")) }
@@ -45,5 +47,5 @@ package struct Configuration: Equatable, Sendable {
     return (main, Port(number: next, flag: "--tls-port"))
   }
 
-  var speakerPort: Port? { snapcastPort.map { Port(number: $0, flag: "--snapcast-port") } }
+  var snapcastListeningPort: Port? { snapcastPort.map { Port(number: $0, flag: "--snapcast-port") } }
 }

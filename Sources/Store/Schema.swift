@@ -6,7 +6,7 @@ enum Schema {
   private static let applicationID = 0x5475_7469
 
   /// A migration that has been released is never edited. Add another.
-  private static let migrations = [rooms + library, parties, descriptions, podcasts, badges]
+  private static let migrations = [rooms + library, parties, descriptions, podcasts, badges, streamKeys]
 
   static var newest: Int { migrations.count }
 
@@ -156,5 +156,10 @@ enum Schema {
       device INTEGER NOT NULL, badge TEXT NOT NULL, count INTEGER NOT NULL,
       PRIMARY KEY (device, badge)
     ) WITHOUT ROWID;
+    """
+
+  private static let streamKeys = """
+    ALTER TABLE rooms ADD stream_key TEXT NOT NULL DEFAULT '';
+    UPDATE rooms SET stream_key = lower(hex(randomblob(16)));
     """
 }

@@ -6,11 +6,12 @@ package final class Admission {
     let peer: String
     /// Why the connection is only to be refused, if it is.
     fileprivate(set) var problem: RequestProblem?
-    /// Whom it counts against. A proxy's counts against whoever sent its latest request.
+    /// The address that the connection counts against. For a proxy's connection, that is the
+    /// address of whoever sent its latest request.
     fileprivate var holder: String?
   }
 
-  /// Past its limit, an address gets this many more connections to be told so on, as does the server.
+  /// This many connections beyond a limit are accepted, only to be told of the limit.
   private static let refusalsAtOnce = 16
 
   private let capacity: Int
@@ -20,7 +21,9 @@ package final class Admission {
 
   /// `capacity` is how many connections are served at once.
   package init(capacity: Int, perAddress: Int, proxies: TrustedProxies) {
-    (self.capacity, self.perAddress, self.proxies) = (capacity, perAddress, proxies)
+    self.capacity = capacity
+    self.perAddress = perAddress
+    self.proxies = proxies
   }
 
   /// Nil for a connection that is to be closed unanswered.

@@ -32,10 +32,11 @@ final class ClientContext {
     info.options = tutti_lws_option_tls
     info.protocols = keep([handler, lws_protocols()])
     info.port = CONTEXT_PORT_NO_LISTEN
-    (info.uid, info.gid) = (-1, -1)
+    info.uid = -1
+    info.gid = -1
     // Otherwise its tables are as large as the limit on open files, which can be a billion.
     info.fd_limit_per_thread = 16
-    // No pings of its own: the caller knows how long a silence is too long.
+    // The library sends no pings: the caller knows how long a silence is too long.
     info.retry_and_idle_policy = keep([lws_retry_bo_t()])
     // Otherwise it obeys `http_proxy`, but not `no_proxy`.
     info.http_proxy_address = keep([0])
@@ -47,7 +48,9 @@ final class ClientContext {
       for pointer in settings { pointer.deallocate() }
       throw Failure("libwebsockets cannot start")
     }
-    (self.handle, self.settings, self.traffic) = (handle, settings, traffic)
+    self.handle = handle
+    self.settings = settings
+    self.traffic = traffic
     alarm = .allocate(capacity: 1)
     alarm.initialize(to: (lws_sorted_usec_list_t(), handle))
   }
@@ -58,15 +61,15 @@ final class ClientContext {
     for pointer in settings { pointer.deallocate() }
   }
 
-  /// Runs callbacks, and returns when something has happened or `patience` has passed.
-  func service(patience: TimeSpan) {
+  /// Runs callbacks, and returns when something has happened or `timeout` has passed.
+  func service(timeout: TimeSpan) {
     // `lws_service` ignores its time-out. It also sleeps after running timers, unless it is woken.
     let entry = UnsafeMutableRawPointer(alarm).assumingMemoryBound(to: lws_sorted_usec_list_t.self)
     let wake: sul_cb_t = { entry in
       let alarm = UnsafeMutableRawPointer(entry)?.assumingMemoryBound(to: Alarm.self)
       if let alarm { lws_cancel_service(alarm.pointee.context) }
     }
-    lws_sul_schedule(handle, 0, entry, wake, max(patience.nanoseconds / 1000, 1))
+    lws_sul_schedule(handle, 0, entry, wake, max(timeout.nanoseconds / 1000, 1))
     lws_service(handle, 0)
     lws_sul_cancel(entry)
   }

@@ -17,6 +17,18 @@ package final class Exchange {
     connection.take()?.respond(response, withBody: request.method != "HEAD")
   }
 
+  /// Answers with the status and headers of `head`, and returns the endless body to write. Nil if
+  /// the client has gone, or has asked only for the head.
+  package func respondEndlessly(_ head: HTTPResponse) -> (any EndlessBody)? {
+    var head = head
+    head.isEndless = true
+    guard request.method != "HEAD" else {
+      respond(head)
+      return nil
+    }
+    return connection.take()?.respondEndlessly(head)
+  }
+
   /// Holds a streamed body back while its sink is behind.
   package func setReading(_ isReading: Bool) { connection?.setReading(isReading) }
 }

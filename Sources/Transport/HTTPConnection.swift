@@ -1,5 +1,6 @@
 import CWebSockets
 import Core
+import Runtime
 
 /// A connection's life before any upgrade: one request after another. Its methods return whether
 /// the connection should stay open.
@@ -14,19 +15,23 @@ final class HTTPConnection {
     case completing
     /// Answered early. Closing on unread input would reset the connection and lose the answer.
     case discardingBody
+    case sendingEndlessly(EndlessResponse)
   }
 
   /// A large body earns more time with each so many bytes, so a trickle cannot hold its place.
   private static let bytesPerExtension = 16_384
-  /// For the server's own part: a disk that is behind, or an answer that needs another thread.
+  /// The time allowed for the server's own part: a disk that is behind, or an answer that needs another thread.
   private static let maxWait = TimeSpan.seconds(WebContext.maxWaitSeconds)
 
   /// For a body that was pipelined, libwebsockets loops until it has used up its input. A request
   /// that is completed inside that loop makes it endless, so these are completed on a later turn.
   private static var completing: [HTTPConnection] = []
-  private static let completer = Timer {
-    for connection in exchange(&completing, with: []) {
-      if case .completing = connection.phase, !connection.complete() { connection.link.drop() }
+  private static let completer = LoopTimer {
+    let connections = exchange(&completing, with: [])
+    for connection in connections {
+      guard case .completing = connection.phase else { continue }
+      let isOpen = connection.complete()
+      if !isOpen { connection.link.drop() }
     }
   }
 
@@ -44,18 +49,26 @@ final class HTTPConnection {
   private var bytesSinceExtension: Int?
   /// Set while libwebsockets is calling, when closing must be left to it.
   private var staysOpen: Bool?
-  /// For sending the next request whole, and for reading the last response.
-  private(set) var deadline: ServerInstant
+  /// By then the client must have sent its next request whole, and read the last response.
+  private var deadline: ServerInstant
 
   init(
     link: Link, ticket: Admission.Ticket, from admission: Admission, limits: Limits,
     delegate: any WebServerDelegate
   ) {
-    (self.link, self.ticket, self.admission, self.limits) = (link, ticket, admission, limits)
+    self.link = link
+    self.ticket = ticket
+    self.admission = admission
+    self.limits = limits
     self.delegate = delegate
-    // One that says nothing must not keep the next from being told.
+    // A connection beyond a limit is only there to be told so. It must not hold that place for long.
     deadline =
       EventLoop.now + .seconds(min(limits.handshakeSeconds, ticket.problem == nil ? .max : 2))
+  }
+
+  func shouldClose(now: ServerInstant) -> Bool {
+    if case .sendingEndlessly(let response) = phase { return !response.isOpen }
+    return now > deadline
   }
 
   func headersArrived() -> Bool {
@@ -93,7 +106,8 @@ final class HTTPConnection {
   }
 
   func bodyArrived(_ bytes: UnsafeRawBufferPointer) -> Bool {
-    if let method = awaitedBodyOf.take(), Self.isRequestLine(bytes, method: method) { return false }
+    if let method = awaitedBodyOf, Self.isRequestLine(bytes, method: method) { return false }
+    awaitedBodyOf = nil
     if let count = bytesSinceExtension.map({ $0 + bytes.count }) {
       bytesSinceExtension = count % Self.bytesPerExtension
       if count >= Self.bytesPerExtension, isReading { renewDeadline() }
@@ -116,11 +130,14 @@ final class HTTPConnection {
   }
 
   func closed() {
-    switch exchange(&phase, with: .discardingBody) {
+    let last = phase
+    phase = .discardingBody
+    switch last {
     case .streaming(let exchange, let sink):
       exchange.connection = nil
       sink.bodyWasCut()
     case .collecting(let exchange, _), .awaitingAnswer(let exchange): exchange.connection = nil
+    case .sendingEndlessly(let response): response.connectionClosed()
     case .awaitingRequest, .completing, .discardingBody: break
     }
   }
@@ -157,8 +174,25 @@ final class HTTPConnection {
     if staysOpen != nil { staysOpen = isOpen } else if !isOpen { link.drop() }
   }
 
+  func respondEndlessly(_ head: HTTPResponse) -> EndlessResponse {
+    let response = EndlessResponse(link: link)
+    phase = .sendingEndlessly(response)
+    setReading(false)
+    // This frees the request's headers, and stops the library's own time-outs.
+    lws_http_mark_sse(link.handle)
+    var head = head
+    head.headers += commonHeaders
+    var bytes: [UInt8] = []
+    head.write(to: &bytes, withBody: false, closing: true)
+    response.write(bytes)
+    // The end of an earlier response is still in the library's buffer, and would come out of order.
+    if link.isBackedUp { response.close() }
+    return response
+  }
+
   func setReading(_ isReading: Bool) {
-    guard isReading != exchange(&self.isReading, with: isReading) else { return }
+    guard isReading != self.isReading else { return }
+    self.isReading = isReading
     lws_rx_flow_control(link.handle, isReading ? 1 : 0)
     if isReading { renewDeadline() } else { deadline = EventLoop.now + Self.maxWait }
   }

@@ -1,6 +1,6 @@
 package struct HTTPRequest: Sendable {
   package enum Header: CaseIterable, Sendable {
-    case acceptEncoding, authorization, contentLength, expect, host, ifNoneMatch, origin,
+    case acceptEncoding, authorization, contentLength, expect, host, icyMetadata, ifNoneMatch, origin,
       transferEncoding
     /// `TrustedProxies` alone reads these.
     case forwardedFor, forwardedHost, forwardedPrefix, forwardedProto
@@ -33,9 +33,11 @@ package struct HTTPResponse: Sendable {
   ]
 
   package var status: Int
-  /// Ours alone: no client's text belongs in these.
+  /// Values are written as they are, so none may hold a line break.
   package var headers: [(name: String, value: String)]
   package var body: [UInt8]
+  /// The body has no length, as it lasts as long as the connection.
+  var isEndless = false
 
   package init(status: Int, headers: [(name: String, value: String)], body: [UInt8]) {
     self.status = status
@@ -46,7 +48,7 @@ package struct HTTPResponse: Sendable {
   func write(to output: inout [UInt8], withBody: Bool, closing: Bool) {
     var head = "HTTP/1.1 \(status) \(Self.reasons[status] ?? "")\r\n"
     for (name, value) in headers { head += "\(name): \(value)\r\n" }
-    if status != 204, status != 304 { head += "Content-Length: \(body.count)\r\n" }
+    if status != 204, status != 304, !isEndless { head += "Content-Length: \(body.count)\r\n" }
     if closing { head += "Connection: close\r\n" }
     output += (head + "\r\n").utf8
     if withBody { output += body }
@@ -68,7 +70,7 @@ package enum UpgradeDecision {
 
 @MainActor
 package protocol WebServerDelegate: AnyObject {
-  /// For whatever answers `request`.
+  /// The headers to add to every answer to `request`.
   func commonHeaders(for request: HTTPRequest) -> [(name: String, value: String)]
   func plan(for exchange: Exchange, bodyLength: Int) -> BodyPlan
   func answer(_ exchange: Exchange)

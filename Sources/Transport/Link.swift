@@ -38,16 +38,35 @@ struct Link {
   /// Not for use inside one of this connection's own callbacks.
   func drop() { lws_set_timeout(handle, PENDING_TIMEOUT_USER_OK, LWS_TO_KILL_SYNC) }
 
-  /// For a peer that may never read again. `drop` would wait for that, for as long as it is repeated.
+  /// Closes on a peer that may never read again. `drop` alone would wait for it to read.
   func abort() {
-    if isBackedUp {
-      // Otherwise the kernel too goes on trying to deliver.
-      var reset = linger(l_onoff: 1, l_linger: 0)
-      let descriptor = lws_get_socket_fd(handle)
-      setsockopt(descriptor, SOL_SOCKET, SO_LINGER, &reset, socklen_t(MemoryLayout<linger>.size))
-      shutdown(descriptor, Int32(SHUT_RDWR))
-    }
+    if isBackedUp { resetOnClose() }
     drop()
+  }
+
+  /// Without this, the kernel goes on trying to deliver what it holds after the close.
+  func resetOnClose() {
+    var reset = linger(l_onoff: 1, l_linger: 0)
+    let descriptor = lws_get_socket_fd(handle)
+    setsockopt(descriptor, SOL_SOCKET, SO_LINGER, &reset, socklen_t(MemoryLayout<linger>.size))
+    shutdown(descriptor, Int32(SHUT_RDWR))
+  }
+
+  /// Sends without the library's buffer. Returns how many bytes were taken, or nil if the
+  /// connection is broken. OpenSSL must be offered the same bytes again after it has taken none.
+  func sendDirectly(_ bytes: ArraySlice<UInt8>) -> Int? {
+    bytes.withUnsafeBytes { buffer in
+      guard let tls = lws_get_ssl(handle) else {
+        let count = send(
+          lws_get_socket_fd(handle), buffer.baseAddress, buffer.count, Int32(MSG_NOSIGNAL))
+        if count >= 0 { return count }
+        return errno == EAGAIN ? 0 : nil
+      }
+      ERR_clear_error()
+      let count = SSL_write(tls, buffer.baseAddress, Int32(clamping: buffer.count))
+      if count > 0 { return Int(count) }
+      return SSL_get_error(tls, count) == SSL_ERROR_WANT_WRITE ? 0 : nil
+    }
   }
 
   /// libwebsockets takes an escaped line break for the end of the request line, and drops the rest.
@@ -61,9 +80,12 @@ struct Link {
       ("OPTIONS", WSI_TOKEN_OPTIONS_URI),
     ]
     var request = HTTPRequest()
-    (request.peer, request.isSecure) = (peer, lws_is_ssl(handle) != 0)
+    request.peer = peer
+    request.isSecure = lws_is_ssl(handle) != 0
     for (method, token) in methods {
-      if let path = value(of: token) { (request.method, request.path) = (method, path) }
+      guard let path = value(of: token) else { continue }
+      request.method = method
+      request.path = path
     }
     for header in HTTPRequest.Header.allCases { request.headers[header] = value(of: header) }
     let argumentBytes = lws_hdr_total_length(handle, WSI_TOKEN_HTTP_URI_ARGS)
@@ -89,6 +111,7 @@ struct Link {
     case .contentLength: value(of: WSI_TOKEN_HTTP_CONTENT_LENGTH)
     case .expect: value(of: WSI_TOKEN_HTTP_EXPECT)
     case .host: value(of: WSI_TOKEN_HOST)
+    case .icyMetadata: value(named: "icy-metadata:")
     case .ifNoneMatch: value(of: WSI_TOKEN_HTTP_IF_NONE_MATCH)
     case .origin: value(of: WSI_TOKEN_ORIGIN)
     case .transferEncoding: value(of: WSI_TOKEN_HTTP_TRANSFER_ENCODING)

@@ -1,7 +1,7 @@
 import Glibc
 
 enum SocketAddress {
-  /// In numbers. An IPv4 peer of an IPv6 socket reads as plain IPv4.
+  /// The address in numbers. An IPv4 peer of an IPv6 socket reads as plain IPv4.
   static func text(of address: UnsafePointer<sockaddr>) -> String? {
     let isIPv4 = address.pointee.sa_family == AF_INET
     let length = isIPv4 ? MemoryLayout<sockaddr_in>.size : MemoryLayout<sockaddr_in6>.size
@@ -15,9 +15,10 @@ enum SocketAddress {
     return text.hasPrefix("::ffff:") ? String(text.dropFirst(7)) : text
   }
 
-  /// As `text` would spell it. Nil if it is no address in numbers.
+  /// The address as `text` would spell it. Nil unless it is one in numbers.
   static func normalised(_ address: String) -> String? {
-    var (short, long) = (in_addr(), sockaddr_in6())
+    var short = in_addr()
+    var long = sockaddr_in6()
     if inet_pton(AF_INET, address, &short) == 1 { return address }
     long.sin6_family = sa_family_t(AF_INET6)
     guard inet_pton(AF_INET6, address, &long.sin6_addr) == 1 else { return nil }
@@ -57,7 +58,7 @@ package struct InterfaceAddress: Equatable, Sendable {
     self.address = address
   }
 
-  /// Of the interfaces that are connected, other than loopback.
+  /// The addresses of the interfaces that are connected, other than loopback.
   package static func all() -> [InterfaceAddress] {
     var first: UnsafeMutablePointer<ifaddrs>?
     guard getifaddrs(&first) == 0, let first else { return [] }

@@ -1,7 +1,7 @@
-import CWebSockets
 import Core
 import Glibc
 package import Posix
+import Runtime
 
 /// A listening socket. libwebsockets' own would not say why a bind failed, and spins when the
 /// process runs out of descriptors.
@@ -9,7 +9,7 @@ package import Posix
 package final class TCPListener {
   /// Accepts in one turn of the loop, so that a crowd arriving does not delay those present.
   private static let acceptsPerTurn = 32
-  /// More than this unsent in the kernel, and stale audio would delay seeks and clock replies.
+  /// With more than this unsent in the kernel, stale audio would delay seeks and clock replies.
   private static let unsentBytes: Int32 = 16 * 1024
 
   package let port: Int
@@ -19,8 +19,8 @@ package final class TCPListener {
   private var accept: (_ descriptor: Int32, _ peer: String) -> Void = { descriptor, _ in
     close(descriptor)
   }
-  private lazy var poll = LoopHandle<uv_poll_t> { [unowned self] in acceptWaiting() }
-  private lazy var retry = Timer { [unowned self] in watch() }
+  private lazy var watcher = DescriptorWatcher(descriptor) { [unowned self] in acceptWaiting() }
+  private lazy var retry = LoopTimer { [unowned self] in watcher.start() }
 
   /// With no host, listens on every address. Port 0 takes a free one.
   package init(host: String?, port: Int) throws(Failure) {
@@ -37,24 +37,17 @@ package final class TCPListener {
       }
       return (Int(UInt16(bigEndian: port)), SocketAddress.text(of: address) ?? "")
     }
-    uv_poll_init(EventLoop.handle, poll.pointer, descriptor)
   }
 
   /// `accept` takes over each new descriptor.
   func start(accept: @escaping (_ descriptor: Int32, _ peer: String) -> Void) {
     self.accept = accept
-    watch()
+    watcher.start()
   }
 
   func stop() {
-    uv_poll_stop(poll.pointer)
+    watcher.stop()
     retry.cancel()
-  }
-
-  private func watch() {
-    uv_poll_start(poll.pointer, Int32(UV_READABLE.rawValue)) { handle, _, _ in
-      LoopAction.perform(handle)
-    }
   }
 
   private func acceptWaiting() {

@@ -1,37 +1,48 @@
-import CWebSockets
 import Core
 import Glibc
+import Runtime
+
+/// A connection that carries bytes both ways. Tests stand in for it.
+@MainActor
+package protocol ByteStream: AnyObject {
+  /// False while an earlier write is still waiting for the kernel.
+  var canWrite: Bool { get }
+  /// Does nothing unless `canWrite`.
+  func write(_ bytes: [UInt8])
+  func close()
+}
+
+@MainActor
+package protocol ByteStreamDelegate: AnyObject {
+  func streamReceived(_ bytes: [UInt8])
+  /// The kernel has taken the write that was waiting.
+  func streamDrained()
+  /// Called once, on the loop's next turn after either side has closed.
+  func streamClosed()
+}
 
 /// A plain TCP connection. It holds one write at most that the kernel has not taken.
 @MainActor
-package final class TCPStream {
+final class TCPStream: ByteStream {
   private static let readBytes = 4096
 
-  package var onData: ([UInt8]) -> Void = { _ in }
-  /// What was backed up has gone.
-  package var onDrained: () -> Void = {}
-  /// Called once, on the loop's next turn after either side has closed.
-  package var onClosed: () -> Void = {}
-
   private let descriptor: Int32
+  /// The delegate owns the stream.
+  private weak var delegate: (any ByteStreamDelegate)?
   private var unsent: ArraySlice<UInt8> = []
   private var isClosed = false
-  private var poll: LoopHandle<uv_poll_t>?
-  private lazy var farewell = Timer { [unowned self] in onClosed() }
+  private lazy var watcher = DescriptorWatcher(descriptor) { [unowned self] in service() }
+  private lazy var closeTimer = LoopTimer { [unowned self] in delegate?.streamClosed() }
 
-  init(descriptor: Int32) {
+  @discardableResult init(descriptor: Int32, makeDelegate: (TCPStream) -> any ByteStreamDelegate) {
     self.descriptor = descriptor
-    let poll = LoopHandle<uv_poll_t> { [unowned self] in service() }
-    self.poll = poll
-    // This also makes the descriptor non-blocking.
-    uv_poll_init(EventLoop.handle, poll.pointer, descriptor)
     watch()
+    delegate = makeDelegate(self)
   }
 
-  package var canWrite: Bool { unsent.isEmpty && !isClosed }
+  var canWrite: Bool { unsent.isEmpty && !isClosed }
 
-  /// Only when `canWrite`.
-  package func write(_ bytes: [UInt8]) {
+  func write(_ bytes: [UInt8]) {
     guard canWrite, !bytes.isEmpty else { return }
     unsent = bytes[...]
     Traffic.bytesSent += bytes.count
@@ -39,18 +50,16 @@ package final class TCPStream {
     if !unsent.isEmpty { watch() }
   }
 
-  package func close() {
-    guard !exchange(&isClosed, with: true) else { return }
-    // libuv must let go of a descriptor before it is closed.
-    uv_poll_stop(poll?.pointer)
+  func close() {
+    guard !isClosed else { return }
+    isClosed = true
+    watcher.stop()
     Glibc.close(descriptor)
-    farewell.fire(after: .zero)
+    closeTimer.fire(after: .zero)
   }
 
   private func watch() {
-    guard !isClosed else { return }
-    let events = UV_READABLE.rawValue | (unsent.isEmpty ? 0 : UV_WRITABLE.rawValue)
-    uv_poll_start(poll?.pointer, Int32(events)) { handle, _, _ in LoopAction.perform(handle) }
+    if !isClosed { watcher.start(alsoForWriting: !unsent.isEmpty) }
   }
 
   private func service() {
@@ -58,14 +67,14 @@ package final class TCPStream {
       send()
       if canWrite {
         watch()
-        onDrained()
+        delegate?.streamDrained()
       }
     }
     guard !isClosed else { return }
     var buffer = [UInt8](repeating: 0, count: Self.readBytes)
     let count = recv(descriptor, &buffer, buffer.count, 0)
     if count > 0 {
-      onData(Array(buffer[..<count]))
+      delegate?.streamReceived(Array(buffer[..<count]))
     } else if count == 0 || errno != EAGAIN {
       close()
     }
@@ -84,7 +93,12 @@ package final class TCPStream {
 }
 
 extension TCPListener {
-  package func serveStreams(_ accept: @escaping (TCPStream, _ peer: String) -> Void) {
-    start { accept(TCPStream(descriptor: $0), $1) }
+  /// `accept` returns each new connection's delegate, and must keep that alive.
+  package func serveStreams(
+    _ accept: @escaping (any ByteStream, _ peer: String) -> any ByteStreamDelegate
+  ) {
+    start { descriptor, peer in
+      TCPStream(descriptor: descriptor) { accept($0, peer) }
+    }
   }
 }

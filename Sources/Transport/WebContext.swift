@@ -2,14 +2,15 @@ import CWebSockets
 import Crypto
 import Glibc
 import Posix
+import Runtime
 
-/// Sets libwebsockets up on our loop, with no listening socket of its own. It keeps pointers to
-/// what it is given, and lasts as long as the process, so none of that is freed.
+/// Sets libwebsockets up on our loop, with no listening socket of its own. The library keeps
+/// pointers to what it is given, and lasts as long as the process, so none of that is freed.
 @MainActor
 struct WebContext {
   static let maxWaitSeconds = 120
 
-  /// OpenSSL's, which libwebsockets shows only in a callback while it starts.
+  /// OpenSSL's context, which libwebsockets shows only in a callback while it starts.
   static var tlsContext: OpaquePointer?
 
   private let host: OpaquePointer
@@ -26,17 +27,18 @@ struct WebContext {
 
     var info = lws_context_creation_info()
     info.options = tutti_lws_option_libuv | tutti_lws_option_explicit_vhosts
-    info.foreign_loops = Self.keep([UnsafeMutableRawPointer(EventLoop.handle)])
+    info.foreign_loops = Self.keep([EventLoop.pointer])
     info.protocols = UnsafePointer(Self.keep([handler, lws_protocols()]))
     info.port = CONTEXT_PORT_NO_LISTEN_SERVER
-    (info.uid, info.gid) = (-1, -1)
+    info.uid = -1
+    info.gid = -1
     info.max_http_header_data = 16 * 1024
-    // Our own deadlines come first. It cuts off any request 6 minutes after the second of these,
-    // even an upload that is still flowing.
+    // These are long, so that Tutti's own deadlines come first. The library cuts off any request
+    // 6 minutes after `timeout_secs_ah_idle`, even an upload that is still flowing.
     info.timeout_secs = UInt32(clamping: handshakeSeconds + Self.maxWaitSeconds)
     info.timeout_secs_ah_idle = 86_400
     info.keepalive_timeout = Int32(clamping: handshakeSeconds)
-    // No pings of its own: it keeps their timers in one sorted list, which a crowd makes slow.
+    // The library sends no pings: it keeps their timers in one sorted list, which a crowd makes slow.
     info.retry_and_idle_policy = UnsafePointer(Self.keep([lws_retry_bo_t()]))
     if let certificate = identity?.credentials.files {
       info.options |= tutti_lws_option_tls

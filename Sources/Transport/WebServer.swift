@@ -3,6 +3,7 @@ package import Core
 package import Crypto
 import Glibc
 package import Posix
+import Runtime
 
 /// HTTP and WebSockets on plain and secure ports. There is one in a process.
 @MainActor
@@ -28,14 +29,16 @@ package final class WebServer {
   private let context: WebContext
   private let pacer = WritePacer()
   private var connections: [OpaquePointer: Connection] = [:]
-  private lazy var sweep = Timer { [unowned self] in checkDeadlines() }
+  private lazy var sweep = LoopTimer { [unowned self] in checkDeadlines() }
 
   package init(
     plain: TCPListener?, secure: (listener: TCPListener, identity: TLSIdentity)?, limits: Limits,
     admission: Admission, delegate: any WebServerDelegate
   ) throws(Failure) {
     listeners = [plain, secure?.listener].compactMap { $0 }
-    (self.limits, self.admission, self.delegate) = (limits, admission, delegate)
+    self.limits = limits
+    self.admission = admission
+    self.delegate = delegate
     context = try WebContext(identity: secure?.identity, handshakeSeconds: limits.handshakeSeconds)
     Self.running = self
     plain?.start { [unowned self] in accept($0, from: $1, isSecure: false) }
@@ -69,7 +72,7 @@ package final class WebServer {
     for connection in connections.values {
       if let socket = connection.socket {
         socket.checkDeadlines(now: now)
-      } else if now > connection.http.deadline {
+      } else if connection.http.shouldClose(now: now) {
         connection.link.abort()
       }
     }

@@ -1,5 +1,6 @@
 import CWebSockets
 package import Core
+import Runtime
 
 @MainActor
 package protocol WebSocketDelegate: AnyObject {
@@ -18,8 +19,21 @@ package protocol WebSocketDelegate: AnyObject {
   func socketClosed()
 }
 
+/// What a delegate may ask of its WebSocket. Tests stand in for it.
 @MainActor
-package final class WebSocket {
+package protocol MessageSocket: AnyObject {
+  /// The client has said hello in time.
+  func markGreeted()
+  /// The delegate has something to send. Replies to a message that it is handling go at once.
+  func requestWrite()
+  /// Sends a ping. The delegate is told when it has been answered.
+  func measureRoundTrip()
+  /// Closes once the delegate has nothing more to send. Nothing more is read.
+  func close(_ code: WebSocket.CloseCode)
+}
+
+@MainActor
+package final class WebSocket: MessageSocket {
   package enum Kind {
     case text, binary
   }
@@ -45,12 +59,12 @@ package final class WebSocket {
   private var incoming: [UInt8] = []
   private var lastHeard = EventLoop.now
   private var lastPinged = ServerInstant.origin
-  private var owesPing = false
-  /// The latest that was written. Its serial is its payload, so an older one's pong does not count.
+  private var isPingDue = false
+  /// The latest ping. Its serial is its payload, so an older one's pong does not count.
   private var ping = (serial: UInt8(0), written: ServerInstant?.none)
   private var greetingDeadline: ServerInstant?
   private var closing: (code: CloseCode, deadline: ServerInstant)?
-  /// In line for a turn, or waiting for the kernel.
+  /// The socket is in line for a turn, or is waiting for the kernel.
   private var hasWriteComing = false
   /// False once either side has sent a close frame.
   private var canWrite = true
@@ -64,7 +78,6 @@ package final class WebSocket {
 
   package func markGreeted() { greetingDeadline = nil }
 
-  /// The delegate has something to send. Replies to a message that it is handling go at once.
   package func requestWrite() {
     guard !hasWriteComing else { return }
     hasWriteComing = true
@@ -72,11 +85,11 @@ package final class WebSocket {
   }
 
   package func measureRoundTrip() {
-    (lastPinged, owesPing) = (EventLoop.now, true)
+    lastPinged = EventLoop.now
+    isPingDue = true
     requestWrite()
   }
 
-  /// Closes once the delegate has nothing more to send. Nothing more is read.
   package func close(_ code: CloseCode) {
     guard closing == nil else { return }
     closing = (code, EventLoop.now + Self.timeToClose)
@@ -102,7 +115,7 @@ package final class WebSocket {
     requestWrite()
   }
 
-  /// Returns whether its close frame is fit to be echoed: empty, or a code and a reason in UTF-8.
+  /// Returns whether the peer's close frame is fit to be echoed: empty, or a code and a reason in UTF-8.
   func peerIsClosing(_ payload: UnsafeRawBufferPointer) -> Bool {
     canWrite = false
     return payload.count != 1 && String(validating: payload.dropFirst(2), as: UTF8.self) != nil
@@ -110,7 +123,8 @@ package final class WebSocket {
 
   func receivedPong(_ payload: UnsafeRawBufferPointer) {
     lastHeard = EventLoop.now
-    guard payload.elementsEqual([ping.serial]), let written = ping.written.take() else { return }
+    guard payload.elementsEqual([ping.serial]), let written = ping.written else { return }
+    ping.written = nil
     delegate?.socketMeasured(roundTrip: lastHeard - written)
   }
 
@@ -132,8 +146,11 @@ package final class WebSocket {
       close(.invalidText)
       return true
     }
-    let wasComing = exchange(&hasWriteComing, with: true)
-    delegate?.socketReceived(exchange(&incoming, with: []), as: kind)
+    let message = exchange(&incoming, with: [])
+    // A reply is flushed below, so it need not get in line for a turn.
+    let wasComing = hasWriteComing
+    hasWriteComing = true
+    delegate?.socketReceived(message, as: kind)
     hasWriteComing = wasComing
     if closing != nil { requestWrite() }
     return flush()
@@ -143,7 +160,8 @@ package final class WebSocket {
   /// wait for libwebsockets' write callback, which costs four more system calls a message.
   private func flush() -> Bool {
     guard let link, let delegate, canWrite else { return true }
-    if !link.isBackedUp, exchange(&owesPing, with: false) {
+    if !link.isBackedUp, isPingDue {
+      isPingDue = false
       // libwebsockets does not report a pong that is empty, so the ping must not be.
       ping = (ping.serial &+ 1, EventLoop.now)
       let isOpen = link.write {

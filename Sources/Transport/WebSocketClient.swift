@@ -18,7 +18,7 @@ package final class WebSocketClient {
     host: String, port: UInt16, path: String, isSecure: Bool, authorities: Path?, messageLimit: Int
   ) throws(Failure) {
     let isIPv6 = host.contains(":")
-    // It would check the certificate against the text before the first colon.
+    // libwebsockets would check the certificate against the text before the first colon.
     guard !(isSecure && isIPv6) else {
       throw Failure("a secure socket needs a host name, not an IPv6 address")
     }
@@ -37,11 +37,13 @@ package final class WebSocketClient {
     info.ssl_connection = Int32(
       LCCSCF_HTTP_NO_FOLLOW_REDIRECT.rawValue | (isSecure ? LCCSCF_USE_SSL.rawValue : 0))
     info.userdata = Unmanaged.passUnretained(traffic).toOpaque()
-    // It copies these before it returns.
+    // libwebsockets copies these before it returns.
     let texts = [host, authority, path, "http/1.1"].map { (text: String) in strdup(text) }
     defer { for text in texts { free(text) } }
-    (info.address, info.host) = (UnsafePointer(texts[0]), UnsafePointer(texts[1]))
-    (info.path, info.alpn) = (UnsafePointer(texts[2]), UnsafePointer(texts[3]))
+    info.address = UnsafePointer(texts[0])
+    info.host = UnsafePointer(texts[1])
+    info.path = UnsafePointer(texts[2])
+    info.alpn = UnsafePointer(texts[3])
     guard lws_client_connect_via_info(&info) != nil else { throw Failure("cannot connect") }
   }
 
@@ -51,7 +53,7 @@ package final class WebSocketClient {
   /// The messages that have come: perhaps none, after at most `patience`. It throws once the
   /// connection has ended and all that came before has been returned.
   package func receive(patience: TimeSpan) throws(Failure) -> [[UInt8]] {
-    if traffic.ending == nil { context.service(patience: patience) }
+    if traffic.ending == nil { context.service(timeout: patience) }
     let messages = exchange(&traffic.received, with: [])
     if messages.isEmpty, let ending = traffic.ending { throw ending }
     return messages

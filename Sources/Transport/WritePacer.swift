@@ -1,5 +1,5 @@
-import CWebSockets
 import Core
+import Runtime
 
 /// Lets sockets write for a short time in each turn of the loop, so that a broadcast to thousands
 /// does not hold up clock replies.
@@ -11,21 +11,18 @@ final class WritePacer {
   private static let share = 3
   private static let maxSlice = TimeSpan.milliseconds(100)
 
+  /// The sockets that wait for the next round, and those that are left of this one.
   private var line: [WebSocket] = []
   private var served: ArraySlice<WebSocket> = []
   /// Nil while nobody waits.
   private var waitingSince: ServerInstant?
-  private lazy var idle = LoopHandle<uv_idle_t> { [unowned self] in release() }
-
-  init() {
-    uv_idle_init(EventLoop.handle, idle.pointer)
-  }
+  private lazy var idle = IdleWatcher { [unowned self] in release() }
 
   func add(_ socket: WebSocket) {
     line.append(socket)
     guard waitingSince == nil else { return }
     waitingSince = EventLoop.now
-    uv_idle_start(idle.pointer) { LoopAction.perform($0) }
+    idle.start()
   }
 
   private func release() {
@@ -39,7 +36,8 @@ final class WritePacer {
     }
     waitingSince = now
     guard served.isEmpty, line.isEmpty else { return }
-    (served, waitingSince) = ([], nil)
-    uv_idle_stop(idle.pointer)
+    served = []
+    waitingSince = nil
+    idle.stop()
   }
 }

@@ -27,7 +27,7 @@ extension Fields {
 
   func episode() throws(Refusal) -> TrackID {
     let id = TrackID(try required("episode", string))
-    guard id.isEpisode else { throw Refusal(unknown: id) }
+    guard id.kind == .episode else { throw Refusal(unknown: id) }
     return id
   }
 

@@ -32,8 +32,8 @@ package struct PartyView {
 
   /// The entries after the current one.
   package func upcoming(offset: Int = 0, limit: Int? = nil) -> JSON {
-    let queue = room.playback.queue
-    let entries = queue.entries(after: room.playback.destination(now: view.now).entry)
+    let queue = room.visiblePlayback.queue
+    let entries = queue.entries(after: room.visiblePlayback.destination(now: view.now).entry)
     let page = entries.dropFirst(offset).prefix(limit ?? Self.pageSize)
     return ["total": JSON(entries.count), "entries": .array(page.map(view.json))]
   }

@@ -16,7 +16,9 @@ package struct RoomView {
     /// In seconds since 1970, as is when the room will be deleted.
     let date: Int
     let expires: Int?
-    /// Of an episode that is on its way.
+    /// How far ahead the room's audio is sent, and whether its source cannot keep up with that.
+    package var stream = (lead: TimeSpan.zero, isBehind: false)
+    /// The progress of an episode that is being downloaded.
     package var download: (TrackID) -> (bytes: Int, total: Int?)? = { _ in nil }
 
     package init(
@@ -33,7 +35,7 @@ package struct RoomView {
 
   /// What the socket's state message and the room's route have in common.
   var state: JSON {
-    let playback = room.playback
+    let playback = room.visiblePlayback
     let here = playback.destination(now: now)
     let track = here.entry.flatMap { context.track($0.track) }
     let duration = track?.duration ?? .indefinite
@@ -62,6 +64,7 @@ package struct RoomView {
       "line": .array(room.queueScheduler.line.order.map { json(.sender(.member($0))) }),
       "signal": room.signal.flatMap { $0.end > now ? $0.json : nil } ?? .null,
       "quiz": QuizView(self)?.state ?? .null,
+      "stream": ["lead": JSON(context.stream.lead.seconds), "behind": JSON(context.stream.isBehind)],
       "splice": [
         "epoch": JSON(splice.epoch), "start": JSON(splice.start.seconds),
         "seamless": JSON(splice.isSeamless),
@@ -78,7 +81,7 @@ package struct RoomView {
   }
 
   package func queue(offset: Int, limit: Int) -> JSON {
-    .array(room.playback.queue.entries.dropFirst(offset).prefix(limit).map(json))
+    .array(room.visiblePlayback.queue.entries.dropFirst(offset).prefix(limit).map(json))
   }
 
   func json(_ entry: QueueEntry) -> JSON {
@@ -92,7 +95,7 @@ package struct RoomView {
 
   /// For a list of rooms.
   package var brief: JSON {
-    let here = room.playback.destination(now: now)
+    let here = room.visiblePlayback.destination(now: now)
     return [
       "name": JSON(room.name), "locked": JSON(room.options.isLocked),
       "expires": JSON(context.expires),

@@ -1,5 +1,6 @@
 import Core
 import Posix
+import Runtime
 import Server
 import Transport
 

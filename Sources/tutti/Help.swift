@@ -14,7 +14,7 @@ enum Help {
     var options: [Option] = []
   }
 
-  static let version = "0.1.0"
+  static let version = "0.2.0"
   static let purpose = "plays music to many browsers at the same instant"
   static let variables = """
     Every flag but --next is also a variable: TUTTI_TLS_CERT for --tls-cert. A flag wins over its variable.

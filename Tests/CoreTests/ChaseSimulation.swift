@@ -58,7 +58,7 @@ struct ChaseSimulation {
 
   mutating func number(_ range: ClosedRange<Int>) -> Int { Int.random(in: range, using: &random) }
 
-  private mutating func perform(_ effects: [PlaybackEffect]) {
+  private mutating func perform(_ effects: [RoomEffect]) {
     for effect in effects {
       let fails = Double.random(in: 0..<1, using: &random) < failureChance
       switch effect {

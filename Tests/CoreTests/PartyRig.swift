@@ -12,9 +12,9 @@ struct PartyRig {
     set(configure)
   }
 
-  var current: String? { room.playback.destination(now: now).entry?.track.text }
+  var current: String? { room.visiblePlayback.destination(now: now).entry?.track.text }
   var upcoming: String {
-    room.playback.queue.entries(after: room.playback.destination(now: now).entry).map(\.track.text)
+    room.visiblePlayback.queue.entries(after: room.visiblePlayback.destination(now: now).entry).map(\.track.text)
       .joined()
   }
 
@@ -60,11 +60,11 @@ struct PartyRig {
       wait(1)
       var picks = library
       let end = PlaybackEvent.trackEnded(
-        epoch: room.playback.timeline.splice.epoch, at: now + .milliseconds(500), failure: nil)
+        epoch: room.visiblePlayback.timeline.splice.epoch, at: now + .milliseconds(500), failure: nil)
       room.handle(end, now: now) { Self.take(&picks) }
       library = picks
       wait(1)
-      return room.playback.destination(now: now).isPlaying ? current : "."
+      return room.visiblePlayback.destination(now: now).isPlaying ? current : "."
     }.joined()
   }
 

@@ -30,18 +30,18 @@ import Testing
     #expect(rig.playThrough(1) == ".")
     rig.set { $0.autoplay = true }
     rig.wait(2)
-    #expect(rig.current == "r" && rig.room.playback.timeline.last.isPlaying)
+    #expect(rig.current == "r" && rig.room.visiblePlayback.timeline.last.isPlaying)
   }
 
   @Test mutating func autoplayOutlastsTheQueuesLimitAndMakesWayForPeople() {
     #expect(rig.playThrough(13) == "zyxwvutsrqpon")
     #expect(rig.add("bcd", from: 1) == .applied && rig.upcoming == "bcd")
-    #expect(rig.room.playback.queue.entries.count == 10)
+    #expect(rig.room.visiblePlayback.queue.entries.count == 10)
   }
 
   @Test mutating func removingTheLastTrackWhileItPlaysIsASkipAndTheMusicGoesOn() {
     rig.send(.playback(.remove(EntryID(1))), from: 2)
-    #expect(rig.current == "z" && rig.room.playback.timeline.last.isPlaying)
+    #expect(rig.current == "z" && rig.room.visiblePlayback.timeline.last.isPlaying)
     #expect(rig.room.lastAction?.kind == .next && rig.room.lastAction?.by == .member(MemberID(2)))
   }
 

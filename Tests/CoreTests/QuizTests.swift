@@ -264,12 +264,12 @@ private struct Game {
     rig.send(.quiz(.start(QuizSettings(), questions)))
     rig.room.quiz.clipFound(in: questions[0].track, at: seconds(30), now: rig.now)
     rig.settle()
-    #expect(rig.room.sound.timeline.last.position == seconds(30))
+    #expect(rig.room.activePlayback.timeline.last.position == seconds(30))
     #expect(rig.current == nil && rig.upcoming == "")
     _ = rig.room.arrange(.removeTracks([TrackID("a")]), by: nil, now: rig.now)
     rig.wait(30 * 60)
     #expect(rig.room.quiz.game?.phase == .revealed)
     rig.wait(60)
-    #expect(rig.current == "b" && rig.upcoming == "c" && rig.room.playback.timeline.last.isPlaying)
+    #expect(rig.current == "b" && rig.upcoming == "c" && rig.room.visiblePlayback.timeline.last.isPlaying)
   }
 }

@@ -6,7 +6,7 @@ func seconds(_ value: Double) -> MediaTime { MediaTime(seconds: value) ?? .indef
 struct Rig {
   var playback = Playback(queueLimit: 10)
   var now = ServerInstant.origin + .seconds(1)
-  var effects: [PlaybackEffect] = []
+  var effects: [RoomEffect] = []
   var broken: Set<TrackID> = []
   private var handled = 0
 

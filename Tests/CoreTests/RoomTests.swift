@@ -10,7 +10,7 @@ import Testing
     #expect(
       room.submit(add, id: nil, from: Caller(key: .listener), now: .origin).refusalCode
         == .forbidden)
-    #expect(room.playback.queue.entries.isEmpty)
+    #expect(room.visiblePlayback.queue.entries.isEmpty)
   }
 
   @Test mutating func aRepeatedIDIsAppliedOncePerSender() {
@@ -19,21 +19,24 @@ import Testing
         room.submit(add, id: .text("x"), from: Caller(MemberID(member), role: .dj), now: .origin)
           == .applied)
     }
-    #expect(room.playback.queue.entries.count == 2)
+    #expect(room.visiblePlayback.queue.entries.count == 2)
   }
 
   @Test mutating func theLeadFollowsTheSlowestListenerUpToACap() {
-    room.lead.add(.milliseconds(70))
-    #expect((TimeSpan.milliseconds(110) ... .milliseconds(111)).contains(room.playback.lead))
-    room.lead.add(.seconds(5))
-    #expect(room.playback.lead == SpliceLead.longest)
-    room.lead.remove(.seconds(5))
-    room.lead.remove(.milliseconds(70))
-    #expect(room.playback.lead == SpliceLead.shortest)
-    for _ in 0..<10_000 { room.lead.add(.seconds(5)) }
-    #expect(room.playback.lead == .milliseconds(500))
-    room.lead.isEncrypted = true
-    #expect(room.playback.lead == .milliseconds(1100))
+    var lead = SpliceLead()
+    lead.add(.milliseconds(70))
+    room.spliceLead = lead.span
+    #expect((TimeSpan.milliseconds(110) ... .milliseconds(111)).contains(room.visiblePlayback.lead))
+    lead.add(.seconds(5))
+    #expect(lead.span == SpliceLead.longest)
+    lead.remove(.seconds(5))
+    lead.remove(.milliseconds(70))
+    #expect(lead.span == SpliceLead.shortest)
+    for _ in 0..<10_000 { lead.add(.seconds(5)) }
+    #expect(lead.span == .milliseconds(500))
+    lead = SpliceLead(isEncrypted: true)
+    for _ in 0..<10_000 { lead.add(.seconds(5)) }
+    #expect(lead.span == .milliseconds(1100))
   }
 
   @Test mutating func theRosterCountsDevicesAndListsABoundedFew() {

@@ -1,6 +1,7 @@
 // Echoes WebSocket messages over Transport, on a free loopback port that it prints.
 import Core
 import Posix
+import Runtime
 import Transport
 
 @MainActor
@@ -37,6 +38,7 @@ final class Echo: WebSocketDelegate {
 final class SocketsOnly: WebServerDelegate {
   private let refusal = HTTPResponse(status: 426, headers: [], body: [])
 
+  func commonHeaders(for request: HTTPRequest) -> [(name: String, value: String)] { [] }
   func plan(for exchange: Exchange, bodyLength: Int) -> BodyPlan { .refuse(refusal) }
   func answer(_ exchange: Exchange) { exchange.respond(refusal) }
   func response(to problem: RequestProblem) -> HTTPResponse { refusal }
@@ -52,6 +54,7 @@ var limits = Limits()
 limits.messageBytes = 16 << 20
 let listener = try TCPListener(host: "127.0.0.1", port: 0)
 let server = try WebServer(
-  listener: listener, certificate: nil, limits: limits, capacity: 64, delegate: SocketsOnly())
+  plain: listener, secure: nil, limits: limits,
+  admission: Admission(capacity: 64, perAddress: 64, proxies: TrustedProxies()), delegate: SocketsOnly())
 Process.print(String(listener.port))
 EventLoop.run()

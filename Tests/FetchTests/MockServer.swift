@@ -59,7 +59,7 @@ final class MockServer: Sendable {
     }
     guard isListening else { throw Failure.last }
     host = "127.0.0.1:\(local.sin_port.bigEndian)"
-    try Worker().run {
+    try WorkerThread().run {
       while true {
         let connection = accept(listener, nil, nil)
         let reply = self.readRequest(from: connection).map(answer)

@@ -64,7 +64,7 @@ enum Target: String, CaseIterable {
         }
         if case .seek = command { room.handle(.seekFinished, now: now) }
       }
-      for case .findClip(let track, _) in room.quiz.takeErrands() {
+      for case .findClip(let track, _) in effects {
         room.quiz.clipFound(in: track, at: .zero, now: now)
       }
     }

@@ -48,9 +48,10 @@ enum Examples {
   }
 
   @Test func theServerSendsTheExamples() throws {
-    let context = RoomView.Context(
+    var context = RoomView.Context(
       date: 1_800_000_000, expires: nil, track: { id in tracks.first { $0.id == id } },
       name: { _ in "Ada" })
+    context.stream.lead = .milliseconds(7200)
     let view = RoomView(of: room, at: Self.instant(10_000), context: context)
     let party = PartyView(view)
     let later = Self.instant(11_540)
@@ -60,7 +61,7 @@ enum Examples {
         site: Site(page: "p", securePort: 8441)),
       "time": .time(sent: 1.25, received: Self.instant(10_000), replied: Self.instant(10_001)),
       "state": .state(view),
-      "position": .position(room.playback.timeline.segment(at: later), at: later),
+      "position": .position(room.visiblePlayback.timeline.segment(at: later), at: later),
       "members": .members(room.roster),
       "you": .you(member), "score": .score(view, of: member.id), "tally": .tally(party),
       "queue": .queue(party),
@@ -79,7 +80,7 @@ enum Examples {
     AudioMessage(
       codec: .opus, start: Self.instant(11_000), skippedFrames: 0, restarts: true,
       packets: [[248, 255], [252]],
-      timeline: room.playback.timeline
+      timeline: room.visiblePlayback.timeline
     ).write(to: &bytes)
     guard case .string(let expected) = try Examples.json("audio", "bytes") else {
       throw Refusal(.notFound, "")

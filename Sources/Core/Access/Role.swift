@@ -49,6 +49,20 @@ package struct Caller: Equatable, Sendable {
   /// A host who was promoted cannot turn on one who holds the host's link.
   package var ownsRoom: Bool { role >= .host && link ?? .listener >= .host }
 
+  /// The best of the room's links that the caller may see. A role that was given by hand can be taken
+  /// back, so it does not come with its link.
+  package var bestVisibleLink: Role {
+    if ownsRoom { return .host }
+    return role >= .host ? .dj : .listener
+  }
+
+  package func checkReplacing(linkOf role: Role) throws(Refusal) {
+    try require(.host, to: "replace a link")
+    guard role < .host || ownsRoom else {
+      throw Refusal(.forbidden, "Only someone who holds the host's link may replace it.")
+    }
+  }
+
   package func require(_ least: Role, to action: String) throws(Refusal) {
     guard role < least else { return }
     let who = [.dj: "a DJ or the host", .host: "the host"][least as Role] ?? "the admin"

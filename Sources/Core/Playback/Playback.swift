@@ -19,7 +19,7 @@ package struct Playback: Sendable {
   }
 
   /// Rests in another queue. The stream's epochs go on, and name nothing of the old one.
-  mutating func change(to bookmark: Bookmark, now: ServerInstant) -> [PlaybackEffect] {
+  mutating func change(to bookmark: Bookmark, now: ServerInstant) -> [RoomEffect] {
     order = RunningOrder(queue: bookmark.queue)
     playhead.startOver(from: bookmark, now: now)
     return finishEvent(now: now)
@@ -76,11 +76,11 @@ package struct Playback: Sendable {
       start: destination.start, rate: destination.rate)
   }
 
-  /// The episodes that are on, or about to be.
-  package func episodes(now: ServerInstant) -> [TrackID] {
+  /// The tracks that are being heard, or are about to be.
+  package func tracksInUse(now: ServerInstant) -> [TrackID] {
     let here = destination(now: now)
     let segments = [here] + timeline.segments.filter { $0.start > here.start }
-    return segments.filter { !$0.isQueueEnd }.compactMap(\.entry?.track).filter(\.isEpisode)
+    return segments.filter { !$0.isQueueEnd }.compactMap(\.entry?.track)
   }
 
   /// What plays when `entry` ends by itself.
@@ -97,7 +97,7 @@ package struct Playback: Sendable {
 
   /// Sends whoever came to the start of `entry` on to where the room left it.
   mutating func resume(_ entry: QueueEntry, at position: MediaTime, now: ServerInstant)
-    -> [PlaybackEffect]
+    -> [RoomEffect]
   {
     playhead.redirect(to: entry, position, now: now)
     return finishEvent(now: now) + [.broadcastState]
@@ -105,7 +105,7 @@ package struct Playback: Sendable {
 
   /// For edits on the room's own account. `change` also gets the entries that are still heard.
   mutating func edit(now: ServerInstant, _ change: (inout RunningOrder, Set<QueueEntry>) -> Void)
-    -> [PlaybackEffect]
+    -> [RoomEffect]
   {
     let (revision, wasEmpty) = (queue.revision, queue.entries.isEmpty)
     change(&order, playhead.entries)
@@ -116,7 +116,7 @@ package struct Playback: Sendable {
 
   package mutating func submit(
     _ intent: Intent, by author: Author? = nil, ticket: Ticket?, now: ServerInstant
-  ) -> (outcome: Outcome, effects: [PlaybackEffect]) {
+  ) -> (outcome: Outcome, effects: [RoomEffect]) {
     do {
       let outcome = try apply(intent, by: author, ticket: ticket, now: now)
       return (outcome, finishEvent(now: now))
@@ -125,7 +125,7 @@ package struct Playback: Sendable {
     }
   }
 
-  package mutating func handle(_ event: PlaybackEvent, now: ServerInstant) -> [PlaybackEffect] {
+  package mutating func handle(_ event: PlaybackEvent, now: ServerInstant) -> [RoomEffect] {
     switch event {
     case .trackBecameReady(let track, let duration):
       playhead.chase.trackBecameReady(track, duration: duration)
@@ -144,7 +144,13 @@ package struct Playback: Sendable {
       if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
       playhead.join(
         order.successor(of: entry, now: now), at: end, overlap: overlap,
-        isBrokenOff: failure != nil && entry.track.isEpisode)
+        isBrokenOff: failure != nil && entry.track.capabilities.resumes)
+    case .reachedCheckpoint(let checkpoint):
+      guard checkpoint.epoch == timeline.splice.epoch, timeline.last.isPlaying,
+        let entry = timeline.last.entry
+      else { break }
+      let next = order.successor(of: entry, now: now)
+      playhead.effects.append(.audio(.planCrossfade(at: checkpoint, from: entry, into: next)))
     case .seekPending:
       playhead.stall(now: now)
     case .underrun(let epoch, let end):
@@ -160,7 +166,7 @@ package struct Playback: Sendable {
     return finishEvent(now: now)
   }
 
-  private mutating func finishEvent(now: ServerInstant) -> [PlaybackEffect] {
+  private mutating func finishEvent(now: ServerInstant) -> [RoomEffect] {
     leaveRemovedEntry(now: now)
     return playhead.finishEvent(now: now)
   }
@@ -276,12 +282,13 @@ package struct Playback: Sendable {
     }
     let refusal = Refusal(.unplayableTrack, "The track cannot be played: \(reason).")
     let resting = timeline.segment(at: playhead.spliceInstant(now: now)).entry
-    // An episode may be had later, so the room keeps its place in it.
-    if let resting, queue.contains(resting), !track.isEpisode || resting != target.entry {
+    // A download may succeed later, so the room keeps its place in a track that resumes.
+    let resumes = track.capabilities.resumes
+    if let resting, queue.contains(resting), !resumes || resting != target.entry {
       playhead.giveUp(on: track, now: now, because: refusal)
     } else {
       playhead.park(
-        at: target.entry, track.isEpisode ? target.position : .zero, now: now,
+        at: target.entry, resumes ? target.position : .zero, now: now,
         answering: .refused(refusal))
     }
   }

@@ -1,3 +1,17 @@
+/// A place near a track's end at which rendering has stopped, as a crossfade could begin there.
+package struct Checkpoint: Equatable, Sendable {
+  package let epoch: UInt32
+  /// When that place will be heard.
+  package let instant: ServerInstant
+  package let position: MediaTime
+
+  package init(epoch: UInt32, instant: ServerInstant, position: MediaTime) {
+    self.epoch = epoch
+    self.instant = instant
+    self.position = position
+  }
+}
+
 /// What happened outside the playback machine.
 package enum PlaybackEvent: Equatable, Sendable {
   /// Also sent when a track's length turns out to differ.
@@ -12,6 +26,8 @@ package enum PlaybackEvent: Equatable, Sendable {
   /// Rendering ran out of the epoch's last track, whose end will be heard at `at`. In a
   /// crossfade that is where the next begins, and this one fades out over it for `overlap`.
   case trackEnded(epoch: UInt32, at: ServerInstant, failure: String?, overlap: TimeSpan = .zero)
+  /// Rendering waits there until `planCrossfade` has been carried out.
+  case reachedCheckpoint(Checkpoint)
   /// What has been rendered has the wrong level, crossfade or speed.
   case mixChanged
   case deadlinePassed
@@ -29,11 +45,6 @@ package enum AudioCommand: Equatable, Sendable {
   case stop(keeping: TrackID?)
   /// Answers `trackEnded` with the next track, or with none.
   case follow(with: QueueEntry?)
-}
-
-package enum PlaybackEffect: Equatable, Sendable {
-  case audio(AudioCommand)
-  case broadcastState
-  case announceSkipped(TrackID, reason: String)
-  case answer(Ticket, Outcome)
+  /// Plays on from a checkpoint, or fades out there. A fade is answered by `trackEnded`.
+  case planCrossfade(at: Checkpoint, from: QueueEntry, into: QueueEntry?)
 }

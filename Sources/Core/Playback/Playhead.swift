@@ -11,7 +11,7 @@ struct Playhead: Sendable {
   var lead = SpliceLead.shortest
   /// Of episodes, from the next splice on.
   var speed = Rate.normal
-  var effects: [PlaybackEffect] = []
+  var effects: [RoomEffect] = []
 
   private var targetIsPlaying = false
   private var moveTicket: Ticket?
@@ -187,7 +187,7 @@ struct Playhead: Sendable {
   }
 
   /// Lets the chase act, and hands over all that the event caused.
-  mutating func finishEvent(now: ServerInstant) -> [PlaybackEffect] {
+  mutating func finishEvent(now: ServerInstant) -> [RoomEffect] {
     if let due = postponedSplice, due <= now {
       postponedSplice = nil
       if timeline.segment(at: spliceInstant(now: now)).isPlaying {
@@ -209,7 +209,9 @@ struct Playhead: Sendable {
     return effects
   }
 
-  private func rate(of entry: QueueEntry) -> Rate { entry.track.isEpisode ? speed : .normal }
+  private func rate(of entry: QueueEntry) -> Rate {
+    entry.track.capabilities.changesSpeed ? speed : .normal
+  }
 
   private mutating func silence(now: ServerInstant) {
     let start = spliceInstant(now: now)

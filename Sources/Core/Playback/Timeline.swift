@@ -41,6 +41,8 @@ package struct Timeline: Sendable {
   /// When the last audible splice takes effect. Until then the timeline shows an outdated past.
   package private(set) var settlesAt = ServerInstant.origin
 
+  package init() {}
+
   package var last: Segment { segments[segments.count - 1] }
 
   /// The first natural track change, or end of the queue, that has not been forgotten.

@@ -1,14 +1,3 @@
-/// What a quiz needs done beyond its room.
-package enum QuizErrand: Equatable, Sendable {
-  /// Answered by `clipFound`.
-  case findClip(TrackID, lasting: TimeSpan)
-  /// Each socket's round trip.
-  case measureLinks
-  /// For the log only.
-  case reportFailure(TrackID, reason: String)
-  case award([MemberID: Badge])
-}
-
 /// Stages a room's games: borrows its playhead, plays the clips, and hands it back.
 package struct QuizSession: Sendable {
   /// A clip is announced this far ahead, so that the slowest link hears it from its first sample.
@@ -28,9 +17,8 @@ package struct QuizSession: Sendable {
   /// The room was playing when it was interrupted.
   private(set) var owesPlay = false
 
-  private var errands: [QuizErrand] = []
   private var cued: TrackID?
-  private var effects: [PlaybackEffect] = []
+  private var effects: [RoomEffect] = []
   private var shown: [Int] = []
   private var lastChange = ServerInstant.origin
   private var random: SeededRandom
@@ -110,7 +98,7 @@ package struct QuizSession: Sendable {
       switch effect {
       case .audio(.start(let splice)): game?.clipStarted(at: splice.start, players: roster.players)
       case .announceSkipped(let track, let reason) where track == game?.track:
-        errands.append(.reportFailure(track, reason: reason))
+        effects.append(.logSkipped(track, reason: reason))
         game?.clipFailed()
       default: break
       }
@@ -134,8 +122,6 @@ package struct QuizSession: Sendable {
 
   mutating func expel(_ player: MemberID) { game?.expel(player) }
 
-  package mutating func takeErrands() -> [QuizErrand] { exchange(&errands, with: []) }
-
   var hasNews: Bool { !effects.isEmpty || shown != stamp }
 
   /// Runs after every event: brings the sound into line with the game. Of what a clip's playback
@@ -148,7 +134,7 @@ package struct QuizSession: Sendable {
       cue(track, now: now)
     } else if game?.track == nil, let borrowed = stage.take()?.playback {
       cued = nil
-      errands += [game?.awardBadges()].compactMap { $0.map(QuizErrand.award) }
+      if let badges = game?.awardBadges() { effects.append(.awardBadges(badges)) }
       // Before the room's own, which replace them.
       queueScheduler.effects += takeSharedEffects()
       queueScheduler.resume(after: borrowed, plays: owesPlay, now: now)
@@ -165,10 +151,10 @@ package struct QuizSession: Sendable {
     [serial, game?.revision ?? -1, Int(stage?.playback.timeline.splice.epoch ?? 0)]
   }
 
-  private mutating func takeSharedEffects() -> [PlaybackEffect] {
+  private mutating func takeSharedEffects() -> [RoomEffect] {
     exchange(&effects, with: []).filter {
       switch $0 {
-      case .audio, .answer: true
+      case .audio, .answer, .findClip, .measureRoundTrips, .logSkipped, .awardBadges: true
       case .broadcastState, .announceSkipped: false
       }
     }
@@ -177,7 +163,7 @@ package struct QuizSession: Sendable {
   private mutating func cue(_ track: TrackID, now: ServerInstant) {
     cued = track
     effects += stage?.playback.change(to: Bookmark(queue: Queue(limit: 0)), now: now) ?? []
-    errands += [.measureLinks, .findClip(track, lasting: game?.settings.time ?? .zero)]
+    effects += [.measureRoundTrips, .findClip(track, lasting: game?.settings.time ?? .zero)]
   }
 
   private mutating func steer(_ intent: Intent, now: ServerInstant) {

@@ -13,7 +13,7 @@ package struct QueueScheduler: Sendable {
   package private(set) var history: History
   package internal(set) var feedback: Feedback
   package internal(set) var episodes: EpisodeMarks
-  var effects: [PlaybackEffect] = []
+  var effects: [RoomEffect] = []
   /// What the queue was last arranged for. A long one takes milliseconds.
   private var arrangement: (revision: Int, entry: EntryID?, order: [MemberID]) = (0, nil, [])
 
@@ -103,7 +103,7 @@ package struct QueueScheduler: Sendable {
   mutating func notePosition(now: ServerInstant) {
     let here = playback.destination(now: now)
     // Until `settle` has met a new entry, its position is not yet its resume point.
-    guard let entry = here.entry, entry.track.isEpisode, entry.id == feedback.entry,
+    guard let entry = here.entry, entry.track.capabilities.resumes, entry.id == feedback.entry,
       !here.isQueueEnd
     else { return }
     episodes.note(here.position, in: entry.track)
@@ -112,7 +112,7 @@ package struct QueueScheduler: Sendable {
   /// Rendering has reached the end of the last track.
   mutating func noteEnd(now: ServerInstant) {
     let last = playback.timeline.last
-    guard last.isPlaying, let track = last.entry?.track, track.isEpisode else { return }
+    guard last.isPlaying, let track = last.entry?.track, track.capabilities.resumes else { return }
     episodes.finish(track, at: last.position(at: now))
   }
 

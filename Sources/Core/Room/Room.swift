@@ -7,10 +7,11 @@ package struct Room: Sendable {
   package private(set) var chat = ChatLog()
   package var quiz: QuizSession
   package var roster: Roster
-  package var lead = SpliceLead() {
+  /// How far ahead a splice must be placed for the listeners to make it.
+  package var spliceLead = SpliceLead.shortest {
     didSet {
-      queueScheduler.playback.lead = lead.span
-      quiz.setLead(lead.span)
+      queueScheduler.playback.lead = spliceLead
+      quiz.setLead(spliceLead)
     }
   }
   /// The latest test sound, which may be over.
@@ -27,19 +28,21 @@ package struct Room: Sendable {
     roster = Roster(limit: limits.listenersPerRoom)
   }
 
-  /// What people may know of it. In a quiz that is only when there is sound.
-  package var playback: Playback { quiz.stage?.disguise ?? queueScheduler.playback }
-  /// What is really heard, for the audio path alone.
-  package var sound: Playback { quiz.stage?.playback ?? queueScheduler.playback }
+  /// The playback that members are shown. In a quiz it tells only when there is sound.
+  package var visiblePlayback: Playback { quiz.stage?.disguise ?? queuePlayback }
+  /// The playback that is really heard. Only the audio path may read it.
+  package var activePlayback: Playback { quiz.stage?.playback ?? queuePlayback }
+  /// The playback of the room's own queue, even while a quiz has set that aside.
+  package var queuePlayback: Playback { queueScheduler.playback }
 
   /// Send `deadlinePassed` then.
   package var deadline: ServerInstant? {
-    [sound.deadline, sound.nextTrackChange, quiz.game?.deadline].compactMap(\.self).min()
+    [activePlayback.deadline, activePlayback.nextTrackChange, quiz.game?.deadline].compactMap(\.self).min()
   }
 
   /// A quiz is no part of it, so a restart brings back the room as it was before one.
   package func snapshot(now: ServerInstant) -> RoomSnapshot {
-    var snapshot = RoomSnapshot(name: name, bookmark: queueScheduler.playback.bookmark(now: now))
+    var snapshot = RoomSnapshot(name: name, bookmark: queuePlayback.bookmark(now: now))
     if quiz.isOn, quiz.owesPlay { snapshot.bookmark.isPlaying = true }
     (snapshot.options, snapshot.board) = (options, queueScheduler.board)
     (snapshot.line, snapshot.history, snapshot.episodes) = (
@@ -58,7 +61,7 @@ package struct Room: Sendable {
 
   package func showsLibrary(to caller: Caller) -> Bool { caller.role >= .dj || options.requests }
 
-  package func letsSteer(_ caller: Caller) -> Bool {
+  package func allowsControl(_ caller: Caller) -> Bool {
     caller.role >= .dj || (options.mode == .everyone && !caller.isMuted)
   }
 
@@ -94,12 +97,12 @@ package struct Room: Sendable {
       case .quiz(let intent):
         outcome = try quiz.submit(intent, from: caller, in: &queueScheduler, now: now)
       case .playback(let intent):
-        outcome = try steer(intent, ticket: ticket, from: caller, now: now, pick: pick)
-      case .party(let intent): outcome = try partake(intent, from: caller, now: now, pick: pick)
-      case .podcast(let intent): try listen(intent, from: caller, now: now)
+        outcome = try handlePlayback(intent, ticket: ticket, from: caller, now: now, pick: pick)
+      case .party(let intent): outcome = try handleParty(intent, from: caller, now: now, pick: pick)
+      case .podcast(let intent): try handlePodcast(intent, from: caller, now: now)
       case .options(let change): try apply(change, from: caller, now: now)
-      case .device(let intent): try admit(intent, from: caller, now: now)
-      case .moderation(let moderation): follow(moderation, now: now)
+      case .device(let intent): try handleDevice(intent, from: caller, now: now)
+      case .moderation(let moderation): handleModeration(moderation, now: now)
       }
     } catch {
       outcome = .refused(error)
@@ -133,7 +136,7 @@ package struct Room: Sendable {
   {
     try caller.require(.dj, to: "remove uploads")
     let control = control(now: now)
-    for entry in queueScheduler.playback.queue.entries
+    for entry in queuePlayback.queue.entries
     where entry.track == track && entry.addedBy?.sender != caller.sender {
       return try control.check(.remove(entry.id), from: caller)
     }
@@ -143,20 +146,17 @@ package struct Room: Sendable {
     _ event: PlaybackEvent, now: ServerInstant, pick: QueueScheduler.Picker = { nil }
   ) {
     guard !quiz.isOn else { return quiz.handle(event, roster: roster, now: now) }
-    if case .trackEnded(playback.timeline.splice.epoch, _, let failure, _) = event {
+    let epoch = queuePlayback.timeline.splice.epoch
+    switch event {
+    case .trackEnded(epoch, _, let failure, _):
       if failure == nil { queueScheduler.noteEnd(now: now) }
-      _ = nextToRender(now: now, pick: pick)
+      topUpAfterLastRendered(now: now, pick: pick)
+    case .reachedCheckpoint(let checkpoint) where checkpoint.epoch == epoch:
+      topUpAfterLastRendered(now: now, pick: pick)
+    default:
+      break
     }
     queueScheduler.effects += queueScheduler.playback.handle(event, now: now)
-  }
-
-  /// Decides what follows the last track that has been rendered.
-  package mutating func nextToRender(now: ServerInstant, pick: QueueScheduler.Picker) -> QueueEntry? {
-    guard playback.timeline.last.isPlaying, let entry = playback.timeline.last.entry else {
-      return nil
-    }
-    if playback.queue.repeatMode != .one { topUp(after: entry, now: now, pick: pick) }
-    return playback.successor(of: entry, now: now)
   }
 
   /// Call it once a second.
@@ -172,19 +172,19 @@ package struct Room: Sendable {
     if let voter = queueScheduler.feedback.skipVoters.first {
       skipIfVoted(by: .member(voter), now: now, pick: pick)
     }
-    guard options.autoplay, playback.timeline.last.isQueueEnd,
-      case let here = playback.destination(now: now),
+    guard options.autoplay, queuePlayback.timeline.last.isQueueEnd,
+      case let here = queuePlayback.destination(now: now),
       here.isQueueEnd, let entry = here.entry
     else { return }
     topUp(after: entry, now: now, pick: pick)
-    guard let next = playback.neighbour(after: entry, now: now) else { return }
+    guard let next = queuePlayback.neighbour(after: entry, now: now) else { return }
     for intent in [Intent.jump(to: next.id), .play] { _ = arrange(intent, by: nil, now: now) }
   }
 
   package var hasEffects: Bool { !queueScheduler.effects.isEmpty || quiz.hasNews }
 
-  /// Follow with `quiz.takeErrands`.
-  package mutating func takeEffects(now: ServerInstant) -> [PlaybackEffect] {
+  /// All that the calls since the last one have asked of the outside, in order.
+  package mutating func takeEffects(now: ServerInstant) -> [RoomEffect] {
     quiz.settle(&queueScheduler, now: now)
     if !quiz.isOn { queueScheduler.settle(now: now) }
     for case .answer(let ticket, let outcome) in queueScheduler.effects {
@@ -195,16 +195,16 @@ package struct Room: Sendable {
 
   private func control(now: ServerInstant) -> Control {
     Control(
-      mode: options.mode, turn: turn(now: now), queue: queueScheduler.playback.queue,
+      mode: options.mode, turn: turn(now: now), queue: queuePlayback.queue,
       current: queueScheduler.current(now: now)?.id)
   }
 
-  private mutating func steer(
+  private mutating func handlePlayback(
     _ intent: Intent, ticket: Ticket?, from caller: Caller, now: ServerInstant,
     pick: QueueScheduler.Picker
   ) throws(Refusal) -> Outcome {
     try control(now: now).check(intent, from: caller)
-    let here = playback.destination(now: now)
+    let here = queuePlayback.destination(now: now)
     var lineIfRefused: DJLine? = queueScheduler.line
     defer { if let lineIfRefused { queueScheduler.line = lineIfRefused } }
     switch intent {
@@ -230,7 +230,7 @@ package struct Room: Sendable {
     return outcome
   }
 
-  private mutating func partake(
+  private mutating func handleParty(
     _ intent: PartyIntent, from caller: Caller, now: ServerInstant, pick: QueueScheduler.Picker
   ) throws(Refusal) -> Outcome {
     try intent.check(from: caller, options: options, board: queueScheduler.board)
@@ -273,7 +273,7 @@ package struct Room: Sendable {
     return .applied
   }
 
-  private mutating func listen(_ intent: PodcastIntent, from caller: Caller, now: ServerInstant)
+  private mutating func handlePodcast(_ intent: PodcastIntent, from caller: Caller, now: ServerInstant)
     throws(Refusal)
   {
     try checkChoice(by: caller, now: now)
@@ -306,17 +306,17 @@ package struct Room: Sendable {
     queueScheduler.effects.append(.broadcastState)
   }
 
-  private mutating func admit(_ intent: DeviceIntent, from caller: Caller, now: ServerInstant)
+  private mutating func handleDevice(_ intent: DeviceIntent, from caller: Caller, now: ServerInstant)
     throws(Refusal)
   {
     try intent.check(from: caller, roster: roster)
     guard case .signal(let request) = intent else { return }
-    signal = request.map { Signal($0, start: StreamGrid.boundary(atOrAfter: now + lead.span)) }
+    signal = request.map { Signal($0, start: StreamGrid.boundary(atOrAfter: now + spliceLead)) }
     queueScheduler.effects.append(.broadcastState)
   }
 
   /// A ban also takes back what the member has put into the room.
-  private mutating func follow(_ moderation: Moderation, now: ServerInstant) {
+  private mutating func handleModeration(_ moderation: Moderation, now: ServerInstant) {
     let (member, sender) = (moderation.member, Sender.member(moderation.member))
     if [.remove, .ban, .setRole(.listener)].contains(moderation.measure) {
       queueScheduler.line.remove(member)
@@ -341,6 +341,14 @@ package struct Room: Sendable {
     else { return }
     queueScheduler.feedback.skipVoters = []
     note(.voteSkip, by: voter)
+  }
+
+  private mutating func topUpAfterLastRendered(now: ServerInstant, pick: QueueScheduler.Picker) {
+    let last = queuePlayback.timeline.last
+    guard last.isPlaying, let entry = last.entry, queuePlayback.queue.repeatMode != .one else {
+      return
+    }
+    topUp(after: entry, now: now, pick: pick)
   }
 
   private mutating func topUp(

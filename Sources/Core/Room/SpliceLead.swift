@@ -18,7 +18,11 @@ package struct SpliceLead: Sendable {
   /// Listeners by delay, rounded up to a step, so that no change has to visit them all.
   private var counts = [Int](repeating: 0, count: Self.bucket(Self.longest) + 1)
   private var count = 0
-  package var isEncrypted = false
+  private let isEncrypted: Bool
+
+  package init(isEncrypted: Bool = false) {
+    self.isEncrypted = isEncrypted
+  }
 
   /// How long it takes to send each listener one message.
   package var round: TimeSpan {

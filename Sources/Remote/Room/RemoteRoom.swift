@@ -1,6 +1,7 @@
 import Core
 import Transport
 import Wire
+import Runtime
 
 /// Runs errands in one room, over HTTP.
 struct RemoteRoom {

@@ -2,6 +2,7 @@ import Core
 import Posix
 import Transport
 import Wire
+import Runtime
 
 /// Follows a room on its socket, through outages.
 struct Watch {

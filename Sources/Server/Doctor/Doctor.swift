@@ -8,10 +8,8 @@ package enum Doctor {
   /// Prints each finding. Returns whether the server would work.
   package static func examine(_ configuration: Configuration) throws(Failure) -> Bool {
     let data = DataFolder(unopened: try DataFolder.path(given: configuration.dataFolder))
-    let (folders, network) = (
-      FolderChecks(configuration: configuration, data: data),
-      NetworkChecks(configuration: configuration, data: data)
-    )
+    let folders = FolderChecks(configuration: configuration, data: data)
+    let network = NetworkChecks(configuration: configuration, data: data)
     var verdicts: [Diagnosis.Verdict] = []
     for check in folders.all + DataChecks(data: data).all + network.all {
       for diagnosis in check() {

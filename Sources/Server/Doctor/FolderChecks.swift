@@ -49,7 +49,9 @@ struct FolderChecks {
         "cannot read \(name): \(error.reason)",
         fix: error.isForbidden ? Self.accessAdvice : "Correct the path, or mount its drive.")
     }
-    var (walk, files, closed) = (FolderWalk(excluding: data.ownFiles), 0, [Path]())
+    var walk = FolderWalk(excluding: data.ownFiles)
+    var files = 0
+    var closed: [Path] = []
     walk.walk(folder) { stop in
       switch stop {
       case .folder: folderCount += 1

@@ -7,7 +7,7 @@ import Transport
 /// Ports, the certificate, the proxy, and room for connections.
 @MainActor
 struct NetworkChecks {
-  private static let fewestDaysLeft = 14
+  private static let minDaysLeft = 14
   private static let renewalAdvice = "Renew it, and send the server SIGHUP."
 
   let configuration: Configuration
@@ -17,7 +17,7 @@ struct NetworkChecks {
 
   private func ports() -> [Diagnosis] {
     let ports = [
-      configuration.webPorts.plain, configuration.webPorts.secure, configuration.speakerPort,
+      configuration.webPorts.plain, configuration.webPorts.secure, configuration.snapcastListeningPort,
     ]
     return ports.compactMap(\.self).map { port in
       let isRepeated = ports.count { $0?.number == port.number } > 1
@@ -43,9 +43,10 @@ struct NetworkChecks {
     guard let files = configuration.certificate else {
       return configuration.signsOwnCertificate ? [.ok("the server makes its own certificate")] : []
     }
-    let (name, credentials): (String, Credentials)
+    let name = "the certificate \(files.chain.text.quoted)"
+    let credentials: Credentials
     do {
-      (name, credentials) = ("the certificate \(files.chain.text.quoted)", try Credentials(files))
+      credentials = try Credentials(files)
     } catch {
       return [
         .problem(
@@ -61,7 +62,7 @@ struct NetworkChecks {
     guard let days = credentials.daysLeft else {
       return [.problem("\(name) has expired", fix: Self.renewalAdvice)]
     }
-    // Behind a proxy, guests see the proxy's.
+    // Behind a proxy, guests see the proxy's certificate.
     if let host = configuration.publicURL?.host, configuration.proxies.ranges.isEmpty,
       !credentials.covers(host)
     {
@@ -70,7 +71,7 @@ struct NetworkChecks {
       ]
     }
     let finding = "\(name) has \(days.of("day")) left"
-    return [days < Self.fewestDaysLeft ? .warning(finding, fix: Self.renewalAdvice) : .ok(finding)]
+    return [days < Self.minDaysLeft ? .warning(finding, fix: Self.renewalAdvice) : .ok(finding)]
   }
 
   private func proxy() -> [Diagnosis] {
@@ -87,9 +88,8 @@ struct NetworkChecks {
   }
 
   private func openFiles() -> [Diagnosis] {
-    let (capacity, wanted) = (
-      Descriptors.claim(for: configuration.limits), configuration.limits.listenersPerRoom
-    )
+    let capacity = Descriptors.claim(for: configuration.limits)
+    let wanted = configuration.limits.listenersPerRoom
     let finding =
       "the limit of \(Process.openFileLimit) open files allows \(capacity.of("connection"))"
     guard capacity < wanted else { return [.ok(finding)] }

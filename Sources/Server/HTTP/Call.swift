@@ -1,6 +1,9 @@
 import Core
 import Crypto
 import Library
+import Music
+import Podcasts
+import Rooms
 import Store
 import Transport
 import Wire
@@ -11,9 +14,30 @@ struct Call {
   private static let defaultPageSize = 100
   private static let maxPageSize = 500
 
+  /// What every route needs to check a caller and to answer.
+  struct Context {
+    let limits: Limits
+    let registry: RoomRegistry
+    let members: Members
+    let limiter: RateLimiter
+    let store: WriteBehindStore
+  }
+
   let exchange: Exchange
+  /// The parts of the path that the route's `*`s stand for.
   let arguments: [String]
-  let directory: Directory
+  private let context: Context
+
+  init(exchange: Exchange, arguments: [String], context: Context) {
+    self.exchange = exchange
+    self.arguments = arguments
+    self.context = context
+  }
+
+  var limits: Limits { context.limits }
+  var access: Access<Digest> { context.members.access }
+
+  // MARK: The caller
 
   var secret: Digest? {
     let words = exchange.request.headers[.authorization]?.split(separator: " ") ?? []
@@ -21,67 +45,63 @@ struct Call {
     return Digest(of: String(words[1]))
   }
 
+  var isAdmin: Bool { access.isAdmin(secret) }
+
+  func requireAdmin() throws(Refusal) { try access.requireAdmin(secret) }
+
   /// The room that the path names first, and what the caller is in it.
-  func room() throws(Refusal) -> (room: LiveRoom, caller: Caller) {
-    let id = RoomID(arguments[0])
-    let caller = try directory.access.authorize(secret, in: id)
-    return (try directory.room(id), caller)
+  func room() throws(Refusal) -> (room: RoomController, caller: Caller) {
+    try room(RoomID(arguments[0]))
   }
 
-  func dispatcher() throws(Refusal) -> Dispatcher {
-    let (room, caller) = try room()
-    return Dispatcher(
-      directory: directory, room: room, caller: caller, network: exchange.request.network)
+  func room(_ id: RoomID) throws(Refusal) -> (room: RoomController, caller: Caller) {
+    let caller = try access.authorize(secret, in: id)
+    return (try context.registry.room(id), caller)
   }
 
   /// Each room that the caller is in. Nil for the admin token, which opens them all.
-  func seats() throws(Refusal) -> [(room: LiveRoom, caller: Caller)]? {
-    try directory.access.callers(holding: secret)?.compactMap { id, caller in
-      directory.rooms[id].map { ($0, caller) }
+  func rooms() throws(Refusal) -> [(room: RoomController, caller: Caller)]? {
+    try access.callers(holding: secret)?.compactMap { id, caller in
+      context.registry[id].map { ($0, caller) }
     }
   }
 
   /// Whether any room that the caller is in gives a right. The admin token has them all.
-  func hasSeat(where gives: (LiveRoom, Caller) -> Bool) throws(Refusal) -> Bool {
-    try seats()?.contains { gives($0, $1) } ?? true
+  func hasRoom(where gives: (RoomController, Caller) -> Bool) throws(Refusal) -> Bool {
+    try rooms()?.contains { gives($0, $1) } ?? true
   }
 
-  /// The library is for those who can queue from it or request from it.
-  func requireLibrary() throws(Refusal) {
-    guard
-      try hasSeat(where: { !$0.saved.isOpen && $0.model.showsLibrary(to: $1) })
-    else {
-      throw Refusal(
-        .forbidden,
-        "The library is for DJs, and for listeners where requests are on. Open rooms have none.")
+  func libraryRights() throws(Refusal) -> LibraryRights {
+    let grants = try rooms()?.map { room, caller in
+      LibraryRights.Grant(
+        room: room.id, role: caller.role, isOpenRoom: room.saved.isOpen,
+        showsLibrary: room.model.showsLibrary(to: caller))
     }
-  }
-
-  /// For what guests do not see of the library, and for changing it. Returns the rooms that give the
-  /// right, or nil for the admin.
-  @discardableResult func requireLibraryAsDJ() throws(Refusal) -> [RoomID]? {
-    let rooms = try seats()?.filter { !$0.saved.isOpen && $1.role >= .dj }.map(\.room.id)
-    guard rooms != [] else {
-      throw Refusal(.forbidden, "Only a DJ, a host or the admin may do that with the library.")
-    }
-    return rooms
+    return LibraryRights(grants)
   }
 
   func charge(_ activity: Activity, count: Int = 1) throws(Refusal) {
-    let payers = directory.access.payers(of: secret, at: exchange.request.network)
-    try directory.throttle.charge(activity, count: count, to: payers, now: EventLoop.now)
+    let payers = access.payers(of: secret, at: exchange.request.network)
+    try context.limiter.charge(activity, count: count, to: payers)
   }
+
+  /// For a call that needs no key.
+  func chargeAddress(_ activity: Activity) throws(Refusal) {
+    try context.limiter.charge(activity, to: [.address(exchange.request.network)])
+  }
+
+  // MARK: The request
 
   func fields() throws(Refusal) -> Fields {
-    try Fields(parsing: exchange.request.body, limits: directory.limits)
+    try Fields(parsing: exchange.request.body, limits: limits)
   }
 
-  /// From the body's `name`, if there is a body.
+  /// The body's `name`, if there is a body.
   func displayName() throws(Refusal) -> String? {
     exchange.request.body.isEmpty ? nil : try fields().displayName()
   }
 
-  /// Nil if the parameter is missing or blank, as for all of these.
+  /// A query parameter. This and the next two give nil if it is missing or blank.
   func text(_ name: String) -> String? {
     exchange.request.query[name].flatMap { $0.isEmpty ? nil : $0 }
   }
@@ -106,12 +126,6 @@ struct Call {
     return number
   }
 
-  /// For a picture. Its key changes with it, so an address that holds the key never goes stale.
-  func answer(jpeg: Result<[UInt8], Refusal>, key: String) {
-    let caching = text("key") == key ? "max-age=31536000, immutable" : "no-cache"
-    exchange.respond(with: jpeg, type: "image/jpeg", caching: "private, \(caching)")
-  }
-
   func holds(pictureKey: String) -> Bool {
     text("key").map { Digest(of: $0) == Digest(of: pictureKey) } ?? false
   }
@@ -130,12 +144,41 @@ struct Call {
     return Page(offset: offset, limit: limit)
   }
 
+  // MARK: The answer
+
   func answer(_ json: JSON) { exchange.respond(with: .success(json)) }
 
-  /// For a change, which is acknowledged only when it is on disk.
+  /// A change is acknowledged only once it is on disk.
   func answerWhenSaved(_ json: JSON) {
-    directory.services.journal.whenSaved { [exchange] refusal in
+    context.store.whenSaved { [exchange] refusal in
       exchange.respond(with: refusal.map(Result.failure) ?? .success(json))
+    }
+  }
+
+  func refuseWhenSaved(_ refusal: Refusal) {
+    context.store.whenSaved { [exchange] _ in exchange.respond(HTTPResponse(refusal)) }
+  }
+
+  /// A picture's key changes with it, so an address that holds the key never goes stale.
+  func answer(jpeg: Result<[UInt8], Refusal>, key: String) {
+    let caching = text("key") == key ? "max-age=31536000, immutable" : "no-cache"
+    exchange.respond(with: jpeg, type: "image/jpeg", caching: "private, \(caching)")
+  }
+
+  /// Returns a handler that scales a podcast's picture and answers with it.
+  func answerWithPicture(scaledBy covers: Covers, key: String) throws(Refusal)
+    -> EpisodeDetails.PictureHandler
+  {
+    let size = try pictureSize()
+    return { result in
+      do throws(Refusal) {
+        let picture = try result.get()
+        try covers.jpeg(from: picture.file, chapter: picture.chapter, size: size) {
+          answer(jpeg: $0, key: key)
+        }
+      } catch {
+        answer(jpeg: .failure(error), key: key)
+      }
     }
   }
 }

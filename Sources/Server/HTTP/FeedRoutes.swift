@@ -1,18 +1,23 @@
 import Core
 import Feeds
 import Library
+import Music
+import Podcasts
 import Posix
+import Rooms
 import Store
 import Transport
 import Wire
 
+/// Podcasts: subscribing, listing their episodes, and OPML.
 @MainActor
 struct FeedRoutes {
-  private static let maxOPML = 4 << 20
+  private static let maxOPMLBytes = 4 << 20
   private static let episodesPerCall = 100
 
-  let podcasts: Podcasts
-  let episodes: EpisodeAnswers
+  let podcasts: PodcastSubscriptions
+  let episodes: EpisodeDetails
+  let covers: Covers
   let allowsHosts: Bool
 
   var all: [Route] {
@@ -27,7 +32,7 @@ struct FeedRoutes {
   }
 
   private func list(_ call: Call) throws(Refusal) {
-    try call.requireLibrary()
+    try call.libraryRights().checkBrowsing()
     let all = sorted
     call.answer([
       "total": JSON(all.count), "feeds": .array(try call.page().of(all).map(summary)),
@@ -41,7 +46,7 @@ struct FeedRoutes {
   }
 
   private func refresh(_ call: Call) throws(Refusal) {
-    try call.requireLibraryAsDJ()
+    try call.libraryRights().checkEditing()
     try podcasts.refresh(podcasts.podcast(call.arguments[0]), then: answer(call))
   }
 
@@ -52,18 +57,19 @@ struct FeedRoutes {
   }
 
   private func show(_ call: Call) throws(Refusal) {
-    try call.requireLibrary()
+    try call.libraryRights().checkBrowsing()
     let podcast = try podcasts.podcast(call.arguments[0])
-    let page = podcasts.shelf.order(of: podcast.id).dropFirst(try call.count("offset") ?? 0).prefix(
+    let page = podcasts.catalog.order(of: podcast.id).dropFirst(try call.count("offset") ?? 0).prefix(
       try call.count("limit") ?? .max)
     try call.charge(.read, count: page.count / Self.episodesPerCall)
     let marks = try marks(for: call)
     // A private feed's addresses are its credentials, in ways that cannot be told from outside.
-    let showsAddresses = call.directory.access.isAdmin(call.secret)
+    let showsAddresses = call.isAdmin
     podcasts.refreshIfStale(podcast)
-    let listed = page.compactMap { podcasts.shelf.episodes[$0] }.map { episode -> JSON in
-      let (item, mark) = (episode.item, marks?[episode.id] ?? EpisodeMarks.Mark())
-      return episode.track(in: podcast, cached: podcasts.cache.files[episode.id]).summary.merged(
+    let listed = page.compactMap { id -> JSON? in
+      guard let item = podcasts.catalog.episodes[id]?.item else { return nil }
+      let mark = marks?[id] ?? EpisodeMarks.Mark()
+      return podcasts.track(id)?.summary.merged(
         with: [
           "published": JSON(item.published.map(isoDate)), "hasAudio": JSON(item.audio != nil),
           "audioUrl": JSON(showsAddresses ? item.audio.map(WebAddress.withoutCredentials) : nil),
@@ -75,18 +81,18 @@ struct FeedRoutes {
   }
 
   private func showCover(_ call: Call) throws(Refusal) {
-    let known = podcasts.shelf.podcasts[call.arguments[0]]
+    let known = podcasts.catalog.podcasts[call.arguments[0]]
     if known.map({ call.holds(pictureKey: $0.key(of: $0.picture)) }) != true {
-      try call.requireLibrary()
+      try call.libraryRights().checkBrowsing()
     }
     let podcast = try podcasts.podcast(call.arguments[0])
-    try episodes.picture(at: podcast.picture, of: podcast, size: call.pictureSize()) {
-      call.answer(jpeg: $0, key: podcast.key(of: podcast.picture))
-    }
+    try episodes.picture(
+      of: podcast,
+      then: call.answerWithPicture(scaledBy: covers, key: podcast.key(of: podcast.picture)))
   }
 
   private func export(_ call: Call) throws(Refusal) {
-    try call.directory.access.requireAdmin(call.secret)
+    try call.requireAdmin()
     let file = OPML.write(sorted.map { OPML.Outline(title: $0.title, address: $0.address) })
     call.exchange.respond(
       with: .success(file), type: "text/x-opml; charset=utf-8", caching: "no-store")
@@ -94,8 +100,8 @@ struct FeedRoutes {
 
   private func checkImport(_ call: Call, length: Int) throws(Refusal) {
     try requireSubscriber(call)
-    guard length <= Self.maxOPML else {
-      throw Refusal(.tooLarge, "An OPML file may be up to \(Self.maxOPML >> 20) MiB.")
+    guard length <= Self.maxOPMLBytes else {
+      throw Refusal(.tooLarge, "An OPML file may be up to \(Self.maxOPMLBytes >> 20) MiB.")
     }
   }
 
@@ -103,7 +109,7 @@ struct FeedRoutes {
     try requireSubscriber(call)
     let outlines: [OPML.Outline]
     do {
-      outlines = try OPML.parse(call.exchange.request.body, limit: call.directory.limits.feeds + 1)
+      outlines = try OPML.parse(call.exchange.request.body, limit: call.limits.feeds + 1)
     } catch {
       throw Refusal(.invalidFeed, "That is not a list of feeds: \(error.reason).")
     }
@@ -113,35 +119,26 @@ struct FeedRoutes {
   }
 
   private var sorted: [Podcast] {
-    podcasts.shelf.podcasts.values.map { (rank: ($0.title.lowercased(), $0.id), podcast: $0) }
+    podcasts.catalog.podcasts.values.map { (rank: ($0.title.lowercased(), $0.id), podcast: $0) }
       .sorted { $0.rank < $1.rank }.map(\.podcast)
   }
 
   private func requireSubscriber(_ call: Call) throws(Refusal) {
-    let least: Role = allowsHosts ? .host : .admin
-    guard
-      try call.hasSeat(where: { $1.role >= ($0.saved.isOpen ? .admin : least) })
-    else {
-      throw Refusal(
-        .forbidden, "Only \(allowsHosts ? "a host or " : "")the admin may add or remove podcasts.")
-    }
+    try call.libraryRights().checkSubscribing(allowsHosts: allowsHosts)
   }
 
   private func marks(for call: Call) throws(Refusal) -> [TrackID: EpisodeMarks.Mark]? {
     guard let id = call.text("room").map(RoomID.init) else { return nil }
-    _ = try call.directory.access.authorize(call.secret, in: id)
-    return try call.directory.room(id).model.queueScheduler.episodes.marks
+    return try call.room(id).room.model.queueScheduler.episodes.marks
   }
 
-  private func answer(_ call: Call) -> Podcasts.Handler {
+  private func answer(_ call: Call) -> PodcastSubscriptions.Handler {
     {
       switch $0 {
       case .success(let podcast): call.answerWhenSaved(summary(podcast))
       case .failure(let refusal):
-        // A host's request for a pause must outlast a crash.
-        call.directory.services.journal.whenSaved { _ in
-          call.exchange.respond(HTTPResponse(refusal))
-        }
+        // If the feed's server has asked for a pause, that must outlast a crash.
+        call.refuseWhenSaved(refusal)
       }
     }
   }
@@ -150,7 +147,7 @@ struct FeedRoutes {
     let cover = podcast.picture.map { "api/feeds/\(podcast.id)/cover?key=\(podcast.key(of: $0))" }
     return [
       "id": JSON(podcast.id), "title": JSON(podcast.title), "cover": JSON(cover),
-      "total": JSON(podcasts.shelf.order(of: podcast.id).count), "problem": JSON(podcast.problem),
+      "total": JSON(podcasts.catalog.order(of: podcast.id).count), "problem": JSON(podcast.problem),
       "refreshing": JSON(podcasts.isRefreshing(podcast.id) || podcast.checked == 0),
     ]
   }

@@ -1,21 +1,25 @@
 import Core
 import Crypto
+import Outputs
+import Rooms
 import Store
 import Transport
 import Wire
 
-/// The ways into a room: links, their QR codes, and short codes.
+/// The ways into a room: links, their QR codes, short codes, and the stream's address.
 @MainActor
 struct InvitationRoutes {
   private static let maxBase = 300
 
-  let directory: Directory
+  let invitations: Invitations
+  let streams: HTTPStreamOutput
   let addresses: ServerAddresses
 
   var all: [Route] {
     [
       Route("GET", "rooms/*/links", showLinks).paced(as: .listing),
       Route("POST", "rooms/*/links", replaceLink).paced(as: .listing),
+      Route("POST", "rooms/*/stream", replaceStream).paced(as: .listing),
       Route("POST", "rooms/*/code", makeCode).paced(as: .listing),
       Route("POST", "join", redeemCode),
     ]
@@ -27,58 +31,52 @@ struct InvitationRoutes {
   }
 
   private func replaceLink(_ call: Call) throws(Refusal) {
-    let (dispatcher, base) = (try call.dispatcher(), try base(of: call))
-    try dispatcher.replaceLink(of: call.fields().roomRole())
-    call.answerWhenSaved(links(of: dispatcher.room, for: dispatcher.caller, base: base))
+    let (room, caller) = try call.room()
+    let base = try base(of: call)
+    try invitations.replaceLink(of: call.fields().roomRole(), in: room, by: caller)
+    call.answerWhenSaved(links(of: room, for: caller, base: base))
+  }
+
+  private func replaceStream(_ call: Call) throws(Refusal) {
+    let (room, caller) = try call.room()
+    let base = try base(of: call)
+    try invitations.replaceStreamKey(of: room, by: caller)
+    streams.disconnectReaders(of: room.id)
+    call.answerWhenSaved(links(of: room, for: caller, base: base))
   }
 
   private func makeCode(_ call: Call) throws(Refusal) {
-    var random = SystemRandomNumberGenerator()
-    let code = directory.codes.code(
-      for: try call.room().room.id, now: EventLoop.now, using: &random)
+    let code = invitations.code(for: try call.room().room.id)
     call.answer(["code": JSON(code.text), "expiresIn": JSON(Int(code.lasts.seconds))])
   }
 
-  /// Only wrong codes are counted, but once there have been too many, a right one waits too.
   private func redeemCode(_ call: Call) throws(Refusal) {
-    let (typed, now) = (try call.fields().joinCode(), EventLoop.now)
-    let payers = [Throttle.Payer.address(call.exchange.request.network), .everyone]
-    try directory.throttle.check(.wrongCode, for: payers, now: now)
-    guard let room = directory.codes.room(for: typed, now: now).flatMap({ directory.rooms[$0] })
-    else {
-      try directory.throttle.charge(.wrongCode, to: payers, now: now)
-      throw Refusal(
-        .unknownCode,
-        "No room has that code. It has \(JoinCodes.digits) digits, and may have expired.")
-    }
-    let key = room.saved.keys.listener
-    _ = try directory.access.authorize(Digest(of: key), in: room.id)
-    call.answer(["id": JSON(room.id.text), "listenKey": JSON(key)])
+    let room = try invitations.redeem(
+      code: call.fields().joinCode(), from: call.exchange.request.network)
+    call.answer(["id": JSON(room.id.text), "listenKey": JSON(room.saved.keys.listener)])
   }
 
-  /// A role that was given by hand can be taken back, so it does not come with its link.
-  private func links(of room: LiveRoom, for caller: Caller, base: String) -> JSON {
-    let best: Role = caller.ownsRoom ? .host : caller.role >= .host ? .dj : .listener
-    let links = RoomKeys.roles.filter { $0 <= best }.map { role -> JSON in
+  private func links(of room: RoomController, for caller: Caller, base: String) -> JSON {
+    let links = RoomKeys.roles.filter { $0 <= caller.bestVisibleLink }.map { role -> JSON in
       let url = ServerAddresses.link(under: base, room: room.id, key: room.saved.keys[role])
       return [
         "role": JSON(role.rawValue), "key": JSON(room.saved.keys[role]), "url": JSON(url),
         "qr": QRCode(url)?.json ?? .null,
       ]
     }
-    return ["base": JSON(base), "links": .array(links)]
+    let stream = StreamRoutes.address(of: room.saved, under: base)
+    return ["base": JSON(base), "links": .array(links), "streamUrl": JSON(stream)]
   }
 
   private func base(of call: Call) throws(Refusal) -> String {
-    let (request, scheme) = (
-      call.exchange.request, call.exchange.request.isSecure ? "https" : "http"
-    )
+    let request = call.exchange.request
+    let scheme = request.isSecure ? "https" : "http"
     let given =
       call.text("base") ?? request.headers[.host].map { "\(scheme)://\($0)\(request.prefix)" }
     guard let given else { return addresses.base }
     guard ["http://", "https://"].contains(where: given.hasPrefix),
       given.utf8.count <= Self.maxBase,
-      given.utf8.allSatisfy({ (33...126).contains($0) && $0 != 35 && $0 != 63 })
+      given.utf8.allSatisfy({ (33...126).contains($0) && !"#?".utf8.contains($0) })
     else {
       throw Refusal(
         .invalidField, "\"base\" must be the server's address, such as https://example.org/music/.")

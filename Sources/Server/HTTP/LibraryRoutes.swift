@@ -1,11 +1,11 @@
 import Core
 import Library
+import Music
 import Wire
 
 /// Searching, browsing and scanning.
 @MainActor
 struct LibraryRoutes {
-  let directory: Directory
   let library: MusicLibrary
   let scans: Scans
 
@@ -29,8 +29,9 @@ struct LibraryRoutes {
   }
 
   private func listTracks(_ call: Call) throws(Refusal) {
-    let (filter, page) = (try filter(of: call), try call.page())
-    // As of now, so that a list is never said to be complete when it came before a scan's end.
+    let filter = try filter(of: call)
+    let page = try call.page()
+    // The progress is read first, so a list from before a scan's end is never called complete.
     let progress = progress
     try library.query(
       { index in
@@ -45,7 +46,8 @@ struct LibraryRoutes {
     _ call: Call, as name: String,
     find: @escaping @Sendable (inout LibraryIndex, Filter, Page) -> (total: Int, page: [Group])
   ) throws(Refusal) {
-    let (filter, page) = (try filter(of: call), try call.page())
+    let filter = try filter(of: call)
+    let page = try call.page()
     try library.query(
       { index in
         let found = find(&index, filter, page)
@@ -62,7 +64,7 @@ struct LibraryRoutes {
   }
 
   private func showStatus(_ call: Call) throws(Refusal) {
-    try call.requireLibrary()
+    try call.libraryRights().checkBrowsing()
     call.answer(
       progress.merged(with: [
         "total": JSON(library.catalog.listedCount), "filesSeen": JSON(scans.filesSeen),
@@ -71,7 +73,7 @@ struct LibraryRoutes {
   }
 
   private func listSkipped(_ call: Call) throws(Refusal) {
-    try call.requireLibraryAsDJ()
+    try call.libraryRights().checkEditing()
     try library.query(
       { [skips = library.skips, page = try call.page()] _ in
         let all = skips.values.filter { $0.reason != nil }.sorted { $0.name < $1.name }
@@ -83,13 +85,13 @@ struct LibraryRoutes {
   }
 
   private func rescan(_ call: Call) throws(Refusal) {
-    try directory.access.requireAdmin(call.secret)
+    try call.requireAdmin()
     scans.request()
     try showStatus(call)
   }
 
   private func filter(of call: Call) throws(Refusal) -> Filter {
-    try call.requireLibrary()
+    try call.libraryRights().checkBrowsing()
     var filter = Filter()
     filter.query = call.text("q")?.plainLine(limit: 200) ?? ""
     filter.folder = call.text("folder") ?? ""

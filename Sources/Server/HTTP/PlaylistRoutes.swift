@@ -1,14 +1,16 @@
 import Core
 import Library
+import Music
+import Rooms
 import Transport
 import Wire
 
+/// Listing, importing, saving and exporting playlists.
 @MainActor
 struct PlaylistRoutes {
-  /// More entries that were not found are only counted.
+  /// Entries that were not found are listed up to here, and only counted beyond.
   private static let maxMissesListed = 1000
 
-  let directory: Directory
   let library: MusicLibrary
   let playlists: Playlists
 
@@ -22,21 +24,21 @@ struct PlaylistRoutes {
   }
 
   private func list(_ call: Call) throws(Refusal) {
-    try call.requireLibrary()
+    try call.libraryRights().checkBrowsing()
     let found = playlists.listing(try call.page())
     let listed = found.page.map { ["id": JSON($0), "name": JSON($1), "count": JSON($2)] as JSON }
     call.answer(["total": JSON(found.total), "playlists": .array(listed)])
   }
 
   private func checkImport(_ call: Call, length: Int) throws(Refusal) {
-    try call.requireLibraryAsDJ()
-    guard length <= directory.limits.playlistMegabytes << 20 else {
-      throw Refusal(.tooLarge, "A playlist may be up to \(directory.limits.playlistMegabytes) MiB.")
+    try call.libraryRights().checkEditing()
+    guard length <= call.limits.playlistMegabytes << 20 else {
+      throw Refusal(.tooLarge, "A playlist may be up to \(call.limits.playlistMegabytes) MiB.")
     }
   }
 
   private func `import`(_ call: Call) throws(Refusal) {
-    let rooms = try call.requireLibraryAsDJ()
+    let rooms = try call.libraryRights().checkEditing()
     let name = call.text("name")?.plainLine(limit: String.maxNameLength)
     try playlists.import(
       call.exchange.request.body, name: name == "" ? nil : name,
@@ -45,7 +47,7 @@ struct PlaylistRoutes {
   }
 
   private func show(_ call: Call) throws(Refusal) {
-    try call.requireLibrary()
+    try call.libraryRights().checkBrowsing()
     let page = try call.page()
     try playlists.open(
       call.arguments[0],
@@ -58,7 +60,7 @@ struct PlaylistRoutes {
   }
 
   private func export(_ call: Call) throws(Refusal) {
-    try call.requireLibrary()
+    try call.libraryRights().checkBrowsing()
     try playlists.open(
       call.arguments[0],
       then: handler(call) { playlist, _ in
@@ -72,7 +74,7 @@ struct PlaylistRoutes {
   }
 
   private func delete(_ call: Call) throws(Refusal) {
-    try playlists.delete(call.arguments[0], rooms: call.requireLibraryAsDJ())
+    try playlists.delete(call.arguments[0], rooms: call.libraryRights().checkEditing())
     call.answerWhenSaved([:])
   }
 
@@ -80,7 +82,8 @@ struct PlaylistRoutes {
   private func saveQueue(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
     try caller.require(.dj, to: "save the queue")
-    let (name, queued) = (try call.displayName(), room.queue.entries.map(\.track))
+    let name = try call.displayName()
+    let queued = room.queue.entries.map(\.track)
     let tracks = queued.filter { library.catalog[$0].map { $0.owner == nil } ?? false }
     guard !tracks.isEmpty else {
       throw Refusal(.emptyQueue, "The queue holds no library tracks to save.")

@@ -1,4 +1,6 @@
 import Core
+import Crypto
+import Rooms
 import Store
 import Transport
 import Wire
@@ -6,7 +8,7 @@ import Wire
 /// What is going on in one room.
 @MainActor
 struct RoomRoutes {
-  let directory: Directory
+  let dispatcher: IntentDispatcher
 
   var all: [Route] {
     [
@@ -21,26 +23,31 @@ struct RoomRoutes {
 
   private func list(_ name: String, _ page: @escaping (PartyView, Int, Int) -> JSON) -> Route {
     Route("GET", "rooms/*/" + name) { call throws(Refusal) in
-      let (room, (offset, limit)) = (try call.room().room, try call.window())
+      let room = try call.room().room
+    let (offset, limit) = try call.window()
       call.answer(page(PartyView(room.view), offset, limit))
     }
   }
 
   private func show(_ call: Call) throws(Refusal) {
-    let (room, (offset, limit)) = (try call.room().room, try call.window())
+    let room = try call.room().room
+    let (offset, limit) = try call.window()
     let isWhole = call.text("offset") == nil && call.text("limit") == nil
     // A long queue is megabytes, and counts as a call for each page of it.
     if isWhole {
-      try call.charge(.read, count: min(room.model.playback.queue.entries.count / limit, 250))
+      try call.charge(.read, count: min(room.model.visiblePlayback.queue.entries.count / limit, 250))
     }
-    let queue = isWhole ? room.wholeQueue : room.view.queue(offset: offset, limit: limit)
+    let queue = isWhole ? room.broadcast.cache.wholeQueue(of: room.model) : room.view.queue(offset: offset, limit: limit)
     call.answer(room.view.full(id: room.id.text, queue: queue))
   }
 
   private func submit(_ call: Call) throws(Refusal) {
-    let (dispatcher, fields) = (try call.dispatcher(), try call.fields())
+    let (room, caller) = try call.room()
+    let origin = IntentDispatcher.Origin(
+      room: room, caller: caller, network: call.exchange.request.network)
+    let fields = try call.fields()
     let id = try fields.intentID()
-    dispatcher.submit(try RoomIntent(fields), id: id) { outcome in
+    dispatcher.submit(try RoomIntent(fields), id: id, from: origin) { outcome in
       switch outcome {
       case .refused(let refusal): call.exchange.respond(HTTPResponse(refusal))
       case .applied: call.answerWhenSaved(outcome.json(id: id))
@@ -51,12 +58,14 @@ struct RoomRoutes {
 
   private func showChat(_ call: Call) throws(Refusal) {
     let view = PartyView(try call.room().room.view)
-    let (after, before) = (try call.count("after") ?? 0, try call.count("before") ?? .max)
+    let after = try call.count("after") ?? 0
+    let before = try call.count("before") ?? .max
     call.answer(view.chat(after: after, before: before, limit: try call.window().limit))
   }
 
   private func listRequests(_ call: Call) throws(Refusal) {
-    let ((room, caller), (offset, limit)) = (try call.room(), try call.window())
+    let (room, caller) = try call.room()
+    let (offset, limit) = try call.window()
     let view = PartyView(room.view)
     call.answer(
       view.requests(offset: offset, limit: limit).merged(with: [
@@ -75,7 +84,7 @@ struct RoomRoutes {
   private func listBans(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
     try caller.require(.host, to: "see who is banned")
-    try answer(call, with: directory.access.banned(from: room.id))
+    try answer(call, with: call.access.banned(from: room.id))
   }
 
   private func answer(_ call: Call, with members: [Member]) throws(Refusal) {

@@ -19,7 +19,8 @@ struct Route {
   private let pattern: [Substring]
 
   init(_ method: String, _ path: String, _ action: Action) {
-    (self.method, self.action) = (method, action)
+    self.method = method
+    self.action = action
     pattern = (path.hasPrefix("/") ? path : "/api/" + path).split(
       separator: "/", omittingEmptySubsequences: false)
   }

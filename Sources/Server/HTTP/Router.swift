@@ -1,8 +1,11 @@
 import Core
+import Outputs
 import Posix
+import Runtime
 import Transport
 import Wire
 
+/// Finds what answers each request: a route, a room's socket, or a file of the page.
 @MainActor
 final class Router: WebServerDelegate {
   private static let notFound = Refusal(.notFound, "There is nothing at that address.")
@@ -17,19 +20,27 @@ final class Router: WebServerDelegate {
     throw Refusal(.upgradeRequired, "This address is for WebSocket connections.")
   }
   private var warnings = RateLimit(burst: 1, perSecond: 1 / 60)
-  private let directory: Directory
+  private let context: Call.Context
+  private let sockets: WebSocketOutput
   private let page: StaticFiles
   private let origins: OriginPolicy
+  private let scheduler: any Scheduler
+  private let log: any Log
 
-  init(routes: [Route], directory: Directory, page: StaticFiles, origins: OriginPolicy) {
+  init(
+    routes: [Route], context: Call.Context, sockets: WebSocketOutput, page: StaticFiles,
+    origins: OriginPolicy, scheduler: any Scheduler, log: any Log
+  ) {
     let all = routes + [socketRoute]
-    let list = JSON.array(all.map { ["method": JSON($0.method), "path": JSON($0.path)] })
-    self.routes =
-      all + [
-        Route("GET", "routes") { $0.answer(["routes": list]) },
-        Route("GET", "/metrics", Self.showMetrics),
-      ]
-    (self.directory, self.page, self.origins) = (directory, page, origins)
+    let apiRoutes = all.filter { $0.path.hasPrefix("/api/") }
+    let list = JSON.array(apiRoutes.map { ["method": JSON($0.method), "path": JSON($0.path)] })
+    self.routes = all + [Route("GET", "routes") { $0.answer(["routes": list]) }]
+    self.context = context
+    self.sockets = sockets
+    self.page = page
+    self.origins = origins
+    self.scheduler = scheduler
+    self.log = log
   }
 
   func commonHeaders(for request: HTTPRequest) -> [(name: String, value: String)] {
@@ -41,8 +52,8 @@ final class Router: WebServerDelegate {
       switch try route(for: exchange, isAnswering: false) {
       case (.stream(let open), let call)?: return .stream(try open(call, bodyLength))
       case (.file(let check, _), let call)?: try check(call, bodyLength)
-      case _ where bodyLength > directory.limits.messageBytes:
-        throw Refusal(.tooLarge, "A body may hold up to \(directory.limits.messageBytes) bytes.")
+      case _ where bodyLength > context.limits.messageBytes:
+        throw Refusal(.tooLarge, "A body may hold up to \(context.limits.messageBytes) bytes.")
       default: break
       }
       return .collect
@@ -69,7 +80,7 @@ final class Router: WebServerDelegate {
       case .tooManyConnections:
         Refusal(
           .tooManyConnections,
-          "One address may have \(directory.limits.connectionsPerAddress) connections open.",
+          "One address may have \(context.limits.connectionsPerAddress) connections open.",
           wait: .seconds(1))
       case .full: noteFull()
       case .brokenAddress:
@@ -89,23 +100,15 @@ final class Router: WebServerDelegate {
       return .refuse(HTTPResponse(Self.notFound))
     }
     do { try checkOrigin(of: request) } catch { return .refuse(HTTPResponse(error)) }
-    return .accept { [directory] in
-      Doorway(
-        socket: $0, roomID: RoomID(id), network: request.network, directory: directory,
-        refusal: refusal)
+    return .accept { [sockets] in
+      sockets.accept($0, to: RoomID(id), from: request.network, refusal: refusal)
     }
   }
 
-  private static func showMetrics(_ call: Call) throws(Refusal) {
-    try call.directory.access.requireAdmin(call.secret)
-    call.exchange.respond(
-      with: .success(Array(Exposition(of: call.directory).text.utf8)),
-      type: "text/plain; version=0.0.4; charset=utf-8", caching: "no-store")
-  }
-
   private func noteFull() -> Refusal {
-    if warnings.allows(now: EventLoop.now) {
-      directory.services.log.write(
+    let mayWarn = warnings.allows(now: scheduler.now)
+    if mayWarn {
+      log.write(
         .warning, "server_full",
         "Connections are being refused, as the server may open only \(Process.openFileLimit) "
           + "files. " + Descriptors.advice)
@@ -124,11 +127,12 @@ final class Router: WebServerDelegate {
   private func route(for exchange: Exchange, isAnswering: Bool) throws(Refusal) -> (
     Route.Action, Call
   )? {
-    let (parts, method) = (exchange.request.parts, exchange.request.method)
+    let parts = exchange.request.parts
+    let method = exchange.request.method
     for route in routes where route.method == (method == "HEAD" ? "GET" : method) {
       guard let arguments = route.arguments(in: parts) else { continue }
-      let call = Call(exchange: exchange, arguments: arguments, directory: directory)
-      // Some need no key, so any site could otherwise call them from its visitors' browsers.
+      let call = Call(exchange: exchange, arguments: arguments, context: context)
+      // Some routes need no key, so any site could otherwise call them from its visitors' browsers.
       if route.method != "GET" { try checkOrigin(of: exchange.request) }
       if isAnswering, let activity = route.activity { try call.charge(activity) }
       return (route.action, call)

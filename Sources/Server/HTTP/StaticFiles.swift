@@ -6,8 +6,8 @@ import Transport
 /// The page, read once at start-up. No request ever touches the disk, so none can block the loop
 /// or name a file outside the folder.
 struct StaticFiles {
-  private static let maxFile = 8 << 20
-  private static let deepestFolder = 8
+  private static let maxFileBytes = 8 << 20
+  private static let maxFolderDepth = 8
   private static let types = [
     "html": "text/html; charset=utf-8", "css": "text/css; charset=utf-8",
     "js": "text/javascript; charset=utf-8", "svg": "image/svg+xml", "png": "image/png",
@@ -48,7 +48,7 @@ struct StaticFiles {
       == true
     let packed = request.acceptsGzip ? file.gzipped : nil
     var headers = [
-      // Weak, as it is the same for both encodings.
+      // The ETag is weak, as it is the same for both encodings.
       ("Content-Type", file.type), ("ETag", "W/" + file.tag), ("Cache-Control", "no-cache"),
       ("Vary", "Accept-Encoding"), ("X-Content-Type-Options", "nosniff"),
     ]
@@ -90,9 +90,9 @@ struct StaticFiles {
     for name in try Folder.visibleNames(in: root / folder) {
       let relative = folder / name
       if try FileStatus(of: root / relative).isFolder {
-        if depth < deepestFolder { found += try read(relative, in: root, depth: depth + 1) }
+        if depth < maxFolderDepth { found += try read(relative, in: root, depth: depth + 1) }
       } else if let type = types[name.stemAndExtension.extension] {
-        found.append((relative.text, type, try File(root / relative).contents(limit: maxFile)))
+        found.append((relative.text, type, try File(root / relative).contents(limit: maxFileBytes)))
       }
     }
     return found

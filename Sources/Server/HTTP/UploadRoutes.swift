@@ -1,13 +1,17 @@
 import Core
 import Library
+import Music
+import Rooms
+import Runtime
 import Store
 import Transport
 import Wire
 
+/// A room's uploads.
 @MainActor
 struct UploadRoutes {
-  let directory: Directory
   let uploads: Uploads
+  let scheduler: any Scheduler
 
   var all: [Route] {
     [
@@ -19,33 +23,33 @@ struct UploadRoutes {
   private func list(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
     try room.model.checkUpload(by: caller, isListing: true)
-    let (tracks, limits) = (uploads.tracks(in: room.id), directory.limits)
+    let tracks = uploads.tracks(in: room.id)
     call.answer([
-      "bytes": JSON(uploads.ledger.bytes(in: room.id)),
-      "quotaBytes": JSON(uploads.ledger.quotaMegabytes(isOpen: room.saved.isOpen) << 20),
-      "largestBytes": JSON(limits.uploadMegabytes << 20), "total": JSON(tracks.count),
+      "bytes": JSON(uploads.quotas.bytes(in: room.id)),
+      "quotaBytes": JSON(uploads.quotas.quotaMegabytes(isOpen: room.saved.isOpen) << 20),
+      "largestBytes": JSON(call.limits.uploadMegabytes << 20), "total": JSON(tracks.count),
       "tracks": .array(try call.page().of(tracks).map(\.briefListing)),
     ])
   }
 
   private func receive(_ call: Call, length: Int) throws(Refusal) -> any BodySink {
-    let (room, caller) = try admit(call)
+    let (room, caller) = try authorize(call)
     if caller.role == .listener { try call.charge(.vote) }
     let queues = try call.count("queue", in: 0...1) != 0
-    func checkSender() throws(Refusal) { _ = try admit(call) }
-    return try Upload(
-      call.exchange, length: length, name: call.text("name") ?? "Upload", to: room.saved,
+    func checkSender() throws(Refusal) { _ = try authorize(call) }
+    let upload = try Upload(
+      length: length, name: call.text("name") ?? "Upload", to: room.saved,
       in: uploads, isGuest: caller.role == .listener,
-      checkSender: checkSender
+      checkSender: checkSender, setReading: call.exchange.setReading
     ) { [id = room.id] result in
       switch result {
       case .failure(let refusal): call.exchange.respond(HTTPResponse(refusal))
       case .success(let track):
         do throws(Refusal) {
           // Meanwhile the sender may have been removed, or the room deleted.
-          let (room, caller) = try admit(call)
+          let (room, caller) = try authorize(call)
           if queues, room.model.options.mode == .line {
-            // It is refused for a listener or a key, whose track then waits behind the line's.
+            // Joining the line is refused for a listener or a key, whose track then waits behind the line's.
             _ = room.submit(.party(.standInLine(true, nil)), id: nil, from: caller)
           }
           let isQueued =
@@ -57,9 +61,10 @@ struct UploadRoutes {
         }
       }
     }
+    return UploadSink(upload)
   }
 
-  private func admit(_ call: Call) throws(Refusal) -> (room: LiveRoom, caller: Caller) {
+  private func authorize(_ call: Call) throws(Refusal) -> (room: RoomController, caller: Caller) {
     let (room, caller) = try call.room()
     try room.model.checkUpload(by: caller)
     return (room, caller)
@@ -67,7 +72,7 @@ struct UploadRoutes {
 
   private func delete(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
-    try room.model.checkDeletion(of: TrackID(call.arguments[1]), by: caller, now: EventLoop.now)
+    try room.model.checkDeletion(of: TrackID(call.arguments[1]), by: caller, now: scheduler.now)
     try uploads.delete(TrackID(call.arguments[1]), from: room) { call.answerWhenSaved([:]) }
   }
 }

@@ -1,126 +1,127 @@
 import Core
 import Crypto
-import Fetch
-import Library
+import Music
+import Outputs
 package import Posix
+import Rooms
+import Runtime
 import Store
 import Transport
 import Wire
 
-/// Wires the parts together and serves until a signal comes.
+/// Starts the server, and serves until a signal comes.
 @MainActor
 package enum Application {
   package static func serve(_ configuration: Configuration) throws(Failure) {
+    let limits = configuration.limits
     let page = try StaticFiles(folder: configuration.pageFolder)
     Process.surviveFileSizeLimit()
     let data = try DataFolder(DataFolder.path(given: configuration.dataFolder))
     try data.lock()
     let database = try Database(in: data)
     let folders = try MusicFolders(given: configuration.folders, data: data, database: database)
-    let entrances = try Entrances(configuration, data: data)
-    let (adminToken, limits) = (try data.adminToken(makingOne: true), configuration.limits)
+    let ports = try OpenPorts(configuration, data: data)
+    let adminToken = try data.adminToken(makingOne: true)
     let capacity = Descriptors.claim(for: limits)
 
-    var state = try database.load(
-      adminToken: Digest(of: adminToken), queueLimit: limits.queueEntries)
-    let log = try Log(level: configuration.logLevel, format: configuration.logFormat)
-    let services = try Services(
-      database: database, limits: limits, log: log, servesTLS: configuration.certificate != nil,
-      site: Site(page: page.version, securePort: entrances.addresses.secondPort))
-    state.tracks = state.tracks.map(folders.hidingIfUnserved)
-    let downloader = try Downloader(allowsPrivateAddresses: configuration.allowsPrivateFeeds)
-    let cache = try EpisodeCache(
-      state.episodeFiles, in: data.cache / "episodes", downloader: downloader, services: services)
-    let podcasts = try Podcasts(
-      state.podcasts, cache: cache, downloader: downloader,
-      everyMinutes: configuration.refreshMinutes, services: services)
-    let library = try MusicLibrary(
-      restoring: state, folders: folders, podcasts: podcasts, services: services)
-    let uploads = try Uploads(in: data.uploads, library: library, services: services)
-    let scans = try Scans(
-      of: library, everyMinutes: configuration.rescanMinutes, services: services)
-    let playlists = Playlists(state.playlists, library: library, scans: scans, services: services)
-    let directory = try Directory(
-      restoring: state, adminToken: Digest(of: adminToken),
-      opusKilobits: configuration.opusKilobits,
-      library: library, playlists: playlists, uploads: uploads, services: services)
-    let (covers, clips) = (
-      try Covers(services: services), try Clips(library: library, services: services)
-    )
-    let remote = try RemoteFiles(
-      in: data.cache / "pictures", downloader: downloader, services: services)
-    let episodes = EpisodeAnswers(
-      podcasts: podcasts, remote: remote, covers: covers, services: services)
-    let routes = [
-      RoomRoutes(directory: directory).all, QuizRoutes(directory: directory).all,
-      AdminRoutes(directory: directory, allowsOpenRooms: configuration.allowsOpenRooms).all,
-      InvitationRoutes(directory: directory, addresses: entrances.addresses).all,
-      LibraryRoutes(directory: directory, library: library, scans: scans).all,
-      TrackRoutes(
-        directory: directory, library: library, covers: covers, clips: clips, episodes: episodes
-      ).all,
-      FeedRoutes(podcasts: podcasts, episodes: episodes, allowsHosts: configuration.allowsHostFeeds)
-        .all,
-      PlaylistRoutes(directory: directory, library: library, playlists: playlists).all,
-      UploadRoutes(directory: directory, uploads: uploads).all,
-    ]
-    state = SavedState()
-
+    let scheduler = LoopScheduler()
+    let log = try ConsoleLog(level: configuration.logLevel, format: configuration.logFormat)
+    let parts = try Components(
+      configuration, data: data, database: database, folders: folders,
+      adminToken: Digest(of: adminToken),
+      site: Site(page: page.version, securePort: ports.addresses.secondPort), scheduler: scheduler,
+      log: log)
+    let loopLag = LoopLag()
     let router = Router(
-      routes: Array(routes.joined()), directory: directory, page: page,
+      routes: routes(
+        of: parts, configuration, addresses: ports.addresses, loopLag: loopLag, scheduler: scheduler),
+      context: Call.Context(
+        limits: limits, registry: parts.registry, members: parts.members, limiter: parts.limiter,
+        store: parts.store),
+      sockets: parts.sockets, page: page,
       origins: OriginPolicy(
         allowing: configuration.allowedOrigins + [configuration.publicURL?.origin].compactMap { $0 }
-      ))
+      ), scheduler: scheduler, log: log)
     let server = try WebServer(
-      plain: entrances.plain, secure: entrances.secure, limits: limits,
+      plain: ports.plain, secure: ports.secure, limits: limits,
       admission: Admission(
         capacity: capacity, perAddress: limits.connectionsPerAddress, proxies: configuration.proxies
       ),
       delegate: router)
-    let shutdown = Shutdown(server: server, directory: directory)
-    let (reload, hadTerminal) = (
-      try entrances.certificateReloader(log: log), Process.printsToTerminal
-    )
-    EventLoop.onTermination(shutdown.begin)
-    // A terminal that closes sends the same signal.
-    EventLoop.onHangUp { hadTerminal && !Process.printsToTerminal ? shutdown.begin() : reload() }
 
-    let firstRoom = try FirstRoom(in: directory, library: library)
-    // Links that are shown must work after a crash.
-    services.journal.whenSaved { _ in
-      announce(
-        firstRoom.room, at: entrances, in: directory,
-        adminToken: log.isKept || configuration.hidesLinks ? nil : adminToken)
-      for warning in folders.warnings { log.write(.warning, "folder_unreadable", warning) }
-      scans.start(onNewTracks: firstRoom.add)
+    let shutdown = Shutdown(
+      server: server, rooms: parts.rooms, store: parts.store, scheduler: scheduler, log: log)
+    let reloadCertificate = try ports.certificateReloader(scheduler: scheduler, log: log)
+    let hadTerminal = Process.printsToTerminal
+    EventLoop.onTermination(shutdown.begin)
+    EventLoop.onHangUp {
+      // A terminal that closes sends the same signal as a request to reload.
+      if hadTerminal, !Process.printsToTerminal { shutdown.begin() } else { reloadCertificate() }
     }
-    services.metrics.watchLoop()
-    EventLoop.run()
+
+    // The links that are shown must still work after a crash.
+    parts.store.whenSaved { _ in
+      let showsKeys = !log.isKept && !configuration.hidesLinks
+      printBanner(of: parts, at: ports, adminToken: showsKeys ? adminToken : nil, log: log)
+      if let listener = ports.snapcast {
+        listener.serveStreams(parts.snapcast.accept)
+        log.write(
+          .info, "serving_speakers", "Snapcast speakers can connect on port \(listener.port).")
+      }
+      for warning in folders.warnings { log.write(.warning, "folder_unreadable", warning) }
+      parts.scans.start()
+    }
+    loopLag.start()
+    withExtendedLifetime((parts, ports)) { EventLoop.run() }
     if let unsaved = shutdown.unsaved {
       throw Failure("the last changes could not be saved: \(unsaved.reason)")
     }
   }
 
-  /// With no `adminToken`, it shows no keys at all.
-  private static func announce(
-    _ room: LiveRoom, at entrances: Entrances, in directory: Directory, adminToken: String?
+  private static func routes(
+    of parts: Components, _ configuration: Configuration, addresses: ServerAddresses,
+    loopLag: LoopLag, scheduler: any Scheduler
+  ) -> [Route] {
+    let groups: [[Route]] = [
+      RoomRoutes(dispatcher: parts.dispatcher).all,
+      QuizRoutes().all,
+      AdminRoutes(
+        registry: parts.registry, rooms: parts.rooms, snapcast: parts.snapcast,
+        uploads: parts.uploads, allowsOpenRooms: configuration.allowsOpenRooms
+      ).all,
+      InvitationRoutes(
+        invitations: parts.invitations, streams: parts.httpStreams, addresses: addresses
+      ).all,
+      StreamRoutes(invitations: parts.invitations, streams: parts.httpStreams).all,
+      LibraryRoutes(library: parts.library, scans: parts.scans).all,
+      TrackRoutes(
+        items: parts.items, library: parts.library, covers: parts.covers, clips: parts.clips,
+        episodes: parts.episodeDetails, store: parts.store
+      ).all,
+      FeedRoutes(
+        podcasts: parts.podcasts, episodes: parts.episodeDetails, covers: parts.covers,
+        allowsHosts: configuration.allowsHostFeeds
+      ).all,
+      PlaylistRoutes(library: parts.library, playlists: parts.playlists).all,
+      UploadRoutes(uploads: parts.uploads, scheduler: scheduler).all,
+      MetricsRoutes(
+        registry: parts.registry, sockets: parts.sockets, streams: parts.httpStreams,
+        seeks: parts.seekMetrics, loopLag: loopLag, scheduler: scheduler
+      ).all,
+    ]
+    return Array(groups.joined())
+  }
+
+  /// With no `adminToken`, no keys are shown at all.
+  private static func printBanner(
+    of parts: Components, at ports: OpenPorts, adminToken: String?, log: ConsoleLog
   ) {
-    let log = directory.services.log
-    let banner = Banner(addresses: entrances.addresses, hasColours: Process.printsToTerminal)
-    if let adminToken {
-      var random = SystemRandomNumberGenerator()
-      let (code, keys) = (
-        directory.codes.code(for: room.id, now: EventLoop.now, using: &random), room.saved.keys
-      )
-      log.print(
-        banner.text(
-          room: room.id, listenKey: keys.listener, djKey: keys.dj, adminToken: adminToken,
-          code: code))
-    } else {
-      log.write(.info, "serving", banner.textWithoutKeys)
-    }
-    guard let listener = entrances.speakers else { return }
-    directory.speakers.serve(on: listener)
-    log.write(.info, "serving_speakers", "Snapcast speakers can connect on port \(listener.port).")
+    let banner = Banner(addresses: ports.addresses, hasColours: Process.printsToTerminal)
+    guard let adminToken else { return log.write(.info, "serving", banner.textWithoutKeys) }
+    let room = parts.firstRoom.room
+    log.print(
+      banner.text(
+        room: room.id, listenKey: room.saved.keys.listener, djKey: room.saved.keys.dj,
+        adminToken: adminToken, code: parts.invitations.code(for: room.id)))
   }
 }

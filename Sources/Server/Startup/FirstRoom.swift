@@ -1,25 +1,30 @@
 import Core
 import Library
+import Music
 import Posix
+import Rooms
+import Runtime
 import Store
 
 /// The room that is made once, ready for a party. While its autoplay is on it queues each track that
 /// is new to the library, as filler.
 @MainActor
 final class FirstRoom {
-  let room: LiveRoom
-  private let log: Log
+  let room: RoomController
+  private let log: any Log
   /// A room that comes back with a queue stays as it was left.
   private let startsByItself: Bool
   private var hasOverflowed = false
 
-  init(in directory: Directory, library: MusicLibrary) throws(Failure) {
-    log = directory.services.log
+  init(in registry: RoomRegistry, manager: RoomManager, library: MusicLibrary, log: any Log) throws(Failure) {
+    self.log = log
     var options = RoomOptions()
-    (options.autoplay, options.requests, options.guestUploads) = (true, true, true)
-    if let existing = directory.rooms.values.first(where: \.saved.isFirst) {
+    options.autoplay = true
+    options.requests = true
+    options.guestUploads = true
+    if let existing = registry.all.first(where: \.saved.isFirst) {
       room = existing
-    } else if let made = try? directory.createRoom(
+    } else if let made = try? manager.createRoom(
       named: "Listening room", options: options, isFirst: true)
     {
       room = made
@@ -40,10 +45,11 @@ final class FirstRoom {
     let fitting = Array(tracks.prefix(room.queue.freePlaces))
     if !fitting.isEmpty {
       room.arrange(.enqueue(fitting, next: false), by: .library)
-      // Tried with each batch, as the first may hold nothing that plays.
+      // This is tried with each batch, as the first may hold nothing that plays.
       if startsByItself, !room.hasPlayed { room.arrange(.play) }
     }
-    if fitting.count < tracks.count, !exchange(&hasOverflowed, with: true) {
+    if fitting.count < tracks.count, !hasOverflowed {
+      hasOverflowed = true
       let count = room.queue.entries.count
       log.write(
         .warning, "queue_full", room: room.id,

@@ -2,6 +2,7 @@ import Core
 import Posix
 import Transport
 
+/// A port to listen on, and the flag that sets it.
 struct Port {
   let number: Int
   let flag: String

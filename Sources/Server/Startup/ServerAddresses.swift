@@ -10,7 +10,7 @@ struct ServerAddresses: Sendable {
     "wg", "tailscale", "zt",
   ]
 
-  /// One of these two at least.
+  /// At least one of these two is set.
   let plainPort: Int?
   let securePort: Int?
   /// As given with `--host`.
@@ -20,11 +20,11 @@ struct ServerAddresses: Sendable {
   let publicURL: ServerAddress?
   let isSelfSigned: Bool
 
-  /// The one for guests.
+  /// The port for guests.
   var port: Int { plainPort ?? securePort ?? 0 }
-  /// For https beside plain http.
+  /// The port for https, where that is served beside plain http.
   var secondPort: Int? { plainPort == nil ? nil : securePort }
-  /// The likeliest to work first, and never empty.
+  /// Never empty. The origin that is likeliest to work comes first.
   var origins: [String] { hosts.map(origin) }
   var secondOrigin: String? {
     secondPort.map { ServerAddress.origin(isSecure: true, host: hosts[0]) + ":\($0)" }

@@ -1,5 +1,8 @@
 import Core
 import Posix
+import Rooms
+import Runtime
+import Store
 import Transport
 
 /// Says goodbye to clients, saves, and ends the loop.
@@ -12,30 +15,37 @@ final class Shutdown {
   /// Why the last changes are not on disk.
   private(set) var unsaved: Failure?
   private let server: WebServer
-  private let directory: Directory
+  private let rooms: RoomManager
+  private let store: WriteBehindStore
+  private let scheduler: any Scheduler
+  private let log: any Log
   private var began: ServerInstant?
   private var isSaving = false
-  private lazy var watch = Timer { [unowned self] in proceed() }
+  private lazy var timer = scheduler.makeTimer { [unowned self] in proceed() }
 
-  init(server: WebServer, directory: Directory) {
-    (self.server, self.directory) = (server, directory)
+  init(server: WebServer, rooms: RoomManager, store: WriteBehindStore, scheduler: any Scheduler, log: any Log) {
+    self.server = server
+    self.rooms = rooms
+    self.store = store
+    self.scheduler = scheduler
+    self.log = log
   }
 
   func begin() {
     guard began == nil else { return }
-    began = EventLoop.now
-    directory.services.log.write(.info, "stopping", "Stopping.")
+    began = scheduler.now
+    log.write(.info, "stopping", "Stopping.")
     server.shutDown()
-    watch.fire(after: .milliseconds(10), repeating: true)
+    timer.fire(after: .milliseconds(10), repeating: true)
   }
 
   private func proceed() {
-    let waited = EventLoop.now - (began ?? .origin)
+    let waited = scheduler.now - (began ?? .origin)
     if waited > Self.savingSpan { return finish(Failure("the disk did not answer in time")) }
     guard !isSaving, !server.hasOpenSockets || waited > Self.goodbyeSpan else { return }
     isSaving = true
-    directory.savePositions()
-    directory.services.journal.close { self.finish($0) }
+    rooms.savePositions()
+    store.close { self.finish($0) }
   }
 
   private func finish(_ failure: Failure?) {

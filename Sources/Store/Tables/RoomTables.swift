@@ -34,15 +34,16 @@ struct RoomTables {
     var rooms: [SavedRoom] = []
     try sql.each(
       """
-      SELECT id, name, is_first, expires, listen_key, dj_key, host_key, repeat, last_entry, entry,
-        position, timescale, is_playing, is_queue_end, line, last_request, levelling, guest_uploads,
-        crossfade_ns, volume, autoplay, mode, requests, skip_votes, is_locked, speed FROM rooms
+      SELECT id, name, is_first, expires, listen_key, dj_key, host_key, stream_key, repeat,
+        last_entry, entry, position, timescale, is_playing, is_queue_end, line, last_request,
+        levelling, guest_uploads, crossfade_ns, volume, autoplay, mode, requests, skip_votes,
+        is_locked, speed FROM rooms
       """
     ) { row in
       let (id, name, isFirst, expires) = (
         row.text(), row.text(), row.flag(), row.optional { $0.integer() }
       )
-      let keys = RoomKeys(listener: row.text(), dj: row.text(), host: row.text())
+      let keys = RoomKeys(listener: row.text(), dj: row.text(), host: row.text(), stream: row.text())
       var snapshot = RoomSnapshot(
         name: name, bookmark: Self.bookmark(&row, entries: queues[id] ?? [], limit: queueLimit))
       snapshot.line = DJLine(order: row.senders().compactMap(\.member))
@@ -97,7 +98,7 @@ struct RoomTables {
     try sql.run(
       """
       REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, room.id.text, snapshot.name, room.isFirst, keys.listener, keys.dj, keys.host,
       options.levelling,
       options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
@@ -107,7 +108,7 @@ struct RoomTables {
       options.requests, options.skipVotes, options.isLocked,
       snapshot.line.order.map { Sender.member($0).text }.joined(separator: " "),
       snapshot.board.lastNumber,
-      room.expires, options.speed.factor)
+      room.expires, options.speed.factor, keys.stream)
   }
 
   /// Only what follows their common start is written.

@@ -1,0 +1,158 @@
+package import Core
+import Posix
+package import Runtime
+package import Stream
+
+/// Keeps a room's stream filled ahead of the clock, by sending orders to its renderer.
+@MainActor
+package final class RenderPacer: StreamProducer {
+  /// A listener is topped up to here once a second, and so is always more than 6 s ahead.
+  private static let lead = TimeSpan.milliseconds(7200)
+  private static let refillInterval = TimeSpan.milliseconds(500)
+  private static let renderAhead = lead + refillInterval + .milliseconds(300)
+  /// A new epoch is rendered `firstLead + leadGrowth × its age` ahead, up to `renderAhead`. In a
+  /// storm of seeks most epochs are replaced at once, and so cost little to render and send.
+  private static let firstLead = TimeSpan.milliseconds(600)
+  private static let leadGrowth = 8
+  private static let growthInterval = TimeSpan.milliseconds(50)
+  /// A batch of 25 takes about 7 ms to encode as Opus. An epoch's first is smaller, to be out soon.
+  private static let batchPackets = 25
+  private static let firstBatchPackets = 12
+  /// Packets that are kept after they have been heard: enough for a decoder's pre-roll.
+  private static let historyPackets = 5
+  /// While the source is behind, rendering is tried this often.
+  private static let underrunInterval = TimeSpan.milliseconds(80)
+  /// With less audio left than this, the room is told of the underrun, in time for a splice.
+  private static let minReserve = SpliceLead.longest + underrunInterval * 2
+
+  private struct Epoch {
+    let splice: Splice
+    let began: ServerInstant
+    /// The first packet not yet rendered.
+    var end: Int
+    var isExhausted = false
+  }
+
+  package private(set) lazy var stream = RoomStream(
+    producer: self, lead: Self.lead, spliceLead: spliceLead)
+
+  private let renderer: Confined<Renderer>
+  private let scheduler: any Scheduler
+  private let spliceLead: SpliceLead
+  private let onEvent: (PlaybackEvent) -> Void
+  /// Nil while the room is silent.
+  private var epoch: Epoch?
+  private var isRendering = false
+  private lazy var timer = scheduler.makeTimer { [unowned self] in refill() }
+
+  package init(
+    renderer: Confined<Renderer>, scheduler: any Scheduler, spliceLead: SpliceLead,
+    onEvent: @escaping (PlaybackEvent) -> Void
+  ) {
+    self.renderer = renderer
+    self.scheduler = scheduler
+    self.spliceLead = spliceLead
+    self.onEvent = onEvent
+  }
+
+  package func streamNeedsCodec() { refill() }
+
+  /// Answered by `seekFinished`, `seekPending` or `seekFailed`.
+  package func seek(_ input: MixerInput, to position: MediaTime) {
+    renderer.run { renderer in
+      Result { () throws(Failure) in try renderer.cue(input, at: position) }
+    } then: { [self] result in
+      switch result {
+      case .success(.underWay): seek(input, to: position)
+      case .success(.reached): onEvent(.seekFinished)
+      case .success(.pending): onEvent(.seekPending)
+      case .failure(let failure): onEvent(.seekFailed(reason: failure.reason))
+      }
+    }
+  }
+
+  /// Renders a new epoch from where the last seek ended.
+  package func start(_ splice: Splice, speed: Rate) {
+    epoch = Epoch(splice: splice, began: scheduler.now, end: StreamGrid.packet(at: splice.start))
+    stream.beginAudio(in: splice)
+    renderer.run { $0.start(at: splice.start, speed: speed) }
+    refill()
+  }
+
+  package func follow(with input: MixerInput?) { renderer.run { $0.follow(with: input) } }
+
+  package func playOn(until checkpoint: MediaTime?) {
+    renderer.run { $0.playOn(until: checkpoint) }
+  }
+
+  package func fadeOut(over span: TimeSpan) { renderer.run { $0.fadeOut(over: span) } }
+
+  package func stop(keeping item: TrackID?) {
+    epoch = nil
+    timer.cancel()
+    renderer.run { $0.stop(keeping: item) }
+  }
+
+  package func close() {
+    stop(keeping: nil)
+    timer.close()
+  }
+
+  private func refill() {
+    guard !isRendering, let epoch else { return }
+    let now = scheduler.now
+    let first = StreamGrid.packet(at: epoch.splice.start)
+    let oldest = max(StreamGrid.packet(at: now) - Self.historyPackets, first)
+    let grownLead = Self.firstLead + (now - epoch.began) * Self.leadGrowth
+    let horizon = StreamGrid.packet(
+      at: max(now, epoch.splice.start) + min(grownLead, Self.renderAhead))
+    let wanted = stream.trim(before: oldest)
+
+    let isShort = !epoch.isExhausted && horizon - epoch.end >= Self.firstBatchPackets
+    let isCodecBehind = wanted.values.contains { $0 < epoch.end }
+    if isShort || isCodecBehind {
+      let batch = epoch.end == first ? Self.firstBatchPackets : Self.batchPackets
+      render(RenderOrder(wanted: wanted, window: oldest..<horizon, batch: batch), in: epoch.splice)
+    } else if !epoch.isExhausted || oldest < epoch.end {
+      timer.fire(after: grownLead < Self.renderAhead ? Self.growthInterval : Self.refillInterval)
+    }
+  }
+
+  private func render(_ order: RenderOrder, in splice: Splice) {
+    isRendering = true
+    renderer.run {
+      $0.render(order)
+    } then: { [self] rendered in
+      isRendering = false
+      if epoch?.splice == splice { publish(rendered, in: splice) }
+      let madeNothing = rendered.isUnderrun && rendered.packets.values.allSatisfy(\.isEmpty)
+      if madeNothing, epoch?.splice == splice {
+        timer.fire(after: Self.underrunInterval)
+      } else {
+        refill()
+      }
+    }
+  }
+
+  private func publish(_ rendered: Rendered, in splice: Splice) {
+    epoch?.end = rendered.end
+    epoch?.isExhausted = rendered.isExhausted
+    stream.append(rendered.packets, isSourceBehind: rendered.isUnderrun)
+    if let trackEnd = rendered.trackEnd { onEvent(trackEnd.event(in: splice.epoch)) }
+    let end = StreamGrid.start(ofPacket: rendered.end)
+    if rendered.isUnderrun, end - scheduler.now < Self.minReserve {
+      onEvent(.underrun(epoch: splice.epoch, at: end))
+    }
+    // Only now does the timeline say which track the new packets belong to.
+    stream.wakeOutputs()
+  }
+}
+
+extension TrackEnd {
+  fileprivate func event(in epoch: UInt32) -> PlaybackEvent {
+    guard let checkpoint else {
+      return .trackEnded(epoch: epoch, at: instant, failure: failure, overlap: overlap)
+    }
+    return .reachedCheckpoint(Checkpoint(epoch: epoch, instant: instant, position: checkpoint))
+  }
+}

@@ -1,0 +1,35 @@
+/// The kinds of thing that a room can queue. Each kind has one provider of its audio.
+package enum ItemKind: Sendable {
+  /// A file in the library, or an upload.
+  case file
+  case episode
+
+  package var capabilities: ItemCapabilities {
+    switch self {
+    case .file: ItemCapabilities(resumes: false, changesSpeed: false)
+    case .episode: ItemCapabilities(resumes: true, changesSpeed: true)
+    }
+  }
+}
+
+/// What a room can do with an item.
+package struct ItemCapabilities: Equatable, Sendable {
+  /// The room remembers where it left the item, and goes on from there.
+  package let resumes: Bool
+  /// The room's speed applies to it.
+  package let changesSpeed: Bool
+}
+
+/// Whose an item is, which decides the rooms that may queue it.
+package enum ItemOwner: Equatable, Sendable {
+  case server
+  case room(RoomID)
+
+  /// A room may queue its own uploads. Unless it is an open room, it may queue the server's items.
+  package func offers(to room: RoomID, isOpenRoom: Bool) -> Bool {
+    switch self {
+    case .server: !isOpenRoom
+    case .room(let owner): owner == room
+    }
+  }
+}

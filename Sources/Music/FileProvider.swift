@@ -1,0 +1,75 @@
+package import Audio
+package import Core
+package import Library
+import Media
+package import Posix
+import Rooms
+package import Runtime
+package import Store
+
+/// Gives rooms the library's files and their own uploads.
+@MainActor
+package final class FileProvider: ItemProvider, RoomLibrary {
+  private let library: MusicLibrary
+  private let uploads: Uploads
+  /// These make a file's first read, in turn, as that may wait for a disk to spin up.
+  private let readers: [Worker]
+  private var readCount = 0
+  /// The listed tracks that have not been picked yet, and how many there were to start with.
+  private var unpicked = (tracks: [TrackID](), outOf: 0)
+
+  package init(library: MusicLibrary, uploads: Uploads, scheduler: any Scheduler) throws(Failure) {
+    self.library = library
+    self.uploads = uploads
+    readers = [try scheduler.makeWorker(), try scheduler.makeWorker()]
+  }
+
+  package var catalog: Catalog { library.catalog }
+
+  package func track(_ id: TrackID) -> Track? { catalog[id]?.track }
+
+  package func owner(of id: TrackID) -> ItemOwner? {
+    catalog[id].map { $0.owner.map(ItemOwner.room) ?? .server }
+  }
+
+  /// Reads a little of the file, so that no playback thread waits for the disk.
+  package func prepare(_ id: TrackID, then finish: @escaping @MainActor (Failure?) -> Void) {
+    let path = audioFile(id).path
+    readCount += 1
+    readers[readCount % readers.count].run(
+      { Failure.catching { () throws(Failure) in _ = try File(path).read(4096) } }, then: finish)
+  }
+
+  package func seekableDuration(of id: TrackID) -> MediaTime { track(id)?.duration ?? .indefinite }
+
+  package func opener(for id: TrackID) -> any SourceOpener { audioFile(id) }
+
+  package func pickTrack(for room: SavedRoom) -> TrackID? {
+    room.isOpen ? uploads.tracks(in: room.id).randomElement()?.id : pickListedTrack()
+  }
+
+  package func favourAnalysis(of tracks: [TrackID]) { library.analyser.favour(tracks) }
+
+  package func hurryAnalysis(of tracks: [TrackID]) { library.analyser.hurry(tracks) }
+
+  /// A track that this run does not serve fails like a file that has gone.
+  private func audioFile(_ id: TrackID) -> AudioFile {
+    guard let file = catalog[id], library.folders.serves(file) else { return AudioFile(Path("")) }
+    var audio = AudioFile(file.location)
+    audio.analysed = file.analysis.map { (file.stamp, $0) }
+    return audio
+  }
+
+  /// No track comes twice before all have, unless the library grows by a tenth meanwhile.
+  private func pickListedTrack() -> TrackID? {
+    guard catalog.listedCount > 0 else { return nil }
+    if unpicked.tracks.isEmpty || catalog.listedCount * 10 > unpicked.outOf * 11 {
+      unpicked.tracks = catalog.files.filter(\.value.value.isListed).keys.shuffled()
+      unpicked.outOf = catalog.listedCount
+    }
+    while let id = unpicked.tracks.popLast() {
+      if catalog[id]?.isListed == true { return id }
+    }
+    return pickListedTrack()
+  }
+}

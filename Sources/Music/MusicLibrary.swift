@@ -1,0 +1,104 @@
+package import Core
+package import Library
+package import Media
+package import Posix
+package import Rooms
+package import Runtime
+package import Store
+
+/// The catalog of files, kept in step with the database, the search index and the rooms.
+@MainActor
+package final class MusicLibrary {
+  /// Queries wait for one thread. Past this many, more are refused.
+  private static let maxQueries = 256
+
+  package let folders: MusicFolders
+  package private(set) var catalog = Catalog()
+  package private(set) var skips: [Path: Skip]
+  /// How many skipped files have a reason to show.
+  package private(set) var skippedCount: Int
+  /// The playlists that the last scan found in the music folders.
+  var playlistFiles: [Path] = []
+  package private(set) lazy var analyser = Analyser(
+    library: self, lanes: analysisLanes, store: store, scheduler: scheduler, log: log)
+
+  private let rooms: RoomRegistry
+  private let store: WriteBehindStore
+  private let scheduler: any Scheduler
+  private let log: any Log
+  private let analysisLanes: [Analyser.Lane]
+  private let index: Confined<LibraryIndex>
+  private var queryCount = 0
+
+  /// Each of `analysisHelpers` analyses one file at a time.
+  package init(
+    restoring state: SavedState, folders: MusicFolders, analysisHelpers: [Helper],
+    rooms: RoomRegistry, store: WriteBehindStore, scheduler: any Scheduler, log: any Log
+  ) throws(Failure) {
+    self.folders = folders
+    self.rooms = rooms
+    self.store = store
+    self.scheduler = scheduler
+    self.log = log
+    skips = state.skips
+    skippedCount = state.skips.values.count { $0.reason != nil }
+    index = Confined(LibraryIndex(), to: try scheduler.makeWorker())
+    analysisLanes = try analysisHelpers.map { helper throws(Failure) in
+      (try scheduler.makeWorker(isBackground: true), helper)
+    }
+    add(state.tracks.map(folders.hidingIfUnserved))
+  }
+
+  /// `work` runs on the index's thread, and `finish` on the main loop.
+  package func query<Value: Sendable>(
+    _ work: @escaping @Sendable (inout LibraryIndex) -> Value,
+    then finish: @escaping @MainActor (Value) -> Void
+  ) throws(Refusal) {
+    guard queryCount < Self.maxQueries else {
+      throw Refusal(.busy, "Too many searches are waiting.", wait: .seconds(1))
+    }
+    queryCount += 1
+    index.run(work) { [self] value in
+      queryCount -= 1
+      finish(value)
+    }
+  }
+
+  /// Adds files, or replaces those with the same ids.
+  func put(_ files: [LibraryFile]) {
+    guard !files.isEmpty else { return }
+    let changed = files.filter { file in
+      catalog[file.track.id].map { $0.track != file.track } ?? false
+    }
+    let shared = files.map(SharedFile.init)
+    store.record(durably: false) {
+      for file in shared { $0.tracks[file.value.track.id] = file }
+    }
+    add(shared)
+    if !changed.isEmpty { rooms.tracksChanged(Set(changed.map(\.track.id))) }
+  }
+
+  func remove(upload id: TrackID) {
+    catalog.remove(id)
+    analyser.drop(id)
+    store.record(durably: true) { $0.tracks[id] = .some(nil) }
+  }
+
+  func setSkip(_ skip: Skip?, at location: Path) {
+    if skips[location]?.reason != nil { skippedCount -= 1 }
+    if skip?.reason != nil { skippedCount += 1 }
+    skips[location] = skip
+    store.record(durably: false) { $0.skips[location] = .some(skip) }
+  }
+
+  func prepareIndex() { index.run { $0.prepare() } }
+
+  private func add(_ files: [SharedFile]) {
+    for file in files {
+      catalog.put(file)
+      let isDue = file.value.analysis == nil && file.value.missingSince == nil
+      if isDue { analyser.add(file.value.track.id) } else { analyser.drop(file.value.track.id) }
+    }
+    index.run { $0.update(files) }
+  }
+}

@@ -1,0 +1,92 @@
+import Core
+import Rooms
+import Runtime
+import Transport
+import Wire
+
+/// A socket's delegate. It parses what arrives, waits for the hello, and then hands messages to the
+/// session. It also tells a client why it may not come in or stay.
+@MainActor
+final class Handshake: WebSocketDelegate {
+  private unowned let socket: any MessageSocket
+  private let roomID: RoomID
+  private let network: String
+  private let output: WebSocketOutput
+  private var session: Session?
+  /// The last message to send before the socket closes.
+  private var refusal: Refusal?
+
+  init(socket: any MessageSocket, roomID: RoomID, network: String, output: WebSocketOutput) {
+    self.socket = socket
+    self.roomID = roomID
+    self.network = network
+    self.output = output
+  }
+
+  var socketHasMoreToSend: Bool { session?.hasMoreToSend ?? false }
+
+  func socketReceived(_ message: [UInt8], as kind: WebSocket.Kind) {
+    let received = output.scheduler.now
+    var fields: Fields?
+    do throws(Refusal) {
+      guard kind == .text else { throw Refusal(.invalidJSON, "Send JSON as text, not as binary.") }
+      let parsed = try Fields(parsing: message, limits: output.limits)
+      fields = parsed
+      try deliver(ClientMessage(parsed), at: received)
+    } catch {
+      guard let session else { return refuse(error) }
+      session.send((try? fields?.intentID()).map { .result($0, .refused(error)) } ?? .error(error))
+    }
+  }
+
+  func socketReceivedTooMuch() {
+    refuse(
+      Refusal(.tooLarge, "A message may hold up to \(output.limits.messageBytes) bytes."),
+      code: .messageTooBig)
+  }
+
+  func socketReceivedInvalidText() {
+    refuse(Refusal(.invalidJSON, "A text message must be UTF-8."), code: .invalidText)
+  }
+
+  func socketWasNotGreeted() {
+    refuse(Refusal(.helloRequired, "No hello came within \(output.limits.handshakeSeconds) s."))
+  }
+
+  func socketWantsMessage(in buffer: inout [UInt8]) -> WebSocket.Kind? {
+    guard let refusal else { return session?.nextMessage(in: &buffer) }
+    self.refusal = nil
+    buffer += ServerMessage.error(refusal).json.bytes
+    return .text
+  }
+
+  func socketMeasured(roundTrip: TimeSpan) { session?.noteRoundTrip(roundTrip) }
+
+  func socketClosed() { endSession() }
+
+  /// Tells the client why, and closes.
+  func refuse(_ refusal: Refusal, code: WebSocket.CloseCode = .policyViolation) {
+    output.log.write(
+      .debug, "socket_refused", "Closed a socket from \(network). \(refusal.message)")
+    endSession()
+    self.refusal = refusal
+    socket.close(code)
+  }
+
+  private func deliver(_ message: ClientMessage, at received: ServerInstant) throws(Refusal) {
+    if let session { return try session.receive(message, at: received) }
+    guard case .hello(let hello) = message else {
+      throw Refusal(.helloRequired, "A socket's first message must be a hello.")
+    }
+    let admission = try output.members.admit(hello, to: roomID, from: network)
+    session = Session(
+      admission, hello: hello, socket: socket, network: network, output: output,
+      dismiss: { [weak self] in self?.refuse($0) })
+    socket.markGreeted()
+  }
+
+  private func endSession() {
+    let ending = session.take()
+    ending?.end()
+  }
+}

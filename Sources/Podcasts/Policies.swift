@@ -1,0 +1,87 @@
+import Core
+import Library
+
+/// Says when a podcast's feed is fetched again. Dates are seconds since 1970.
+struct RefreshPolicy {
+  /// Opening a podcast refreshes it, unless that was done within this many seconds.
+  private static let freshSeconds = 60
+
+  /// Between refreshes that nobody asked for. 0 for none.
+  let periodMinutes: Int
+
+  /// A podcast that has never been fetched is always due.
+  func isDue(_ podcast: Podcast, date: Int) -> Bool {
+    podcast.checked == 0 || (periodMinutes > 0 && date - podcast.checked >= 60 * periodMinutes)
+  }
+
+  func isStale(_ podcast: Podcast, date: Int) -> Bool {
+    date - podcast.checked >= Self.freshSeconds
+  }
+
+  /// Throws while the feed's server wants to be left alone.
+  func checkAllowed(_ podcast: Podcast, date: Int) throws(Refusal) {
+    guard podcast.notBefore > date else { return }
+    throw Refusal(
+      .cannotConnect, "The feed's server has asked for a pause.",
+      wait: .seconds(podcast.notBefore - date))
+  }
+}
+
+/// Says when a download that has failed is tried again.
+struct RetryPolicy {
+  /// A failure stands this long, so that the rooms hear of it before the next attempt.
+  static let failureSpan = TimeSpan.seconds(5)
+  /// Retry `n` comes `5 s × (1 + n²)` after the last failure, which adds up to about an hour.
+  private static let maxRetries = 12
+  /// A host that changes its file for every request, and also drops it, would go on for ever.
+  private static let maxRestarts = 5
+
+  /// How often the download has started afresh, because the host's file had changed.
+  var restarts = 0
+  private var retries = 0
+  private var failedAt: ServerInstant?
+
+  var hasFailed: Bool { failedAt != nil }
+  var mayRestart: Bool { restarts < Self.maxRestarts }
+
+  /// Whether a room that wants the episode again gets a new attempt.
+  func allowsNewAttempt(now: ServerInstant) -> Bool {
+    failedAt.map { now >= $0 + Self.failureSpan } ?? false
+  }
+
+  /// Whether the download should go on by itself.
+  func isRetryDue(now: ServerInstant) -> Bool {
+    guard let failedAt, retries < Self.maxRetries else { return false }
+    return now >= failedAt + Self.failureSpan * (1 + retries * retries)
+  }
+
+  mutating func noteFailure(now: ServerInstant) { failedAt = now }
+
+  mutating func noteRetry() {
+    retries += 1
+    failedAt = nil
+  }
+}
+
+/// Says which episodes leave the cache.
+struct EvictionPolicy {
+  let capacityBytes: Int
+
+  /// Those that were used longest ago go first, and none that a room is using. A download counts at
+  /// its full size. `fits` is false if the rest is still too much.
+  func evictions(from files: [TrackID: CachedEpisode], inUse: () -> Set<TrackID>) -> (
+    episodes: [TrackID], fits: Bool
+  ) {
+    func size(_ file: CachedEpisode) -> Int { max(file.bytes, file.total ?? 0) }
+    var excess = files.values.reduce(0) { $0 + size($1) } - capacityBytes
+    guard excess > 0 else { return ([], true) }
+    let needed = inUse()
+    var evicted: [TrackID] = []
+    for (id, file) in files.sorted(by: { $0.value.used < $1.value.used })
+    where excess > 0 && !needed.contains(id) {
+      excess -= size(file)
+      evicted.append(id)
+    }
+    return (evicted, excess <= 0)
+  }
+}

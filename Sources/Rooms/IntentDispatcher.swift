@@ -1,0 +1,162 @@
+package import Core
+import Crypto
+package import Runtime
+
+/// An output whose speakers have no key, and so wait until the admin gives them a room.
+@MainActor
+package protocol SpeakerPool: AnyObject {
+  /// Speakers without a room, now and later, join this one.
+  func claimSpeakers(for room: RoomID)
+}
+
+/// Takes an intent to its room. It limits the sender's rate, and carries out the parts of an intent
+/// that reach beyond the room: those about items, devices and speakers.
+@MainActor
+package final class IntentDispatcher {
+  /// Who sends an intent, and to which room.
+  package struct Origin {
+    package let room: RoomController
+    package let caller: Caller
+    let network: String
+    /// The round trip of the caller's socket, which a quiz allows for.
+    let roundTrip: TimeSpan
+
+    package init(room: RoomController, caller: Caller, network: String, roundTrip: TimeSpan = .zero)
+    {
+      self.room = room
+      self.caller = caller
+      self.network = network
+      self.roundTrip = roundTrip
+    }
+  }
+
+  private let registry: RoomRegistry
+  private let members: Members
+  private let limiter: RateLimiter
+  private let items: Items
+  private let quizLibrary: any QuizLibrary
+  private let speakerPools: [any SpeakerPool]
+  private let scheduler: any Scheduler
+
+  package init(
+    registry: RoomRegistry, members: Members, limiter: RateLimiter, items: Items,
+    quizLibrary: any QuizLibrary, speakerPools: [any SpeakerPool], scheduler: any Scheduler
+  ) {
+    self.registry = registry
+    self.members = members
+    self.limiter = limiter
+    self.items = items
+    self.quizLibrary = quizLibrary
+    self.speakerPools = speakerPools
+    self.scheduler = scheduler
+  }
+
+  /// `answer` is called at once, except for a quiz's start, which waits for its questions.
+  package func submit(
+    _ intent: RoomIntent, id: IntentID?, from origin: Origin,
+    then answer: @escaping @MainActor (Outcome) -> Void
+  ) {
+    let ticket = id.map { Ticket(sender: origin.caller.sender, id: $0) }
+    if let earlier = ticket.flatMap(origin.room.model.outcome(of:)) { return answer(earlier) }
+    do throws(Refusal) {
+      try charge(intent.activity, to: origin)
+      if case .quiz(.start(let settings, _)) = intent {
+        try startQuiz(settings, id: id, from: origin, then: answer)
+      } else {
+        answer(try apply(intent, id: id, from: origin))
+      }
+    } catch {
+      answer(.refused(error))
+    }
+  }
+
+  package func charge(_ activity: Activity, to origin: Origin) throws(Refusal) {
+    let payers = members.access.payers(of: origin.caller, in: origin.room.id, at: origin.network)
+    try limiter.charge(activity, to: payers)
+  }
+
+  private func startQuiz(
+    _ settings: QuizSettings, id: IntentID?, from origin: Origin,
+    then answer: @escaping @MainActor (Outcome) -> Void
+  ) throws(Refusal) {
+    try origin.room.model.quiz.checkStart(by: origin.caller)
+    try quizLibrary.dealQuestions(settings, for: origin.room.saved) { [self] questions in
+      do throws(Refusal) {
+        // The room may have been deleted meanwhile.
+        _ = try registry.room(origin.room.id)
+        answer(try apply(.quiz(.start(settings, try questions.get())), id: id, from: origin))
+      } catch {
+        answer(.refused(error))
+      }
+    }
+  }
+
+  private func apply(_ asked: RoomIntent, id: IntentID?, from origin: Origin) throws(Refusal)
+    -> Outcome
+  {
+    guard let intent = try complete(asked, from: origin) else { return .superseded }
+    try check(intent, from: origin)
+    if case .moderation(let moderation) = intent {
+      try members.moderate(moderation, in: origin.room, by: origin.caller)
+    }
+    let outcome = origin.room.submit(intent, id: id, from: origin.caller)
+    if outcome == .applied { applyBeyondRoom(intent, from: origin) }
+    return outcome
+  }
+
+  /// Fills in what only the server knows. Nil for a step from an entry that is no longer current.
+  private func complete(_ intent: RoomIntent, from origin: Origin) throws(Refusal) -> RoomIntent? {
+    switch intent {
+    case .quiz(.answer(var answer)):
+      answer.roundTrip = origin.roundTrip
+      return .quiz(.answer(answer))
+    case .podcast(.step(let direction, let from)):
+      try origin.room.model.checkChoice(by: origin.caller, now: scheduler.now)
+      let entry = origin.room.model.visiblePlayback.destination(now: scheduler.now).entry
+      guard from == nil || from == entry?.id else { return nil }
+      let current = entry?.track ?? TrackID("")
+      let next = try items.provider(of: current).neighbour(of: current, direction)
+      return .podcast(.play(next, from: nil))
+    default:
+      return intent
+    }
+  }
+
+  /// The checks that a room cannot make, as it knows nothing of items or of other rooms.
+  private func check(_ intent: RoomIntent, from origin: Origin) throws(Refusal) {
+    if case .podcast(.mark(let episode, _)) = intent, !origin.room.offers(episode) {
+      throw Refusal(unknown: episode)
+    }
+    for track in intent.tracks {
+      guard origin.room.offers(track) else { throw Refusal(unknown: track) }
+      try items.provider(of: track).checkPlayable(track)
+    }
+    if case .device(.rename) = intent, let member = origin.caller.sender.member,
+      members.isMutedAnywhere(member)
+    {
+      throw Refusal(.muted, "You cannot change your name while a host has muted you.")
+    }
+  }
+
+  private func applyBeyondRoom(_ intent: RoomIntent, from origin: Origin) {
+    let room = origin.room
+    let sender = origin.caller.sender.member
+    switch intent {
+    case .device(.configure(let named, let settings)):
+      guard let member = named ?? sender else { break }
+      members.changeProfile(of: member) { settings.apply(to: &$0.settings) }
+    case .device(.rename(let name)):
+      if let sender { members.changeProfile(of: sender) { $0.name = name } }
+    case .device(.claimSpeakers):
+      for pool in speakerPools { pool.claimSpeakers(for: room.id) }
+    case .options:
+      members.change { $0.setLocked(room.model.options.isLocked, room: room.id) }
+    case .party(.request), .party(.vote), .party(.voteSkip):
+      if let sender { room.broadcast.notify(sender, .ownVotesChanged) }
+    case .quiz(.answer):
+      if let sender { room.broadcast.notify(sender, .ownScoreChanged) }
+    default:
+      break
+    }
+  }
+}

@@ -1,0 +1,343 @@
+import Audio
+package import Core
+import Crypto
+import Library
+package import Runtime
+package import Store
+package import Stream
+package import Wire
+
+/// Runs one room. It gives `Room` each intent and event with the time, and carries out the effects
+/// that come back. The decisions are all `Room`'s.
+@MainActor
+package final class RoomController {
+  /// What every room is built with.
+  package struct Dependencies {
+    let scheduler: any Scheduler
+    let log: any Log
+    let store: WriteBehindStore
+    let limits: Limits
+    let members: Members
+    let items: Items
+    let library: any RoomLibrary
+    let quizLibrary: any QuizLibrary
+    let seekMetrics: SeekMetrics
+    /// A crowd on TLS takes longer to write to, and so needs more notice of a splice.
+    let servesTLS: Bool
+
+    package init(
+      scheduler: any Scheduler, log: any Log, store: WriteBehindStore, limits: Limits,
+      members: Members, items: Items, library: any RoomLibrary, quizLibrary: any QuizLibrary,
+      seekMetrics: SeekMetrics, servesTLS: Bool
+    ) {
+      self.scheduler = scheduler
+      self.log = log
+      self.store = store
+      self.limits = limits
+      self.members = members
+      self.items = items
+      self.library = library
+      self.quizLibrary = quizLibrary
+      self.seekMetrics = seekMetrics
+      self.servesTLS = servesTLS
+    }
+  }
+
+  package private(set) var model: Room
+  /// The room as it was last handed to the store.
+  package private(set) var saved: SavedRoom
+  package private(set) var hasPlayed = false
+  package private(set) lazy var broadcast = RoomBroadcast { [unowned self] in view }
+
+  private let dependencies: Dependencies
+  private let renderer: Confined<Renderer>
+  private var isClosed = false
+  private var stateThrottle = BroadcastThrottle()
+  /// What the last tick saw of the source, so that a state goes out only when that changes.
+  private var shownSource = (downloadedBytes: Int?.none, isBehind: false)
+  /// When the seek that the room is chasing was asked for.
+  private var seekAsked: ServerInstant?
+  /// A folder that has vanished fails thousands of tracks in a second.
+  private var skipNotices = RateLimit(perSecond: 5)
+  private var picks = RateLimit(perSecond: 100)
+
+  private lazy var pacer = RenderPacer(
+    renderer: renderer, scheduler: dependencies.scheduler,
+    spliceLead: SpliceLead(isEncrypted: dependencies.servesTLS),
+    onEvent: { [weak self] in self?.handle($0) })
+  private lazy var resolver = SourceResolver(
+    items: dependencies.items, library: dependencies.library,
+    onEvent: { [weak self] in self?.handle($0) })
+  private lazy var deadline = dependencies.scheduler.makeTimer { [unowned self] in
+    handle(.deadlinePassed)
+  }
+
+  init(_ saved: SavedRoom, renderer: Confined<Renderer>, dependencies: Dependencies) {
+    self.saved = saved
+    self.renderer = renderer
+    self.dependencies = dependencies
+    model = Room(saved.snapshot, limits: dependencies.limits, seed: .random(in: 0 ... .max))
+    dependencies.library.favourAnalysis(of: queue.entries.map(\.track))
+    if saved.snapshot.bookmark.isPlaying { arrange(.play) }
+  }
+
+  // MARK: Reading
+
+  package var id: RoomID { saved.id }
+  package var stream: RoomStream { pacer.stream }
+  /// The room's own queue, even while a quiz has set it aside.
+  package var queue: Queue { model.queuePlayback.queue }
+
+  /// The room as members may see it now.
+  package var view: RoomView {
+    let items = dependencies.items
+    var context = RoomView.Context(
+      date: dependencies.scheduler.secondsSince1970, expires: saved.expires,
+      track: { items.track($0) },
+      name: { [members = dependencies.members] in members.access.profile(of: $0).name })
+    context.download = { items.provider(of: $0).downloadProgress(of: $0) }
+    context.stream = (stream.lead, stream.isSourceBehind)
+    return RoomView(of: model, at: now, context: context)
+  }
+
+  /// Whether the room may queue this item.
+  package func offers(_ track: TrackID) -> Bool {
+    let owner = dependencies.items.provider(of: track).owner(of: track)
+    return owner?.offers(to: id, isOpenRoom: saved.isOpen) ?? false
+  }
+
+  var tracksInUse: [TrackID] { model.queuePlayback.tracksInUse(now: now) }
+
+  func hasQueuedOrRequested(anyOf tracks: Set<TrackID>) -> Bool {
+    queue.entries.contains { tracks.contains($0.track) }
+      || model.queueScheduler.board.requests.contains { tracks.contains($0.track) }
+  }
+
+  private var now: ServerInstant { dependencies.scheduler.now }
+
+  // MARK: Intents and events
+
+  package func submit(_ intent: RoomIntent, id: IntentID?, from caller: Caller) -> Outcome {
+    beginEvent()
+    let outcome = model.submit(intent, id: id, from: caller, now: now, pick: pickTrack)
+    if outcome == .accepted, intent.activity == .seek {
+      dependencies.seekMetrics.noteSeek(replacesAnother: seekAsked != nil)
+      seekAsked = now
+    }
+    if outcome == .applied { dependencies.library.favourAnalysis(of: intent.tracks) }
+    finishEvent(savingDurably: outcome == .applied && intent.isLasting)
+    return outcome
+  }
+
+  /// Applies an intent of the server's own, with no check of rights. Returns false if it was refused.
+  @discardableResult package func arrange(_ intent: Intent, by author: Author? = nil) -> Bool {
+    beginEvent()
+    let isApplied = model.arrange(intent, by: author, now: now, pick: pickTrack)
+    guard isApplied else { return false }
+    dependencies.library.favourAnalysis(of: RoomIntent.playback(intent).tracks)
+    finishEvent(savingDurably: true)
+    return true
+  }
+
+  /// Called once a second. It saves the position, so a room that is killed resumes at most a second
+  /// back.
+  func tick() {
+    let bytes = tracksInUse.first.flatMap {
+      dependencies.items.provider(of: $0).downloadProgress(of: $0)?.bytes
+    }
+    if shownSource != (bytes, stream.isSourceBehind) {
+      shownSource = (bytes, stream.isSourceBehind)
+      broadcast.announce(.state)
+    }
+    let tallyMayChange = !model.queueScheduler.feedback.scrubs.isEmpty || model.quiz.isOn
+    beginEvent()
+    model.tick(now: now, pick: pickTrack)
+    if tallyMayChange { broadcast.announceChanges(in: model) }
+    if model.hasEffects {
+      finishEvent()
+    } else if saved.snapshot.bookmark.isPlaying {
+      save(durably: false)
+    }
+  }
+
+  func tracksChanged(_ tracks: Set<TrackID>) {
+    broadcast.tracksChanged(tracks, in: model, now: now)
+    let playback = model.visiblePlayback
+    guard let current = playback.destination(now: now).entry?.track, tracks.contains(current),
+      !playback.isWaiting
+    else { return }
+    handle(resolver.readyEvent(for: current))
+  }
+
+  private func handle(_ event: PlaybackEvent) {
+    guard !isClosed else { return }
+    beginEvent()
+    model.handle(event, now: now, pick: pickTrack)
+    finishEvent()
+  }
+
+  private func pickTrack() -> TrackID? {
+    let isAllowed = picks.allows(now: now)
+    return isAllowed ? dependencies.library.pickTrack(for: saved) : nil
+  }
+
+  // MARK: Members
+
+  /// Follow with `leave`.
+  package func join(_ client: any RoomClient, as member: Member) {
+    broadcast.add(client, of: member.id)
+    dependencies.log.write(
+      .debug, "joined", room: id, "Member \(member.id.number) joined as \(member.role).")
+    changeRoster { $0.join(member) }
+  }
+
+  package func leave(_ client: any RoomClient, as member: MemberID) {
+    broadcast.remove(client, of: member)
+    dependencies.log.write(.debug, "left", room: id, "Member \(member.number) left.")
+    changeRoster { $0.leave(member) }
+    dependencies.members.noteDeparture(of: member)
+  }
+
+  package func setSpectating(_ spectates: Bool, _ member: MemberID) {
+    model.roster.setSpectating(spectates, member)
+  }
+
+  package func playerReturned(_ member: MemberID) { model.quiz.playerReturned(member, now: now) }
+
+  package func noteRoundTrip(_ roundTrip: TimeSpan) { model.quiz.noteRoundTrip(roundTrip) }
+
+  /// Tells the room, and the member's own clients, that a member has changed.
+  func update(_ member: Member) {
+    guard model.roster[member.id] != nil else { return }
+    changeRoster { $0.update(member) }
+    broadcast.notify(member.id, .ownMemberChanged)
+  }
+
+  /// Changes several members, and tells only the room as a whole.
+  func update(_ members: [Member]) {
+    changeRoster { roster in
+      for member in members { roster.update(member) }
+    }
+  }
+
+  private func changeRoster(_ change: (inout Roster) -> Void) {
+    let turn = model.turn(now: now)
+    change(&model.roster)
+    broadcast.rosterChanged()
+    if model.turn(now: now) != turn { broadcast.announce(.state) }
+  }
+
+  // MARK: Saving
+
+  func save(durably: Bool) {
+    guard !isClosed else { return }
+    saved.snapshot = model.snapshot(now: now)
+    dependencies.store.record(durably: durably) { $0.rooms[id] = saved }
+  }
+
+  func changeKeys(_ change: (inout RoomKeys) -> Void) {
+    change(&saved.keys)
+    save(durably: true)
+  }
+
+  func close() {
+    isClosed = true
+    pacer.close()
+    deadline.close()
+  }
+
+  // MARK: Effects
+
+  private func beginEvent() { model.spliceLead = stream.spliceLead.span }
+
+  private func finishEvent(savingDurably: Bool = false) {
+    let effects = model.takeEffects(now: now)
+    let playback = model.visiblePlayback
+    stream.update(playback.timeline)
+    if let asked = seekAsked, !playback.isSeeking {
+      dependencies.seekMetrics.noteArrival(after: now - asked)
+      seekAsked = nil
+    }
+
+    let sendsState = stateThrottle.releases(
+      isNew: effects.contains(.broadcastState), of: playback, now: now)
+    if sendsState { broadcast.announce(.state) }
+    if sendsState || savingDurably { save(durably: savingDurably) }
+    if stateThrottle.deadline == nil { broadcast.announceChanges(in: model) }
+
+    var answers: [PlaybackEvent] = []
+    for effect in effects { perform(effect, answers: &answers) }
+    if let due = [model.deadline, stateThrottle.deadline].compactMap(\.self).min() {
+      deadline.fire(after: due - now)
+    }
+    for event in answers { handle(event) }
+  }
+
+  /// An effect that is answered at once adds its event to `answers`.
+  private func perform(_ effect: RoomEffect, answers: inout [PlaybackEvent]) {
+    switch effect {
+    case .audio(let command):
+      perform(command, answers: &answers)
+    case .broadcastState:
+      break
+    case .announceSkipped(let id, let reason):
+      guard let track = logSkipped(id, reason: reason) else { break }
+      broadcast.notifyAll(.message(.skipped(id, title: track.title, reason: reason)))
+    case .logSkipped(let id, let reason):
+      _ = logSkipped(id, reason: reason)
+    case .answer(let ticket, let outcome):
+      guard let member = ticket.sender.member else { break }
+      broadcast.notify(member, .message(.result(ticket.id, outcome)))
+    case .findClip(let track, let span):
+      dependencies.quizLibrary.findClip(in: track, lasting: span, for: id) { [weak self] in
+        self?.clipFound(in: track, at: $0)
+      }
+    case .measureRoundTrips:
+      broadcast.notifyAll(.measureRoundTrip)
+    case .awardBadges(let badges):
+      dependencies.members.award(badges)
+    }
+  }
+
+  private func perform(_ command: AudioCommand, answers: inout [PlaybackEvent]) {
+    switch command {
+    case .prepare(let track):
+      resolver.prepare(track)
+    case .seek(let entry, let position):
+      pacer.seek(resolver.input(seeking: entry, to: position, in: model), to: position)
+    case .start(let splice):
+      hasPlayed = true
+      pacer.start(splice, speed: model.activePlayback.timeline.last.rate)
+    case .stop(let track):
+      pacer.stop(keeping: track)
+    case .follow(let entry):
+      pacer.follow(with: entry.map { resolver.input(followingWith: $0, in: model) })
+    case .planCrossfade(let checkpoint, let entry, let next):
+      switch resolver.crossfade(in: model).step(at: checkpoint.position, of: entry, before: next) {
+      case .playOn(let nextCheckpoint):
+        pacer.playOn(until: nextCheckpoint)
+      case .fade(let span):
+        pacer.fadeOut(over: span)
+        answers.append(
+          .trackEnded(epoch: checkpoint.epoch, at: checkpoint.instant, failure: nil, overlap: span))
+      }
+    }
+  }
+
+  private func clipFound(in track: TrackID, at start: MediaTime) {
+    guard !isClosed else { return }
+    beginEvent()
+    model.quiz.clipFound(in: track, at: start, now: now)
+    finishEvent()
+  }
+
+  /// Returns the track, unless too many have been skipped lately.
+  private func logSkipped(_ id: TrackID, reason: String) -> Track? {
+    let isAllowed = skipNotices.allows(now: now)
+    guard isAllowed, let track = dependencies.items.track(id) else { return nil }
+    let name = track.path.isEmpty ? track.title : track.path
+    dependencies.log.write(
+      .warning, "track_skipped", room: self.id, "Skipped \(name.quoted): \(reason).")
+    return track
+  }
+}

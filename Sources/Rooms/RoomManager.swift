@@ -1,0 +1,117 @@
+import Audio
+package import Core
+import Crypto
+package import Media
+import Posix
+package import Runtime
+package import Store
+
+/// A part of the server that keeps something for each room.
+@MainActor
+package protocol RoomObserver: AnyObject {
+  func roomWasDeleted(_ id: RoomID)
+}
+
+/// Creates, restores and deletes rooms, and gives each its tick.
+@MainActor
+package final class RoomManager {
+  /// A thread that renders audio for several rooms. Its helper decodes the files that have not
+  /// passed analysis.
+  package struct PlaybackThread {
+    let worker: Worker
+    let helper: Helper
+
+    package init(worker: Worker, helper: Helper) {
+      self.worker = worker
+      self.helper = helper
+    }
+  }
+
+  private let registry: RoomRegistry
+  private let dependencies: RoomController.Dependencies
+  private let observers: [any RoomObserver]
+  private let threads: [PlaybackThread]
+  private let opusBitsPerSecond: Int
+  private var roomsOpened = 0
+  private lazy var timer = dependencies.scheduler.makeTimer { [unowned self] in tick() }
+
+  /// `threads` must not be empty.
+  package init(
+    restoring saved: [SavedRoom], into registry: RoomRegistry,
+    dependencies: RoomController.Dependencies, observers: [any RoomObserver],
+    threads: [PlaybackThread], opusKilobits: Int
+  ) {
+    self.registry = registry
+    self.dependencies = dependencies
+    self.observers = observers
+    self.threads = threads
+    opusBitsPerSecond = opusKilobits * 1000
+    for room in saved { open(room) }
+    timer.fire(after: .seconds(1), repeating: true)
+  }
+
+  package func createRoom(
+    named name: String, options: RoomOptions, isFirst: Bool = false, isOpen: Bool = false
+  ) throws(Refusal) -> RoomController {
+    let limits = dependencies.limits
+    guard registry.all.count < limits.rooms else {
+      throw Refusal(.tooManyRooms, "The server is at its limit of \(limits.rooms) rooms.")
+    }
+    guard !isOpen || registry.all.count(where: \.saved.isOpen) < limits.openRooms else {
+      throw Refusal(.tooManyRooms, "The server is at its limit of \(limits.openRooms) open rooms.")
+    }
+    var snapshot = RoomSnapshot(
+      name: name, bookmark: Bookmark(queue: Queue(limit: limits.queueEntries)))
+    snapshot.options = options
+    let expires = dependencies.scheduler.secondsSince1970 + 60 * limits.openRoomMinutes
+    let room = open(
+      SavedRoom(
+        id: RoomID(Secret.text(length: 10)), keys: RoomKeys(), isFirst: isFirst,
+        expires: isOpen ? expires : nil, snapshot: snapshot))
+    room.save(durably: true)
+    if !isFirst {
+      dependencies.log.write(.info, "room_created", room: room.id, "Created \(name.quoted).")
+    }
+    return room
+  }
+
+  /// `reason` is a sentence for the members and the log.
+  package func delete(_ room: RoomController, reason: String) {
+    registry[room.id] = nil
+    dependencies.log.write(.info, "room_deleted", room: room.id, reason)
+    room.broadcast.notifyAll(.dismissed(Refusal(.unknownRoom, reason)))
+    room.close()
+    dependencies.store.record(durably: true) { $0.rooms[room.id] = .some(nil) }
+    for observer in observers { observer.roomWasDeleted(room.id) }
+    dependencies.members.forgetRoom(room.saved)
+  }
+
+  /// Saves where each playing room is, for a shutdown.
+  package func savePositions() {
+    for room in registry.all where room.saved.snapshot.bookmark.isPlaying {
+      room.save(durably: false)
+    }
+  }
+
+  @discardableResult private func open(_ saved: SavedRoom) -> RoomController {
+    dependencies.members.registerRoom(saved)
+    roomsOpened += 1
+    let thread = threads[roomsOpened % threads.count]
+    let renderer = Renderer(opusBitsPerSecond: opusBitsPerSecond, helper: thread.helper)
+    let room = RoomController(
+      saved, renderer: Confined(renderer, to: thread.worker), dependencies: dependencies)
+    registry[saved.id] = room
+    return room
+  }
+
+  private func tick() {
+    let date = dependencies.scheduler.secondsSince1970
+    for room in registry.all {
+      if room.saved.expires ?? .max <= date {
+        delete(room, reason: "This room's time is up.")
+      } else {
+        room.tick()
+      }
+    }
+  }
+}

@@ -1,0 +1,37 @@
+import CUV
+
+/// Calls its action on the loop while a descriptor is ready.
+@MainActor
+package final class DescriptorWatcher {
+  private let handle: LoopHandle<uv_poll_t>
+
+  /// This also makes the descriptor non-blocking.
+  package init(_ descriptor: Int32, action: @escaping @MainActor () -> Void) {
+    handle = LoopHandle(action: action)
+    uv_poll_init(EventLoop.handle, handle.pointer, descriptor)
+  }
+
+  /// Watches for input, and with `alsoForWriting` for room to write.
+  package func start(alsoForWriting: Bool = false) {
+    let events = UV_READABLE.rawValue | (alsoForWriting ? UV_WRITABLE.rawValue : 0)
+    uv_poll_start(handle.pointer, Int32(events)) { handle, _, _ in LoopAction.perform(handle) }
+  }
+
+  /// Call this before the descriptor is closed.
+  package func stop() { uv_poll_stop(handle.pointer) }
+}
+
+/// Calls its action in every turn of the loop, which does not sleep meanwhile.
+@MainActor
+package final class IdleWatcher {
+  private let handle: LoopHandle<uv_idle_t>
+
+  package init(action: @escaping @MainActor () -> Void) {
+    handle = LoopHandle(action: action)
+    uv_idle_init(EventLoop.handle, handle.pointer)
+  }
+
+  package func start() { uv_idle_start(handle.pointer) { LoopAction.perform($0) } }
+
+  package func stop() { uv_idle_stop(handle.pointer) }
+}

@@ -1,0 +1,65 @@
+import Core
+import Outputs
+import Posix
+import Rooms
+import Runtime
+import Stream
+import Transport
+
+/// `/metrics`, for Prometheus.
+@MainActor
+struct MetricsRoutes {
+  let registry: RoomRegistry
+  let sockets: WebSocketOutput
+  let streams: HTTPStreamOutput
+  let seeks: SeekMetrics
+  let loopLag: LoopLag
+  let scheduler: any Scheduler
+
+  var all: [Route] { [Route("GET", "/metrics", show)] }
+
+  private func show(_ call: Call) throws(Refusal) {
+    try call.requireAdmin()
+    call.exchange.respond(
+      with: .success(Array(exposition.text.utf8)),
+      type: "text/plain; version=0.0.4; charset=utf-8", caching: "no-store")
+  }
+
+  private var exposition: Exposition {
+    let rooms = registry.all
+    let byCodec = Codec.allCases.map { codec in
+      (#"{codec="\#(codec.rawValue)"}"#, rooms.reduce(0) { $0 + $1.stream.subscriberCount(codec) })
+    }
+    let playing = rooms.count { $0.stream.timeline.segment(at: scheduler.now).isPlaying }
+    var metrics = Exposition()
+    metrics.add("tutti_listeners", "gauge", "Sockets and speakers that take audio.", byCodec)
+    metrics.gauge("tutti_stream_readers", "Players of MP3 streams.", streams.readerCount)
+    metrics.gauge(
+      "tutti_members", "Devices in rooms.", rooms.reduce(0) { $0 + $1.model.roster.count })
+    metrics.gauge("tutti_connections", "Open HTTP and WebSocket connections.", Traffic.connections)
+    metrics.gauge("tutti_rooms", "Rooms.", rooms.count)
+    metrics.gauge("tutti_playing_rooms", "Rooms that are playing.", playing)
+    metrics.counter(
+      "tutti_chunks_total", "Audio messages sent on sockets.", sockets.audioMessageCount)
+    metrics.counter(
+      "tutti_late_chunks_total", "Those that followed a gap, as a listener fell behind the clock.",
+      sockets.lateMessageCount)
+    metrics.counter(
+      "tutti_sent_bytes_total", "Bytes sent, without framing or TLS.", Traffic.bytesSent)
+    metrics.counter(
+      "tutti_refused_connections_total", "Connections beyond a limit.", Traffic.refusedConnections)
+    metrics.counter("tutti_seeks_total", "Seeks and skips accepted.", seeks.count)
+    metrics.counter(
+      "tutti_coalesced_seeks_total", "Those that replaced a target not yet reached.",
+      seeks.coalescedCount)
+    metrics.histogram(
+      "tutti_seek_seconds", "From a seek until the room has reached it.", seeks.durations)
+    metrics.histogram(
+      "tutti_loop_lag_seconds", "How late the event loop runs a timer.", loopLag.histogram)
+    metrics.counter(
+      "process_cpu_seconds_total", "Processor time, without helpers.", Usage.processorSeconds)
+    metrics.gauge("process_resident_memory_bytes", "Resident memory.", Usage.residentBytes)
+    metrics.gauge("process_max_fds", "The limit on open files.", Process.openFileLimit)
+    return metrics
+  }
+}

@@ -1,0 +1,135 @@
+import Core
+import Crypto
+import Fetch
+import Library
+import Media
+import Music
+import Outputs
+import Podcasts
+import Posix
+import Rooms
+import Runtime
+import Store
+import Wire
+
+/// The parts of a running server, each built from the ones before it. Only start-up sees this:
+/// every part is handed just the others that it needs.
+@MainActor
+struct Components {
+  let store: WriteBehindStore
+  let registry = RoomRegistry()
+  let limiter: RateLimiter
+  let members: Members
+  let invitations: Invitations
+
+  let library: MusicLibrary
+  let uploads: Uploads
+  let playlists: Playlists
+  let covers: Covers
+  let clips: Clips
+  let scans: Scans
+  let podcasts: PodcastSubscriptions
+  let episodeDetails: EpisodeDetails
+  let items: Items
+
+  let snapcast: SnapcastOutput
+  let httpStreams: HTTPStreamOutput
+  let sockets: WebSocketOutput
+
+  let seekMetrics = SeekMetrics()
+  let dispatcher: IntentDispatcher
+  let rooms: RoomManager
+  let firstRoom: FirstRoom
+  private let housekeeping: Housekeeping
+
+  init(
+    _ configuration: Configuration, data: DataFolder, database: sending Database,
+    folders: MusicFolders, adminToken: Digest, site: Site, scheduler: any Scheduler, log: any Log
+  ) throws(Failure) {
+    let limits = configuration.limits
+    let state = try database.load(adminToken: adminToken, queueLimit: limits.queueEntries)
+    let helpers = Housekeeping(scheduler: scheduler)
+    housekeeping = helpers
+
+    store = try WriteBehindStore(storage: database, scheduler: scheduler, log: log)
+    limiter = RateLimiter(limits: limits, scheduler: scheduler)
+    members = Members(
+      restoring: state.devices, adminToken: adminToken, limits: limits, registry: registry,
+      limiter: limiter, store: store, scheduler: scheduler)
+    invitations = Invitations(
+      limits: limits, registry: registry, members: members, limiter: limiter, scheduler: scheduler)
+
+    // Files.
+    let analysisLanes = min(max(Process.processorCount / 2, 1), 4)
+    library = try MusicLibrary(
+      restoring: state, folders: folders,
+      analysisHelpers: (0..<analysisLanes).map { _ in helpers.makeHelper(.analysis) },
+      rooms: registry, store: store, scheduler: scheduler, log: log)
+    uploads = try Uploads(
+      in: data.uploads, of: Set(state.rooms.map(\.id)), limits: limits, library: library,
+      helper: helpers.makeHelper(.scanning), store: store, scheduler: scheduler)
+    playlists = Playlists(restoring: state.playlists, limits: limits, library: library, store: store)
+    covers = try Covers(helper: helpers.makeHelper(.scanning), scheduler: scheduler)
+    let files = try FileProvider(library: library, uploads: uploads, scheduler: scheduler)
+    let quizSongs = try QuizSongSource(
+      library: library, playlists: playlists, uploads: uploads,
+      helper: helpers.makeHelper(.scanning), store: store, scheduler: scheduler)
+
+    // Podcasts.
+    let downloader = try Downloader(allowsPrivateAddresses: configuration.allowsPrivateFeeds)
+    let cache = try EpisodeCache(
+      restoring: state.episodeFiles, in: data.cache / "episodes", limits: limits,
+      fetcher: downloader, analyser: helpers.makeHelper(.analysis), rooms: registry, store: store,
+      scheduler: scheduler)
+    podcasts = try PodcastSubscriptions(
+      restoring: state.podcasts, refreshMinutes: configuration.refreshMinutes, limits: limits,
+      cache: cache, fetcher: downloader, rooms: registry, store: store, scheduler: scheduler,
+      log: log)
+    let remoteFiles = try RemoteFiles(
+      in: data.cache / "pictures", fetcher: downloader, scheduler: scheduler)
+    episodeDetails = EpisodeDetails(
+      podcasts: podcasts, cache: cache, remote: remoteFiles, store: store)
+    let episodes = EpisodeProvider(podcasts: podcasts, cache: cache, scheduler: scheduler)
+
+    // A new kind of source gets its line here.
+    items = Items { kind in
+      switch kind {
+      case .file: files
+      case .episode: episodes
+      }
+    }
+    clips = try Clips(
+      items: items, library: library, helper: helpers.makeHelper(.scanning), scheduler: scheduler)
+
+    // Outputs.
+    snapcast = SnapcastOutput(
+      restoring: state.speakers, limits: limits, registry: registry, members: members, store: store,
+      scheduler: scheduler, log: log)
+    httpStreams = try HTTPStreamOutput(items: items, scheduler: scheduler)
+    dispatcher = IntentDispatcher(
+      registry: registry, members: members, limiter: limiter, items: items, quizLibrary: quizSongs,
+      speakerPools: [snapcast], scheduler: scheduler)
+    sockets = WebSocketOutput(
+      site: site, limits: limits, members: members, dispatcher: dispatcher, store: store,
+      scheduler: scheduler, log: log)
+
+    // Rooms.
+    let threads = try (0..<min(Process.processorCount, 8)).map { _ throws(Failure) in
+      RoomManager.PlaybackThread(
+        worker: try scheduler.makeWorker(), helper: helpers.makeHelper(.playback))
+    }
+    rooms = RoomManager(
+      restoring: state.rooms, into: registry,
+      dependencies: RoomController.Dependencies(
+        scheduler: scheduler, log: log, store: store, limits: limits, members: members,
+        items: items, library: files, quizLibrary: quizSongs, seekMetrics: seekMetrics,
+        servesTLS: configuration.certificate != nil),
+      observers: [invitations, uploads, snapcast, httpStreams], threads: threads,
+      opusKilobits: configuration.opusKilobits)
+    firstRoom = try FirstRoom(in: registry, manager: rooms, library: library, log: log)
+    scans = try Scans(
+      of: library, everyMinutes: configuration.rescanMinutes, trackLimit: limits.tracks,
+      helper: helpers.makeHelper(.scanning), scheduler: scheduler, log: log,
+      onNewTracks: firstRoom.add)
+  }
+}

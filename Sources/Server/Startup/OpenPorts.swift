@@ -1,0 +1,67 @@
+import Core
+import Crypto
+import Posix
+import Runtime
+import Store
+import Transport
+
+/// The ports that the server listens on, and the certificate that it shows there.
+@MainActor
+struct OpenPorts {
+  let plain: TCPListener?
+  let secure: (listener: TCPListener, identity: TLSIdentity)?
+  let snapcast: TCPListener?
+  let addresses: ServerAddresses
+  private let readCredentials: @Sendable () throws(Failure) -> Credentials
+
+  init(_ configuration: Configuration, data: DataFolder) throws(Failure) {
+    func listen(on port: Port?) throws(Failure) -> TCPListener? {
+      try port?.listen(on: configuration.host)
+    }
+    plain = try listen(on: configuration.webPorts.plain)
+    let secureListener = try listen(on: configuration.webPorts.secure)
+    snapcast = try listen(on: configuration.snapcastListeningPort)
+    addresses = ServerAddresses(
+      plainPort: plain?.port, securePort: secureListener?.port, hostName: configuration.host,
+      boundAddress: (plain ?? secureListener)?.address ?? "", interfaces: InterfaceAddress.all(),
+      publicURL: configuration.publicURL, isSelfSigned: configuration.signsOwnCertificate)
+    readCredentials = { [addresses] () throws(Failure) in
+      if let given = configuration.certificate { return try Credentials(given) }
+      var present = addresses
+      present.interfaces = InterfaceAddress.all()
+      let own = [Process.hostName, Process.hostName + ".local", "localhost", "127.0.0.1", "::1"]
+      return try SelfSigning.credentials(
+        keptIn: data.selfSigned, for: Set(present.lastingHosts + present.hosts + own).sorted(),
+        needed: present.lastingHosts)
+    }
+    secure = try secureListener.map { [readCredentials] listener throws(Failure) in
+      (listener, TLSIdentity(try readCredentials()))
+    }
+  }
+
+  /// What to call when the certificate may have been renewed. A bad renewal leaves the old in use.
+  func certificateReloader(scheduler: any Scheduler, log: any Log) throws(Failure) -> () -> Void {
+    guard let identity = secure?.identity else { return {} }
+    if identity.credentials.daysLeft == nil {
+      log.write(
+        .error, "certificate_failed", "The certificate has expired. Renew it, and send SIGHUP.")
+    }
+    let worker = try scheduler.makeWorker()
+    return { [readCredentials] in
+      worker.run {
+        do throws(Failure) {
+          let credentials = try readCredentials()
+          guard credentials.hasBegun, let days = credentials.daysLeft else {
+            throw Failure("the one in \(credentials.files.chain.text.quoted) is not valid now")
+          }
+          identity.replace(with: credentials)
+          log.write(
+            .info, "certificate_loaded", "Loaded the certificate, which has \(days.of("day")) left."
+          )
+        } catch {
+          log.write(.error, "certificate_failed", "Kept the old certificate: \(error.reason).")
+        }
+      }
+    }
+  }
+}
