@@ -1,4 +1,4 @@
-/// How a room's stream travels to a listener.
+/// The encoding in which a room's stream is sent to a listener.
 package enum Codec: String, CaseIterable, Sendable {
   case pcm
   case opus

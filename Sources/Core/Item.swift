@@ -16,11 +16,11 @@ package enum ItemKind: Sendable {
 package struct ItemCapabilities: Equatable, Sendable {
   /// The room remembers where it left the item, and goes on from there.
   package let resumes: Bool
-  /// The room's speed applies to it.
+  /// The room's speed setting applies to the item.
   package let changesSpeed: Bool
 }
 
-/// Whose an item is, which decides the rooms that may queue it.
+/// Who owns an item, which decides the rooms that may queue it.
 package enum ItemOwner: Equatable, Sendable {
   case server
   case room(RoomID)

@@ -1,8 +1,8 @@
-/// The sizes and rates past which the server refuses. Each has a flag.
+/// The sizes and rates beyond which the server refuses. Each limit has a command-line flag.
 package struct Limits: Equatable, Sendable {
   package var messageBytes = 64 * 1024
   package var jsonDepth = 32
-  /// To finish a request's headers, and again to say hello on a socket.
+  /// The time allowed to finish a request's headers, and again to say hello on a socket.
   package var handshakeSeconds = 10
   package var connectionsPerAddress = 256
   package var listenersPerRoom = 20_000
@@ -21,14 +21,14 @@ package struct Limits: Equatable, Sendable {
   package var chatsPerMinute = 60
   package var requestsPerRoom = 100
   package var requestsPerMember = 5
-  /// How long a short code is good for.
+  /// How long a join code stays valid.
   package var codeMinutes = 15
-  /// These three are for the rooms that anyone may create.
+  /// The next three limits are for open rooms, which anyone may create.
   package var openRooms = 50
   package var openRoomMegabytes = 256
   package var openRoomMinutes = 24 * 60
   package var feeds = 500
-  /// After decompression, and for all of a feed's pages together.
+  /// A feed's size after decompression, counting all of its pages together.
   package var feedMegabytes = 32
   package var episodesPerFeed = 10_000
   package var episodeMegabytes = 2048

@@ -1,9 +1,11 @@
 extension String {
-  /// In Unicode scalars: for a title or a reason, and for what a room or a person is called.
-  package static let (maxLine, maxNameLength) = (300, 60)
+  /// The limit for a title or a reason, in Unicode scalars.
+  package static let maxLine = 300
+  /// The limit for a room's or a person's name, in Unicode scalars.
+  package static let maxNameLength = 60
 
-  /// One trimmed line of at most `limit` Unicode scalars. It holds nothing that could steer a
-  /// terminal or reverse the text around it.
+  /// The text as one trimmed line of at most `limit` Unicode scalars. Control characters and
+  /// direction overrides are removed, as they could steer a terminal or reverse nearby text.
   package func plainLine(limit: Int = maxLine) -> String {
     var line = String.UnicodeScalarView()
     var count = 0
@@ -22,7 +24,7 @@ extension String {
     return String(line)
   }
 
-  /// As `plainLine`, but it keeps line breaks, and one blank line of several.
+  /// Like `plainLine`, but keeps line breaks. A run of blank lines becomes one.
   package func plainText(limit: Int) -> String {
     var (lines, left) = ([String](), limit)
     for raw in split(omittingEmptySubsequences: false, whereSeparator: \.isNewline) where left > 0 {
@@ -50,6 +52,6 @@ extension Unicode.Scalar {
 }
 
 extension Int {
-  /// Such as "1 file" or "2 files".
+  /// The count with its noun, such as "1 file" or "2 files".
   package func of(_ noun: String) -> String { "\(self) \(noun)\(self == 1 ? "" : "s")" }
 }

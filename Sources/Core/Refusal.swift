@@ -1,5 +1,6 @@
 /// Why a request was turned down: a name for programs and a sentence for people.
 package struct Refusal: Error, Equatable, Sendable {
+  /// The error's name on the wire.
   package enum Code: String, CaseIterable, Sendable {
     case invalidJSON = "invalid_json"
     case invalidField = "invalid_field"
@@ -69,7 +70,7 @@ package struct Refusal: Error, Equatable, Sendable {
 
   package let code: Code
   package let message: String
-  /// In seconds.
+  /// Seconds until the request may be tried again.
   package private(set) var retryAfter: Int?
 
   package init(_ code: Code, _ message: String) {
@@ -85,7 +86,7 @@ package struct Refusal: Error, Equatable, Sendable {
     self.init(.unknownMember, "The room has no member \(member.number).")
   }
 
-  /// For what will be allowed again after `wait`.
+  /// A refusal of something that will be allowed again after `wait`.
   package init(_ code: Code, _ problem: String, wait: TimeSpan) {
     let seconds = max(Int(wait.seconds.rounded(.up)), 1)
     let time = seconds < 120 ? "\(seconds) s" : "\((seconds + 59) / 60) minutes"

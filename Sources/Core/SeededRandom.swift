@@ -1,4 +1,5 @@
-/// Repeatable randomness (SplitMix64), for tunes, shuffles and quizzes. Never for keys.
+/// A repeatable random generator (SplitMix64), for tunes, shuffles and quizzes. Never use it for
+/// keys.
 package struct SeededRandom: RandomNumberGenerator, Sendable {
   private var state: UInt64
 

@@ -1,3 +1,4 @@
+/// Identifies something that can be queued: a library file, an upload or a podcast episode.
 package struct TrackID: Hashable, Sendable {
   package let text: String
 
@@ -5,13 +6,14 @@ package struct TrackID: Hashable, Sendable {
     self.text = text
   }
 
-  /// No other id has a hyphen.
+  /// The start of every episode's id. No other id has a hyphen, so the prefix is unambiguous.
   package static let episodePrefix = "ep-"
 
   package var kind: ItemKind { text.utf8.starts(with: Self.episodePrefix.utf8) ? .episode : .file }
   package var capabilities: ItemCapabilities { kind.capabilities }
 }
 
+/// A named section of a track.
 package struct Chapter: Equatable, Sendable {
   package let title: String
   package let start: MediaTime
@@ -22,9 +24,9 @@ package struct Chapter: Equatable, Sendable {
   }
 }
 
-/// What people see of something that can be queued.
+/// The metadata that people see for something that can be queued.
 package struct Track: Equatable, Sendable {
-  /// In Unicode scalars.
+  /// The limit for `description`, in Unicode scalars.
   package static let descriptionLimit = 2000
 
   package var id: TrackID
@@ -40,18 +42,19 @@ package struct Track: Equatable, Sendable {
   package var number: Int?
   package var year: Int?
   package var genres: [String] = []
-  /// Plain text, in lines.
+  /// Plain text, which may have line breaks.
   package var description: String?
   package var duration = MediaTime.indefinite
-  /// Its duration is exact, and it has a waveform.
+  /// The file has been analysed, so the duration is exact and there is a waveform.
   package var isAnalysed = false
   package var hasCover = false
   package var chapters: [Chapter] = []
-  /// Opens the cover and the waveform, as an `<img>` cannot send a header. It changes with them.
+  /// A secret in the URLs of the cover and the waveform, as an `<img>` cannot send a header. The
+  /// key changes when they do.
   package var pictureKey = ""
-  /// The id of the podcast that it is an episode of.
+  /// For an episode, the id of its podcast.
   package var podcast: String?
-  /// Its file was not there at the last scan.
+  /// The track's file was not there at the last scan.
   package var isMissing = false
 
   package init(id: TrackID, path: String, title: String) {

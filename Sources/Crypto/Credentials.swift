@@ -2,8 +2,8 @@ import COpenSSL
 import Core
 package import Posix
 
-/// A certificate and its key, read and found to belong together. It is unchecked because nothing
-/// changes the context after `init`.
+/// A certificate and its key, loaded and checked to belong together. `@unchecked Sendable` is safe
+/// because nothing changes the context after `init`.
 package final class Credentials: @unchecked Sendable {
   package let files: Certificate
   let context: OpaquePointer
@@ -35,16 +35,17 @@ package final class Credentials: @unchecked Sendable {
 
   deinit { SSL_CTX_free(context) }
 
-  /// Whole days. Nil once it has expired.
+  /// The whole days until the certificate expires. Nil once it has expired.
   package var daysLeft: Int? {
-    var (days, seconds): (Int32, Int32) = (0, 0)
+    var days: Int32 = 0
+    var seconds: Int32 = 0
     let isKnown = ASN1_TIME_diff(&days, &seconds, nil, X509_get0_notAfter(leaf)) == 1
     return isKnown && days >= 0 && seconds >= 0 ? Int(days) : nil
   }
 
   package var hasBegun: Bool { X509_cmp_current_time(X509_get0_notBefore(leaf)) < 0 }
 
-  /// `host` is a name, or an address without brackets.
+  /// Whether the certificate is valid for `host`: a name, or an address without brackets.
   package func covers(_ host: String) -> Bool {
     defer { ERR_clear_error() }
     // Browsers read only the alternative names.

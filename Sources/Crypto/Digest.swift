@@ -1,6 +1,7 @@
 import COpenSSL
 
-/// A SHA-256 hash. Keys are looked up by theirs, so the time taken tells nothing about a key.
+/// A SHA-256 hash. Keys are looked up by their hashes, so a lookup's timing tells nothing about a
+/// key.
 package struct Digest: Hashable, Sendable {
   package let bytes: [UInt8]
 
@@ -22,6 +23,6 @@ package struct Digest: Hashable, Sendable {
 
   package func text(length: Int) -> String { String(shortText.prefix(length)) }
 
-  /// 80 of its bits, as a name.
+  /// 80 bits of the hash as text, for use as a name.
   package var shortText: String { String(base32: bytes.prefix(16)) }
 }

@@ -8,7 +8,7 @@ package struct RoomKeys: Equatable, Sendable {
   package private(set) var listener: String
   package private(set) var dj: String
   package private(set) var host: String
-  /// It is no invitation, and opens nothing but the stream.
+  /// The stream's key is not an invitation, and opens nothing but the stream.
   package private(set) var stream: String
 
   package init(
@@ -34,11 +34,12 @@ package struct RoomKeys: Equatable, Sendable {
   }
 }
 
+/// Makes cryptographically random strings.
 package enum Secret {
-  /// 130 random bits.
+  /// A new key of 130 random bits.
   package static func key() -> String { text(length: 26) }
 
-  /// Five random bits to a character.
+  /// Random text, with five bits to a character.
   package static func text(length: Int) -> String {
     var bytes = [UInt8](repeating: 0, count: length)
     let status = RAND_bytes(&bytes, Int32(length))
@@ -48,8 +49,8 @@ package enum Secret {
 }
 
 extension String {
-  /// From the low five bits of each byte. Lower case letters and digits survive URLs, shells and
-  /// the chat apps that links are pasted into.
+  /// Makes one character from the low five bits of each byte. Lower case letters and digits survive
+  /// URLs, shells and the chat apps that links are pasted into.
   init(base32 bytes: some Sequence<UInt8>) {
     let alphabet = Array("0123456789abcdefghjkmnpqrstvwxyz".utf8)
     self.init(decoding: bytes.map { alphabet[Int($0 & 31)] }, as: UTF8.self)

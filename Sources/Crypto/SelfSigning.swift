@@ -2,14 +2,15 @@ import COpenSSL
 import Core
 package import Posix
 
-/// Makes and keeps a certificate that nobody vouches for.
+/// Makes and stores a self-signed certificate.
 package enum SelfSigning {
-  /// Apple's devices refuse one that is good for more than 825 days.
+  /// Apple's devices refuse a certificate that is valid for more than 825 days.
   private static let lifeDays = 800
   private static let fewestDaysLeft = 60
   private static let secondsPerDay = 86_400
 
-  /// A new one makes every browser warn again, so the old stays while it covers all of `needed`.
+  /// Loads the stored certificate, or makes one for `hosts`. A new certificate makes every browser
+  /// warn again, so the old one stays while it covers all of `needed` and is not about to expire.
   package static func credentials(keptIn files: Certificate, for hosts: [String], needed: [String])
     throws(Failure) -> Credentials
   {
@@ -59,7 +60,7 @@ package enum SelfSigning {
     try write(files.chain) { PEM_write_bio_X509($0, certificate) }
   }
 
-  /// Nil for what no address bar could hold.
+  /// A host as a subject alternative name. Nil if it is neither an address nor a valid name.
   private static func alternativeName(_ host: String) -> String? {
     if let address = a2i_IPADDRESS(host) {
       ASN1_OCTET_STRING_free(address)

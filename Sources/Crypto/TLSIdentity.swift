@@ -1,7 +1,8 @@
 import COpenSSL
 import Posix
 
-/// What a TLS server presents. Each handshake asks anew, so a change leaves connections alone.
+/// The certificate that a TLS server presents. Each handshake reads the current one, so replacing
+/// it leaves open connections alone.
 package final class TLSIdentity: Sendable {
   private let current: Lock<Credentials>
 
@@ -13,7 +14,8 @@ package final class TLSIdentity: Sendable {
 
   package func replace(with credentials: Credentials) { current.withLock { $0 = credentials } }
 
-  /// `context` is an `SSL_CTX` that lasts as long as the process.
+  /// Makes `context` require TLS 1.2 or later, and present this identity. `context` is an `SSL_CTX`
+  /// that lasts as long as the process.
   package func govern(_ context: OpaquePointer) {
     tutti_require_tls_1_2(context)
     SSL_CTX_set_cert_cb(

@@ -3,7 +3,8 @@ package import Posix
 
 /// The tunes that play when no folder is given.
 package enum DemoAlbum {
-  /// Makes whichever tunes `folder` lacks, and names each as soon as it is there.
+  /// Makes whichever tunes `folder` lacks. Calls `each` with every tune's file name as soon as the
+  /// file is there.
   package static func write(to folder: Path, each: (_ name: Path) -> Void) throws(Failure) {
     try Folder.create(folder)
     for (number, tune) in zip(1..., Tune.all) {

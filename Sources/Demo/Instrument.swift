@@ -3,6 +3,7 @@ import Glibc
 /// A struck or plucked sound: a few partials that each die away. Crisp attacks make an echo
 /// between two speakers easy to hear.
 struct Instrument: Sendable {
+  /// One decaying sine wave, at `ratio` times the note's frequency.
   struct Partial {
     let ratio: Double
     let level: Double
@@ -58,7 +59,9 @@ struct Instrument: Sendable {
         let sample = y * min(Double(frame) / (Self.attackSeconds * sampleRate), 1)
         mix[2 * (start + frame)] += Float(sample * left)
         mix[2 * (start + frame) + 1] += Float(sample * right)
-        (x, y) = (x * turnX - y * turnY, x * turnY + y * turnX)
+        let turnedX = x * turnX - y * turnY
+        y = x * turnY + y * turnX
+        x = turnedX
       }
     }
   }

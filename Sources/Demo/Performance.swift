@@ -14,7 +14,7 @@ struct Performance {
   private let tune: Tune
   private var mix: [Float]
 
-  /// Interleaved stereo.
+  /// The whole tune as interleaved stereo.
   static func samples(of tune: Tune, seed: UInt64) -> [Float] {
     var performance = Performance(tune)
     for (section, variation) in [0, 1, 0].enumerated() {

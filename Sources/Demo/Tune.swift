@@ -22,7 +22,7 @@ struct Tune: Sendable {
 
   let title: String
   let lead: Instrument
-  /// A MIDI number.
+  /// The key note, as a MIDI number.
   let tonic: Int
   let scale: [Int]
   /// Each bar's root, as a degree of the scale.

@@ -4,9 +4,10 @@ package import Core
 package struct AnalysisQueue: Sendable {
   private static let maxUrgent = 256
 
-  /// Includes the one being analysed, until it is removed.
+  /// Every track that awaits analysis. The track being analysed stays here until it is removed.
   private var pending: Set<TrackID> = []
-  /// These three may also hold tracks that are no longer pending. The newest urgent one is last.
+  /// The three lists, from highest priority to lowest. They may also hold tracks that are no longer
+  /// pending. The newest urgent track is last.
   private var urgent: [TrackID] = []
   private var queued: ArraySlice<TrackID> = []
   private var others: ArraySlice<TrackID> = []
@@ -17,17 +18,21 @@ package struct AnalysisQueue: Sendable {
   package var count: Int { pending.count }
 
   package mutating func add(_ id: TrackID) {
-    if pending.insert(id).inserted { others.append(id) }
+    let isNew = pending.insert(id).inserted
+    if isNew { others.append(id) }
   }
 
   package mutating func remove(_ id: TrackID) { pending.remove(id) }
 
-  /// For tracks that a room has queued.
+  /// Raises the priority of tracks that a room has queued.
   package mutating func favour(_ ids: some Sequence<TrackID>) {
-    for id in ids where pending.contains(id) && inQueued.insert(id).inserted { queued.append(id) }
+    for id in ids where pending.contains(id) && !inQueued.contains(id) {
+      inQueued.insert(id)
+      queued.append(id)
+    }
   }
 
-  /// For tracks that are playing or about to, the soonest first.
+  /// Gives top priority to tracks that are playing or about to. List the soonest first.
   package mutating func hurry(_ ids: [TrackID]) {
     let wanted = ids.filter(pending.contains)
     guard !wanted.isEmpty else { return }

@@ -28,7 +28,7 @@ package struct Catalog: Sendable {
     if albums[album]?.isEmpty == true { albums[album] = nil }
   }
 
-  /// What a scan found, with the analysis that is known by now if the contents are the same.
+  /// A scanned file with its known analysis added, if the contents have not changed.
   package func completing(_ found: LibraryFile) -> LibraryFile {
     guard let old = self[found.track.id], let analysis = old.analysis, old.stamp == found.stamp,
       old.fingerprint == found.fingerprint

@@ -3,15 +3,17 @@ import Media
 
 /// Decides where one track gives way to the next.
 package struct Crossfade {
+  /// What rendering should do at a checkpoint.
   package enum Step: Equatable {
-    /// To a later checkpoint, or to the track's end.
+    /// Plays on to a later checkpoint, or with nil to the track's end.
     case playOn(until: MediaTime?)
     case fade(over: TimeSpan)
   }
 
-  /// After a splice a track is heard alone for this long. That also outlasts what a speaker holds.
+  /// After a splice a track is heard alone for this long. That also outlasts the audio that a
+  /// speaker has buffered.
   private static let leadIn = MediaTime(.seconds(1))
-  /// Less is not worth a fade, nor a second checkpoint.
+  /// Anything shorter is not worth a fade or a second checkpoint.
   private static let shortest = TimeSpan.milliseconds(20)
 
   private let longest: TimeSpan
@@ -29,7 +31,8 @@ package struct Crossfade {
     return max(duration - MediaTime(span), start + Self.leadIn)
   }
 
-  /// A track that awaits analysis plays out, as its header may lie about where it ends.
+  /// Decides what to do at a checkpoint. A track that awaits analysis plays to its end without a
+  /// fade, as its header may be wrong about its length.
   package func step(at position: MediaTime, of entry: QueueEntry, before next: QueueEntry?) -> Step
   {
     guard let duration = catalog[entry.track]?.analysis?.duration,
@@ -42,7 +45,7 @@ package struct Crossfade {
       ? .fade(over: left) : .playOn(until: duration - MediaTime(wanted))
   }
 
-  /// A third of a track at most, so that some of it is always heard alone.
+  /// The fade's length: at most a third of the track, so that some of it is always heard alone.
   private func span(within duration: MediaTime) -> TimeSpan {
     min(longest, TimeSpan(nanoseconds: (duration.span?.nanoseconds ?? 0) / 3))
   }

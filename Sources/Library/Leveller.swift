@@ -2,10 +2,10 @@ package import Core
 import Glibc
 import Media
 
-/// Chooses the gain of each entry that a room plays, and holds to it while the entry is heard.
+/// Chooses the gain of each entry that a room plays, and keeps it steady while the entry is heard.
 package struct Leveller: Sendable {
   private static let targetLoudness = -14.0
-  /// A quiet recording's hiss would come up with it.
+  /// A higher gain would bring up a quiet recording's hiss.
   private static let maxGain = 4.0
   /// 1 dB below full scale, as resampling and Opus overshoot between samples.
   private static let maxPeak = 0.891
@@ -14,7 +14,7 @@ package struct Leveller: Sendable {
 
   package init() {}
 
-  /// For the target of a seek or a skip. `heard` is the entries on the room's timeline.
+  /// The gain for the target of a seek or a skip. `heard` is the entries on the room's timeline.
   package mutating func gain(
     seeking entry: QueueEntry, heard: [EntryID], queue: Queue, catalog: Catalog
   ) -> Float {
@@ -24,8 +24,8 @@ package struct Leveller: Sendable {
     return Float(gain)
   }
 
-  /// For an entry that follows another with no break. Within an album the gain carries over, even
-  /// if more has been analysed since it was chosen.
+  /// The gain for an entry that follows another with no break. Within an album the gain carries
+  /// over, even if more has been analysed since it was chosen.
   package mutating func gain(
     following entry: QueueEntry, heard: [EntryID], queue: Queue, catalog: Catalog
   ) -> Float {
@@ -41,7 +41,7 @@ package struct Leveller: Sendable {
     return Float(gain)
   }
 
-  /// For a track that is heard alone, as in a preview.
+  /// The gain for a track that is heard alone, as in a preview.
   package static func gain(of track: TrackID, catalog: Catalog) -> Float {
     Float(
       ownGain(
@@ -56,7 +56,7 @@ package struct Leveller: Sendable {
     let album = isInAlbum ? file.track.albumID.map(catalog.tracks(ofAlbum:)) : nil
     let parts = album?.compactMap(\.analysis) ?? [own]
 
-    // An album's loudness is the mean power of its tracks, by length.
+    // An album's loudness is the mean power of its tracks, weighted by length.
     var (energy, seconds) = (0.0, 0.0)
     for part in parts {
       guard let loudness = part.loudness, let length = part.duration.seconds else { continue }

@@ -24,19 +24,21 @@ package struct LibraryFile: Equatable, Sendable {
   /// Relative to `folder`.
   package var name: Path
   package var stamp: FileStamp
+  /// The file's status change time (`st_ctim`), in nanoseconds.
   package var touched: Int
-  /// By which the file is known again after a move.
+  /// A hash of parts of the contents, by which the file is recognised after a move.
   package var fingerprint: String
   package var hasEmbeddedCover: Bool
   package var picture: Picture?
   package var analysis: Analysis? {
     didSet { track.isAnalysed = analysis != nil }
   }
-  /// In seconds since 1970. A missing track is not listed, but keeps its place in queues and lists.
+  /// When the file went missing, in seconds since 1970. A missing track is not listed, but keeps
+  /// its place in queues and playlists.
   package var missingSince: Int? {
     didSet { track.isMissing = missingSince != nil }
   }
-  /// The room that it was uploaded to. Nil for a track of the library.
+  /// The room that the file was uploaded to. Nil for a track of the library.
   package var owner: RoomID?
 
   package init(
@@ -47,7 +49,7 @@ package struct LibraryFile: Equatable, Sendable {
     hasEmbeddedCover = track.hasCover
   }
 
-  /// A new track, with an id of its own. People know the file as `shownName`.
+  /// Makes a new track with a random id. `shownName` is the file name that people see.
   package init(
     describedAs description: Track, file: File, folder: Path, name: Path, shownName: Path
   )
@@ -56,7 +58,7 @@ package struct LibraryFile: Equatable, Sendable {
     self.init(
       track: description, folder: folder, name: name, stamp: file.status.stamp,
       touched: file.status.touched, fingerprint: try Self.fingerprint(of: file))
-    // Short enough for a string to hold it without an allocation.
+    // The id and the key are short enough for a string to hold without an allocation.
     track.id = TrackID(Secret.text(length: 14))
     track.pictureKey = Secret.text(length: 15)
     if track.title.isEmpty { track.title = shownName.stemAndExtension.stem.plainLine() }
@@ -70,6 +72,7 @@ package struct LibraryFile: Equatable, Sendable {
   }
 
   package var location: Path { folder / name }
+  /// Whether the track appears in the library: it is neither an upload nor missing.
   package var isListed: Bool { owner == nil && missingSince == nil }
 
   /// The files that may hold a cover, the best first.

@@ -1,8 +1,9 @@
 import Media
 
-/// Part of a stored waveform, in at most so many points. Each is the highest peak that it covers.
+/// Part of a stored waveform, reduced to a given number of points at most. Each point is the
+/// highest peak that it covers.
 package struct WaveformView {
-  /// In seconds: what was asked for, widened to whole stored points and cut to the track.
+  /// The range in seconds: what was asked for, widened to whole stored points and cut to the track.
   package let from: Double
   package let to: Double
   package let peaks: [UInt8]

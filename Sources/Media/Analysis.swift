@@ -3,7 +3,7 @@ package import Core
 import Glibc
 package import Posix
 
-/// What one pass through a whole file found.
+/// What decoding a whole file found: its exact length, loudness, peak and seek index.
 package struct Analysis: Equatable, Sendable {
   package static let waveformPointsPerSecond = 50
   /// Shorter files are not music, and a queue of them would flood the timeline.
@@ -24,7 +24,8 @@ package struct Analysis: Equatable, Sendable {
     self.index = index
   }
 
-  /// The waveform has the largest sample of each fiftieth of a second, from 0 to 255.
+  /// Analyses a file. The waveform has the largest sample of each fiftieth of a second, from 0 to
+  /// 255.
   package static func of(_ file: File, onProgress: () -> Void = {}) throws(Failure) -> (
     analysis: Analysis, waveform: [UInt8]
   ) {
@@ -57,12 +58,13 @@ package struct Analysis: Equatable, Sendable {
     guard duration >= shortest else { throw Failure("it is shorter than a tenth of a second") }
   }
 
-  /// Damage after some good audio is the track's end, as it will be when played.
+  /// The next block of samples. Damage after some good audio counts as the track's end, as it will
+  /// in playback.
   private static func next(from decoder: any Decoder, after frames: Int) throws(Failure) -> [Float]?
   {
     do {
       let block = try decoder.read(frames: 16_384)
-      // A file of floats can hold anything.
+      // A file of floats can hold NaN or absurd values.
       return block.isEmpty ? nil : block.map { abs($0) < 1e6 ? $0 : 0 }
     } catch {
       if frames == 0 || error.code != nil { throw error }
@@ -71,6 +73,7 @@ package struct Analysis: Equatable, Sendable {
   }
 }
 
+/// Collects the peak of each waveform point, and counts the frames.
 private struct Outline {
   let rate: Int
   private(set) var frames = 0

@@ -1,6 +1,6 @@
 package import Posix
 
-/// What a file's first bytes say it is. Its name is never asked.
+/// An audio file's format, judged by its first bytes and never by its name.
 package enum Format: Int32, Sendable {
   // The numbers are shared with the tag reader's `tutti_format`.
   case mp3, flac, vorbis, opus, oggFLAC, mp4, wav, aiff, aac
@@ -16,8 +16,8 @@ package enum Format: Int32, Sendable {
     (Array("%PDF".utf8), "a PDF document"), ([0, 0, 1, 0xBA], "MPEG video"),
   ]
 
-  /// The format, and where it starts after any ID3v2 tags. MP3 has no mark of its own, so whatever
-  /// is not known to be something else is taken for that.
+  /// The format, and where it starts after any ID3v2 tags. MP3 has no magic number, so anything
+  /// that is not recognised is taken for MP3.
   package static func of(_ file: File) throws(Failure) -> (format: Format, start: Int) {
     guard file.status.size > 0 else { throw Failure("the file is empty") }
     var (start, head) = (0, try file.read(headBytes))
@@ -62,7 +62,8 @@ package enum Format: Int32, Sendable {
     return nil
   }
 
-  /// A recording of a radio stream starts in mid-frame.
+  /// The offset of the first raw AAC frame. It need not be zero, as a recording of a radio stream
+  /// starts in mid-frame.
   private static func firstADTSFrame(in head: [UInt8]) -> Int? {
     func frameEnd(_ start: Int) -> Int? {
       guard start + 6 < head.count, head[start] == 0xFF, head[start + 1] & 0xF6 == 0xF0 else {

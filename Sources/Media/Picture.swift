@@ -1,14 +1,15 @@
 import CFFmpeg
 package import Posix
 
-/// Covers, decoded and made again as JPEG, so that no browser is handed a file's own bytes.
+/// Decodes covers and re-encodes them as JPEG, so that no browser is handed a file's own bytes.
 package enum Picture {
   static let maxBytes = 32 << 20
   private static let maxPixels: Int64 = 64 << 20
-  /// From 2, the best, to 31.
+  /// JPEG's quantiser scale, from 2 (the best quality) to 31.
   private static let quantiser: Int32 = 3
 
-  /// The cover or a chapter's picture in an audio file, or the picture that a file is, at most `size` pixels each way.
+  /// A JPEG of at most `size` pixels each way. The source is a picture file, or the cover or a
+  /// chapter's picture in an audio file.
   package static func jpeg(from path: Path, chapter: Int? = nil, size: Int) throws(Failure)
     -> [UInt8]
   {

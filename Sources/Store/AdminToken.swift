@@ -1,5 +1,6 @@
 package import Posix
 
+/// Parses the admin token from a file or an environment variable.
 package enum AdminToken {
   /// Reads a token as editors and shells leave it: with a byte order mark, as UTF-16, or with
   /// blank space around it. A token travels in a header, so it must be visible ASCII.

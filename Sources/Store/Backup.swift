@@ -1,6 +1,7 @@
 import Core
 package import Posix
 
+/// Makes backups of the database.
 package enum Backup {
   /// Copies the database in `dataFolder`, which a server may be using, to one private file.
   package static func write(from dataFolder: Path, to destination: Path) throws(Failure) {
@@ -39,7 +40,8 @@ package enum Backup {
     try copy.script("PRAGMA journal_mode = DELETE")
   }
 
-  /// By SQLite's header: Tutti's application id, and not the write-ahead mode of a live database.
+  /// Whether a file is a backup, judged by its SQLite header. A backup has Tutti's application id,
+  /// and is not in the write-ahead mode of a live database.
   private static func isBackup(_ path: Path) -> Bool {
     guard let header = try? File(path).read(72), header.count == 72 else { return false }
     return header[68...].elementsEqual("Tuti".utf8) && header[18] == 1

@@ -3,13 +3,14 @@ package import Crypto
 package import Library
 package import Posix
 
+/// A room as the database holds it.
 package struct SavedRoom: Sendable {
   package let id: RoomID
   package var keys: RoomKeys
-  /// The room whose links are printed at each start.
+  /// Whether this is the room whose links are printed at each start.
   package let isFirst: Bool
-  /// In seconds since 1970. Only an open room has it: one that anyone could create, and that plays
-  /// only its own uploads.
+  /// When the room is deleted, in seconds since 1970. Only an open room expires: a room that anyone
+  /// could create, and that plays only its own uploads.
   package let expires: Int?
   package var snapshot: RoomSnapshot
 
@@ -22,8 +23,8 @@ package struct SavedRoom: Sendable {
   package var isOpen: Bool { expires != nil }
 }
 
-/// The newest value of everything that has changed, with nil for what is gone. However long the
-/// disk stalls, it grows no larger than the state itself.
+/// A batch to write: the newest value of everything that has changed, with nil for what was
+/// deleted. However long the disk stalls, a batch grows no larger than the state itself.
 package struct Changes: Sendable {
   package var rooms: [RoomID: SavedRoom?] = [:]
   package var devices: [MemberID: Device<Digest>?] = [:]
@@ -39,7 +40,7 @@ package struct Changes: Sendable {
 
   package init() {}
 
-  /// Takes back what could not be written, unless it has changed again since.
+  /// Merges back a batch that could not be written. Values that have changed since then win.
   package mutating func restore(_ older: Changes) {
     rooms.merge(older.rooms) { newer, _ in newer }
     devices.merge(older.devices) { newer, _ in newer }
@@ -55,7 +56,7 @@ package struct Changes: Sendable {
   }
 }
 
-/// All that the database holds, but for the waveforms and the episodes' descriptions.
+/// All that the database holds, except the waveforms and the episodes' descriptions.
 package struct SavedState: Sendable {
   package var rooms: [SavedRoom] = []
   package var devices: [MemberID: Device<Digest>] = [:]

@@ -2,7 +2,7 @@ import Core
 package import Crypto
 package import Posix
 
-/// What the server keeps between runs.
+/// The folder that holds what the server keeps between runs.
 package struct DataFolder: Sendable {
   static let databaseName = "tutti.db"
 
@@ -18,7 +18,7 @@ package struct DataFolder: Sendable {
     return path
   }
 
-  /// For a look at one that may be missing or in use. It makes nothing.
+  /// Refers to a folder that may be missing or in use, without creating anything.
   package init(unopened path: Path) {
     self.path = path
   }
@@ -41,8 +41,8 @@ package struct DataFolder: Sendable {
   package var adminTokenFile: Path { path / "admin-token" }
   package var database: Path { path / Self.databaseName }
 
-  /// What a scan must leave alone if this lies in a music folder. Besides, closing any descriptor of
-  /// the database would release SQLite's locks on it.
+  /// The paths that a scan must skip if the data folder lies in a music folder. A scan must not
+  /// even open the database, as closing any descriptor of it would release SQLite's locks.
   package var ownFiles: [Path] {
     [demoFolder, uploads, cache] + ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) }
   }

@@ -5,7 +5,8 @@ package import Posix
 
 /// The data folder's SQLite file. One thread at a time may use it.
 package final class Database {
-  /// A missing track that nothing names is kept this long, in case its drive comes back.
+  /// A missing track that no queue, playlist or request names is kept this long, in case its drive
+  /// comes back.
   private static let secondsToKeepMissing = 90 * 86_400
 
   private let sql: SQLite
@@ -54,7 +55,8 @@ package final class Database {
     return state
   }
 
-  /// All or nothing. Any write outlasts the process; a durable one also outlasts a power cut.
+  /// Writes the changes in one transaction. Any write survives a crash, and a durable one also
+  /// survives a power cut.
   package func write(_ changes: Changes, isDurable: Bool) throws(Failure) {
     let tracks = TrackTables(sql: sql)
     try sql.script("PRAGMA synchronous = \(isDurable ? "FULL" : "NORMAL")")
@@ -82,7 +84,8 @@ package final class Database {
     try podcasts.description(of: episode)
   }
 
-  /// Where a music folder, named as on the command line, led when it could last be read.
+  /// The real path of a music folder when it could last be read. `given` is its name on the command
+  /// line.
   package func knownFolder(_ given: Path) -> Path? {
     try? sql.first("SELECT resolved FROM folders WHERE given = ?", given.bytes) {
       Path(bytes: $0.blob())

@@ -1,6 +1,6 @@
 package import Posix
 
-/// What a database is like, read while a server may be using it.
+/// The result of a health check on the database, which is safe while a server is using it.
 package enum Inspection {
   case sound
   case dueForUpgrade

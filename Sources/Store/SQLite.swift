@@ -1,6 +1,7 @@
 import CSQLite
 import Posix
 
+/// A value of one of SQLite's five storage classes.
 enum SQLValue {
   case null
   case integer(Int)
@@ -9,6 +10,7 @@ enum SQLValue {
   case blob([UInt8])
 }
 
+/// A type that can be a statement's parameter.
 protocol SQLBindable {
   var sql: SQLValue { get }
 }
@@ -59,7 +61,7 @@ final class SQLite {
   private var handle: OpaquePointer?
   private var statements: [UnsafePointer<UInt8>: OpaquePointer] = [:]
 
-  /// The file must exist.
+  /// Opens a database file, which must exist.
   init(_ path: Path) throws(Failure) {
     // A relative name that begins with "file:" would be taken for a URI.
     let name = path.isAbsolute ? path : Path(".") / path
@@ -72,7 +74,7 @@ final class SQLite {
     sqlite3_close(handle)
   }
 
-  /// For schemas and settings, which take no parameters.
+  /// Runs SQL that takes no parameters, such as schemas and settings.
   func script(_ sql: String) throws(Failure) { try check(sqlite3_exec(handle, sql, nil, nil, nil)) }
 
   func run(_ sql: StaticString, _ values: any SQLBindable...) throws(Failure) {
@@ -104,7 +106,7 @@ final class SQLite {
     }
   }
 
-  /// In one read transaction, which holds up no writer.
+  /// Copies the database in one read transaction, which holds up no writer.
   func copy(to other: SQLite) throws(Failure) {
     guard let backup = sqlite3_backup_init(other.handle, "main", handle, "main") else {
       return try other.check(SQLITE_ERROR)

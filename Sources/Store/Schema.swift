@@ -5,7 +5,7 @@ enum Schema {
   /// "Tuti" in ASCII.
   private static let applicationID = 0x5475_7469
 
-  /// A migration that has been released is never edited. Add another.
+  /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [rooms + library, parties, descriptions, podcasts, badges, streamKeys]
 
   static var newest: Int { migrations.count }
@@ -35,7 +35,8 @@ enum Schema {
     }
   }
 
-  // Media times are a value over a timescale. Dates are seconds since 1970; files' are nanoseconds.
+  // A media time is a value and a timescale. Dates are seconds since 1970, and files' times are
+  // nanoseconds.
   private static let rooms = """
     CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
     CREATE TABLE rooms (
@@ -116,7 +117,8 @@ enum Schema {
     ) WITHOUT ROWID;
     """
 
-  // Chapters with pictures are listed by their place. With no `touched`, a scan reads the tags again.
+  // `pictured_chapters` lists the indices of chapters with pictures. Zeroing `touched` makes the
+  // next scan read the tags again.
   private static let descriptions = """
     ALTER TABLE tracks ADD description TEXT;
     ALTER TABLE tracks ADD pictured_chapters TEXT NOT NULL DEFAULT '';

@@ -1,6 +1,6 @@
 package import Core
 
-/// The binary message: a run of packets, when it is heard, and a position broadcast.
+/// The binary audio message: a run of packets, when it is heard, and the track position then.
 /// docs/protocol.md gives the layout.
 package struct AudioMessage {
   private static let kind: UInt8 = 1

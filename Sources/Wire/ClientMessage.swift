@@ -4,7 +4,7 @@ package let protocolVersion: UInt32 = 1
 
 /// Where a reconnecting listener's audio runs out.
 package struct ResumePoint: Equatable, Sendable {
-  /// Names the run of the server that the other two come from.
+  /// Identifies the run of the server that `epoch` and `from` belong to.
   package let clock: String
   package let epoch: UInt32
   package let from: ServerInstant
@@ -19,18 +19,19 @@ package struct ResumePoint: Equatable, Sendable {
   }
 }
 
+/// A client's first message on a socket: its credentials and what it wants to receive.
 package struct Hello: Equatable, Sendable {
   package let key: String?
   package let token: String?
-  /// It is not someone opening a link, but a connection that is made again by itself.
+  /// The client is reconnecting automatically, rather than someone opening a link.
   package let isReconnect: Bool
   package let name: String?
   /// Nil for a member who wants no audio.
   package let codec: Codec?
   package let resume: ResumePoint?
-  /// Only for a device that the server does not know.
+  /// Initial settings, which are used only if the server does not know the device.
   package let settings: SettingsChange?
-  /// It only watches a quiz, so nobody waits for its answer.
+  /// The client only watches a quiz, so nobody waits for its answer.
   package let isSpectator: Bool
 
   init(_ fields: Fields) throws(Refusal) {
@@ -50,6 +51,7 @@ package struct Hello: Equatable, Sendable {
   }
 }
 
+/// The text messages that a client sends on a socket.
 package enum ClientMessage: Equatable, Sendable {
   case hello(Hello)
   case time(sent: Double)

@@ -1,7 +1,8 @@
 import Core
 
 extension Intent {
-  /// In seconds: about 115 days. Less than this is past the end and clamped; more is a mistake.
+  /// The limit for a position or an offset, in seconds: about 115 days. A smaller value past the
+  /// track's end is clamped. A larger one is refused as a mistake.
   static let farthest = 10_000_000
 
   init(_ fields: Fields) throws(Refusal) {

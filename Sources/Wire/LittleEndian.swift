@@ -5,7 +5,7 @@ extension [UInt8] {
 }
 
 extension ArraySlice<UInt8> {
-  /// Nil if too few bytes are left.
+  /// Consumes a number. Nil if too few bytes are left.
   mutating func takeLittleEndian<Number: FixedWidthInteger>(_: Number.Type) -> Number? {
     let size = MemoryLayout<Number>.size
     guard count >= size else { return nil }

@@ -41,7 +41,7 @@ extension Fields {
 
   package func joinCode() throws(Refusal) -> String { try required("code", string) }
 
-  /// An intent's own id.
+  /// The id that the client gave its intent.
   package func intentID() throws(Refusal) -> IntentID? {
     try read("id", expecting: "a whole number, or text of up to 64 bytes") { value in
       switch value {

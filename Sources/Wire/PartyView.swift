@@ -1,8 +1,9 @@
 package import Core
 
-/// What a room's guests are doing, in pages and counts.
+/// The JSON for a room's party features: tallies, and pages of the queue, requests, history and
+/// chat.
 package struct PartyView {
-  /// Messages that go to every member hold this much of a list. Routes give the rest.
+  /// A broadcast holds this many items of a list. HTTP routes give the rest.
   package static let pageSize = 20
   private static let chatHistory = 50
 
@@ -13,6 +14,8 @@ package struct PartyView {
     self.view = view
   }
 
+  /// The counts that change often: members, votes, reactions and quiz answers. It also has the
+  /// scrub markers.
   package var tally: JSON {
     let feedback = room.queueScheduler.feedback
     let votes = feedback.skipVotes(among: room.roster)
@@ -59,7 +62,7 @@ package struct PartyView {
     ]
   }
 
-  /// The newest first.
+  /// A page of the room's history, the newest first.
   package func history(offset: Int, limit: Int) -> JSON {
     let plays = room.queueScheduler.history.plays
     let page = plays.reversed().dropFirst(offset).prefix(limit).map {
@@ -80,7 +83,8 @@ package struct PartyView {
     return ["messages": .array(page), "omitted": JSON(lines.count - page.count)]
   }
 
-  /// What is new to a socket that has seen up to `after`. With nil, the recent history.
+  /// The chat lines that are new to a socket that has seen up to `after`. With nil, the recent
+  /// history.
   func chatNews(after: Int?) -> JSON {
     let limit = after == nil ? Self.chatHistory : Self.pageSize
     return chat(after: after ?? 0, before: .max, limit: limit).merged(with: [

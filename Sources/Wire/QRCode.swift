@@ -2,10 +2,10 @@ import CQREncode
 
 /// A QR code's modules, without the quiet zone.
 package struct QRCode {
-  /// True for dark.
+  /// The modules by row, with true for dark.
   private let rows: [[Bool]]
 
-  /// Nil for text that is too long.
+  /// Fails for text that is too long.
   package init?(_ text: String) {
     guard let code = QRcode_encodeString8bit(text, 0, QR_ECLEVEL_L) else { return nil }
     defer { QRcode_free(code) }
@@ -14,10 +14,11 @@ package struct QRCode {
     }
   }
 
-  /// A text for each row, with "1" for dark.
+  /// A string for each row, with "1" for dark.
   package var json: JSON { .array(rows.map { JSON(String($0.map { $0 ? "1" : "0" })) }) }
 
-  /// Two modules to a character, with the quiet zone. The light modules are the ones drawn.
+  /// The code as lines for a terminal: two modules to a character, with the quiet zone. The light
+  /// modules are the ones drawn.
   package var lines: [String] {
     let span = -2..<rows.count + 2
     func isLight(_ row: Int, _ column: Int) -> Bool {

@@ -1,7 +1,7 @@
 import Core
 
 extension QuizIntent {
-  /// Nil for another type.
+  /// Nil if the message is not a quiz intent.
   init?(_ fields: Fields) throws(Refusal) {
     func number(_ name: String) throws(Refusal) -> Int? { try fields.count(name).map(Int.init) }
     switch try fields.required("type", fields.string) {
@@ -40,7 +40,7 @@ extension QuizSettings {
     advancesItself = try fields.bool("autoAdvance") ?? advancesItself
   }
 
-  /// As `startQuiz` takes them, so that a client can play again.
+  /// The settings in the form that `startQuiz` takes, so that a client can play again.
   var json: JSON {
     let named: JSON =
       switch category {

@@ -2,13 +2,13 @@ package import Core
 
 /// A room's quiz as its members see it. The game itself withholds the answer until the reveal.
 package struct QuizView {
-  /// Leaders in each state. A route gives the rest.
+  /// How many of the leading players a state message lists. An HTTP route gives the rest.
   private static let leaderCount = 10
 
   private let view: RoomView
   private let game: Quiz
 
-  /// Nil if the room has no game, nor the results of one.
+  /// Fails if the room has neither a game nor the results of one.
   package init?(_ view: RoomView) {
     guard let game = view.room.quiz.game else { return nil }
     (self.view, self.game) = (view, game)
@@ -50,7 +50,8 @@ package struct QuizView {
     ]
   }
 
-  /// For that member alone, as it has their choice. Nil if they are not playing yet.
+  /// A member's score. Send it to that member alone, as it includes their choice. Nil if they are
+  /// not playing yet.
   func score(of member: MemberID) -> JSON? {
     game.scoreboard[member]?.json.merged(with: ["choice": JSON(game.choice(of: member))])
   }

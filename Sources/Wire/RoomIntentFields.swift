@@ -69,9 +69,9 @@ enum Sound: String, CaseIterable {
 
 extension SettingsChange {
   init(_ fields: Fields) throws(Refusal) {
-    let longest = DeviceSettings.maxDelay
+    let maxDelay = DeviceSettings.maxDelay
     self.init(
-      delay: try fields.seconds("delay", in: -longest...longest, as: TimeSpan.init(seconds:)),
+      delay: try fields.seconds("delay", in: -maxDelay...maxDelay, as: TimeSpan.init(seconds:)),
       channel: try fields.choice("channel"), volume: try fields.fraction("volume"),
       allowsRemote: try fields.bool("remoteControl"))
   }
@@ -93,7 +93,7 @@ extension OptionsChange {
 }
 
 extension PartyIntent {
-  /// Nil for another type.
+  /// Nil if the message is not a party intent.
   fileprivate init?(_ fields: Fields) throws(Refusal) {
     func request() throws(Refusal) -> RequestID {
       RequestID(Int(try fields.required("request", fields.count)))

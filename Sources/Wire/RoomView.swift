@@ -9,12 +9,13 @@ package struct RoomView {
   let now: ServerInstant
   private let context: Context
 
-  /// What a room names but does not hold.
+  /// What the view needs from outside the room, such as tracks' metadata and members' names.
   package struct Context {
     let track: (TrackID) -> Track?
     let name: (MemberID) -> String
-    /// In seconds since 1970, as is when the room will be deleted.
+    /// The present time, in seconds since 1970.
     let date: Int
+    /// When an open room will be deleted, in seconds since 1970.
     let expires: Int?
     /// How far ahead the room's audio is sent, and whether its source cannot keep up with that.
     package var stream = (lead: TimeSpan.zero, isBehind: false)
@@ -39,7 +40,7 @@ package struct RoomView {
     let here = playback.destination(now: now)
     let track = here.entry.flatMap { context.track($0.track) }
     let duration = track?.duration ?? .indefinite
-    // A feed's figure is often short, as adverts are added later.
+    // A feed often understates an episode's duration, as adverts are added later.
     let end = track?.podcast != nil && track?.isAnalysed == false ? .indefinite : duration
     let download = track.flatMap { context.download($0.id) }
     let index = here.entry.flatMap { playback.queue.index(of: $0.id) }
@@ -93,7 +94,7 @@ package struct RoomView {
 
   package var roster: Roster { room.roster }
 
-  /// For a list of rooms.
+  /// The room's summary in a list of rooms.
   package var brief: JSON {
     let here = room.visiblePlayback.destination(now: now)
     return [

@@ -1,8 +1,8 @@
 /// What a page needs to know of the server that it came from.
 package struct Site: Sendable {
-  /// Changes whenever any of the page's files does.
+  /// The page's version, which changes whenever any of its files does.
   package let page: String
-  /// Where https is served beside plain http.
+  /// The port on which https is served beside plain http.
   package let securePort: Int?
 
   package init(page: String, securePort: Int?) {

@@ -1,6 +1,7 @@
 import Core
 import Testing
 
+/// The code of the refusal that `work` throws, if any.
 func code(of work: () throws -> some Any) -> Refusal.Code? {
   do {
     _ = try work()
@@ -21,7 +22,7 @@ func code(of work: () throws -> some Any) -> Refusal.Code? {
     }
   }
 
-  /// A device's token is its name.
+  /// Joins the kitchen as a device whose token is its name.
   @discardableResult mutating func join(_ name: String, key: String?) throws -> Member {
     let known = access.device(holding: name)
     let membership = try access.membership(key: key, device: known, in: kitchen)

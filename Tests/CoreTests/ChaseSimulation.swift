@@ -1,8 +1,8 @@
 import Core
 import Testing
 
-/// The playback machine against a decoder with random delays. It checks on every effect that the
-/// machine keeps its side of the bargain.
+/// Runs `Playback` against a decoder with random delays. On every effect it checks the rules that
+/// the audio path relies on, such as one seek at a time.
 struct ChaseSimulation {
   static let trackLength = seconds(100)
 

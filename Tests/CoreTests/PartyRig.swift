@@ -33,7 +33,7 @@ struct PartyRig {
     send(.options(change))
   }
 
-  /// 0 is the host's key.
+  /// Sends an intent from member `number`, or with 0 from the host's key.
   @discardableResult mutating func send(
     _ intent: RoomIntent, from number: Int = 0, id: IntentID? = nil
   ) -> Outcome {
@@ -80,6 +80,7 @@ struct PartyRig {
     }
   }
 
+  /// Answers as a quick decoder would, until the room has no more effects.
   mutating func settle() {
     while case let effects = room.takeEffects(now: now), !effects.isEmpty {
       for case .audio(let command) in effects {

@@ -144,7 +144,7 @@ private struct Game {
 
   @Test(
     arguments: [
-      // Arrival, claim and round trip, and the points.
+      // Each case is the arrival, the claim, the round trip and the expected points.
       (0, nil, 0, 1000), (4000, nil, 0, 700), (10_000, nil, 0, 250),
       (4300, 4000, 600, 700), (4300, nil, 600, 700),
       (4030, 0, 0, 700), (4630, 0, 600, 700), (5000, 0, 60_000, 700), (4000, 9000, 600, 700),

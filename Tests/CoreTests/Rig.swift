@@ -2,7 +2,7 @@ import Core
 
 func seconds(_ value: Double) -> MediaTime { MediaTime(seconds: value) ?? .indefinite }
 
-/// A playback machine, a clock and a log of effects. Tracks are named by letters and last 100 s.
+/// A `Playback` with a clock and a log of effects. Tracks are named by letters and last 100 s.
 struct Rig {
   var playback = Playback(queueLimit: 10)
   var now = ServerInstant.origin + .seconds(1)
@@ -22,6 +22,7 @@ struct Rig {
   var here: Segment { playback.destination(now: now) }
   var track: String? { here.entry?.track.text }
   var letters: String { playback.queue.entries.map(\.track.text).joined() }
+  /// The timeline from now on: each segment's track, or "rest" for a pause.
   var plan: [String] {
     playback.timeline.segments(from: here.start).map {
       $0.isPlaying ? $0.entry?.track.text ?? "" : "rest"
@@ -76,7 +77,7 @@ struct Rig {
     }
   }
 
-  /// Rendering reaches the end of the last planned track, this long from now.
+  /// Reports that rendering has reached the last planned track's end, which is this long from now.
   mutating func endTrack(in milliseconds: Int, failure: String? = nil, overlap: TimeSpan = .zero) {
     let epoch = playback.timeline.splice.epoch
     tell(

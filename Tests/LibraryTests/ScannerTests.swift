@@ -23,7 +23,7 @@ import Testing
     try Signal.mp3(Signal.tone(frames: 0..<11_025, rate: 44_100, hertz: hertz))
   }
 
-  /// Returns the names of the files that were read, in order.
+  /// Runs a scan. Returns the names of the files that were read, in order.
   @discardableResult mutating func scan(limit: Int = 100) -> [String] {
     nonisolated(unsafe) var read: [String] = []
     var scanner = Scanner(folders: [scratch.path], catalog: catalog, skips: skips, limit: limit) {

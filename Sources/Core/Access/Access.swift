@@ -1,5 +1,7 @@
-/// Who holds which secret, and what it opens. Secrets are known here only by their fingerprints.
+/// Who holds which secret, and what it opens. A secret is the admin token, a room's invitation key
+/// (the secret in a link) or a device's token. Secrets are known here only by their fingerprints.
 package struct Access<Fingerprint: Hashable & Sendable> {
+  /// What a secret stands for.
   private enum Grant {
     case admin
     case invitation(RoomID, Role)
@@ -25,7 +27,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     lastMemberNumber = max(lastMemberNumber, id.number)
   }
 
-  /// The devices that have changed since the last call. Nil for one that was forgotten.
+  /// The devices that have changed since the last call. A forgotten device is nil.
   package mutating func takeChanges() -> [(MemberID, Device<Fingerprint>?)] {
     exchange(&changed, with: []).map { ($0, devices[$0]) }
   }
@@ -34,7 +36,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     grants[key] = .invitation(room, role)
   }
 
-  /// Those who came in by it stay.
+  /// Revokes an invitation key. Devices that already joined with it stay members.
   package mutating func revoke(_ key: Fingerprint) { grants[key] = nil }
 
   /// In a locked room only the host's link and its members' tokens open anything.
@@ -42,7 +44,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     if isLocked { lockedRooms.insert(room) } else { lockedRooms.remove(room) }
   }
 
-  /// Revoke its keys too.
+  /// Forgets a room and its memberships. The caller must also revoke the room's keys.
   package mutating func forget(_ room: RoomID) {
     lockedRooms.remove(room)
     openRooms.remove(room)
@@ -85,7 +87,8 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     }
   }
 
-  /// Whom a secret's calls count against. Nobody for the admin token and for an unknown one.
+  /// The rate-limit accounts that a secret's calls are charged to. The admin token and an unknown
+  /// secret have none.
   package func payers(of secret: Fingerprint?, at address: String) -> [Throttle.Payer] {
     switch try? grant(for: secret) {
     case .invitation(let room, let role):
@@ -106,14 +109,16 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     ]
   }
 
-  /// Anyone can give themselves a role in an open room, so there it earns no favours.
+  /// The role that counts for rate limits. Anyone can give themselves a role in an open room, so
+  /// there everyone counts as a listener.
   package func rank(_ role: Role, in room: RoomID) -> Role {
     openRooms.contains(room) ? .listener : role
   }
 
   package mutating func markOpen(_ room: RoomID) { openRooms.insert(room) }
 
-  /// What a secret is in each room that it opens. Nil for the admin token, which opens them all.
+  /// The secret's holder as a caller in each room that it opens. Nil for the admin token, which
+  /// opens them all.
   package func callers(holding secret: Fingerprint?) throws(Refusal) -> [RoomID: Caller]? {
     let rooms: [RoomID]
     switch try grant(for: secret) {
@@ -124,7 +129,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     return rooms.reduce(into: [:]) { $0[$1] = try? authorize(secret, in: $1) }
   }
 
-  /// What a device would be if it came in with these.
+  /// The membership that `device` would have if it joined with `key`. Nothing is stored.
   package func membership(key: Fingerprint?, device: MemberID?, in room: RoomID) throws(Refusal)
     -> Membership<Fingerprint>
   {
@@ -161,7 +166,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     set(membership, of: id, in: room)
   }
 
-  /// For whoever replaced a link, and so holds the new one.
+  /// Gives a new key to the member who replaced a link, unless their own link is still valid.
   package mutating func hand(_ key: Fingerprint, to id: MemberID, in room: RoomID) {
     guard var membership = devices[id]?.memberships[room], role(ofLink: membership.link) == nil else {
       return
@@ -248,13 +253,14 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     return caller
   }
 
-  /// A token invites nobody, or a promotion could be handed on to devices that outlast it.
+  /// The role that an invitation key offers. A device's token is not an invitation: otherwise a
+  /// promoted member could hand the role on to devices that outlast the promotion.
   private func role(offeredBy key: Fingerprint?, in room: RoomID) throws(Refusal) -> Role {
     if case .device = try grant(for: key) { throw Self.otherRoom }
     return try authorize(key, in: room).role
   }
 
-  /// Nil once the link has been replaced.
+  /// The role that a link grants. Nil once the link has been replaced.
   private func role(ofLink key: Fingerprint?) -> Role? {
     switch key.flatMap({ grants[$0] }) {
     case .admin: .admin
@@ -277,8 +283,9 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     return grant
   }
 
-  /// A tenth at a time, so that the sort is rare. Badges go late, and roles and bans last, so that a
-  /// flood of new devices cannot wash them out.
+  /// Forgets idle devices, a tenth of the limit at a time so that the sort is rare. Plain devices
+  /// go first, then those with badges, then those with roles, mutes or bans. A flood of new devices
+  /// therefore cannot evict the ones that matter.
   private mutating func forgetIdleDevices() {
     let idle = devices.filter { $0.value.openSockets == 0 }.map { id, device in
       (

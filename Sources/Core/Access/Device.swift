@@ -3,7 +3,7 @@ package struct Device<Fingerprint: Hashable & Sendable>: Sendable {
   package let token: Fingerprint
   package var profile: Profile
   package var memberships: [RoomID: Membership<Fingerprint>] = [:]
-  /// How often each has been earned.
+  /// How often the device has earned each badge.
   package var badges: [Badge: Int] = [:]
   package var lastSeen = ServerInstant.origin
   var openSockets = 0

@@ -3,14 +3,15 @@ package struct JoinCodes: Sendable {
   package static let digits = 8
 
   private let lifetime: TimeSpan
-  /// A room has two at most.
+  /// The valid codes. A room has at most two.
   private var codes: [Int: (room: RoomID, expires: ServerInstant)] = [:]
 
   package init(limits: Limits) {
     lifetime = .seconds(60 * limits.codeMinutes)
   }
 
-  /// One with at least half its life ahead. An older one stays good until it expires.
+  /// A code for the room with at least half its lifetime left. An older code stays valid until it
+  /// expires.
   package mutating func code(
     for room: RoomID, now: ServerInstant, using random: inout some RandomNumberGenerator
   ) -> (text: String, lasts: TimeSpan) {
@@ -27,7 +28,7 @@ package struct JoinCodes: Sendable {
     return ("\(String(number).prefix(4)) \(String(number).suffix(4))", lasts)
   }
 
-  /// Only the digits count, in whatever script they were typed.
+  /// The room that a typed code opens. Only the digits count, in whatever script they were typed.
   package func room(for typed: String, now: ServerInstant) -> RoomID? {
     let digits = typed.compactMap(\.wholeNumberValue).filter { $0 < 10 }
     guard digits.count == Self.digits, let code = codes[digits.reduce(0) { 10 * $0 + $1 }]

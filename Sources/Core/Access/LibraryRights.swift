@@ -1,7 +1,7 @@
 /// What a secret may do with the library and the podcasts. Those belong to no room, so the rights
 /// come from all the rooms that the secret opens.
 package struct LibraryRights {
-  /// What the holder is in one room.
+  /// The holder's role in one room, and what that room allows.
   package struct Grant {
     let room: RoomID
     let role: Role
@@ -23,7 +23,7 @@ package struct LibraryRights {
     self.grants = grants
   }
 
-  /// The library is for those who can queue from it or request from it.
+  /// Checks that the holder can queue or request from the library in some room.
   package func checkBrowsing() throws(Refusal) {
     guard allows({ !$0.isOpenRoom && $0.showsLibrary }) else {
       throw Refusal(
@@ -32,8 +32,8 @@ package struct LibraryRights {
     }
   }
 
-  /// For changing the library, and for the parts of it that guests do not see. Returns the rooms
-  /// that give the right, or nil for the admin.
+  /// Checks that the holder may change the library, and see the parts that guests do not. Returns
+  /// the rooms that give the right, or nil for the admin.
   @discardableResult package func checkEditing() throws(Refusal) -> [RoomID]? {
     let rooms = grants?.filter { !$0.isOpenRoom && $0.role >= .dj }.map(\.room)
     guard rooms != [] else {

@@ -1,8 +1,9 @@
-/// What a device is in one room.
+/// A device's role and status in one room.
 package struct Membership<Fingerprint: Hashable & Sendable>: Equatable, Sendable {
+  /// Whether the device may enter the room.
   package enum Admission: String, Sendable {
     case member
-    /// Its token no longer opens the room, but a link lets it back in.
+    /// The device's token no longer opens the room, but a link lets it back in.
     case removed
     case banned
   }
@@ -10,8 +11,8 @@ package struct Membership<Fingerprint: Hashable & Sendable>: Equatable, Sendable
   package var role: Role
   package var admission = Admission.member
   package var isMuted = false
-  /// The best link that it has shown. Only a better one raises its role, so a demotion outlasts a
-  /// reload.
+  /// The best link that the device has presented. Only a better link raises its role, so a demotion
+  /// outlasts a reload.
   package var link: Fingerprint?
 
   package init(role: Role, link: Fingerprint? = nil) {
@@ -19,7 +20,7 @@ package struct Membership<Fingerprint: Hashable & Sendable>: Equatable, Sendable
     self.link = link
   }
 
-  /// Someone would notice if the server forgot it.
+  /// Whether someone would notice if the server forgot this membership.
   var isNotable: Bool { role > .listener || isMuted || admission == .banned }
 
   func checkAdmission() throws(Refusal) {
@@ -43,6 +44,7 @@ package struct Membership<Fingerprint: Hashable & Sendable>: Equatable, Sendable
 
 /// What a host does about a member.
 package struct Moderation: Equatable, Sendable {
+  /// The change to the member's role or status.
   package enum Measure: Equatable, Sendable {
     case setRole(Role)
     case mute(Bool)

@@ -1,8 +1,8 @@
-/// Allows a burst of events, and then one in each `interval`.
+/// A token bucket: allows a burst of events, and then one in each `interval`.
 package struct RateLimit: Sendable {
   private let interval: TimeSpan
   private let burst: Int
-  /// When all past events will have been paid for.
+  /// When the full burst will be available again.
   private(set) var paidUpAt = ServerInstant.origin
 
   package init(burst: Int, perSecond: Double) {
@@ -10,18 +10,19 @@ package struct RateLimit: Sendable {
     interval = TimeSpan(nanoseconds: Int64(1e9 / max(perSecond, 1e-6)))
   }
 
-  /// With a burst of a second's worth.
+  /// Allows a burst of one second's worth.
   package init(perSecond: Int) {
     self.init(burst: perSecond, perSecond: Double(perSecond))
   }
 
+  /// Counts one event if it is allowed now, and returns whether it was.
   package mutating func allows(now: ServerInstant) -> Bool {
     guard wait(now: now) == nil else { return false }
     spend(now: now)
     return true
   }
 
-  /// Nil if that many events are allowed now.
+  /// How long until `count` events are allowed. Nil if they are allowed now.
   func wait(for count: Int = 1, now: ServerInstant) -> TimeSpan? {
     let wait = max(paidUpAt, now) + interval * (count - burst) - now
     return wait > .zero ? wait : nil

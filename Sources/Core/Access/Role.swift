@@ -1,4 +1,4 @@
-/// Each role may do all that the ones before it may.
+/// A level of rights in a room. Each role may do all that the ones before it may.
 package enum Role: String, CaseIterable, Comparable, Sendable {
   case listener
   case dj
@@ -19,7 +19,7 @@ package struct MemberID: Hashable, Sendable {
   }
 }
 
-/// Who an intent counts against. Scripts that share a key count as one.
+/// Who sent an intent: a device, or a script with a key. Scripts that share a key count as one.
 package enum Sender: Hashable, Sendable {
   case member(MemberID)
   case key(Role)
@@ -29,12 +29,13 @@ package enum Sender: Hashable, Sendable {
   }
 }
 
-/// Who is asking something of a room, and what they are in it.
+/// Who is asking something of a room, and their rights in it.
 package struct Caller: Equatable, Sendable {
   package let sender: Sender
   package let role: Role
   package var isMuted = false
-  /// The best of the room's present links that they have shown.
+  /// The role of the best invitation link that the caller has presented, if that link is still
+  /// valid.
   package var link: Role?
 
   /// A script with a key.
@@ -46,11 +47,12 @@ package struct Caller: Equatable, Sendable {
     (sender, self.role) = (.member(member), role)
   }
 
-  /// A host who was promoted cannot turn on one who holds the host's link.
+  /// Whether the caller is a host by link rather than by promotion. A promoted host cannot moderate
+  /// such an owner.
   package var ownsRoom: Bool { role >= .host && link ?? .listener >= .host }
 
-  /// The best of the room's links that the caller may see. A role that was given by hand can be taken
-  /// back, so it does not come with its link.
+  /// The best of the room's links that the caller may see. A promotion can be taken back, so it
+  /// does not reveal that role's link.
   package var bestVisibleLink: Role {
     if ownsRoom { return .host }
     return role >= .host ? .dj : .listener

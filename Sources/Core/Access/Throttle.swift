@@ -1,19 +1,21 @@
-/// The kinds of thing that are paced apart, so that too much of one costs none of the others.
+/// The kinds of action that have separate rate limits, so that too much of one blocks no other.
 package enum Activity: Sendable {
   case seek, scrub, edit, setting, chat, reaction, vote, answer, read, listing, clip, fetch, rejoin
-  /// For these there is no member yet, so only the address counts.
+  /// These three happen before there is a member, so only the address is charged.
   case firstJoin, wrongCode, newRoom
 }
 
-/// Paces each sender and each address. An address gets several senders' worth, as a party shares one.
+/// Rate-limits each sender and each address. An address gets several senders' allowance, as a party
+/// shares one address.
 package struct Throttle: Sendable {
-  /// Accounts in debt. Past this many, newcomers wait.
+  /// The limit on accounts that have not yet refilled. Beyond it, newcomers wait.
   private static let maxAccounts = 200_000
 
+  /// Whose allowance an action is charged to.
   package enum Payer: Hashable, Sendable {
     case member(MemberID)
     case key(RoomID, Role)
-    /// Each role there has its own allowance, so that guests cannot use up the host's.
+    /// Each role at an address has its own allowance, so that guests cannot use up the host's.
     case address(String, Role = .listener)
     /// All addresses together.
     case everyone
@@ -54,7 +56,7 @@ package struct Throttle: Sendable {
     }
   }
 
-  /// Call it every second or so.
+  /// Drops the accounts whose allowance is full again. Call this about once a second.
   package mutating func forgetPaidUp(now: ServerInstant) {
     if !accounts.isEmpty { accounts = accounts.filter { $0.value.paidUpAt > now } }
   }

@@ -1,13 +1,14 @@
 /// What a client asks about a room's devices, as opposed to its music.
 package enum DeviceIntent: Equatable, Sendable {
-  /// With no member, the sender's own device.
+  /// Changes a device's settings. With no member, the device is the sender's own.
   case configure(MemberID?, SettingsChange)
   case rename(String)
-  /// Nil ends the signal that is playing.
+  /// Plays a test sound. Nil stops the one that is playing.
   case signal(Signal.Request?)
   case claimSpeakers
 
-  /// Checks that `caller` may ask this, and that the devices it names are in the room and willing.
+  /// Checks that `caller` may ask this, and that the named devices are in the room and allow remote
+  /// control.
   func check(from caller: Caller, roster: Roster) throws(Refusal) {
     let own = caller.sender.member
     var named: [MemberID] = []

@@ -1,13 +1,14 @@
+/// Which of the stream's channels a device plays.
 package enum ChannelMode: String, CaseIterable, Sendable {
   case stereo, left, right, mono
 }
 
-/// How one device plays. They stay with it from room to room.
+/// How one device plays. The settings follow the device from room to room.
 package struct DeviceSettings: Equatable, Sendable {
-  /// In seconds, either way.
+  /// The limit for `delay` in seconds, positive or negative.
   package static let maxDelay = 1
 
-  /// How much later than it knows the device is heard. It plays that much earlier.
+  /// Output latency that the device cannot detect itself. The device plays that much earlier.
   package var delay = TimeSpan.zero
   package var channel = ChannelMode.stereo
   /// From 0 to 1.

@@ -1,5 +1,6 @@
 /// A test sound that devices play in place of the music, on the server's clock.
 package struct Signal: Equatable, Sendable {
+  /// The kind of test sound, and the devices that play it.
   package enum Request: Equatable, Sendable {
     /// One device beeps, so that people can tell which it is.
     case identify(MemberID)
@@ -22,27 +23,28 @@ package struct Signal: Equatable, Sendable {
 
   /// A sweep between two pitches, in hertz, under a Hann window.
   package struct Tone: Equatable, Sendable {
-    /// Nil for everyone.
+    /// The device that plays the tone. Nil for every device.
     package let member: MemberID?
     package let from: Double
     package let to: Double
     package let length: TimeSpan
-    /// How far into each period it is played.
+    /// How far into each period the tone is played.
     package var offset = TimeSpan.zero
   }
 
   package static let tuningMemberCounts = 2...Roster.maxListed
-  /// From one device's chirp to the next's.
+  /// The time from one device's chirp to the next device's, in a tuning.
   private static let turnLength = TimeSpan.milliseconds(650)
-  /// The turns go through these chirps, so that a device that is a second late is not taken for its
-  /// neighbour. The pitches lie above most of a voice, and small speakers can play them.
+  /// Successive turns cycle through these chirps, so that a device that is a second late is not
+  /// taken for its neighbour. The pitches lie above most of a voice, and small speakers can play
+  /// them.
   private static let turnSweeps: [(from: Double, to: Double, length: TimeSpan)] = [
     (1000, 9000, .milliseconds(300)), (9000, 1000, .milliseconds(300)),
     (1000, 9000, .milliseconds(400)), (9000, 1000, .milliseconds(400)),
   ]
 
   package let request: Request
-  /// When the music gives way.
+  /// When the music stops.
   package let start: ServerInstant
   /// When the first of `count` tones is heard.
   package let first: ServerInstant
@@ -91,7 +93,7 @@ package struct Signal: Equatable, Sendable {
     tones.first { $0.member == nil || $0.member == member }
   }
 
-  /// Whether a member's music gives way. For chirps and tuning the whole room goes quiet.
+  /// Whether the signal stops a member's music. Only `identify` lets the other members play on.
   package func silences(_ member: MemberID) -> Bool {
     if case .identify(let named) = request { named == member } else { true }
   }

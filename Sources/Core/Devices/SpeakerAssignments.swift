@@ -1,10 +1,11 @@
-/// Which room each known speaker belongs to. A speaker proves nothing about itself, so it belongs
-/// to none until the admin says so.
+/// Which room each known Snapcast speaker belongs to. A speaker cannot authenticate, so it belongs
+/// to no room until the admin assigns it.
 package struct SpeakerAssignments<Identity: Hashable & Sendable>: Equatable, Sendable {
   /// The room that takes speakers about which nothing has been decided.
   package var claimant: RoomID?
   package private(set) var speakers: [Identity: MemberID] = [:]
-  /// Nil inside for a speaker that was taken out of its room, which no claim overrides.
+  /// Each speaker's assigned room. A stored nil means that the speaker was taken out of its room,
+  /// which no claim overrides.
   package private(set) var decisions: [MemberID: RoomID?] = [:]
 
   package init() {}
@@ -13,11 +14,13 @@ package struct SpeakerAssignments<Identity: Hashable & Sendable>: Equatable, Sen
 
   package func room(of speaker: MemberID) -> RoomID? { decisions[speaker] ?? nil }
 
-  /// Past `limit`, an absent speaker is forgotten: one without a room if there is any. Returns it.
+  /// Records a speaker's identity. Beyond `limit`, forgets an absent speaker and returns it,
+  /// preferring one without a room.
   @discardableResult package mutating func enrol(
     _ speaker: MemberID, as identity: Identity, limit: Int, present: Set<MemberID>
   ) -> MemberID? {
-    if let old = speakers.updateValue(speaker, forKey: identity), old != speaker {
+    let old = speakers.updateValue(speaker, forKey: identity)
+    if let old, old != speaker {
       decisions[speaker] = decisions.removeValue(forKey: old)
     }
     guard speakers.count > limit else { return nil }
@@ -34,13 +37,13 @@ package struct SpeakerAssignments<Identity: Hashable & Sendable>: Equatable, Sen
     decisions[speaker] = .some(room)
   }
 
-  /// Its speakers are then undecided again.
+  /// Forgets a room, which leaves its speakers undecided again.
   package mutating func forget(_ room: RoomID) {
     if claimant == room { claimant = nil }
     decisions = decisions.filter { $0.value != room }
   }
 
-  /// The room that a speaker should be in now, which a claim may decide.
+  /// The room that a speaker should play now. An undecided speaker is assigned to the claimant.
   package mutating func seat(_ speaker: MemberID) -> RoomID? {
     if decisions[speaker] == nil, let claimant { assign(speaker, to: claimant) }
     return room(of: speaker)

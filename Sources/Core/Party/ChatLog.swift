@@ -1,3 +1,4 @@
+/// One chat message.
 package struct ChatLine: Equatable, Sendable {
   package let id: Int
   package let sender: Sender
@@ -7,13 +8,13 @@ package struct ChatLine: Equatable, Sendable {
 
 /// A room's latest chat.
 package struct ChatLog: Sendable {
-  /// In Unicode scalars.
+  /// The limit for a message, in Unicode scalars.
   package static let maxLine = 300
   static let linesKept = 200
 
   package private(set) var lines: [ChatLine] = []
   package private(set) var lastID = 0
-  /// Rises when lines are taken back.
+  /// Rises each time that lines are erased.
   package private(set) var erasures = 0
 
   mutating func add(_ text: String, from sender: Sender, now: ServerInstant) {

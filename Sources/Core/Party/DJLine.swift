@@ -1,11 +1,11 @@
-/// The DJs who take turns. It keeps no pointer to whose turn it is, only who is next, so that a DJ
-/// can leave at any moment without moving anyone's turn.
+/// The DJs who take turns. The line stores who is next, rather than an index of whose turn it is,
+/// so that a DJ can leave at any moment without moving anyone's turn.
 package struct DJLine: Equatable, Sendable {
   static let longest = 32
   /// A DJ who reloads, or whose phone drops out, keeps their place this long.
   static let grace = TimeSpan.seconds(30)
 
-  /// The next to play first, and whoever is playing last.
+  /// The DJ who plays next is first, and the DJ who is playing is last.
   package private(set) var order: [MemberID]
   private var absentSince: [MemberID: ServerInstant] = [:]
 
@@ -13,7 +13,7 @@ package struct DJLine: Equatable, Sendable {
     self.order = order
   }
 
-  /// A newcomer plays before the DJ who is playing gets another turn.
+  /// Adds a DJ, who will play before the current DJ gets another turn.
   mutating func add(_ member: MemberID, playing: MemberID?) throws(Refusal) {
     guard !order.contains(member) else { return }
     guard order.count < Self.longest else {
@@ -40,7 +40,7 @@ package struct DJLine: Equatable, Sendable {
     }
   }
 
-  /// One of each DJ's entries in turn, then other people's, then the library's.
+  /// Orders entries as one from each DJ in turn, then other people's, then the library's.
   func arranged(_ upcoming: [QueueEntry]) -> [QueueEntry] {
     let places = Dictionary(zip(order, 0...)) { first, _ in first }
     var picks = [[QueueEntry]](repeating: [], count: order.count)

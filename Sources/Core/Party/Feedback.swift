@@ -1,4 +1,4 @@
-/// A closed set, so that a crowd's reactions fit in a few counts.
+/// An emoji reaction. The set is closed, so that a crowd's reactions fit in a few counts.
 package enum Reaction: String, CaseIterable, Sendable {
   case heart = "❤️"
   case fire = "🔥"
@@ -8,9 +8,9 @@ package enum Reaction: String, CaseIterable, Sendable {
   case dance = "💃"
 }
 
-/// What the room makes of the current entry: its reactions, the votes to skip it, and the spots in it
-/// that people are looking at.
+/// Members' feedback on the current entry: reactions, votes to skip, and scrub markers.
 package struct Feedback: Sendable {
+  /// A marker that shows where a member is dragging the seek bar.
   package struct Scrub: Sendable {
     package let member: MemberID
     package let position: MediaTime
@@ -18,7 +18,8 @@ package struct Feedback: Sendable {
   }
 
   private static let maxScrubs = 8
-  /// A page repeats its scrub more often than this, so one that vanishes leaves no marker behind.
+  /// A page repeats its scrub more often than this, so a page that vanishes leaves no marker
+  /// behind.
   private static let scrubLifetime = TimeSpan.seconds(3)
 
   package let entry: EntryID?
@@ -32,7 +33,7 @@ package struct Feedback: Sendable {
     self.entry = entry
   }
 
-  /// Nil ends it.
+  /// Moves a member's scrub marker. A nil position removes it.
   mutating func scrub(to position: MediaTime?, by member: MemberID, now: ServerInstant) {
     guard position != nil || scrubs.contains(where: { $0.member == member }) else { return }
     scrubs.removeAll { $0.member == member }

@@ -1,5 +1,6 @@
 /// What a room has played.
 package struct History: Sendable {
+  /// An entry, and when it began to play.
   package struct Play: Equatable, Sendable {
     package let entry: QueueEntry
     package let instant: ServerInstant
@@ -12,7 +13,7 @@ package struct History: Sendable {
 
   static let playsKept = 200
 
-  /// The newest last.
+  /// The newest play is last.
   package private(set) var plays: [Play]
   package private(set) var revision = 0
 

@@ -8,9 +8,10 @@ package enum PartyIntent: Equatable, Sendable {
   case decline(RequestID)
   /// With an entry, the vote counts only while that one is current.
   case voteSkip(Bool, on: EntryID?)
-  /// With no member, the sender. Another can only be taken out.
+  /// Joins or leaves the DJs' line. With no member, the DJ is the sender. Another DJ can only be
+  /// taken out.
   case standInLine(Bool, MemberID?)
-  /// Shows the others where the sender may be about to seek. Nil ends it.
+  /// Shows the others where the sender may be about to seek. Nil removes the marker.
   case scrub(MediaTime?)
 
   func check(from caller: Caller, options: RoomOptions, board: RequestBoard) throws(Refusal) {

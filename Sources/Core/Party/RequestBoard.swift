@@ -1,3 +1,4 @@
+/// Identifies a request within its room.
 package struct RequestID: Hashable, Sendable {
   package let number: Int
 
@@ -6,6 +7,7 @@ package struct RequestID: Hashable, Sendable {
   }
 }
 
+/// A track that a listener has asked for, with its votes.
 package struct Request: Equatable, Sendable {
   package let id: RequestID
   package let track: TrackID
@@ -19,7 +21,7 @@ package struct Request: Equatable, Sendable {
 
 /// The tracks that listeners have asked for.
 package struct RequestBoard: Sendable {
-  /// The most votes first, and of equals the oldest.
+  /// Ordered by votes, the most first. Ties go to the older request.
   package private(set) var requests: [Request] = []
   package private(set) var lastNumber = 0
   package private(set) var revision = 0
@@ -31,7 +33,7 @@ package struct RequestBoard: Sendable {
 
   subscript(id: RequestID) -> Request? { requests.first { $0.id == id } }
 
-  /// Asking for what someone has already asked for is a vote.
+  /// Adds a request. Asking for a track that is already requested counts as a vote for it.
   mutating func add(_ track: TrackID, by sender: Sender, limits: Limits) throws(Refusal) {
     if let same = requests.first(where: { $0.track == track }) {
       return vote(true, on: same.id, by: sender)
@@ -52,7 +54,7 @@ package struct RequestBoard: Sendable {
     rank()
   }
 
-  /// A request that loses its last vote is gone.
+  /// Casts or withdraws a vote. A request that loses its last vote is removed.
   mutating func vote(_ isFor: Bool, on id: RequestID, by sender: Sender) {
     guard let index = requests.firstIndex(where: { $0.id == id }) else { return }
     if isFor {

@@ -11,6 +11,7 @@ package struct Bookmark: Sendable {
     self.queue = queue
   }
 
+  /// A paused segment at the saved position, or at the queue's start if the saved entry is gone.
   func place(from start: ServerInstant) -> Segment {
     let saved = queue.entries.first { $0.id == entry }
     return Segment(

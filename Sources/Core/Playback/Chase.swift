@@ -1,4 +1,4 @@
-/// A place for the decoder to go.
+/// A position in a queue entry for the decoder to seek to.
 package struct Cue: Equatable, Sendable {
   package let entry: QueueEntry
   package var position: MediaTime
@@ -6,23 +6,27 @@ package struct Cue: Equatable, Sendable {
   var anchor: ServerInstant?
 }
 
-/// Chase-time coalescing: one target, one seek in progress at most, and nothing queued.
+/// Coalesces seeks, by the technique known as chasing. There is one target and at most one seek in
+/// progress. A new target replaces the old one, so nothing is queued.
+///
+/// To commit a finished seek is to make it heard, by splicing it into the timeline.
 struct Chase: Sendable {
+  /// What the chase asks the playhead to do next.
   enum Step: Equatable {
     case prepare(TrackID)
     case goQuiet
     case seek(Cue)
   }
 
-  /// An endless storm is still heard this often.
+  /// During an endless burst of seeks, one is still committed this often.
   static let maxTimeWithoutCommit = TimeSpan.milliseconds(250)
-  /// The old sound stops when a track keeps the room waiting this long.
+  /// The old audio stops when a track keeps the room waiting this long.
   static let maxAudibleWait = TimeSpan.milliseconds(500)
   /// A decoder seek takes about a millisecond, too short to coalesce anything, while a commit costs
-  /// a message to every listener. So the chase rests after reaching its target.
+  /// a message to every listener. So the chase waits this long after reaching its target.
   static let restAfterCommit = TimeSpan.milliseconds(60)
 
-  /// How often a target that has not been downloaded yet is tried.
+  /// How often to retry a target that has not been downloaded yet.
   static let stallInterval = TimeSpan.milliseconds(100)
 
   private(set) var target: Cue?
@@ -32,7 +36,7 @@ struct Chase: Sendable {
   private var chasingSince = ServerInstant.origin
   private var restsUntil = ServerInstant.origin
   private var waitingSince: ServerInstant?
-  /// The track is ready, but not yet as far as the target.
+  /// The track is open, but has not been downloaded as far as the target.
   private var isStalled = false
   private(set) var hasGoneQuiet = false
 
@@ -55,14 +59,18 @@ struct Chase: Sendable {
     target = cue
   }
 
-  /// The target stays, and is tried again.
+  /// Keeps the target, and tries it again after `stallInterval`.
   mutating func stall(now: ServerInstant) {
     guard target != nil else { return }
     (isStalled, waitingSince, restsUntil) = (true, waitingSince ?? now, now + Self.stallInterval)
   }
 
-  /// Returns whether it was the target's own track that could not be sought yet.
-  mutating func seekPending() -> Bool { seeking.take()?.entry == target?.entry }
+  /// Ends a seek to a place that has not been downloaded. Returns whether that seek was in the
+  /// target's entry.
+  mutating func seekPending() -> Bool {
+    let sought = seeking.take()
+    return sought?.entry == target?.entry
+  }
 
   mutating func abandon() {
     isStalled = false
@@ -76,7 +84,7 @@ struct Chase: Sendable {
     if preparing == track || ready?.track == track { ready = (track, duration) }
   }
 
-  /// Returns what to commit, if anything.
+  /// Ends the seek in progress. Returns the cue to commit, if any.
   mutating func seekFinished(now: ServerInstant) -> Cue? {
     guard let reached = seeking else { return nil }
     (seeking, isStalled) = (nil, false)
@@ -92,7 +100,7 @@ struct Chase: Sendable {
     return reached
   }
 
-  /// Returns the track that could not be sought.
+  /// Ends the seek in progress. Returns the track in which it failed.
   mutating func seekFailed() -> TrackID? {
     defer { (seeking, isStalled) = (nil, false) }
     if ready?.track == seeking?.entry.track { ready = nil }
@@ -103,7 +111,7 @@ struct Chase: Sendable {
     if preparing == track { preparing = nil }
   }
 
-  /// Whatever can be done now towards the target. Called after every event.
+  /// The steps that can be taken towards the target now. Call this after every event.
   mutating func advance(now: ServerInstant) -> [Step] {
     guard var cue = target else { return [] }
     guard let ready, ready.track == cue.entry.track else { return wait(for: cue, now: now) }

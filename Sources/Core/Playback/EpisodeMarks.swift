@@ -1,20 +1,22 @@
 /// Where a room left each episode, and which it has heard to the end.
 package struct EpisodeMarks: Sendable {
+  /// A room's progress through one episode.
   package struct Mark: Equatable, Sendable {
     package var position = MediaTime.zero
     package var isPlayed = false
-    /// Rises with each change, so that the oldest can be told.
+    /// The revision at which the mark last changed, so that the oldest marks can be found.
     package var serial = 0
 
     package init() {}
   }
 
-  /// Past this, the tenth that were changed longest ago are forgotten.
+  /// Beyond this many marks, the least recently changed tenth are forgotten.
   private static let maxKept = 20_000
 
   package private(set) var marks: [TrackID: Mark]
   package private(set) var revision: Int
-  /// An episode counts as played once its end has been rendered, which is seconds before it is heard.
+  /// The episode whose end was last rendered, and the room's position then. Rendering runs seconds
+  /// ahead of the sound, so `note` must not record those last seconds as a place to resume.
   private var finished: (episode: TrackID, from: MediaTime)?
 
   package init(marks: [TrackID: Mark] = [:]) {
@@ -32,7 +34,7 @@ package struct EpisodeMarks: Sendable {
     change(episode) { $0.position = position }
   }
 
-  /// `position` is where the room is now.
+  /// Marks an episode as played. `position` is where the room is now.
   mutating func finish(_ episode: TrackID, at position: MediaTime) {
     finished = (episode, position)
     set(episode, isPlayed: true)

@@ -1,4 +1,4 @@
-/// What a client asks of a room.
+/// What a client asks of a room's playback or queue.
 package enum Intent: Equatable, Sendable {
   case play
   case pause
@@ -10,10 +10,10 @@ package enum Intent: Equatable, Sendable {
   case enqueue([TrackID], next: Bool)
   case remove(EntryID)
   case move(EntryID, to: Placement)
-  /// These two are for all that follows the current entry.
+  /// `shuffle` and `clear` apply to the entries after the current one.
   case shuffle
   case clear
-  /// Every entry of these. Only the server asks it.
+  /// Removes every entry of these tracks. Only the server sends this.
   case removeTracks(Set<TrackID>)
   case setRepeat(RepeatMode)
 
@@ -25,6 +25,7 @@ package enum Intent: Equatable, Sendable {
   }
 }
 
+/// Where in the queue to move an entry.
 package enum Placement: Equatable, Sendable {
   case after(EntryID)
   case before(EntryID)
@@ -32,13 +33,13 @@ package enum Placement: Equatable, Sendable {
   case next
 }
 
-/// A client's own name for an intent.
+/// The id that a client gives an intent, to match the answer and to detect repeats.
 package enum IntentID: Hashable, Sendable {
   case text(String)
   case number(Int)
 }
 
-/// Whom to answer about which intent.
+/// Identifies one intent by its sender and id, so that it can be answered later.
 package struct Ticket: Hashable, Sendable {
   package let sender: Sender
   package let id: IntentID
@@ -49,8 +50,9 @@ package struct Ticket: Hashable, Sendable {
   }
 }
 
+/// The result of an intent.
 package enum Outcome: Equatable, Sendable {
-  /// The chase has it. One of the other three follows.
+  /// The intent has started a seek. One of the other three outcomes follows.
   case accepted
   case applied
   case superseded

@@ -1,5 +1,5 @@
-/// A room's playback machine: intents and events in, effects out. It turns what people ask of the
-/// queue into moves of the playhead.
+/// A room's playback state machine: intents and events in, effects out. It turns what people ask of
+/// the queue into moves of the playhead.
 package struct Playback: Sendable {
   private var order: RunningOrder
   private var playhead = Playhead()
@@ -11,21 +11,22 @@ package struct Playback: Sendable {
     order = RunningOrder(queue: Queue(limit: queueLimit))
   }
 
-  /// Paused where the bookmark was. Send `play` if that was playing.
+  /// Starts paused at the bookmark. Send `play` if the bookmark was playing.
   package init(_ bookmark: Bookmark, seed: UInt64 = 0) {
     random = SeededRandom(seed: seed)
     order = RunningOrder(queue: bookmark.queue)
     playhead = Playhead(restingAt: bookmark.place(from: .origin))
   }
 
-  /// Rests in another queue. The stream's epochs go on, and name nothing of the old one.
+  /// Switches to the bookmark's queue, paused. Epoch numbers continue, and the timeline no longer
+  /// names any entry of the old queue.
   mutating func change(to bookmark: Bookmark, now: ServerInstant) -> [RoomEffect] {
     order = RunningOrder(queue: bookmark.queue)
     playhead.startOver(from: bookmark, now: now)
     return finishEvent(now: now)
   }
 
-  /// A copy that rests at `bookmark`, and has no part in this one's stream.
+  /// A copy that is paused at `bookmark` on a new timeline, so it does not affect the stream.
   func detached(at bookmark: Bookmark) -> Playback {
     var copy = self
     copy.playhead = Playhead(restingAt: bookmark.place(from: .origin))
@@ -33,7 +34,7 @@ package struct Playback: Sendable {
     return copy
   }
 
-  /// It shows when there is sound, and nothing of what that is.
+  /// A copy that shows when there is sound, but not what is playing. A quiz shows this to members.
   var disguised: Playback {
     var blank = Playback(queueLimit: 0)
     blank.playhead = Playhead(timeline: timeline.anonymous)
@@ -66,11 +67,11 @@ package struct Playback: Sendable {
     set { playhead.speed = newValue }
   }
 
-  /// The room as it will be once all that was asked of it has taken effect.
+  /// The playback position as it will be once every pending intent has taken effect.
   package func destination(now: ServerInstant) -> Segment {
     let destination = playhead.destination(now: now)
     guard let entry = destination.entry, !queue.contains(entry) else { return destination }
-    // The entry was removed too late to be cut off.
+    // The entry was removed too late for a splice to cut it off.
     return Segment(
       entry: order.heir(of: entry) ?? queue.entries.last, position: .zero,
       start: destination.start, rate: destination.rate)
@@ -88,14 +89,14 @@ package struct Playback: Sendable {
     order.successor(of: entry, now: now)
   }
 
-  /// The next entry that has not lately failed.
+  /// The next entry whose track has not failed recently.
   func neighbour(after entry: QueueEntry, now: ServerInstant) -> QueueEntry? {
     order.neighbour(of: entry, .forward, now: now)
   }
 
   func hasFailed(_ track: TrackID, now: ServerInstant) -> Bool { order.hasFailed(track, now: now) }
 
-  /// Sends whoever came to the start of `entry` on to where the room left it.
+  /// Redirects a move to the start of `entry` to `position`, where the room last left it.
   mutating func resume(_ entry: QueueEntry, at position: MediaTime, now: ServerInstant)
     -> [RoomEffect]
   {
@@ -103,7 +104,8 @@ package struct Playback: Sendable {
     return finishEvent(now: now) + [.broadcastState]
   }
 
-  /// For edits on the room's own account. `change` also gets the entries that are still heard.
+  /// Applies a queue edit that the room makes by itself. `change` also gets the entries that are
+  /// still heard.
   mutating func edit(now: ServerInstant, _ change: (inout RunningOrder, Set<QueueEntry>) -> Void)
     -> [RoomEffect]
   {
@@ -268,7 +270,7 @@ package struct Playback: Sendable {
     playhead.effects.append(.broadcastState)
   }
 
-  /// Sends the chase on past a track that cannot be played.
+  /// Moves the chase's target past a track that cannot be played.
   private mutating func passOver(_ track: TrackID, reason: String, now: ServerInstant) {
     guard let target = playhead.chase.target, target.entry.track == track else { return }
     noteFailure(of: track, reason: reason, now: now)

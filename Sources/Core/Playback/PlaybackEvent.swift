@@ -12,30 +12,31 @@ package struct Checkpoint: Equatable, Sendable {
   }
 }
 
-/// What happened outside the playback machine.
+/// Something that happened outside the playback state machine, and that it must react to.
 package enum PlaybackEvent: Equatable, Sendable {
   /// Also sent when a track's length turns out to differ.
   case trackBecameReady(TrackID, duration: MediaTime)
   case preparationFailed(TrackID, reason: String)
   case seekFinished
   case seekFailed(reason: String)
-  /// That part of the track has not been downloaded yet.
+  /// The seek's target has not been downloaded yet.
   case seekPending
   /// The download has fallen behind, and the epoch's audio is about to run out.
   case underrun(epoch: UInt32, at: ServerInstant)
-  /// Rendering ran out of the epoch's last track, whose end will be heard at `at`. In a
-  /// crossfade that is where the next begins, and this one fades out over it for `overlap`.
+  /// Rendering reached the end of the epoch's last track, which will be heard at `at`. In a
+  /// crossfade, `at` is where the next track begins, and the old one fades out for `overlap`.
   case trackEnded(epoch: UInt32, at: ServerInstant, failure: String?, overlap: TimeSpan = .zero)
-  /// Rendering waits there until `planCrossfade` has been carried out.
+  /// Rendering waits at the checkpoint until `planCrossfade` has been carried out.
   case reachedCheckpoint(Checkpoint)
-  /// What has been rendered has the wrong level, crossfade or speed.
+  /// The audio already rendered has the wrong level, crossfade or speed.
   case mixChanged
   case deadlinePassed
 }
 
 /// What the audio path must do.
 package enum AudioCommand: Equatable, Sendable {
-  /// Replaces any earlier request. Answered by `trackBecameReady` or `preparationFailed`.
+  /// Opens a track, replacing any earlier request. Answered by `trackBecameReady` or
+  /// `preparationFailed`.
   case prepare(TrackID)
   /// Positions a spare decoder. Answered by `seekFinished`, `seekFailed` or `seekPending`.
   case seek(QueueEntry, MediaTime)

@@ -1,22 +1,22 @@
-/// Where a room is and where it is going: the timeline, and the chase that changes it.
-/// It knows nothing of the queue.
+/// Where a room is and where it is going: the timeline, and the chase that changes it. The playhead
+/// knows nothing of the queue.
 struct Playhead: Sendable {
-  /// How far ahead a seamless splice is placed, when there is time. Slow links make it, and
-  /// someone who joins meanwhile waits no longer than this.
+  /// How far ahead a seamless splice is placed, when there is time. This is long enough for slow
+  /// links, and a listener who joins meanwhile waits no longer.
   static let seamlessLead = TimeSpan.milliseconds(500)
 
   private(set) var timeline = Timeline()
   var chase = Chase()
   /// How long listeners need to act on a splice.
   var lead = SpliceLead.shortest
-  /// Of episodes, from the next splice on.
+  /// The speed of items that can change speed. It applies from the next splice on.
   var speed = Rate.normal
   var effects: [RoomEffect] = []
 
   private var targetIsPlaying = false
   private var moveTicket: Ticket?
   private var playTicket: Ticket?
-  /// When to try a seamless splice that a crossfade stood in the way of.
+  /// When to retry a seamless splice that was postponed by a crossfade.
   private var postponedSplice: ServerInstant?
 
   init(timeline: Timeline = Timeline()) {
@@ -32,11 +32,12 @@ struct Playhead: Sendable {
 
   var deadline: ServerInstant? { [chase.deadline, postponedSplice].compactMap(\.self).min() }
 
+  /// The entries that the timeline or the chase refers to.
   var entries: Set<QueueEntry> {
     Set((timeline.segments.map(\.entry) + [chase.target?.entry]).compactMap(\.self))
   }
 
-  /// The room as it will be once all that was asked of it has taken effect.
+  /// The playback position as it will be once every pending intent has taken effect.
   func destination(now: ServerInstant) -> Segment {
     let instant = max(now, timeline.settlesAt)
     if let pending {
@@ -63,7 +64,7 @@ struct Playhead: Sendable {
     redirect(to: entry, position, now: now)
   }
 
-  /// Changes the target on the room's own account, so whoever asked is still answered.
+  /// Changes the target but keeps the tickets, so the sender of a pending intent is still answered.
   mutating func redirect(to entry: QueueEntry, _ position: MediaTime, now: ServerInstant) {
     targetIsPlaying = destination(now: now).isPlaying
     chase.aim(at: Cue(entry: entry, position: position), now: now)
@@ -85,7 +86,7 @@ struct Playhead: Sendable {
     effects.append(.broadcastState)
   }
 
-  /// Gives up the chase and rests in `entry`.
+  /// Abandons the chase and pauses in `entry`.
   mutating func park(
     at entry: QueueEntry?, _ position: MediaTime = .zero, now: ServerInstant,
     answering outcome: Outcome
@@ -102,7 +103,7 @@ struct Playhead: Sendable {
     timeline.append(place)
   }
 
-  /// Gives up the chase after `track`, and carries on from where the room was.
+  /// Abandons the chase, as `track` cannot be played, and carries on from where the room was.
   mutating func giveUp(on track: TrackID, now: ServerInstant, because refusal: Refusal) {
     let wasInterrupted = chase.hasGoneQuiet && targetIsPlaying && !timeline.last.isQueueEnd
     chase.abandon()
@@ -113,7 +114,7 @@ struct Playhead: Sendable {
     }
   }
 
-  /// Renders again from before `join`, without a break.
+  /// Starts a seamless splice before `join`, so that the audio from there on is rendered again.
   mutating func renderAgain(before join: ServerInstant, now: ServerInstant) {
     let latest = min(join - TimeSpan(nanoseconds: 1), now + Self.seamlessLead)
     var anchor = max(StreamGrid.boundary(atOrBefore: latest), spliceInstant(now: now))
@@ -133,8 +134,9 @@ struct Playhead: Sendable {
     chase.aim(at: cue, now: now)
   }
 
+  /// Splices a finished seek into the timeline.
   mutating func commit(_ cue: Cue, now: ServerInstant) {
-    // A slow seek has missed its instant. With no join at stake, a later one does as well.
+    // A slow seek has missed its anchor. If no track change follows, a later anchor will do.
     if let anchor = cue.anchor, anchor < now, timeline.last.start <= anchor {
       return renderAgain(before: now + Self.seamlessLead, now: now)
     }
@@ -152,7 +154,7 @@ struct Playhead: Sendable {
     if chase.target == nil { answerTickets(.applied) }
   }
 
-  /// The seek in progress was to a place that has not been downloaded.
+  /// Handles a seek to a place that has not been downloaded.
   mutating func stall(now: ServerInstant) {
     guard chase.seekPending(), let target = chase.target else { return }
     // A seamless splice cannot wait, so the room waits there instead.
@@ -161,7 +163,7 @@ struct Playhead: Sendable {
     chase.stall(now: now)
   }
 
-  /// The audio runs out at `end`, before its track does. The room waits there for more.
+  /// Handles audio that runs out at `end`, before its track does. The room waits there for more.
   mutating func underrun(at end: ServerInstant, now: ServerInstant) {
     let (entry, position) = (timeline.last.entry, timeline.last.position(at: end))
     if pending == nil, let entry {
@@ -172,8 +174,8 @@ struct Playhead: Sendable {
     rest(at: entry, position, from: max(end, spliceInstant(now: now)))
   }
 
-  /// Extends the timeline at a track's end, with `next` or with a rest. From one that
-  /// `isBrokenOff`, playing goes on at that spot.
+  /// Extends the timeline at a track's end, with `next` or else with a pause. A pause after a track
+  /// that `isInterrupted` is not the queue's end, so `play` resumes from that position.
   mutating func join(
     _ next: QueueEntry?, at end: ServerInstant, overlap: TimeSpan, isBrokenOff: Bool
   ) {
@@ -186,7 +188,7 @@ struct Playhead: Sendable {
     effects += [.audio(.follow(with: next)), .broadcastState]
   }
 
-  /// Lets the chase act, and hands over all that the event caused.
+  /// Advances the chase, and returns all the effects that the event caused.
   mutating func finishEvent(now: ServerInstant) -> [RoomEffect] {
     if let due = postponedSplice, due <= now {
       postponedSplice = nil
@@ -219,6 +221,7 @@ struct Playhead: Sendable {
     if segment.isPlaying { rest(at: segment.entry, segment.position(at: start), from: start) }
   }
 
+  /// Splices in a pause.
   private mutating func rest(
     at entry: QueueEntry?, _ position: MediaTime, from start: ServerInstant
   ) {

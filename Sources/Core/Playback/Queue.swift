@@ -1,4 +1,4 @@
-/// Names one place in a room's queue for good, whatever is added or removed around it.
+/// Identifies one queue entry permanently, whatever is added or removed around it.
 package struct EntryID: Hashable, Sendable {
   package let number: UInt32
 
@@ -7,9 +7,10 @@ package struct EntryID: Hashable, Sendable {
   }
 }
 
+/// Who added an entry to the queue.
 package enum Author: Hashable, Sendable {
   case sender(Sender)
-  /// The room itself, to keep playing.
+  /// The room's autoplay, which picks from the library to keep playing.
   case library
 
   package var sender: Sender? {
@@ -17,17 +18,18 @@ package enum Author: Hashable, Sendable {
   }
 }
 
+/// One place in a queue. A track that is queued twice has two entries.
 package struct QueueEntry: Hashable, Sendable {
   package let id: EntryID
   package let track: TrackID
-  /// Nil if that is not known. It can change, and so is no part of an entry's identity.
+  /// Nil if unknown. The author can change, so equality ignores it.
   package var addedBy: Author?
 
   package init(id: EntryID, track: TrackID, addedBy: Author? = nil) {
     (self.id, self.track, self.addedBy) = (id, track, addedBy)
   }
 
-  /// It makes way for whatever people add.
+  /// Filler is an entry that autoplay added. It makes way for whatever people add.
   package var isFiller: Bool { addedBy == .library }
 
   package static func == (left: QueueEntry, right: QueueEntry) -> Bool {
@@ -41,13 +43,16 @@ extension [QueueEntry] {
   var fillerLast: Self { filter { !$0.isFiller } + filter(\.isFiller) }
 }
 
+/// What repeats: nothing, the whole queue or the current entry.
 package enum RepeatMode: String, CaseIterable, Sendable {
   case off
   case all
   case one
 }
 
+/// A room's ordered entries: past, current and upcoming.
 package struct Queue: Sendable {
+  /// A direction through the queue. The raw value is the step in index.
   package enum Direction: Int, Sendable {
     case forward = 1
     case backward = -1
@@ -62,12 +67,13 @@ package struct Queue: Sendable {
   package private(set) var revision = 0
   package var repeatMode = RepeatMode.off
   private let limit: Int
-  /// The latest entries to be removed, each with the one that was before it, for edits that name
-  /// them because they were made at the same moment.
+  /// The most recently removed entries, each with the entry before it. An edit that someone made at
+  /// the same moment may still name them.
   private var departed: [(id: EntryID, predecessor: EntryID?)] = []
+  /// The number in the newest entry's id.
   package private(set) var lastNumber: UInt32
 
-  /// Entries that were saved under a higher limit are all kept.
+  /// All of `entries` are kept, even if they were saved under a higher limit.
   package init(limit: Int, entries: [QueueEntry] = [], lastNumber: UInt32 = 0) {
     self.limit = limit
     self.entries = entries
@@ -118,7 +124,7 @@ package struct Queue: Sendable {
     return (index(of: try entry(anchor).id) ?? 0) + 1
   }
 
-  /// All that follow `current`.
+  /// The entries that follow `current`.
   package func entries(after current: QueueEntry?) -> ArraySlice<QueueEntry> {
     entries.dropFirst(current.flatMap { index(of: $0.id) }.map { $0 + 1 } ?? 0)
   }
@@ -134,7 +140,7 @@ package struct Queue: Sendable {
   /// How many entries must go before `count` more fit.
   func excess(with count: Int) -> Int { max(entries.count + count - limit, 0) }
 
-  /// Check for space first.
+  /// Inserts new entries. Call `checkSpace` first.
   mutating func insert(_ tracks: [TrackID], by author: Author?, at place: Int) {
     let added = tracks.map { track in
       lastNumber = lastNumber % .max + 1
@@ -143,7 +149,8 @@ package struct Queue: Sendable {
     entries.insert(contentsOf: added, at: place)
   }
 
-  /// `place` is an index from before the move. Whoever moves filler has chosen it.
+  /// Moves an entry to `place`, an index from before the move. Moving filler counts as choosing it,
+  /// so `author` becomes its author.
   mutating func move(_ id: EntryID, to place: Int, by author: Author?) {
     guard let index = index(of: id) else { return }
     var entry = entries.remove(at: index)

@@ -23,14 +23,15 @@ struct RunningOrder: Sendable {
   }
 
   mutating func removeAll(stillHeard: Set<QueueEntry>, where isUnwanted: (QueueEntry) -> Bool) {
-    // Only these few need an heir.
+    // Only these entries need a replacement recorded.
     let named = stillHeard.union(heirs.values)
     queue.removeAll { isUnwanted($0) && !named.contains($0) }
     for entry in queue.entries where isUnwanted(entry) { remove(entry, stillHeard: stillHeard) }
   }
 
-  /// Adds all of `tracks` or none. People's go ahead of filler, and push it out of a full queue.
-  /// With `evictsPast` so can whatever has been played, so that autoplay can go on for ever.
+  /// Adds all of `tracks` or none. Tracks that people add go ahead of filler, and evict it from a
+  /// full queue. With `evictsPast`, any played entry may be evicted too, so that autoplay can go on
+  /// for ever.
   mutating func add(
     _ tracks: [TrackID], by author: Author?, isNext: Bool, evictsPast: Bool = false,
     current: QueueEntry?,
@@ -91,7 +92,7 @@ struct RunningOrder: Sendable {
     failures[track].map { now - $0 < Self.failureMemory } ?? false
   }
 
-  /// When the first join in `segments` that no longer follows this order would be heard.
+  /// The start of the first track change in `segments` that no longer follows this order.
   func firstWrongJoin(in segments: ArraySlice<Segment>, now: ServerInstant) -> ServerInstant? {
     for (before, after) in zip(segments, segments.dropFirst()) {
       // Playing on within one entry is an earlier seamless splice, not a join.

@@ -1,4 +1,5 @@
-/// From `start` until the next segment starts, `entry` is heard from `position` on at `rate`.
+/// One stretch of a timeline. From `start` until the next segment starts, `entry` is heard from
+/// `position` on at `rate`.
 package struct Segment: Equatable, Sendable {
   /// Nil while the queue is empty.
   package let entry: QueueEntry?
@@ -7,7 +8,7 @@ package struct Segment: Equatable, Sendable {
   package let rate: Rate
   /// The room rests here because nothing was left to play, not because someone paused.
   var isQueueEnd = false
-  /// For this long, the track before is still fading out.
+  /// How long the previous track keeps fading out after `start`.
   var overlap = TimeSpan.zero
 
   package var isPlaying: Bool { rate != .paused }
@@ -17,7 +18,8 @@ package struct Segment: Equatable, Sendable {
   }
 }
 
-/// A new epoch, which replaces all audio from `start` on.
+/// A cut in a room's stream: new audio replaces all that was sent for `start` and later. The audio
+/// from one splice to the next is an epoch, and epochs are numbered in order.
 package struct Splice: Equatable, Sendable {
   package let epoch: UInt32
   package let start: ServerInstant
@@ -31,7 +33,7 @@ package struct Splice: Equatable, Sendable {
   }
 }
 
-/// What is heard when. It reaches as far ahead as audio has been rendered.
+/// What a room hears when. The timeline reaches as far ahead as audio has been rendered.
 package struct Timeline: Sendable {
   /// In order of `start`, and never empty.
   package private(set) var segments = [
@@ -45,10 +47,11 @@ package struct Timeline: Sendable {
 
   package var last: Segment { segments[segments.count - 1] }
 
-  /// The first natural track change, or end of the queue, that has not been forgotten.
+  /// The first join that has not been forgotten. A join is where one track ends by itself, and the
+  /// next track or the end of the queue follows.
   var nextJoin: ServerInstant? { segments.dropFirst().first { $0.start > splice.start }?.start }
 
-  /// Only when the sound starts and stops: no entries, no positions and no joins.
+  /// A copy that shows only when the sound starts and stops: no entries, positions or joins.
   var anonymous: Timeline {
     var blank = self
     blank.segments = []
@@ -77,7 +80,7 @@ package struct Timeline: Sendable {
     append(segment)
   }
 
-  /// A natural track change, within the epoch.
+  /// Adds a segment within the current epoch, as at a natural track change.
   mutating func append(_ segment: Segment) {
     segments.removeAll { $0.start >= segment.start }
     segments.append(segment)

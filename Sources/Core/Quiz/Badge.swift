@@ -1,4 +1,4 @@
-/// What a game can earn. The raw values are stored, and name the pictures in `Public/badges`.
+/// An award for a quiz result. The raw values are stored, and name the pictures in `Public/badges`.
 package enum Badge: String, CaseIterable, Sendable {
   case bronzeQuarter = "bronze-quarter"
   case bronzeHalf = "bronze-half"
@@ -11,10 +11,11 @@ package enum Badge: String, CaseIterable, Sendable {
   case goldFermata = "gold-fermata"
   case goldCrown = "gold-crown"
 
+  /// A badge's grade.
   package enum Tier: String, Sendable {
     case bronze, silver, gold
 
-    /// Out of ten: 3 for bronze, 6 for silver and 9 for gold. Other lengths need the same share.
+    /// Bronze needs 30 % of the answers right, silver 60 % and gold 90 %.
     init?(right: Int, of count: Int) {
       switch 10 * right / max(count, 1) {
       case 9...: self = .gold

@@ -1,20 +1,20 @@
-/// Time that runs down between two instants, either of which may be a moment ahead.
+/// A pausable timer. Its start and its stop may each be set a moment in the future.
 package struct Countdown: Equatable, Sendable {
-  /// What is left at `start`.
+  /// The time left at `start`.
   package private(set) var span: TimeSpan
   package private(set) var start: ServerInstant
-  /// Nil while it runs.
+  /// When the timer stops. Nil while it runs.
   package private(set) var stop: ServerInstant?
 
-  /// Stopped.
+  /// A stopped timer with `span` left.
   init(_ span: TimeSpan) {
     (self.span, start, stop) = (span, .origin, .origin)
   }
 
-  /// When it reaches zero, if it runs.
+  /// When the timer reaches zero. Nil while it is stopped.
   var end: ServerInstant? { stop == nil ? start + span : nil }
 
-  /// Negative once it is over.
+  /// The time left at `instant`, which is negative after the end.
   func left(at instant: ServerInstant) -> TimeSpan {
     span - max(min(instant, stop ?? instant) - start, .zero)
   }

@@ -1,13 +1,14 @@
 /// A track as a quiz sees it.
 package struct Song: Sendable {
   let track: TrackID
-  /// What its choice says.
+  /// The text shown for the song as a choice.
   let label: String
-  /// The same for all copies and versions of it.
+  /// A key that is the same for all copies and versions of the song.
   let identity: String
-  /// Two songs that share one of these are never choices together.
+  /// Normalised forms of the label. Two songs that share one are never choices together.
   let readings: Set<String>
-  /// The more of these that two songs share, the harder they are to tell apart by reading alone.
+  /// Features such as script and genre. The more that two songs share, the harder they are to tell
+  /// apart by their labels alone.
   let traits: Set<String>
 
   package init(
@@ -18,18 +19,21 @@ package struct Song: Sendable {
   }
 }
 
+/// A track to play, the choices to show, and the index of the right choice.
 package struct Question: Equatable, Sendable {
   let track: TrackID
   let choices: [String]
   let answer: Int
 }
 
-/// Makes questions whose choices give nothing away. Each set is drawn from the songs not yet
-/// played, and only then is its answer drawn, so no earlier question rules a choice in or out.
+/// Makes quiz questions whose choices give nothing away. Each set of choices is drawn from the
+/// songs not yet played, and only then is its answer drawn, so no earlier question rules a choice
+/// in or out.
 package struct Dealer {
   /// Questions beyond those asked for, to stand in for files that turn out not to play.
   private static let spares = 10
-  /// A song by several artists can clash with so many others that no set forms round it.
+  /// How many songs are tried as the first of a set. A song by several artists can clash with so
+  /// many others that no set forms round it.
   private static let anchorsTried = 8
 
   private var unplayed: [Song]
@@ -39,7 +43,7 @@ package struct Dealer {
     (unplayed, random) = (songs, SeededRandom(seed: seed))
   }
 
-  /// Fewer than asked for if the songs run out.
+  /// Makes a game's questions and spares. There are fewer than asked for if the songs run out.
   package mutating func deal(_ settings: QuizSettings) throws(Refusal) -> [Question] {
     var questions: [Question] = []
     while questions.count < settings.questions + Self.spares,

@@ -1,21 +1,25 @@
-/// The rules of one game. It knows nothing of sound but the instants at which a clip starts and stops.
+/// The rules of one game. Of the audio, it knows only the instants at which a clip starts and
+/// stops.
 package struct Quiz: Sendable {
+  /// The stage that the current question has reached, or the end of the game.
   package enum Phase: String, Sendable {
     case preparing, asking, revealed, finished
   }
 
+  /// A question's revealed answer.
   package struct Solution: Sendable {
     package let track: TrackID
     package let choice: Int
-    /// How many took each choice.
+    /// How many players took each choice.
     package let counts: [Int]
   }
 
-  /// A right answer's worth falls evenly from the one to the other.
+  /// A right answer's points fall linearly from `maxPoints` to `minPoints` over the time to answer.
   private static let (maxPoints, minPoints) = (1000, 250)
-  /// A client can make its link seem slower than it is, and gains no more than this by it.
+  /// The limit on the allowance for a player's network delay. A client can make its link seem
+  /// slower than it is, and gains no more than this by doing so.
   private static let maxAllowance = TimeSpan.seconds(1)
-  /// For a link that is a little slower than when it was measured.
+  /// A margin for a link that is a little slower than when it was measured.
   private static let jitter = TimeSpan.milliseconds(30)
   /// A player who is gone this long is not just reloading, and is no longer waited for.
   private static let absence = TimeSpan.seconds(5)
@@ -23,7 +27,7 @@ package struct Quiz: Sendable {
 
   package let settings: QuizSettings
   package private(set) var phase = Phase.preparing
-  /// Of the latest question, from 1.
+  /// The number of the current question, from 1.
   package private(set) var number = 1
   package private(set) var isPaused = false
   /// The time to answer, or the time until a reveal advances by itself.
@@ -31,13 +35,13 @@ package struct Quiz: Sendable {
   package private(set) var scoreboard = Scoreboard()
   /// Nil until the reveal.
   package private(set) var solution: Solution?
-  /// Rises with each change but an answer.
+  /// Rises with every change except a player's answer.
   package private(set) var revision = 0
 
-  /// With spares at the end.
+  /// The game's questions, followed by the spares.
   private var questions: [Question]
   private var answers: [MemberID: (choice: Int, taken: TimeSpan)] = [:]
-  /// Those whose answers are still to come, each with the instant at which they were last here.
+  /// The players who have yet to answer, each with the instant at which they were last present.
   private var awaited: [MemberID: ServerInstant] = [:]
   private var slowestAllowance = Quiz.jitter
   private var random: SeededRandom
@@ -56,10 +60,11 @@ package struct Quiz: Sendable {
     phase == .asking || phase == .revealed ? questions[number - 1].choices : []
   }
 
-  /// What is to be heard, or nil once the game is over. It is a secret until the reveal.
+  /// The track to play, or nil once the game is over. It is a secret until the reveal.
   var track: TrackID? { phase == .finished ? nil : questions[number - 1].track }
 
-  /// Call `advance` then. Answers that were given in time may still be on their way.
+  /// When to call `advance`. This allows for answers that were given in time but are still on their
+  /// way.
   var deadline: ServerInstant? {
     countdown?.end.map { $0 + (phase == .asking ? slowestAllowance : .zero) }
   }
@@ -70,12 +75,13 @@ package struct Quiz: Sendable {
     slowestAllowance = max(slowestAllowance, Self.allowance(for: roundTrip))
   }
 
-  /// At a question's start, or after a pause. Those who are here at the start play it.
+  /// Starts the timer, at a question's start or after a pause. The players who are present at the
+  /// start take part in that question.
   mutating func clipStarted(at start: ServerInstant, players: @autoclosure () -> [MemberID]) {
     if phase == .preparing {
       let players = players()
       scoreboard.enrol(players, limit: playerLimit)
-      // The absent too, as they may be reloading.
+      // Absent players are awaited too, as they may be reloading.
       for player in players + scoreboard.ranking { awaited[player] = start - Self.absence }
       for player in players { awaited[player] = start }
       (phase, countdown) = (.asking, Countdown(settings.time))
@@ -85,7 +91,7 @@ package struct Quiz: Sendable {
     revision += 1
   }
 
-  /// An open question counts for nothing, and a spare takes its place.
+  /// Discards the open question, whose clip cannot be played. A spare takes its place.
   mutating func clipFailed() {
     guard phase == .preparing || phase == .asking else { return }
     questions.remove(at: number - 1)
@@ -109,14 +115,14 @@ package struct Quiz: Sendable {
     if awaited.isEmpty { reveal(now: now) }
   }
 
-  /// From the instant at which the sound stops.
+  /// Pauses the game from `instant`, at which the sound stops.
   mutating func pause(at instant: ServerInstant) {
     isPaused = true
     countdown?.halt(at: instant)
     revision += 1
   }
 
-  /// An open question's time runs again only when its clip does.
+  /// Ends a pause. An open question's timer restarts only when its clip does.
   mutating func resume(now: ServerInstant) {
     isPaused = false
     if phase == .revealed { countdown?.run(from: now) }
@@ -138,16 +144,21 @@ package struct Quiz: Sendable {
     if phase == .asking { reveal(now: now) } else { begin(number + 1) }
   }
 
-  /// Call it once a second.
+  /// Stops waiting for players who have left, and reveals if all the rest have answered. Call this
+  /// once a second.
   mutating func callRoll(now: ServerInstant, isHere: (MemberID) -> Bool) {
     guard phase == .asking else { return }
     for (player, seen) in awaited {
-      awaited[player] = isPaused || isHere(player) ? now : now - seen < Self.absence ? seen : nil
+      if isPaused || isHere(player) {
+        awaited[player] = now
+      } else if now - seen >= Self.absence {
+        awaited[player] = nil
+      }
     }
     if awaited.isEmpty, !answers.isEmpty { reveal(now: now) }
   }
 
-  /// Back from a reload, or from just watching.
+  /// Waits again for a player who is back from a reload, or from just watching.
   mutating func playerReturned(_ player: MemberID, now: ServerInstant) {
     if phase == .asking, scoreboard[player] != nil, answers[player] == nil { awaited[player] = now }
   }
@@ -158,7 +169,7 @@ package struct Quiz: Sendable {
     revision += 1
   }
 
-  /// Once, when it has finished.
+  /// Awards the badges. Call this once, when the game has finished.
   mutating func awardBadges() -> [MemberID: Badge] {
     scoreboard.award(outOf: count, using: &random)
   }
@@ -167,8 +178,9 @@ package struct Quiz: Sendable {
     min(roundTrip + jitter, maxAllowance)
   }
 
-  /// The answer was given before it arrived, by no more than the link's round trip. Within that,
-  /// the player's own word counts.
+  /// How much of the clip the player had heard on answering. The player's own claim counts, but
+  /// only within what the link makes possible: from one round trip before the answer arrived, to
+  /// its arrival.
   private func timeTaken(by answer: Answer, on countdown: Countdown, now: ServerInstant)
     throws(Refusal) -> TimeSpan
   {
@@ -176,7 +188,7 @@ package struct Quiz: Sendable {
     guard countdown.stop.map({ earliest < $0 }) ?? true else {
       throw Refusal(.questionClosed, "The quiz is paused.")
     }
-    // The count-in after a pause takes answers, as there is already something to go on.
+    // Answers are accepted in the count-in after a pause, as part of the clip has been heard.
     guard now >= countdown.start || countdown.span < settings.time else {
       throw Refusal(.questionClosed, "The clip has not begun.")
     }
@@ -206,7 +218,13 @@ package struct Quiz: Sendable {
   }
 
   private mutating func begin(_ next: Int) {
-    (phase, number) = next <= count ? (.preparing, next) : (.finished, count)
+    if next <= count {
+      phase = .preparing
+      number = next
+    } else {
+      phase = .finished
+      number = count
+    }
     (answers, awaited, solution, countdown) = ([:], [:], nil, nil)
     slowestAllowance = Self.jitter
     if phase == .finished { isPaused = false }

@@ -1,19 +1,21 @@
+/// What a client asks of a room's quiz.
 package enum QuizIntent: Equatable, Sendable {
-  /// The server deals the questions, as a room knows no library.
+  /// Starts a game. The server supplies the questions, as a room knows no library.
   case start(QuizSettings, [Question] = [])
   case answer(Answer)
-  /// With `from`, only while that question is the latest.
+  /// Moves to the next question. With `from`, it counts only while that question is current.
   case next(from: Int?)
   case stop
 }
 
+/// A player's answer to a question.
 package struct Answer: Equatable, Sendable {
   package let choice: Int
-  /// With a number, it counts only for that question.
+  /// If set, the answer counts only for the question with this number.
   package let question: Int?
   /// How long the player says that they had heard the clip for.
   package let claimed: TimeSpan?
-  /// What the server measured of the link that it came by.
+  /// The round trip that the server measured on the player's connection.
   package var roundTrip = TimeSpan.zero
 
   package init(choice: Int, question: Int? = nil, claimed: TimeSpan? = nil) {

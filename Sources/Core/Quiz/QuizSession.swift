@@ -1,24 +1,26 @@
-/// Stages a room's games: borrows its playhead, plays the clips, and hands it back.
+/// Runs a room's quiz games: takes over the room's playback, plays the clips, and hands it back.
 package struct QuizSession: Sendable {
   /// A clip is announced this far ahead, so that the slowest link hears it from its first sample.
   private static let countIn = TimeSpan.seconds(2)
-  /// With nothing happening for this long, results are taken down and a game is given up.
+  /// Results are taken down after this long without a change.
   private static let resultsSpan = TimeSpan.seconds(10 * 60)
+  /// A game is abandoned after this long without a change.
   private static let patience = TimeSpan.seconds(30 * 60)
 
-  /// It stays for a while after its end, as the results.
+  /// The current game. A finished game stays for a while, to show its results.
   package private(set) var game: Quiz?
   /// Counts the games since the server started.
   package private(set) var serial = 0
   /// Rises with each change that the room is told of.
   package private(set) var revision = 0
-  /// While a game is on: what is heard, and what people may see of that.
+  /// Set while a game is on: the playback that is heard, and the copy that members may see.
   private(set) var stage: (playback: Playback, disguise: Playback)?
-  /// The room was playing when it was interrupted.
+  /// The room was playing when the game began, so it plays again afterwards.
   private(set) var owesPlay = false
 
   private var cued: TrackID?
   private var effects: [RoomEffect] = []
+  /// The `version` that members were last told of.
   private var shown: [Int] = []
   private var lastChange = ServerInstant.origin
   private var random: SeededRandom
@@ -43,7 +45,10 @@ package struct QuizSession: Sendable {
   mutating func submit(
     _ intent: QuizIntent, from caller: Caller, in queueScheduler: inout QueueScheduler, now: ServerInstant
   ) throws(Refusal) -> Outcome {
-    if case .answer = intent {} else { try caller.require(.host, to: "run a quiz") }
+    switch intent {
+    case .answer: break
+    default: try caller.require(.host, to: "run a quiz")
+    }
     let none = Refusal(.noQuiz, "No quiz is on.")
     switch intent {
     case .start(let settings, let questions):
@@ -55,12 +60,15 @@ package struct QuizSession: Sendable {
       owesPlay = queueScheduler.setAside(now: now)
     case .answer(let answer):
       let player = try caller.device(to: "answer")
-      guard try game?.answer(answer, from: player, now: now) != nil else { throw none }
+      guard game != nil else { throw none }
+      try game?.answer(answer, from: player, now: now)
     case .next(let from):
-      guard let outcome = try game?.next(from: from) else { throw none }
+      let outcome = try game?.next(from: from)
+      guard let outcome else { throw none }
       return outcome
     case .stop:
-      guard game.take() != nil else { return .superseded }
+      guard game != nil else { return .superseded }
+      game = nil
     }
     return .applied
   }
@@ -82,7 +90,7 @@ package struct QuizSession: Sendable {
     else { return }
     var clip = Bookmark(queue: Queue(limit: 1))
     clip.queue.insert([track], by: nil, at: 0)
-    // A short song goes round, as its end would give its length away.
+    // A short song repeats, as its end would give its length away.
     (clip.queue.repeatMode, clip.entry, clip.position) = (.one, clip.queue.entries[0].id, position)
     effects += stage?.playback.change(to: clip, now: now) ?? []
     if game?.isPaused == false { steer(.play, now: now) }
@@ -106,7 +114,7 @@ package struct QuizSession: Sendable {
     game?.advance(now: now)
   }
 
-  /// Call it once a second.
+  /// Does the session's periodic work. Call this once a second.
   mutating func tick(roster: Roster, now: ServerInstant) {
     game?.callRoll(now: now, isHere: roster.isPlayer)
     if now - lastChange > (isOn ? Self.patience : Self.resultsSpan) { game = nil }
@@ -124,33 +132,37 @@ package struct QuizSession: Sendable {
 
   var hasNews: Bool { !effects.isEmpty || shown != stamp }
 
-  /// Runs after every event: brings the sound into line with the game. Of what a clip's playback
-  /// causes, only the audio gets out.
+  /// Brings the playback into line with the game, and passes the effects on to the room. It runs
+  /// after every event.
   mutating func settle(_ queueScheduler: inout QueueScheduler, now: ServerInstant) {
     guard isOn || hasNews else { return }
     // The queue that was set aside may be edited, but must not be heard.
     if isOn { queueScheduler.effects.removeAll { $0 != .broadcastState } }
     if let track = game?.track, track != cued {
       cue(track, now: now)
-    } else if game?.track == nil, let borrowed = stage.take()?.playback {
+    } else if game?.track == nil, let borrowed = stage?.playback {
+      stage = nil
       cued = nil
       if let badges = game?.awardBadges() { effects.append(.awardBadges(badges)) }
-      // Before the room's own, which replace them.
+      // The quiz's effects go first, as the queue's own must override them.
       queueScheduler.effects += takeSharedEffects()
       queueScheduler.resume(after: borrowed, plays: owesPlay, now: now)
     }
     queueScheduler.effects += takeSharedEffects()
-    guard exchange(&shown, with: stamp) != shown else { return }
+    guard stamp != shown else { return }
+    shown = stamp
     if let playback = stage?.playback { stage?.disguise = playback.disguised }
     (revision, lastChange) = (revision + 1, now)
     queueScheduler.effects.append(.broadcastState)
   }
 
-  /// States go out only when this changes, so that not even their timing tells where a song ends.
+  /// The state is broadcast only when this changes, so that not even the timing of broadcasts tells
+  /// where a song ends.
   private var stamp: [Int] {
     [serial, game?.revision ?? -1, Int(stage?.playback.timeline.splice.epoch ?? 0)]
   }
 
+  /// Returns and clears the effects, without those that could tell members what the clip is.
   private mutating func takeSharedEffects() -> [RoomEffect] {
     exchange(&effects, with: []).filter {
       switch $0 {

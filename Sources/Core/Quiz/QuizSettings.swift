@@ -1,12 +1,15 @@
+/// The options that the host chooses for a game.
 package struct QuizSettings: Equatable, Sendable {
+  /// Where the game's songs come from.
   package enum Category: Equatable, Sendable {
-    /// For an open room, which has no library, its uploads.
+    /// The whole library. An open room has no library, and uses its uploads.
     case library
     case genre(String)
     case folder(String)
     case playlist(id: String)
   }
 
+  /// What the players must name.
   package enum Guess: String, CaseIterable, Sendable {
     case title, artist
   }
@@ -18,7 +21,7 @@ package struct QuizSettings: Equatable, Sendable {
   package var category = Category.library
   package var questions = 10
   package var choices = 3
-  /// To answer each question.
+  /// The time to answer each question.
   package var time = TimeSpan.seconds(20)
   package var guess = Guess.title
   /// The next question follows a reveal by itself.

@@ -1,24 +1,27 @@
+/// One player's results in a game.
 package struct Score: Equatable, Sendable {
   package fileprivate(set) var points = 0
-  /// By the question that was last revealed.
+  /// The points from the question that was last revealed.
   package fileprivate(set) var gained = 0
   package fileprivate(set) var right = 0
-  /// With the questions that were left unanswered.
+  /// The count of wrong answers, including questions left unanswered.
   package fileprivate(set) var wrong = 0
-  /// From 1. Equal points share one. Nil before the player's first reveal.
+  /// The player's place, from 1. Equal points share a place. Nil before the player's first reveal.
   package fileprivate(set) var rank: Int?
   package fileprivate(set) var badge: Badge?
 }
 
-/// A game's players. It changes only between questions, so it can always be shown.
+/// A game's players and their scores. Scores change only between questions, so showing them gives
+/// nothing away.
 package struct Scoreboard: Sendable {
   private var scores: [MemberID: Score] = [:]
-  /// The best first.
+  /// The players in order of points, the best first.
   package private(set) var ranking: [MemberID] = []
 
   package subscript(player: MemberID) -> Score? { scores[player] }
 
-  /// Whoever has played stays, through reloads, so there must be a limit.
+  /// Adds the players who are new. Players stay on the board after leaving, so that a reload loses
+  /// nothing. Beyond `limit`, the lowest-ranked absent players are dropped.
   mutating func enrol(_ players: [MemberID], limit: Int) {
     if case let excess = scores.count + players.count(where: { scores[$0] == nil }) - limit,
       excess > 0
@@ -33,10 +36,11 @@ package struct Scoreboard: Sendable {
   }
 
   mutating func remove(_ player: MemberID) {
-    if scores.removeValue(forKey: player)?.rank != nil { rank() }
+    let removed = scores.removeValue(forKey: player)
+    if removed?.rank != nil { rank() }
   }
 
-  /// `points` has those who were right.
+  /// Scores one question. `points` has an entry for each player who was right.
   mutating func settle(_ points: [MemberID: Int]) {
     for (player, var score) in scores {
       score.gained = points[player] ?? 0

@@ -1,4 +1,4 @@
-/// Who may steer the music at one moment.
+/// Who may control playback at one moment.
 struct Control {
   let mode: ControlMode
   /// The DJ whose track is playing, if they are in the line and in the room.
@@ -19,7 +19,7 @@ struct Control {
         throw Refusal(.forbidden, "It is another DJ's turn.")
       }
     case .move(let id, _) where id == current:
-      // All that it passed would count as played.
+      // Every entry that the current one moved past would count as played.
       try caller.require(.host, to: "move the current track while DJs take turns")
     case .remove(let id), .move(let id, _):
       guard let entry = try? queue.entry(id), entry.addedBy?.sender != caller.sender else { return }

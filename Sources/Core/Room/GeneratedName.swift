@@ -1,4 +1,4 @@
-/// What a member is called until they choose otherwise.
+/// A random name, which a member has until they choose their own.
 package enum GeneratedName {
   private static let moods = [
     "Airy", "Bold", "Breezy", "Bright", "Brisk", "Calm", "Dapper", "Dreamy", "Gentle", "Golden",

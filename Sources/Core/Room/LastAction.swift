@@ -1,5 +1,6 @@
 /// The latest move of the playhead, and who asked for it.
 package struct LastAction: Equatable, Sendable {
+  /// The action's name on the wire.
   package enum Kind: String, Sendable {
     case play, pause, seek, next, previous, jump, voteSkip
   }

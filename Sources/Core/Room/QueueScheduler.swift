@@ -1,10 +1,10 @@
-/// What a room plays, and on whose behalf: its playback, fed by requests, the DJs' line and the
-/// library. It checks nobody's rights.
+/// Decides what a room plays next. It holds the queue's playback, and feeds that from requests, the
+/// DJs' line and the library. It checks nobody's rights.
 package struct QueueScheduler: Sendable {
   /// Offers a track of the library, for a room whose queue has run out.
   package typealias Picker = () -> TrackID?
 
-  /// Picks that were lately played are passed over this many times.
+  /// How many library picks are tried, in search of one that was not played recently.
   private static let picksTried = 8
 
   package internal(set) var playback: Playback
@@ -14,7 +14,8 @@ package struct QueueScheduler: Sendable {
   package internal(set) var feedback: Feedback
   package internal(set) var episodes: EpisodeMarks
   var effects: [RoomEffect] = []
-  /// What the queue was last arranged for. A long one takes milliseconds.
+  /// The inputs for which the queue was last put in the DJs' order. They are kept to avoid
+  /// repeating that work, which takes milliseconds for a long queue.
   private var arrangement: (revision: Int, entry: EntryID?, order: [MemberID]) = (0, nil, [])
 
   init(_ snapshot: RoomSnapshot, seed: UInt64) {
@@ -45,8 +46,8 @@ package struct QueueScheduler: Sendable {
     board.removeAll { $0.id == request.id }
   }
 
-  /// Sees to it that something follows `entry`. It is called as late as can be, so that votes count
-  /// to the last.
+  /// Makes sure that something follows `entry`: the top request, or else a library pick. Call this
+  /// as late as possible, so that late votes count.
   mutating func topUp(after entry: QueueEntry?, now: ServerInstant, pick: Picker) {
     if let entry, !playback.queue.contains(entry) { return }
     let next = entry.flatMap { playback.neighbour(after: $0, now: now) }
@@ -84,14 +85,15 @@ package struct QueueScheduler: Sendable {
     for intent in intents + [.play] { _ = try submit(intent, by: author, ticket: nil, now: now) }
   }
 
-  /// Rests apart from the room's sound, which a quiz takes over. Returns whether it was playing.
+  /// Pauses the queue and detaches it from the room's stream, for a quiz to take over. Returns
+  /// whether the queue was playing.
   mutating func setAside(now: ServerInstant) -> Bool {
     let bookmark = playback.bookmark(now: now)
     playback = playback.detached(at: bookmark)
     return bookmark.isPlaying
   }
 
-  /// Takes the sound back from `borrower`, with whatever was done to the queue meanwhile.
+  /// Takes the stream back from `borrower`, keeping any edits made to the queue meanwhile.
   mutating func resume(after borrower: Playback, plays: Bool, now: ServerInstant) {
     let (bookmark, speed) = (playback.bookmark(now: now), playback.speed)
     playback = borrower
@@ -102,21 +104,22 @@ package struct QueueScheduler: Sendable {
 
   mutating func notePosition(now: ServerInstant) {
     let here = playback.destination(now: now)
-    // Until `settle` has met a new entry, its position is not yet its resume point.
+    // Until `reconcile` has seen a new entry, the position has not been moved to its resume point.
     guard let entry = here.entry, entry.track.capabilities.resumes, entry.id == feedback.entry,
       !here.isQueueEnd
     else { return }
     episodes.note(here.position, in: entry.track)
   }
 
-  /// Rendering has reached the end of the last track.
+  /// Marks an episode as played when rendering reaches its end.
   mutating func noteEnd(now: ServerInstant) {
     let last = playback.timeline.last
     guard last.isPlaying, let track = last.entry?.track, track.capabilities.resumes else { return }
     episodes.finish(track, at: last.position(at: now))
   }
 
-  /// Runs after every event, as any of them may have changed the track.
+  /// Updates the history, feedback, resume point and DJs' order for the current entry. It runs
+  /// after every event, as any event may have changed the track.
   mutating func settle(now: ServerInstant) {
     let (here, entry) = (playback.destination(now: now), current(now: now))
     if let entry, here.isPlaying, !playback.isSeeking { history.note(entry, now: now) }
@@ -136,7 +139,7 @@ package struct QueueScheduler: Sendable {
     arrangement = (playback.queue.revision, entry?.id, line.order)
   }
 
-  /// Returns whether there was space.
+  /// Queues a track after `entry`. Returns whether there was space.
   private mutating func add(
     _ track: TrackID, by author: Author, after entry: QueueEntry?, now: ServerInstant
   ) -> Bool {
@@ -152,6 +155,7 @@ package struct QueueScheduler: Sendable {
     return isAdded
   }
 
+  /// A library pick that is not in the history, or else the pick that was played longest ago.
   private func freshTrack(now: ServerInstant, pick: Picker) -> TrackID? {
     var best: (track: TrackID, lastPlay: Int)?
     for _ in 0..<Self.picksTried {

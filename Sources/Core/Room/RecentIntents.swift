@@ -1,9 +1,10 @@
 /// How each sender's latest intents ended, so that a repeated one is applied once.
 struct RecentIntents: Sendable {
   static let outcomesPerSender = 64
-  /// Past this, the quarter that were heard from longest ago are forgotten.
+  /// Beyond this many senders, the least recently active quarter are forgotten.
   static let maxSenders = 2048
 
+  /// One sender's latest outcomes.
   private struct Account {
     var outcomes: [(id: IntentID, outcome: Outcome)] = []
     var lastUse = 0

@@ -1,5 +1,5 @@
-/// Everything a room decides, composed of its parts. It says who may ask what of them. After each
-/// call, carry out `takeEffects`.
+/// A room's whole state and rules. It checks who may ask what, and passes each intent to the part
+/// that handles it. After each call, carry out the effects from `takeEffects`.
 package struct Room: Sendable {
   package private(set) var name: String
   package private(set) var options: RoomOptions
@@ -7,7 +7,7 @@ package struct Room: Sendable {
   package private(set) var chat = ChatLog()
   package var quiz: QuizSession
   package var roster: Roster
-  /// How far ahead a splice must be placed for the listeners to make it.
+  /// How far ahead a splice must be placed to reach the listeners in time.
   package var spliceLead = SpliceLead.shortest {
     didSet {
       queueScheduler.playback.lead = spliceLead
@@ -20,7 +20,7 @@ package struct Room: Sendable {
   private var ledger = RecentIntents()
   private let limits: Limits
 
-  /// Paused. Send `play` if the bookmark was playing.
+  /// Starts paused. Send `play` if the snapshot's bookmark was playing.
   package init(_ snapshot: RoomSnapshot, limits: Limits, seed: UInt64 = 0) {
     (name, options, self.limits) = (snapshot.name, snapshot.options, limits)
     queueScheduler = QueueScheduler(snapshot, seed: seed)
@@ -28,19 +28,20 @@ package struct Room: Sendable {
     roster = Roster(limit: limits.listenersPerRoom)
   }
 
-  /// The playback that members are shown. In a quiz it tells only when there is sound.
+  /// The playback that members are shown. In a quiz it shows only when there is sound.
   package var visiblePlayback: Playback { quiz.stage?.disguise ?? queuePlayback }
   /// The playback that is really heard. Only the audio path may read it.
   package var activePlayback: Playback { quiz.stage?.playback ?? queuePlayback }
   /// The playback of the room's own queue, even while a quiz has set that aside.
   package var queuePlayback: Playback { queueScheduler.playback }
 
-  /// Send `deadlinePassed` then.
+  /// When to send `deadlinePassed`.
   package var deadline: ServerInstant? {
     [activePlayback.deadline, activePlayback.nextTrackChange, quiz.game?.deadline].compactMap(\.self).min()
   }
 
-  /// A quiz is no part of it, so a restart brings back the room as it was before one.
+  /// The state to save. It leaves out any quiz, so a restart restores the room as it was before the
+  /// quiz.
   package func snapshot(now: ServerInstant) -> RoomSnapshot {
     var snapshot = RoomSnapshot(name: name, bookmark: queuePlayback.bookmark(now: now))
     if quiz.isOn, quiz.owesPlay { snapshot.bookmark.isPlaying = true }
@@ -65,7 +66,7 @@ package struct Room: Sendable {
     caller.role >= .dj || (options.mode == .everyone && !caller.isMuted)
   }
 
-  /// A quiz's player could otherwise try each choice by ear.
+  /// Refuses a preview to anyone who may be playing a quiz, as they could try each choice by ear.
   package func checkPreview(by caller: Caller) throws(Refusal) {
     let mayPlay = caller.sender.member.map { roster[$0] != nil || quiz.game?.scoreboard[$0] != nil }
     if mayPlay ?? true { try quiz.checkIdle() }
@@ -80,8 +81,9 @@ package struct Room: Sendable {
   /// How an intent with this ticket ended, if there has been one.
   package func outcome(of ticket: Ticket) -> Outcome? { ledger.outcome(of: ticket) }
 
-  /// An outcome of `accepted` is followed by an `answer` effect, if the intent has an id. For what
-  /// reaches beyond this room, a device's settings or a member's standing, it does only its own part.
+  /// Applies an intent. If the outcome is `accepted` and the intent has an id, an `answer` effect
+  /// follows. Device settings and memberships are kept outside the room, so for those the room does
+  /// only its own part.
   package mutating func submit(
     _ intent: RoomIntent, id: IntentID?, from caller: Caller, now: ServerInstant,
     pick: QueueScheduler.Picker = { nil }
@@ -111,7 +113,8 @@ package struct Room: Sendable {
     return outcome
   }
 
-  /// On the server's own account, so with no check of rights.
+  /// Applies one of the server's own intents, with no check of rights. Returns false if it was
+  /// refused.
   package mutating func arrange(
     _ intent: Intent, by author: Author?, now: ServerInstant, pick: QueueScheduler.Picker = { nil }
   ) -> Bool {
@@ -124,13 +127,13 @@ package struct Room: Sendable {
     return (try? queueScheduler.submit(intent, by: author, ticket: nil, now: now)) != nil
   }
 
-  /// Whether the caller may choose what plays now.
+  /// Checks that the caller may choose what plays now.
   package func checkChoice(by caller: Caller, now: ServerInstant) throws(Refusal) {
     try quiz.checkIdle()
     try control(now: now).check(.jump(to: EntryID(0)), from: caller)
   }
 
-  /// Deleting a file removes its entries.
+  /// Checks that the caller may delete an upload, which also removes its queue entries.
   package func checkDeletion(of track: TrackID, by caller: Caller, now: ServerInstant)
     throws(Refusal)
   {
@@ -159,7 +162,7 @@ package struct Room: Sendable {
     queueScheduler.effects += queueScheduler.playback.handle(event, now: now)
   }
 
-  /// Call it once a second.
+  /// Does the room's periodic work. Call this once a second.
   package mutating func tick(now: ServerInstant, pick: QueueScheduler.Picker) {
     queueScheduler.feedback.expireScrubs(now: now)
     quiz.tick(roster: roster, now: now)
@@ -183,7 +186,7 @@ package struct Room: Sendable {
 
   package var hasEffects: Bool { !queueScheduler.effects.isEmpty || quiz.hasNews }
 
-  /// All that the calls since the last one have asked of the outside, in order.
+  /// Returns and clears the effects that have built up since the last call, in order.
   package mutating func takeEffects(now: ServerInstant) -> [RoomEffect] {
     quiz.settle(&queueScheduler, now: now)
     if !quiz.isOn { queueScheduler.settle(now: now) }
@@ -315,7 +318,8 @@ package struct Room: Sendable {
     queueScheduler.effects.append(.broadcastState)
   }
 
-  /// A ban also takes back what the member has put into the room.
+  /// Applies a moderation to the room's own state. A ban also removes the member's chat, votes,
+  /// upcoming tracks and quiz score.
   private mutating func handleModeration(_ moderation: Moderation, now: ServerInstant) {
     let (member, sender) = (moderation.member, Sender.member(moderation.member))
     if [.remove, .ban, .setRole(.listener)].contains(moderation.measure) {
@@ -329,7 +333,7 @@ package struct Room: Sendable {
     queueScheduler.removeUpcoming(by: .sender(sender), now: now)
   }
 
-  /// With nothing to skip to, the votes stand until there is.
+  /// Skips if a majority has voted to. With nothing to skip to, the votes stand until there is.
   private mutating func skipIfVoted(by voter: Sender, now: ServerInstant, pick: QueueScheduler.Picker)
   {
     let (votes, entry) = (queueScheduler.feedback.skipVotes(among: roster), queueScheduler.feedback.entry)
@@ -357,7 +361,7 @@ package struct Room: Sendable {
     if options.autoplay { queueScheduler.topUp(after: entry, now: now, pick: pick) }
   }
 
-  /// It goes out with the state that the move causes.
+  /// Records the last action. Members learn of it from the state broadcast that the action causes.
   private mutating func note(_ kind: LastAction.Kind, by sender: Sender) {
     lastAction = LastAction(serial: (lastAction?.serial ?? 0) + 1, kind: kind, by: sender)
   }

@@ -1,3 +1,4 @@
+/// Identifies a room.
 package struct RoomID: Hashable, Sendable {
   package let text: String
 

@@ -8,6 +8,7 @@ package enum RoomIntent: Equatable, Sendable {
   case options(OptionsChange)
   case moderation(Moderation)
 
+  /// The rate limit that the intent is charged to.
   package var activity: Activity {
     switch self {
     case .playback(let intent): intent.movesPosition ? .seek : .edit
@@ -23,7 +24,7 @@ package enum RoomIntent: Equatable, Sendable {
     }
   }
 
-  /// Whether what it changes is kept across a restart.
+  /// Whether the intent changes something that is kept across a restart.
   package var isLasting: Bool {
     switch self {
     case .party(.chat), .party(.react), .party(.voteSkip), .party(.scrub), .device, .quiz: false
@@ -31,7 +32,7 @@ package enum RoomIntent: Equatable, Sendable {
     }
   }
 
-  /// Whether it concerns the place or the order of the music, which a quiz has set aside.
+  /// Whether the intent concerns the position or the order of the queue, which a quiz sets aside.
   var steers: Bool {
     switch self {
     case .playback(.play), .playback(.pause), .playback(.enqueue): false
@@ -40,7 +41,7 @@ package enum RoomIntent: Equatable, Sendable {
     }
   }
 
-  /// The tracks that it would bring into the room.
+  /// The tracks that the intent would bring into the room.
   package var tracks: [TrackID] {
     switch self {
     case .playback(.enqueue(let tracks, _)): tracks
@@ -50,9 +51,11 @@ package enum RoomIntent: Equatable, Sendable {
   }
 }
 
+/// What a client asks of a room about podcast episodes.
 package enum PodcastIntent: Equatable, Sendable {
   case play(TrackID, from: MediaTime?)
   case mark(TrackID, isPlayed: Bool)
-  /// Forward is to the newer episode. The server turns it into `play`, as a room knows no feeds.
+  /// Moves to the neighbouring episode, where forward is newer. The server turns this into `play`,
+  /// as a room knows no feeds.
   case step(Queue.Direction, from: EntryID?)
 }

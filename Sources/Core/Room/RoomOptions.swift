@@ -6,16 +6,17 @@ package enum ControlMode: String, CaseIterable, Sendable {
   case line
 }
 
+/// A room's settings.
 package struct RoomOptions: Equatable, Sendable {
-  /// In seconds.
+  /// The limit for `crossfade`, in seconds.
   package static let maxCrossfade = 12
 
   /// Tracks are brought to one loudness.
   package var levelling = true
   package var crossfade = TimeSpan.zero
-  /// From 0 to 1. It scales each device's own volume.
+  /// The master volume, from 0 to 1. It scales each device's own volume.
   package var volume = 1.0
-  /// Of episodes. Music always plays at its own.
+  /// The speed of episodes. Music always plays at normal speed.
   package var speed = Rate.normal
   /// When the queue runs out, requests play, and then the library.
   package var autoplay = false

@@ -1,4 +1,4 @@
-/// What a device is, in whichever room.
+/// A device's name and settings, which are the same in every room.
 package struct Profile: Equatable, Sendable {
   package var name: String
   package var settings = DeviceSettings()
@@ -11,12 +11,14 @@ package struct Profile: Equatable, Sendable {
   }
 }
 
+/// A device as it appears in one room.
 package struct Member: Equatable, Sendable {
   package let id: MemberID
   package var profile: Profile
   package let role: Role
   package var isMuted = false
-  /// The best of the room's present links that it has shown.
+  /// The role of the best invitation link that the device has presented, if that link is still
+  /// valid.
   package var link: Role?
 
   package init(id: MemberID, profile: Profile, role: Role) {
@@ -25,12 +27,14 @@ package struct Member: Equatable, Sendable {
     self.role = role
   }
 
+  /// Whether the member is listed even in a crowd.
   fileprivate var isProminent: Bool { role > .listener || profile.isSpeaker }
 }
 
 /// Who is in a room. A device with several sockets open is one member.
 package struct Roster: Sendable {
-  /// Members are listed up to here and only counted beyond, so a crowd's joins stay cheap.
+  /// At most this many members are listed. The rest are only counted, so a crowd's joins stay
+  /// cheap.
   package static let maxListed = 50
 
   private var present: [MemberID: (member: Member, sockets: Int)] = [:]
@@ -38,7 +42,7 @@ package struct Roster: Sendable {
   private var sockets = 0
   /// How many of a member's sockets only watch a quiz, as a TV display does.
   private var spectators: [MemberID: Int] = [:]
-  /// Members other than speakers.
+  /// The number of members other than speakers.
   package private(set) var peopleCount = 0
   private let limit: Int
 
@@ -65,7 +69,7 @@ package struct Roster: Sendable {
     present[id].map { !$0.member.profile.isSpeaker && $0.sockets > spectators[id] ?? 0 } ?? false
   }
 
-  /// For one of the member's sockets. Turn it off before that leaves.
+  /// Marks one of a member's sockets as only watching. Turn this off before that socket leaves.
   package mutating func setSpectating(_ spectates: Bool, _ id: MemberID) {
     let count = spectators[id, default: 0] + (spectates ? 1 : -1)
     spectators[id] = count > 0 ? count : nil
@@ -91,7 +95,7 @@ package struct Roster: Sendable {
     list(member)
   }
 
-  /// In a crowd, DJs and speakers take the places of listeners.
+  /// Adds a member to the listing. When that is full, DJs and speakers replace listeners.
   private mutating func list(_ member: Member) {
     guard !listed.contains(member.id) else { return }
     if listed.count < Self.maxListed {

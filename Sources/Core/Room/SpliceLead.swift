@@ -1,21 +1,22 @@
-/// How far ahead a splice must be placed for a room's listeners to make it.
+/// Works out how far ahead a splice must be placed to reach a room's listeners in time.
 package struct SpliceLead: Sendable {
-  /// To render and encode the first audio, and for a client to decode and schedule it.
+  /// The time to render and encode the first audio, and for a client to decode and schedule it.
   package static let shortest = TimeSpan.milliseconds(40)
   /// One slow listener holds the room back no further than this, and joins late instead.
   package static let longest = TimeSpan.milliseconds(200)
-  /// Assumed until a listener reports: a home network and a built-in speaker.
+  /// The delay assumed until a listener reports one: a home network and a built-in speaker.
   package static let typicalDelay = TimeSpan.milliseconds(60)
   /// The cost of writing a state message and the first audio to one more socket, with a margin:
   /// reaching 10,000 over TLS took from 550 to 850 ms.
   private static let perListener = (
     plain: TimeSpan.microseconds(40), tls: TimeSpan.microseconds(100)
   )
-  /// However large the crowd.
+  /// The limit for `round`, however large the crowd.
   private static let maxRound = TimeSpan.seconds(1)
   private static let step = TimeSpan.milliseconds(10)
 
-  /// Listeners by delay, rounded up to a step, so that no change has to visit them all.
+  /// The number of listeners at each delay, rounded up to a step, so that no change has to visit
+  /// every listener.
   private var counts = [Int](repeating: 0, count: Self.bucket(Self.longest) + 1)
   private var count = 0
   private let isEncrypted: Bool
@@ -29,14 +30,19 @@ package struct SpliceLead: Sendable {
     min((isEncrypted ? Self.perListener.tls : Self.perListener.plain) * count, Self.maxRound)
   }
 
-  /// A crowd can need more than `longest`: unlike one slow listener, it would be late for the most part.
+  /// The lead itself:
+  ///
+  ///     min(shortest + slowest delay + round, max(longest, shortest + typicalDelay + round))
+  ///
+  /// One slow listener is capped at `longest`. A large crowd may exceed that, as most of it would
+  /// otherwise be late.
   package var span: TimeSpan {
     let slowest = Self.step * (counts.lastIndex { $0 > 0 } ?? 0)
     return min(
       Self.shortest + slowest + round, max(Self.longest, Self.shortest + Self.typicalDelay + round))
   }
 
-  /// `delay` is from the server's socket to the listener's ear.
+  /// Counts a listener. `delay` is the time from the server's socket to the listener's ear.
   package mutating func add(_ delay: TimeSpan) {
     counts[Self.bucket(delay)] += 1
     count += 1

@@ -1,8 +1,10 @@
-/// What each room's uploads take up, counting those still on their way.
+/// Enforces the limits on each room's uploads, counting those still in progress.
 package struct UploadQuotas: Sendable {
-  /// In one room. Each holds a connection and up to a megabyte of memory.
+  /// The limit on a room's concurrent uploads. Each holds a connection and up to a megabyte of
+  /// memory.
   private static let maxAtOnce = 8
 
+  /// One room's usage.
   private struct Account {
     var bytes = 0
     var files = 0
@@ -24,7 +26,7 @@ package struct UploadQuotas: Sendable {
     min(limits.roomUploadMegabytes, isOpen ? limits.openRoomMegabytes : .max)
   }
 
-  /// Follow with `settle`.
+  /// Reserves space for an upload. Call `settle` when the upload ends.
   package mutating func reserve(_ bytes: Int, in room: RoomID, isOpen: Bool, isGuest: Bool)
     throws(Refusal)
   {
@@ -50,7 +52,7 @@ package struct UploadQuotas: Sendable {
       throw Refusal(
         .rateLimited, "A room takes \(Self.maxAtOnce) uploads at a time.", wait: .seconds(1))
     }
-    // An upload holds its place however slowly it comes, so guests get only half.
+    // An upload holds its reservation however slowly it arrives, so guests get only half the quota.
     if isGuest, bytes > quota << 19 {
       throw Refusal(.tooLarge, "A listener's file may take half of the room's \(quota) MiB.")
     }
@@ -63,6 +65,7 @@ package struct UploadQuotas: Sendable {
     track(1, bytes, in: room, isGuest: isGuest)
   }
 
+  /// Ends an upload, and frees its reservation unless the file is kept.
   package mutating func settle(_ bytes: Int, in room: RoomID, isGuest: Bool, isKept: Bool) {
     track(-1, -bytes, in: room, isGuest: isGuest)
     if !isKept { remove(bytes, in: room) }

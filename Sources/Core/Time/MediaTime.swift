@@ -3,7 +3,7 @@
 /// Indefinite sorts after every other time, so `min(position, duration)` clamps only when the
 /// duration is known.
 package struct MediaTime: Comparable, Sendable {
-  /// Divisible by every common sample rate, so any sample's time is exact in it.
+  /// A timescale divisible by every common sample rate, so that any sample's time is exact.
   static let fineTimescale: Int32 = 705_600_000
 
   package static let zero = MediaTime(value: 0, timescale: 1)
@@ -12,13 +12,13 @@ package struct MediaTime: Comparable, Sendable {
   package let value: Int64
   package let timescale: Int32
 
-  /// Indefinite unless `timescale` is positive.
+  /// The time is indefinite unless `timescale` is positive.
   package init(value: Int64, timescale: Int32) {
     self.value = timescale > 0 ? value : 0
     self.timescale = max(timescale, 0)
   }
 
-  /// Nil for NaN, infinity and whatever is too long to hold.
+  /// Fails for NaN, infinity and values too large to hold.
   package init?(seconds: Double) {
     let ticks = (seconds * Double(Self.fineTimescale)).rounded()
     guard let value = Int64(exactly: ticks) else { return nil }
@@ -37,7 +37,7 @@ package struct MediaTime: Comparable, Sendable {
 
   package var seconds: Double? { isIndefinite ? nil : Double(value) / Double(timescale) }
 
-  /// How long this takes to play at normal speed.
+  /// How long this much media takes to play at normal speed.
   package var span: TimeSpan? {
     ticks(perSecond: TimeSpan.nanosecondsPerSecond).map(TimeSpan.init(nanoseconds:))
   }

@@ -5,7 +5,7 @@ package struct Rate: Hashable, Sendable {
 
   package let thousandths: UInt16
 
-  /// From half to double, to a thousandth. Nil outside that.
+  /// A playback speed from 0.5 to 2, rounded to a thousandth. Nil outside that range.
   package static func speed(_ factor: Double) -> Rate? {
     (0.5...2).contains(factor) ? Rate(thousandths: UInt16((factor * 1000).rounded())) : nil
   }

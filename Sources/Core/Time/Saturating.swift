@@ -1,4 +1,4 @@
-// Time arithmetic sticks at the ends of the range, because a trap would end every room.
+// Time arithmetic saturates on overflow, because a trap would end every room.
 extension Int64 {
   func saturatingSum(_ other: Int64) -> Int64 {
     Int64(clamping: Int128(self) + Int128(other))

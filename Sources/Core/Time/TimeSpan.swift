@@ -9,7 +9,7 @@ package struct TimeSpan: Hashable, Comparable, Sendable {
     self.nanoseconds = nanoseconds
   }
 
-  /// Nil for NaN, infinity and whatever is too long to hold.
+  /// Fails for NaN, infinity and values too large to hold.
   package init?(seconds: Double) {
     guard let nanoseconds = Int64(exactly: (seconds * 1e9).rounded()) else { return nil }
     self.nanoseconds = nanoseconds

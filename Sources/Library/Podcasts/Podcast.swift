@@ -6,19 +6,19 @@ import Media
 /// A feed that the server subscribes to. Dates are seconds since 1970.
 package struct Podcast: Equatable, Sendable {
   package let id: String
-  /// It may hold credentials.
+  /// The feed's URL, which may hold credentials.
   package var address: String
   package var title: String
-  /// Markup.
+  /// The feed's description, which may hold markup.
   package var description = ""
   package var picture: String?
-  /// From which the keys of its pictures are made.
+  /// The secret from which the keys of the podcast's pictures are derived.
   package let secret: String
   package var entityTag: String?
   package var lastModified: String?
-  /// When it was last fetched, well or not.
+  /// When the feed was last fetched, successfully or not.
   package var checked = 0
-  /// Its server has asked to be left alone until then.
+  /// The feed's server has asked not to be polled before this date.
   package var notBefore = 0
   /// Why the last refresh failed.
   package var problem: String?
@@ -31,16 +31,17 @@ package struct Podcast: Equatable, Sendable {
     self.init(id: Secret.text(length: 12), address: address, title: title, secret: Secret.key())
   }
 
-  /// It changes with the picture, and tells nothing of its address.
+  /// The key that opens a picture. It changes with the picture's URL, and does not reveal that URL.
   package func key(of picture: String?) -> String {
     Digest(of: secret + (picture ?? "")).text(length: 15)
   }
 }
 
+/// One episode of a podcast.
 package struct Episode: Equatable, Sendable {
   package let id: TrackID
   package let podcast: String
-  /// Without its description, which is read from the database when it is wanted.
+  /// The feed's item without its description, which is read from the database when it is wanted.
   package let item: FeedItem
   package let descriptionHash: String
 

@@ -5,15 +5,16 @@ import Feeds
 package struct PodcastCatalog: Sendable {
   package var podcasts: [String: Podcast] = [:]
   package private(set) var episodes: [TrackID: Episode] = [:]
-  /// Newest first.
+  /// Each podcast's episodes, the newest first.
   private var orders: [String: [TrackID]] = [:]
 
   package init() {}
 
   package func order(of podcast: String) -> [TrackID] { orders[podcast] ?? [] }
 
-  /// `listed` is in the feed's order, which decides between episodes of one date, or of none.
-  /// Returns those that are new or changed, and those that no longer fit under `limit`.
+  /// Merges a feed's episodes into a podcast. `listed` is in the feed's order, which breaks ties
+  /// between equal or missing dates. Returns the episodes that are new or changed, and those that
+  /// no longer fit under `limit`.
   @discardableResult package mutating func merge(
     _ listed: [Episode], into podcast: String, limit: Int
   )
@@ -21,8 +22,9 @@ package struct PodcastCatalog: Sendable {
   {
     var (changed, seen) = (Set<TrackID>(), Set<TrackID>())
     let unique = listed.filter { seen.insert($0.id).inserted }
-    for episode in unique where episodes.updateValue(episode, forKey: episode.id) != episode {
-      changed.insert(episode.id)
+    for episode in unique {
+      let old = episodes.updateValue(episode, forKey: episode.id)
+      if old != episode { changed.insert(episode.id) }
     }
     let all = unique.map(\.id) + order(of: podcast).filter { !seen.contains($0) }
     let sorted = all.map { (id: $0, date: episodes[$0]?.item.published ?? .min) }.sorted {
@@ -34,7 +36,7 @@ package struct PodcastCatalog: Sendable {
     return (changed.subtracting(dropped), dropped)
   }
 
-  /// Returns its episodes.
+  /// Removes a podcast, and returns its episodes' ids.
   package mutating func remove(_ podcast: String) -> [TrackID] {
     podcasts[podcast] = nil
     let gone = orders.removeValue(forKey: podcast) ?? []
@@ -42,7 +44,7 @@ package struct PodcastCatalog: Sendable {
     return gone
   }
 
-  /// The nearest one with audio. Forward is newer.
+  /// The nearest episode that has audio. Forward is newer.
   package func neighbour(of id: TrackID, _ direction: Queue.Direction) throws(Refusal) -> TrackID {
     guard let order = episodes[id].map({ order(of: $0.podcast) }),
       let place = order.firstIndex(of: id)

@@ -1,15 +1,15 @@
 package import Core
 import Media
 
-/// Where in a track a quiz's clip starts.
+/// Chooses where in a track a quiz's clip starts, favouring the loud parts.
 package enum LivelyPart {
   private static let stepsPerSecond = 2
-  /// Most answers come within this, so it is what must be lively.
+  /// Only the clip's first 6 s are judged, as most answers come within them.
   private static let judgedSteps = 6 * stepsPerSecond
-  /// Any start this near the liveliest will do, so that a song does not always begin the same.
+  /// Any start with this share of the best score will do, so that a song's clip varies.
   private static let shareOfBest = 0.8
 
-  /// If it can, one that leaves `span` before the track's end.
+  /// Picks a start, preferring one that leaves `span` before the track's end.
   package static func start(
     in waveform: [UInt8], lasting span: TimeSpan, using random: inout some RandomNumberGenerator
   ) -> MediaTime {

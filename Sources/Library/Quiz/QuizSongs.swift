@@ -8,7 +8,8 @@ extension Song {
     "mono", "remaster", "remastered", "remix", "stereo", "version",
   ].map { SearchText($0).bytes.dropFirst() }
 
-  /// Nil for what cannot be asked about: it is missing or silent, or has no artist to guess.
+  /// Fails for a track that cannot be asked about: it is missing or silent, or has no artist to
+  /// guess.
   package init?(_ file: LibraryFile, guessing guess: QuizSettings.Guess) {
     let track = file.track
     guard !track.isMissing, file.analysis.map({ $0.loudness != nil }) ?? true,
@@ -17,7 +18,7 @@ extension Song {
     let title = Self.reading(of: Self.withoutVersion(track.title))
     let label = guess == .title ? track.title : track.artists.joined(separator: ", ")
     let artists = track.artists.map(Self.reading)
-    // In another script a choice stands out more than in another genre, so that counts twice.
+    // A choice in another script stands out more than one in another genre, so script counts twice.
     let script = Self.script(of: label)
     self.init(
       track: track.id, label: label,
@@ -26,7 +27,7 @@ extension Song {
       traits: Set(["\n\(script)", "\n\n\(script)"] + track.genres.prefix(1).map(Self.reading)))
   }
 
-  /// Without case, accents, punctuation, spaces or a leading "the".
+  /// The text without case, accents, punctuation, spaces or a leading "the".
   private static func reading(of text: String) -> String {
     let words = SearchText(text).bytes.split(separator: 32)
     let kept = words.dropFirst(words.count > 1 && words[0].elementsEqual("the".utf8) ? 1 : 0)

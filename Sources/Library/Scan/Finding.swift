@@ -1,13 +1,13 @@
 package import Posix
 
-/// A file or folder that a scan passed over.
+/// A file or folder that a scan skipped, and why.
 package struct Skip: Equatable, Sendable {
-  /// As people know it: relative to its music folder.
+  /// The name that people see, relative to its music folder.
   package let name: String
-  /// Nil for a file that makes no claim to be audio, such as a picture.
+  /// Why it was skipped. Nil for a file that does not look like audio, such as a picture.
   package let reason: String?
-  /// The `touched` of the file that was judged, which is not read again until that changes. Nil for
-  /// trouble that may pass by itself.
+  /// The file's `touched` time when it was rejected. The file is not read again until that changes.
+  /// Nil for a failure that may be temporary.
   package let verdictOn: Int?
 
   package init(name: String, reason: String?, verdictOn: Int?) {
@@ -17,10 +17,10 @@ package struct Skip: Equatable, Sendable {
   }
 }
 
-/// How the music folders differ from what was known of them.
+/// One difference between the music folders and what was known of them.
 package enum Finding: Sendable {
-  /// New, changed, moved, back again or missing.
+  /// A file that is new, changed, moved, back again or missing.
   case file(LibraryFile)
-  /// Nil if the path is no longer skipped.
+  /// A path that was skipped, or with nil is no longer skipped.
   case skip(Path, Skip?)
 }

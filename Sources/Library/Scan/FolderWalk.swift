@@ -1,7 +1,8 @@
 package import Posix
 
-/// Walks music folders in natural order, through links. It only reads.
+/// Walks music folders in natural order, following symbolic links. It changes nothing on disk.
 package struct FolderWalk {
+  /// Something that the walk has found.
   package enum Stop {
     case folder(Path)
     case file(name: Path, FileStatus, picture: LibraryFile.Picture?)
@@ -9,7 +10,7 @@ package struct FolderWalk {
   }
 
   private static let deepestFolder = 64
-  /// The best first. Windows Media Player writes the last two.
+  /// The names of cover pictures, the best first. Windows Media Player writes the last two.
   private static let coverNames = [
     "cover", "folder", "front", "album", "artwork", "albumart", "albumartsmall",
   ]
@@ -19,16 +20,18 @@ package struct FolderWalk {
     ["$RECYCLE.BIN", "System Volume Information", "@eaDir", "#recycle", "lost+found", "__MACOSX"]
       .map(Path.init))
 
-  /// So that loops of links end, and a file that is reached twice is listed once.
+  /// The files and folders visited, so that loops of links end and a file that is reached twice is
+  /// listed once.
   private var seen: Set<FileStatus.Identity>
-  /// Followed last, so that a file is known by its real name if it has one.
+  /// Symbolic links still to follow. They go last, so that a file is known by its real name if it
+  /// has one.
   private var links: ArraySlice<(name: Path, depth: Int, picture: LibraryFile.Picture?)> = []
 
   package init(excluding folders: [Path] = []) {
     seen = Set(folders.compactMap { try? FileStatus(of: $0).identity })
   }
 
-  /// Names are relative to `root`.
+  /// Calls `visit` for everything under `root / name`. File names are relative to `root`.
   package mutating func walk(_ root: Path, from name: Path = Path(""), visit: (Stop) -> Void) {
     links = [(name, 0, nil)]
     while let (name, depth, picture) = links.popFirst() {
@@ -41,11 +44,12 @@ package struct FolderWalk {
   ) {
     do throws(Failure) {
       let status = try FileStatus(of: root / name)
-      guard seen.insert(status.identity).inserted else { return }
+      guard !seen.contains(status.identity) else { return }
+      seen.insert(status.identity)
       if status.isRegularFile { visit(.file(name: name, status, picture: picture)) }
       guard status.isFolder else { return }
       guard depth < Self.deepestFolder else { throw Failure("folders are nested too deep") }
-      // Before the listing, so that whoever watches the folder misses nothing.
+      // The folder is reported before it is listed, so that a watch set on it misses nothing.
       visit(.folder(root / name))
       let children = try Folder.visibleNames(in: root / name).filter { !Self.litter.contains($0) }
         .map { (order: NaturalOrder($0.text), name: name / $0) }.sorted { $0.order < $1.order }
@@ -63,7 +67,8 @@ package struct FolderWalk {
     }
   }
 
-  /// Only a picture that is named as a cover: any other might be private.
+  /// The folder's cover. Only a picture that is named as a cover counts, as any other might be
+  /// private.
   private static func cover(among names: [Path], in root: Path) -> LibraryFile.Picture? {
     let ranked = names.compactMap { name -> (rank: Int, name: Path)? in
       let (stem, suffix) = name.stemAndExtension

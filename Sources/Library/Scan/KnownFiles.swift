@@ -7,14 +7,15 @@ struct KnownFiles {
 
   private let folders: [Path]
   private let all: [TrackID: SharedFile]
-  /// By the location's hash, which takes far less memory.
+  /// Tracks by the hash of their location, which takes far less memory than the path.
   private var byLocation: [Int: SharedFile] = [:]
-  /// Most scans find nothing changed, and never need it.
+  /// Built lazily, as most scans find nothing changed and never need it.
   private lazy var byFingerprint = Dictionary(
     grouping: all.values.filter { $0.value.owner == nil }, by: \.value.fingerprint)
   /// For each fingerprint looked up so far, the tracks that are no longer where they were.
   private var displaced: [String: [SharedFile]] = [:]
   private var changed: [TrackID: SharedFile] = [:]
+  /// The library's tracks that the scan has not yet matched with a file.
   private(set) var unclaimed: [TrackID: SharedFile]
 
   init(_ catalog: Catalog, folders: [Path]) {
@@ -22,7 +23,7 @@ struct KnownFiles {
     unclaimed = all.filter { $0.value.value.owner == nil }
     for file in unclaimed.values {
       let location = file.value.location.hashValue
-      // Of several tracks that have been at one place, the last to be seen there has it.
+      // If several tracks have had one location, the track seen there last gets it.
       let rival = byLocation[location].map { $0.value.missingSince ?? .max } ?? .min
       if file.value.missingSince ?? .max > rival { byLocation[location] = file }
     }
@@ -33,17 +34,17 @@ struct KnownFiles {
     return file?.location == location ? file : nil
   }
 
-  /// `file` is the track as it is now, if that differs from what was known.
+  /// Marks a track as found. `file` is the track as it is now, if that differs from what was known.
   mutating func claim(_ id: TrackID, changedTo file: LibraryFile?) {
     unclaimed[id] = nil
     changed[id] = file.map(SharedFile.init)
   }
 
-  /// The track that `file` is, if it was known under any name.
+  /// The known track that `file` corresponds to, under this name or any other.
   mutating func original(of file: LibraryFile, identity: FileStatus.Identity) -> LibraryFile? {
     if let here = unclaimed(at: file.location), here.fingerprint == file.fingerprint { return here }
     guard let twins = byFingerprint[file.fingerprint] else { return nil }
-    // The walk meets a file with two names only once, and may now have met the other first.
+    // The walk visits a file with two names only once, and this time may have found the other name.
     let linked = twins.prefix(Self.maxLinks).filter {
       (try? FileStatus(of: $0.value.location).identity) == identity
     }
@@ -56,7 +57,7 @@ struct KnownFiles {
       .max { likelihood($0) < likelihood($1) }?.value
   }
 
-  /// A known track with the same contents that this scan has met.
+  /// A known track with the same contents as `file`, which this scan has found.
   mutating func survivingTwin(of file: LibraryFile) -> LibraryFile? {
     let twins = byFingerprint[file.fingerprint] ?? []
     return twins.lazy.filter { [unclaimed] in unclaimed[$0.value.track.id] == nil }

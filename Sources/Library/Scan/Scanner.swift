@@ -4,16 +4,17 @@ package import Posix
 
 /// One pass over the music folders, which reads only the files that have changed.
 package struct Scanner {
+  /// Reads a file's tags.
   package typealias Reader = (Path) throws(Failure) -> Track
 
-  /// A file with one of these that does not play is worth a mention.
+  /// A file with one of these extensions is reported if it cannot be played.
   private static let audioExtensions: Set = [
     "mp3", "mp2", "flac", "ogg", "oga", "opus", "m4a", "m4b", "m4p", "aac", "wav", "aif", "aiff",
     "aifc", "wma", "ape", "wv", "mpc", "dsf", "dff", "caf", "mka", "weba", "aax",
   ]
   private static let playlistExtensions: Set = ["m3u", "m3u8", "pls"]
 
-  /// In seconds: from a copy to the delete that makes it a move.
+  /// A copy and a later delete count as a move if they are at most this many seconds apart.
   private static let maxMove = 86_400
 
   /// What has been found since the caller last emptied it.
@@ -27,7 +28,8 @@ package struct Scanner {
   /// Earlier skips that this pass has not met yet.
   private var skips: [Path: Skip]
   private var (trackCount, skipCount) = (0, 0)
-  /// Changed files where known ones were. Those may have moved, and so these must wait for the end.
+  /// New contents at the locations of known tracks. They wait until the end of the scan, as the
+  /// known tracks may turn out to have moved.
   private var replacements: [LibraryFile] = []
 
   /// `limit` bounds the tracks, and the skips and playlists too.
@@ -85,7 +87,7 @@ package struct Scanner {
     do throws(Failure) {
       let opened = try File(location)
       let format = try Format.of(opened).format
-      // Photos and videos come in MP4's boxes too.
+      // Photos and videos use the MP4 container too.
       claimsAudio = claimsAudio || (format != .mp3 && format != .mp4)
       guard trackCount < limit else {
         let reason = claimsAudio ? "the library is full at \(limit) tracks (see --max-tracks)" : nil
@@ -117,14 +119,17 @@ package struct Scanner {
       let isFreshCopy =
         twin.touched > file.touched && twin.touched / 1_000_000_000 > now - Self.maxMove
       if file.missingSince == nil, isFreshCopy {
-        // A move between drives is a copy, then a delete. The copy's own short-lived id is the one lost.
-        (lost, twin.track.id, twin.analysis) = (twin, file.track.id, nil)
+        // A move between drives is a copy, then a delete. The copy takes the original's id, and the
+        // copy's own short-lived id goes missing instead.
+        lost = twin
+        twin.track.id = file.track.id
+        twin.analysis = nil
         lost.missingSince = now
         known.claim(lost.track.id, changedTo: lost)
         accept(twin, as: file)
         return findings.append(.file(lost))
       }
-      // Queues that name it then play the twin.
+      // Queues that name the missing track then play its duplicate.
       (lost.folder, lost.name) = (twin.folder, twin.name)
     }
     lost.missingSince = file.missingSince ?? now
@@ -143,6 +148,7 @@ package struct Scanner {
   private mutating func skip(_ location: Path, _ skip: Skip) {
     skipCount += 1
     guard skipCount <= max(limit, 1000) else { return }
-    if skips.removeValue(forKey: location) != skip { findings.append(.skip(location, skip)) }
+    let earlier = skips.removeValue(forKey: location)
+    if earlier != skip { findings.append(.skip(location, skip)) }
   }
 }

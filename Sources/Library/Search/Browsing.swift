@@ -1,9 +1,11 @@
 package import Core
 
+/// A tag by which tracks can be grouped.
 package enum Facet: String, CaseIterable, Sendable {
   case genre, artist, album
 }
 
+/// The conditions of a search or a listing.
 package struct Filter: Sendable {
   package var query = ""
   /// An artist's or a genre's name, or an album's id.
@@ -17,6 +19,7 @@ package struct Filter: Sendable {
   var folderPrefix: String { folder.isEmpty || folder.hasSuffix("/") ? folder : folder + "/" }
 }
 
+/// A window into a list of results.
 package struct Page: Sendable {
   private let offset: Int
   private let limit: Int
@@ -33,12 +36,12 @@ package struct Page: Sendable {
 
 /// An artist, an album, a genre or a folder.
 package struct Group: Sendable {
-  /// What names it in a filter.
+  /// The value that selects the group in a filter.
   package let id: String
   package let name: String
   package let count: Int
-  /// One of its tracks, with a cover if any has one.
+  /// One of the group's tracks, with a cover if any has one.
   package let sample: Track
-  /// An album's. Nil if its tracks have different artists and none for the album.
+  /// An album's artist. Nil if the tracks have different artists and no album artist.
   package var artist: String?
 }

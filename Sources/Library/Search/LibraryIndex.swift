@@ -2,11 +2,12 @@ package import Core
 
 /// The listed tracks, sorted and grouped for searching and browsing. One thread owns it.
 package struct LibraryIndex {
+  /// One indexed track.
   final class Item {
     var file: SharedFile
     let order: NaturalOrder
     var isCurrent = true
-    /// In the concordance, and in `items` too once they are settled.
+    /// The item's index in `textIndex`, and also in `items` once those are sorted.
     var place: Int
 
     init(_ file: SharedFile, addingTo concordance: inout TextIndex) {
@@ -21,7 +22,7 @@ package struct LibraryIndex {
   }
 
   private var byID: [TrackID: Item] = [:]
-  /// In order of path once `settle` has run.
+  /// In order of path once `sortIfNeeded` has run.
   private var items: [Item] = []
   private var concordance = TextIndex()
   private var isSettled = true
@@ -63,7 +64,8 @@ package struct LibraryIndex {
     candidates(for: filter).map(\.file)
   }
 
-  /// The artists, albums or genres of the tracks that pass `filter`. Its query is for their names.
+  /// The artists, albums or genres of the tracks that pass `filter`. The filter's query is matched
+  /// against the groups' names.
   package mutating func groups(_ facet: Facet, _ filter: Filter, page: Page) -> (
     total: Int, page: [Group]
   ) {
@@ -94,7 +96,7 @@ package struct LibraryIndex {
     return (names.count, groups)
   }
 
-  /// `base` is the folder that the playlist lies in, if that is known.
+  /// Matches a playlist's entries with tracks. `base` is the playlist's folder, if that is known.
   package mutating func resolve(_ playlist: PlaylistFile, base: String?) -> Resolution {
     settle()
     let matcher = self.matcher ?? PathMatcher(items.map(\.file))
@@ -103,7 +105,8 @@ package struct LibraryIndex {
   }
 
   private mutating func settle() {
-    guard !exchange(&isSettled, with: true) else { return }
+    guard !isSettled else { return }
+    isSettled = true
     items.removeAll { !$0.isCurrent }
     items.sort { $0.order < $1.order }
     concordance = concordance.rearranged(items.map(\.place))
@@ -133,7 +136,7 @@ package struct LibraryIndex {
 }
 
 extension LibraryFile {
-  /// Whether the two would be sorted, grouped and found alike.
+  /// Whether the two files would be sorted, grouped and found alike.
   fileprivate func readsAs(_ other: LibraryFile) -> Bool {
     var track = track
     (track.duration, track.hasCover) = (other.track.duration, other.track.hasCover)

@@ -9,7 +9,7 @@ struct NaturalOrder: Comparable {
       let digits = rest.prefix { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains($0) }
       rest = rest.dropFirst(max(digits.count, 1))
       if digits.isEmpty {
-        // Lowest of all, so that a folder's tracks stay together.
+        // The separator sorts lowest of all, so that a folder's tracks stay together.
         key.append(first == UInt8(ascii: "/") ? 0 : first)
         continue
       }
@@ -17,7 +17,7 @@ struct NaturalOrder: Comparable {
       let number = digits.drop { $0 == UInt8(ascii: "0") }
       key += [UInt8(ascii: "0"), UInt8(clamping: number.count)] + number
     }
-    // A copy, without the room that the array grew.
+    // Copying the key drops the array's spare capacity.
     (self.key, self.name) = (key.map(\.self), name)
   }
 

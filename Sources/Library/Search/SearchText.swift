@@ -12,7 +12,8 @@ struct SearchText: Hashable {
   private static let unspaced: [ClosedRange<UInt32>] = [
     0xE00...0xEFF, 0x3040...0x30FF, 0x3400...0x9FFF, 0x20000...0x3FFFF,
   ]
-  /// Korean has spaces, but people leave them out. This is how each syllable begins.
+  /// Korean has spaces, but people leave them out, so each syllable is a word. These are the
+  /// consonants that begin one.
   private static let hangulInitials: ClosedRange<UInt32> = 0x1100...0x115F
   private static let katakana: ClosedRange<UInt32> = 0x30A1...0x30F6
 
@@ -24,7 +25,8 @@ struct SearchText: Hashable {
 
   init(_ text: String) { self.init([text]) }
 
-  /// The words of a query. Loose punctuation, as in "Artist - Title", counts only if it is all.
+  /// The words of a query. Loose punctuation, as in "Artist - Title", is dropped unless the query
+  /// has nothing else.
   static func words(of query: String) -> [SearchText] {
     let words = query.split(whereSeparator: \.isWhitespace)
     let lettered = words.filter { $0.unicodeScalars.contains(where: isWordy) }
@@ -64,7 +66,7 @@ struct SearchText: Hashable {
     }
   }
 
-  /// False for what folds to nothing, which matches nothing.
+  /// False for text that folds to nothing, and so matches nothing.
   var isWord: Bool { bytes.count > 1 }
 
   private mutating func append(_ scalar: Unicode.Scalar) {
@@ -86,10 +88,10 @@ struct SearchText: Hashable {
 }
 
 extension String {
-  /// The same for names that Windows or macOS would take for one.
+  /// A key that is equal for file names that Windows or macOS would treat as the same.
   var foldedName: String { normalised([UTF8PROC_COMPOSE]) }
 
-  /// With case folded too.
+  /// Applies utf8proc's `options`, and folds case.
   fileprivate func normalised(_ options: [utf8proc_option_t]) -> String {
     guard utf8.contains(where: { $0 >= 0x80 }) else {
       return String(decoding: utf8.map { (65...90).contains($0) ? $0 + 32 : $0 }, as: UTF8.self)

@@ -1,7 +1,8 @@
 import Core
 
-/// Tracks grouped by one facet. Names that differ only in case or accents share a shelf.
+/// Tracks grouped by one facet. Names that differ only in case or accents share a bucket.
 struct Shelves {
+  /// The tracks of one artist, album or genre.
   final class Shelf {
     let id: String
     let name: String
@@ -35,7 +36,7 @@ struct Shelves {
     sorted.sort { $0.order < $1.order }
   }
 
-  /// An album's tracks by disc and number; any other's by path.
+  /// The tracks in one bucket. An album's are ordered by disc and number, and any other's by path.
   func items(named name: String) -> [LibraryIndex.Item] {
     let items = byKey[SearchText(name)]?.items ?? []
     guard facet == .album else { return items }

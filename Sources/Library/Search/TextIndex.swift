@@ -1,11 +1,12 @@
 import CUtf8proc
 
-/// Many texts in one block of memory. Going through that is far quicker than visiting each.
+/// Many search texts in one block of memory. Scanning one block is far quicker than visiting
+/// separate arrays.
 struct TextIndex {
   private var bytes: [UInt8] = []
   private var spans: [(start: Int, headLength: Int, length: Int)] = []
 
-  /// A match in `head` is the better one. Returns the text's place.
+  /// Adds a text and returns its index. A match in `head` ranks above a match in `rest`.
   mutating func append(head: SearchText, rest: SearchText) -> Int {
     spans.append((bytes.count, head.bytes.count, head.bytes.count + rest.bytes.count))
     bytes += head.bytes
@@ -13,7 +14,7 @@ struct TextIndex {
     return spans.count - 1
   }
 
-  /// Only the texts at `places`, in that order.
+  /// A new index with only the texts at `places`, in that order.
   func rearranged(_ places: [Int]) -> TextIndex {
     var result = TextIndex()
     result.bytes.reserveCapacity(bytes.count)
@@ -49,7 +50,7 @@ struct TextIndex {
         }
       }
     }
-    // Each word adds a run that is in the order of `places`.
+    // Each word appended its own run to `rest`, so with several words the order must be restored.
     guard words.count > 1 else { return best + rest }
     var isInRest = [Bool](repeating: false, count: spans.count)
     for place in rest { isInRest[place] = true }

@@ -55,7 +55,8 @@ final class Container {
     streams.first { $0.pointee.codecpar.pointee.codec_type == AVMEDIA_TYPE_AUDIO }
   }
 
-  /// Covers and chapters' pictures are video streams too, and so is a cover that was re-encoded.
+  /// Whether the file is a video. Covers and chapters' pictures are video streams too, and so is a
+  /// cover that was re-encoded, but those do not count.
   var isVideo: Bool {
     guard !["M4A ", "M4B "].contains(tag("major_brand")) else { return false }
     return streams.map(\.pointee).contains {

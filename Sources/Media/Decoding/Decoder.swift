@@ -12,17 +12,17 @@ package struct SeekIndex: Equatable, Sendable {
   }
 }
 
-/// One file as interleaved stereo at one rate, without the encoder's delay and padding.
+/// Decodes one file to interleaved stereo at one rate, without the encoder's delay and padding.
 package protocol Decoder: AnyObject {
   var sampleRate: Int { get }
-  /// Complete once the whole file has been read.
+  /// The seek index, which is complete once the whole file has been read.
   var index: SeekIndex { get }
 
-  /// The length by the file's own account, which may be wrong. Seek before reading again.
+  /// The length that the file claims, which may be wrong. Seek before reading again.
   func claimedFrames() -> Int?
-  /// Exact to the frame. Past the end, the next read returns nothing.
+  /// Seeks exactly to a frame. After a seek past the end, the next read returns nothing.
   func seek(toFrame frame: Int) throws(Failure)
-  /// Up to `frames` frames, and none only at the end.
+  /// Reads up to `frames` frames. The result is empty only at the end.
   func read(frames: Int) throws(Failure) -> [Float]
 }
 
@@ -30,6 +30,7 @@ extension Decoder {
   package var index: SeekIndex { SeekIndex() }
 }
 
+/// Chooses the decoder for a file.
 package enum Decoders {
   static let sampleRates = 1000...1_536_000
 
@@ -50,8 +51,8 @@ package enum Decoders {
     return decoder
   }
 
-  /// libopusfile refuses channels of unknown position, and libvorbisfile loses its way in some files
-  /// that also hold a picture's stream.
+  /// Opens an Ogg file with its own library, or else with FFmpeg. libopusfile refuses channels of
+  /// unknown position, and libvorbisfile fails on some files that also hold a picture's stream.
   private static func ogg(_ stream: FileStream, format: Format) throws(Failure) -> any Decoder {
     do throws(Failure) {
       let decoder: any Decoder =

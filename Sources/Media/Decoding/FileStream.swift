@@ -1,13 +1,13 @@
 import Glibc
 import Posix
 
-/// A file from some offset on, behind the read and seek callbacks that C libraries take. They never
-/// see a path, so nothing in a file can make them open another.
+/// A file from some offset on, behind the read and seek callbacks that C libraries take. The
+/// libraries never see a path, so nothing in a file can make them open another.
 final class FileStream {
   private let file: File
   private let start: Int
   private(set) var position = 0
-  /// Libraries take a failed read for damage, or for the end.
+  /// The last read error. It is kept here because libraries mistake one for damage or for the end.
   private var readFailure: Failure?
 
   init(_ file: File, from start: Int) {
@@ -16,7 +16,7 @@ final class FileStream {
   }
 
   var size: Int { max(file.status.size - start, 0) }
-  /// Good for as long as the stream is kept.
+  /// The pointer to pass to callbacks. It is valid only while the stream is alive.
   var context: UnsafeMutableRawPointer { Unmanaged.passUnretained(self).toOpaque() }
 
   static func at(_ context: UnsafeMutableRawPointer?) -> FileStream? {

@@ -3,7 +3,7 @@ import Posix
 
 /// A container's audio as libavcodec decodes it, frame by frame.
 final class FrameReader {
-  /// Damaged packets are passed over, up to this many in a row.
+  /// Damaged packets are skipped, up to this many in a row.
   private static let maxBadPackets = 200
 
   let container: Container
@@ -37,7 +37,7 @@ final class FrameReader {
     av_frame_free(&frame)
   }
 
-  /// Nil at the end. The frame is good until the next call.
+  /// The next frame, which is valid until the next call. Nil at the end.
   func next() throws(Failure) -> UnsafeMutablePointer<AVFrame>? {
     var badPackets = 0
     while badPackets < Self.maxBadPackets {
@@ -59,7 +59,8 @@ final class FrameReader {
     throw Failure("its audio is damaged")
   }
 
-  /// Each FLAC frame says where it belongs. After a seek, the Ogg demuxer's word is a page out.
+  /// The packet's position according to its FLAC frame header. After a seek, the Ogg demuxer's own
+  /// timestamp is a page out.
   private var flacFrameStart: Int64? {
     let parameters = audio.pointee.codecpar.pointee
     guard parameters.codec_id == AV_CODEC_ID_FLAC, parameters.extradata_size >= 4,
@@ -76,7 +77,8 @@ final class FrameReader {
     return packet.data[1] & 1 == 1 ? number : number * blockSize
   }
 
-  /// To a packet at or before `timestamp`, if the container can tell.
+  /// Seeks to a packet at or before `timestamp`, if the container can tell. Returns whether it
+  /// succeeded.
   func seek(to timestamp: Int64) -> Bool {
     avcodec_flush_buffers(codec)
     return av_seek_frame(container.context, audio.pointee.index, timestamp, AVSEEK_FLAG_BACKWARD)

@@ -5,7 +5,7 @@ import Posix
 final class GeneralDecoder: Decoder {
   /// AAC's frames overlap and its high band has a memory, so a seek starts this far back.
   private static let preRoll = 16_384
-  /// An end that a header gives is believed if it lies this near the last packet.
+  /// The end that a header gives is trusted if it is within this many frames of the last packet.
   private static let maxPadding = 8192
 
   let sampleRate: Int
@@ -59,6 +59,7 @@ final class GeneralDecoder: Decoder {
     return samples
   }
 
+  /// Seeks the container to about `frame`. Returns whether it landed no later than `latest`.
   private func land(before frame: Int, notAfter latest: Int) throws(Failure) -> Bool {
     let ticks = av_rescale_q(Int64(frame), frameTime, reader.audio.pointee.time_base)
     guard reader.seek(to: origin &+ ticks), let first = try? reader.next(),
@@ -82,7 +83,8 @@ final class GeneralDecoder: Decoder {
     return count > 0 ? count : nil
   }
 
-  /// AAC ends on a whole packet. iTunes notes the true length in a tag; others, in an edit list.
+  /// The frame at which AAC's padding starts, as AAC ends on a whole packet. iTunes notes the true
+  /// length in a tag, and other encoders in an edit list.
   private var paddingStart: Int? {
     guard format == .mp4, reader.audio.pointee.codecpar.pointee.codec_id == AV_CODEC_ID_AAC,
       let last = avformat_index_get_entry(

@@ -13,7 +13,7 @@ final class MP3Decoder: Decoder {
   private(set) var sampleRate = 0
   private let file: File
   private let handle: OpaquePointer
-  /// Of the first few frames, in kbit/s.
+  /// The bit rates of the first few frames, in kbit/s.
   private var bitRates: Set<Int32> = []
 
   init(_ file: File, index: SeekIndex) throws(Failure) {
@@ -88,13 +88,14 @@ final class MP3Decoder: Decoder {
     mpg123_param2(handle, Int32(parameter.rawValue), value, 0)
   }
 
-  /// A rate of 0 means any.
+  /// Sets the output to stereo floats at `rate`. A rate of 0 means any.
   private func acceptFloats(atRate rate: Int) {
     mpg123_format_none(handle)
     mpg123_format2(handle, rate, Int32(MPG123_STEREO.rawValue), Int32(MPG123_ENC_FLOAT_32.rawValue))
   }
 
-  /// Any large file holds bytes that look like a frame or two. Only an MP3 has them back to back.
+  /// Whether the file has several frames back to back. Any large file holds bytes that look like a
+  /// frame or two, but only an MP3 has a run of them.
   private func hasRunOfFrames() -> Bool {
     var (run, longest, expected) = (0, 0, off_t(-1))
     for _ in 0..<64 {

@@ -3,7 +3,8 @@ import Posix
 
 /// Ogg Opus, through libopusfile.
 final class OpusDecoder: Decoder {
-  /// The library starts 80 ms before a seek's target, after which the sound is near but not equal.
+  /// Extra frames to decode before a seek's target. The library itself starts only 80 ms before,
+  /// which leaves the sound near to a straight decode but not equal.
   private static let extraPreRoll = 24_000
 
   let sampleRate = 48_000

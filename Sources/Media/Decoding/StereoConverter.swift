@@ -1,8 +1,8 @@
 import CFFmpeg
 import Posix
 
-/// Brings any sample format and channel layout to interleaved stereo floats, and holds them until
-/// they are taken. It changes the rate only of a file that changes its own part-way.
+/// Converts any sample format and channel layout to interleaved stereo floats, and buffers them
+/// until they are taken. It resamples only a file whose rate changes part-way.
 final class StereoConverter {
   private let outputRate: Int
   private var handle: OpaquePointer?
@@ -31,7 +31,7 @@ final class StereoConverter {
       rate: frame.pointee.sample_rate)
   }
 
-  /// One plane of floats for each channel, in WAVE's order.
+  /// Adds planar audio: one plane of floats for each channel, in WAVE's order.
   func add(planes: [UnsafeMutablePointer<Float>?], frames: Int, rate: Int) throws(Failure) {
     var layout = AVChannelLayout()
     av_channel_layout_default(&layout, Int32(planes.count))

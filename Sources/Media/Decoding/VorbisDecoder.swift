@@ -38,7 +38,7 @@ final class VorbisDecoder: Decoder {
     converter.reset()
     isPastEnd = frame >= claimedFrames() ?? 0
     guard !isPastEnd else { return }
-    // Files that were joined end to end may differ in rate, and only seconds count through them.
+    // Chained streams may differ in rate, so a seek across them must be in seconds.
     let status =
       ov_streams(handle) == 1
       ? ov_pcm_seek(handle, Int64(frame))

@@ -2,30 +2,33 @@ package import Core
 import Glibc
 package import Posix
 
-/// A helper process, started when it is needed and again after a crash. Its calls block.
+/// The server's handle on a helper: a child process that parses files, and so contains their
+/// crashes. The process starts when it is needed, and again after a crash. Calls block.
 package final class Helper: Sendable {
+  /// The process's scheduling priority.
   package enum Priority: Int32, Sendable {
-    // The numbers are niceness.
+    // The raw values are nice levels.
     case playback = 0
     case scanning = 10
     case analysis = 19
   }
 
-  /// How a call ended when the process did not answer.
+  /// A failed call, and whether it is worth trying again in a new process.
   struct Loss: Error {
     let failure: Failure
     let mayBeChance: Bool
   }
 
+  /// The mutable state, which one lock guards.
   private struct State {
     var process: ChildProcess?
-    /// Counts the processes that have ended, and taken their open decoders with them.
+    /// Counts the processes that have ended. Open decoders end with their process.
     var losses = 0
     var wasUsed = false
     var timeouts: [Path: Int] = [:]
   }
 
-  /// A stalled drive is no fault of a file's. It is blamed after so many time-outs.
+  /// A file is blamed only after this many time-outs, as a stalled drive is not its fault.
   private static let timeoutsForBlame = 3
   private static let maxTimeoutsKept = 1024
 
@@ -36,8 +39,8 @@ package final class Helper: Sendable {
     self.priority = priority
   }
 
-  /// How long the process may be silent. Playback's wait holds up other rooms, which have 6 s in
-  /// hand. The others allow for a disk that must spin up.
+  /// How long the process may be silent. A wait in playback holds up other rooms, which have 6 s
+  /// buffered. The other priorities allow for a disk that must spin up.
   private var patienceSeconds: Int { priority == .playback ? 4 : 30 }
 
   var losses: Int { state.withLock { $0.losses } }
@@ -61,14 +64,20 @@ package final class Helper: Sendable {
     try RemoteDecoder(path, in: self)
   }
 
-  /// Gives back the process's memory if nothing was asked since the last call. It never waits.
+  /// Ends the process to free its memory, if nothing was asked since the last call. This never
+  /// blocks.
   package func restIfIdle() {
     state.withLockIfAvailable { state in
-      if !exchange(&state.wasUsed, with: false), state.process.take() != nil { state.losses += 1 }
+      let wasUsed = state.wasUsed
+      state.wasUsed = false
+      guard !wasUsed, state.process != nil else { return }
+      state.process = nil
+      state.losses += 1
     }
   }
 
-  /// A process can be ended from outside, so a file is blamed only for two crashes in a row.
+  /// Runs `work`, and again if the process died. A process can be ended from outside, so a file is
+  /// blamed only for two crashes in a row.
   func persisting<Value>(_ work: () throws(Loss) -> Value) throws(Failure) -> Value {
     do {
       return try work()

@@ -1,12 +1,12 @@
 import Core
 import Posix
 
-/// What a helper is asked. Each is followed by its arguments.
+/// The first value in a request to a helper. The arguments follow it.
 enum HelperRequest: Int {
   case describe, analyse, picture, open, seek, read, close
 }
 
-/// How a helper's message begins.
+/// The first value in a helper's reply.
 enum Answer: Int {
   case done, failed, stillWorking
 }
@@ -44,7 +44,7 @@ extension Track: Packable {
     (disc, number, year) = try (parcel.take(), parcel.take(), parcel.take())
     (genres, duration, chapters) = try (parcel.take(), parcel.take(), parcel.take())
     hasCover = try Int(from: &parcel) != 0
-    // As bytes, since a text is taken as one short line.
+    // The description is sent as bytes, since unpacking a `String` cuts it to one short line.
     description = try Path?(from: &parcel)?.text.plainText(limit: Self.descriptionLimit)
   }
 

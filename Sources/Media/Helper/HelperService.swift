@@ -1,9 +1,10 @@
 import Core
 import Posix
 
-/// The inside of a helper process: it reads files that may crash it, so that the server need not.
+/// The main loop of a helper process. It reads the files that might crash a parser, so that the
+/// server need not.
 package struct HelperService {
-  /// The command that starts one, followed by its niceness.
+  /// The subcommand that starts a helper. The nice level follows it.
   package static let command = "helper"
   private static let memoryBytes = 768 << 20
   /// Longer than the server waits, so this ends only a helper that hangs after the server has gone.
@@ -12,7 +13,7 @@ package struct HelperService {
   private let channel = Channel.toParent()
   private var decoders: [Int: any Decoder] = [:]
 
-  /// Returns when the server closes the channel.
+  /// Serves requests until the server closes the channel.
   package static func run(niceness: Int32) {
     ChildProcess.confineSelf(memoryBytes: memoryBytes, niceness: niceness)
     var service = HelperService()
@@ -61,7 +62,8 @@ package struct HelperService {
     return decoder
   }
 
-  /// The time limit is on silence, not on the whole: a long file on a busy machine is no fault.
+  /// Analyses a file, sending a heartbeat twice a second. The time limit is on silence, not on the
+  /// whole job, so that a long file on a busy machine does not fail.
   private func analyse(_ path: Path) throws(Failure) -> (Analysis, [UInt8]) {
     var lastSign = Process.monotonicNanoseconds
     return try Analysis.of(File(path)) {

@@ -43,6 +43,7 @@ struct IPCMessage {
   }
 }
 
+/// A value that can travel in an `IPCMessage`.
 protocol Packable {
   init(from parcel: inout IPCMessage) throws(Failure)
   func pack(into parcel: inout IPCMessage)

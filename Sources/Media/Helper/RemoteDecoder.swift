@@ -1,8 +1,8 @@
 import Posix
 import Synchronization
 
-/// A decoder in a helper process. If the process goes, for this file's sake or another's, the
-/// decoder opens again in the next one where it left off.
+/// A decoder in a helper process. If the process ends, because of this file or another, the decoder
+/// reopens in the next process where it left off.
 final class RemoteDecoder: Decoder {
   private static let lastNumber = Atomic(0)
 
@@ -11,7 +11,7 @@ final class RemoteDecoder: Decoder {
   private let path: Path
   private let helper: Helper
   private var position = 0
-  /// The helper's count of losses when this was opened in it.
+  /// The helper's `generation` when this decoder was opened in it.
   private var openedAfter: Int?
 
   init(_ path: Path, in helper: Helper) throws(Failure) {

@@ -2,18 +2,19 @@ import Core
 import Media
 
 extension Row {
-  /// Two columns.
+  /// Reads two columns: the value and the timescale.
   mutating func mediaTime() -> MediaTime {
     MediaTime(value: Int64(integer()), timescale: Int32(clamping: integer()))
   }
 
-  /// Two columns, as a place in a track.
+  /// Reads two columns as a position in a track, which is never negative or indefinite.
   mutating func position() -> MediaTime {
     let time = mediaTime()
     return time.isIndefinite ? .zero : max(time, .zero)
   }
 
-  /// From a past date. `origin` is the date at which this run's server time was zero.
+  /// Reads a past date as an instant. `origin` is the date at which this run's server time was
+  /// zero.
   mutating func instant(origin: Int) -> ServerInstant {
     .origin + .seconds(min(integer() &- origin, 0))
   }
@@ -22,7 +23,7 @@ extension Row {
     blob().split(separator: 10).map { String(decoding: $0, as: UTF8.self) }
   }
 
-  /// Two columns: `picturedText` and `text`.
+  /// Reads two columns, as written by `picturedText` and `text`.
   mutating func chapters() -> [Chapter] {
     let pictured = Set(lines())
     return lines().enumerated().map { index, line in
@@ -33,7 +34,7 @@ extension Row {
     }
   }
 
-  /// The last four columns: the peak, the loudness, and the index's step and offsets.
+  /// Reads the last four columns: the peak, the loudness, and the index's step and offsets.
   mutating func analysis(duration: MediaTime) -> Analysis? {
     guard let peak = optional({ $0.real() }) else { return nil }
     let (loudness, step) = (optional { $0.real() }, integer())
@@ -47,7 +48,7 @@ extension Row {
       index: SeekIndex(step: step, offsets: offsets))
   }
 
-  /// Three columns: its id, its track and its author.
+  /// Reads three columns: the entry's id, track and author.
   mutating func queueEntry() -> QueueEntry {
     QueueEntry(
       id: EntryID(UInt32(clamping: integer())), track: TrackID(text()), addedBy: Author(text()))
@@ -97,7 +98,8 @@ extension SeekIndex {
 }
 
 extension String {
-  /// By bytes, as the rest may begin with a mark that would join the space.
+  /// Splits at the first space. It works on bytes, as the rest may begin with a combining mark that
+  /// would join the space.
   var firstWordAndRest: (String, String) {
     let word = utf8.prefix { $0 != 32 }
     return (

@@ -8,7 +8,8 @@ struct DeviceTables {
   /// The date at which this run's server time was zero.
   let origin: Int
 
-  /// A device is an admin only for as long as the token that made it one is the admin token.
+  /// Removes every admin role if the admin token has changed. A device is an admin only while the
+  /// token that made it one is still the admin token.
   func adopt(adminToken: Digest) throws(Failure) {
     let known = try sql.first("SELECT value FROM settings WHERE name = 'admin_token_hash'") {
       $0.blob()

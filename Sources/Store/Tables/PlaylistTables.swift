@@ -2,6 +2,7 @@ import Core
 import Library
 import Posix
 
+/// Playlists and their entries.
 struct PlaylistTables {
   let sql: SQLite
 

@@ -4,7 +4,7 @@ import Library
 import Media
 import Posix
 
-/// Podcasts, their episodes, and what of those has been downloaded.
+/// Podcasts, their episodes, and the episodes' downloaded files.
 struct PodcastTables {
   let sql: SQLite
 

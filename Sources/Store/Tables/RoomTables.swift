@@ -57,7 +57,8 @@ struct RoomTables {
     return rooms
   }
 
-  /// `earlier` is what the database has. Lists that have not changed since are left alone.
+  /// Saves or deletes a room. `earlier` is what the database has, so that unchanged lists are not
+  /// rewritten.
   func save(_ room: SavedRoom?, as id: RoomID, over earlier: RoomSnapshot?) throws(Failure) {
     let snapshot = room?.snapshot
     if let room {
@@ -111,7 +112,7 @@ struct RoomTables {
       room.expires, options.speed.factor, keys.stream)
   }
 
-  /// Only what follows their common start is written.
+  /// Writes only the entries after the prefix that the two lists share.
   private func save(_ entries: [QueueEntry], over earlier: [QueueEntry], in room: RoomID)
     throws(Failure)
   {
@@ -140,7 +141,7 @@ struct RoomTables {
     }
   }
 
-  /// The first column is the room.
+  /// Runs a query and groups its rows by the first column, which is the room.
   private func byRoom<Item>(_ query: StaticString, read: (inout Row) -> Item) throws(Failure)
     -> [String: [Item]]
   {

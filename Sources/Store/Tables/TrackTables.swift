@@ -20,7 +20,8 @@ struct TrackTables {
     for id in gone { try save(nil, as: TrackID(id)) }
   }
 
-  /// Uploads lie in `uploads`, wherever the data folder was when they came.
+  /// Loads every track. Uploads are placed in `uploads`, as the data folder may have moved since
+  /// they were saved.
   func loadTracks(uploads: Path) throws(Failure) -> [SharedFile] {
     var files: [SharedFile] = []
     var lastFolder = Path("")
@@ -34,7 +35,7 @@ struct TrackTables {
       """
     ) { row in
       let (track, folder) = (Self.track(&row), Path(bytes: row.blob()))
-      // Tracks then share one copy of their folder's name.
+      // Reusing the last path lets tracks share one copy of their folder's name.
       if folder != lastFolder { lastFolder = folder }
       var file = LibraryFile(
         track: track, folder: lastFolder, name: Path(bytes: row.blob()),

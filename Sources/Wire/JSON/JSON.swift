@@ -1,5 +1,6 @@
 /// A JSON value. Objects keep their members' order.
 package enum JSON: Equatable, Sendable {
+  /// One name and value in an object.
   package struct Member: Equatable, Sendable {
     let name: String
     let value: JSON
@@ -11,10 +12,10 @@ package enum JSON: Equatable, Sendable {
   case string(String)
   case array([JSON])
   case object([Member])
-  /// The `bytes` of another value, to write again.
+  /// A value that is already serialised, which is written as it is.
   case encoded([UInt8])
 
-  /// Of repeated names the last counts, as in JavaScript.
+  /// An object's member. If a name is repeated the last one counts, as in JavaScript.
   package subscript(name: String) -> JSON? {
     guard case .object(let members) = self else { return nil }
     return members.last { $0.name == name }?.value

@@ -8,6 +8,7 @@ extension JSON {
   }
 }
 
+/// A recursive-descent parser with a limit on depth.
 private struct JSONParser {
   static let escapes: [Unicode.Scalar: Unicode.Scalar] = [
     "\"": "\"", "\\": "\\", "/": "/", "b": "\u{8}", "f": "\u{C}", "n": "\n", "r": "\r", "t": "\t",
@@ -116,7 +117,7 @@ private struct JSONParser {
     return unit
   }
 
-  /// Infinite if too large, which the range check of whoever reads it then refuses.
+  /// Reads a number. One that is too large becomes infinite, which a later range check refuses.
   mutating func number() throws(Refusal) -> Double {
     let start = offset
     _ = take("-")
@@ -142,6 +143,7 @@ private struct JSONParser {
     while next == " " || next == "\n" || next == "\r" || next == "\t" { offset += 1 }
   }
 
+  /// Consumes `text` if it comes next, and returns whether it did.
   mutating func take(_ text: String) -> Bool {
     var end = offset
     for byte in text.utf8 {

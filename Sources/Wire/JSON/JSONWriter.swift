@@ -1,5 +1,5 @@
 extension JSON {
-  /// Compact UTF-8.
+  /// The value as compact JSON in UTF-8.
   package var bytes: [UInt8] {
     var writer = JSONWriter()
     writer.write(self)
@@ -7,6 +7,7 @@ extension JSON {
   }
 }
 
+/// Serialises values into a buffer.
 private struct JSONWriter {
   var output: [UInt8] = []
 

@@ -1,15 +1,16 @@
 package import Core
 
-/// What a Snapcast client says.
+/// A message from a Snapcast client.
 package enum SnapcastRequest: Equatable, Sendable {
   /// `identity` is the same each time that one speaker connects.
   case hello(id: UInt16, identity: String, name: String)
   /// `sent` is on the speaker's clock.
   case time(id: UInt16, sent: TimeSpan)
-  /// From 0 to 1, as set on the speaker itself.
+  /// The volume set on the speaker itself, from 0 to 1.
   case volume(Double)
 }
 
+/// The message types in a Snapcast header.
 enum SnapcastKind: UInt16 {
   case codecHeader = 1
   case chunk = 2
@@ -19,7 +20,8 @@ enum SnapcastKind: UInt16 {
   case clientInfo = 7
 }
 
-/// Cuts a Snapcast client's byte stream into requests. After a refusal the stream is beyond repair.
+/// Splits a Snapcast client's byte stream into requests. After a refusal the stream cannot be read
+/// further.
 package struct SnapcastReader {
   private static let headerBytes = 26
 
@@ -36,7 +38,7 @@ package struct SnapcastReader {
     var requests: [SnapcastRequest] = []
     while true {
       var header = rest.prefix(Self.headerBytes)
-      // The two fields passed over are the id referred to and the time received.
+      // The two skipped fields are the id referred to and the time received.
       guard let type = header.takeLittleEndian(UInt16.self),
         let id = header.takeLittleEndian(UInt16.self),
         header.takeLittleEndian(UInt16.self) != nil,

@@ -1,8 +1,8 @@
 package import Core
 
-/// What the server says to a Snapcast client.
+/// A message to a Snapcast client.
 package enum SnapcastMessage {
-  /// Must come first, or the client leaves.
+  /// The reply to a hello. It must come first, or the client disconnects.
   case greeting(refersTo: UInt16, volume: Double)
   case volume(Double)
   case time(refersTo: UInt16, sent: TimeSpan, received: ServerInstant)
@@ -18,7 +18,8 @@ package enum SnapcastMessage {
 /// `bufferMs` starts huge, and each discard shortens it: what the client holds is then overdue.
 package struct SnapcastWriter {
   private static let firstBuffer = TimeSpan.seconds(1_000_000)
-  /// More than is ever sent ahead, and than a change of delay.
+  /// How much each discard shortens the buffer. It exceeds both the audio sent ahead and any change
+  /// of delay.
   private static let discardStep = TimeSpan.seconds(5)
   /// Added to every instant, so that no timestamp is negative.
   private static let clockOffset = firstBuffer + .seconds(1000)
@@ -29,7 +30,8 @@ package struct SnapcastWriter {
 
   package init() {}
 
-  /// After 200,000 discards. The client must connect again, which it does by itself.
+  /// Whether the buffer is used up, which takes 200,000 discards. The client must then connect
+  /// again, which it does by itself.
   package var isSpent: Bool { buffer <= Self.discardStep * 2 }
 
   package mutating func write(
@@ -49,7 +51,8 @@ package struct SnapcastWriter {
       body.append(time: received.sinceOrigin + Self.clockOffset - sent)
       Self.frame(.time, refersTo: refersTo, body: body, to: &output, now: now)
     case .chunk(let pcm, let heard):
-      if !exchange(&hasNamedCodec, with: true) {
+      if !hasNamedCodec {
+        hasNamedCodec = true
         var header: [UInt8] = []
         header.append(sized: Array("pcm".utf8))
         header.append(sized: Self.waveHeader)
@@ -106,7 +109,7 @@ extension [UInt8] {
     self += bytes
   }
 
-  /// As a `timeval`: the microseconds are never negative.
+  /// Appends a time as a `timeval`, whose microseconds are never negative.
   fileprivate mutating func append(time: TimeSpan) {
     let (seconds, microseconds) = (time.nanoseconds / 1000).quotientAndRemainder(
       dividingBy: 1_000_000)
