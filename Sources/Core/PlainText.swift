@@ -26,7 +26,8 @@ extension String {
 
   /// Like `plainLine`, but keeps line breaks. A run of blank lines becomes one.
   package func plainText(limit: Int) -> String {
-    var (lines, left) = ([String](), limit)
+    var lines: [String] = []
+    var left = limit
     for raw in split(omittingEmptySubsequences: false, whereSeparator: \.isNewline) where left > 0 {
       let line = String(raw).plainLine(limit: left)
       guard !line.isEmpty || lines.last?.isEmpty == false else { continue }

@@ -20,7 +20,9 @@ package struct Chapter: Equatable, Sendable {
   package let hasPicture: Bool
 
   package init(title: String, start: MediaTime, hasPicture: Bool = false) {
-    (self.title, self.start, self.hasPicture) = (title, start, hasPicture)
+    self.title = title
+    self.start = start
+    self.hasPicture = hasPicture
   }
 }
 

@@ -9,7 +9,8 @@ package final class Credentials: @unchecked Sendable {
   let context: OpaquePointer
 
   package init(_ files: Certificate) throws(Failure) {
-    let (chainName, keyName) = (files.chain.text.quoted, files.key.text.quoted)
+    let chainName = files.chain.text.quoted
+    let keyName = files.key.text.quoted
     _ = try Failure.explaining("cannot read the certificate \(chainName)") { () throws(Failure) in
       try File(files.chain)
     }
@@ -17,7 +18,8 @@ package final class Credentials: @unchecked Sendable {
       try File(files.key)
     }
     guard let context = SSL_CTX_new(TLS_server_method()) else { throw Failure("cannot start TLS") }
-    (self.files, self.context) = (files, context)
+    self.files = files
+    self.context = context
     defer { ERR_clear_error() }
     // Otherwise OpenSSL would ask for a passphrase on the terminal.
     SSL_CTX_set_default_passwd_cb(context) { _, _, _, _ in 0 }

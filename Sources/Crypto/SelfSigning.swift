@@ -27,7 +27,8 @@ package enum SelfSigning {
   }
 
   private static func make(_ files: Certificate, for hosts: [String]) throws(Failure) {
-    let (key, certificate) = (tutti_make_p256_key(), X509_new())
+    let key = tutti_make_p256_key()
+    let certificate = X509_new()
     defer {
       X509_free(certificate)
       EVP_PKEY_free(key)

@@ -47,13 +47,16 @@ struct Instrument: Sendable {
   ) {
     let start = Int(seconds * sampleRate)
     let frequency = 440 * pow(2, Double(pitch - 69) / 12)
-    let (left, right) = (cos(pan * .pi / 2), sin(pan * .pi / 2))
+    let left = cos(pan * .pi / 2)
+    let right = sin(pan * .pi / 2)
     for partial in partials where frequency * partial.ratio < 16_000 {
       // A decaying sine is a point that turns and shrinks by the same amount each frame.
       let angle = 2 * .pi * frequency * partial.ratio / sampleRate
       let shrink = exp(-1 / (partial.decay * sampleRate))
-      let (turnX, turnY) = (shrink * cos(angle), shrink * sin(angle))
-      var (x, y) = (level * partial.level, 0.0)
+      let turnX = shrink * cos(angle)
+      let turnY = shrink * sin(angle)
+      var x = level * partial.level
+      var y = 0.0
       let length = min(Int(6 * partial.decay * sampleRate), mix.count / 2 - start)
       for frame in 0..<max(length, 0) {
         let sample = y * min(Double(frame) / (Self.attackSeconds * sampleRate), 1)

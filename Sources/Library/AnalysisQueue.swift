@@ -46,7 +46,8 @@ package struct AnalysisQueue: Sendable {
       inQueued.remove(id)
       if pending.contains(id) { return id }
     }
-    (queued, others) = ([], [])
+    queued = []
+    others = []
     return nil
   }
 }

@@ -20,14 +20,15 @@ package struct Crossfade {
   private let catalog: Catalog
 
   package init(longest: TimeSpan, catalog: Catalog) {
-    (self.longest, self.catalog) = (longest, catalog)
+    self.longest = longest
+    self.catalog = catalog
   }
 
   /// The earliest place at which a fade could begin, in a track that plays from `start`.
   package func checkpoint(in track: TrackID, from start: MediaTime) -> MediaTime? {
-    guard let duration = catalog[track]?.track.duration, case let span = span(within: duration),
-      span >= Self.shortest
-    else { return nil }
+    guard let duration = catalog[track]?.track.duration else { return nil }
+    let span = span(within: duration)
+    guard span >= Self.shortest else { return nil }
     return max(duration - MediaTime(span), start + Self.leadIn)
   }
 

@@ -57,7 +57,8 @@ package struct Leveller: Sendable {
     let parts = album?.compactMap(\.analysis) ?? [own]
 
     // An album's loudness is the mean power of its tracks, weighted by length.
-    var (energy, seconds) = (0.0, 0.0)
+    var energy = 0.0
+    var seconds = 0.0
     for part in parts {
       guard let loudness = part.loudness, let length = part.duration.seconds else { continue }
       energy += pow(10, loudness / 10) * length

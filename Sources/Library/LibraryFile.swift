@@ -44,8 +44,12 @@ package struct LibraryFile: Equatable, Sendable {
   package init(
     track: Track, folder: Path, name: Path, stamp: FileStamp, touched: Int, fingerprint: String
   ) {
-    (self.track, self.folder, self.name) = (track, folder, name)
-    (self.stamp, self.touched, self.fingerprint) = (stamp, touched, fingerprint)
+    self.track = track
+    self.folder = folder
+    self.name = name
+    self.stamp = stamp
+    self.touched = touched
+    self.fingerprint = fingerprint
     hasEmbeddedCover = track.hasCover
   }
 

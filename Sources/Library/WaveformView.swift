@@ -17,6 +17,7 @@ package struct WaveformView {
     peaks = (0..<count).map {
       stored[first + $0 * span / count..<first + ($0 + 1) * span / count].max() ?? 0
     }
-    (self.from, self.to) = (Double(first) / rate, Double(first + span) / rate)
+    self.from = Double(first) / rate
+    self.to = Double(first + span) / rate
   }
 }

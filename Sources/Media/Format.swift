@@ -20,7 +20,8 @@ package enum Format: Int32, Sendable {
   /// that is not recognised is taken for MP3.
   package static func of(_ file: File) throws(Failure) -> (format: Format, start: Int) {
     guard file.status.size > 0 else { throw Failure("the file is empty") }
-    var (start, head) = (0, try file.read(headBytes))
+    var start = 0
+    var head = try file.read(headBytes)
     for _ in 0..<64 {
       if head.count >= 10, head.starts(with: "ID3".utf8) {
         let hasFooter = head[5] & 0x10 != 0

@@ -21,7 +21,8 @@ package enum Picture {
     guard let bytes = isPicture ? try file.contents(limit: maxBytes) : embedded else {
       throw Failure("it holds no picture")
     }
-    var (original, scaled) = (av_frame_alloc(), av_frame_alloc())
+    var original = av_frame_alloc()
+    var scaled = av_frame_alloc()
     defer {
       av_frame_free(&original)
       av_frame_free(&scaled)
@@ -58,7 +59,8 @@ package enum Picture {
   private static func scale(
     _ source: UnsafeMutablePointer<AVFrame>, into result: UnsafeMutablePointer<AVFrame>, size: Int32
   ) -> Bool {
-    let (width, height) = (source.pointee.width, source.pointee.height)
+    let width = source.pointee.width
+    let height = source.pointee.height
     let factor = min(Double(size) / Double(max(width, height, 1)), 1)
     result.pointee.width = max(Int32((Double(width) * factor).rounded()), 1)
     result.pointee.height = max(Int32((Double(height) * factor).rounded()), 1)
@@ -73,7 +75,8 @@ package enum Picture {
   private static func encode(_ frame: UnsafeMutablePointer<AVFrame>) -> [UInt8]? {
     guard let kind = avcodec_find_encoder(AV_CODEC_ID_MJPEG) else { return nil }
     return withCodec(kind) { context, packet in
-      (context.pointee.width, context.pointee.height) = (frame.pointee.width, frame.pointee.height)
+      context.pointee.width = frame.pointee.width
+      context.pointee.height = frame.pointee.height
       context.pointee.pix_fmt = AV_PIX_FMT_YUVJ420P
       context.pointee.time_base = AVRational(num: 1, den: 1)
       context.pointee.flags |= AV_CODEC_FLAG_QSCALE
@@ -89,7 +92,8 @@ package enum Picture {
     _ kind: UnsafePointer<AVCodec>,
     _ work: (UnsafeMutablePointer<AVCodecContext>, UnsafeMutablePointer<AVPacket>) -> Value?
   ) -> Value? {
-    var (context, packet) = (avcodec_alloc_context3(kind), av_packet_alloc())
+    var context = avcodec_alloc_context3(kind)
+    var packet = av_packet_alloc()
     defer {
       avcodec_free_context(&context)
       av_packet_free(&packet)

@@ -15,9 +15,11 @@ package struct SavedRoom: Sendable {
   package var snapshot: RoomSnapshot
 
   package init(id: RoomID, keys: RoomKeys, isFirst: Bool, expires: Int?, snapshot: RoomSnapshot) {
-    (self.id, self.keys, self.isFirst, self.expires, self.snapshot) = (
-      id, keys, isFirst, expires, snapshot
-    )
+    self.id = id
+    self.keys = keys
+    self.isFirst = isFirst
+    self.expires = expires
+    self.snapshot = snapshot
   }
 
   package var isOpen: Bool { expires != nil }

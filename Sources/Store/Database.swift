@@ -27,9 +27,8 @@ package final class Database {
     }
     self.folder = folder
     let origin = Process.secondsSince1970
-    (deviceTables, roomTables) = (
-      DeviceTables(sql: sql, origin: origin), RoomTables(sql: sql, origin: origin)
-    )
+    deviceTables = DeviceTables(sql: sql, origin: origin)
+    roomTables = RoomTables(sql: sql, origin: origin)
   }
 
   package func load(adminToken: Digest, queueLimit: Int) throws(Failure) -> SavedState {
@@ -42,14 +41,13 @@ package final class Database {
         try tracks.forget(missingBefore: Process.secondsSince1970 - Self.secondsToKeepMissing)
       }
       state.rooms = try roomTables.load(queueLimit: queueLimit)
-      (state.devices, state.speakers) = try (
-        deviceTables.loadDevices(), deviceTables.loadSpeakers()
-      )
-      (state.tracks, state.skips) = try (
-        tracks.loadTracks(uploads: folder.uploads), tracks.loadSkips()
-      )
+      state.devices = try deviceTables.loadDevices()
+      state.speakers = try deviceTables.loadSpeakers()
+      state.tracks = try tracks.loadTracks(uploads: folder.uploads)
+      state.skips = try tracks.loadSkips()
       state.playlists = try PlaylistTables(sql: sql).load()
-      (state.podcasts, state.episodeFiles) = try (podcasts.loadShelf(), podcasts.loadFiles())
+      state.podcasts = try podcasts.loadShelf()
+      state.episodeFiles = try podcasts.loadFiles()
     }
     for room in state.rooms { savedRooms[room.id] = room.snapshot }
     return state

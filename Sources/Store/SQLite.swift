@@ -154,7 +154,8 @@ final class SQLite {
 
   private func check(_ status: Int32) throws(Failure) {
     guard status != SQLITE_OK else { return }
-    let (message, code) = (String(cString: sqlite3_errmsg(handle)), sqlite3_system_errno(handle))
+    let message = String(cString: sqlite3_errmsg(handle))
+    let code = sqlite3_system_errno(handle)
     let isSystem = [SQLITE_IOERR, SQLITE_CANTOPEN].contains(status) && code != 0
     throw Failure(isSystem ? "\(message) (\(Failure(code: code).reason))" : message)
   }

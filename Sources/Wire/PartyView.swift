@@ -53,7 +53,8 @@ package struct PartyView {
   }
 
   package func votes(of sender: Sender) -> JSON {
-    let (board, feedback) = (room.queueScheduler.board, room.queueScheduler.feedback)
+    let board = room.queueScheduler.board
+    let feedback = room.queueScheduler.feedback
     let skips = sender.member.map(feedback.skipVoters.contains) ?? false
     return [
       "requests": .array(

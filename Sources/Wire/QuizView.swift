@@ -11,7 +11,8 @@ package struct QuizView {
   /// Fails if the room has neither a game nor the results of one.
   package init?(_ view: RoomView) {
     guard let game = view.room.quiz.game else { return nil }
-    (self.view, self.game) = (view, game)
+    self.view = view
+    self.game = game
   }
 
   var state: JSON {

@@ -80,15 +80,18 @@ extension SettingsChange {
 extension OptionsChange {
   fileprivate init(_ fields: Fields) throws(Refusal) {
     self.init()
-    (levelling, autoplay) = (try fields.bool("levelling"), try fields.bool("autoplay"))
+    levelling = try fields.bool("levelling")
+    autoplay = try fields.bool("autoplay")
     crossfade = try fields.seconds(
       "crossfade", in: 0...RoomOptions.maxCrossfade, as: TimeSpan.init(seconds:))
-    (volume, name, mode) = (
-      try fields.fraction("volume"), try fields.displayName(), try fields.choice("mode")
-    )
-    (guestUploads, requests) = (try fields.bool("guestUploads"), try fields.bool("requests"))
+    volume = try fields.fraction("volume")
+    name = try fields.displayName()
+    mode = try fields.choice("mode")
+    guestUploads = try fields.bool("guestUploads")
+    requests = try fields.bool("requests")
     speed = try fields.speed()
-    (skipVotes, isLocked) = (try fields.bool("skipVotes"), try fields.bool("locked"))
+    skipVotes = try fields.bool("skipVotes")
+    isLocked = try fields.bool("locked")
   }
 }
 

@@ -26,12 +26,17 @@ package struct RoomView {
       date: Int, expires: Int?, track: @escaping (TrackID) -> Track?,
       name: @escaping (MemberID) -> String
     ) {
-      (self.date, self.expires, self.track, self.name) = (date, expires, track, name)
+      self.date = date
+      self.expires = expires
+      self.track = track
+      self.name = name
     }
   }
 
   package init(of room: Room, at now: ServerInstant, context: Context) {
-    (self.room, self.now, self.context) = (room, now, context)
+    self.room = room
+    self.now = now
+    self.context = context
   }
 
   /// What the socket's state message and the room's route have in common.

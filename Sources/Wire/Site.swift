@@ -6,6 +6,7 @@ package struct Site: Sendable {
   package let securePort: Int?
 
   package init(page: String, securePort: Int?) {
-    (self.page, self.securePort) = (page, securePort)
+    self.page = page
+    self.securePort = securePort
   }
 }

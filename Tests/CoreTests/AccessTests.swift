@@ -124,7 +124,8 @@ func code(of work: () throws -> some Any) -> Refusal.Code? {
   }
 
   @Test func aCodeIsReadHoweverItIsTypedAndExpires() {
-    var (codes, random) = (JoinCodes(limits: Limits()), SeededRandom(seed: 1))
+    var codes = JoinCodes(limits: Limits())
+    var random = SeededRandom(seed: 1)
     func minute(_ count: Int) -> ServerInstant { .origin + .seconds(60 * count) }
     let first = codes.code(for: kitchen, now: minute(0), using: &random).text
     #expect(codes.code(for: kitchen, now: minute(7), using: &random).text == first)

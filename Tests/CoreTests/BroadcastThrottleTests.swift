@@ -3,7 +3,9 @@ import Testing
 
 @Suite struct BroadcastThrottleTests {
   @Test func aStormIsReportedTwentyTimesASecondAndItsEndAtOnce() {
-    var (rig, pace, sent) = (Rig(), BroadcastThrottle(), 0)
+    var rig = Rig()
+    var pace = BroadcastThrottle()
+    var sent = 0
     for step in 0..<1000 {
       rig.now = rig.now + .milliseconds(1)
       rig.send(.seek(to: seconds(Double(step % 90))))
@@ -16,7 +18,8 @@ import Testing
   }
 
   @Test func whatWasHeldGoesOutAtTheDeadline() throws {
-    var (rig, pace) = (Rig(), BroadcastThrottle())
+    var rig = Rig()
+    var pace = BroadcastThrottle()
     rig.send(.seek(to: seconds(5)))
     while pace.releases(isNew: true, of: rig.playback, now: rig.now) {}
     let due = try #require(pace.deadline)

@@ -20,7 +20,8 @@ import Testing
         case 2, 3:
           let direction: Queue.Direction = simulation.number(0...1) == 0 ? .forward : .backward
           simulation.send(.skip(direction, from: nil))
-          (index, position) = ((index + 5 + direction.rawValue) % 5, .zero)
+          index = (index + 5 + direction.rawValue) % 5
+          position = .zero
         default:
           isPlaying.toggle()
           // Once a move has been heard, a pause holds wherever the room has got to.
@@ -95,7 +96,8 @@ import Testing
           .trackEnded(epoch: timeline.splice.epoch, at: end, failure: nil, overlap: overlap))
       }
       simulation.run(milliseconds: 30_000)
-      let (playback, now) = (simulation.playback, simulation.now)
+      let playback = simulation.playback
+      let now = simulation.now
       #expect(!playback.isSeeking && playback.deadline == nil && simulation.unanswered.isEmpty)
       let entry = playback.destination(now: now).entry
       #expect(entry.map(playback.queue.entries.contains) ?? playback.queue.entries.isEmpty)

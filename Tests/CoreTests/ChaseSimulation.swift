@@ -72,7 +72,8 @@ struct ChaseSimulation {
         #expect(!isSeeking, "two seeks at once")
         #expect(readyTracks.contains(track), "a seek in a track that is not ready")
         #expect((.zero...Self.trackLength).contains(position))
-        (isSeeking, lastSeek) = (true, (track, position))
+        isSeeking = true
+        lastSeek = (track, position)
         seekCount += 1
         schedule(fails ? .seekFailed(reason: "broken") : .seekFinished, after: seekMilliseconds)
       case .audio(.start):

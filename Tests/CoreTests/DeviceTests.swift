@@ -30,7 +30,8 @@ import Testing
   }
 
   @Test func aDeviceThatOptsOutIsLeftAloneEvenByTheHost() {
-    var (rig, profile) = (PartyRig(), Profile(name: "A"))
+    var rig = PartyRig()
+    var profile = Profile(name: "A")
     profile.settings.allowsRemote = false
     rig.room.roster.update(Member(id: Self.other, profile: profile, role: .dj))
     for intent in [DeviceIntent.configure(Self.other, Self.change), .signal(.identify(Self.other))]

@@ -2,7 +2,11 @@ import Core
 import Testing
 
 @Suite struct PartyTests {
-  var rig = PartyRig { ($0.autoplay, $0.requests, $0.skipVotes) = (true, true, true) }
+  var rig = PartyRig {
+    $0.autoplay = true
+    $0.requests = true
+    $0.skipVotes = true
+  }
 
   init() {
     rig.add("a")

@@ -35,7 +35,10 @@ private func deal(_ songs: [Song], seed: UInt64 = 1, _ settings: QuizSettings = 
   }
 
   @Test func noRuleOfThumbBeatsChance() throws {
-    var (byPlace, byLowest, byFamiliar, familiarCases) = ([0, 0, 0], 0, 0, 0)
+    var byPlace = [0, 0, 0]
+    var byLowest = 0
+    var byFamiliar = 0
+    var familiarCases = 0
     for seed in 0..<UInt64(300) {
       var seen: Set<String> = []
       for question in try deal(songs(12), seed: seed) {
@@ -76,9 +79,9 @@ private struct Game {
 
   init(questions: Int = 10, spares: Int = 0, advancesItself: Bool = false, seed: UInt64 = 0) {
     var settings = QuizSettings()
-    (settings.questions, settings.time, settings.advancesItself) = (
-      questions, .seconds(10), advancesItself
-    )
+    settings.questions = questions
+    settings.time = .seconds(10)
+    settings.advancesItself = advancesItself
     let dealt = (0..<questions + spares).map {
       Question(track: TrackID("\($0)"), choices: ["a", "b", "c"], answer: 0)
     }

@@ -26,7 +26,8 @@ import Testing
   }
 
   @Test func slowGuestsLeaveHalfOfARoomsUploadsToItsDJs() throws {
-    var (ledger, room) = (UploadQuotas(limits: Limits()), RoomID("r"))
+    var ledger = UploadQuotas(limits: Limits())
+    let room = RoomID("r")
     func reserved(_ bytes: Int, isGuest: Bool) -> Int {
       (0..<9).count { _ in
         (try? ledger.reserve(bytes, in: room, isOpen: false, isGuest: isGuest)) != nil

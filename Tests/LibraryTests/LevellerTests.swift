@@ -9,7 +9,10 @@ import Testing
   var leveller = Leveller()
 
   mutating func add(_ id: String, loudness: Double?, peak: Double = 0.1, number: Int? = nil) {
-    var added = file(id) { ($0.number, $0.albumID) = (number, number.map { _ in "album" }) }
+    var added = file(id) {
+      $0.number = number
+      $0.albumID = number.map { _ in "album" }
+    }
     if let loudness {
       added.adopt(
         Analysis(
@@ -51,7 +54,8 @@ import Testing
   @Test mutating func analysisThatEndsMidAlbumMovesNothingThatIsPlaying() {
     for (id, number) in [("one", 1), ("two", 2)] { add(id, loudness: nil, number: number) }
     let queue = queue(["one", "two"])
-    let (first, second) = (queue.entries[0], queue.entries[1])
+    let first = queue.entries[0]
+    let second = queue.entries[1]
     #expect(leveller.gain(seeking: first, heard: [], queue: queue, catalog: catalog) == 1)
     for (id, number) in [("one", 1), ("two", 2)] { add(id, loudness: -8, number: number) }
     #expect(leveller.gain(seeking: first, heard: [first.id], queue: queue, catalog: catalog) == 1)

@@ -30,7 +30,8 @@ import Testing
     var files = [file("Blue/10.mp3"), file("Blue/2.mp3"), file("Red/Blue.mp3")]
     var index = LibraryIndex(files)
     #expect(found(&index) { $0.query = "blue" } == ["Red/Blue.mp3", "Blue/2.mp3", "Blue/10.mp3"])
-    (files[0].missingSince, files[1].track.title) = (1, "Green")
+    files[0].missingSince = 1
+    files[1].track.title = "Green"
     index.update(files.map(SharedFile.init))
     #expect(found(&index) { $0.query = "blue" } == ["Red/Blue.mp3", "Blue/2.mp3"])
     #expect(found(&index) { $0.query = "gre" } == ["Blue/2.mp3"])
@@ -43,9 +44,11 @@ import Testing
       -> LibraryFile
     {
       file(path) {
-        ($0.artists, $0.album, $0.albumID, $0.disc, $0.number) = (
-          [artist], album, album, disc, number
-        )
+        $0.artists = [artist]
+        $0.album = album
+        $0.albumID = album
+        $0.disc = disc
+        $0.number = number
         $0.genres = [album == "One" ? "Jazz" : "Folk"]
       }
     }

@@ -12,15 +12,15 @@ import Testing
   @Test(arguments: Encoding.allCases) func seeksMatchAStraightDecode(encoding: Encoding) throws {
     let path = try scratch.encode(
       Signal.bursts(frames: 6 * 48_000, seed: 1), rate: 48_000, as: encoding)
-    let (straight, decoder) = (try decode(path).readAll(), try decode(path))
+    let straight = try decode(path).readAll()
+    let decoder = try decode(path)
     let count = straight.count / 2
     var random = SeededRandom(seed: 2)
     let frames = (0..<40).map { _ in Int.random(in: 0..<count, using: &random) }
     for frame in frames + [count - 1, 0, count - 5000, 1, count, 1 << 40, 77] {
       try decoder.seek(toFrame: frame)
-      let (sought, expected) = (
-        try decoder.readAll(upTo: 2500), straight.dropFirst(2 * frame).prefix(5000)
-      )
+      let sought = try decoder.readAll(upTo: 2500)
+      let expected = straight.dropFirst(2 * frame).prefix(5000)
       #expect(sought.count == expected.count, "at frame \(frame)")
       // Opus only converges on a straight decode.
       #expect(
@@ -58,7 +58,8 @@ import Testing
     let source = Signal.bursts(frames: seconds * 48_000, seed: 6)
     let path = try scratch.encode(
       source, rate: 48_000, as: "ffmpeg -v error -f lavfi -i color=d=0.04 -i IN -f ogg OUT")
-    let (straight, decoder) = (try decode(path).readAll(), try decode(path))
+    let straight = try decode(path).readAll()
+    let decoder = try decode(path)
     #expect(abs(straight.count - source.count) < 4096)
     for frame in [40_000, 100, seconds * 30_000] {
       try decoder.seek(toFrame: frame)

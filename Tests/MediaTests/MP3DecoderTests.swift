@@ -20,7 +20,8 @@ import Testing
   ) throws {
     let source = Signal.bursts(frames: 12 * format.rate, seed: 1)
     let bytes = try Signal.mp3(source, rate: format.rate) {
-      ($0.writesHeader, $0.kilobitsPerSecond) = (format.hasHeader, format.kilobits)
+      $0.writesHeader = format.hasHeader
+      $0.kilobitsPerSecond = format.kilobits
     }
     let path = try scratch.write("track.mp3", bytes)
     let straight = try decode(path).readAll()

@@ -29,10 +29,14 @@ import Testing
 
   func file(_ id: String, missingSince: Int? = nil) -> LibraryFile {
     var track = Track(id: TrackID(id), path: "a'; DROP TABLE tracks;--\n.mp3", title: "父")
-    (track.artists, track.genres, track.album, track.albumID) = (
-      ["A", "\u{301}B"], ["Folk"], "C", "c"
-    )
-    (track.disc, track.number, track.year, track.pictureKey) = (1, 2, 1997, "key")
+    track.artists = ["A", "\u{301}B"]
+    track.genres = ["Folk"]
+    track.album = "C"
+    track.albumID = "c"
+    track.disc = 1
+    track.number = 2
+    track.year = 1997
+    track.pictureKey = "key"
     track.chapters = [
       Chapter(title: "", start: .zero),
       Chapter(title: "Part 2", start: MediaTime(.seconds(9)), hasPicture: true),
@@ -54,7 +58,8 @@ import Testing
       id: "p", name: "Née", owner: RoomID("r"), tracks: ["b", "a", "b"].map(TrackID.init))
     try save {
       $0.tracks[TrackID("a")] = SharedFile(file("a"))
-      ($0.waveforms[TrackID("a")], $0.playlists["p"]) = ([0, 9, 255], playlist)
+      $0.waveforms[TrackID("a")] = [0, 9, 255]
+      $0.playlists["p"] = playlist
     }
     let (database, state) = try reopened()
     #expect(state.tracks.map(\.value) == [file("a")] && state.playlists == [playlist])
@@ -66,14 +71,16 @@ import Testing
       QueueEntry(id: EntryID($0), track: TrackID("t\($0)"), addedBy: $1)
     }
     var bookmark = Bookmark(queue: Queue(limit: 9, entries: entries, lastNumber: 8))
-    (bookmark.entry, bookmark.position, bookmark.isPlaying) = (
-      EntryID(3), MediaTime(.milliseconds(1234)), true
-    )
+    bookmark.entry = EntryID(3)
+    bookmark.position = MediaTime(.milliseconds(1234))
+    bookmark.isPlaying = true
     var snapshot = RoomSnapshot(name: "Kitchen", bookmark: bookmark)
-    (snapshot.options.levelling, snapshot.options.crossfade, snapshot.options.mode) = (
-      false, .seconds(3), .line
-    )
-    (snapshot.options.volume, snapshot.options.isLocked, snapshot.options.skipVotes) = (0.5, true, true)
+    snapshot.options.levelling = false
+    snapshot.options.crossfade = .seconds(3)
+    snapshot.options.mode = .line
+    snapshot.options.volume = 0.5
+    snapshot.options.isLocked = true
+    snapshot.options.skipVotes = true
     let request = Request(
       id: RequestID(2), track: TrackID("r"), by: .key(.dj),
       voters: [.key(.dj), .member(MemberID(4))])
@@ -102,7 +109,8 @@ import Testing
   @Test func aNewAdminTokenEndsOnlyAdminRoles() throws {
     var device = Device(token: Digest(of: "token"), profile: Profile(name: "Ada"))
     var membership = Membership(role: .dj, link: Digest(of: "key"))
-    (membership.admission, membership.isMuted) = (.banned, true)
+    membership.admission = .banned
+    membership.isMuted = true
     device.memberships = [RoomID("a"): Membership(role: .admin), RoomID("b"): membership]
     device.profile.settings.allowsRemote = false
     device.profile.settings.delay = .milliseconds(230)

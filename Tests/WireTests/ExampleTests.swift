@@ -26,8 +26,10 @@ enum Examples {
   ]
 
   init() {
-    (tracks[0].artists, tracks[0].duration) = (["Tutti"], MediaTime(value: 4, timescale: 1))
-    (tracks[0].pictureKey, tracks[1].pictureKey) = ("k", "k")
+    tracks[0].artists = ["Tutti"]
+    tracks[0].duration = MediaTime(value: 4, timescale: 1)
+    tracks[0].pictureKey = "k"
+    tracks[1].pictureKey = "k"
     room.roster.join(member)
     let now = Self.instant(10_000)
     let caller = Caller(member.id, role: .host)

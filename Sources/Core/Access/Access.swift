@@ -139,12 +139,16 @@ package struct Access<Fingerprint: Hashable & Sendable> {
       held.role = min(held.role, try role(offeredBy: key, in: room))
       held.admission = .member
     }
-    if isAdmin(key) { (held.admission, held.isMuted) = (.member, false) }
+    if isAdmin(key) {
+      held.admission = .member
+      held.isMuted = false
+    }
     try held.checkAdmission()
     guard let offered = try? role(offeredBy: key, in: room),
       role(ofLink: held.link).map({ offered > $0 }) ?? true
     else { return held }
-    (held.role, held.link) = (max(held.role, offered), key)
+    held.role = max(held.role, offered)
+    held.link = key
     return held
   }
 
@@ -241,7 +245,8 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   package func member(_ id: MemberID, in room: RoomID?) -> Member {
     let membership = room.flatMap { devices[id]?.memberships[$0] } ?? Membership(role: .listener)
     var member = Member(id: id, profile: profile(of: id), role: membership.role)
-    (member.isMuted, member.link) = (membership.isMuted, role(ofLink: membership.link))
+    member.isMuted = membership.isMuted
+    member.link = role(ofLink: membership.link)
     return member
   }
 
@@ -249,7 +254,8 @@ package struct Access<Fingerprint: Hashable & Sendable> {
 
   private func caller(_ id: MemberID, _ membership: Membership<Fingerprint>) -> Caller {
     var caller = Caller(id, role: membership.role)
-    (caller.isMuted, caller.link) = (membership.isMuted, role(ofLink: membership.link))
+    caller.isMuted = membership.isMuted
+    caller.link = role(ofLink: membership.link)
     return caller
   }
 
@@ -288,14 +294,9 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   /// therefore cannot evict the ones that matter.
   private mutating func forgetIdleDevices() {
     let idle = devices.filter { $0.value.openSockets == 0 }.map { id, device in
-      (
-        id,
-        rank: (
-          device.memberships.contains { $1.isNotable && !openRooms.contains($0) }
-            ? 2 : min(device.badges.count, 1),
-          device.lastSeen
-        )
-      )
+      let isNotable = device.memberships.contains { $1.isNotable && !openRooms.contains($0) }
+      let importance = isNotable ? 2 : min(device.badges.count, 1)
+      return (id, rank: (importance, device.lastSeen))
     }.sorted { $0.rank < $1.rank }
     for (id, _) in idle.prefix(deviceLimit / 10 + 1) { forget(id) }
   }

@@ -16,9 +16,11 @@ package struct JoinCodes: Sendable {
     for room: RoomID, now: ServerInstant, using random: inout some RandomNumberGenerator
   ) -> (text: String, lasts: TimeSpan) {
     codes = codes.filter { $0.value.expires > now }
-    var (number, lasts) = (0, lifetime)
+    var number = 0
+    var lasts = lifetime
     if let fresh = codes.first(where: { $1.room == room && ($1.expires - now) * 2 > lifetime }) {
-      (number, lasts) = (fresh.key, fresh.value.expires - now)
+      number = fresh.key
+      lasts = fresh.value.expires - now
     } else {
       repeat {
         number = Int.random(in: 10_000_000...99_999_999, using: &random)

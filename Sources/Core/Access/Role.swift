@@ -40,11 +40,14 @@ package struct Caller: Equatable, Sendable {
 
   /// A script with a key.
   package init(key role: Role) {
-    (sender, self.role, link) = (.key(role), role, role)
+    sender = .key(role)
+    self.role = role
+    link = role
   }
 
   package init(_ member: MemberID, role: Role) {
-    (sender, self.role) = (.member(member), role)
+    sender = .member(member)
+    self.role = role
   }
 
   /// Whether the caller is a host by link rather than by promotion. A promoted host cannot moderate

@@ -82,7 +82,8 @@ package struct Throttle: Sendable {
       }
     if case .address = payer, ![.firstJoin, .wrongCode, .newRoom].contains(activity) {
       let share = max(connections / 16, 2)
-      (burst, perSecond) = (burst * share, perSecond * Double(share))
+      burst = burst * share
+      perSecond = perSecond * Double(share)
     }
     return RateLimit(burst: burst, perSecond: perSecond)
   }

@@ -30,9 +30,10 @@ package struct SettingsChange: Equatable, Sendable {
     delay: TimeSpan? = nil, channel: ChannelMode? = nil, volume: Double? = nil,
     allowsRemote: Bool? = nil
   ) {
-    (self.delay, self.channel, self.volume, self.allowsRemote) = (
-      delay, channel, volume, allowsRemote
-    )
+    self.delay = delay
+    self.channel = channel
+    self.volume = volume
+    self.allowsRemote = allowsRemote
   }
 
   package func apply(to settings: inout DeviceSettings) {

@@ -57,15 +57,21 @@ package struct Signal: Equatable, Sendable {
     self.start = start
     switch request {
     case .identify(let member):
-      (first, period, count) = (start + .milliseconds(300), .milliseconds(400), 3)
+      first = start + .milliseconds(300)
+      period = .milliseconds(400)
+      count = 3
       tones = [Tone(member: member, from: 880, to: 880, length: .milliseconds(200))]
     case .clicks:
-      (first, period, count) = (start + .milliseconds(500), .seconds(1), 120)
+      first = start + .milliseconds(500)
+      period = .seconds(1)
+      count = 120
       tones = [Tone(member: nil, from: 1500, to: 3500, length: .milliseconds(6))]
     case .chirps(let reference, let target):
       // The wait lets the music end on a device that is a second late. The period leaves room
       // for such a device's chirp either side of the other's.
-      (first, period, count) = (start + .milliseconds(1500), .seconds(2), 4)
+      first = start + .milliseconds(1500)
+      period = .seconds(2)
+      count = 4
       tones = [
         Tone(member: reference, from: 800, to: 7000, length: .milliseconds(250)),
         Tone(member: target, from: 7000, to: 800, length: .milliseconds(250)),

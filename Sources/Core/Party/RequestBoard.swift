@@ -15,7 +15,10 @@ package struct Request: Equatable, Sendable {
   package var voters: Set<Sender>
 
   package init(id: RequestID, track: TrackID, by: Sender, voters: Set<Sender>) {
-    (self.id, self.track, self.by, self.voters) = (id, track, by, voters)
+    self.id = id
+    self.track = track
+    self.by = by
+    self.voters = voters
   }
 }
 
@@ -27,7 +30,8 @@ package struct RequestBoard: Sendable {
   package private(set) var revision = 0
 
   package init(requests: [Request] = [], lastNumber: Int = 0) {
-    (self.requests, self.lastNumber) = (requests, lastNumber)
+    self.requests = requests
+    self.lastNumber = lastNumber
     rank()
   }
 

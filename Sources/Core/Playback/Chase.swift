@@ -62,7 +62,9 @@ struct Chase: Sendable {
   /// Keeps the target, and tries it again after `stallInterval`.
   mutating func stall(now: ServerInstant) {
     guard target != nil else { return }
-    (isStalled, waitingSince, restsUntil) = (true, waitingSince ?? now, now + Self.stallInterval)
+    isStalled = true
+    waitingSince = waitingSince ?? now
+    restsUntil = now + Self.stallInterval
   }
 
   /// Ends a seek to a place that has not been downloaded. Returns whether that seek was in the
@@ -87,7 +89,8 @@ struct Chase: Sendable {
   /// Ends the seek in progress. Returns the cue to commit, if any.
   mutating func seekFinished(now: ServerInstant) -> Cue? {
     guard let reached = seeking else { return nil }
-    (seeking, isStalled) = (nil, false)
+    seeking = nil
+    isStalled = false
     guard let target else { return nil }
     if reached == target {
       abandon()
@@ -102,7 +105,10 @@ struct Chase: Sendable {
 
   /// Ends the seek in progress. Returns the track in which it failed.
   mutating func seekFailed() -> TrackID? {
-    defer { (seeking, isStalled) = (nil, false) }
+    defer {
+      seeking = nil
+      isStalled = false
+    }
     if ready?.track == seeking?.entry.track { ready = nil }
     return seeking?.entry.track
   }
@@ -116,7 +122,10 @@ struct Chase: Sendable {
     guard var cue = target else { return [] }
     guard let ready, ready.track == cue.entry.track else { return wait(for: cue, now: now) }
     preparing = nil
-    if !isStalled { (waitingSince, hasGoneQuiet) = (nil, false) }
+    if !isStalled {
+      waitingSince = nil
+      hasGoneQuiet = false
+    }
     cue.position = min(cue.position, ready.duration)
     target = cue
     guard seeking == nil, now >= restsUntil else { return goQuietIfDue(now: now) }

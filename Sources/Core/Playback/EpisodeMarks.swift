@@ -41,7 +41,10 @@ package struct EpisodeMarks: Sendable {
   }
 
   mutating func set(_ episode: TrackID, isPlayed: Bool) {
-    change(episode) { ($0.position, $0.isPlayed) = (.zero, isPlayed) }
+    change(episode) {
+      $0.position = .zero
+      $0.isPlayed = isPlayed
+    }
   }
 
   private mutating func change(_ episode: TrackID, _ edit: (inout Mark) -> Void) {

@@ -44,8 +44,10 @@ package struct Playback: Sendable {
   package func bookmark(now: ServerInstant) -> Bookmark {
     let here = destination(now: now)
     var bookmark = Bookmark(queue: queue)
-    (bookmark.entry, bookmark.position) = (here.entry?.id, here.position)
-    (bookmark.isPlaying, bookmark.isQueueEnd) = (here.isPlaying, here.isQueueEnd)
+    bookmark.entry = here.entry?.id
+    bookmark.position = here.position
+    bookmark.isPlaying = here.isPlaying
+    bookmark.isQueueEnd = here.isQueueEnd
     return bookmark
   }
 
@@ -109,7 +111,8 @@ package struct Playback: Sendable {
   mutating func edit(now: ServerInstant, _ change: (inout RunningOrder, Set<QueueEntry>) -> Void)
     -> [RoomEffect]
   {
-    let (revision, wasEmpty) = (queue.revision, queue.entries.isEmpty)
+    let revision = queue.revision
+    let wasEmpty = queue.entries.isEmpty
     change(&order, playhead.entries)
     guard queue.revision != revision else { return [] }
     followQueueEdit(wasEmpty: wasEmpty, now: now)
@@ -135,11 +138,11 @@ package struct Playback: Sendable {
       playhead.chase.preparationFailed(track)
       passOver(track, reason: reason, now: now)
     case .seekFinished:
-      if let cue = playhead.chase.seekFinished(now: now), queue.contains(cue.entry) {
-        playhead.commit(cue, now: now)
-      }
+      let cue = playhead.chase.seekFinished(now: now)
+      if let cue, queue.contains(cue.entry) { playhead.commit(cue, now: now) }
     case .seekFailed(let reason):
-      if let track = playhead.chase.seekFailed() { passOver(track, reason: reason, now: now) }
+      let track = playhead.chase.seekFailed()
+      if let track { passOver(track, reason: reason, now: now) }
     case .trackEnded(let epoch, let end, let failure, let overlap):
       guard epoch == timeline.splice.epoch, timeline.last.isPlaying, let entry = timeline.last.entry
       else { break }
@@ -178,7 +181,8 @@ package struct Playback: Sendable {
   )
     throws(Refusal) -> Outcome
   {
-    let (here, wasEmpty) = (destination(now: now), queue.entries.isEmpty)
+    let here = destination(now: now)
+    let wasEmpty = queue.entries.isEmpty
     switch intent {
     case .play:
       let entry = try current(in: here)

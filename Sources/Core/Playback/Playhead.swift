@@ -97,7 +97,8 @@ struct Playhead: Sendable {
   }
 
   mutating func startOver(from bookmark: Bookmark, now: ServerInstant) {
-    (timeline, postponedSplice) = (timeline.anonymous, nil)
+    timeline = timeline.anonymous
+    postponedSplice = nil
     let place = bookmark.place(from: spliceInstant(now: now))
     park(at: place.entry, place.position, now: now, answering: .superseded)
     timeline.append(place)
@@ -120,7 +121,8 @@ struct Playhead: Sendable {
     var anchor = max(StreamGrid.boundary(atOrBefore: latest), spliceInstant(now: now))
     // An epoch starts with one track, so it cannot copy the middle of a crossfade.
     let fading = timeline.segment(at: anchor)
-    if case let clear = fading.start + fading.overlap, anchor < clear {
+    let clear = fading.start + fading.overlap
+    if anchor < clear {
       guard clear <= now + Self.seamlessLead else {
         postponedSplice = clear - Self.seamlessLead
         return
@@ -156,7 +158,8 @@ struct Playhead: Sendable {
 
   /// Handles a seek to a place that has not been downloaded.
   mutating func stall(now: ServerInstant) {
-    guard chase.seekPending(), let target = chase.target else { return }
+    let wasForTarget = chase.seekPending()
+    guard wasForTarget, let target = chase.target else { return }
     // A seamless splice cannot wait, so the room waits there instead.
     if target.anchor != nil { redirect(to: target.entry, target.position, now: now) }
     if !chase.isWaiting { effects.append(.broadcastState) }
@@ -165,7 +168,8 @@ struct Playhead: Sendable {
 
   /// Handles audio that runs out at `end`, before its track does. The room waits there for more.
   mutating func underrun(at end: ServerInstant, now: ServerInstant) {
-    let (entry, position) = (timeline.last.entry, timeline.last.position(at: end))
+    let entry = timeline.last.entry
+    let position = timeline.last.position(at: end)
     if pending == nil, let entry {
       chase.abandon()
       play(entry, position, now: now, for: nil)

@@ -26,7 +26,9 @@ package struct QueueEntry: Hashable, Sendable {
   package var addedBy: Author?
 
   package init(id: EntryID, track: TrackID, addedBy: Author? = nil) {
-    (self.id, self.track, self.addedBy) = (id, track, addedBy)
+    self.id = id
+    self.track = track
+    self.addedBy = addedBy
   }
 
   /// Filler is an entry that autoplay added. It makes way for whatever people add.

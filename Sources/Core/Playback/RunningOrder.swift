@@ -37,9 +37,9 @@ struct RunningOrder: Sendable {
     current: QueueEntry?,
     stillHeard: Set<QueueEntry>
   ) throws(Refusal) {
-    if case let excess = queue.excess(with: tracks.count), excess > 0 {
+    let excess = queue.excess(with: tracks.count)
+    if excess > 0 {
       let upcoming = queue.entries(after: current)
-
       let past = queue.entries[..<upcoming.startIndex].filter { $0.isFiller || evictsPast }
       let future = author == .library ? [] : upcoming.reversed().filter(\.isFiller)
       let spare = (past + future).filter { !stillHeard.contains($0) && $0 != current }

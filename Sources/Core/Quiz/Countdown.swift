@@ -8,7 +8,9 @@ package struct Countdown: Equatable, Sendable {
 
   /// A stopped timer with `span` left.
   init(_ span: TimeSpan) {
-    (self.span, start, stop) = (span, .origin, .origin)
+    self.span = span
+    start = .origin
+    stop = .origin
   }
 
   /// When the timer reaches zero. Nil while it is stopped.
@@ -21,7 +23,9 @@ package struct Countdown: Equatable, Sendable {
 
   mutating func run(from instant: ServerInstant) {
     guard let stopped = stop else { return }
-    (span, start, stop) = (left(at: stopped), instant, nil)
+    span = left(at: stopped)
+    start = instant
+    stop = nil
   }
 
   mutating func halt(at instant: ServerInstant) { stop = stop ?? max(instant, start) }

@@ -14,8 +14,11 @@ package struct Song: Sendable {
   package init(
     track: TrackID, label: String, identity: String, readings: Set<String>, traits: Set<String>
   ) {
-    (self.track, self.label, self.identity) = (track, label, identity)
-    (self.readings, self.traits) = (readings, traits)
+    self.track = track
+    self.label = label
+    self.identity = identity
+    self.readings = readings
+    self.traits = traits
   }
 }
 
@@ -40,7 +43,8 @@ package struct Dealer {
   private var random: SeededRandom
 
   package init(songs: [Song], seed: UInt64) {
-    (unplayed, random) = (songs, SeededRandom(seed: seed))
+    unplayed = songs
+    random = SeededRandom(seed: seed)
   }
 
   /// Makes a game's questions and spares. There are fewer than asked for if the songs run out.
@@ -78,7 +82,8 @@ package struct Dealer {
   }
 
   private func distinct(_ songs: [Song], upTo count: Int) -> [Song] {
-    var (chosen, taken) = ([Song](), Set<String>())
+    var chosen: [Song] = []
+    var taken: Set<String> = []
     for song in songs where chosen.count < count && song.readings.isDisjoint(with: taken) {
       chosen.append(song)
       taken.formUnion(song.readings)

@@ -15,7 +15,8 @@ package struct Quiz: Sendable {
   }
 
   /// A right answer's points fall linearly from `maxPoints` to `minPoints` over the time to answer.
-  private static let (maxPoints, minPoints) = (1000, 250)
+  private static let maxPoints = 1000
+  private static let minPoints = 250
   /// The limit on the allowance for a player's network delay. A client can make its link seem
   /// slower than it is, and gains no more than this by doing so.
   private static let maxAllowance = TimeSpan.seconds(1)
@@ -48,7 +49,9 @@ package struct Quiz: Sendable {
   private let playerLimit: Int
 
   init(_ settings: QuizSettings, questions: [Question], playerLimit: Int, seed: UInt64) {
-    (self.settings, self.questions, self.playerLimit) = (settings, questions, playerLimit)
+    self.settings = settings
+    self.questions = questions
+    self.playerLimit = playerLimit
     random = SeededRandom(seed: seed)
   }
 
@@ -84,7 +87,8 @@ package struct Quiz: Sendable {
       // Absent players are awaited too, as they may be reloading.
       for player in players + scoreboard.ranking { awaited[player] = start - Self.absence }
       for player in players { awaited[player] = start }
-      (phase, countdown) = (.asking, Countdown(settings.time))
+      phase = .asking
+      countdown = Countdown(settings.time)
     }
     guard phase == .asking, !isPaused else { return }
     countdown?.run(from: start)
@@ -165,7 +169,8 @@ package struct Quiz: Sendable {
 
   mutating func expel(_ player: MemberID) {
     scoreboard.remove(player)
-    (answers[player], awaited[player]) = (nil, nil)
+    answers[player] = nil
+    awaited[player] = nil
     revision += 1
   }
 
@@ -211,7 +216,8 @@ package struct Quiz: Sendable {
         return Self.maxPoints - Int((lost / settings.time.seconds).rounded())
       })
     solution = Solution(track: question.track, choice: question.answer, counts: counts)
-    (phase, awaited) = (.revealed, [:])
+    phase = .revealed
+    awaited = [:]
     countdown = settings.advancesItself ? Countdown(Self.timeToAdvance) : nil
     if !isPaused { countdown?.run(from: now) }
     revision += 1
@@ -225,7 +231,10 @@ package struct Quiz: Sendable {
       phase = .finished
       number = count
     }
-    (answers, awaited, solution, countdown) = ([:], [:], nil, nil)
+    answers = [:]
+    awaited = [:]
+    solution = nil
+    countdown = nil
     slowestAllowance = Self.jitter
     if phase == .finished { isPaused = false }
     revision += 1

@@ -19,6 +19,8 @@ package struct Answer: Equatable, Sendable {
   package var roundTrip = TimeSpan.zero
 
   package init(choice: Int, question: Int? = nil, claimed: TimeSpan? = nil) {
-    (self.choice, self.question, self.claimed) = (choice, question, claimed)
+    self.choice = choice
+    self.question = question
+    self.claimed = claimed
   }
 }

@@ -27,7 +27,8 @@ package struct QuizSession: Sendable {
   private let playerLimit: Int
 
   init(limits: Limits, seed: UInt64) {
-    (playerLimit, random) = (2 * limits.listenersPerRoom, SeededRandom(seed: ~seed))
+    playerLimit = 2 * limits.listenersPerRoom
+    random = SeededRandom(seed: ~seed)
     shown = stamp
   }
 
@@ -91,7 +92,9 @@ package struct QuizSession: Sendable {
     var clip = Bookmark(queue: Queue(limit: 1))
     clip.queue.insert([track], by: nil, at: 0)
     // A short song repeats, as its end would give its length away.
-    (clip.queue.repeatMode, clip.entry, clip.position) = (.one, clip.queue.entries[0].id, position)
+    clip.queue.repeatMode = .one
+    clip.entry = clip.queue.entries[0].id
+    clip.position = position
     effects += stage?.playback.change(to: clip, now: now) ?? []
     if game?.isPaused == false { steer(.play, now: now) }
   }
@@ -152,7 +155,8 @@ package struct QuizSession: Sendable {
     guard stamp != shown else { return }
     shown = stamp
     if let playback = stage?.playback { stage?.disguise = playback.disguised }
-    (revision, lastChange) = (revision + 1, now)
+    revision = revision + 1
+    lastChange = now
     queueScheduler.effects.append(.broadcastState)
   }
 

@@ -23,9 +23,8 @@ package struct Scoreboard: Sendable {
   /// Adds the players who are new. Players stay on the board after leaving, so that a reload loses
   /// nothing. Beyond `limit`, the lowest-ranked absent players are dropped.
   mutating func enrol(_ players: [MemberID], limit: Int) {
-    if case let excess = scores.count + players.count(where: { scores[$0] == nil }) - limit,
-      excess > 0
-    {
+    let excess = scores.count + players.count(where: { scores[$0] == nil }) - limit
+    if excess > 0 {
       let present = Set(players)
       for player in ranking.filter({ !present.contains($0) }).suffix(excess) {
         scores[player] = nil

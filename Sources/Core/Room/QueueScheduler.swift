@@ -21,7 +21,10 @@ package struct QueueScheduler: Sendable {
   init(_ snapshot: RoomSnapshot, seed: UInt64) {
     playback = Playback(snapshot.bookmark, seed: seed)
     playback.speed = snapshot.options.speed
-    (board, line, history, episodes) = (snapshot.board, snapshot.line, snapshot.history, snapshot.episodes)
+    board = snapshot.board
+    line = snapshot.line
+    history = snapshot.history
+    episodes = snapshot.episodes
     feedback = Feedback(entry: playback.destination(now: .origin).entry?.id)
   }
 
@@ -54,9 +57,8 @@ package struct QueueScheduler: Sendable {
     let wraps = playback.queue.entries(after: entry).isEmpty
     guard wraps || next?.isFiller ?? true else { return }
     if let request = board.requests.first {
-      if add(request.track, by: .sender(request.by), after: entry, now: now) {
-        board.removeAll { $0.id == request.id }
-      }
+      let isAdded = add(request.track, by: .sender(request.by), after: entry, now: now)
+      if isAdded { board.removeAll { $0.id == request.id } }
     } else if next == nil, let track = freshTrack(now: now, pick: pick) {
       _ = add(track, by: .library, after: entry, now: now)
     }
@@ -95,7 +97,8 @@ package struct QueueScheduler: Sendable {
 
   /// Takes the stream back from `borrower`, keeping any edits made to the queue meanwhile.
   mutating func resume(after borrower: Playback, plays: Bool, now: ServerInstant) {
-    let (bookmark, speed) = (playback.bookmark(now: now), playback.speed)
+    let bookmark = playback.bookmark(now: now)
+    let speed = playback.speed
     playback = borrower
     playback.speed = speed
     effects += playback.change(to: bookmark, now: now)
@@ -121,7 +124,8 @@ package struct QueueScheduler: Sendable {
   /// Updates the history, feedback, resume point and DJs' order for the current entry. It runs
   /// after every event, as any event may have changed the track.
   mutating func settle(now: ServerInstant) {
-    let (here, entry) = (playback.destination(now: now), current(now: now))
+    let here = playback.destination(now: now)
+    let entry = current(now: now)
     if let entry, here.isPlaying, !playback.isSeeking { history.note(entry, now: now) }
     if entry?.id != feedback.entry {
       feedback = Feedback(entry: entry?.id)

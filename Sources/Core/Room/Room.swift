@@ -22,7 +22,9 @@ package struct Room: Sendable {
 
   /// Starts paused. Send `play` if the snapshot's bookmark was playing.
   package init(_ snapshot: RoomSnapshot, limits: Limits, seed: UInt64 = 0) {
-    (name, options, self.limits) = (snapshot.name, snapshot.options, limits)
+    name = snapshot.name
+    options = snapshot.options
+    self.limits = limits
     queueScheduler = QueueScheduler(snapshot, seed: seed)
     quiz = QuizSession(limits: limits, seed: seed)
     roster = Roster(limit: limits.listenersPerRoom)
@@ -45,10 +47,11 @@ package struct Room: Sendable {
   package func snapshot(now: ServerInstant) -> RoomSnapshot {
     var snapshot = RoomSnapshot(name: name, bookmark: queuePlayback.bookmark(now: now))
     if quiz.isOn, quiz.owesPlay { snapshot.bookmark.isPlaying = true }
-    (snapshot.options, snapshot.board) = (options, queueScheduler.board)
-    (snapshot.line, snapshot.history, snapshot.episodes) = (
-      queueScheduler.line, queueScheduler.history, queueScheduler.episodes
-    )
+    snapshot.options = options
+    snapshot.board = queueScheduler.board
+    snapshot.line = queueScheduler.line
+    snapshot.history = queueScheduler.history
+    snapshot.episodes = queueScheduler.episodes
     return snapshot
   }
 
@@ -175,10 +178,9 @@ package struct Room: Sendable {
     if let voter = queueScheduler.feedback.skipVoters.first {
       skipIfVoted(by: .member(voter), now: now, pick: pick)
     }
-    guard options.autoplay, queuePlayback.timeline.last.isQueueEnd,
-      case let here = queuePlayback.destination(now: now),
-      here.isQueueEnd, let entry = here.entry
-    else { return }
+    guard options.autoplay, queuePlayback.timeline.last.isQueueEnd else { return }
+    let here = queuePlayback.destination(now: now)
+    guard here.isQueueEnd, let entry = here.entry else { return }
     topUp(after: entry, now: now, pick: pick)
     guard let next = queuePlayback.neighbour(after: entry, now: now) else { return }
     for intent in [Intent.jump(to: next.id), .play] { _ = arrange(intent, by: nil, now: now) }
@@ -299,13 +301,10 @@ package struct Room: Sendable {
     if !options.skipVotes { queueScheduler.feedback.skipVoters = [] }
     if old.autoplay, !options.autoplay { queueScheduler.removeUpcoming(by: .library, now: now) }
     queueScheduler.playback.speed = options.speed
-    if !quiz.isOn,
-      (old.levelling, old.crossfade, old.speed) != (
-        options.levelling, options.crossfade, options.speed
-      )
-    {
-      handle(.mixChanged, now: now)
-    }
+    let hasMixChanged =
+      old.levelling != options.levelling || old.crossfade != options.crossfade
+      || old.speed != options.speed
+    if hasMixChanged, !quiz.isOn { handle(.mixChanged, now: now) }
     queueScheduler.effects.append(.broadcastState)
   }
 
@@ -321,7 +320,8 @@ package struct Room: Sendable {
   /// Applies a moderation to the room's own state. A ban also removes the member's chat, votes,
   /// upcoming tracks and quiz score.
   private mutating func handleModeration(_ moderation: Moderation, now: ServerInstant) {
-    let (member, sender) = (moderation.member, Sender.member(moderation.member))
+    let member = moderation.member
+    let sender = Sender.member(moderation.member)
     if [.remove, .ban, .setRole(.listener)].contains(moderation.measure) {
       queueScheduler.line.remove(member)
       queueScheduler.effects.append(.broadcastState)
@@ -336,13 +336,13 @@ package struct Room: Sendable {
   /// Skips if a majority has voted to. With nothing to skip to, the votes stand until there is.
   private mutating func skipIfVoted(by voter: Sender, now: ServerInstant, pick: QueueScheduler.Picker)
   {
-    let (votes, entry) = (queueScheduler.feedback.skipVotes(among: roster), queueScheduler.feedback.entry)
+    let votes = queueScheduler.feedback.skipVotes(among: roster)
+    let entry = queueScheduler.feedback.entry
     guard votes.cast >= votes.needed else { return }
     topUp(after: queueScheduler.current(now: now), now: now, pick: pick)
-    guard
-      (try? queueScheduler.submit(.skip(.forward, from: entry), by: nil, ticket: nil, now: now))
-        == .accepted
-    else { return }
+    let skip = Intent.skip(.forward, from: entry)
+    let outcome = try? queueScheduler.submit(skip, by: nil, ticket: nil, now: now)
+    guard outcome == .accepted else { return }
     queueScheduler.feedback.skipVoters = []
     note(.voteSkip, by: voter)
   }

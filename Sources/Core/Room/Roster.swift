@@ -112,7 +112,8 @@ package struct Roster: Sendable {
     sockets -= 1
     present[id]?.sockets = remaining
     guard remaining == 0 else { return }
-    if present.removeValue(forKey: id)?.member.profile.isSpeaker == false { peopleCount -= 1 }
+    let removed = present.removeValue(forKey: id)
+    if removed?.member.profile.isSpeaker == false { peopleCount -= 1 }
     guard let place = listed.firstIndex(of: id) else { return }
     listed.remove(at: place)
     if let unlisted = present.keys.first(where: { !listed.contains($0) }) {

@@ -53,21 +53,22 @@ package struct UploadQuotas: Sendable {
         .rateLimited, "A room takes \(Self.maxAtOnce) uploads at a time.", wait: .seconds(1))
     }
     // An upload holds its reservation however slowly it arrives, so guests get only half the quota.
-    if isGuest, bytes > quota << 19 {
+    let guestQuotaBytes = quota << 19
+    if isGuest, bytes > guestQuotaBytes {
       throw Refusal(.tooLarge, "A listener's file may take half of the room's \(quota) MiB.")
     }
     if isGuest,
-      2 * account.guests.inProgress >= Self.maxAtOnce || account.guests.bytes + bytes > quota << 19
+      2 * account.guests.inProgress >= Self.maxAtOnce || account.guests.bytes + bytes > guestQuotaBytes
     {
       throw Refusal(.rateLimited, "Other listeners are uploading.", wait: .seconds(5))
     }
     add(bytes, in: room)
-    track(1, bytes, in: room, isGuest: isGuest)
+    countInProgress(1, bytes, in: room, isGuest: isGuest)
   }
 
   /// Ends an upload, and frees its reservation unless the file is kept.
   package mutating func settle(_ bytes: Int, in room: RoomID, isGuest: Bool, isKept: Bool) {
-    track(-1, -bytes, in: room, isGuest: isGuest)
+    countInProgress(-1, -bytes, in: room, isGuest: isGuest)
     if !isKept { remove(bytes, in: room) }
   }
 
@@ -75,7 +76,7 @@ package struct UploadQuotas: Sendable {
 
   package mutating func remove(_ bytes: Int, in room: RoomID) { count(-bytes, files: -1, in: room) }
 
-  private mutating func track(_ uploads: Int, _ bytes: Int, in room: RoomID, isGuest: Bool) {
+  private mutating func countInProgress(_ uploads: Int, _ bytes: Int, in room: RoomID, isGuest: Bool) {
     accounts[room]?.inProgress += uploads
     guard isGuest else { return }
     accounts[room]?.guests.inProgress += uploads

@@ -24,7 +24,10 @@ package struct Podcast: Equatable, Sendable {
   package var problem: String?
 
   package init(id: String, address: String, title: String, secret: String) {
-    (self.id, self.address, self.title, self.secret) = (id, address, title, secret)
+    self.id = id
+    self.address = address
+    self.title = title
+    self.secret = secret
   }
 
   package init(address: String, title: String) {
@@ -46,7 +49,10 @@ package struct Episode: Equatable, Sendable {
   package let descriptionHash: String
 
   package init(id: TrackID, podcast: String, item: FeedItem, descriptionHash: String) {
-    (self.id, self.podcast, self.item, self.descriptionHash) = (id, podcast, item, descriptionHash)
+    self.id = id
+    self.podcast = podcast
+    self.item = item
+    self.descriptionHash = descriptionHash
   }
 
   package init(_ whole: FeedItem, of podcast: String) {
@@ -62,13 +68,12 @@ package struct Episode: Equatable, Sendable {
 
   package func track(in podcast: Podcast, cached: CachedEpisode?) -> Track {
     var track = Track(id: id, path: "", title: item.title.isEmpty ? "Untitled" : item.title)
-    (track.artists, track.podcast) = ([podcast.title], podcast.id)
-    (track.duration, track.isAnalysed) = (
-      cached?.analysis?.duration ?? item.duration, cached?.analysis != nil
-    )
-    (track.hasCover, track.pictureKey) = (
-      picture(in: podcast) != nil, podcast.key(of: picture(in: podcast))
-    )
+    track.artists = [podcast.title]
+    track.podcast = podcast.id
+    track.duration = cached?.analysis?.duration ?? item.duration
+    track.isAnalysed = cached?.analysis != nil
+    track.hasCover = picture(in: podcast) != nil
+    track.pictureKey = podcast.key(of: picture(in: podcast))
     return track
   }
 }

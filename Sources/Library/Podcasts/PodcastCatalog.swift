@@ -20,7 +20,8 @@ package struct PodcastCatalog: Sendable {
   )
     -> (changed: Set<TrackID>, dropped: [TrackID])
   {
-    var (changed, seen) = (Set<TrackID>(), Set<TrackID>())
+    var changed: Set<TrackID> = []
+    var seen: Set<TrackID> = []
     let unique = listed.filter { seen.insert($0.id).inserted }
     for episode in unique {
       let old = episodes.updateValue(episode, forKey: episode.id)

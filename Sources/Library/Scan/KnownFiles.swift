@@ -19,7 +19,8 @@ struct KnownFiles {
   private(set) var unclaimed: [TrackID: SharedFile]
 
   init(_ catalog: Catalog, folders: [Path]) {
-    (self.folders, all) = (folders, catalog.files)
+    self.folders = folders
+    all = catalog.files
     unclaimed = all.filter { $0.value.value.owner == nil }
     for file in unclaimed.values {
       let location = file.value.location.hashValue

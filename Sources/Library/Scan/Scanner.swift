@@ -27,7 +27,8 @@ package struct Scanner {
   private var known: KnownFiles
   /// Earlier skips that this pass has not met yet.
   private var skips: [Path: Skip]
-  private var (trackCount, skipCount) = (0, 0)
+  private var trackCount = 0
+  private var skipCount = 0
   /// New contents at the locations of known tracks. They wait until the end of the scan, as the
   /// known tracks may turn out to have moved.
   private var replacements: [LibraryFile] = []
@@ -37,7 +38,9 @@ package struct Scanner {
     folders: [Path], catalog: Catalog, skips: [Path: Skip], limit: Int, describe: @escaping Reader
   ) {
     known = KnownFiles(catalog, folders: folders)
-    (self.skips, self.limit, self.describe) = (skips, limit, describe)
+    self.skips = skips
+    self.limit = limit
+    self.describe = describe
   }
 
   package mutating func meet(_ stop: FolderWalk.Stop, in folder: Path) {
@@ -71,7 +74,10 @@ package struct Scanner {
       old.touched == status.touched, trackCount < limit
     {
       var file = old
-      (file.folder, file.name, file.track.path, file.missingSince) = (folder, name, name.text, nil)
+      file.folder = folder
+      file.name = name
+      file.track.path = name.text
+      file.missingSince = nil
       file.show(picture)
       trackCount += 1
       known.claim(file.track.id, changedTo: file == old ? nil : file)
@@ -130,7 +136,8 @@ package struct Scanner {
         return findings.append(.file(lost))
       }
       // Queues that name the missing track then play its duplicate.
-      (lost.folder, lost.name) = (twin.folder, twin.name)
+      lost.folder = twin.folder
+      lost.name = twin.name
     }
     lost.missingSince = file.missingSince ?? now
     if lost != file { findings.append(.file(lost)) }

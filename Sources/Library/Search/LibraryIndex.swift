@@ -15,7 +15,8 @@ package struct LibraryIndex {
       let others = [track.album, track.albumArtist, track.path].compactMap(\.self) + track.genres
       place = concordance.append(
         head: SearchText([track.title] + track.artists), rest: SearchText(others))
-      (self.file, order) = (file, NaturalOrder(track.path))
+      self.file = file
+      order = NaturalOrder(track.path)
     }
 
     var track: Track { file.value.track }
@@ -33,7 +34,8 @@ package struct LibraryIndex {
 
   package mutating func update(_ files: [SharedFile]) {
     for file in files {
-      let (track, old) = (file.value.track, byID[file.value.track.id])
+      let track = file.value.track
+      let old = byID[file.value.track.id]
       if let old, file.value.isListed, old.file.value.readsAs(file.value) {
         old.file = file
         continue
@@ -43,7 +45,9 @@ package struct LibraryIndex {
       let item = file.value.isListed ? Item(file, addingTo: &concordance) : nil
       byID[track.id] = item
       if let item { items.append(item) }
-      (isSettled, shelves, matcher) = (false, [:], nil)
+      isSettled = false
+      shelves = [:]
+      matcher = nil
     }
     if items.count > 2 * byID.count { settle() }
   }
@@ -78,7 +82,8 @@ package struct LibraryIndex {
   /// The folders directly inside `filter.folder`.
   package mutating func folders(_ filter: Filter, page: Page) -> (total: Int, page: [Group]) {
     let depth = filter.folderPrefix.utf8.count
-    var (names, found) = ([String](), [String: (first: Item, count: Int)]())
+    var names: [String] = []
+    var found: [String: (first: Item, count: Int)] = [:]
     for item in candidates(for: filter) {
       let rest = item.file.value.track.path.utf8.dropFirst(depth)
       guard let end = rest.firstIndex(of: UInt8(ascii: "/")) else { continue }
@@ -139,8 +144,10 @@ extension LibraryFile {
   /// Whether the two files would be sorted, grouped and found alike.
   fileprivate func readsAs(_ other: LibraryFile) -> Bool {
     var track = track
-    (track.duration, track.hasCover) = (other.track.duration, other.track.hasCover)
-    (track.pictureKey, track.isAnalysed) = (other.track.pictureKey, other.track.isAnalysed)
+    track.duration = other.track.duration
+    track.hasCover = other.track.hasCover
+    track.pictureKey = other.track.pictureKey
+    track.isAnalysed = other.track.isAnalysed
     return track == other.track && folder == other.folder
   }
 }

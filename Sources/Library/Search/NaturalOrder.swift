@@ -4,7 +4,8 @@ struct NaturalOrder: Comparable {
   private let name: String
 
   init(_ name: String) {
-    var (key, rest) = ([UInt8](), Array(name.lowercased().utf8)[...])
+    var key: [UInt8] = []
+    var rest = Array(name.lowercased().utf8)[...]
     while let first = rest.first {
       let digits = rest.prefix { (UInt8(ascii: "0")...UInt8(ascii: "9")).contains($0) }
       rest = rest.dropFirst(max(digits.count, 1))
@@ -18,7 +19,8 @@ struct NaturalOrder: Comparable {
       key += [UInt8(ascii: "0"), UInt8(clamping: number.count)] + number
     }
     // Copying the key drops the array's spare capacity.
-    (self.key, self.name) = (key.map(\.self), name)
+    self.key = key.map(\.self)
+    self.name = name
   }
 
   static func < (left: NaturalOrder, right: NaturalOrder) -> Bool {

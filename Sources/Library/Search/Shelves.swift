@@ -12,7 +12,9 @@ struct Shelves {
     fileprivate(set) var items: [LibraryIndex.Item] = []
 
     fileprivate init(id: String, name: String, artist: String?) {
-      (self.id, self.name, self.artist) = (id, name, artist)
+      self.id = id
+      self.name = name
+      self.artist = artist
       text = SearchText([name, artist ?? ""])
       order = NaturalOrder(String(decoding: text.bytes, as: UTF8.self))
     }

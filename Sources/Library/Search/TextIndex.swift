@@ -29,7 +29,8 @@ struct TextIndex {
   /// Those of `places` whose texts hold all the words, the better matches first.
   func find(_ words: [SearchText], among places: [Int]) -> [Int] {
     guard words.allSatisfy(\.isWord) else { return [] }
-    var (best, rest) = (places, [Int]())
+    var best = places
+    var rest: [Int] = []
     bytes.withUnsafeBytes { text in
       guard let base = text.baseAddress else { return }
       for word in words {

@@ -14,7 +14,8 @@ final class FrameReader {
 
   init(_ container: Container) throws(Failure) {
     guard let audio = container.audio else { throw Failure("it holds no audio") }
-    (self.container, self.audio) = (container, audio)
+    self.container = container
+    self.audio = audio
     for other in container.streams where other != audio { other.pointee.discard = AVDISCARD_ALL }
     let parameters = audio.pointee.codecpar
     let tag = parameters?.pointee.codec_tag ?? 0

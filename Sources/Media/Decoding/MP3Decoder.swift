@@ -53,7 +53,9 @@ final class MP3Decoder: Decoder {
   }
 
   var index: SeekIndex {
-    var (offsets, step, count) = (UnsafeMutablePointer<off_t>?.none, off_t(0), 0)
+    var offsets: UnsafeMutablePointer<off_t>?
+    var step = off_t(0)
+    var count = 0
     guard mpg123_index(handle, &offsets, &step, &count) == 0, let offsets, step > 0 else {
       return SeekIndex()
     }
@@ -69,7 +71,8 @@ final class MP3Decoder: Decoder {
 
   func read(frames: Int) throws(Failure) -> [Float] {
     var samples = [Float](repeating: 0, count: frames * StreamGrid.channels)
-    var (status, filled) = (MPG123_NEW_FORMAT.rawValue, 0)
+    var status = MPG123_NEW_FORMAT.rawValue
+    var filled = 0
     while status == MPG123_NEW_FORMAT.rawValue, filled == 0 {
       status = samples.withUnsafeMutableBytes {
         mpg123_read(handle, $0.baseAddress, $0.count, &filled)
@@ -97,7 +100,9 @@ final class MP3Decoder: Decoder {
   /// Whether the file has several frames back to back. Any large file holds bytes that look like a
   /// frame or two, but only an MP3 has a run of them.
   private func hasRunOfFrames() -> Bool {
-    var (run, longest, expected) = (0, 0, off_t(-1))
+    var run = 0
+    var longest = 0
+    var expected = off_t(-1)
     for _ in 0..<64 {
       var info = mpg123_frameinfo2()
       guard mpg123_info2(handle, &info) == 0 else { break }

@@ -17,7 +17,10 @@ final class StereoConverter {
 
   var isEmpty: Bool { samples.isEmpty }
 
-  func reset() { (samples, input) = ([], nil) }
+  func reset() {
+    samples = []
+    input = nil
+  }
 
   func take(frames: Int) -> [Float] {
     defer { samples = samples.dropFirst(2 * frames) }
@@ -68,7 +71,8 @@ final class StereoConverter {
     guard (1...64).contains(channels), Decoders.sampleRates.contains(Int(rate)) else {
       throw Failure("\(channels) channels at \(rate) Hz cannot be played")
     }
-    var (layout, stereo) = (layout, AVChannelLayout())
+    var layout = layout
+    var stereo = AVChannelLayout()
     av_channel_layout_default(&stereo, 2)
     if layout.order != AV_CHANNEL_ORDER_NATIVE {
       av_channel_layout_default(&layout, Int32(channels))

@@ -20,7 +20,8 @@ final class VorbisDecoder: Decoder {
       try stream.checkReads()
       throw Failure("its Vorbis headers are damaged")
     }
-    (self.stream, self.handle) = (stream, handle)
+    self.stream = stream
+    self.handle = handle
     sampleRate = ov_info(handle, 0)?.pointee.rate ?? 0
     converter = StereoConverter(outputRate: sampleRate)
   }

@@ -94,7 +94,8 @@ package final class Helper: Sendable {
   func ask(_ kind: HelperRequest, _ arguments: any Packable...) throws(Loss) -> IPCMessage {
     var request = IPCMessage(packing: kind.rawValue)
     for argument in arguments { request.add(argument) }
-    let (message, path) = (Array(request.bytes), arguments.first as? Path)
+    let message = Array(request.bytes)
+    let path = arguments.first as? Path
     return try state.withLock { state throws(Loss) in
       let process = try start(&state)
       do throws(Channel.Interruption) {

@@ -40,9 +40,15 @@ extension Chapter: Packable {
 extension Track: Packable {
   init(from parcel: inout IPCMessage) throws(Failure) {
     self.init(id: TrackID(""), path: "", title: try parcel.take())
-    (artists, album, albumArtist) = try (parcel.take(), parcel.take(), parcel.take())
-    (disc, number, year) = try (parcel.take(), parcel.take(), parcel.take())
-    (genres, duration, chapters) = try (parcel.take(), parcel.take(), parcel.take())
+    artists = try parcel.take()
+    album = try parcel.take()
+    albumArtist = try parcel.take()
+    disc = try parcel.take()
+    number = try parcel.take()
+    year = try parcel.take()
+    genres = try parcel.take()
+    duration = try parcel.take()
+    chapters = try parcel.take()
     hasCover = try Int(from: &parcel) != 0
     // The description is sent as bytes, since unpacking a `String` cuts it to one short line.
     description = try Path?(from: &parcel)?.text.plainText(limit: Self.descriptionLimit)

@@ -19,7 +19,8 @@ package struct HelperService {
     var service = HelperService()
     while let request = try? service.channel.receive(withinSeconds: nil) {
       ChildProcess.endSelf(afterSeconds: watchdogSeconds)
-      var (request, reply) = (IPCMessage(request), IPCMessage(packing: Answer.done.rawValue))
+      var request = IPCMessage(request)
+      var reply = IPCMessage(packing: Answer.done.rawValue)
       do {
         try service.perform(&request, into: &reply)
       } catch {
@@ -43,7 +44,8 @@ package struct HelperService {
         Block(try Picture.jpeg(from: request.take(), chapter: request.take(), size: request.take()))
       )
     case .open:
-      let (number, decoder) = (try Int(from: &request), try Decoders.open(File(request.take())))
+      let number = try Int(from: &request)
+      let decoder = try Decoders.open(File(request.take()))
       decoders[number] = decoder
       reply.add(decoder.sampleRate)
     case .seek:

@@ -37,7 +37,8 @@ extension Row {
   /// Reads the last four columns: the peak, the loudness, and the index's step and offsets.
   mutating func analysis(duration: MediaTime) -> Analysis? {
     guard let peak = optional({ $0.real() }) else { return nil }
-    let (loudness, step) = (optional { $0.real() }, integer())
+    let loudness = optional { $0.real() }
+    let step = integer()
     let offsets = blob().withUnsafeBytes { raw in
       (0..<raw.count / 8).map {
         Int(Int64(littleEndian: raw.loadUnaligned(fromByteOffset: 8 * $0, as: Int64.self)))

@@ -27,7 +27,8 @@ struct DeviceTables {
         FROM devices
       """
     ) { row in
-      let (id, token) = (MemberID(row.integer()), Digest(bytes: row.blob()))
+      let id = MemberID(row.integer())
+      let token = Digest(bytes: row.blob())
       var device = Device(token: token, profile: Profile(name: row.text(), isSpeaker: row.flag()))
       device.profile.settings.delay = TimeSpan(nanoseconds: Int64(row.integer()))
       device.profile.settings.channel = ChannelMode(rawValue: row.text()) ?? .stereo
@@ -37,10 +38,12 @@ struct DeviceTables {
       devices[id] = device
     }
     try sql.each("SELECT device, room, role, admission, is_muted, link_hash FROM roles") { row in
-      let (id, room) = (MemberID(row.integer()), RoomID(row.text()))
+      let id = MemberID(row.integer())
+      let room = RoomID(row.text())
       var membership = Membership<Digest>(role: Role(rawValue: row.text()) ?? .listener)
       membership.admission = Membership.Admission(rawValue: row.text()) ?? .removed
-      (membership.isMuted, membership.link) = (row.flag(), row.optional { Digest(bytes: $0.blob()) })
+      membership.isMuted = row.flag()
+      membership.link = row.optional { Digest(bytes: $0.blob()) }
       devices[id]?.memberships[room] = membership
     }
     try sql.each("SELECT device, badge, count FROM badges") { row in
@@ -54,7 +57,8 @@ struct DeviceTables {
     try sql.run("DELETE FROM roles WHERE device = ?", id.number)
     try sql.run("DELETE FROM badges WHERE device = ?", id.number)
     guard let device else { return try sql.run("DELETE FROM devices WHERE id = ?", id.number) }
-    let (profile, settings) = (device.profile, device.profile.settings)
+    let profile = device.profile
+    let settings = device.profile.settings
     try sql.run(
       "REPLACE INTO devices VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", id.number, device.token.bytes,
       profile.name, profile.isSpeaker, Int(settings.delay.nanoseconds), settings.channel.rawValue,
@@ -75,7 +79,8 @@ struct DeviceTables {
       RoomID($0.text())
     }
     try sql.each("SELECT identity_hash, device, is_decided, room FROM speakers") { row in
-      let (identity, id) = (Digest(bytes: row.blob()), MemberID(row.integer()))
+      let identity = Digest(bytes: row.blob())
+      let id = MemberID(row.integer())
       roll.enrol(id, as: identity, limit: .max, present: [])
       if row.flag() { roll.assign(id, to: row.optional { RoomID($0.text()) }) }
     }

@@ -18,13 +18,13 @@ struct PodcastTables {
     ) { row in
       var podcast = Podcast(
         id: row.text(), address: row.text(), title: row.text(), secret: row.text())
-      (podcast.description, podcast.picture) = (row.text(), row.optional { $0.text() })
-      (podcast.entityTag, podcast.lastModified) = (
-        row.optional { $0.text() }, row.optional { $0.text() }
-      )
-      (podcast.checked, podcast.notBefore, podcast.problem) = (
-        row.integer(), row.integer(), row.optional { $0.text() }
-      )
+      podcast.description = row.text()
+      podcast.picture = row.optional { $0.text() }
+      podcast.entityTag = row.optional { $0.text() }
+      podcast.lastModified = row.optional { $0.text() }
+      podcast.checked = row.integer()
+      podcast.notBefore = row.integer()
+      podcast.problem = row.optional { $0.text() }
       shelf.podcasts[podcast.id] = podcast
     }
     var episodes: [String: Episode] = [:]
@@ -34,7 +34,8 @@ struct PodcastTables {
         chapters_address, chapters, description_hash FROM episodes
       """
     ) { row in
-      let (id, podcast) = (row.text(), row.text())
+      let id = row.text()
+      let podcast = row.text()
       episodes[id] = Episode(
         id: TrackID(id), podcast: podcast, item: Self.item(&row), descriptionHash: row.text())
     }
@@ -93,9 +94,13 @@ struct PodcastTables {
     ) { row in
       let id = TrackID(row.text())
       var file = CachedEpisode(name: row.text())
-      (file.bytes, file.total) = (row.integer(), row.optional { $0.integer() })
-      (file.entityTag, file.lastModified) = (row.optional { $0.text() }, row.optional { $0.text() })
-      (file.isComplete, file.used, file.chapters) = (row.flag(), row.integer(), row.chapters())
+      file.bytes = row.integer()
+      file.total = row.optional { $0.integer() }
+      file.entityTag = row.optional { $0.text() }
+      file.lastModified = row.optional { $0.text() }
+      file.isComplete = row.flag()
+      file.used = row.integer()
+      file.chapters = row.chapters()
       let duration = row.mediaTime()
       file.analysis = row.analysis(duration: duration)
       files[id] = file

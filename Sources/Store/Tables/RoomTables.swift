@@ -27,8 +27,11 @@ struct RoomTables {
     let marks = try byRoom(
       "SELECT room, episode, position, timescale, is_played, serial FROM episode_marks"
     ) { row in
-      var (episode, mark) = (TrackID(row.text()), EpisodeMarks.Mark())
-      (mark.position, mark.isPlayed, mark.serial) = (row.position(), row.flag(), row.integer())
+      var episode = TrackID(row.text())
+      var mark = EpisodeMarks.Mark()
+      mark.position = row.position()
+      mark.isPlayed = row.flag()
+      mark.serial = row.integer()
       return (episode, mark)
     }
     var rooms: [SavedRoom] = []
@@ -40,16 +43,18 @@ struct RoomTables {
         is_locked, speed FROM rooms
       """
     ) { row in
-      let (id, name, isFirst, expires) = (
-        row.text(), row.text(), row.flag(), row.optional { $0.integer() }
-      )
+      let id = row.text()
+      let name = row.text()
+      let isFirst = row.flag()
+      let expires = row.optional { $0.integer() }
       let keys = RoomKeys(listener: row.text(), dj: row.text(), host: row.text(), stream: row.text())
       var snapshot = RoomSnapshot(
         name: name, bookmark: Self.bookmark(&row, entries: queues[id] ?? [], limit: queueLimit))
       snapshot.line = DJLine(order: row.senders().compactMap(\.member))
       snapshot.board = RequestBoard(
         requests: requests[id] ?? [], lastNumber: Int(UInt32(clamping: row.integer())))
-      (snapshot.options, snapshot.history) = (Self.options(&row), History(plays: plays[id] ?? []))
+      snapshot.options = Self.options(&row)
+      snapshot.history = History(plays: plays[id] ?? [])
       snapshot.episodes = EpisodeMarks(marks: Dictionary(marks[id] ?? []) { first, _ in first })
       rooms.append(
         SavedRoom(id: RoomID(id), keys: keys, isFirst: isFirst, expires: expires, snapshot: snapshot))
@@ -94,8 +99,11 @@ struct RoomTables {
   }
 
   private func saveRow(_ room: SavedRoom) throws(Failure) {
-    let (keys, snapshot) = (room.keys, room.snapshot)
-    let (options, bookmark, queue) = (snapshot.options, snapshot.bookmark, snapshot.bookmark.queue)
+    let keys = room.keys
+    let snapshot = room.snapshot
+    let options = snapshot.options
+    let bookmark = snapshot.bookmark
+    let queue = snapshot.bookmark.queue
     try sql.run(
       """
       REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
@@ -160,17 +168,22 @@ struct RoomTables {
     bookmark.queue.repeatMode = mode
     bookmark.entry = row.optional { EntryID(UInt32(clamping: $0.integer())) }
     bookmark.position = row.position()
-    (bookmark.isPlaying, bookmark.isQueueEnd) = (row.flag(), row.flag())
+    bookmark.isPlaying = row.flag()
+    bookmark.isQueueEnd = row.flag()
     return bookmark
   }
 
   private static func options(_ row: inout Row) -> RoomOptions {
     var options = RoomOptions()
-    (options.levelling, options.guestUploads) = (row.flag(), row.flag())
+    options.levelling = row.flag()
+    options.guestUploads = row.flag()
     options.crossfade = TimeSpan(nanoseconds: Int64(row.integer()))
-    (options.volume, options.autoplay) = (row.real(), row.flag())
+    options.volume = row.real()
+    options.autoplay = row.flag()
     options.mode = ControlMode(rawValue: row.text()) ?? .djs
-    (options.requests, options.skipVotes, options.isLocked) = (row.flag(), row.flag(), row.flag())
+    options.requests = row.flag()
+    options.skipVotes = row.flag()
+    options.isLocked = row.flag()
     options.speed = Rate.speed(row.real()) ?? .normal
     return options
   }

@@ -34,14 +34,16 @@ struct TrackTables {
         loudness, index_step, index_offsets FROM tracks
       """
     ) { row in
-      let (track, folder) = (Self.track(&row), Path(bytes: row.blob()))
+      let track = Self.track(&row)
+      let folder = Path(bytes: row.blob())
       // Reusing the last path lets tracks share one copy of their folder's name.
       if folder != lastFolder { lastFolder = folder }
       var file = LibraryFile(
         track: track, folder: lastFolder, name: Path(bytes: row.blob()),
         stamp: FileStamp(size: row.integer(), modified: row.integer()), touched: row.integer(),
         fingerprint: row.text())
-      let (picture, modified) = (row.optional { Path(bytes: $0.blob()) }, row.integer())
+      let picture = row.optional { Path(bytes: $0.blob()) }
+      let modified = row.integer()
       file.picture = picture.map { LibraryFile.Picture(name: $0, modified: modified) }
       file.track.hasCover = file.hasEmbeddedCover || picture != nil
       file.missingSince = row.optional { $0.integer() }
@@ -56,7 +58,8 @@ struct TrackTables {
   func save(_ file: LibraryFile?, as id: TrackID) throws(Failure) {
     if file?.analysis == nil { try sql.run("DELETE FROM waveforms WHERE track = ?", id.text) }
     guard let file else { return try sql.run("DELETE FROM tracks WHERE id = ?", id.text) }
-    let (track, analysis) = (file.track, file.analysis)
+    let track = file.track
+    let analysis = file.analysis
     try sql.run(
       """
       REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
@@ -101,14 +104,18 @@ struct TrackTables {
   private static func track(_ row: inout Row) -> Track {
     var track = Track(id: TrackID(row.text()), path: row.text(), title: row.text())
     track.artists = row.lines()
-    (track.album, track.albumArtist) = (row.optional { $0.text() }, row.optional { $0.text() })
+    track.album = row.optional { $0.text() }
+    track.albumArtist = row.optional { $0.text() }
     track.albumID = row.optional { $0.text() }
-    (track.disc, track.number) = (row.optional { $0.integer() }, row.optional { $0.integer() })
+    track.disc = row.optional { $0.integer() }
+    track.number = row.optional { $0.integer() }
     track.year = row.optional { $0.integer() }
-    (track.genres, track.duration) = (row.lines(), row.mediaTime())
+    track.genres = row.lines()
+    track.duration = row.mediaTime()
     track.description = row.optional { $0.text() }
     track.chapters = row.chapters()
-    (track.pictureKey, track.hasCover) = (row.text(), row.flag())
+    track.pictureKey = row.text()
+    track.hasCover = row.flag()
     return track
   }
 }
