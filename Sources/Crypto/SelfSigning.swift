@@ -6,7 +6,7 @@ package import Posix
 package enum SelfSigning {
   /// Apple's devices refuse a certificate that is valid for more than 825 days.
   private static let lifeDays = 800
-  private static let fewestDaysLeft = 60
+  private static let minDaysLeft = 60
   private static let secondsPerDay = 86_400
 
   /// Loads the stored certificate, or makes one for `hosts`. A new certificate makes every browser
@@ -14,7 +14,7 @@ package enum SelfSigning {
   package static func credentials(keptIn files: Certificate, for hosts: [String], needed: [String])
     throws(Failure) -> Credentials
   {
-    if let kept = try? Credentials(files), kept.hasBegun, kept.daysLeft ?? 0 >= fewestDaysLeft,
+    if let kept = try? Credentials(files), kept.hasBegun, kept.daysLeft ?? 0 >= minDaysLeft,
       needed.allSatisfy(kept.covers)
     {
       return kept

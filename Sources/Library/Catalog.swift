@@ -39,7 +39,7 @@ package struct Catalog: Sendable {
   }
 
   /// Whether `second` is the track after `first` on one album.
-  func runsOn(_ first: QueueEntry?, _ second: QueueEntry?)
+  func areConsecutive(_ first: QueueEntry?, _ second: QueueEntry?)
     -> Bool
   {
     guard let first = first.flatMap({ self[$0.track]?.track }),

@@ -14,7 +14,7 @@ package struct Crossfade {
   /// speaker has buffered.
   private static let leadIn = MediaTime(.seconds(1))
   /// Anything shorter is not worth a fade or a second checkpoint.
-  private static let shortest = TimeSpan.milliseconds(20)
+  private static let minFade = TimeSpan.milliseconds(20)
 
   private let longest: TimeSpan
   private let catalog: Catalog
@@ -28,7 +28,7 @@ package struct Crossfade {
   package func checkpoint(in track: TrackID, from start: MediaTime) -> MediaTime? {
     guard let duration = catalog[track]?.track.duration else { return nil }
     let span = span(within: duration)
-    guard span >= Self.shortest else { return nil }
+    guard span >= Self.minFade else { return nil }
     return max(duration - MediaTime(span), start + Self.leadIn)
   }
 
@@ -38,11 +38,11 @@ package struct Crossfade {
   {
     guard let duration = catalog[entry.track]?.analysis?.duration,
       let left = (duration - position).span,
-      let following = next.flatMap({ catalog[$0.track] }), !catalog.runsOn(entry, next)
+      let following = next.flatMap({ catalog[$0.track] }), !catalog.areConsecutive(entry, next)
     else { return .playOn(until: nil) }
     let wanted = min(span(within: duration), span(within: following.track.duration))
-    guard min(wanted, left) >= Self.shortest else { return .playOn(until: nil) }
-    return left - wanted < Self.shortest
+    guard min(wanted, left) >= Self.minFade else { return .playOn(until: nil) }
+    return left - wanted < Self.minFade
       ? .fade(over: left) : .playOn(until: duration - MediaTime(wanted))
   }
 

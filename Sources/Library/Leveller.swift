@@ -10,7 +10,7 @@ package struct Leveller: Sendable {
   /// 1 dB below full scale, as resampling and Opus overshoot between samples.
   private static let maxPeak = 0.891
 
-  private var chosen: [EntryID: Double] = [:]
+  private var gains: [EntryID: Double] = [:]
 
   package init() {}
 
@@ -18,9 +18,9 @@ package struct Leveller: Sendable {
   package mutating func gain(
     seeking entry: QueueEntry, heard: [EntryID], queue: Queue, catalog: Catalog
   ) -> Float {
-    chosen = chosen.filter { heard.contains($0.key) }
-    let gain = chosen[entry.id] ?? Self.ownGain(of: entry, queue: queue, catalog: catalog)
-    chosen[entry.id] = gain
+    gains = gains.filter { heard.contains($0.key) }
+    let gain = gains[entry.id] ?? Self.ownGain(of: entry, queue: queue, catalog: catalog)
+    gains[entry.id] = gain
     return Float(gain)
   }
 
@@ -29,15 +29,15 @@ package struct Leveller: Sendable {
   package mutating func gain(
     following entry: QueueEntry, heard: [EntryID], queue: Queue, catalog: Catalog
   ) -> Float {
-    chosen = chosen.filter { heard.contains($0.key) }
+    gains = gains.filter { heard.contains($0.key) }
     var gain = Self.ownGain(of: entry, queue: queue, catalog: catalog)
-    if let before = queue.neighbour(of: entry.id, .backward), let carried = chosen[before.id],
-      catalog.runsOn(before, entry)
+    if let before = queue.neighbour(of: entry.id, .backward), let carried = gains[before.id],
+      catalog.areConsecutive(before, entry)
     {
       let peak = catalog[entry.track]?.analysis?.peak
       gain = min(carried, peak.map { max(Self.maxPeak / $0, 1) } ?? 1)
     }
-    chosen[entry.id] = gain
+    gains[entry.id] = gain
     return Float(gain)
   }
 
@@ -51,8 +51,8 @@ package struct Leveller: Sendable {
   private static func ownGain(of entry: QueueEntry, queue: Queue, catalog: Catalog) -> Double {
     guard let file = catalog[entry.track], let own = file.analysis else { return 1 }
     let isInAlbum =
-      catalog.runsOn(queue.neighbour(of: entry.id, .backward), entry)
-      || catalog.runsOn(entry, queue.neighbour(of: entry.id, .forward))
+      catalog.areConsecutive(queue.neighbour(of: entry.id, .backward), entry)
+      || catalog.areConsecutive(entry, queue.neighbour(of: entry.id, .forward))
     let album = isInAlbum ? file.track.albumID.map(catalog.tracks(ofAlbum:)) : nil
     let parts = album?.compactMap(\.analysis) ?? [own]
 

@@ -89,7 +89,7 @@ package struct LibraryFile: Equatable, Sendable {
     track.duration = analysis.duration
   }
 
-  mutating func show(_ picture: Picture?) {
+  mutating func setPicture(_ picture: Picture?) {
     if picture != self.picture { track.pictureKey = Secret.text(length: 15) }
     self.picture = picture
     track.hasCover = hasEmbeddedCover || picture != nil

@@ -7,7 +7,7 @@ package import Posix
 package struct Analysis: Equatable, Sendable {
   package static let waveformPointsPerSecond = 50
   /// Shorter files are not music, and a queue of them would flood the timeline.
-  private static let shortest = MediaTime(.milliseconds(100))
+  private static let minDuration = MediaTime(.milliseconds(100))
   private static let maxHours = 100
 
   package let duration: MediaTime
@@ -35,27 +35,27 @@ package struct Analysis: Equatable, Sendable {
     var meter = ebur128_init(2, UInt(rate), Int32(modes))
     guard meter != nil else { throw Failure("out of memory") }
     defer { ebur128_destroy(&meter) }
-    var outline = Outline(rate: rate)
-    while let block = try next(from: decoder, after: outline.frames) {
+    var peakMeter = PeakMeter(rate: rate)
+    while let block = try next(from: decoder, after: peakMeter.frames) {
       ebur128_add_frames_float(meter, block, block.count / 2)
-      outline.add(block)
-      guard outline.frames / rate < maxHours * 3600 else {
+      peakMeter.add(block)
+      guard peakMeter.frames / rate < maxHours * 3600 else {
         throw Failure("it is longer than \(maxHours) hours")
       }
       onProgress()
     }
-    let duration = MediaTime(value: Int64(outline.frames), timescale: Int32(rate))
+    let duration = MediaTime(value: Int64(peakMeter.frames), timescale: Int32(rate))
     try checkLength(duration)
     var loudness = -Double.infinity
     ebur128_loudness_global(meter, &loudness)
     let analysis = Analysis(
       duration: duration, loudness: loudness.isFinite ? loudness : nil,
-      peak: Double(outline.peaks.max() ?? 0), index: decoder.index)
-    return (analysis, outline.peaks.map { UInt8((min($0, 1) * 255).rounded(.up)) })
+      peak: Double(peakMeter.peaks.max() ?? 0), index: decoder.index)
+    return (analysis, peakMeter.peaks.map { UInt8((min($0, 1) * 255).rounded(.up)) })
   }
 
   static func checkLength(_ duration: MediaTime) throws(Failure) {
-    guard duration >= shortest else { throw Failure("it is shorter than a tenth of a second") }
+    guard duration >= minDuration else { throw Failure("it is shorter than a tenth of a second") }
   }
 
   /// The next block of samples. Damage after some good audio counts as the track's end, as it will
@@ -74,7 +74,7 @@ package struct Analysis: Equatable, Sendable {
 }
 
 /// Collects the peak of each waveform point, and counts the frames.
-private struct Outline {
+private struct PeakMeter {
   let rate: Int
   private(set) var frames = 0
   private(set) var peaks: [Float] = []

@@ -26,7 +26,7 @@ package enum Format: Int32, Sendable {
       if head.count >= 10, head.starts(with: "ID3".utf8) {
         let hasFooter = head[5] & 0x10 != 0
         start += head[6..<10].reduce(0) { $0 << 7 | Int($1 & 0x7F) } + (hasFooter ? 20 : 10)
-      } else if start > 0, head.first == 0, marked(in: head) == nil {
+      } else if start > 0, head.first == 0, matchMagic(in: head) == nil {
         // Padding that the tag's size leaves out.
         start += head.prefix { $0 == 0 }.count
       } else {
@@ -34,7 +34,7 @@ package enum Format: Int32, Sendable {
       }
       head = try file.read(headBytes, at: start)
     }
-    if let format = marked(in: head) { return (format, start) }
+    if let format = matchMagic(in: head) { return (format, start) }
     if let other = unplayable.first(where: { head.starts(with: $0.magic) }) {
       throw Failure("it is \(other.name), which Tutti does not play")
     }
@@ -42,7 +42,7 @@ package enum Format: Int32, Sendable {
     return firstADTSFrame(in: head).map { (.aac, start + $0) } ?? (.mp3, start)
   }
 
-  private static func marked(in head: [UInt8]) -> Format? {
+  private static func matchMagic(in head: [UInt8]) -> Format? {
     func has(_ magics: String..., at offset: Int) -> Bool {
       magics.contains { head.dropFirst(offset).starts(with: $0.utf8) }
     }

@@ -26,9 +26,9 @@ package enum Backup {
           throw Failure("a file that is not an earlier backup is there")
         }
       }
-      let draft = try AtomicFile(for: destination)
-      try copy(database, to: draft.path)
-      try draft.publish(as: destination)
+      let file = try AtomicFile(for: destination)
+      try copy(database, to: file.path)
+      try file.publish(as: destination)
     }
   }
 

@@ -37,7 +37,7 @@ package final class Database {
     try Failure.explaining("cannot read the database \(folder.database.text.quoted)") {
       () throws(Failure) in
       try sql.transaction { () throws(Failure) in
-        try deviceTables.adopt(adminToken: adminToken)
+        try deviceTables.revokeAdminsIfChanged(adminToken: adminToken)
         try tracks.forget(missingBefore: Process.secondsSince1970 - Self.secondsToKeepMissing)
       }
       state.rooms = try roomTables.load(queueLimit: queueLimit)
@@ -46,7 +46,7 @@ package final class Database {
       state.tracks = try tracks.loadTracks(uploads: folder.uploads)
       state.skips = try tracks.loadSkips()
       state.playlists = try PlaylistTables(sql: sql).load()
-      state.podcasts = try podcasts.loadShelf()
+      state.podcasts = try podcasts.loadCatalog()
       state.episodeFiles = try podcasts.loadFiles()
     }
     for room in state.rooms { savedRooms[room.id] = room.snapshot }
@@ -61,7 +61,7 @@ package final class Database {
     try sql.transaction { () throws(Failure) in
       for (id, room) in changes.rooms { try roomTables.save(room, as: id, over: savedRooms[id]) }
       for (id, device) in changes.devices { try deviceTables.save(device, as: id) }
-      if let roll = changes.speakers { try deviceTables.save(roll) }
+      if let assignments = changes.speakers { try deviceTables.save(assignments) }
       for (id, waveform) in changes.waveforms { try tracks.save(waveform: waveform, of: id) }
       for (id, file) in changes.tracks { try tracks.save(file?.value, as: id) }
       for (location, skip) in changes.skips { try tracks.save(skip, at: location) }

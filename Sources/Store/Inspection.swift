@@ -10,9 +10,9 @@ package enum Inspection {
   package init(of folder: DataFolder) throws(Failure) {
     let database = try SQLite(folder.database)
     let version = try Schema.version(of: database)
-    let verdict = try database.first("PRAGMA quick_check(1)") { $0.text() } ?? ""
+    let result = try database.first("PRAGMA quick_check(1)") { $0.text() } ?? ""
     self =
-      if verdict != "ok" { .damaged(verdict) } else if version > Schema.newest {
+      if result != "ok" { .damaged(result) } else if version > Schema.newest {
         .tooNew
       } else if version < Schema.newest { .dueForUpgrade } else { .sound }
   }

@@ -3,7 +3,7 @@ import Core
 extension Intent {
   /// The limit for a position or an offset, in seconds: about 115 days. A smaller value past the
   /// track's end is clamped. A larger one is refused as a mistake.
-  static let farthest = 10_000_000
+  static let maxSeconds = 10_000_000
 
   init(_ fields: Fields) throws(Refusal) {
     switch try fields.required("type", fields.string) {
@@ -38,7 +38,7 @@ extension Intent {
 
   private static func seek(_ fields: Fields) throws(Refusal) -> Intent {
     let position = try fields.position()
-    let offset = try fields.seconds("by", in: -farthest...farthest, as: MediaTime.init(seconds:))
+    let offset = try fields.seconds("by", in: -maxSeconds...maxSeconds, as: MediaTime.init(seconds:))
     switch (position, offset) {
     case (let position?, nil): return .seek(to: position)
     case (nil, let offset?): return .seekBy(offset)

@@ -32,7 +32,7 @@ extension Fields {
   }
 
   func position() throws(Refusal) -> MediaTime? {
-    try seconds("position", in: 0...Intent.farthest, as: MediaTime.init(seconds:))
+    try seconds("position", in: 0...Intent.maxSeconds, as: MediaTime.init(seconds:))
   }
 
   func speed() throws(Refusal) -> Rate? {

@@ -86,7 +86,7 @@ package struct PartyView {
 
   /// The chat lines that are new to a socket that has seen up to `after`. With nil, the recent
   /// history.
-  func chatNews(after: Int?) -> JSON {
+  func chatUpdate(after: Int?) -> JSON {
     let limit = after == nil ? Self.chatHistory : Self.pageSize
     return chat(after: after ?? 0, before: .max, limit: limit).merged(with: [
       "replaces": JSON(after == nil)

@@ -37,7 +37,7 @@ extension QuizSettings {
     choices = try fields.whole("choices", in: Self.choiceRange) ?? choices
     time = try fields.seconds("time", in: Self.secondsRange, as: TimeSpan.init(seconds:)) ?? time
     guess = try fields.choice("guess") ?? guess
-    advancesItself = try fields.bool("autoAdvance") ?? advancesItself
+    autoAdvances = try fields.bool("autoAdvance") ?? autoAdvances
   }
 
   /// The settings in the form that `startQuiz` takes, so that a client can play again.
@@ -51,7 +51,7 @@ extension QuizSettings {
       }
     return named.merged(with: [
       "questions": JSON(questions), "choices": JSON(choices), "time": JSON(time.seconds),
-      "guess": JSON(guess.rawValue), "autoAdvance": JSON(advancesItself),
+      "guess": JSON(guess.rawValue), "autoAdvance": JSON(autoAdvances),
     ])
   }
 }

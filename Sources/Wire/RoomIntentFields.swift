@@ -2,8 +2,8 @@ package import Core
 
 extension RoomIntent {
   package init(_ fields: Fields) throws(Refusal) {
-    func moderation(_ measure: Moderation.Measure) throws(Refusal) -> RoomIntent {
-      .moderation(Moderation(measure, try fields.required("member", fields.member)))
+    func moderation(_ action: Moderation.Action) throws(Refusal) -> RoomIntent {
+      .moderation(Moderation(action, try fields.required("member", fields.member)))
     }
     switch try fields.required("type", fields.string) {
     case "configure":

@@ -41,7 +41,7 @@ package enum ServerMessage {
     case .queue(let view): Self.message("queue", view.upcoming())
     case .requests(let view): Self.message("requests", view.requests())
     case .votes(let view, let sender): Self.message("votes", view.votes(of: sender))
-    case .chat(let view, let after): Self.message("chat", view.chatNews(after: after))
+    case .chat(let view, let after): Self.message("chat", view.chatUpdate(after: after))
     case .position(let segment, let instant):
       [
         "type": "position", "playing": JSON(segment.isPlaying),

@@ -30,12 +30,12 @@ func code(of work: () throws -> some Any) -> Refusal.Code? {
     return access.enter(id, kitchen, as: membership)
   }
 
-  mutating func moderate(_ measure: Moderation.Measure, _ name: String, by secret: String = "host")
+  mutating func moderate(_ action: Moderation.Action, _ name: String, by secret: String = "host")
     throws
   {
     let target = try #require(access.device(holding: name))
     try access.moderate(
-      Moderation(measure, target), in: kitchen, by: access.authorize(secret, in: kitchen))
+      Moderation(action, target), in: kitchen, by: access.authorize(secret, in: kitchen))
   }
 
   @Test func aKeyOpensItsOwnRoomOnly() throws {
@@ -64,8 +64,8 @@ func code(of work: () throws -> some Any) -> Refusal.Code? {
 
   @Test mutating func aRemovedMemberNeedsALinkAndComesBackNoHigher() throws {
     try join("ada", key: "listener")
-    for measure in [Moderation.Measure.setRole(.dj), .mute(true), .remove] {
-      try moderate(measure, "ada")
+    for action in [Moderation.Action.setRole(.dj), .mute(true), .remove] {
+      try moderate(action, "ada")
     }
     #expect(code { try access.authorize("ada", in: kitchen) } == .removed)
     #expect(code { try join("ada", key: nil) } == .removed)

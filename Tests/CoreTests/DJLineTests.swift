@@ -15,7 +15,7 @@ import Testing
   }
 
   @Test(arguments: [(1, "jpkqbc"), (2, "pbqcjk"), (3, "jbkcpq")])
-  mutating func whoeverLeavesTheNextIsStillNext(leaver: Int, order: String) {
+  mutating func aDJLeavingMovesNobodysTurn(leaver: Int, order: String) {
     rig.room.roster.leave(MemberID(leaver))
     rig.wait(31)
     #expect(rig.current == "a" && rig.playThrough(6) == order)
@@ -38,7 +38,7 @@ import Testing
     #expect(rig.upcoming == "jpbkqc")
   }
 
-  @Test mutating func onlyTheDJWhoIsPlayingSteersUnlessTheyHaveGone() {
+  @Test mutating func onlyTheDJWhoIsPlayingHasControlUnlessTheyHaveGone() {
     #expect(rig.send(.playback(.pause), from: 2).refusalCode == .forbidden)
     #expect(rig.send(.playback(.jump(to: EntryID(2))), from: 1).refusalCode == .forbidden)
     #expect(rig.send(.playback(.remove(EntryID(4))), from: 1).refusalCode == .forbidden)

@@ -61,19 +61,19 @@ import Testing
   }
 
   @Test func aClaimTakesOnlyUndecidedSpeakers() {
-    var roll = SpeakerAssignments<String>()
-    #expect(roll.seat(Self.guest) == nil)
-    roll.assign(Self.other, to: nil)
-    roll.claimant = RoomID("kitchen")
-    #expect(roll.seat(Self.guest) == RoomID("kitchen") && roll.seat(Self.other) == nil)
-    roll.claimant = RoomID("garden")
-    #expect(roll.seat(Self.guest) == RoomID("kitchen"))
+    var assignments = SpeakerAssignments<String>()
+    #expect(assignments.seat(Self.guest) == nil)
+    assignments.assign(Self.other, to: nil)
+    assignments.claimant = RoomID("kitchen")
+    #expect(assignments.seat(Self.guest) == RoomID("kitchen") && assignments.seat(Self.other) == nil)
+    assignments.claimant = RoomID("garden")
+    #expect(assignments.seat(Self.guest) == RoomID("kitchen"))
   }
 
   @Test func strangersDoNotCrowdOutAnAssignedSpeaker() {
-    var roll = SpeakerAssignments<Int>()
-    roll.assign(MemberID(0), to: RoomID("kitchen"))
-    for number in 0..<50 { roll.enrol(MemberID(number), as: number, limit: 2, present: []) }
-    #expect((0..<50).filter { roll.speaker($0) != nil } == [0, 49])
+    var assignments = SpeakerAssignments<Int>()
+    assignments.assign(MemberID(0), to: RoomID("kitchen"))
+    for number in 0..<50 { assignments.enrol(MemberID(number), as: number, limit: 2, present: []) }
+    #expect((0..<50).filter { assignments.speaker($0) != nil } == [0, 49])
   }
 }

@@ -31,7 +31,7 @@ import Testing
     #expect(rig.playback.timeline.splice.isSeamless && rig.playback.timeline.splice.start > rig.now)
   }
 
-  @Test(arguments: [false, true]) func aRoomThatRunsDryGoesOnFromThatVerySpot(isAtJoin: Bool) {
+  @Test(arguments: [false, true]) func anUnderrunResumesFromTheSamePosition(isAtJoin: Bool) {
     var rig = Rig()
     if isAtJoin { rig.endTrack(in: 310) }
     let end = rig.now + .milliseconds(300)

@@ -77,11 +77,11 @@ private func deal(_ songs: [Song], seed: UInt64 = 1, _ settings: QuizSettings = 
 private struct Game {
   var quiz: Quiz
 
-  init(questions: Int = 10, spares: Int = 0, advancesItself: Bool = false, seed: UInt64 = 0) {
+  init(questions: Int = 10, spares: Int = 0, autoAdvances: Bool = false, seed: UInt64 = 0) {
     var settings = QuizSettings()
     settings.questions = questions
     settings.time = .seconds(10)
-    settings.advancesItself = advancesItself
+    settings.autoAdvances = autoAdvances
     let dealt = (0..<questions + spares).map {
       Question(track: TrackID("\($0)"), choices: ["a", "b", "c"], answer: 0)
     }
@@ -192,7 +192,7 @@ private struct Game {
     game.quiz.pause(at: Game.at(4000))
     #expect(game.answer(from: 2, at: 4200, claims: 4000, roundTrip: 600) == nil)
     #expect(game.answer(at: 4200) == .questionClosed)
-    game.quiz.callRoll(now: Game.at(59_000)) { _ in false }
+    game.quiz.dropAbsentPlayers(now: Game.at(59_000)) { _ in false }
     #expect(game.phase(at: 60_000) == .asking)
     game.quiz.resume(now: Game.at(60_000))
     game.open(for: 1, 2, 3, at: 62_000)
@@ -202,12 +202,12 @@ private struct Game {
     #expect([1, 2, 4].map { game[$0]?.points } == [400, 700, 700])
   }
 
-  @Test func whoeverLeavesIsWaitedForOnlyAsLongAsAReloadTakes() throws {
+  @Test func anAbsentPlayerIsWaitedForOnlyAsLongAsAReloadTakes() throws {
     var game = Game()
     game.open(for: 1, 2)
     game.answer(at: 100)
     for (instant, phase) in [(4999, Quiz.Phase.asking), (5000, .revealed)] {
-      game.quiz.callRoll(now: Game.at(instant)) { $0.number == 1 }
+      game.quiz.dropAbsentPlayers(now: Game.at(instant)) { $0.number == 1 }
       #expect(game.quiz.phase == phase)
     }
     _ = try game.quiz.next(from: 1)
@@ -235,7 +235,7 @@ private struct Game {
   }
 
   @Test func theHostGoesOnOnceOrTheGameDoesByItself() throws {
-    var game = Game(advancesItself: true)
+    var game = Game(autoAdvances: true)
     game.open(for: 1)
     #expect(throws: Refusal.self) { try game.quiz.next(from: nil) }
     game.answer(at: 1000)
@@ -258,7 +258,7 @@ private struct Game {
   }
 }
 
-@Suite struct QuizShowTests {
+@Suite struct QuizSessionTests {
   @Test func aGameThatNobodyGoesOnWithGivesTheRoomBack() throws {
     var rig = PartyRig()
     rig.add("abc")

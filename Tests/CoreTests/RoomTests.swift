@@ -55,7 +55,7 @@ import Testing
         && room.roster.listing.contains { $0.role == .dj })
   }
 
-  @Test func plainLinesHoldNothingThatSteers() {
+  @Test func plainLinesHoldNoControlCharacters() {
     #expect(" a\u{1B}[31m\r\n\u{202E}b\u{9B} ".plainLine(limit: 20) == "a [31m b")
     #expect("abc def".plainLine(limit: 4) == "abc")
     #expect("\n a \r\n\r\n\n\u{1B}b\rc\n\n".plainText(limit: 99) == "a\n\nb\nc")

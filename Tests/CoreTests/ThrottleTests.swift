@@ -26,15 +26,15 @@ import Testing
   }
 
   @Test func slowGuestsLeaveHalfOfARoomsUploadsToItsDJs() throws {
-    var ledger = UploadQuotas(limits: Limits())
+    var quotas = UploadQuotas(limits: Limits())
     let room = RoomID("r")
     func reserved(_ bytes: Int, isGuest: Bool) -> Int {
       (0..<9).count { _ in
-        (try? ledger.reserve(bytes, in: room, isOpen: false, isGuest: isGuest)) != nil
+        (try? quotas.reserve(bytes, in: room, isOpen: false, isGuest: isGuest)) != nil
       }
     }
     #expect(reserved(1 << 30, isGuest: true) == 2 && reserved(1, isGuest: true) == 0)
-    ledger.settle(1 << 30, in: room, isGuest: true, isKept: false)
+    quotas.settle(1 << 30, in: room, isGuest: true, isKept: false)
     #expect(reserved(1, isGuest: true) == 3 && reserved(1 << 20, isGuest: false) == 4)
   }
 

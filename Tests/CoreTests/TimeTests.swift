@@ -29,10 +29,10 @@ import Testing
   }
 
   @Test func arithmeticSaturates() {
-    let longest = TimeSpan(nanoseconds: .max)
-    #expect(longest + longest == longest)
-    #expect(longest * .max == longest)
-    #expect(TimeSpan(nanoseconds: .min) - longest == TimeSpan(nanoseconds: .min))
+    let maxSpan = TimeSpan(nanoseconds: .max)
+    #expect(maxSpan + maxSpan == maxSpan)
+    #expect(maxSpan * .max == maxSpan)
+    #expect(TimeSpan(nanoseconds: .min) - maxSpan == TimeSpan(nanoseconds: .min))
     let latest = MediaTime(value: .max, timescale: 1)
     #expect(latest + latest == latest)
     #expect(latest.ticks(perSecond: .max) == .max)

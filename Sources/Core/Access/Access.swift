@@ -166,7 +166,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     let target = caller(id, membership)
     guard host.role > target.role || (host.role == target.role && host.ownsRoom && !target.ownsRoom)
     else { throw Refusal(.forbidden, "That member does not rank below you.") }
-    membership.undergo(moderation.measure)
+    membership.apply(moderation.action)
     set(membership, of: id, in: room)
   }
 

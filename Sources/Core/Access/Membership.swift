@@ -31,8 +31,8 @@ package struct Membership<Fingerprint: Hashable & Sendable>: Equatable, Sendable
     }
   }
 
-  mutating func undergo(_ measure: Moderation.Measure) {
-    switch measure {
+  mutating func apply(_ action: Moderation.Action) {
+    switch action {
     case .setRole(let new): role = new
     case .mute(let mutes): isMuted = mutes
     case .remove: if admission == .member { admission = .removed }
@@ -45,17 +45,17 @@ package struct Membership<Fingerprint: Hashable & Sendable>: Equatable, Sendable
 /// What a host does about a member.
 package struct Moderation: Equatable, Sendable {
   /// The change to the member's role or status.
-  package enum Measure: Equatable, Sendable {
+  package enum Action: Equatable, Sendable {
     case setRole(Role)
     case mute(Bool)
     case remove, ban, unban
   }
 
-  package let measure: Measure
+  package let action: Action
   package let member: MemberID
 
-  package init(_ measure: Measure, _ member: MemberID) {
-    self.measure = measure
+  package init(_ action: Action, _ member: MemberID) {
+    self.action = action
     self.member = member
   }
 }

@@ -3,7 +3,7 @@ package struct RateLimit: Sendable {
   private let interval: TimeSpan
   private let burst: Int
   /// When the full burst will be available again.
-  private(set) var paidUpAt = ServerInstant.origin
+  private(set) var refilledAt = ServerInstant.origin
 
   package init(burst: Int, perSecond: Double) {
     self.burst = burst
@@ -24,11 +24,11 @@ package struct RateLimit: Sendable {
 
   /// How long until `count` events are allowed. Nil if they are allowed now.
   func wait(for count: Int = 1, now: ServerInstant) -> TimeSpan? {
-    let wait = max(paidUpAt, now) + interval * (count - burst) - now
+    let wait = max(refilledAt, now) + interval * (count - burst) - now
     return wait > .zero ? wait : nil
   }
 
   mutating func spend(_ count: Int = 1, now: ServerInstant) {
-    paidUpAt = max(paidUpAt, now) + interval * count
+    refilledAt = max(refilledAt, now) + interval * count
   }
 }

@@ -81,7 +81,7 @@ package struct Caller: Equatable, Sendable {
     return member
   }
 
-  package func requireVoice() throws(Refusal) {
+  package func requireUnmuted() throws(Refusal) {
     if isMuted { throw Refusal(.muted, "The host has muted you in this room.") }
   }
 }

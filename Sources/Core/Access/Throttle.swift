@@ -58,7 +58,7 @@ package struct Throttle: Sendable {
 
   /// Drops the accounts whose allowance is full again. Call this about once a second.
   package mutating func forgetPaidUp(now: ServerInstant) {
-    if !accounts.isEmpty { accounts = accounts.filter { $0.value.paidUpAt > now } }
+    if !accounts.isEmpty { accounts = accounts.filter { $0.value.refilledAt > now } }
   }
 
   private func allowance(_ activity: Activity, of payer: Payer) -> RateLimit {

@@ -24,7 +24,7 @@ package enum DeviceIntent: Equatable, Sendable {
       named = [member]
     case .rename:
       _ = try caller.device(to: "be renamed")
-      return try caller.requireVoice()
+      return try caller.requireUnmuted()
     case .signal(let request):
       named = request?.members ?? []
     case .claimSpeakers:

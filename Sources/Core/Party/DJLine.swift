@@ -1,7 +1,7 @@
 /// The DJs who take turns. The line stores who is next, rather than an index of whose turn it is,
 /// so that a DJ can leave at any moment without moving anyone's turn.
 package struct DJLine: Equatable, Sendable {
-  static let longest = 32
+  static let maxLength = 32
   /// A DJ who reloads, or whose phone drops out, keeps their place this long.
   static let grace = TimeSpan.seconds(30)
 
@@ -16,8 +16,8 @@ package struct DJLine: Equatable, Sendable {
   /// Adds a DJ, who will play before the current DJ gets another turn.
   mutating func add(_ member: MemberID, playing: MemberID?) throws(Refusal) {
     guard !order.contains(member) else { return }
-    guard order.count < Self.longest else {
-      throw Refusal(.lineFull, "The line holds \(Self.longest) DJs.")
+    guard order.count < Self.maxLength else {
+      throw Refusal(.lineFull, "The line holds \(Self.maxLength) DJs.")
     }
     order.insert(
       member, at: playing != nil && order.last == playing ? order.count - 1 : order.count)

@@ -22,13 +22,13 @@ package enum PartyIntent: Equatable, Sendable {
     case .scrub:
       break
     case .chat, .react:
-      try caller.requireVoice()
+      try caller.requireUnmuted()
     case .request, .vote:
       try require(options.requests, "requests")
-      try caller.requireVoice()
+      try caller.requireUnmuted()
     case .voteSkip:
       try require(options.skipVotes, "votes to skip")
-      try caller.requireVoice()
+      try caller.requireUnmuted()
     case .accept, .decline:
       try caller.require(.dj, to: "accept or decline a request")
     case .standInLine(_, let member):

@@ -4,7 +4,7 @@ package struct Playback: Sendable {
   private var order: RunningOrder
   private var playhead = Playhead()
   /// Which way to go on if the target turns out to be unplayable.
-  private var heading = Queue.Direction.forward
+  private var skipDirection = Queue.Direction.forward
   private var random = SeededRandom(seed: 0)
 
   package init(queueLimit: Int) {
@@ -35,9 +35,9 @@ package struct Playback: Sendable {
   }
 
   /// A copy that shows when there is sound, but not what is playing. A quiz shows this to members.
-  var disguised: Playback {
+  var redacted: Playback {
     var blank = Playback(queueLimit: 0)
-    blank.playhead = Playhead(timeline: timeline.anonymous)
+    blank.playhead = Playhead(timeline: timeline.redacted)
     return blank
   }
 
@@ -75,7 +75,7 @@ package struct Playback: Sendable {
     guard let entry = destination.entry, !queue.contains(entry) else { return destination }
     // The entry was removed too late for a splice to cut it off.
     return Segment(
-      entry: order.heir(of: entry) ?? queue.entries.last, position: .zero,
+      entry: order.replacement(of: entry) ?? queue.entries.last, position: .zero,
       start: destination.start, rate: destination.rate)
   }
 
@@ -136,20 +136,20 @@ package struct Playback: Sendable {
       playhead.chase.trackBecameReady(track, duration: duration)
     case .preparationFailed(let track, let reason):
       playhead.chase.preparationFailed(track)
-      passOver(track, reason: reason, now: now)
+      skipUnplayable(track, reason: reason, now: now)
     case .seekFinished:
       let cue = playhead.chase.seekFinished(now: now)
       if let cue, queue.contains(cue.entry) { playhead.commit(cue, now: now) }
     case .seekFailed(let reason):
       let track = playhead.chase.seekFailed()
-      if let track { passOver(track, reason: reason, now: now) }
+      if let track { skipUnplayable(track, reason: reason, now: now) }
     case .trackEnded(let epoch, let end, let failure, let overlap):
       guard epoch == timeline.splice.epoch, timeline.last.isPlaying, let entry = timeline.last.entry
       else { break }
       if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
       playhead.join(
         order.successor(of: entry, now: now), at: end, overlap: overlap,
-        isBrokenOff: failure != nil && entry.track.capabilities.resumes)
+        isInterrupted: failure != nil && entry.track.capabilities.resumes)
     case .reachedCheckpoint(let checkpoint):
       guard checkpoint.epoch == timeline.splice.epoch, timeline.last.isPlaying,
         let entry = timeline.last.entry
@@ -187,7 +187,7 @@ package struct Playback: Sendable {
     case .play:
       let entry = try current(in: here)
       if here.isPlaying { return .applied }
-      heading = .forward
+      skipDirection = .forward
       let restart =
         here.isQueueEnd ? queue.neighbour(of: entry.id, .forward) ?? queue.entries.first : nil
       playhead.play(restart ?? entry, restart == nil ? here.position : .zero, now: now, for: ticket)
@@ -203,13 +203,13 @@ package struct Playback: Sendable {
       let entry = try current(in: here)
       if let from, from != entry.id { return .superseded }
       guard let next = queue.neighbour(of: entry.id, direction) else { throw direction.refusal }
-      return move(to: next, .zero, heading: direction, now: now, for: ticket)
+      return move(to: next, .zero, skipDirection: direction, now: now, for: ticket)
     case .jump(let id):
       return move(to: try queue.entry(id), .zero, now: now, for: ticket)
     case .enqueue(let tracks, let isNext):
       try order.add(
         tracks, by: author, isNext: isNext, current: here.entry, stillHeard: playhead.entries)
-    case .remove(let id) where queue.hasDeparted(id), .move(let id, _) where queue.hasDeparted(id):
+    case .remove(let id) where queue.wasJustRemoved(id), .move(let id, _) where queue.wasJustRemoved(id):
       return .superseded
     case .remove(let id):
       order.remove(try queue.entry(id), stillHeard: playhead.entries)
@@ -238,10 +238,10 @@ package struct Playback: Sendable {
   }
 
   private mutating func move(
-    to entry: QueueEntry, _ position: MediaTime, heading: Queue.Direction = .forward,
+    to entry: QueueEntry, _ position: MediaTime, skipDirection: Queue.Direction = .forward,
     now: ServerInstant, for ticket: Ticket?
   ) -> Outcome {
-    self.heading = heading
+    self.skipDirection = skipDirection
     playhead.move(to: entry, max(position, .zero), now: now, for: ticket)
     return .accepted
   }
@@ -255,8 +255,8 @@ package struct Playback: Sendable {
     }
     let upcoming = timeline.segment(at: playhead.spliceInstant(now: now)).entry
     guard let entry = playhead.pending?.entry ?? upcoming, !queue.contains(entry) else { return }
-    if let heir = order.heir(of: entry) {
-      _ = move(to: heir, .zero, now: now, for: nil)
+    if let replacement = order.replacement(of: entry) {
+      _ = move(to: replacement, .zero, now: now, for: nil)
     } else {
       playhead.park(at: queue.entries.last, now: now, answering: .superseded)
     }
@@ -275,10 +275,10 @@ package struct Playback: Sendable {
   }
 
   /// Moves the chase's target past a track that cannot be played.
-  private mutating func passOver(_ track: TrackID, reason: String, now: ServerInstant) {
+  private mutating func skipUnplayable(_ track: TrackID, reason: String, now: ServerInstant) {
     guard let target = playhead.chase.target, target.entry.track == track else { return }
     noteFailure(of: track, reason: reason, now: now)
-    let direction = target.anchor == nil ? heading : .forward
+    let direction = target.anchor == nil ? skipDirection : .forward
     let next =
       order.neighbour(of: target.entry, direction, now: now)
       ?? order.neighbour(of: target.entry, .forward, now: now)

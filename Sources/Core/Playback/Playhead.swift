@@ -97,7 +97,7 @@ struct Playhead: Sendable {
   }
 
   mutating func startOver(from bookmark: Bookmark, now: ServerInstant) {
-    timeline = timeline.anonymous
+    timeline = timeline.redacted
     postponedSplice = nil
     let place = bookmark.place(from: spliceInstant(now: now))
     park(at: place.entry, place.position, now: now, answering: .superseded)
@@ -121,13 +121,13 @@ struct Playhead: Sendable {
     var anchor = max(StreamGrid.boundary(atOrBefore: latest), spliceInstant(now: now))
     // An epoch starts with one track, so it cannot copy the middle of a crossfade.
     let fading = timeline.segment(at: anchor)
-    let clear = fading.start + fading.overlap
-    if anchor < clear {
-      guard clear <= now + Self.seamlessLead else {
-        postponedSplice = clear - Self.seamlessLead
+    let fadeEnd = fading.start + fading.overlap
+    if anchor < fadeEnd {
+      guard fadeEnd <= now + Self.seamlessLead else {
+        postponedSplice = fadeEnd - Self.seamlessLead
         return
       }
-      anchor = StreamGrid.boundary(atOrAfter: clear)
+      anchor = StreamGrid.boundary(atOrAfter: fadeEnd)
     }
     let segment = timeline.segment(at: anchor)
     guard pending == nil, let entry = segment.entry else { return }
@@ -181,13 +181,13 @@ struct Playhead: Sendable {
   /// Extends the timeline at a track's end, with `next` or else with a pause. A pause after a track
   /// that `isInterrupted` is not the queue's end, so `play` resumes from that position.
   mutating func join(
-    _ next: QueueEntry?, at end: ServerInstant, overlap: TimeSpan, isBrokenOff: Bool
+    _ next: QueueEntry?, at end: ServerInstant, overlap: TimeSpan, isInterrupted: Bool
   ) {
     let last = timeline.last
     timeline.append(
       Segment(
         entry: next ?? last.entry, position: next == nil ? last.position(at: end) : .zero,
-        start: end, rate: next.map(rate(of:)) ?? .paused, isQueueEnd: next == nil && !isBrokenOff,
+        start: end, rate: next.map(rate(of:)) ?? .paused, isQueueEnd: next == nil && !isInterrupted,
         overlap: next == nil ? .zero : overlap))
     effects += [.audio(.follow(with: next)), .broadcastState]
   }

@@ -60,7 +60,7 @@ package struct Queue: Sendable {
     case backward = -1
   }
 
-  private static let departuresKept = 64
+  private static let maxRecentlyRemoved = 64
 
   package private(set) var entries: [QueueEntry] = [] {
     didSet { revision += 1 }
@@ -71,7 +71,7 @@ package struct Queue: Sendable {
   private let limit: Int
   /// The most recently removed entries, each with the entry before it. An edit that someone made at
   /// the same moment may still name them.
-  private var departed: [(id: EntryID, predecessor: EntryID?)] = []
+  private var recentlyRemoved: [(id: EntryID, predecessor: EntryID?)] = []
   /// The number in the newest entry's id.
   package private(set) var lastNumber: UInt32
 
@@ -114,13 +114,13 @@ package struct Queue: Sendable {
     return nil
   }
 
-  func hasDeparted(_ id: EntryID) -> Bool { departed.contains { $0.id == id } }
+  func wasJustRemoved(_ id: EntryID) -> Bool { recentlyRemoved.contains { $0.id == id } }
 
   /// The index after an entry, or where it was if it has just been removed.
   func index(after id: EntryID) throws(Refusal) -> Int {
     var anchor = id
-    for departure in departed where departure.id == anchor {
-      guard let predecessor = departure.predecessor else { return 0 }
+    for removal in recentlyRemoved where removal.id == anchor {
+      guard let predecessor = removal.predecessor else { return 0 }
       anchor = predecessor
     }
     return (index(of: try entry(anchor).id) ?? 0) + 1
@@ -172,12 +172,12 @@ package struct Queue: Sendable {
     var kept: [QueueEntry] = []
     for entry in entries {
       if isUnwanted(entry) {
-        departed.append((entry.id, kept.last?.id))
+        recentlyRemoved.append((entry.id, kept.last?.id))
       } else {
         kept.append(entry)
       }
     }
-    departed = departed.suffix(Self.departuresKept)
+    recentlyRemoved = recentlyRemoved.suffix(Self.maxRecentlyRemoved)
     if kept.count < entries.count { entries = kept }
   }
 }

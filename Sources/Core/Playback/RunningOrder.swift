@@ -7,24 +7,24 @@ struct RunningOrder: Sendable {
   var queue: Queue
   private var failures: [TrackID: ServerInstant] = [:]
   /// For each removed entry that the playhead still names, the entry that took its place.
-  private var heirs: [QueueEntry: QueueEntry] = [:]
+  private var replacements: [QueueEntry: QueueEntry] = [:]
 
   init(queue: Queue) {
     self.queue = queue
   }
 
   mutating func remove(_ entry: QueueEntry, stillHeard: Set<QueueEntry>) {
-    let heir = queue.neighbour(of: entry.id, .forward) { $0 != entry }
-    heirs[entry] = entry
-    heirs = heirs.filter { stillHeard.contains($0.key) }.compactMapValues {
-      $0 == entry ? heir : $0
+    let replacement = queue.neighbour(of: entry.id, .forward) { $0 != entry }
+    replacements[entry] = entry
+    replacements = replacements.filter { stillHeard.contains($0.key) }.compactMapValues {
+      $0 == entry ? replacement : $0
     }
     queue.removeAll { $0 == entry }
   }
 
   mutating func removeAll(stillHeard: Set<QueueEntry>, where isUnwanted: (QueueEntry) -> Bool) {
     // Only these entries need a replacement recorded.
-    let named = stillHeard.union(heirs.values)
+    let named = stillHeard.union(replacements.values)
     queue.removeAll { isUnwanted($0) && !named.contains($0) }
     for entry in queue.entries where isUnwanted(entry) { remove(entry, stillHeard: stillHeard) }
   }
@@ -60,12 +60,12 @@ struct RunningOrder: Sendable {
     case .next: place = queue.entries(after: current).startIndex
     case .after(let anchor): place = try queue.index(after: anchor)
     case .before(let anchor):
-      place = try queue.index(after: anchor) - (queue.hasDeparted(anchor) ? 0 : 1)
+      place = try queue.index(after: anchor) - (queue.wasJustRemoved(anchor) ? 0 : 1)
     }
     queue.move(entry.id, to: place, by: author)
   }
 
-  func heir(of removed: QueueEntry) -> QueueEntry? { heirs[removed] }
+  func replacement(of removed: QueueEntry) -> QueueEntry? { replacements[removed] }
 
   mutating func noteFailure(of track: TrackID, now: ServerInstant) {
     if failures.count > 2 * queue.entries.count {

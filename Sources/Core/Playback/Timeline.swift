@@ -52,7 +52,7 @@ package struct Timeline: Sendable {
   var nextJoin: ServerInstant? { segments.dropFirst().first { $0.start > splice.start }?.start }
 
   /// A copy that shows only when the sound starts and stops: no entries, positions or joins.
-  var anonymous: Timeline {
+  var redacted: Timeline {
     var blank = self
     blank.segments = []
     for segment in segments where segment.rate != blank.segments.last?.rate {

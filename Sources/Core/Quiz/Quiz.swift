@@ -23,7 +23,7 @@ package struct Quiz: Sendable {
   /// A margin for a link that is a little slower than when it was measured.
   private static let jitter = TimeSpan.milliseconds(30)
   /// A player who is gone this long is not just reloading, and is no longer waited for.
-  private static let absence = TimeSpan.seconds(5)
+  private static let absenceTimeout = TimeSpan.seconds(5)
   private static let timeToAdvance = TimeSpan.seconds(8)
 
   package let settings: QuizSettings
@@ -83,9 +83,9 @@ package struct Quiz: Sendable {
   mutating func clipStarted(at start: ServerInstant, players: @autoclosure () -> [MemberID]) {
     if phase == .preparing {
       let players = players()
-      scoreboard.enrol(players, limit: playerLimit)
+      scoreboard.addPlayers(players, limit: playerLimit)
       // Absent players are awaited too, as they may be reloading.
-      for player in players + scoreboard.ranking { awaited[player] = start - Self.absence }
+      for player in players + scoreboard.ranking { awaited[player] = start - Self.absenceTimeout }
       for player in players { awaited[player] = start }
       phase = .asking
       countdown = Countdown(settings.time)
@@ -150,12 +150,12 @@ package struct Quiz: Sendable {
 
   /// Stops waiting for players who have left, and reveals if all the rest have answered. Call this
   /// once a second.
-  mutating func callRoll(now: ServerInstant, isHere: (MemberID) -> Bool) {
+  mutating func dropAbsentPlayers(now: ServerInstant, isHere: (MemberID) -> Bool) {
     guard phase == .asking else { return }
     for (player, seen) in awaited {
       if isPaused || isHere(player) {
         awaited[player] = now
-      } else if now - seen >= Self.absence {
+      } else if now - seen >= Self.absenceTimeout {
         awaited[player] = nil
       }
     }
@@ -167,7 +167,7 @@ package struct Quiz: Sendable {
     if phase == .asking, scoreboard[player] != nil, answers[player] == nil { awaited[player] = now }
   }
 
-  mutating func expel(_ player: MemberID) {
+  mutating func removePlayer(_ player: MemberID) {
     scoreboard.remove(player)
     answers[player] = nil
     awaited[player] = nil
@@ -210,7 +210,7 @@ package struct Quiz: Sendable {
     let question = questions[number - 1]
     var counts = question.choices.map { _ in 0 }
     for answer in answers.values { counts[answer.choice] += 1 }
-    scoreboard.settle(
+    scoreboard.scoreQuestion(
       answers.filter { $1.choice == question.answer }.mapValues {
         let lost = Double(Self.maxPoints - Self.minPoints) * $0.taken.seconds
         return Self.maxPoints - Int((lost / settings.time.seconds).rounded())
@@ -218,7 +218,7 @@ package struct Quiz: Sendable {
     solution = Solution(track: question.track, choice: question.answer, counts: counts)
     phase = .revealed
     awaited = [:]
-    countdown = settings.advancesItself ? Countdown(Self.timeToAdvance) : nil
+    countdown = settings.autoAdvances ? Countdown(Self.timeToAdvance) : nil
     if !isPaused { countdown?.run(from: now) }
     revision += 1
   }

@@ -3,9 +3,9 @@ package struct QuizSession: Sendable {
   /// A clip is announced this far ahead, so that the slowest link hears it from its first sample.
   private static let countIn = TimeSpan.seconds(2)
   /// Results are taken down after this long without a change.
-  private static let resultsSpan = TimeSpan.seconds(10 * 60)
+  private static let resultsTimeout = TimeSpan.seconds(10 * 60)
   /// A game is abandoned after this long without a change.
-  private static let patience = TimeSpan.seconds(30 * 60)
+  private static let idleTimeout = TimeSpan.seconds(30 * 60)
 
   /// The current game. A finished game stays for a while, to show its results.
   package private(set) var game: Quiz?
@@ -14,14 +14,14 @@ package struct QuizSession: Sendable {
   /// Rises with each change that the room is told of.
   package private(set) var revision = 0
   /// Set while a game is on: the playback that is heard, and the copy that members may see.
-  private(set) var stage: (playback: Playback, disguise: Playback)?
+  private(set) var takeover: (playback: Playback, redacted: Playback)?
   /// The room was playing when the game began, so it plays again afterwards.
-  private(set) var owesPlay = false
+  private(set) var wasRoomPlaying = false
 
-  private var cued: TrackID?
+  private var clipTrack: TrackID?
   private var effects: [RoomEffect] = []
   /// The `version` that members were last told of.
-  private var shown: [Int] = []
+  private var broadcastVersion: [Int] = []
   private var lastChange = ServerInstant.origin
   private var random: SeededRandom
   private let playerLimit: Int
@@ -29,10 +29,10 @@ package struct QuizSession: Sendable {
   init(limits: Limits, seed: UInt64) {
     playerLimit = 2 * limits.listenersPerRoom
     random = SeededRandom(seed: ~seed)
-    shown = stamp
+    broadcastVersion = version
   }
 
-  package var isOn: Bool { stage != nil }
+  package var isOn: Bool { takeover != nil }
 
   package func checkStart(by caller: Caller) throws(Refusal) {
     try caller.require(.host, to: "run a quiz")
@@ -50,22 +50,22 @@ package struct QuizSession: Sendable {
     case .answer: break
     default: try caller.require(.host, to: "run a quiz")
     }
-    let none = Refusal(.noQuiz, "No quiz is on.")
+    let noQuiz = Refusal(.noQuiz, "No quiz is on.")
     switch intent {
     case .start(let settings, let questions):
       try checkIdle()
       guard !questions.isEmpty else { throw Refusal(.tooFewTracks, "There is nothing to ask.") }
       game = Quiz(settings, questions: questions, playerLimit: playerLimit, seed: random.next())
       serial += 1
-      stage = (queueScheduler.playback, queueScheduler.playback)
-      owesPlay = queueScheduler.setAside(now: now)
+      takeover = (queueScheduler.playback, queueScheduler.playback)
+      wasRoomPlaying = queueScheduler.setAside(now: now)
     case .answer(let answer):
       let player = try caller.device(to: "answer")
-      guard game != nil else { throw none }
+      guard game != nil else { throw noQuiz }
       try game?.answer(answer, from: player, now: now)
     case .next(let from):
       let outcome = try game?.next(from: from)
-      guard let outcome else { throw none }
+      guard let outcome else { throw noQuiz }
       return outcome
     case .stop:
       guard game != nil else { return .superseded }
@@ -78,16 +78,16 @@ package struct QuizSession: Sendable {
     try caller.require(.host, to: "pause or resume a quiz")
     guard pauses != game?.isPaused else { return }
     if pauses {
-      game?.pause(at: now + (stage?.playback.lead ?? .zero))
+      game?.pause(at: now + (takeover?.playback.lead ?? .zero))
     } else {
       game?.resume(now: now)
     }
-    steer(pauses ? .pause : .play, now: now)
+    submitToPlayback(pauses ? .pause : .play, now: now)
   }
 
   package mutating func clipFound(in track: TrackID, at position: MediaTime, now: ServerInstant) {
-    guard track == cued, game?.phase == .preparing,
-      stage?.playback.queue.entries.isEmpty == true
+    guard track == clipTrack, game?.phase == .preparing,
+      takeover?.playback.queue.entries.isEmpty == true
     else { return }
     var clip = Bookmark(queue: Queue(limit: 1))
     clip.queue.insert([track], by: nil, at: 0)
@@ -95,14 +95,14 @@ package struct QuizSession: Sendable {
     clip.queue.repeatMode = .one
     clip.entry = clip.queue.entries[0].id
     clip.position = position
-    effects += stage?.playback.change(to: clip, now: now) ?? []
-    if game?.isPaused == false { steer(.play, now: now) }
+    effects += takeover?.playback.change(to: clip, now: now) ?? []
+    if game?.isPaused == false { submitToPlayback(.play, now: now) }
   }
 
   mutating func handle(_ event: PlaybackEvent, roster: Roster, now: ServerInstant) {
-    guard let lead = stage?.playback.lead else { return }
+    guard let lead = takeover?.playback.lead else { return }
     if event == .seekFinished, game?.phase != .revealed { setLead(Self.countIn) }
-    let caused = stage?.playback.handle(event, now: now) ?? []
+    let caused = takeover?.playback.handle(event, now: now) ?? []
     setLead(lead)
     effects += caused
     for effect in caused {
@@ -119,11 +119,11 @@ package struct QuizSession: Sendable {
 
   /// Does the session's periodic work. Call this once a second.
   mutating func tick(roster: Roster, now: ServerInstant) {
-    game?.callRoll(now: now, isHere: roster.isPlayer)
-    if now - lastChange > (isOn ? Self.patience : Self.resultsSpan) { game = nil }
+    game?.dropAbsentPlayers(now: now, isHere: roster.isPlayer)
+    if now - lastChange > (isOn ? Self.idleTimeout : Self.resultsTimeout) { game = nil }
   }
 
-  mutating func setLead(_ lead: TimeSpan) { stage?.playback.lead = lead }
+  mutating func setLead(_ lead: TimeSpan) { takeover?.playback.lead = lead }
 
   package mutating func noteRoundTrip(_ roundTrip: TimeSpan) { game?.noteRoundTrip(roundTrip) }
 
@@ -131,30 +131,30 @@ package struct QuizSession: Sendable {
     game?.playerReturned(player, now: now)
   }
 
-  mutating func expel(_ player: MemberID) { game?.expel(player) }
+  mutating func removePlayer(_ player: MemberID) { game?.removePlayer(player) }
 
-  var hasNews: Bool { !effects.isEmpty || shown != stamp }
+  var hasEffects: Bool { !effects.isEmpty || broadcastVersion != version }
 
   /// Brings the playback into line with the game, and passes the effects on to the room. It runs
   /// after every event.
-  mutating func settle(_ queueScheduler: inout QueueScheduler, now: ServerInstant) {
-    guard isOn || hasNews else { return }
+  mutating func reconcile(_ queueScheduler: inout QueueScheduler, now: ServerInstant) {
+    guard isOn || hasEffects else { return }
     // The queue that was set aside may be edited, but must not be heard.
     if isOn { queueScheduler.effects.removeAll { $0 != .broadcastState } }
-    if let track = game?.track, track != cued {
-      cue(track, now: now)
-    } else if game?.track == nil, let borrowed = stage?.playback {
-      stage = nil
-      cued = nil
+    if let track = game?.track, track != clipTrack {
+      requestClip(track, now: now)
+    } else if game?.track == nil, let borrowed = takeover?.playback {
+      takeover = nil
+      clipTrack = nil
       if let badges = game?.awardBadges() { effects.append(.awardBadges(badges)) }
       // The quiz's effects go first, as the queue's own must override them.
       queueScheduler.effects += takeSharedEffects()
-      queueScheduler.resume(after: borrowed, plays: owesPlay, now: now)
+      queueScheduler.resume(after: borrowed, plays: wasRoomPlaying, now: now)
     }
     queueScheduler.effects += takeSharedEffects()
-    guard stamp != shown else { return }
-    shown = stamp
-    if let playback = stage?.playback { stage?.disguise = playback.disguised }
+    guard version != broadcastVersion else { return }
+    broadcastVersion = version
+    if let playback = takeover?.playback { takeover?.redacted = playback.redacted }
     revision = revision + 1
     lastChange = now
     queueScheduler.effects.append(.broadcastState)
@@ -162,8 +162,8 @@ package struct QuizSession: Sendable {
 
   /// The state is broadcast only when this changes, so that not even the timing of broadcasts tells
   /// where a song ends.
-  private var stamp: [Int] {
-    [serial, game?.revision ?? -1, Int(stage?.playback.timeline.splice.epoch ?? 0)]
+  private var version: [Int] {
+    [serial, game?.revision ?? -1, Int(takeover?.playback.timeline.splice.epoch ?? 0)]
   }
 
   /// Returns and clears the effects, without those that could tell members what the clip is.
@@ -176,13 +176,13 @@ package struct QuizSession: Sendable {
     }
   }
 
-  private mutating func cue(_ track: TrackID, now: ServerInstant) {
-    cued = track
-    effects += stage?.playback.change(to: Bookmark(queue: Queue(limit: 0)), now: now) ?? []
+  private mutating func requestClip(_ track: TrackID, now: ServerInstant) {
+    clipTrack = track
+    effects += takeover?.playback.change(to: Bookmark(queue: Queue(limit: 0)), now: now) ?? []
     effects += [.measureRoundTrips, .findClip(track, lasting: game?.settings.time ?? .zero)]
   }
 
-  private mutating func steer(_ intent: Intent, now: ServerInstant) {
-    effects += stage?.playback.submit(intent, ticket: nil, now: now).effects ?? []
+  private mutating func submitToPlayback(_ intent: Intent, now: ServerInstant) {
+    effects += takeover?.playback.submit(intent, ticket: nil, now: now).effects ?? []
   }
 }

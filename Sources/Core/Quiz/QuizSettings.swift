@@ -25,7 +25,7 @@ package struct QuizSettings: Equatable, Sendable {
   package var time = TimeSpan.seconds(20)
   package var guess = Guess.title
   /// The next question follows a reveal by itself.
-  package var advancesItself = false
+  package var autoAdvances = false
 
   package init() {}
 }

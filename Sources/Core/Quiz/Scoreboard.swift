@@ -22,7 +22,7 @@ package struct Scoreboard: Sendable {
 
   /// Adds the players who are new. Players stay on the board after leaving, so that a reload loses
   /// nothing. Beyond `limit`, the lowest-ranked absent players are dropped.
-  mutating func enrol(_ players: [MemberID], limit: Int) {
+  mutating func addPlayers(_ players: [MemberID], limit: Int) {
     let excess = scores.count + players.count(where: { scores[$0] == nil }) - limit
     if excess > 0 {
       let present = Set(players)
@@ -40,7 +40,7 @@ package struct Scoreboard: Sendable {
   }
 
   /// Scores one question. `points` has an entry for each player who was right.
-  mutating func settle(_ points: [MemberID: Int]) {
+  mutating func scoreQuestion(_ points: [MemberID: Int]) {
     for (player, var score) in scores {
       score.gained = points[player] ?? 0
       score.points += score.gained

@@ -123,7 +123,7 @@ package struct QueueScheduler: Sendable {
 
   /// Updates the history, feedback, resume point and DJs' order for the current entry. It runs
   /// after every event, as any event may have changed the track.
-  mutating func settle(now: ServerInstant) {
+  mutating func reconcile(now: ServerInstant) {
     let here = playback.destination(now: now)
     let entry = current(now: now)
     if let entry, here.isPlaying, !playback.isSeeking { history.note(entry, now: now) }

@@ -17,7 +17,7 @@ package struct Room: Sendable {
   /// The latest test sound, which may be over.
   package private(set) var signal: Signal?
   package private(set) var lastAction: LastAction?
-  private var ledger = RecentIntents()
+  private var recentIntents = RecentIntents()
   private let limits: Limits
 
   /// Starts paused. Send `play` if the snapshot's bookmark was playing.
@@ -31,9 +31,9 @@ package struct Room: Sendable {
   }
 
   /// The playback that members are shown. In a quiz it shows only when there is sound.
-  package var visiblePlayback: Playback { quiz.stage?.disguise ?? queuePlayback }
+  package var visiblePlayback: Playback { quiz.takeover?.redacted ?? queuePlayback }
   /// The playback that is really heard. Only the audio path may read it.
-  package var activePlayback: Playback { quiz.stage?.playback ?? queuePlayback }
+  package var activePlayback: Playback { quiz.takeover?.playback ?? queuePlayback }
   /// The playback of the room's own queue, even while a quiz has set that aside.
   package var queuePlayback: Playback { queueScheduler.playback }
 
@@ -46,7 +46,7 @@ package struct Room: Sendable {
   /// quiz.
   package func snapshot(now: ServerInstant) -> RoomSnapshot {
     var snapshot = RoomSnapshot(name: name, bookmark: queuePlayback.bookmark(now: now))
-    if quiz.isOn, quiz.owesPlay { snapshot.bookmark.isPlaying = true }
+    if quiz.isOn, quiz.wasRoomPlaying { snapshot.bookmark.isPlaying = true }
     snapshot.options = options
     snapshot.board = queueScheduler.board
     snapshot.line = queueScheduler.line
@@ -78,11 +78,11 @@ package struct Room: Sendable {
   package func checkUpload(by caller: Caller, isListing: Bool = false) throws(Refusal) {
     if !options.guestUploads { try caller.require(.dj, to: "upload in this room") }
     // A muted DJ still queues what has been uploaded.
-    if !isListing || caller.role == .listener { try caller.requireVoice() }
+    if !isListing || caller.role == .listener { try caller.requireUnmuted() }
   }
 
   /// How an intent with this ticket ended, if there has been one.
-  package func outcome(of ticket: Ticket) -> Outcome? { ledger.outcome(of: ticket) }
+  package func outcome(of ticket: Ticket) -> Outcome? { recentIntents.outcome(of: ticket) }
 
   /// Applies an intent. If the outcome is `accepted` and the intent has an id, an `answer` effect
   /// follows. Device settings and memberships are kept outside the room, so for those the room does
@@ -92,10 +92,10 @@ package struct Room: Sendable {
     pick: QueueScheduler.Picker = { nil }
   ) -> Outcome {
     let ticket = id.map { Ticket(sender: caller.sender, id: $0) }
-    if let earlier = ticket.flatMap(ledger.outcome(of:)) { return earlier }
+    if let earlier = ticket.flatMap(recentIntents.outcome(of:)) { return earlier }
     var outcome = Outcome.applied
     do throws(Refusal) {
-      if intent.steers { try quiz.checkIdle() }
+      if intent.isBlockedByQuiz { try quiz.checkIdle() }
       switch intent {
       case .playback(.play) where quiz.isOn, .playback(.pause) where quiz.isOn:
         try quiz.setPaused(intent == .playback(.pause), by: caller, now: now)
@@ -112,7 +112,7 @@ package struct Room: Sendable {
     } catch {
       outcome = .refused(error)
     }
-    if let ticket { ledger.record(outcome, for: ticket) }
+    if let ticket { recentIntents.record(outcome, for: ticket) }
     return outcome
   }
 
@@ -133,7 +133,7 @@ package struct Room: Sendable {
   /// Checks that the caller may choose what plays now.
   package func checkChoice(by caller: Caller, now: ServerInstant) throws(Refusal) {
     try quiz.checkIdle()
-    try control(now: now).check(.jump(to: EntryID(0)), from: caller)
+    try playbackRights(now: now).check(.jump(to: EntryID(0)), from: caller)
   }
 
   /// Checks that the caller may delete an upload, which also removes its queue entries.
@@ -141,10 +141,10 @@ package struct Room: Sendable {
     throws(Refusal)
   {
     try caller.require(.dj, to: "remove uploads")
-    let control = control(now: now)
+    let playbackRights = playbackRights(now: now)
     for entry in queuePlayback.queue.entries
     where entry.track == track && entry.addedBy?.sender != caller.sender {
-      return try control.check(.remove(entry.id), from: caller)
+      return try playbackRights.check(.remove(entry.id), from: caller)
     }
   }
 
@@ -186,20 +186,20 @@ package struct Room: Sendable {
     for intent in [Intent.jump(to: next.id), .play] { _ = arrange(intent, by: nil, now: now) }
   }
 
-  package var hasEffects: Bool { !queueScheduler.effects.isEmpty || quiz.hasNews }
+  package var hasEffects: Bool { !queueScheduler.effects.isEmpty || quiz.hasEffects }
 
   /// Returns and clears the effects that have built up since the last call, in order.
   package mutating func takeEffects(now: ServerInstant) -> [RoomEffect] {
-    quiz.settle(&queueScheduler, now: now)
-    if !quiz.isOn { queueScheduler.settle(now: now) }
+    quiz.reconcile(&queueScheduler, now: now)
+    if !quiz.isOn { queueScheduler.reconcile(now: now) }
     for case .answer(let ticket, let outcome) in queueScheduler.effects {
-      ledger.record(outcome, for: ticket)
+      recentIntents.record(outcome, for: ticket)
     }
     return exchange(&queueScheduler.effects, with: [])
   }
 
-  private func control(now: ServerInstant) -> Control {
-    Control(
+  private func playbackRights(now: ServerInstant) -> PlaybackRights {
+    PlaybackRights(
       mode: options.mode, turn: turn(now: now), queue: queuePlayback.queue,
       current: queueScheduler.current(now: now)?.id)
   }
@@ -208,7 +208,7 @@ package struct Room: Sendable {
     _ intent: Intent, ticket: Ticket?, from caller: Caller, now: ServerInstant,
     pick: QueueScheduler.Picker
   ) throws(Refusal) -> Outcome {
-    try control(now: now).check(intent, from: caller)
+    try playbackRights(now: now).check(intent, from: caller)
     let here = queuePlayback.destination(now: now)
     var lineIfRefused: DJLine? = queueScheduler.line
     defer { if let lineIfRefused { queueScheduler.line = lineIfRefused } }
@@ -230,7 +230,7 @@ package struct Room: Sendable {
     lineIfRefused = nil
     let changesNothing = outcome == .superseded || intent == (here.isPlaying ? .play : .pause)
     if let kind = LastAction.Kind(intent, current: here.entry?.id), !changesNothing {
-      note(kind, by: caller.sender)
+      recordAction(kind, by: caller.sender)
     }
     return outcome
   }
@@ -264,7 +264,7 @@ package struct Room: Sendable {
       queueScheduler.feedback.skipVoters.insert(voter)
       skipIfVoted(by: sender, now: now, pick: pick)
     case .scrub(let position):
-      if let position { try control(now: now).check(.seek(to: position), from: caller) }
+      if let position { try playbackRights(now: now).check(.seek(to: position), from: caller) }
       queueScheduler.feedback.scrub(to: position, by: try caller.device(to: "scrub"), now: now)
     case .standInLine(let stands, let named):
       let member = if let named { named } else { try caller.device(to: "stand in line") }
@@ -285,7 +285,7 @@ package struct Room: Sendable {
     switch intent {
     case .play(let episode, let position):
       try queueScheduler.play(episode, from: position, by: .sender(caller.sender), now: now)
-      note(.jump, by: caller.sender)
+      recordAction(.jump, by: caller.sender)
     case .mark(let episode, let isPlayed): queueScheduler.episodes.set(episode, isPlayed: isPlayed)
     case .step: break
     }
@@ -322,13 +322,13 @@ package struct Room: Sendable {
   private mutating func handleModeration(_ moderation: Moderation, now: ServerInstant) {
     let member = moderation.member
     let sender = Sender.member(moderation.member)
-    if [.remove, .ban, .setRole(.listener)].contains(moderation.measure) {
+    if [.remove, .ban, .setRole(.listener)].contains(moderation.action) {
       queueScheduler.line.remove(member)
       queueScheduler.effects.append(.broadcastState)
     }
-    guard moderation.measure == .ban else { return }
+    guard moderation.action == .ban else { return }
     chat.erase(from: sender)
-    quiz.expel(member)
+    quiz.removePlayer(member)
     queueScheduler.board.withdrawVotes(of: sender)
     queueScheduler.removeUpcoming(by: .sender(sender), now: now)
   }
@@ -344,7 +344,7 @@ package struct Room: Sendable {
     let outcome = try? queueScheduler.submit(skip, by: nil, ticket: nil, now: now)
     guard outcome == .accepted else { return }
     queueScheduler.feedback.skipVoters = []
-    note(.voteSkip, by: voter)
+    recordAction(.voteSkip, by: voter)
   }
 
   private mutating func topUpAfterLastRendered(now: ServerInstant, pick: QueueScheduler.Picker) {
@@ -362,7 +362,7 @@ package struct Room: Sendable {
   }
 
   /// Records the last action. Members learn of it from the state broadcast that the action causes.
-  private mutating func note(_ kind: LastAction.Kind, by sender: Sender) {
+  private mutating func recordAction(_ kind: LastAction.Kind, by sender: Sender) {
     lastAction = LastAction(serial: (lastAction?.serial ?? 0) + 1, kind: kind, by: sender)
   }
 }

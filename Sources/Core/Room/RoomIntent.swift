@@ -33,7 +33,7 @@ package enum RoomIntent: Equatable, Sendable {
   }
 
   /// Whether the intent concerns the position or the order of the queue, which a quiz sets aside.
-  var steers: Bool {
+  var isBlockedByQuiz: Bool {
     switch self {
     case .playback(.play), .playback(.pause), .playback(.enqueue): false
     case .playback, .podcast, .party(.voteSkip), .party(.scrub): true

@@ -9,14 +9,14 @@ package struct FolderWalk {
     case unreadable(name: Path, Failure)
   }
 
-  private static let deepestFolder = 64
+  private static let maxDepth = 64
   /// The names of cover pictures, the best first. Windows Media Player writes the last two.
   private static let coverNames = [
     "cover", "folder", "front", "album", "artwork", "albumart", "albumartsmall",
   ]
   private static let pictureExtensions = ["jpg", "jpeg", "png", "webp", "gif", "bmp"]
   /// Drives' and NAS boxes' own folders, which hold deleted files and thumbnails.
-  private static let litter = Set(
+  private static let ignoredFolders = Set(
     ["$RECYCLE.BIN", "System Volume Information", "@eaDir", "#recycle", "lost+found", "__MACOSX"]
       .map(Path.init))
 
@@ -48,10 +48,10 @@ package struct FolderWalk {
       seen.insert(status.identity)
       if status.isRegularFile { visit(.file(name: name, status, picture: picture)) }
       guard status.isFolder else { return }
-      guard depth < Self.deepestFolder else { throw Failure("folders are nested too deep") }
+      guard depth < Self.maxDepth else { throw Failure("folders are nested too deep") }
       // The folder is reported before it is listed, so that a watch set on it misses nothing.
       visit(.folder(root / name))
-      let children = try Folder.visibleNames(in: root / name).filter { !Self.litter.contains($0) }
+      let children = try Folder.visibleNames(in: root / name).filter { !Self.ignoredFolders.contains($0) }
         .map { (order: NaturalOrder($0.text), name: name / $0) }.sorted { $0.order < $1.order }
         .map(\.name)
       let cover = Self.cover(among: children, in: root) ?? (name.isDiscFolder ? picture : nil)

@@ -44,12 +44,12 @@ struct KnownFiles {
   /// The known track that `file` corresponds to, under this name or any other.
   mutating func original(of file: LibraryFile, identity: FileStatus.Identity) -> LibraryFile? {
     if let here = unclaimed(at: file.location), here.fingerprint == file.fingerprint { return here }
-    guard let twins = byFingerprint[file.fingerprint] else { return nil }
+    guard let duplicates = byFingerprint[file.fingerprint] else { return nil }
     // The walk visits a file with two names only once, and this time may have found the other name.
-    let linked = twins.prefix(Self.maxLinks).filter {
+    let linked = duplicates.prefix(Self.maxLinks).filter {
       (try? FileStatus(of: $0.value.location).identity) == identity
     }
-    let moved = displaced[file.fingerprint] ?? twins.filter { hasLeft($0.value) }
+    let moved = displaced[file.fingerprint] ?? duplicates.filter { hasLeft($0.value) }
     displaced[file.fingerprint] = moved
     func likelihood(_ other: SharedFile) -> Int {
       (other.value.missingSince == nil ? 2 : 0) + (other.value.name.name == file.name.name ? 1 : 0)
@@ -59,9 +59,9 @@ struct KnownFiles {
   }
 
   /// A known track with the same contents as `file`, which this scan has found.
-  mutating func survivingTwin(of file: LibraryFile) -> LibraryFile? {
-    let twins = byFingerprint[file.fingerprint] ?? []
-    return twins.lazy.filter { [unclaimed] in unclaimed[$0.value.track.id] == nil }
+  mutating func survivingDuplicate(of file: LibraryFile) -> LibraryFile? {
+    let duplicates = byFingerprint[file.fingerprint] ?? []
+    return duplicates.lazy.filter { [unclaimed] in unclaimed[$0.value.track.id] == nil }
       .map { [changed] in (changed[$0.value.track.id] ?? $0).value }
       .first { $0.fingerprint == file.fingerprint && $0.missingSince == nil }
   }

@@ -59,7 +59,7 @@ package struct Scanner {
     for file in exchange(&replacements, with: []) {
       accept(file, as: known.unclaimed(at: file.location))
     }
-    for file in known.unclaimed.values.map(\.value) { lose(file, now: secondsSince1970) }
+    for file in known.unclaimed.values.map(\.value) { markMissing(file, now: secondsSince1970) }
     findings += skips.keys.map { .skip($0, nil) }
   }
 
@@ -78,7 +78,7 @@ package struct Scanner {
       file.name = name
       file.track.path = name.text
       file.missingSince = nil
-      file.show(picture)
+      file.setPicture(picture)
       trackCount += 1
       known.claim(file.track.id, changedTo: file == old ? nil : file)
       if file != old { findings.append(.file(file)) }
@@ -89,19 +89,19 @@ package struct Scanner {
       if playlists.count < limit { playlists.append(location) }
       return
     }
-    var claimsAudio = Self.audioExtensions.contains(suffix)
+    var looksLikeAudio = Self.audioExtensions.contains(suffix)
     do throws(Failure) {
       let opened = try File(location)
       let format = try Format.of(opened).format
       // Photos and videos use the MP4 container too.
-      claimsAudio = claimsAudio || (format != .mp3 && format != .mp4)
+      looksLikeAudio = looksLikeAudio || (format != .mp3 && format != .mp4)
       guard trackCount < limit else {
-        let reason = claimsAudio ? "the library is full at \(limit) tracks (see --max-tracks)" : nil
+        let reason = looksLikeAudio ? "the library is full at \(limit) tracks (see --max-tracks)" : nil
         return skip(location, Skip(name: name.text, reason: reason, verdictOn: nil))
       }
       var file = try LibraryFile(
         describedAs: describe(location), file: opened, folder: folder, name: name, shownName: name)
-      file.show(picture)
+      file.setPicture(picture)
       trackCount += 1
       let original = known.original(of: file, identity: status.identity)
       if original == nil, known.unclaimed(at: location) != nil {
@@ -110,37 +110,37 @@ package struct Scanner {
         accept(file, as: original)
       }
     } catch {
-      let isVerdict = error.code == nil
+      let isFileAtFault = error.code == nil
       skip(
         location,
         Skip(
-          name: name.text, reason: claimsAudio || !isVerdict ? error.reason : nil,
-          verdictOn: isVerdict ? status.touched : nil))
+          name: name.text, reason: looksLikeAudio || !isFileAtFault ? error.reason : nil,
+          verdictOn: isFileAtFault ? status.touched : nil))
     }
   }
 
-  private mutating func lose(_ file: LibraryFile, now: Int) {
-    var lost = file
-    if var twin = known.survivingTwin(of: file) {
+  private mutating func markMissing(_ file: LibraryFile, now: Int) {
+    var missing = file
+    if var duplicate = known.survivingDuplicate(of: file) {
       let isFreshCopy =
-        twin.touched > file.touched && twin.touched / 1_000_000_000 > now - Self.maxMove
+        duplicate.touched > file.touched && duplicate.touched / 1_000_000_000 > now - Self.maxMove
       if file.missingSince == nil, isFreshCopy {
         // A move between drives is a copy, then a delete. The copy takes the original's id, and the
         // copy's own short-lived id goes missing instead.
-        lost = twin
-        twin.track.id = file.track.id
-        twin.analysis = nil
-        lost.missingSince = now
-        known.claim(lost.track.id, changedTo: lost)
-        accept(twin, as: file)
-        return findings.append(.file(lost))
+        missing = duplicate
+        duplicate.track.id = file.track.id
+        duplicate.analysis = nil
+        missing.missingSince = now
+        known.claim(missing.track.id, changedTo: missing)
+        accept(duplicate, as: file)
+        return findings.append(.file(missing))
       }
       // Queues that name the missing track then play its duplicate.
-      lost.folder = twin.folder
-      lost.name = twin.name
+      missing.folder = duplicate.folder
+      missing.name = duplicate.name
     }
-    lost.missingSince = file.missingSince ?? now
-    if lost != file { findings.append(.file(lost)) }
+    missing.missingSince = file.missingSince ?? now
+    if missing != file { findings.append(.file(missing)) }
   }
 
   private mutating func accept(_ found: LibraryFile, as original: LibraryFile?) {

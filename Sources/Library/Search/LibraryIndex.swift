@@ -10,10 +10,10 @@ package struct LibraryIndex {
     /// The item's index in `textIndex`, and also in `items` once those are sorted.
     var place: Int
 
-    init(_ file: SharedFile, addingTo concordance: inout TextIndex) {
+    init(_ file: SharedFile, addingTo textIndex: inout TextIndex) {
       let track = file.value.track
       let others = [track.album, track.albumArtist, track.path].compactMap(\.self) + track.genres
-      place = concordance.append(
+      place = textIndex.append(
         head: SearchText([track.title] + track.artists), rest: SearchText(others))
       self.file = file
       order = NaturalOrder(track.path)
@@ -25,9 +25,9 @@ package struct LibraryIndex {
   private var byID: [TrackID: Item] = [:]
   /// In order of path once `sortIfNeeded` has run.
   private var items: [Item] = []
-  private var concordance = TextIndex()
-  private var isSettled = true
-  private var shelves: [Facet: Shelves] = [:]
+  private var textIndex = TextIndex()
+  private var isSorted = true
+  private var facetIndexes: [Facet: FacetIndex] = [:]
   private var matcher: PathMatcher?
 
   package init() {}
@@ -36,31 +36,31 @@ package struct LibraryIndex {
     for file in files {
       let track = file.value.track
       let old = byID[file.value.track.id]
-      if let old, file.value.isListed, old.file.value.readsAs(file.value) {
+      if let old, file.value.isListed, old.file.value.isIndexedLike(file.value) {
         old.file = file
         continue
       }
       guard old != nil || file.value.isListed else { continue }
       old?.isCurrent = false
-      let item = file.value.isListed ? Item(file, addingTo: &concordance) : nil
+      let item = file.value.isListed ? Item(file, addingTo: &textIndex) : nil
       byID[track.id] = item
       if let item { items.append(item) }
-      isSettled = false
-      shelves = [:]
+      isSorted = false
+      facetIndexes = [:]
       matcher = nil
     }
-    if items.count > 2 * byID.count { settle() }
+    if items.count > 2 * byID.count { sortIfNeeded() }
   }
 
   /// Does the sorting and grouping that the next queries would otherwise wait for.
   package mutating func prepare() {
-    for facet in Facet.allCases { _ = shelves(of: facet) }
+    for facet in Facet.allCases { _ = facetIndex(of: facet) }
   }
 
   package mutating func tracks(_ filter: Filter, page: Page) -> (total: Int, page: [Track]) {
-    settle()
+    sortIfNeeded()
     let places = filter.isNarrowed ? candidates(for: filter).map(\.place) : Array(items.indices)
-    let found = concordance.find(SearchText.words(of: filter.query), among: places)
+    let found = textIndex.find(SearchText.words(of: filter.query), among: places)
     return (found.count, page.of(found).map { items[$0].track })
   }
 
@@ -74,8 +74,8 @@ package struct LibraryIndex {
     total: Int, page: [Group]
   ) {
     let words = SearchText.words(of: filter.query)
-    let all = filter.isNarrowed ? Shelves(facet, of: candidates(for: filter)) : shelves(of: facet)
-    let found = all.sorted.filter { $0.text.holds(words) }
+    let all = filter.isNarrowed ? FacetIndex(facet, of: candidates(for: filter)) : facetIndex(of: facet)
+    let found = all.sorted.filter { $0.text.matches(words) }
     return (found.count, page.of(found).map { Group($0) })
   }
 
@@ -92,7 +92,7 @@ package struct LibraryIndex {
       found[name, default: (item, 0)].count += 1
     }
     let words = SearchText.words(of: filter.query)
-    if !words.isEmpty { names.removeAll { !SearchText($0).holds(words) } }
+    if !words.isEmpty { names.removeAll { !SearchText($0).matches(words) } }
     let groups = page.of(names).compactMap { name in
       found[name].map {
         Group(id: filter.folderPrefix + name, name: name, count: $0.count, sample: $0.first.track)
@@ -103,36 +103,36 @@ package struct LibraryIndex {
 
   /// Matches a playlist's entries with tracks. `base` is the playlist's folder, if that is known.
   package mutating func resolve(_ playlist: PlaylistFile, base: String?) -> Resolution {
-    settle()
+    sortIfNeeded()
     let matcher = self.matcher ?? PathMatcher(items.map(\.file))
     self.matcher = matcher
     return matcher.resolve(playlist.entries, base: base)
   }
 
-  private mutating func settle() {
-    guard !isSettled else { return }
-    isSettled = true
+  private mutating func sortIfNeeded() {
+    guard !isSorted else { return }
+    isSorted = true
     items.removeAll { !$0.isCurrent }
     items.sort { $0.order < $1.order }
-    concordance = concordance.rearranged(items.map(\.place))
+    textIndex = textIndex.rearranged(items.map(\.place))
     for (place, item) in items.enumerated() { item.place = place }
   }
 
-  private mutating func shelves(of facet: Facet) -> Shelves {
-    settle()
-    let built = shelves[facet] ?? Shelves(facet, of: items)
-    shelves[facet] = built
+  private mutating func facetIndex(of facet: Facet) -> FacetIndex {
+    sortIfNeeded()
+    let built = facetIndexes[facet] ?? FacetIndex(facet, of: items)
+    facetIndexes[facet] = built
     return built
   }
 
   private mutating func candidates(for filter: Filter) -> [Item] {
-    settle()
+    sortIfNeeded()
     var found: [Item]?
     for facet in Facet.allCases {
       guard let name = filter.names[facet] else { continue }
-      let shelf = shelves(of: facet).items(named: name)
+      let bucket = facetIndex(of: facet).items(named: name)
       let allowed = found.map { Set($0.map(ObjectIdentifier.init)) }
-      found = shelf.filter { allowed?.contains(ObjectIdentifier($0)) ?? true }
+      found = bucket.filter { allowed?.contains(ObjectIdentifier($0)) ?? true }
     }
     let prefix = filter.folderPrefix.utf8
     guard !prefix.isEmpty else { return found ?? items }
@@ -142,7 +142,7 @@ package struct LibraryIndex {
 
 extension LibraryFile {
   /// Whether the two files would be sorted, grouped and found alike.
-  fileprivate func readsAs(_ other: LibraryFile) -> Bool {
+  fileprivate func isIndexedLike(_ other: LibraryFile) -> Bool {
     var track = track
     track.duration = other.track.duration
     track.hasCover = other.track.hasCover

@@ -60,7 +60,7 @@ struct SearchText: Hashable {
   }
 
   /// Whether each of `words` begins a word here.
-  func holds(_ words: [SearchText]) -> Bool {
+  func matches(_ words: [SearchText]) -> Bool {
     words.allSatisfy { word in
       word.isWord && memmem(bytes, bytes.count, word.bytes, word.bytes.count) != nil
     }

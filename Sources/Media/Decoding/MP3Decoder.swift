@@ -101,19 +101,19 @@ final class MP3Decoder: Decoder {
   /// frame or two, but only an MP3 has a run of them.
   private func hasRunOfFrames() -> Bool {
     var run = 0
-    var longest = 0
+    var longestRun = 0
     var expected = off_t(-1)
     for _ in 0..<64 {
       var info = mpg123_frameinfo2()
       guard mpg123_info2(handle, &info) == 0 else { break }
       let position = mpg123_framepos(handle)
       run = position == expected ? run + 1 : 1
-      longest = max(longest, run)
+      longestRun = max(longestRun, run)
       bitRates.insert(info.bitrate)
       expected = position + off_t(info.framesize)
       let status = mpg123_framebyframe_next(handle)
       guard status == 0 || status == MPG123_NEW_FORMAT.rawValue else { break }
     }
-    return longest >= 4
+    return longestRun >= 4
   }
 }

@@ -14,16 +14,16 @@ package final class Helper: Sendable {
   }
 
   /// A failed call, and whether it is worth trying again in a new process.
-  struct Loss: Error {
+  struct CallFailure: Error {
     let failure: Failure
-    let mayBeChance: Bool
+    let isRetryable: Bool
   }
 
   /// The mutable state, which one lock guards.
   private struct State {
     var process: ChildProcess?
     /// Counts the processes that have ended. Open decoders end with their process.
-    var losses = 0
+    var generation = 0
     var wasUsed = false
     var timeouts: [Path: Int] = [:]
   }
@@ -41,23 +41,23 @@ package final class Helper: Sendable {
 
   /// How long the process may be silent. A wait in playback holds up other rooms, which have 6 s
   /// buffered. The other priorities allow for a disk that must spin up.
-  private var patienceSeconds: Int { priority == .playback ? 4 : 30 }
+  private var timeoutSeconds: Int { priority == .playback ? 4 : 30 }
 
-  var losses: Int { state.withLock { $0.losses } }
+  var generation: Int { state.withLock { $0.generation } }
 
   package func describe(_ path: Path) throws(Failure) -> Track {
-    var reply = try persisting { () throws(Loss) in try ask(.describe, path) }
+    var reply = try retryingAfterCrash { () throws(CallFailure) in try ask(.describe, path) }
     return try reply.take()
   }
 
   package func analyse(_ path: Path) throws(Failure) -> (analysis: Analysis, waveform: [UInt8]) {
-    var reply = try persisting { () throws(Loss) in try ask(.analyse, path) }
-    return (try reply.take(), try Block(from: &reply).elements)
+    var reply = try retryingAfterCrash { () throws(CallFailure) in try ask(.analyse, path) }
+    return (try reply.take(), try RawArray(from: &reply).elements)
   }
 
   package func picture(from path: Path, chapter: Int?, size: Int) throws(Failure) -> [UInt8] {
-    var reply = try persisting { () throws(Loss) in try ask(.picture, path, chapter, size) }
-    return try Block(from: &reply).elements
+    var reply = try retryingAfterCrash { () throws(CallFailure) in try ask(.picture, path, chapter, size) }
+    return try RawArray(from: &reply).elements
   }
 
   package func open(_ path: Path) throws(Failure) -> any Decoder {
@@ -72,17 +72,17 @@ package final class Helper: Sendable {
       state.wasUsed = false
       guard !wasUsed, state.process != nil else { return }
       state.process = nil
-      state.losses += 1
+      state.generation += 1
     }
   }
 
   /// Runs `work`, and again if the process died. A process can be ended from outside, so a file is
   /// blamed only for two crashes in a row.
-  func persisting<Value>(_ work: () throws(Loss) -> Value) throws(Failure) -> Value {
+  func retryingAfterCrash<Value>(_ work: () throws(CallFailure) -> Value) throws(Failure) -> Value {
     do {
       return try work()
     } catch {
-      guard error.mayBeChance else { throw error.failure }
+      guard error.isRetryable else { throw error.failure }
     }
     do {
       return try work()
@@ -91,42 +91,42 @@ package final class Helper: Sendable {
     }
   }
 
-  func ask(_ kind: HelperRequest, _ arguments: any Packable...) throws(Loss) -> IPCMessage {
+  func ask(_ kind: HelperRequest, _ arguments: any Packable...) throws(CallFailure) -> IPCMessage {
     var request = IPCMessage(packing: kind.rawValue)
     for argument in arguments { request.add(argument) }
     let message = Array(request.bytes)
     let path = arguments.first as? Path
-    return try state.withLock { state throws(Loss) in
+    return try state.withLock { state throws(CallFailure) in
       let process = try start(&state)
       do throws(Channel.Interruption) {
         try process.channel.send(message)
         while true {
-          var reply = IPCMessage(try process.channel.receive(withinSeconds: patienceSeconds))
-          switch (try? Int(from: &reply)).flatMap(Answer.init) {
-          case .done: return Result<IPCMessage, Loss>.success(reply)
+          var reply = IPCMessage(try process.channel.receive(withinSeconds: timeoutSeconds))
+          switch (try? Int(from: &reply)).flatMap(ReplyStatus.init) {
+          case .done: return Result<IPCMessage, CallFailure>.success(reply)
           case .stillWorking: continue
           case .failed, nil:
             let failure = (try? Failure(from: &reply)) ?? Failure("it crashed its decoder")
-            return .failure(Loss(failure: failure, mayBeChance: false))
+            return .failure(CallFailure(failure: failure, isRetryable: false))
           }
         }
       } catch {
         state.process = nil
-        state.losses += 1
+        state.generation += 1
         guard error == .timedOut else {
-          throw Loss(failure: Failure("it crashed its decoder"), mayBeChance: true)
+          throw CallFailure(failure: Failure("it crashed its decoder"), isRetryable: true)
         }
         process.kill()
         if state.timeouts.count >= Self.maxTimeoutsKept { state.timeouts = [:] }
         if let path { state.timeouts[path, default: 0] += 1 }
         let isBlamed = path.flatMap { state.timeouts[$0] } ?? 0 >= Self.timeoutsForBlame
         let failure = Failure("reading it took too long", code: isBlamed ? nil : ETIMEDOUT)
-        throw Loss(failure: failure, mayBeChance: false)
+        throw CallFailure(failure: failure, isRetryable: false)
       }
     }.get()
   }
 
-  private func start(_ state: inout State) throws(Loss) -> ChildProcess {
+  private func start(_ state: inout State) throws(CallFailure) -> ChildProcess {
     state.wasUsed = true
     if let process = state.process { return process }
     do {
@@ -136,7 +136,7 @@ package final class Helper: Sendable {
     } catch {
       let failure = Failure(
         "no process could be started to read it (\(error.reason))", code: error.code)
-      throw Loss(failure: failure, mayBeChance: false)
+      throw CallFailure(failure: failure, isRetryable: false)
     }
   }
 }

@@ -20,11 +20,11 @@ package struct HelperService {
     while let request = try? service.channel.receive(withinSeconds: nil) {
       ChildProcess.endSelf(afterSeconds: watchdogSeconds)
       var request = IPCMessage(request)
-      var reply = IPCMessage(packing: Answer.done.rawValue)
+      var reply = IPCMessage(packing: ReplyStatus.done.rawValue)
       do {
         try service.perform(&request, into: &reply)
       } catch {
-        reply = IPCMessage(packing: Answer.failed.rawValue)
+        reply = IPCMessage(packing: ReplyStatus.failed.rawValue)
         reply.add(error)
       }
       try? service.channel.send(Array(reply.bytes))
@@ -38,10 +38,10 @@ package struct HelperService {
       reply.add(try describe(request.take()))
     case .analyse:
       let (analysis, waveform) = try analyse(request.take())
-      reply.add(analysis, Block(waveform))
+      reply.add(analysis, RawArray(waveform))
     case .picture:
       reply.add(
-        Block(try Picture.jpeg(from: request.take(), chapter: request.take(), size: request.take()))
+        RawArray(try Picture.jpeg(from: request.take(), chapter: request.take(), size: request.take()))
       )
     case .open:
       let number = try Int(from: &request)
@@ -51,7 +51,7 @@ package struct HelperService {
     case .seek:
       try decoder(request.take()).seek(toFrame: request.take())
     case .read:
-      reply.add(Block(try decoder(request.take()).read(frames: request.take())))
+      reply.add(RawArray(try decoder(request.take()).read(frames: request.take())))
     case .close:
       decoders[try request.take()] = nil
     case nil:
@@ -67,13 +67,13 @@ package struct HelperService {
   /// Analyses a file, sending a heartbeat twice a second. The time limit is on silence, not on the
   /// whole job, so that a long file on a busy machine does not fail.
   private func analyse(_ path: Path) throws(Failure) -> (Analysis, [UInt8]) {
-    var lastSign = Process.monotonicNanoseconds
+    var lastHeartbeat = Process.monotonicNanoseconds
     return try Analysis.of(File(path)) {
-      guard Process.monotonicNanoseconds - lastSign > 500_000_000 else { return }
-      lastSign = Process.monotonicNanoseconds
+      guard Process.monotonicNanoseconds - lastHeartbeat > 500_000_000 else { return }
+      lastHeartbeat = Process.monotonicNanoseconds
       ChildProcess.endSelf(afterSeconds: Self.watchdogSeconds)
-      let sign = Array(IPCMessage(packing: Answer.stillWorking.rawValue).bytes)
-      if (try? channel.send(sign)) == nil { Process.exit(0) }
+      let heartbeat = Array(IPCMessage(packing: ReplyStatus.stillWorking.rawValue).bytes)
+      if (try? channel.send(heartbeat)) == nil { Process.exit(0) }
     }
   }
 }

@@ -45,69 +45,69 @@ struct IPCMessage {
 
 /// A value that can travel in an `IPCMessage`.
 protocol Packable {
-  init(from parcel: inout IPCMessage) throws(Failure)
-  func pack(into parcel: inout IPCMessage)
+  init(from message: inout IPCMessage) throws(Failure)
+  func pack(into message: inout IPCMessage)
 }
 
 /// An array of plain numbers, packed in one copy.
-struct Block<Element: BitwiseCopyable>: Packable {
+struct RawArray<Element: BitwiseCopyable>: Packable {
   let elements: [Element]
 
   init(_ elements: [Element]) { self.elements = elements }
 
-  init(from parcel: inout IPCMessage) throws(Failure) {
-    elements = try parcel.takeRaw(count: Int(from: &parcel))
+  init(from message: inout IPCMessage) throws(Failure) {
+    elements = try message.takeRaw(count: Int(from: &message))
   }
 
-  func pack(into parcel: inout IPCMessage) {
-    parcel.add(elements.count)
-    parcel.addRaw(elements)
+  func pack(into message: inout IPCMessage) {
+    message.add(elements.count)
+    message.addRaw(elements)
   }
 }
 
 extension Int: Packable {
-  init(from parcel: inout IPCMessage) throws(Failure) { self = try parcel.takeRaw(count: 1)[0] }
-  func pack(into parcel: inout IPCMessage) { parcel.addRaw([self]) }
+  init(from message: inout IPCMessage) throws(Failure) { self = try message.takeRaw(count: 1)[0] }
+  func pack(into message: inout IPCMessage) { message.addRaw([self]) }
 }
 
 extension Double: Packable {
-  init(from parcel: inout IPCMessage) throws(Failure) {
-    let number: Double = try parcel.takeRaw(count: 1)[0]
+  init(from message: inout IPCMessage) throws(Failure) {
+    let number: Double = try message.takeRaw(count: 1)[0]
     self = number.isFinite ? number : 0
   }
 
-  func pack(into parcel: inout IPCMessage) { parcel.addRaw([self]) }
+  func pack(into message: inout IPCMessage) { message.addRaw([self]) }
 }
 
 extension String: Packable {
-  init(from parcel: inout IPCMessage) throws(Failure) {
-    self = String(decoding: try Path(from: &parcel).bytes, as: UTF8.self).plainLine()
+  init(from message: inout IPCMessage) throws(Failure) {
+    self = String(decoding: try Path(from: &message).bytes, as: UTF8.self).plainLine()
   }
 
-  func pack(into parcel: inout IPCMessage) { parcel.add(Path(self)) }
+  func pack(into message: inout IPCMessage) { message.add(Path(self)) }
 }
 
 extension Path: Packable {
-  init(from parcel: inout IPCMessage) throws(Failure) {
-    self.init(bytes: try Block(from: &parcel).elements)
+  init(from message: inout IPCMessage) throws(Failure) {
+    self.init(bytes: try RawArray(from: &message).elements)
   }
 
-  func pack(into parcel: inout IPCMessage) { parcel.add(Block(bytes)) }
+  func pack(into message: inout IPCMessage) { message.add(RawArray(bytes)) }
 }
 
 extension Array: Packable where Element: Packable {
-  init(from parcel: inout IPCMessage) throws(Failure) {
+  init(from message: inout IPCMessage) throws(Failure) {
     self = []
-    for _ in 0..<Swift.max(try Int(from: &parcel), 0) { append(try parcel.take()) }
+    for _ in 0..<Swift.max(try Int(from: &message), 0) { append(try message.take()) }
   }
 
-  func pack(into parcel: inout IPCMessage) {
-    parcel.add(count)
-    for element in self { parcel.add(element) }
+  func pack(into message: inout IPCMessage) {
+    message.add(count)
+    for element in self { message.add(element) }
   }
 }
 
 extension Optional: Packable where Wrapped: Packable {
-  init(from parcel: inout IPCMessage) throws(Failure) { self = try [Wrapped](from: &parcel).first }
-  func pack(into parcel: inout IPCMessage) { parcel.add(map { [$0] } ?? []) }
+  init(from message: inout IPCMessage) throws(Failure) { self = try [Wrapped](from: &message).first }
+  func pack(into message: inout IPCMessage) { message.add(map { [$0] } ?? []) }
 }

@@ -12,18 +12,18 @@ final class RemoteDecoder: Decoder {
   private let helper: Helper
   private var position = 0
   /// The helper's `generation` when this decoder was opened in it.
-  private var openedAfter: Int?
+  private var openedInGeneration: Int?
 
   init(_ path: Path, in helper: Helper) throws(Failure) {
     self.path = path
     self.helper = helper
-    var reply = try helper.persisting { () throws(Helper.Loss) in try open() }
+    var reply = try helper.retryingAfterCrash { () throws(Helper.CallFailure) in try open() }
     sampleRate = try reply.take()
     guard Decoders.sampleRates.contains(sampleRate) else { throw Failure("it crashed its decoder") }
   }
 
   deinit {
-    if openedAfter == helper.losses { _ = try? helper.ask(.close, number) }
+    if openedInGeneration == helper.generation { _ = try? helper.ask(.close, number) }
   }
 
   func claimedFrames() -> Int? { nil }
@@ -35,15 +35,15 @@ final class RemoteDecoder: Decoder {
 
   func read(frames: Int) throws(Failure) -> [Float] {
     var reply = try ask(.read, frames)
-    let samples = try Block<Float>(from: &reply).elements
+    let samples = try RawArray<Float>(from: &reply).elements
     let count = min(samples.count / 2, frames)
     position += count
     return Array(samples.prefix(2 * count))
   }
 
   private func ask(_ kind: HelperRequest, _ argument: Int) throws(Failure) -> IPCMessage {
-    try helper.persisting { () throws(Helper.Loss) in
-      if openedAfter != helper.losses {
+    try helper.retryingAfterCrash { () throws(Helper.CallFailure) in
+      if openedInGeneration != helper.generation {
         _ = try open()
         if kind == .read { _ = try helper.ask(.seek, number, position) }
       }
@@ -51,9 +51,9 @@ final class RemoteDecoder: Decoder {
     }
   }
 
-  private func open() throws(Helper.Loss) -> IPCMessage {
+  private func open() throws(Helper.CallFailure) -> IPCMessage {
     let reply = try helper.ask(.open, number, path)
-    openedAfter = helper.losses
+    openedInGeneration = helper.generation
     return reply
   }
 }

@@ -10,7 +10,7 @@ struct DeviceTables {
 
   /// Removes every admin role if the admin token has changed. A device is an admin only while the
   /// token that made it one is still the admin token.
-  func adopt(adminToken: Digest) throws(Failure) {
+  func revokeAdminsIfChanged(adminToken: Digest) throws(Failure) {
     let known = try sql.first("SELECT value FROM settings WHERE name = 'admin_token_hash'") {
       $0.blob()
     }
@@ -74,29 +74,29 @@ struct DeviceTables {
   }
 
   func loadSpeakers() throws(Failure) -> SpeakerAssignments<Digest> {
-    var roll = SpeakerAssignments<Digest>()
-    roll.claimant = try sql.first("SELECT value FROM settings WHERE name = 'speaker_claimant'") {
+    var assignments = SpeakerAssignments<Digest>()
+    assignments.claimant = try sql.first("SELECT value FROM settings WHERE name = 'speaker_claimant'") {
       RoomID($0.text())
     }
     try sql.each("SELECT identity_hash, device, is_decided, room FROM speakers") { row in
       let identity = Digest(bytes: row.blob())
       let id = MemberID(row.integer())
-      roll.enrol(id, as: identity, limit: .max, present: [])
-      if row.flag() { roll.assign(id, to: row.optional { RoomID($0.text()) }) }
+      assignments.enrol(id, as: identity, limit: .max, present: [])
+      if row.flag() { assignments.assign(id, to: row.optional { RoomID($0.text()) }) }
     }
-    return roll
+    return assignments
   }
 
-  func save(_ roll: SpeakerAssignments<Digest>) throws(Failure) {
+  func save(_ assignments: SpeakerAssignments<Digest>) throws(Failure) {
     try sql.run("DELETE FROM speakers")
     try sql.run("DELETE FROM settings WHERE name = 'speaker_claimant'")
-    if let room = roll.claimant {
+    if let room = assignments.claimant {
       try sql.run("INSERT INTO settings VALUES ('speaker_claimant', ?)", room.text)
     }
-    for (identity, id) in roll.speakers {
+    for (identity, id) in assignments.speakers {
       try sql.run(
         "INSERT INTO speakers VALUES (?, ?, ?, ?)", identity.bytes, id.number,
-        roll.decisions[id] != nil, roll.room(of: id)?.text)
+        assignments.decisions[id] != nil, assignments.room(of: id)?.text)
     }
   }
 }

@@ -8,8 +8,8 @@ import Posix
 struct PodcastTables {
   let sql: SQLite
 
-  func loadShelf() throws(Failure) -> PodcastCatalog {
-    var shelf = PodcastCatalog()
+  func loadCatalog() throws(Failure) -> PodcastCatalog {
+    var catalog = PodcastCatalog()
     try sql.each(
       """
       SELECT id, address, title, secret, description, picture, entity_tag, last_modified, checked,
@@ -25,7 +25,7 @@ struct PodcastTables {
       podcast.checked = row.integer()
       podcast.notBefore = row.integer()
       podcast.problem = row.optional { $0.text() }
-      shelf.podcasts[podcast.id] = podcast
+      catalog.podcasts[podcast.id] = podcast
     }
     var episodes: [String: Episode] = [:]
     try sql.each(
@@ -41,9 +41,9 @@ struct PodcastTables {
     }
     try sql.each("SELECT podcast, episodes FROM episode_orders") { row in
       let podcast = row.text()
-      shelf.merge(row.lines().compactMap { episodes[$0] }, into: podcast, limit: .max)
+      catalog.merge(row.lines().compactMap { episodes[$0] }, into: podcast, limit: .max)
     }
-    return shelf
+    return catalog
   }
 
   func save(_ podcast: Podcast?, as id: String) throws(Failure) {

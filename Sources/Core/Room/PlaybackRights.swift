@@ -1,5 +1,5 @@
 /// Who may control playback at one moment.
-struct Control {
+struct PlaybackRights {
   let mode: ControlMode
   /// The DJ whose track is playing, if they are in the line and in the room.
   let turn: MemberID?
@@ -8,7 +8,7 @@ struct Control {
 
   func check(_ intent: Intent, from caller: Caller) throws(Refusal) {
     if intent == .clear { try caller.require(.dj, to: "clear the queue") }
-    if mode == .everyone, caller.role == .listener { return try caller.requireVoice() }
+    if mode == .everyone, caller.role == .listener { return try caller.requireUnmuted() }
     try caller.require(.dj, to: "control playback")
     guard mode == .line, caller.role == .dj else { return }
     switch intent {

@@ -1,9 +1,9 @@
 import Core
 
 /// Tracks grouped by one facet. Names that differ only in case or accents share a bucket.
-struct Shelves {
+struct FacetIndex {
   /// The tracks of one artist, album or genre.
-  final class Shelf {
+  final class Bucket {
     let id: String
     let name: String
     let artist: String?
@@ -21,18 +21,18 @@ struct Shelves {
   }
 
   private let facet: Facet
-  private var byKey: [SearchText: Shelf] = [:]
-  private(set) var sorted: [Shelf] = []
+  private var byKey: [SearchText: Bucket] = [:]
+  private(set) var sorted: [Bucket] = []
 
   init(_ facet: Facet, of items: [LibraryIndex.Item]) {
     self.facet = facet
-    var byName: [String: Shelf] = [:]
+    var byName: [String: Bucket] = [:]
     for item in items {
       let track = item.track
       for id in Self.ids(of: track, facet) {
-        let shelf = byName[id] ?? shelf(id, first: track)
-        byName[id] = shelf
-        if shelf.items.last !== item { shelf.items.append(item) }
+        let bucket = byName[id] ?? bucket(id, first: track)
+        byName[id] = bucket
+        if bucket.items.last !== item { bucket.items.append(item) }
       }
     }
     sorted.sort { $0.order < $1.order }
@@ -47,16 +47,16 @@ struct Shelves {
     }
   }
 
-  private mutating func shelf(_ id: String, first track: Track) -> Shelf {
+  private mutating func bucket(_ id: String, first track: Track) -> Bucket {
     let key = SearchText(id)
-    if let shelf = byKey[key] { return shelf }
-    let shelf =
+    if let bucket = byKey[key] { return bucket }
+    let bucket =
       facet == .album
-      ? Shelf(id: id, name: track.album ?? "", artist: track.albumArtist ?? track.artists.first)
-      : Shelf(id: id, name: id, artist: nil)
-    byKey[key] = shelf
-    sorted.append(shelf)
-    return shelf
+      ? Bucket(id: id, name: track.album ?? "", artist: track.albumArtist ?? track.artists.first)
+      : Bucket(id: id, name: id, artist: nil)
+    byKey[key] = bucket
+    sorted.append(bucket)
+    return bucket
   }
 
   private static func ids(of track: Track, _ facet: Facet) -> [String] {
@@ -69,14 +69,14 @@ struct Shelves {
 }
 
 extension Group {
-  init(_ shelf: Shelves.Shelf) {
-    let sample = shelf.items.first { $0.file.value.track.hasCover } ?? shelf.items[0]
-    let artist = shelf.artist.flatMap { artist in
-      shelf.items.allSatisfy { ($0.track.albumArtist ?? $0.track.artists.first) == artist }
+  init(_ bucket: FacetIndex.Bucket) {
+    let sample = bucket.items.first { $0.file.value.track.hasCover } ?? bucket.items[0]
+    let artist = bucket.artist.flatMap { artist in
+      bucket.items.allSatisfy { ($0.track.albumArtist ?? $0.track.artists.first) == artist }
         ? artist : nil
     }
     self.init(
-      id: shelf.id, name: shelf.name, count: shelf.items.count, sample: sample.track, artist: artist
+      id: bucket.id, name: bucket.name, count: bucket.items.count, sample: sample.track, artist: artist
     )
   }
 }
