@@ -10,6 +10,7 @@ package struct Leveller: Sendable {
   /// 1 dB below full scale, as resampling and Opus overshoot between samples.
   private static let maxPeak = 0.891
 
+  /// The gain chosen for each entry that is being heard.
   private var gains: [EntryID: Double] = [:]
 
   package init() {}

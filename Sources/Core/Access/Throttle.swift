@@ -21,6 +21,7 @@ package struct Throttle: Sendable {
     case everyone
   }
 
+  /// The key of one allowance.
   private struct Account: Hashable {
     let activity: Activity
     let payer: Payer

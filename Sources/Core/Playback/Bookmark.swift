@@ -4,7 +4,7 @@ package struct Bookmark: Sendable {
   package var entry: EntryID?
   package var position = MediaTime.zero
   package var isPlaying = false
-  /// The room rests because nothing was left to play.
+  /// The room is paused because nothing was left to play.
   package var isQueueEnd = false
 
   package init(queue: Queue) {

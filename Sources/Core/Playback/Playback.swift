@@ -98,7 +98,7 @@ package struct Playback: Sendable {
 
   func hasFailed(_ track: TrackID, now: ServerInstant) -> Bool { order.hasFailed(track, now: now) }
 
-  /// Redirects a move to the start of `entry` to `position`, where the room last left it.
+  /// Resumes `entry` at `position`, where the room last left it, instead of at its start.
   mutating func resume(_ entry: QueueEntry, at position: MediaTime, now: ServerInstant)
     -> [RoomEffect]
   {

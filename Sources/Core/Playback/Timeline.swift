@@ -6,7 +6,7 @@ package struct Segment: Equatable, Sendable {
   package let position: MediaTime
   package let start: ServerInstant
   package let rate: Rate
-  /// The room rests here because nothing was left to play, not because someone paused.
+  /// The room is paused here because nothing was left to play, not because someone paused.
   var isQueueEnd = false
   /// How long the previous track keeps fading out after `start`.
   var overlap = TimeSpan.zero

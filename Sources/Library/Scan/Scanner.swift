@@ -119,6 +119,7 @@ package struct Scanner {
     }
   }
 
+  /// Handles a known track whose file the scan did not find.
   private mutating func markMissing(_ file: LibraryFile, now: Int) {
     var missing = file
     if var duplicate = known.survivingDuplicate(of: file) {

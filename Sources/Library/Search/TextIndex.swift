@@ -26,7 +26,7 @@ struct TextIndex {
     return result
   }
 
-  /// Those of `places` whose texts hold all the words, the better matches first.
+  /// The `places` whose texts match all the words, the better matches first.
   func find(_ words: [SearchText], among places: [Int]) -> [Int] {
     guard words.allSatisfy(\.isWord) else { return [] }
     var best = places
