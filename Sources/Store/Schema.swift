@@ -6,7 +6,9 @@ enum Schema {
   private static let applicationID = 0x5475_7469
 
   /// The migrations, in order. Never edit one that has been released: add another.
-  private static let migrations = [rooms + library, parties, descriptions, podcasts, badges, streamKeys]
+  private static let migrations = [
+    rooms + library, parties, descriptions, podcasts, badges, streamKeys,
+  ]
 
   static var newest: Int { migrations.count }
 

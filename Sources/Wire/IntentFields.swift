@@ -38,7 +38,8 @@ extension Intent {
 
   private static func seek(_ fields: Fields) throws(Refusal) -> Intent {
     let position = try fields.position()
-    let offset = try fields.seconds("by", in: -maxSeconds...maxSeconds, as: MediaTime.init(seconds:))
+    let offset = try fields.seconds(
+      "by", in: -maxSeconds...maxSeconds, as: MediaTime.init(seconds:))
     switch (position, offset) {
     case (let position?, nil): return .seek(to: position)
     case (nil, let offset?): return .seekBy(offset)

@@ -70,7 +70,9 @@ package struct RoomView {
       "line": .array(room.queueScheduler.line.order.map { json(.sender(.member($0))) }),
       "signal": room.signal.flatMap { $0.end > now ? $0.json : nil } ?? .null,
       "quiz": QuizView(self)?.state ?? .null,
-      "stream": ["lead": JSON(context.stream.lead.seconds), "behind": JSON(context.stream.isBehind)],
+      "stream": [
+        "lead": JSON(context.stream.lead.seconds), "behind": JSON(context.stream.isBehind),
+      ],
       "splice": [
         "epoch": JSON(splice.epoch), "start": JSON(splice.start.seconds),
         "seamless": JSON(splice.isSeamless),
@@ -133,7 +135,10 @@ package struct RoomView {
   }
 
   private func json(_ action: LastAction) -> JSON {
-    ["serial": JSON(action.serial), "type": JSON(action.kind.rawValue), "by": json(.sender(action.by))]
+    [
+      "serial": JSON(action.serial), "type": JSON(action.kind.rawValue),
+      "by": json(.sender(action.by)),
+    ]
   }
 
   private func json(_ segment: Segment) -> JSON {

@@ -65,7 +65,8 @@ import Testing
     #expect(assignments.seat(Self.guest) == nil)
     assignments.assign(Self.other, to: nil)
     assignments.claimant = RoomID("kitchen")
-    #expect(assignments.seat(Self.guest) == RoomID("kitchen") && assignments.seat(Self.other) == nil)
+    #expect(
+      assignments.seat(Self.guest) == RoomID("kitchen") && assignments.seat(Self.other) == nil)
     assignments.claimant = RoomID("garden")
     #expect(assignments.seat(Self.guest) == RoomID("kitchen"))
   }

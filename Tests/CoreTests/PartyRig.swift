@@ -14,8 +14,10 @@ struct PartyRig {
 
   var current: String? { room.visiblePlayback.destination(now: now).entry?.track.text }
   var upcoming: String {
-    room.visiblePlayback.queue.entries(after: room.visiblePlayback.destination(now: now).entry).map(\.track.text)
-      .joined()
+    room.visiblePlayback.queue.entries(after: room.visiblePlayback.destination(now: now).entry).map(
+      \.track.text
+    )
+    .joined()
   }
 
   static func caller(_ number: Int) -> Caller {
@@ -60,7 +62,8 @@ struct PartyRig {
       wait(1)
       var picks = library
       let end = PlaybackEvent.trackEnded(
-        epoch: room.visiblePlayback.timeline.splice.epoch, at: now + .milliseconds(500), failure: nil)
+        epoch: room.visiblePlayback.timeline.splice.epoch, at: now + .milliseconds(500),
+        failure: nil)
       room.handle(end, now: now) { Self.take(&picks) }
       library = picks
       wait(1)

@@ -273,6 +273,7 @@ private struct Game {
     rig.wait(30 * 60)
     #expect(rig.room.quiz.game?.phase == .revealed)
     rig.wait(60)
-    #expect(rig.current == "b" && rig.upcoming == "c" && rig.room.visiblePlayback.timeline.last.isPlaying)
+    #expect(
+      rig.current == "b" && rig.upcoming == "c" && rig.room.visiblePlayback.timeline.last.isPlaying)
   }
 }

@@ -7,10 +7,11 @@ import Testing
   func song(_ title: String, by artists: [String] = [], _ guess: QuizSettings.Guess = .title)
     -> Song?
   {
-    Song(file("a.mp3") {
-      $0.title = title
-      $0.artists = artists
-    }, guessing: guess)
+    Song(
+      file("a.mp3") {
+        $0.title = title
+        $0.artists = artists
+      }, guessing: guess)
   }
 
   @Test(arguments: [

@@ -92,7 +92,8 @@ import Testing
     try save { $0.rooms[room.id] = room }
     let back = try #require(reopened().state.rooms.first)
     #expect(
-      back.keys == room.keys && back.isFirst && back.expires == 99 && back.snapshot.bookmark.isPlaying
+      back.keys == room.keys && back.isFirst && back.expires == 99
+        && back.snapshot.bookmark.isPlaying
     )
     #expect(back.snapshot.options == snapshot.options && back.snapshot.line == snapshot.line)
     #expect(back.snapshot.board.requests == [request] && back.snapshot.board.lastNumber == 5)

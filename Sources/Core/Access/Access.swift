@@ -172,7 +172,8 @@ package struct Access<Fingerprint: Hashable & Sendable> {
 
   /// Gives a new key to the member who replaced a link, unless their own link is still valid.
   package mutating func hand(_ key: Fingerprint, to id: MemberID, in room: RoomID) {
-    guard var membership = devices[id]?.memberships[room], role(ofLink: membership.link) == nil else {
+    guard var membership = devices[id]?.memberships[room], role(ofLink: membership.link) == nil
+    else {
       return
     }
     membership.link = key
@@ -199,7 +200,9 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     return id
   }
 
-  package mutating func enter(_ id: MemberID, _ room: RoomID, as membership: Membership<Fingerprint>)
+  package mutating func enter(
+    _ id: MemberID, _ room: RoomID, as membership: Membership<Fingerprint>
+  )
     -> Member
   {
     set(membership, of: id, in: room)
@@ -275,7 +278,9 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     }
   }
 
-  private mutating func set(_ membership: Membership<Fingerprint>?, of id: MemberID, in room: RoomID) {
+  private mutating func set(
+    _ membership: Membership<Fingerprint>?, of id: MemberID, in room: RoomID
+  ) {
     guard membership != devices[id]?.memberships[room] else { return }
     devices[id]?.memberships[room] = membership
     changed.insert(id)

@@ -50,5 +50,7 @@ package struct LibraryRights {
     }
   }
 
-  private func allows(_ isEnough: (Grant) -> Bool) -> Bool { grants?.contains(where: isEnough) ?? true }
+  private func allows(_ isEnough: (Grant) -> Bool) -> Bool {
+    grants?.contains(where: isEnough) ?? true
+  }
 }

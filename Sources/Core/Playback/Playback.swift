@@ -209,7 +209,8 @@ package struct Playback: Sendable {
     case .enqueue(let tracks, let isNext):
       try order.add(
         tracks, by: author, isNext: isNext, current: here.entry, stillHeard: playhead.entries)
-    case .remove(let id) where queue.wasJustRemoved(id), .move(let id, _) where queue.wasJustRemoved(id):
+    case .remove(let id) where queue.wasJustRemoved(id),
+      .move(let id, _) where queue.wasJustRemoved(id):
       return .superseded
     case .remove(let id):
       order.remove(try queue.entry(id), stillHeard: playhead.entries)

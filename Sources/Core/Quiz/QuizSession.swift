@@ -44,7 +44,8 @@ package struct QuizSession: Sendable {
   }
 
   mutating func submit(
-    _ intent: QuizIntent, from caller: Caller, in queueScheduler: inout QueueScheduler, now: ServerInstant
+    _ intent: QuizIntent, from caller: Caller, in queueScheduler: inout QueueScheduler,
+    now: ServerInstant
   ) throws(Refusal) -> Outcome {
     switch intent {
     case .answer: break

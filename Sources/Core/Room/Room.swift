@@ -39,7 +39,9 @@ package struct Room: Sendable {
 
   /// When to send `deadlinePassed`.
   package var deadline: ServerInstant? {
-    [activePlayback.deadline, activePlayback.nextTrackChange, quiz.game?.deadline].compactMap(\.self).min()
+    [activePlayback.deadline, activePlayback.nextTrackChange, quiz.game?.deadline].compactMap(
+      \.self
+    ).min()
   }
 
   /// The state to save. It leaves out any quiz, so a restart restores the room as it was before the
@@ -278,7 +280,9 @@ package struct Room: Sendable {
     return .applied
   }
 
-  private mutating func handlePodcast(_ intent: PodcastIntent, from caller: Caller, now: ServerInstant)
+  private mutating func handlePodcast(
+    _ intent: PodcastIntent, from caller: Caller, now: ServerInstant
+  )
     throws(Refusal)
   {
     try checkChoice(by: caller, now: now)
@@ -308,7 +312,9 @@ package struct Room: Sendable {
     queueScheduler.effects.append(.broadcastState)
   }
 
-  private mutating func handleDevice(_ intent: DeviceIntent, from caller: Caller, now: ServerInstant)
+  private mutating func handleDevice(
+    _ intent: DeviceIntent, from caller: Caller, now: ServerInstant
+  )
     throws(Refusal)
   {
     try intent.check(from: caller, roster: roster)
@@ -334,8 +340,9 @@ package struct Room: Sendable {
   }
 
   /// Skips if a majority has voted to. With nothing to skip to, the votes stand until there is.
-  private mutating func skipIfVoted(by voter: Sender, now: ServerInstant, pick: QueueScheduler.Picker)
-  {
+  private mutating func skipIfVoted(
+    by voter: Sender, now: ServerInstant, pick: QueueScheduler.Picker
+  ) {
     let votes = queueScheduler.feedback.skipVotes(among: roster)
     let entry = queueScheduler.feedback.entry
     guard votes.cast >= votes.needed else { return }

@@ -58,7 +58,8 @@ package struct UploadQuotas: Sendable {
       throw Refusal(.tooLarge, "A listener's file may take half of the room's \(quota) MiB.")
     }
     if isGuest,
-      2 * account.guests.inProgress >= Self.maxAtOnce || account.guests.bytes + bytes > guestQuotaBytes
+      2 * account.guests.inProgress >= Self.maxAtOnce
+        || account.guests.bytes + bytes > guestQuotaBytes
     {
       throw Refusal(.rateLimited, "Other listeners are uploading.", wait: .seconds(5))
     }
@@ -76,7 +77,9 @@ package struct UploadQuotas: Sendable {
 
   package mutating func remove(_ bytes: Int, in room: RoomID) { count(-bytes, files: -1, in: room) }
 
-  private mutating func countInProgress(_ uploads: Int, _ bytes: Int, in room: RoomID, isGuest: Bool) {
+  private mutating func countInProgress(
+    _ uploads: Int, _ bytes: Int, in room: RoomID, isGuest: Bool
+  ) {
     accounts[room]?.inProgress += uploads
     guard isGuest else { return }
     accounts[room]?.guests.inProgress += uploads

@@ -51,9 +51,11 @@ package struct FolderWalk {
       guard depth < Self.maxDepth else { throw Failure("folders are nested too deep") }
       // The folder is reported before it is listed, so that a watch set on it misses nothing.
       visit(.folder(root / name))
-      let children = try Folder.visibleNames(in: root / name).filter { !Self.ignoredFolders.contains($0) }
-        .map { (order: NaturalOrder($0.text), name: name / $0) }.sorted { $0.order < $1.order }
-        .map(\.name)
+      let children = try Folder.visibleNames(in: root / name).filter {
+        !Self.ignoredFolders.contains($0)
+      }
+      .map { (order: NaturalOrder($0.text), name: name / $0) }.sorted { $0.order < $1.order }
+      .map(\.name)
       let cover = Self.cover(among: children, in: root) ?? (name.isDiscFolder ? picture : nil)
       for child in children {
         if FileStatus.isLink(root / child) {

@@ -96,7 +96,8 @@ package struct Scanner {
       // Photos and videos use the MP4 container too.
       looksLikeAudio = looksLikeAudio || (format != .mp3 && format != .mp4)
       guard trackCount < limit else {
-        let reason = looksLikeAudio ? "the library is full at \(limit) tracks (see --max-tracks)" : nil
+        let reason =
+          looksLikeAudio ? "the library is full at \(limit) tracks (see --max-tracks)" : nil
         return skip(location, Skip(name: name.text, reason: reason, verdictOn: nil))
       }
       var file = try LibraryFile(

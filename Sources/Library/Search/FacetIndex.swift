@@ -76,7 +76,8 @@ extension Group {
         ? artist : nil
     }
     self.init(
-      id: bucket.id, name: bucket.name, count: bucket.items.count, sample: sample.track, artist: artist
+      id: bucket.id, name: bucket.name, count: bucket.items.count, sample: sample.track,
+      artist: artist
     )
   }
 }

@@ -74,7 +74,8 @@ package struct LibraryIndex {
     total: Int, page: [Group]
   ) {
     let words = SearchText.words(of: filter.query)
-    let all = filter.isNarrowed ? FacetIndex(facet, of: candidates(for: filter)) : facetIndex(of: facet)
+    let all =
+      filter.isNarrowed ? FacetIndex(facet, of: candidates(for: filter)) : facetIndex(of: facet)
     let found = all.sorted.filter { $0.text.matches(words) }
     return (found.count, page.of(found).map { Group($0) })
   }

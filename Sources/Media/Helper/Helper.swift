@@ -56,7 +56,9 @@ package final class Helper: Sendable {
   }
 
   package func picture(from path: Path, chapter: Int?, size: Int) throws(Failure) -> [UInt8] {
-    var reply = try retryingAfterCrash { () throws(CallFailure) in try ask(.picture, path, chapter, size) }
+    var reply = try retryingAfterCrash { () throws(CallFailure) in
+      try ask(.picture, path, chapter, size)
+    }
     return try RawArray(from: &reply).elements
   }
 

@@ -31,7 +31,8 @@ extension Failure: Packable {
 extension Chapter: Packable {
   init(from message: inout IPCMessage) throws(Failure) {
     self.init(
-      title: try message.take(), start: try message.take(), hasPicture: try Int(from: &message) != 0)
+      title: try message.take(), start: try message.take(), hasPicture: try Int(from: &message) != 0
+    )
   }
 
   func pack(into message: inout IPCMessage) { message.add(title, start, hasPicture ? 1 : 0) }

@@ -32,7 +32,9 @@ package struct HelperService {
     }
   }
 
-  private mutating func perform(_ request: inout IPCMessage, into reply: inout IPCMessage) throws(Failure) {
+  private mutating func perform(_ request: inout IPCMessage, into reply: inout IPCMessage)
+    throws(Failure)
+  {
     switch HelperRequest(rawValue: try request.take()) {
     case .describe:
       reply.add(try describe(request.take()))
@@ -41,7 +43,8 @@ package struct HelperService {
       reply.add(analysis, RawArray(waveform))
     case .picture:
       reply.add(
-        RawArray(try Picture.jpeg(from: request.take(), chapter: request.take(), size: request.take()))
+        RawArray(
+          try Picture.jpeg(from: request.take(), chapter: request.take(), size: request.take()))
       )
     case .open:
       let number = try Int(from: &request)

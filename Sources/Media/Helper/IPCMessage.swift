@@ -108,6 +108,8 @@ extension Array: Packable where Element: Packable {
 }
 
 extension Optional: Packable where Wrapped: Packable {
-  init(from message: inout IPCMessage) throws(Failure) { self = try [Wrapped](from: &message).first }
+  init(from message: inout IPCMessage) throws(Failure) {
+    self = try [Wrapped](from: &message).first
+  }
   func pack(into message: inout IPCMessage) { message.add(map { [$0] } ?? []) }
 }

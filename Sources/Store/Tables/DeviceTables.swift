@@ -68,14 +68,17 @@ struct DeviceTables {
     }
     for (room, membership) in device.memberships {
       try sql.run(
-        "INSERT INTO roles VALUES (?, ?, ?, ?, ?, ?)", id.number, room.text, membership.role.rawValue,
+        "INSERT INTO roles VALUES (?, ?, ?, ?, ?, ?)", id.number, room.text,
+        membership.role.rawValue,
         membership.admission.rawValue, membership.isMuted, membership.link?.bytes)
     }
   }
 
   func loadSpeakers() throws(Failure) -> SpeakerAssignments<Digest> {
     var assignments = SpeakerAssignments<Digest>()
-    assignments.claimant = try sql.first("SELECT value FROM settings WHERE name = 'speaker_claimant'") {
+    assignments.claimant = try sql.first(
+      "SELECT value FROM settings WHERE name = 'speaker_claimant'"
+    ) {
       RoomID($0.text())
     }
     try sql.each("SELECT identity_hash, device, is_decided, room FROM speakers") { row in

@@ -47,7 +47,8 @@ struct RoomTables {
       let name = row.text()
       let isFirst = row.flag()
       let expires = row.optional { $0.integer() }
-      let keys = RoomKeys(listener: row.text(), dj: row.text(), host: row.text(), stream: row.text())
+      let keys = RoomKeys(
+        listener: row.text(), dj: row.text(), host: row.text(), stream: row.text())
       var snapshot = RoomSnapshot(
         name: name, bookmark: Self.bookmark(&row, entries: queues[id] ?? [], limit: queueLimit))
       snapshot.line = DJLine(order: row.senders().compactMap(\.member))
@@ -57,7 +58,8 @@ struct RoomTables {
       snapshot.history = History(plays: plays[id] ?? [])
       snapshot.episodes = EpisodeMarks(marks: Dictionary(marks[id] ?? []) { first, _ in first })
       rooms.append(
-        SavedRoom(id: RoomID(id), keys: keys, isFirst: isFirst, expires: expires, snapshot: snapshot))
+        SavedRoom(
+          id: RoomID(id), keys: keys, isFirst: isFirst, expires: expires, snapshot: snapshot))
     }
     return rooms
   }
