@@ -27,7 +27,7 @@ struct RoomTables {
     let marks = try byRoom(
       "SELECT room, episode, position, timescale, is_played, serial FROM episode_marks"
     ) { row in
-      var episode = TrackID(row.text())
+      let episode = TrackID(row.text())
       var mark = EpisodeMarks.Mark()
       mark.position = row.position()
       mark.isPlayed = row.flag()
