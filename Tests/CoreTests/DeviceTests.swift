@@ -1,5 +1,6 @@
-import Core
 import Testing
+
+@testable import Core
 
 @Suite struct DeviceTests {
   static let guest = MemberID(1)
