@@ -160,9 +160,9 @@ package struct Queue: Sendable {
     entries.insert(entry, at: place > index ? place - 1 : place)
   }
 
-  mutating func reorder(after current: QueueEntry?, _ arrange: ([QueueEntry]) -> [QueueEntry]) {
+  mutating func reorder(after current: QueueEntry?, _ ordered: ([QueueEntry]) -> [QueueEntry]) {
     let upcoming = entries(after: current)
-    let arranged = arrange(Array(upcoming))
+    let arranged = ordered(Array(upcoming))
     if !arranged.elementsEqual(upcoming) {
       entries.replaceSubrange(upcoming.indices, with: arranged)
     }

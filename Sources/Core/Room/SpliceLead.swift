@@ -32,7 +32,7 @@ package struct SpliceLead: Sendable {
 
   /// The lead itself:
   ///
-  ///     min(shortest + slowest delay + round, max(longest, shortest + typicalDelay + round))
+  /// `min(shortest + slowest delay + round, max(longest, shortest + typicalDelay + round))`
   ///
   /// One slow listener is capped at `longest`. A large crowd may exceed that, as most of it would
   /// otherwise be late.
