@@ -62,7 +62,10 @@ let package = Package(
     module("Remote", uses: ["Core", "Fetch", "Posix", "Runtime", "Store", "Transport", "Wire"]),
     module("Core"),
     module("Wire", uses: ["Core", "CQREncode"]),
-    module("Audio", uses: ["Core", "Media", "Posix", "Runtime", "Stream", "CLame", "COpus", "CSonic", "CSoxr"]),
+    .target(
+      name: "Audio", dependencies: ["Core", "Media", "Posix", "Runtime", "Stream", "CLame", "COpus", "CSonic", "CSoxr"],
+      // Without optimisation, the loops over samples would take most of the tests' time.
+      swiftSettings: strict + [.unsafeFlags(["-O"], .when(configuration: .debug))]),
     module(
       "Media",
       uses: [
@@ -103,6 +106,12 @@ let package = Package(
 
     tests(of: "Core"),
     tests(of: "Wire", using: ["Core", "Posix"]),
+    tests(
+      of: "Rooms",
+      using: [
+        "Audio", "Core", "Crypto", "Feeds", "Fetch", "Library", "Media", "Outputs", "Podcasts",
+        "Posix", "Runtime", "Store", "Stream", "TestSupport", "Transport", "Wire",
+      ]),
     tests(of: "Stream", using: ["Core"]),
     tests(of: "Audio", using: ["Core", "Media", "Posix", "Stream", "TestSupport"]),
     tests(of: "Media", using: ["Audio", "Core", "Posix", "TestSupport"]),

@@ -23,7 +23,7 @@ package final class RenderPacer: StreamProducer {
   /// While the source is behind, rendering is tried this often.
   private static let underrunInterval = TimeSpan.milliseconds(80)
   /// With less audio left than this, the room is told of the underrun, in time for a splice.
-  private static let minReserve = SpliceLead.longest + underrunInterval * 2
+  private static let minReserve = SpliceLead.maxSpan + underrunInterval * 2
 
   private struct Epoch {
     let splice: Splice

@@ -16,7 +16,7 @@ package final class TLSIdentity: Sendable {
 
   /// Makes `context` require TLS 1.2 or later, and present this identity. `context` is an `SSL_CTX`
   /// that lasts as long as the process.
-  package func govern(_ context: OpaquePointer) {
+  package func install(_ context: OpaquePointer) {
     tutti_require_tls_1_2(context)
     SSL_CTX_set_cert_cb(
       context,

@@ -25,7 +25,7 @@ package struct AnalysisQueue: Sendable {
   package mutating func remove(_ id: TrackID) { pending.remove(id) }
 
   /// Raises the priority of tracks that a room has queued.
-  package mutating func favour(_ ids: some Sequence<TrackID>) {
+  package mutating func prioritise(_ ids: some Sequence<TrackID>) {
     for id in ids where pending.contains(id) && !inQueued.contains(id) {
       inQueued.insert(id)
       queued.append(id)
@@ -33,7 +33,7 @@ package struct AnalysisQueue: Sendable {
   }
 
   /// Gives top priority to tracks that are playing or about to. List the soonest first.
-  package mutating func hurry(_ ids: [TrackID]) {
+  package mutating func prioritiseUrgently(_ ids: [TrackID]) {
     let wanted = ids.filter(pending.contains)
     guard !wanted.isEmpty else { return }
     urgent = (urgent.filter { !wanted.contains($0) } + wanted.reversed()).suffix(Self.maxUrgent)

@@ -29,7 +29,7 @@ package struct Catalog: Sendable {
   }
 
   /// A scanned file with its known analysis added, if the contents have not changed.
-  package func completing(_ found: LibraryFile) -> LibraryFile {
+  package func withKnownAnalysis(_ found: LibraryFile) -> LibraryFile {
     guard let old = self[found.track.id], let analysis = old.analysis, old.stamp == found.stamp,
       old.fingerprint == found.fingerprint
     else { return found }

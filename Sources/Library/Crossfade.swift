@@ -16,11 +16,11 @@ package struct Crossfade {
   /// Anything shorter is not worth a fade or a second checkpoint.
   private static let minFade = TimeSpan.milliseconds(20)
 
-  private let longest: TimeSpan
+  private let maxSpan: TimeSpan
   private let catalog: Catalog
 
-  package init(longest: TimeSpan, catalog: Catalog) {
-    self.longest = longest
+  package init(maxSpan: TimeSpan, catalog: Catalog) {
+    self.maxSpan = maxSpan
     self.catalog = catalog
   }
 
@@ -48,6 +48,6 @@ package struct Crossfade {
 
   /// The fade's length: at most a third of the track, so that some of it is always heard alone.
   private func span(within duration: MediaTime) -> TimeSpan {
-    min(longest, TimeSpan(nanoseconds: (duration.span?.nanoseconds ?? 0) / 3))
+    min(maxSpan, TimeSpan(nanoseconds: (duration.span?.nanoseconds ?? 0) / 3))
   }
 }

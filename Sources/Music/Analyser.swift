@@ -51,12 +51,12 @@ package final class Analyser {
 
   package var pending: Int { queue.count }
 
-  package func hurry(_ ids: [TrackID]) {
-    queue.hurry(ids)
+  package func prioritiseUrgently(_ ids: [TrackID]) {
+    queue.prioritiseUrgently(ids)
     startSoon()
   }
 
-  func favour(_ ids: [TrackID]) { queue.favour(ids) }
+  func prioritise(_ ids: [TrackID]) { queue.prioritise(ids) }
 
   func add(_ id: TrackID) {
     queue.add(id)
@@ -119,7 +119,7 @@ package final class Analyser {
     case .failure(let failure):
       file.missingSince = scheduler.secondsSince1970
       log.write(.warning, "file_skipped", "Skipped \(file.track.path.quoted): \(failure.reason).")
-      let skip = Skip(name: file.track.path, reason: failure.reason, verdictOn: status.touched)
+      let skip = Skip(name: file.track.path, reason: failure.reason, rejectedAt: status.touched)
       if file.owner == nil { library.setSkip(skip, at: file.location) }
     }
     library.put([file])

@@ -48,9 +48,9 @@ package final class FileProvider: ItemProvider, RoomLibrary {
     room.isOpen ? uploads.tracks(in: room.id).randomElement()?.id : pickListedTrack()
   }
 
-  package func favourAnalysis(of tracks: [TrackID]) { library.analyser.favour(tracks) }
+  package func prioritiseAnalysis(of tracks: [TrackID]) { library.analyser.prioritise(tracks) }
 
-  package func hurryAnalysis(of tracks: [TrackID]) { library.analyser.hurry(tracks) }
+  package func prioritiseAnalysisUrgently(of tracks: [TrackID]) { library.analyser.prioritiseUrgently(tracks) }
 
   /// A track that this run does not serve fails like a file that has gone.
   private func audioFile(_ id: TrackID) -> AudioFile {

@@ -77,7 +77,7 @@ package final class QuizSongSource: QuizLibrary {
     let guess = MediaTime(seconds: (file.track.duration.seconds ?? 0) / 3) ?? .zero
     let chooseStart: @Sendable ([UInt8]?) -> MediaTime = { waveform in
       var random = SeededRandom(seed: .random(in: 0 ... .max))
-      return waveform.map { LivelyPart.start(in: $0, lasting: span, using: &random) } ?? guess
+      return waveform.map { ClipStart.start(in: $0, lasting: span, using: &random) } ?? guess
     }
     if file.analysis != nil {
       store.readWaveform(of: id, convert: chooseStart, then: finish)

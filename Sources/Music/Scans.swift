@@ -9,7 +9,7 @@ package import Runtime
 @MainActor
 package final class Scans {
   /// Findings come back this often, so that music starts early and the loop gets small batches.
-  nonisolated private static let batch = (span: TimeSpan.milliseconds(100), findings: 250)
+  nonisolated private static let batch = (span: TimeSpan.milliseconds(100), scanChanges: 250)
   private static let watchInterval = TimeSpan.milliseconds(500)
   /// A copy in progress makes changes all the time. A scan waits for a lull, but only this long.
   private static let maxSettling = TimeSpan.seconds(10)
@@ -100,7 +100,7 @@ package final class Scans {
       let identitiesBefore = Self.identities(of: folders)
       var scanner = Scanner(
         folders: folders.paths, catalog: catalog,
-        skips: retries ? skips.mapValues(\.withoutVerdict) : skips, limit: trackLimit,
+        skips: retries ? skips.mapValues(\.forRetry) : skips, limit: trackLimit,
         describe: helper.describe)
       walk(folders, with: &scanner, watch: watch)
       // The demo folder is made during its walk.
@@ -118,10 +118,10 @@ package final class Scans {
   ) {
     var walk = FolderWalk(excluding: folders.isDemo ? [] : folders.excluded)
     var nextDelivery = ServerInstant.origin
-    func visit(_ stop: FolderWalk.Stop, in folder: Path) {
+    func visit(_ stop: FolderWalk.WalkEntry, in folder: Path) {
       if case .folder(let path) = stop { watch.add(path) }
-      scanner.meet(stop, in: folder)
-      guard scheduler.now >= nextDelivery || scanner.findings.count >= Self.batch.findings else {
+      scanner.process(stop, in: folder)
+      guard scheduler.now >= nextDelivery || scanner.scanChanges.count >= Self.batch.scanChanges else {
         return
       }
       nextDelivery = scheduler.now + Self.batch.span
@@ -144,10 +144,10 @@ package final class Scans {
 
   /// Waits for the loop to take each batch, so that a drive's worth of findings cannot hold it up.
   nonisolated private func deliver(_ scanner: inout Scanner) {
-    let findings = exchange(&scanner.findings, with: [])
+    let scanChanges = exchange(&scanner.scanChanges, with: [])
     let seen = scanner.filesSeen
-    for start in stride(from: 0, to: max(findings.count, 1), by: Self.batch.findings) {
-      let part = Array(findings[start...].prefix(Self.batch.findings))
+    for start in stride(from: 0, to: max(scanChanges.count, 1), by: Self.batch.scanChanges) {
+      let part = Array(scanChanges[start...].prefix(Self.batch.scanChanges))
       let taken = Semaphore()
       scheduler.post {
         self.adopt(part, filesSeen: seen)
@@ -162,12 +162,12 @@ package final class Scans {
     folders.paths.map { try? FileStatus(of: $0).identity }
   }
 
-  private func adopt(_ findings: [Finding], filesSeen: Int) {
+  private func adopt(_ scanChanges: [ScanChange], filesSeen: Int) {
     self.filesSeen = filesSeen
     var files: [LibraryFile] = []
-    for finding in findings {
-      switch finding {
-      case .file(let file): files.append(library.catalog.completing(file))
+    for change in scanChanges {
+      switch change {
+      case .file(let file): files.append(library.catalog.withKnownAnalysis(file))
       case .skip(let location, let skip):
         library.setSkip(skip, at: location)
         guard let skip, let reason = skip.reason else { break }
@@ -210,7 +210,7 @@ package final class Scans {
 
 extension Skip {
   /// The same, but a scan will read the file again.
-  fileprivate var withoutVerdict: Skip {
-    reason == nil ? self : Skip(name: name, reason: reason, verdictOn: nil)
+  fileprivate var forRetry: Skip {
+    reason == nil ? self : Skip(name: name, reason: reason, rejectedAt: nil)
   }
 }

@@ -50,7 +50,7 @@ package final class Uploads: RoomObserver {
     guard byRoom[room.id]?.contains(id) == true else {
       throw Refusal(.unknownTrack, "The room has no upload \(id.text.quoted).")
     }
-    discard([id], from: room.id, unqueue: { room.arrange(.removeTracks([id])) }, then: finish)
+    discard([id], from: room.id, unqueue: { room.submitAsServer(.removeTracks([id])) }, then: finish)
   }
 
   package func roomWasDeleted(_ id: RoomID) { discard(byRoom[id] ?? [], from: id) }
@@ -81,11 +81,11 @@ package final class Uploads: RoomObserver {
   }
 
   func abandon(_ bytes: Int, in room: RoomID, isGuest: Bool) {
-    quotas.settle(bytes, in: room, isGuest: isGuest, isKept: false)
+    quotas.finish(bytes, in: room, isGuest: isGuest, isKept: false)
   }
 
   func keep(_ file: LibraryFile, in room: RoomID, isGuest: Bool) {
-    quotas.settle(file.stamp.size, in: room, isGuest: isGuest, isKept: true)
+    quotas.finish(file.stamp.size, in: room, isGuest: isGuest, isKept: true)
     byRoom[room, default: []].append(file.track.id)
     library.put([file])
   }

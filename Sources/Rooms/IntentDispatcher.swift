@@ -111,7 +111,7 @@ package final class IntentDispatcher {
       answer.roundTrip = origin.roundTrip
       return .quiz(.answer(answer))
     case .podcast(.step(let direction, let from)):
-      try origin.room.model.checkChoice(by: origin.caller, now: scheduler.now)
+      try origin.room.model.checkCanChooseTrack(by: origin.caller, now: scheduler.now)
       let entry = origin.room.model.visiblePlayback.destination(now: scheduler.now).entry
       guard from == nil || from == entry?.id else { return nil }
       let current = entry?.track ?? TrackID("")

@@ -53,7 +53,7 @@ package final class Invitations: RoomObserver {
     members.change { access in
       access.revoke(old)
       access.invite(with: new, to: room.id, as: role)
-      if role == .host, let member = caller.sender.member { access.hand(new, to: member, in: room.id) }
+      if role == .host, let member = caller.sender.member { access.grantLink(new, to: member, in: room.id) }
     }
     if role == .listener { codes.revoke(room.id) }
     let holders = room.model.roster.everyone.filter { $0.link == role }

@@ -62,9 +62,9 @@ package protocol RoomLibrary: AnyObject {
   /// A track at random, for a room whose queue has run out.
   func pickTrack(for room: SavedRoom) -> TrackID?
   /// These are queued somewhere, and so should be analysed before the rest of the library.
-  func favourAnalysis(of tracks: [TrackID])
+  func prioritiseAnalysis(of tracks: [TrackID])
   /// These are about to be heard, and so should be analysed before all else.
-  func hurryAnalysis(of tracks: [TrackID])
+  func prioritiseAnalysisUrgently(of tracks: [TrackID])
 }
 
 /// Supplies the songs of rooms' quizzes.

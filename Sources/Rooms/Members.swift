@@ -49,7 +49,7 @@ package final class Members {
     let room = try registry.room(id)
     try room.model.roster.checkSpace()
 
-    let address = Throttle.Payer.address(network, access.rank(membership.role, in: id))
+    let address = Throttle.Payer.address(network, access.throttleRole(membership.role, in: id))
     if let known {
       try limiter.charge(.rejoin, to: [.member(known.id), address])
     } else {

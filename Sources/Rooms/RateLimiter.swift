@@ -7,7 +7,7 @@ package final class RateLimiter {
   private var throttle: Throttle
   private let scheduler: any Scheduler
   private lazy var timer = scheduler.makeTimer { [unowned self] in
-    throttle.forgetPaidUp(now: scheduler.now)
+    throttle.forgetRefilled(now: scheduler.now)
   }
 
   package init(limits: Limits, scheduler: any Scheduler) {

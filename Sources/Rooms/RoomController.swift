@@ -24,11 +24,14 @@ package final class RoomController {
     let seekMetrics: SeekMetrics
     /// A crowd on TLS takes longer to write to, and so needs more notice of a splice.
     let servesTLS: Bool
+    /// Gives each room the seed of its shuffles and quizzes.
+    let makeSeed: () -> UInt64
 
     package init(
       scheduler: any Scheduler, log: any Log, store: WriteBehindStore, limits: Limits,
       members: Members, items: Items, library: any RoomLibrary, quizLibrary: any QuizLibrary,
-      seekMetrics: SeekMetrics, servesTLS: Bool
+      seekMetrics: SeekMetrics, servesTLS: Bool,
+      makeSeed: @escaping () -> UInt64 = { .random(in: 0 ... .max) }
     ) {
       self.scheduler = scheduler
       self.log = log
@@ -40,6 +43,7 @@ package final class RoomController {
       self.quizLibrary = quizLibrary
       self.seekMetrics = seekMetrics
       self.servesTLS = servesTLS
+      self.makeSeed = makeSeed
     }
   }
 
@@ -76,9 +80,9 @@ package final class RoomController {
     self.saved = saved
     self.renderer = renderer
     self.dependencies = dependencies
-    model = Room(saved.snapshot, limits: dependencies.limits, seed: .random(in: 0 ... .max))
-    dependencies.library.favourAnalysis(of: queue.entries.map(\.track))
-    if saved.snapshot.bookmark.isPlaying { arrange(.play) }
+    model = Room(saved.snapshot, limits: dependencies.limits, seed: dependencies.makeSeed())
+    dependencies.library.prioritiseAnalysis(of: queue.entries.map(\.track))
+    if saved.snapshot.bookmark.isPlaying { submitAsServer(.play) }
   }
 
   // MARK: Reading
@@ -124,17 +128,17 @@ package final class RoomController {
       dependencies.seekMetrics.noteSeek(replacesAnother: seekAsked != nil)
       seekAsked = now
     }
-    if outcome == .applied { dependencies.library.favourAnalysis(of: intent.tracks) }
-    finishEvent(savingDurably: outcome == .applied && intent.isLasting)
+    if outcome == .applied { dependencies.library.prioritiseAnalysis(of: intent.tracks) }
+    finishEvent(savingDurably: outcome == .applied && intent.isPersistent)
     return outcome
   }
 
   /// Applies an intent of the server's own, with no check of rights. Returns false if it was refused.
-  @discardableResult package func arrange(_ intent: Intent, by author: Author? = nil) -> Bool {
+  @discardableResult package func submitAsServer(_ intent: Intent, by author: Author? = nil) -> Bool {
     beginEvent()
-    let isApplied = model.arrange(intent, by: author, now: now, pick: pickTrack)
+    let isApplied = model.submitAsServer(intent, by: author, now: now, pick: pickTrack)
     guard isApplied else { return false }
-    dependencies.library.favourAnalysis(of: RoomIntent.playback(intent).tracks)
+    dependencies.library.prioritiseAnalysis(of: RoomIntent.playback(intent).tracks)
     finishEvent(savingDurably: true)
     return true
   }
@@ -259,7 +263,7 @@ package final class RoomController {
       seekAsked = nil
     }
 
-    let sendsState = stateThrottle.releases(
+    let sendsState = stateThrottle.shouldSend(
       isNew: effects.contains(.broadcastState), of: playback, now: now)
     if sendsState { broadcast.announce(.state) }
     if sendsState || savingDurably { save(durably: savingDurably) }

@@ -31,7 +31,7 @@ package final class RoomRegistry {
   /// Takes items that no longer exist out of every queue and list of requests.
   package func removeTracks(_ tracks: Set<TrackID>) {
     for room in all where room.hasQueuedOrRequested(anyOf: tracks) {
-      room.arrange(.removeTracks(tracks))
+      room.submitAsServer(.removeTracks(tracks))
     }
   }
 }

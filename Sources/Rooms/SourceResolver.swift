@@ -51,7 +51,7 @@ final class SourceResolver {
   }
 
   func crossfade(in room: Room) -> Crossfade {
-    Crossfade(longest: room.options.crossfade, catalog: library.catalog)
+    Crossfade(maxSpan: room.options.crossfade, catalog: library.catalog)
   }
 
   private func input(
@@ -71,7 +71,7 @@ final class SourceResolver {
     if followsOn { input.speed = timeline.last.rate }
     input.checkpoint = crossfade(in: room).checkpoint(in: entry.track, from: position)
     let upcoming = sequence(first: entry) { queue.neighbour(of: $0.id, .forward) }
-    library.hurryAnalysis(of: upcoming.prefix(Self.entriesToHurry).map(\.track))
+    library.prioritiseAnalysisUrgently(of: upcoming.prefix(Self.entriesToHurry).map(\.track))
 
     guard room.options.levelling else {
       leveller = Leveller()

@@ -18,7 +18,7 @@ final class Housekeeping {
   private var turnoverAtTrim = 0
   private lazy var trimTimer = scheduler.makeTimer { [unowned self] in trim() }
   private lazy var helperTimer = scheduler.makeTimer { [unowned self] in
-    for helper in helpers { helper.restIfIdle() }
+    for helper in helpers { helper.stopIfIdle() }
   }
 
   init(scheduler: any Scheduler) {

@@ -12,7 +12,7 @@ final class HTTPConnection {
     case streaming(Exchange, any BodySink)
     case awaitingAnswer(Exchange)
     /// Answered, but libwebsockets has not been told yet.
-    case completing
+    case withKnownAnalysis
     /// Answered early. Closing on unread input would reset the connection and lose the answer.
     case discardingBody
     case sendingEndlessly(EndlessResponse)
@@ -25,11 +25,11 @@ final class HTTPConnection {
 
   /// For a body that was pipelined, libwebsockets loops until it has used up its input. A request
   /// that is completed inside that loop makes it endless, so these are completed on a later turn.
-  private static var completing: [HTTPConnection] = []
+  private static var withKnownAnalysis: [HTTPConnection] = []
   private static let completer = LoopTimer {
-    let connections = exchange(&completing, with: [])
+    let connections = exchange(&withKnownAnalysis, with: [])
     for connection in connections {
-      guard case .completing = connection.phase else { continue }
+      guard case .withKnownAnalysis = connection.phase else { continue }
       let isOpen = connection.complete()
       if !isOpen { connection.link.drop() }
     }
@@ -138,7 +138,7 @@ final class HTTPConnection {
       sink.bodyWasCut()
     case .collecting(let exchange, _), .awaitingAnswer(let exchange): exchange.connection = nil
     case .sendingEndlessly(let response): response.connectionClosed()
-    case .awaitingRequest, .completing, .discardingBody: break
+    case .awaitingRequest, .withKnownAnalysis, .discardingBody: break
     }
   }
 
@@ -158,12 +158,12 @@ final class HTTPConnection {
   func respond(_ response: HTTPResponse, withBody: Bool) {
     var isOpen: Bool
     if case .awaitingAnswer(let exchange) = phase, !exchange.request.awaitsUnannouncedBody {
-      phase = .completing
+      phase = .withKnownAnalysis
       isOpen = send(response, withBody: withBody, closing: false)
       if staysOpen != nil, exchange.request.headers[.contentLength] != nil {
         setReading(false)
-        if Self.completing.isEmpty { Self.completer.fire(after: .zero) }
-        Self.completing.append(self)
+        if Self.withKnownAnalysis.isEmpty { Self.completer.fire(after: .zero) }
+        Self.withKnownAnalysis.append(self)
       } else {
         isOpen = isOpen && complete()
       }

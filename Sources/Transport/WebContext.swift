@@ -54,7 +54,7 @@ struct WebContext {
     }
     if let identity {
       guard let context = Self.tlsContext else { throw Failure("libwebsockets started no TLS") }
-      identity.govern(context)
+      identity.install(context)
     }
     self.host = host
   }

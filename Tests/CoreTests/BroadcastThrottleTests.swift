@@ -9,11 +9,11 @@ import Testing
     for step in 0..<1000 {
       rig.now = rig.now + .milliseconds(1)
       rig.send(.seek(to: seconds(Double(step % 90))))
-      if throttle.releases(isNew: true, of: rig.playback, now: rig.now) { sent += 1 }
+      if throttle.shouldSend(isNew: true, of: rig.playback, now: rig.now) { sent += 1 }
     }
     #expect((29...31).contains(sent))
     rig.settle()
-    let isReleased = throttle.releases(isNew: true, of: rig.playback, now: rig.now)
+    let isReleased = throttle.shouldSend(isNew: true, of: rig.playback, now: rig.now)
     #expect(isReleased && throttle.deadline == nil)
   }
 
@@ -21,9 +21,9 @@ import Testing
     var rig = Rig()
     var throttle = BroadcastThrottle()
     rig.send(.seek(to: seconds(5)))
-    while throttle.releases(isNew: true, of: rig.playback, now: rig.now) {}
+    while throttle.shouldSend(isNew: true, of: rig.playback, now: rig.now) {}
     let due = try #require(throttle.deadline)
-    let releases = (0..<2).map { _ in throttle.releases(isNew: false, of: rig.playback, now: due) }
-    #expect(releases == [true, false])
+    let shouldSend = (0..<2).map { _ in throttle.shouldSend(isNew: false, of: rig.playback, now: due) }
+    #expect(shouldSend == [true, false])
   }
 }

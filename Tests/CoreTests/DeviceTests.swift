@@ -63,19 +63,19 @@ import Testing
 
   @Test func aClaimTakesOnlyUndecidedSpeakers() {
     var assignments = SpeakerAssignments<String>()
-    #expect(assignments.seat(Self.guest) == nil)
+    #expect(assignments.resolveRoom(Self.guest) == nil)
     assignments.assign(Self.other, to: nil)
     assignments.claimant = RoomID("kitchen")
     #expect(
-      assignments.seat(Self.guest) == RoomID("kitchen") && assignments.seat(Self.other) == nil)
+      assignments.resolveRoom(Self.guest) == RoomID("kitchen") && assignments.resolveRoom(Self.other) == nil)
     assignments.claimant = RoomID("garden")
-    #expect(assignments.seat(Self.guest) == RoomID("kitchen"))
+    #expect(assignments.resolveRoom(Self.guest) == RoomID("kitchen"))
   }
 
   @Test func strangersDoNotCrowdOutAnAssignedSpeaker() {
     var assignments = SpeakerAssignments<Int>()
     assignments.assign(MemberID(0), to: RoomID("kitchen"))
-    for number in 0..<50 { assignments.enrol(MemberID(number), as: number, limit: 2, present: []) }
+    for number in 0..<50 { assignments.recordSpeaker(MemberID(number), as: number, limit: 2, present: []) }
     #expect((0..<50).filter { assignments.speaker($0) != nil } == [0, 49])
   }
 }

@@ -14,7 +14,7 @@ import Testing
   }
 
   @Test mutating func peoplesTracksPlayThenRequestsByVotesThenTheLibrary() {
-    _ = rig.room.arrange(.enqueue([TrackID("f")], next: false), by: .library, now: rig.now)
+    _ = rig.room.submitAsServer(.enqueue([TrackID("f")], next: false), by: .library, now: rig.now)
     rig.request("r", from: 4)
     rig.request("s", from: 5)
     rig.request("s", from: 6)
@@ -28,7 +28,7 @@ import Testing
   }
 
   @Test mutating func withoutAutoplayRequestsWaitAndTheRoomRunsOutUntilItIsOnAgain() {
-    _ = rig.room.arrange(.enqueue([TrackID("f")], next: false), by: .library, now: rig.now)
+    _ = rig.room.submitAsServer(.enqueue([TrackID("f")], next: false), by: .library, now: rig.now)
     rig.request("r", from: 4)
     rig.set { $0.autoplay = false }
     #expect(rig.playThrough(1) == ".")

@@ -269,7 +269,7 @@ private struct Game {
     rig.settle()
     #expect(rig.room.activePlayback.timeline.last.position == seconds(30))
     #expect(rig.current == nil && rig.upcoming == "")
-    _ = rig.room.arrange(.removeTracks([TrackID("a")]), by: nil, now: rig.now)
+    _ = rig.room.submitAsServer(.removeTracks([TrackID("a")]), by: nil, now: rig.now)
     rig.wait(30 * 60)
     #expect(rig.room.quiz.game?.phase == .revealed)
     rig.wait(60)

@@ -28,10 +28,10 @@ import Testing
     room.spliceLead = lead.span
     #expect((TimeSpan.milliseconds(110) ... .milliseconds(111)).contains(room.visiblePlayback.lead))
     lead.add(.seconds(5))
-    #expect(lead.span == SpliceLead.longest)
+    #expect(lead.span == SpliceLead.maxSpan)
     lead.remove(.seconds(5))
     lead.remove(.milliseconds(70))
-    #expect(lead.span == SpliceLead.shortest)
+    #expect(lead.span == SpliceLead.minSpan)
     for _ in 0..<10_000 { lead.add(.seconds(5)) }
     #expect(lead.span == .milliseconds(500))
     lead = SpliceLead(isEncrypted: true)

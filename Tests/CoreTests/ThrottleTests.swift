@@ -16,7 +16,7 @@ import Testing
     #expect(allowed(.seek, member: 1) == 100 && allowed(.seek, member: 2) == 100)
     #expect(allowed(.chat, member: 1) == 6)
     now = now + .milliseconds(10)
-    throttle.forgetPaidUp(now: now)
+    throttle.forgetRefilled(now: now)
     #expect(allowed(.seek, member: 1) == 1)
   }
 
@@ -34,7 +34,7 @@ import Testing
       }
     }
     #expect(reserved(1 << 30, isGuest: true) == 2 && reserved(1, isGuest: true) == 0)
-    quotas.settle(1 << 30, in: room, isGuest: true, isKept: false)
+    quotas.finish(1 << 30, in: room, isGuest: true, isKept: false)
     #expect(reserved(1, isGuest: true) == 3 && reserved(1 << 20, isGuest: false) == 4)
   }
 

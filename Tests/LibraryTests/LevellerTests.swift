@@ -68,8 +68,8 @@ import Testing
     var pending = AnalysisQueue()
     let ids = "abcde".map { TrackID(String($0)) }
     for id in ids { pending.add(id) }
-    pending.favour([ids[2]])
-    pending.hurry([ids[4], ids[3]])
+    pending.prioritise([ids[2]])
+    pending.prioritiseUrgently([ids[4], ids[3]])
     var order = ""
     while let id = pending.next(onlyUrgent: false) {
       order += id.text

@@ -42,7 +42,7 @@ import Testing
     var random = SeededRandom(seed: seed)
     func start(_ parts: [(seconds: Int, level: UInt8)]) -> Double {
       let waveform = parts.flatMap { [UInt8](repeating: $0.level, count: 50 * $0.seconds) }
-      return LivelyPart.start(in: waveform, lasting: .seconds(20), using: &random).seconds ?? -1
+      return ClipStart.start(in: waveform, lasting: .seconds(20), using: &random).seconds ?? -1
     }
     #expect((40...66).contains(start([(10, 0), (30, 40), (30, 200), (60, 30)])))
     #expect((0...10).contains(start([(30, 200)])))

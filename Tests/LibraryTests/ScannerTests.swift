@@ -32,11 +32,11 @@ import Testing
       return try describe(path)
     }
     var walk = FolderWalk()
-    walk.walk(scratch.path) { [root = scratch.path] in scanner.meet($0, in: root) }
+    walk.walk(scratch.path) { [root = scratch.path] in scanner.process($0, in: root) }
     scanner.finish(now: 1)
-    for finding in scanner.findings {
+    for finding in scanner.scanChanges {
       switch finding {
-      case .file(let file): catalog.put(SharedFile(catalog.completing(file)))
+      case .file(let file): catalog.put(SharedFile(catalog.withKnownAnalysis(file)))
       case .skip(let path, let skip): skips[path] = skip
       }
     }

@@ -95,7 +95,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
       return payers(of: Caller(key: role), in: room, at: address)
     case .device(let id):
       let ranks = devices[id]?.memberships.filter { $1.admission == .member }.map {
-        rank($1.role, in: $0)
+        throttleRole($1.role, in: $0)
       }
       return [.member(id), .address(address, ranks?.max() ?? .listener)]
     case .admin, nil: return []
@@ -105,13 +105,13 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   package func payers(of caller: Caller, in room: RoomID, at address: String) -> [Throttle.Payer] {
     [
       caller.sender.member.map(Throttle.Payer.member) ?? .key(room, caller.role),
-      .address(address, rank(caller.role, in: room)),
+      .address(address, throttleRole(caller.role, in: room)),
     ]
   }
 
   /// The role that counts for rate limits. Anyone can give themselves a role in an open room, so
   /// there everyone counts as a listener.
-  package func rank(_ role: Role, in room: RoomID) -> Role {
+  package func throttleRole(_ role: Role, in room: RoomID) -> Role {
     openRooms.contains(room) ? .listener : role
   }
 
@@ -171,7 +171,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   }
 
   /// Gives a new key to the member who replaced a link, unless their own link is still valid.
-  package mutating func hand(_ key: Fingerprint, to id: MemberID, in room: RoomID) {
+  package mutating func grantLink(_ key: Fingerprint, to id: MemberID, in room: RoomID) {
     guard var membership = devices[id]?.memberships[room], role(ofLink: membership.link) == nil
     else {
       return

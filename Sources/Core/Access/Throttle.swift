@@ -58,7 +58,7 @@ package struct Throttle: Sendable {
   }
 
   /// Drops the accounts whose allowance is full again. Call this about once a second.
-  package mutating func forgetPaidUp(now: ServerInstant) {
+  package mutating func forgetRefilled(now: ServerInstant) {
     if !accounts.isEmpty { accounts = accounts.filter { $0.value.refilledAt > now } }
   }
 

@@ -16,7 +16,7 @@ package struct SpeakerAssignments<Identity: Hashable & Sendable>: Equatable, Sen
 
   /// Records a speaker's identity. Beyond `limit`, forgets an absent speaker and returns it,
   /// preferring one without a room.
-  @discardableResult package mutating func enrol(
+  @discardableResult package mutating func recordSpeaker(
     _ speaker: MemberID, as identity: Identity, limit: Int, present: Set<MemberID>
   ) -> MemberID? {
     let old = speakers.updateValue(speaker, forKey: identity)
@@ -44,7 +44,7 @@ package struct SpeakerAssignments<Identity: Hashable & Sendable>: Equatable, Sen
   }
 
   /// The room that a speaker should play now. An undecided speaker is assigned to the claimant.
-  package mutating func seat(_ speaker: MemberID) -> RoomID? {
+  package mutating func resolveRoom(_ speaker: MemberID) -> RoomID? {
     if decisions[speaker] == nil, let claimant { assign(speaker, to: claimant) }
     return room(of: speaker)
   }

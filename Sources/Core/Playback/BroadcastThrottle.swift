@@ -3,7 +3,7 @@
 package struct BroadcastThrottle: Sendable {
   private static let interval = TimeSpan.milliseconds(50)
 
-  /// When to call `releases` again. Nil while no state is held back.
+  /// When to call `shouldSend` again. Nil while no state is held back.
   package private(set) var deadline: ServerInstant?
   private var allowance = RateLimit(burst: 10, perSecond: 1 / interval.seconds)
   private var lastSplice: Splice?
@@ -12,7 +12,7 @@ package struct BroadcastThrottle: Sendable {
 
   /// Whether to send the state now. A state with a new splice is always sent, as it must reach
   /// clients before that splice's audio.
-  package mutating func releases(isNew: Bool, of playback: Playback, now: ServerInstant) -> Bool {
+  package mutating func shouldSend(isNew: Bool, of playback: Playback, now: ServerInstant) -> Bool {
     guard isNew || deadline != nil else { return false }
     let splice = playback.timeline.splice
     let isSpliced = splice != lastSplice

@@ -8,7 +8,7 @@ struct Playhead: Sendable {
   private(set) var timeline = Timeline()
   var chase = Chase()
   /// How long listeners need to act on a splice.
-  var lead = SpliceLead.shortest
+  var lead = SpliceLead.minSpan
   /// The speed of items that can change speed. It applies from the next splice on.
   var speed = Rate.normal
   var effects: [RoomEffect] = []

@@ -8,7 +8,7 @@ package struct Room: Sendable {
   package var quiz: QuizSession
   package var roster: Roster
   /// How far ahead a splice must be placed to reach the listeners in time.
-  package var spliceLead = SpliceLead.shortest {
+  package var spliceLead = SpliceLead.minSpan {
     didSet {
       queueScheduler.playback.lead = spliceLead
       quiz.setLead(spliceLead)
@@ -120,7 +120,7 @@ package struct Room: Sendable {
 
   /// Applies one of the server's own intents, with no check of rights. Returns false if it was
   /// refused.
-  package mutating func arrange(
+  package mutating func submitAsServer(
     _ intent: Intent, by author: Author?, now: ServerInstant, pick: QueueScheduler.Picker = { nil }
   ) -> Bool {
     if case .removeTracks(let tracks) = intent, let entry = queueScheduler.current(now: now),
@@ -133,7 +133,7 @@ package struct Room: Sendable {
   }
 
   /// Checks that the caller may choose what plays now.
-  package func checkChoice(by caller: Caller, now: ServerInstant) throws(Refusal) {
+  package func checkCanChooseTrack(by caller: Caller, now: ServerInstant) throws(Refusal) {
     try quiz.checkIdle()
     try playbackRights(now: now).check(.jump(to: EntryID(0)), from: caller)
   }
@@ -185,7 +185,7 @@ package struct Room: Sendable {
     guard here.isQueueEnd, let entry = here.entry else { return }
     topUp(after: entry, now: now, pick: pick)
     guard let next = queuePlayback.neighbour(after: entry, now: now) else { return }
-    for intent in [Intent.jump(to: next.id), .play] { _ = arrange(intent, by: nil, now: now) }
+    for intent in [Intent.jump(to: next.id), .play] { _ = submitAsServer(intent, by: nil, now: now) }
   }
 
   package var hasEffects: Bool { !queueScheduler.effects.isEmpty || quiz.hasEffects }
@@ -285,7 +285,7 @@ package struct Room: Sendable {
   )
     throws(Refusal)
   {
-    try checkChoice(by: caller, now: now)
+    try checkCanChooseTrack(by: caller, now: now)
     switch intent {
     case .play(let episode, let position):
       try queueScheduler.play(episode, from: position, by: .sender(caller.sender), now: now)

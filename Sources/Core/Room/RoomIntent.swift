@@ -25,7 +25,7 @@ package enum RoomIntent: Equatable, Sendable {
   }
 
   /// Whether the intent changes something that is kept across a restart.
-  package var isLasting: Bool {
+  package var isPersistent: Bool {
     switch self {
     case .party(.chat), .party(.react), .party(.voteSkip), .party(.scrub), .device, .quiz: false
     default: true

@@ -1,9 +1,9 @@
 /// Works out how far ahead a splice must be placed to reach a room's listeners in time.
 package struct SpliceLead: Sendable {
   /// The time to render and encode the first audio, and for a client to decode and schedule it.
-  package static let shortest = TimeSpan.milliseconds(40)
+  package static let minSpan = TimeSpan.milliseconds(40)
   /// One slow listener holds the room back no further than this, and joins late instead.
-  package static let longest = TimeSpan.milliseconds(200)
+  package static let maxSpan = TimeSpan.milliseconds(200)
   /// The delay assumed until a listener reports one: a home network and a built-in speaker.
   package static let typicalDelay = TimeSpan.milliseconds(60)
   /// The cost of writing a state message and the first audio to one more socket, with a margin:
@@ -17,7 +17,7 @@ package struct SpliceLead: Sendable {
 
   /// The number of listeners at each delay, rounded up to a step, so that no change has to visit
   /// every listener.
-  private var counts = [Int](repeating: 0, count: Self.bucket(Self.longest) + 1)
+  private var counts = [Int](repeating: 0, count: Self.bucket(Self.maxSpan) + 1)
   private var count = 0
   private let isEncrypted: Bool
 
@@ -32,14 +32,14 @@ package struct SpliceLead: Sendable {
 
   /// The lead itself:
   ///
-  /// `min(shortest + slowest delay + round, max(longest, shortest + typicalDelay + round))`
+  /// `min(minSpan + slowest delay + round, max(maxSpan, minSpan + typicalDelay + round))`
   ///
-  /// One slow listener is capped at `longest`. A large crowd may exceed that, as most of it would
+  /// One slow listener is capped at `maxSpan`. A large crowd may exceed that, as most of it would
   /// otherwise be late.
   package var span: TimeSpan {
     let slowest = Self.step * (counts.lastIndex { $0 > 0 } ?? 0)
     return min(
-      Self.shortest + slowest + round, max(Self.longest, Self.shortest + Self.typicalDelay + round))
+      Self.minSpan + slowest + round, max(Self.maxSpan, Self.minSpan + Self.typicalDelay + round))
   }
 
   /// Counts a listener. `delay` is the time from the server's socket to the listener's ear.
@@ -54,7 +54,7 @@ package struct SpliceLead: Sendable {
   }
 
   private static func bucket(_ delay: TimeSpan) -> Int {
-    let bounded = min(max(delay, .zero), longest)
+    let bounded = min(max(delay, .zero), maxSpan)
     return Int((bounded.nanoseconds + step.nanoseconds - 1) / step.nanoseconds)
   }
 }

@@ -26,7 +26,7 @@ package struct UploadQuotas: Sendable {
     min(limits.roomUploadMegabytes, isOpen ? limits.openRoomMegabytes : .max)
   }
 
-  /// Reserves space for an upload. Call `settle` when the upload ends.
+  /// Reserves space for an upload. Call `finish` when the upload ends.
   package mutating func reserve(_ bytes: Int, in room: RoomID, isOpen: Bool, isGuest: Bool)
     throws(Refusal)
   {
@@ -68,7 +68,7 @@ package struct UploadQuotas: Sendable {
   }
 
   /// Ends an upload, and frees its reservation unless the file is kept.
-  package mutating func settle(_ bytes: Int, in room: RoomID, isGuest: Bool, isKept: Bool) {
+  package mutating func finish(_ bytes: Int, in room: RoomID, isGuest: Bool, isKept: Bool) {
     countInProgress(-1, -bytes, in: room, isGuest: isGuest)
     if !isKept { remove(bytes, in: room) }
   }

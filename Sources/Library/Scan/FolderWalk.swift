@@ -3,7 +3,7 @@ package import Posix
 /// Walks music folders in natural order, following symbolic links. It changes nothing on disk.
 package struct FolderWalk {
   /// Something that the walk has found.
-  package enum Stop {
+  package enum WalkEntry {
     case folder(Path)
     case file(name: Path, FileStatus, picture: LibraryFile.Picture?)
     case unreadable(name: Path, Failure)
@@ -32,7 +32,7 @@ package struct FolderWalk {
   }
 
   /// Calls `visit` for everything under `root / name`. File names are relative to `root`.
-  package mutating func walk(_ root: Path, from name: Path = Path(""), visit: (Stop) -> Void) {
+  package mutating func walk(_ root: Path, from name: Path = Path(""), visit: (WalkEntry) -> Void) {
     links = [(name, 0, nil)]
     while let (name, depth, picture) = links.popFirst() {
       walk(root, name: name, depth: depth, picture: picture, visit: visit)
@@ -40,7 +40,7 @@ package struct FolderWalk {
   }
 
   private mutating func walk(
-    _ root: Path, name: Path, depth: Int, picture: LibraryFile.Picture?, visit: (Stop) -> Void
+    _ root: Path, name: Path, depth: Int, picture: LibraryFile.Picture?, visit: (WalkEntry) -> Void
   ) {
     do throws(Failure) {
       let status = try FileStatus(of: root / name)

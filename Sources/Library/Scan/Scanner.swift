@@ -18,7 +18,7 @@ package struct Scanner {
   private static let maxMove = 86_400
 
   /// What has been found since the caller last emptied it.
-  package var findings: [Finding] = []
+  package var scanChanges: [ScanChange] = []
   package private(set) var filesSeen = 0
   package private(set) var playlists: [Path] = []
 
@@ -43,15 +43,15 @@ package struct Scanner {
     self.describe = describe
   }
 
-  package mutating func meet(_ stop: FolderWalk.Stop, in folder: Path) {
+  package mutating func process(_ stop: FolderWalk.WalkEntry, in folder: Path) {
     switch stop {
     case .folder: break
     case .unreadable(let name, let failure):
       let shown = name.bytes.isEmpty ? folder : name
-      skip(folder / name, Skip(name: shown.text, reason: failure.reason, verdictOn: nil))
+      skip(folder / name, Skip(name: shown.text, reason: failure.reason, rejectedAt: nil))
     case .file(let name, let status, let picture):
       filesSeen += 1
-      meet(name, in: folder, status: status, picture: picture)
+      process(name, in: folder, status: status, picture: picture)
     }
   }
 
@@ -60,14 +60,14 @@ package struct Scanner {
       accept(file, as: known.unclaimed(at: file.location))
     }
     for file in known.unclaimed.values.map(\.value) { markMissing(file, now: secondsSince1970) }
-    findings += skips.keys.map { .skip($0, nil) }
+    scanChanges += skips.keys.map { .skip($0, nil) }
   }
 
-  private mutating func meet(
+  private mutating func process(
     _ name: Path, in folder: Path, status: FileStatus, picture: LibraryFile.Picture?
   ) {
     let location = folder / name
-    if let earlier = skips[location], earlier.verdictOn == status.touched {
+    if let earlier = skips[location], earlier.rejectedAt == status.touched {
       return skip(location, earlier)
     }
     if let old = known.unclaimed(at: location), old.stamp == status.stamp,
@@ -81,7 +81,7 @@ package struct Scanner {
       file.setPicture(picture)
       trackCount += 1
       known.claim(file.track.id, changedTo: file == old ? nil : file)
-      if file != old { findings.append(.file(file)) }
+      if file != old { scanChanges.append(.file(file)) }
       return
     }
     let suffix = name.stemAndExtension.extension
@@ -98,7 +98,7 @@ package struct Scanner {
       guard trackCount < limit else {
         let reason =
           looksLikeAudio ? "the library is full at \(limit) tracks (see --max-tracks)" : nil
-        return skip(location, Skip(name: name.text, reason: reason, verdictOn: nil))
+        return skip(location, Skip(name: name.text, reason: reason, rejectedAt: nil))
       }
       var file = try LibraryFile(
         describedAs: describe(location), file: opened, folder: folder, name: name, shownName: name)
@@ -116,7 +116,7 @@ package struct Scanner {
         location,
         Skip(
           name: name.text, reason: looksLikeAudio || !isFileAtFault ? error.reason : nil,
-          verdictOn: isFileAtFault ? status.touched : nil))
+          rejectedAt: isFileAtFault ? status.touched : nil))
     }
   }
 
@@ -135,14 +135,14 @@ package struct Scanner {
         missing.missingSince = now
         known.claim(missing.track.id, changedTo: missing)
         accept(duplicate, as: file)
-        return findings.append(.file(missing))
+        return scanChanges.append(.file(missing))
       }
       // Queues that name the missing track then play its duplicate.
       missing.folder = duplicate.folder
       missing.name = duplicate.name
     }
     missing.missingSince = file.missingSince ?? now
-    if missing != file { findings.append(.file(missing)) }
+    if missing != file { scanChanges.append(.file(missing)) }
   }
 
   private mutating func accept(_ found: LibraryFile, as original: LibraryFile?) {
@@ -151,13 +151,13 @@ package struct Scanner {
       file.track.id = original.track.id
       known.claim(original.track.id, changedTo: file)
     }
-    findings.append(.file(file))
+    scanChanges.append(.file(file))
   }
 
   private mutating func skip(_ location: Path, _ skip: Skip) {
     skipCount += 1
     guard skipCount <= max(limit, 1000) else { return }
     let earlier = skips.removeValue(forKey: location)
-    if earlier != skip { findings.append(.skip(location, skip)) }
+    if earlier != skip { scanChanges.append(.skip(location, skip)) }
   }
 }

@@ -68,7 +68,7 @@ package final class Helper: Sendable {
 
   /// Ends the process to free its memory, if nothing was asked since the last call. This never
   /// blocks.
-  package func restIfIdle() {
+  package func stopIfIdle() {
     state.withLockIfAvailable { state in
       let wasUsed = state.wasUsed
       state.wasUsed = false

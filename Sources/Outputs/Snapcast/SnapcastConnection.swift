@@ -68,7 +68,7 @@ final class SnapcastConnection: ByteStreamDelegate {
       members.changeProfile(of: member) { $0.settings.volume = min(reportedVolume / roomVolume, 1) }
     }
     reportedVolume = nil
-    if scheduler.now > deadline || writer.isSpent { close() } else { write() }
+    if scheduler.now > deadline || writer.needsReconnect { close() } else { write() }
   }
 
   func streamReceived(_ bytes: [UInt8]) {

@@ -90,7 +90,7 @@ package final class SnapcastOutput: SpeakerPool, RoomObserver {
   // MARK: For connections
 
   func room(of speaker: MemberID) -> RoomController? {
-    assignments.seat(speaker).flatMap { registry[$0] }
+    assignments.resolveRoom(speaker).flatMap { registry[$0] }
   }
 
   /// The member that a speaker is, by the identity that it gives itself.
@@ -103,7 +103,7 @@ package final class SnapcastOutput: SpeakerPool, RoomObserver {
       member = try members.registerSpeaker(named: name)
     }
     let present = Set(connections.values.compactMap(\.member))
-    let dropped = assignments.enrol(
+    let dropped = assignments.recordSpeaker(
       member, as: fingerprint, limit: limits.speakers, present: present)
     // Anyone can make up speakers, and they must not crowd out people's devices.
     if let dropped { members.forget(dropped) }

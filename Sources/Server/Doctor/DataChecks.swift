@@ -71,7 +71,7 @@ struct DataChecks {
     // The folder's check has said so, and the advice for damage would be wrong.
     guard FileStatus.isWritable(data.database), FileStatus.isWritable(data.path) else { return [] }
     do {
-      switch try Inspection(of: data) {
+      switch try DatabaseHealth(of: data) {
       case .sound: return [.ok("\(name) is sound")]
       case .dueForUpgrade: return [.ok("\(name) is sound, and will be upgraded")]
       case .tooNew:

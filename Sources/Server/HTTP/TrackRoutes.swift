@@ -78,7 +78,7 @@ struct TrackRoutes {
     }
     let notYet = Refusal(.notAnalysed, "That track has not been analysed yet. Try again soon.")
     guard track.isAnalysed else {
-      library.analyser.hurry([track.id])
+      library.analyser.prioritiseUrgently([track.id])
       throw notYet
     }
     store.readWaveform(of: track.id) { stored -> JSON? in

@@ -36,7 +36,7 @@ final class FirstRoom {
     let demos = room.queue.entries.map(\.track).filter {
       library.catalog[$0]?.folder == folders.demo
     }
-    if !folders.isDemo, !demos.isEmpty { room.arrange(.removeTracks(Set(demos))) }
+    if !folders.isDemo, !demos.isEmpty { room.submitAsServer(.removeTracks(Set(demos))) }
     startsByItself = room.queue.entries.isEmpty
   }
 
@@ -44,9 +44,9 @@ final class FirstRoom {
     guard room.model.options.autoplay else { return }
     let fitting = Array(tracks.prefix(room.queue.freePlaces))
     if !fitting.isEmpty {
-      room.arrange(.enqueue(fitting, next: false), by: .library)
+      room.submitAsServer(.enqueue(fitting, next: false), by: .library)
       // This is tried with each batch, as the first may hold nothing that plays.
-      if startsByItself, !room.hasPlayed { room.arrange(.play) }
+      if startsByItself, !room.hasPlayed { room.submitAsServer(.play) }
     }
     if fitting.count < tracks.count, !hasOverflowed {
       hasOverflowed = true

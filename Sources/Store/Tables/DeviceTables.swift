@@ -84,7 +84,7 @@ struct DeviceTables {
     try sql.each("SELECT identity_hash, device, is_decided, room FROM speakers") { row in
       let identity = Digest(bytes: row.blob())
       let id = MemberID(row.integer())
-      assignments.enrol(id, as: identity, limit: .max, present: [])
+      assignments.recordSpeaker(id, as: identity, limit: .max, present: [])
       if row.flag() { assignments.assign(id, to: row.optional { RoomID($0.text()) }) }
     }
     return assignments

@@ -88,13 +88,13 @@ struct TrackTables {
     try sql.each("SELECT location, name, reason, touched FROM skips") { row in
       let location = Path(bytes: row.blob())
       skips[location] = Skip(
-        name: row.text(), reason: row.optional { $0.text() }, verdictOn: row.integer())
+        name: row.text(), reason: row.optional { $0.text() }, rejectedAt: row.integer())
     }
     return skips
   }
 
   func save(_ skip: Skip?, at location: Path) throws(Failure) {
-    guard let skip, let touched = skip.verdictOn else {
+    guard let skip, let touched = skip.rejectedAt else {
       return try sql.run("DELETE FROM skips WHERE location = ?", location.bytes)
     }
     try sql.run(

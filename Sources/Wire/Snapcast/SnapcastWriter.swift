@@ -32,7 +32,7 @@ package struct SnapcastWriter {
 
   /// Whether the buffer is used up, which takes 200,000 discards. The client must then connect
   /// again, which it does by itself.
-  package var isSpent: Bool { buffer <= Self.discardStep * 2 }
+  package var needsReconnect: Bool { buffer <= Self.discardStep * 2 }
 
   package mutating func write(
     _ message: SnapcastMessage, to output: inout [UInt8], now: ServerInstant

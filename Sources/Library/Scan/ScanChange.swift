@@ -8,17 +8,17 @@ package struct Skip: Equatable, Sendable {
   package let reason: String?
   /// The file's `touched` time when it was rejected. The file is not read again until that changes.
   /// Nil for a failure that may be temporary.
-  package let verdictOn: Int?
+  package let rejectedAt: Int?
 
-  package init(name: String, reason: String?, verdictOn: Int?) {
+  package init(name: String, reason: String?, rejectedAt: Int?) {
     self.name = name
     self.reason = reason
-    self.verdictOn = verdictOn
+    self.rejectedAt = rejectedAt
   }
 }
 
 /// One difference between the music folders and what was known of them.
-package enum Finding: Sendable {
+package enum ScanChange: Sendable {
   /// A file that is new, changed, moved, back again or missing.
   case file(LibraryFile)
   /// A path that was skipped, or with nil is no longer skipped.

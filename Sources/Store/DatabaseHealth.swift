@@ -1,7 +1,7 @@
 package import Posix
 
 /// The result of a health check on the database, which is safe while a server is using it.
-package enum Inspection {
+package enum DatabaseHealth {
   case sound
   case dueForUpgrade
   case tooNew

@@ -2,7 +2,7 @@ package import Core
 import Media
 
 /// Chooses where in a track a quiz's clip starts, favouring the loud parts.
-package enum LivelyPart {
+package enum ClipStart {
   private static let stepsPerSecond = 2
   /// Only the clip's first 6 s are judged, as most answers come within them.
   private static let judgedSteps = 6 * stepsPerSecond
