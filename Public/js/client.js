@@ -356,7 +356,8 @@ export class TuttiClient extends EventTarget {
   /** The server places seeks as early as its listeners can make them. */
   #reportDelays() {
     if (!this.player?.sync.outputClock.isReady) return;
-    const [roundTrip, outputLatency] = [this.connection.clock.roundTrip, this.player.responseTime];
+    const roundTrip = this.connection.clock.roundTrip;
+    const outputLatency = this.player.responseTime;
     const total = roundTrip / 2 + outputLatency;
     if (this.#reported !== null && Math.abs(total - this.#reported) < REPORT_STEP) return;
     this.#reported = total;

@@ -99,7 +99,8 @@ export class BatchOpus {
     const buffer = await this.#context.decodeAudioData(file).catch(() => null);
     if (buffer?.numberOfChannels !== 2 || buffer.length < frames - this.trimmedFrames) return null;
     const audio = silence(frames);
-    const [lost, added] = [Math.max(this.trimmedFrames, 0), Math.max(-this.trimmedFrames, 0)];
+    const lost = Math.max(this.trimmedFrames, 0);
+    const added = Math.max(-this.trimmedFrames, 0);
     for (const [channel, samples] of audio.entries())
       buffer.copyFromChannel(samples.subarray(lost), channel, added);
     return audio;

@@ -169,7 +169,8 @@ export class Player {
     this.#standInForTimer();
     this.codec = message.codec;
     this.decoders.decode(message);
-    const [clock, time] = [this.#delegate.serverClock(), localTime()];
+    const clock = this.#delegate.serverClock();
+    const time = localTime();
     if (!clock.isReady || !canJudgeLateness) return;
     const lead =
       message.start +

@@ -43,7 +43,8 @@ export class Previews {
    * @param {number} [patience] Seconds after which it is stale, and is dropped.
    */
   async play(track, from, length, patience = Infinity) {
-    const [turn, asked] = [++this.#turn, localTime()];
+    const turn = ++this.#turn;
+    const asked = localTime();
     this.#update(track, this.#voice);
     try {
       const response = await this.#api.request("GET", `api/tracks/${track}/clip`, {
@@ -80,7 +81,8 @@ export class Previews {
    */
   #update(track, voice) {
     if (voice !== this.#voice) this.#voice?.stop();
-    [this.track, this.#voice] = [track, voice];
+    this.track = track;
+    this.#voice = voice;
     this.#speaker.setHushed(this.isHushing);
     this.#onChange();
   }

@@ -53,7 +53,8 @@ export class SignalPlayer {
 
   /** @param {(serverTime: number) => number} outputFrame */
   schedule(outputFrame) {
-    const [signal, samples] = [this.#signal, this.#samples];
+    const signal = this.#signal;
+    const samples = this.#samples;
     const { earliestFrame, sampleRate } = this.#speaker;
     const isOn =
       signal !== null &&

@@ -76,10 +76,8 @@ export class Speaker {
    * @param {() => void} onEnded
    */
   playPrivately(buffer, onEnded) {
-    const [source, fader] = [
-      new AudioBufferSourceNode(this.context, { buffer }),
-      new GainNode(this.context),
-    ];
+    const source = new AudioBufferSourceNode(this.context, { buffer });
+    const fader = new GainNode(this.context);
     source.connect(fader).connect(this.#volume);
     source.onended = () => {
       fader.disconnect();

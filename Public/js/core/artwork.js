@@ -12,7 +12,10 @@ export function placeholderFor(name) {
     state = Math.imul(state ^ (state >>> 15), 2246822519) + 1;
     return (state >>> 8) % limit;
   };
-  const [hue, x, y, gap] = [draw(360), 20 + draw(60), 20 + draw(60), 8 + draw(6)];
+  const hue = draw(360);
+  const x = 20 + draw(60);
+  const y = 20 + draw(60);
+  const gap = 8 + draw(6);
   const rings = Array.from({ length: 8 }, (_, ring) => {
     const radius = Math.round(gap * (ring + 1) * (1 + ring / 14));
     return `M${x - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;
@@ -27,8 +30,11 @@ export function placeholderFor(name) {
 export function dominantColour(pixels) {
   const slices = Array.from({ length: 12 }, () => ({ weight: 0, x: 0, y: 0 }));
   for (let index = 0; index < pixels.length; index += 4) {
-    const [red, green, blue] = [pixels[index], pixels[index + 1], pixels[index + 2]];
-    const [x, y] = [red - (green + blue) / 2, ((green - blue) * Math.sqrt(3)) / 2];
+    const red = pixels[index];
+    const green = pixels[index + 1];
+    const blue = pixels[index + 2];
+    const x = red - (green + blue) / 2;
+    const y = ((green - blue) * Math.sqrt(3)) / 2;
     const slice = slices[(Math.round((Math.atan2(y, x) * 6) / Math.PI) + 12) % 12];
     slice.weight += Math.hypot(x, y);
     slice.x += x;

@@ -46,7 +46,10 @@ class Moments {
    * @param {number[]} weights
    */
   add(run, fades, weights) {
-    let [total, time, fade, value] = [0, 0, 0, 0];
+    let total = 0;
+    let time = 0;
+    let fade = 0;
+    let value = 0;
     for (let index = 0; index < run.length; index++) {
       total += weights[index];
       const share = weights[index] / total;

@@ -77,11 +77,14 @@ export class OutputClock {
       // Just started, or just woken from a long sleep.
       const { latest } = this.#heard.bins;
       this.#measureSawtooth([latest]);
-      [this.#origin, this.#offset] = [latest.time, latest.heard - this.#uncounted];
+      this.#origin = latest.time;
+      this.#offset = latest.heard - this.#uncounted;
     } else if (hasNewPoint) {
       this.#heard.splitAtStep(this.#trend);
       const line = fitClock(this.#heard, this.#rendered, this.#started, time);
-      [this.#origin, this.#drift, this.#trend] = [time, line.drift, line.trend];
+      this.#origin = time;
+      this.#drift = line.drift;
+      this.#trend = line.trend;
       this.#measureSawtooth(this.#heard.runs.flat());
       this.#offset = line.at(time) - this.#uncounted;
       this.uncertainty = line.uncertainty;

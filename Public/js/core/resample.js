@@ -21,7 +21,8 @@ const FILTERS = Float32Array.from({ length: (PHASES + 1) * TAPS }, (_, index) =>
  * @param {number} x
  */
 function bessel(x) {
-  let [sum, term] = [1, 1];
+  let sum = 1;
+  let term = 1;
   for (let k = 1; k < 24; k++) {
     term *= (x / (2 * k)) ** 2;
     sum += term;

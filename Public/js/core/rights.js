@@ -12,7 +12,9 @@ const ROLES = ["listener", "dj", "host", "admin"];
  */
 export function rightsOf(me, state) {
   const rank = me && state ? ROLES.indexOf(me.role) : -1;
-  const [dj, host, speaks] = [rank >= 1, rank >= 2, rank >= 0 && !me?.muted];
+  const dj = rank >= 1;
+  const host = rank >= 2;
+  const speaks = rank >= 0 && !me?.muted;
   const options = state?.options;
   const takesTurns = options?.mode === "line" && !host;
   const steers = dj || (options?.mode === "everyone" && speaks);

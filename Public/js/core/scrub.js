@@ -72,7 +72,8 @@ export class Scrub {
       86_400 * Math.ceil(least / 86_400),
       4,
     ];
-    const [step, reach] = [major / parts, (this.width / 2 + LABEL_PIXELS) * this.secondsPerPixel];
+    const step = major / parts;
+    const reach = (this.width / 2 + LABEL_PIXELS) * this.secondsPerPixel;
     const first = Math.ceil(Math.max(this.position - reach, 0) / step);
     const last = Math.floor(Math.min(this.position + reach, this.duration) / step);
     return Array.from({ length: last - first + 1 }, (_, index) => ({

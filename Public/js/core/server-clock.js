@@ -90,7 +90,8 @@ export class ServerClock {
       const { floor, ceiling } = this.#bounds(drift);
       return (trips.length * (ceiling - floor)) / this.#jitter - (drift / TYPICAL_DRIFT) ** 2 / 2;
     };
-    let [low, high] = [-LARGEST_DRIFT, LARGEST_DRIFT];
+    let low = -LARGEST_DRIFT;
+    let high = LARGEST_DRIFT;
     while (high - low > 1e-7) {
       const third = (high - low) / 3;
       if (score(low + third) < score(high - third)) low += third;
@@ -104,7 +105,8 @@ export class ServerClock {
 
   /** @param {number} drift */
   #bounds(drift) {
-    let [floor, ceiling] = [-Infinity, Infinity];
+    let floor = -Infinity;
+    let ceiling = Infinity;
     for (const probe of this.#probes) {
       const shift = drift * (probe.time - this.#origin);
       floor = Math.max(floor, probe.floor - shift);

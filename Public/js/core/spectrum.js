@@ -3,7 +3,8 @@ import { clamp } from "./statistics.js";
 import { STREAM_RATE } from "./stream.js";
 
 export const SPECTRUM_FRAMES = 2048;
-const [LOWEST, HIGHEST] = [45, 16_000];
+const LOWEST = 45;
+const HIGHEST = 16_000;
 const RANGE_DECIBELS = 60;
 const WINDOW = Float64Array.from(
   { length: SPECTRUM_FRAMES },

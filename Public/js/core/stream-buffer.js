@@ -69,7 +69,8 @@ export class StreamBuffer {
    */
   read(from, count) {
     const audio = silence(count);
-    const [first, last] = [Math.max(from, this.#start), Math.min(from + count, this.#end)];
+    const first = Math.max(from, this.#start);
+    const last = Math.min(from + count, this.#end);
     for (const [channel, ring] of this.#ring.entries()) {
       const samples = audio[channel];
       for (let frame = first; frame < last; frame++) {

@@ -73,7 +73,8 @@ export function chat(client) {
     event.preventDefault();
     const text = input.value.trim();
     if (!text) return;
-    [input.value, isFollowing] = ["", true];
+    input.value = "";
+    isFollowing = true;
     const { outcome } = await client.send({ type: "chat", text });
     if (outcome !== "applied") input.value ||= text;
   };

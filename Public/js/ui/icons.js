@@ -48,7 +48,8 @@ const SOLID = ["next", "pause", "play", "previous", "stop"];
  * @param {string} outline
  */
 export function drawing(viewBox, outline) {
-  const [svg, path] = [document.createElementNS(SVG, "svg"), document.createElementNS(SVG, "path")];
+  const svg = document.createElementNS(SVG, "svg");
+  const path = document.createElementNS(SVG, "path");
   svg.setAttribute("viewBox", viewBox);
   svg.setAttribute("aria-hidden", "true");
   path.setAttribute("d", outline);

@@ -16,7 +16,8 @@ const FALL = 2.5;
  */
 export function spectrum(client) {
   const canvas = element("spectrum", HTMLCanvasElement);
-  let [levels, drawnAt] = [new Array(BANDS).fill(0), 0];
+  let levels = new Array(BANDS).fill(0);
+  let drawnAt = 0;
   return (/** @type {boolean} */ isPlaying) => {
     if (canvas.clientHeight === 0) return;
     const now = client.serverTime;

@@ -47,9 +47,9 @@ const ENDINGS = {
  * @param {TuttiClient} client
  */
 export function status(client) {
-  const [line, notice, offline] = ["status", "notice", "offline"].map((id) =>
-    element(id, HTMLElement),
-  );
+  const line = element("status", HTMLElement);
+  const notice = element("notice", HTMLElement);
+  const offline = element("offline", HTMLElement);
   const stopPreview = element("stop-preview", HTMLButtonElement);
   const serverCheck = new ServerCheck(client.api);
   let noticeTimer = 0;

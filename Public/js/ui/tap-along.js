@@ -19,7 +19,8 @@ export function tapAlong(client, say) {
 
   element("start-tap-along", HTMLButtonElement).onclick = () => {
     const start = client.serverTime;
-    [taps, first] = [[], start + 1.5];
+    taps = [];
+    first = start + 1.5;
     client.allowSound();
     client.player?.playOwnSignal({
       sound: "clicks",

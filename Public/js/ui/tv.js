@@ -17,10 +17,12 @@ const INVITATION_MS = 30_000;
  * @param {() => void} redraw
  */
 export function tv(client, redraw) {
-  const [screen, bar, elapsed, remaining] = ["tv", "tv-progress", "tv-elapsed", "tv-remaining"].map(
-    (id) => element(id, HTMLElement),
-  );
-  const [opener, closer] = ["open-tv", "close-tv"].map((id) => element(id, HTMLButtonElement));
+  const screen = element("tv", HTMLElement);
+  const bar = element("tv-progress", HTMLElement);
+  const elapsed = element("tv-elapsed", HTMLElement);
+  const remaining = element("tv-remaining", HTMLElement);
+  const opener = element("open-tv", HTMLButtonElement);
+  const closer = element("close-tv", HTMLButtonElement);
   const drawSpectrum = spectrum(client);
   let timer = 0;
 

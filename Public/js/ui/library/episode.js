@@ -28,7 +28,8 @@ export function describeEpisode(episode) {
  */
 export async function showEpisode(client, episode, onMarked) {
   const sheet = element("episode", HTMLDialogElement);
-  const [text, problem] = ["episode-text", "episode-problem"].map((id) => element(id, HTMLElement));
+  const text = element("episode-text", HTMLElement);
+  const problem = element("episode-problem", HTMLElement);
   const { id, title, position, played } = episode;
 
   /**

@@ -25,7 +25,8 @@ const TYPING_MS = 150;
 export function libraryPanel(client) {
   const search = element("search", HTMLInputElement);
   const picker = element("browse", HTMLSelectElement);
-  const [back, addAll] = ["back", "add-all"].map((id) => element(id, HTMLButtonElement));
+  const back = element("back", HTMLButtonElement);
+  const addAll = element("add-all", HTMLButtonElement);
   const list = new LongList(element("list", HTMLElement), render, () => client.rights);
   const starts = startingViews(client.roomPath);
   let trail = [starts.tracks];
@@ -128,7 +129,8 @@ export function libraryPanel(client) {
 
   async function enqueueAll() {
     const view = current().continues ?? current();
-    let [added, total] = [0, 1];
+    let added = 0;
+    let total = 1;
     for (let offset = 0; offset < total; offset += BULK_ROWS) {
       const answer = await loadPage(client.api, view, { offset, limit: BULK_ROWS });
       const ids = view.rows(answer).flatMap((row) => row.track?.id ?? []);
@@ -137,13 +139,15 @@ export function libraryPanel(client) {
         throw new Error(
           `Added ${countOf(added, "track")}. ${error?.message ?? "The server cannot be reached."}`,
         );
-      [added, total] = [added + ids.length, answer.total];
+      added = added + ids.length;
+      total = answer.total;
     }
     client.notify(`Added ${countOf(added, "track")} to the queue.`);
   }
 
   function start() {
-    const [view, q] = [starts[picker.value], search.value.trim()];
+    const view = starts[picker.value];
+    const q = search.value.trim();
     const searchesNames = ["artists", "albums", "genres"].includes(picker.value);
     if (q && !searchesNames) picker.value = "tracks";
     show([!q ? view : searchesNames ? { ...view, query: { q } } : tracks("", { q })]);
@@ -180,8 +184,10 @@ export function libraryPanel(client) {
         option.hidden = option.disabled = !(option.value === "uploads"
           ? uploads
           : library && (dj || option.value !== "skipped"));
-      if (picker.options[picker.selectedIndex].disabled)
-        [picker.value, search.value] = [library ? "tracks" : "uploads", ""];
+      if (picker.options[picker.selectedIndex].disabled) {
+        picker.value = library ? "tracks" : "uploads";
+        search.value = "";
+      }
       start();
     },
   );

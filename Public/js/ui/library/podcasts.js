@@ -20,15 +20,17 @@ const POLL_MS = 1500;
 export function podcastTools(client, panel) {
   const { api } = client;
   const form = element("subscribe", HTMLFormElement);
-  const [address, file] = ["feed-address", "opml-file"].map((id) => element(id, HTMLInputElement));
-  const [head, art, status] = ["channel-head", "channel-art", "subscribe-status"].map((id) =>
-    element(id, HTMLElement),
-  );
+  const address = element("feed-address", HTMLInputElement);
+  const file = element("opml-file", HTMLInputElement);
+  const head = element("channel-head", HTMLElement);
+  const art = element("channel-art", HTMLElement);
+  const status = element("subscribe-status", HTMLElement);
   const submit = element("add-feed", HTMLButtonElement);
   const { report } = client;
   /** @type {View | null} */
   let shown = null;
-  let [maySubscribe, pollTimer] = [false, 0];
+  let maySubscribe = false;
+  let pollTimer = 0;
 
   /**
    * @param {string} text

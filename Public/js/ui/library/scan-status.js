@@ -17,7 +17,8 @@ export function scanStatus(client, onChange) {
   const panel = element("library", HTMLElement);
   const line = element("scan-status", HTMLElement);
   const rescan = element("rescan", HTMLButtonElement);
-  let [contents, rest] = ["", 0];
+  let contents = "";
+  let rest = 0;
 
   /** @param {{ scanning: boolean, pending: number, total: number, skipped: number, filesSeen: number }} status */
   function show({ scanning, pending, total, skipped, filesSeen }) {

@@ -1,16 +1,18 @@
 import { formatBytes } from "../../core/format.js";
 import { element, setText, watch } from "../dom.js";
 
-const [BACK, FORWARD] = [-15, 30];
+const BACK = -15;
+const FORWARD = 30;
 
 /**
  * What an episode has in place of music's buttons, and how far its download has come.
  * @param {import("../../client.js").TuttiClient} client
  */
 export function episodeControls(client) {
-  const [older, back, forward, newer] = ["older", "back-15", "forward-30", "newer"].map((id) =>
-    element(id, HTMLButtonElement),
-  );
+  const older = element("older", HTMLButtonElement);
+  const back = element("back-15", HTMLButtonElement);
+  const forward = element("forward-30", HTMLButtonElement);
+  const newer = element("newer", HTMLButtonElement);
   const line = element("download", HTMLElement);
   older.onclick = () => client.send({ type: "olderEpisode", from: client.moment?.entry });
   newer.onclick = () => client.send({ type: "newerEpisode", from: client.moment?.entry });

@@ -19,11 +19,13 @@ export function deckGestures(cards, onLongPress) {
   const deck = element("deck", HTMLElement);
   /** @type {PointerEvent | null} */
   let press = null;
-  let [timer, isSwiping] = [0, false];
+  let timer = 0;
+  let isSwiping = false;
 
   function end() {
     clearTimeout(timer);
-    [press, isSwiping] = [null, false];
+    press = null;
+    isSwiping = false;
     cards.drag(null);
   }
 
@@ -37,7 +39,8 @@ export function deckGestures(cards, onLongPress) {
   });
   addEventListener("pointermove", (event) => {
     if (event.pointerId !== press?.pointerId) return;
-    const [across, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    const across = event.clientX - press.clientX;
+    const down = event.clientY - press.clientY;
     if (!isSwiping) {
       if (Math.hypot(across, down) < SLOP) return;
       if (Math.abs(down) > Math.abs(across)) return end();

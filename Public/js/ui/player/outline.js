@@ -16,9 +16,9 @@ const MOST_MARKS = 100;
  * @param {import("../../net/track-facts.js").TrackFactsStore} store
  */
 export function outline(client, store) {
-  const [wave, chapters, scrubs] = ["wave", "chapter-marks", "scrub-marks"].map((id) =>
-    element(id, HTMLElement),
-  );
+  const wave = element("wave", HTMLElement);
+  const chapters = element("chapter-marks", HTMLElement);
+  const scrubs = element("scrub-marks", HTMLElement);
   /** @type {Track | null | undefined} */
   let shown;
   let look = "";

@@ -16,8 +16,10 @@ import { transport } from "./transport.js";
 export function playerPanel(client) {
   const store = new TrackFactsStore(client.api);
   const cards = new Cards(client, store);
-  const [drawOutline, drawProgress] = [outline(client, store), progress(client, draw)];
-  const [drawTransport, drawTv] = [transport(client), tv(client, draw)];
+  const drawOutline = outline(client, store);
+  const drawProgress = progress(client, draw);
+  const drawTransport = transport(client);
+  const drawTv = tv(client, draw);
   let frame = 0;
 
   function draw() {

@@ -35,7 +35,8 @@ export function progress(client, redraw) {
   const frame = element("slider", HTMLElement);
   const input = element("progress", HTMLInputElement);
   const live = element("live-scrub", HTMLInputElement);
-  const [elapsed, remaining] = ["elapsed", "remaining"].map((id) => element(id, HTMLElement));
+  const elapsed = element("elapsed", HTMLElement);
+  const remaining = element("remaining", HTMLElement);
   /**
    * The slider is the user's from their touch until the server has answered.
    * @type {Hold | null}

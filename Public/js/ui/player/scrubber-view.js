@@ -67,11 +67,10 @@ export function drawScrubber(api, scene) {
  */
 function drawTimeline(canvas, { scrub, chapters }) {
   const { pen, width, height, colour } = freshSheet(canvas);
-  const [line, centre] = [height / 2 - 8, width / 2];
-  const [start, end] = [
-    Math.max(scrub.pixelOf(0), 0),
-    Math.min(scrub.pixelOf(scrub.duration), width),
-  ];
+  const line = height / 2 - 8;
+  const centre = width / 2;
+  const start = Math.max(scrub.pixelOf(0), 0);
+  const end = Math.min(scrub.pixelOf(scrub.duration), width);
   pen.fillStyle = colour("muted");
   pen.font = "12px system-ui, sans-serif";
   pen.textAlign = "center";
@@ -99,7 +98,8 @@ function drawTimeline(canvas, { scrub, chapters }) {
  */
 function drawCloseUp(canvas, { scrub, overview, closeUp }) {
   const { pen, width, height, colour } = freshSheet(canvas);
-  const [past, future] = [colour("accent"), colour("edge")];
+  const past = colour("accent");
+  const future = colour("edge");
   const step = (previewSeconds(scrub) * BAR_PITCH) / width;
   const loudest = Math.max(...(overview?.peaks ?? []), 1) / 255;
   const reach = Math.ceil(width / BAR_PITCH / 2) + 1;
@@ -109,7 +109,8 @@ function drawCloseUp(canvas, { scrub, overview, closeUp }) {
     bar <= middle + reach && bar * step < scrub.duration;
     bar++
   ) {
-    const [start, end] = [bar * step, (bar + 1) * step];
+    const start = bar * step;
+    const end = (bar + 1) * step;
     const level = levelOf(closeUp, start, end) ?? levelOf(overview, start, end) ?? 0;
     const tall = Math.max(Math.min(level / loudest, 1) * height, 2);
     pen.fillStyle = start < scrub.position ? past : future;

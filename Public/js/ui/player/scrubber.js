@@ -7,7 +7,8 @@ import { drawScrubber, previewSeconds } from "./scrubber-view.js";
 /** @import { Scene } from "./scrubber-view.js" */
 
 /** The zoom runs from coarsest to finest between these shares of the player's height. */
-const [ZOOM_TOP, ZOOM_BOTTOM] = [0.15, 0.85];
+const ZOOM_TOP = 0.15;
+const ZOOM_BOTTOM = 0.85;
 const KEY_ZOOM = 0.1;
 const CLIP = { seconds: 0.7, patience: 0.6, everyMs: 220 };
 const CLOSE_UP_POINTS = 400;
@@ -38,14 +39,16 @@ export function scrubber(client, store) {
   let scene = null;
   /** @type {{ id: number, x: number } | null} */
   let pointer = null;
-  let [heartbeat, frame] = [0, 0];
+  let heartbeat = 0;
+  let frame = 0;
 
   // The sound and the picture are aids, and scrubbing works without them.
   const clips = new Pace(CLIP.everyMs, (/** @type {Scene} */ { track, scrub }) =>
     client.previews?.play(track.id, scrub.position, CLIP.seconds, CLIP.patience).catch(() => {}),
   );
   const closeUps = new Pace(MARKER_MS, async (/** @type {Scene} */ shown) => {
-    const [{ position }, reach] = [shown.scrub, 1.5 * previewSeconds(shown.scrub)];
+    const { position } = shown.scrub;
+    const reach = 1.5 * previewSeconds(shown.scrub);
     const query = {
       from: Math.max(position - reach, 0),
       to: position + reach,
@@ -100,7 +103,8 @@ export function scrubber(client, store) {
   async function finish(seeks) {
     const ended = scene;
     if (!ended) return;
-    [scene, pointer] = [null, null];
+    scene = null;
+    pointer = null;
     clearInterval(heartbeat);
     clips.cancel();
     closeUps.cancel();

@@ -13,14 +13,12 @@ const NEXT_REPEAT = /** @type {const} */ ({ off: "all", all: "one", one: "off" }
 export function transport(client) {
   const bar = element("transport", HTMLElement);
   const note = element("listener-note", HTMLElement);
-  const [shuffle, previous, toggle, miniToggle, next, repeat] = [
-    "shuffle",
-    "previous",
-    "toggle",
-    "mini-toggle",
-    "next",
-    "repeat",
-  ].map((id) => element(id, HTMLButtonElement));
+  const shuffle = element("shuffle", HTMLButtonElement);
+  const previous = element("previous", HTMLButtonElement);
+  const toggle = element("toggle", HTMLButtonElement);
+  const miniToggle = element("mini-toggle", HTMLButtonElement);
+  const next = element("next", HTMLButtonElement);
+  const repeat = element("repeat", HTMLButtonElement);
   shuffle.onclick = () =>
     client
       .send({ type: "shuffle" })

@@ -41,7 +41,8 @@ export function makeDraggable(row, grip, onDrop) {
   /** @param {number} pixels The rows that it has passed make way. */
   function shift(pixels) {
     const rows = /** @type {HTMLElement[]} */ ([...(row.parentElement?.children ?? [])]);
-    const [own, steps] = [rows.indexOf(row), Math.round(pixels / ROW_HEIGHT)];
+    const own = rows.indexOf(row);
+    const steps = Math.round(pixels / ROW_HEIGHT);
     for (const [index, each] of rows.entries()) {
       const isPassed = (index - own) * steps > 0 && Math.abs(index - own) <= Math.abs(steps);
       each.style.translate = `0 ${each === row ? pixels : isPassed ? -Math.sign(steps) * ROW_HEIGHT : 0}px`;

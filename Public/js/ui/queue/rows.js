@@ -59,7 +59,8 @@ export function entryRow(client, { id, track, addedBy }, index, list) {
  * @param {Request} request
  */
 export function requestRow(client, { id, track, by, votes }) {
-  const [title, hasVoted] = [titleOf(track), client.party.votes?.requests.includes(id) === true];
+  const title = titleOf(track);
+  const hasVoted = client.party.votes?.requests.includes(id) === true;
   const { dj, requests } = client.rights;
   const vote = iconButton("vote", `Vote for ${title}, ${countOf(votes, "vote")}`, () =>
     client.send({ type: "vote", request: id, for: !hasVoted }),

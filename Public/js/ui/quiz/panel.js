@@ -11,15 +11,21 @@ import { stage } from "./stage.js";
  * @param {import("../../client.js").TuttiClient} client
  */
 export function quizPanel(client) {
-  const [own, display, screen] = ["quiz", "tv-quiz", "tv"].map((id) => element(id, HTMLElement));
-  const [pause, next, stop, again, close] = ["pause", "next", "stop", "again", "close"].map(
-    (name) => element(`quiz-${name}`, HTMLButtonElement),
-  );
+  const own = element("quiz", HTMLElement);
+  const display = element("tv-quiz", HTMLElement);
+  const screen = element("tv", HTMLElement);
+  const pause = element("quiz-pause", HTMLButtonElement);
+  const next = element("quiz-next", HTMLButtonElement);
+  const stop = element("quiz-stop", HTMLButtonElement);
+  const again = element("quiz-again", HTMLButtonElement);
+  const close = element("quiz-close", HTMLButtonElement);
   const watches = element("quiz-watch", HTMLInputElement);
-  const [drawOwn, drawDisplay] = [stage(client, own, choose), stage(client, display, null)];
+  const drawOwn = stage(client, own, choose);
+  const drawDisplay = stage(client, display, null);
   /** The choice shows at once, though the server's word on it takes a round trip. */
   let chosen = /** @type {number | null} */ (null);
-  let [frame, closedGame] = [0, ""];
+  let frame = 0;
+  let closedGame = "";
   const quiz = () => client.state?.quiz ?? null;
   const game = () => `${client.welcome?.clock} ${quiz()?.game}`;
 
@@ -34,7 +40,8 @@ export function quizPanel(client) {
 
   function draw() {
     cancelAnimationFrame(frame);
-    const [current, { score }] = [quiz(), client];
+    const current = quiz();
+    const { score } = client;
     const isShown = current !== null && game() !== closedGame;
     document.body.classList.toggle("in-quiz", isShown);
     if (!isShown || document.hidden) return;

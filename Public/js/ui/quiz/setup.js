@@ -15,12 +15,12 @@ const KINDS = { playlist: "Playlists", genre: "Genres", folder: "Folders" };
 export function quizSetup(client) {
   const sheet = element("quiz-setup", HTMLDialogElement);
   const problem = element("quiz-problem", HTMLElement);
-  const [category, guess] = ["category", "guess"].map((name) =>
-    element(`quiz-${name}`, HTMLSelectElement),
-  );
-  const [questions, choices, time, automatic] = ["questions", "choices", "time", "automatic"].map(
-    (name) => element(`quiz-${name}`, HTMLInputElement),
-  );
+  const category = element("quiz-category", HTMLSelectElement);
+  const guess = element("quiz-guess", HTMLSelectElement);
+  const questions = element("quiz-questions", HTMLInputElement);
+  const choices = element("quiz-choices", HTMLInputElement);
+  const time = element("quiz-time", HTMLInputElement);
+  const automatic = element("quiz-automatic", HTMLInputElement);
   /** @param {Error} error */
   const report = (error) => setText(problem, error.message);
 
