@@ -5,7 +5,7 @@ import { copyFrom } from "./ui/clipboard.js";
 import { button, create, element, iconButton, setText } from "./ui/dom.js";
 import { betweenPresses } from "./ui/press.js";
 import { rowElement } from "./ui/row.js";
-import { offer, openSheet } from "./ui/sheet.js";
+import { openSheet, showChoices } from "./ui/sheet.js";
 
 /**
  * @typedef {object} Room
@@ -30,21 +30,21 @@ let token = parseRoomLink(location.href).key;
 history.replaceState(null, "", location.pathname);
 const api = new Api(new URL(".", location.href), () => token);
 const problem = element("problem", HTMLElement);
-let shown = "";
+let shownSignature = "";
 
-const report = (/** @type {Error} */ error) => setText(problem, error.message);
+const reportError = (/** @type {Error} */ error) => setText(problem, error.message);
 
 /**
  * @param {string} method
  * @param {string} path
  * @param {object} [body]
  */
-function change(method, path, body) {
+function sendChange(method, path, body) {
   setText(problem, "");
   return api
     .call(method, path, { body: body && JSON.stringify(body) })
     .then(refresh)
-    .catch(report);
+    .catch(reportError);
 }
 
 async function refresh() {
@@ -61,9 +61,9 @@ async function refresh() {
   const { speakers } = await api.call("GET", "api/speakers");
   element("sign-in", HTMLElement).hidden = true;
   element("console", HTMLElement).hidden = false;
-  const look = JSON.stringify([rooms, speakers]);
-  if (look === shown || document.activeElement instanceof HTMLSelectElement) return;
-  shown = look;
+  const signature = JSON.stringify([rooms, speakers]);
+  if (signature === shownSignature || document.activeElement instanceof HTMLSelectElement) return;
+  shownSignature = signature;
   const list = element("rooms", HTMLElement);
   betweenPresses(list, () => list.replaceChildren(...rooms.map(roomRow)));
   element("speakers", HTMLElement).replaceChildren(
@@ -74,7 +74,11 @@ async function refresh() {
 
 /** @param {Room} room */
 function roomRow({ id, name, first, locked, playing, expires, memberCount, track }) {
-  const remove = { label: "Delete", isRisky: true, act: () => change("DELETE", `api/rooms/${id}`) };
+  const remove = {
+    label: "Delete",
+    isDestructive: true,
+    run: () => sendChange("DELETE", `api/rooms/${id}`),
+  };
   const details = [
     countOf(memberCount, "member"),
     playing ? track?.title : "Paused",
@@ -90,10 +94,10 @@ function roomRow({ id, name, first, locked, playing, expires, memberCount, track
       textContent: "Open",
       ariaLabel: `Open ${name}`,
     }),
-    iconButton("invite", `Links to ${name}`, () => showLinks(id, name).catch(report)),
+    iconButton("invite", `Links to ${name}`, () => showLinks(id, name).catch(reportError)),
     !first &&
       iconButton("clear", `Delete ${name}`, () =>
-        offer(
+        showChoices(
           `Delete “${name}”?`,
           [remove],
           "Everyone in it is sent out, and its uploads are deleted.",
@@ -145,7 +149,7 @@ function speakerRow({ id, name, room }, rooms) {
   ];
   const menu = create("select", { ariaLabel: `Room of ${name}` }, options);
   menu.value = room ?? "";
-  menu.onchange = () => change("POST", `api/speakers/${id}`, { room: menu.value || null });
+  menu.onchange = () => sendChange("POST", `api/speakers/${id}`, { room: menu.value || null });
   return rowElement({ title: name, details: [] }, [menu]);
 }
 
@@ -153,18 +157,18 @@ element("sign-in", HTMLFormElement).onsubmit = (event) => {
   event.preventDefault();
   token = element("token", HTMLInputElement).value.trim();
   setText(problem, "");
-  refresh().catch(report);
+  refresh().catch(reportError);
 };
 element("create", HTMLFormElement).onsubmit = async (event) => {
   event.preventDefault();
   const name = element("new-name", HTMLInputElement);
-  await change("POST", "api/rooms", { name: name.value });
+  await sendChange("POST", "api/rooms", { name: name.value });
   if (!problem.textContent) name.value = "";
 };
-if (token) refresh().catch(report);
+if (token) refresh().catch(reportError);
 let hasPollFailed = false;
 setInterval(async () => {
-  if (!shown || document.hidden) return;
+  if (!shownSignature || document.hidden) return;
   try {
     await refresh();
     // An action's refusal stays up.
@@ -172,6 +176,6 @@ setInterval(async () => {
     hasPollFailed = false;
   } catch (error) {
     hasPollFailed = true;
-    report(/** @type {Error} */ (error));
+    reportError(/** @type {Error} */ (error));
   }
 }, REFRESH_MS);

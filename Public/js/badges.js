@@ -3,14 +3,14 @@ import { Api } from "./net/api.js";
 import { DeviceStore } from "./net/device-store.js";
 import { create, element, setText } from "./ui/dom.js";
 
-/** @typedef {import("./wire/messages.js").Badge & { count: number }} Slot */
+/** @typedef {import("./wire/messages.js").Badge & { count: number }} CountedBadge */
 
 const server = new URL(".", location.href);
 const api = new Api(server, () => new DeviceStore(server).get("token"));
 const summary = element("summary", HTMLElement);
 
-/** @param {Slot} slot */
-function slotElement({ name, picture, count }) {
+/** @param {CountedBadge} badge */
+function badgeElement({ name, picture, count }) {
   return create("li", {}, [
     count > 0
       ? create("img", { src: api.url(picture), alt: "" })
@@ -21,11 +21,11 @@ function slotElement({ name, picture, count }) {
 }
 
 async function show() {
-  /** @type {{ badges: Slot[] }} */
+  /** @type {{ badges: CountedBadge[] }} */
   const { badges } = await api.call("GET", "api/badges");
   for (const tier of ["gold", "silver", "bronze"])
     element(tier, HTMLElement).replaceChildren(
-      ...badges.filter((badge) => badge.tier === tier).map(slotElement),
+      ...badges.filter((badge) => badge.tier === tier).map(badgeElement),
     );
   const earned = badges.filter(({ count }) => count > 0).length;
   setText(summary, `${earned} of ${badges.length} earned on this device`);

@@ -10,10 +10,10 @@ import { momentAt } from "./core/timeline.js";
 import { Api } from "./net/api.js";
 import { Connection } from "./net/connection.js";
 import { DeviceStore } from "./net/device-store.js";
-import { localTime, pause } from "./net/local-time.js";
-import { Pace } from "./net/pace.js";
+import { localTime, sleep } from "./net/local-time.js";
 import { parseRoomLink } from "./net/room-link.js";
 import { loadDelays, saveDelays } from "./net/saved-delays.js";
+import { Throttle } from "./net/throttle.js";
 
 /** @import { Intent, Member, Members, OwnScore, ServerMessage, State, Welcome } from "./wire/messages.js" */
 
@@ -66,9 +66,9 @@ export class TuttiClient extends EventTarget {
   /** @type {Previews | null} */
   previews;
   /** @type {number | null} */
-  #reported = null;
+  #reportedLatency = null;
   #volume = 1;
-  #volumes = new Pace(VOLUME_MS, (/** @type {number} */ volume) =>
+  #volumeThrottle = new Throttle(VOLUME_MS, (/** @type {number} */ volume) =>
     this.send({ type: "configure", volume }),
   );
   #isListening = true;
@@ -126,7 +126,7 @@ export class TuttiClient extends EventTarget {
           })
         : null;
     this.previews =
-      this.player && new Previews(this.player.speaker, this.api, () => this.#changed());
+      this.player && new Previews(this.player.output, this.api, () => this.#changed());
   }
 
   get rights() {
@@ -134,11 +134,11 @@ export class TuttiClient extends EventTarget {
   }
 
   get canControl() {
-    return this.rights.controls;
+    return this.rights.canControl;
   }
 
   get canUpload() {
-    return this.rights.uploads;
+    return this.rights.canUpload;
   }
 
   /** False for a remote control, which takes no audio. */
@@ -163,7 +163,7 @@ export class TuttiClient extends EventTarget {
       this.#isListening &&
       !this.isMuted &&
       !isDisplaced &&
-      !this.previews?.isHushing &&
+      !this.previews?.isMutingRoom &&
       this.moment?.playing === true
     );
   }
@@ -189,7 +189,7 @@ export class TuttiClient extends EventTarget {
   }
 
   /** In seconds. The error is what this device can know of, which leaves out hidden latency. */
-  get figures() {
+  get stats() {
     const { clock } = this.connection;
     const sync = this.player?.sync;
     const isKnown = sync && this.player?.isSounding;
@@ -205,7 +205,7 @@ export class TuttiClient extends EventTarget {
 
   async connect() {
     const detection = this.player?.decoders.detect().then(() => this.#requestAudio());
-    await Promise.race([detection, pause(DETECTION_TIMEOUT)]);
+    await Promise.race([detection, sleep(DETECTION_TIMEOUT)]);
     if (this.connection.status !== "closed") this.connection.open();
   }
 
@@ -221,7 +221,7 @@ export class TuttiClient extends EventTarget {
   /** @param {number} volume From 0 to 1, as a slider has it. Only this device changes. */
   setVolume(volume) {
     this.#applyVolume(volume);
-    this.#volumes.offer(volume);
+    this.#volumeThrottle.push(volume);
     this.#changed();
   }
 
@@ -245,7 +245,7 @@ export class TuttiClient extends EventTarget {
   /** @param {number} choice Its place among the quiz's choices. */
   answer(choice) {
     const quiz = this.state?.quiz;
-    const after = quiz ? this.#answerTimer.taken(quiz, this.serverTime) : 0;
+    const after = quiz ? this.#answerTimer.elapsed(quiz, this.serverTime) : 0;
     return this.send({ type: "answer", choice, question: quiz?.question, after });
   }
 
@@ -272,7 +272,7 @@ export class TuttiClient extends EventTarget {
     const point = this.player?.sync.receiver.resumePoint;
     return {
       codecs: this.#isListening ? (this.player?.codecs ?? []) : [],
-      resume: point ? { clock: this.connection.clockName, ...point } : null,
+      resume: point ? { clock: this.connection.clockId, ...point } : null,
     };
   }
 
@@ -282,19 +282,19 @@ export class TuttiClient extends EventTarget {
       case "welcome":
         if (this.welcome && this.welcome.clock !== message.clock) this.player?.serverChanged();
         this.welcome = message;
-        this.#reported = null;
+        this.#reportedLatency = null;
         this.store.set("token", message.token);
-        this.#adopt(message.member);
+        this.#applyMember(message.member);
         break;
       case "you":
-        this.#adopt(message.member);
+        this.#applyMember(message.member);
         this.#changed();
         break;
       case "state": {
         const isNews = this.state !== null && message.action?.serial !== this.state.action?.serial;
         this.state = message;
         this.player?.follow(message);
-        this.#answerTimer.follow(message.quiz, this.serverTime);
+        this.#answerTimer.update(message.quiz, this.serverTime);
         if (!message.quiz) this.score = null;
         this.#changed();
         if (isNews && message.action)
@@ -318,7 +318,7 @@ export class TuttiClient extends EventTarget {
         this.#changed();
         break;
       case "time":
-        this.#reportDelays();
+        this.#reportLatency();
         this.#changed();
         break;
       case "notice":
@@ -333,18 +333,18 @@ export class TuttiClient extends EventTarget {
   }
 
   /** @param {Member} member */
-  #adopt(member) {
+  #applyMember(member) {
     this.me = member;
-    this.delays.adopt(member.delay);
+    this.delays.applyServerDelay(member.delay);
     this.store.set("delay", String(member.delay));
     this.store.set("channel", member.channel);
     this.player?.adopt(member);
-    if (!this.#volumes.isBusy) this.#applyVolume(member.volume);
+    if (!this.#volumeThrottle.isBusy) this.#applyVolume(member.volume);
   }
 
   /** @param {number} volume */
   #applyVolume(volume) {
-    if (volume !== this.#volume) this.player?.speaker.setGain(volume ** 2);
+    if (volume !== this.#volume) this.player?.output.setGain(volume ** 2);
     this.#volume = volume;
   }
 
@@ -354,13 +354,14 @@ export class TuttiClient extends EventTarget {
   }
 
   /** The server places seeks as early as its listeners can make them. */
-  #reportDelays() {
+  #reportLatency() {
     if (!this.player?.sync.outputClock.isReady) return;
     const roundTrip = this.connection.clock.roundTrip;
     const outputLatency = this.player.responseTime;
     const total = roundTrip / 2 + outputLatency;
-    if (this.#reported !== null && Math.abs(total - this.#reported) < REPORT_STEP) return;
-    this.#reported = total;
+    if (this.#reportedLatency !== null && Math.abs(total - this.#reportedLatency) < REPORT_STEP)
+      return;
+    this.#reportedLatency = total;
     this.connection.send({ type: "report", roundTrip, outputLatency });
   }
 
@@ -369,7 +370,7 @@ export class TuttiClient extends EventTarget {
   }
 
   /** For a promise's `catch`. */
-  report = (/** @type {unknown} */ error) => this.notify(/** @type {Error} */ (error).message);
+  reportError = (/** @type {unknown} */ error) => this.notify(/** @type {Error} */ (error).message);
 
   /** @param {string} sentence */
   notify(sentence) {

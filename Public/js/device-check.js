@@ -3,7 +3,7 @@ import { OPUS_ROUTES } from "./audio/decoders.js";
 import { hasMicrophone } from "./audio/microphone.js";
 import { ClockReader, DEFAULT_LATENCY } from "./core/clock-reader.js";
 import { OutputClock } from "./core/output-clock.js";
-import { localTime, pause } from "./net/local-time.js";
+import { localTime, sleep } from "./net/local-time.js";
 
 /** @import { OpusRoute } from "./audio/decoders.js" */
 /** @import { TuttiClient } from "./client.js" */
@@ -68,7 +68,7 @@ async function checkClock() {
   const clock = new OutputClock(context.baseLatency);
   let ticks = 0;
   for (const end = localTime() + CLOCK_SECONDS; localTime() < end; ticks++) {
-    await pause(TICK);
+    await sleep(TICK);
     const reading = reader.read();
     if (reading) clock.add(reading.time, reading.heard, reading.rendered, reading.renderedAt);
   }
@@ -116,24 +116,24 @@ async function checkDecoder(route) {
     if (!decoder) return "no";
     return "trimmedFrames" in decoder ? `yes, ${decoder.trimmedFrames} frames dropped` : "yes";
   });
-  return Promise.race([answer, pause(DECODER_TIMEOUT).then(() => "no answer")]);
+  return Promise.race([answer, sleep(DECODER_TIMEOUT).then(() => "no answer")]);
 }
 
 /**
  * @param {TuttiClient} client
  * @returns {Findings}
  */
-function describeSession({ connection, figures, player, delays }) {
+function describeSession({ connection, stats, player, delays }) {
   const facts = {
     Socket: connection.status,
     Refusal: connection.refusal?.code,
-    "Round trip": milliseconds(figures.roundTrip),
-    Player: player?.speaker.context.state,
-    Codec: figures.codec,
+    "Round trip": milliseconds(stats.roundTrip),
+    Player: player?.output.context.state,
+    Codec: stats.codec,
     Decoder: player?.decoders.route,
-    Buffer: `${figures.buffer.toFixed(1)} s`,
+    Buffer: `${stats.buffer.toFixed(1)} s`,
     Delay: milliseconds(delays.delay),
-    "Estimated error": milliseconds(figures.error),
+    "Estimated error": milliseconds(stats.error),
     Jumps: player?.sync.playout.jumps,
   };
   if (connection.status === "connected") return { facts };

@@ -11,7 +11,7 @@ const api = new Api(new URL(".", location.href), () => null);
  * @param {string} field
  * @param {"listenKey" | "hostKey"} key
  */
-function entrance(id, path, field, key) {
+function bindJoinForm(id, path, field, key) {
   const form = element(id, HTMLFormElement);
   let isWaiting = false;
   form.onsubmit = async (event) => {
@@ -30,17 +30,17 @@ function entrance(id, path, field, key) {
   };
 }
 
-entrance("join", "api/join", "code", "listenKey");
-entrance("create", "api/rooms", "name", "hostKey");
+bindJoinForm("join", "api/join", "code", "listenKey");
+bindJoinForm("create", "api/rooms", "name", "hostKey");
 api.call("GET", "api/server").then(
   ({ openRooms }) => {
     if (!openRooms) return;
     const { quotaBytes, lifetime } = openRooms;
-    const life =
+    const lifetimeText =
       lifetime < 7200 ? `${lifetime / 60} minutes` : `${Math.floor(lifetime / 3600)} hours`;
     setText(
       element("terms", HTMLElement),
-      `It plays what you and your guests upload, up to ${formatBytes(quotaBytes)}, and lasts ${life}.`,
+      `It plays what you and your guests upload, up to ${formatBytes(quotaBytes)}, and lasts ${lifetimeText}.`,
     );
     element("create", HTMLElement).hidden = false;
   },

@@ -1,6 +1,6 @@
 import { TuttiClient } from "./client.js";
 import { takeHandover } from "./net/handover.js";
-import { tapToListen } from "./ui/tap.js";
+import { mountTapToListen } from "./ui/tap-to-listen.js";
 
 const store = takeHandover();
 const client = new TuttiClient(location.href, { store });
@@ -28,9 +28,9 @@ Object.assign(globalThis, { tutti: client });
 if (client.store.get("quality") === "best") client.player?.prefer(true);
 // The sound does not wait for the rest of the page to load.
 client.connect();
-tapToListen(client);
+mountTapToListen(client);
 import("./ui/page.js").then(
-  ({ showPage }) => showPage(client),
+  ({ mountPage }) => mountPage(client),
   // A reload would stop the sound, so it is left to the user.
   () => document.getElementById("load-failed")?.removeAttribute("hidden"),
 );

@@ -2,7 +2,7 @@ import { Microphone } from "./audio/microphone.js";
 import { declareAudioSession } from "./audio/phone-session.js";
 import { ChirpDetector } from "./core/chirp-analysis.js";
 import { tuneDevices } from "./core/tuning.js";
-import { pause } from "./net/local-time.js";
+import { sleep } from "./net/local-time.js";
 
 /** @import { TuttiClient } from "./client.js" */
 /** @import { Arrival, TuningProblem, TuningResult } from "./core/tuning.js" */
@@ -125,7 +125,7 @@ export class RoomTuner {
 
   /** @param {Microphone} microphone */
   async #listen(microphone) {
-    await pause(SETTLING);
+    await sleep(SETTLING);
     this.#checkRunning();
     // Devices may have come or gone while the browser asked for the microphone.
     this.#listDevices();
@@ -159,7 +159,7 @@ export class RoomTuner {
    * @param {Signal} signal
    */
   async #hearChirps(microphone, signal) {
-    if (microphone.frames === 0) await pause(SETTLING);
+    if (microphone.frames === 0) await sleep(SETTLING);
     if (microphone.frames === 0) throw new Error("The microphone does not record.");
     const { sampleRate } = microphone;
     const origin = this.#client.connection.clock.serverTime(microphone.startedAt);
@@ -174,7 +174,7 @@ export class RoomTuner {
       const from = Math.round((due - SEARCH.before - origin) * sampleRate);
       const count = Math.round((SEARCH.before + SEARCH.after + turn.length) * sampleRate);
       while (microphone.frames < from + count) {
-        await pause(POLL);
+        await sleep(POLL);
         this.#checkRunning(signal);
         if (this.#client.serverTime > due + SEARCH.after + MAX_RECORDING_LAG)
           throw new Error("The microphone stopped recording.");
@@ -241,13 +241,13 @@ export class RoomTuner {
     const { me, members } = this.#client;
     const present = id === me?.id ? me : members?.members.find((member) => member.id === id);
     // In a crowd the list is partial and slow, so it is left to the server to miss a device.
-    const isListWhole = members?.count === members?.members.length;
-    if (!present && isListWhole) return "left";
-    if (present && isListWhole && present.delay !== expected) return "changed";
+    const isListComplete = members?.count === members?.members.length;
+    if (!present && isListComplete) return "left";
+    if (present && isListComplete && present.delay !== expected) return "changed";
     if (delay === expected) return null;
     /** @type {Intent} */
     const intent = { type: "configure", member: id, delay };
-    const [{ outcome }] = await Promise.all([this.#client.send(intent), pause(CHANGE_INTERVAL)]);
+    const [{ outcome }] = await Promise.all([this.#client.send(intent), sleep(CHANGE_INTERVAL)]);
     return outcome === "applied" ? null : "refused";
   }
 }

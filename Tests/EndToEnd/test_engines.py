@@ -41,7 +41,7 @@ def test_a_guest_joins_plays_seeks_and_chats(workspace, engine):
     positions = party.locator.positions(party.stage.since(start)[0])
     ahead = positions - np.arange(len(positions)) * WINDOW / RATE
     assert np.nanmax(ahead) < 0.1, "it raced ahead of the room"
-    assert browser.evaluate("[tutti.figures.codec, tutti.player.sync.clockReader.model]") == [
+    assert browser.evaluate("[tutti.stats.codec, tutti.player.sync.clockReader.model]") == [
         "opus",
         model,
     ]

@@ -114,7 +114,7 @@ def test_a_server_that_slept_causes_no_storm_of_reconnects(server, room, browser
       sockets = 0;
     }""")
     time.sleep(3)
-    assert browser.evaluate("sockets") <= 1 and browser.evaluate("tutti.figures.codec") == "opus"
+    assert browser.evaluate("sockets") <= 1 and browser.evaluate("tutti.stats.codec") == "opus"
 
 
 def test_music_plays_where_repeating_timers_never_fire(room, stage, browser):

@@ -20,7 +20,7 @@ STALLING_CLOCK = """{
   const { suspend } = AudioContext.prototype;
   let [stoppedAt, suspensions] = [0, 0];
   globalThis.stall = (count) => {
-    stoppedAt = tutti.player.speaker.context.currentTime;
+    stoppedAt = tutti.player.output.context.currentTime;
     suspensions = count;
   };
   Object.defineProperty(BaseAudioContext.prototype, "currentTime", {
@@ -113,7 +113,7 @@ def test_a_call_silences_the_page_until_it_ends(party, phone):
     party.stage.wait_for_sound()
 
     # iOS stops the context. Any tap on the page brings it back, unless the user stopped it.
-    phone.evaluate("tutti.player.speaker.context.suspend()")
+    phone.evaluate("tutti.player.output.context.suspend()")
     wait_for_silence(party)
     phone.view("chat")
     party.stage.wait_for_sound()

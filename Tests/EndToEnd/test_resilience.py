@@ -69,7 +69,7 @@ def test_best_quality_switches_to_pcm_and_back_without_a_break(party):
     start = party.stage.now()
     for quality, codec in [("best", "pcm"), ("auto", "opus")]:
         party.browser.choose("#quality", quality)
-        party.browser.wait_for(f"tutti.figures.codec === {codec!r}")
+        party.browser.wait_for(f"tutti.stats.codec === {codec!r}")
     time.sleep(8)
     assert_unbroken(party, start)
 
@@ -77,7 +77,7 @@ def test_best_quality_switches_to_pcm_and_back_without_a_break(party):
 def test_a_slow_link_falls_back_without_a_break(party):
     start = party.stage.now()
     party.link.bits_per_second = 80_000
-    party.browser.wait_for("tutti.figures.codec === 'opus-low'")
+    party.browser.wait_for("tutti.stats.codec === 'opus-low'")
     time.sleep(8)
     party.link.bits_per_second = np.inf
     assert_unbroken(party, start)

@@ -52,11 +52,11 @@ for (const [name, engine] of Object.entries(ENGINES)) {
       // Version 0.1 knew only Chromium's latency. It took Firefox's `currentTime` as what is heard.
       const unknown = { output: 0, rendering: latency, currentTime: latency }[engine.model];
       const burstShare = name === "Firefox" ? 0.0107 : 0;
-      simulation.delays.adopt(hidden + unknown + burstShare);
+      simulation.delays.applyServerDelay(hidden + unknown + burstShare);
       assertInStep(simulation, { after: 5, late: -hidden });
 
       const restarted = start(engine, latency, { saved: simulation.saved, seed: 2 });
-      restarted.delays.adopt(simulation.serverDelay ?? simulation.saved.serverDelay);
+      restarted.delays.applyServerDelay(simulation.serverDelay ?? simulation.saved.serverDelay);
       assertInStep(restarted, { after: 5, late: -hidden });
     });
   }
@@ -67,7 +67,7 @@ for (const [name, engine] of Object.entries(ENGINES)) {
       simulation.run(20);
       simulation.latency = () => BLUETOOTH;
       assertInStep(simulation, { after: 10 });
-      simulation.delays.adopt(0.07);
+      simulation.delays.applyServerDelay(0.07);
       assertInStep(simulation, { after: 1, late: -0.07 });
       simulation.latency = () => WIRED;
       assertInStep(simulation, { after: 10 });
@@ -96,12 +96,12 @@ for (const name of ["Firefox", "Safari 18.4 on"]) {
     tuned.misreport = () => 0.008;
     tuned.run(10);
     // A microphone finds it 8 ms late, and 50 ms more that is hidden.
-    tuned.delays.adopt(0.058);
+    tuned.delays.applyServerDelay(0.058);
     assertInStep(tuned, { after: 1, late: -0.05 });
 
     const restarted = start(ENGINES[name], WIRED, { saved: tuned.saved, seed: 2 });
     restarted.misreport = () => -0.01;
-    restarted.delays.adopt(0.058);
+    restarted.delays.applyServerDelay(0.058);
     assertInStep(restarted, { after: 5, late: -0.05 });
   });
 }

@@ -14,11 +14,11 @@ function open(saved, serverDelay, storage = { saved }) {
     },
     send: (delay) => page.sent.push(delay),
   });
-  page.delays.adopt(serverDelay);
+  page.delays.applyServerDelay(serverDelay);
   page.play = (output, seconds = 2) => {
     for (const end = page.time + seconds; page.time < end; page.time += 0.05)
       page.delays.observe({ name: null, isAdded: false, ...output }, page.time);
-    if (page.sent.length > 0) page.delays.adopt(page.sent.at(-1));
+    if (page.sent.length > 0) page.delays.applyServerDelay(page.sent.at(-1));
     page.sent = [];
     return page.delays.delay;
   };
@@ -29,9 +29,9 @@ test("outputs of one latency are told apart by their names", () => {
   const [speakers, television] = ["Speakers", "TV"].map((name) => ({ name, latency: 0.05 }));
   const page = open(NO_DELAYS, 0);
   page.play(speakers);
-  page.delays.adopt(0.004);
+  page.delays.applyServerDelay(0.004);
   assert.equal(page.play(television), 0);
-  page.delays.adopt(0.12);
+  page.delays.applyServerDelay(0.12);
   assert.equal(page.play(speakers), 0.004);
   assert.equal(open(page.saved, 0.004).play(television), 0.12);
 });
@@ -55,7 +55,7 @@ test("a delay that is set while the sound is off goes to the next output, even a
   const first = open(NO_DELAYS, 0.2);
   first.play({ latency: 0.05 });
   const silent = open(first.saved, 0.2);
-  silent.delays.adopt(0.3);
+  silent.delays.applyServerDelay(0.3);
   assert.equal(open(silent.saved, 0.3).play({ latency: 0.05 }), 0.3);
 });
 
@@ -72,7 +72,7 @@ test("a conversion that never reached the server is sent again", () => {
   const page = open(DELAYS_FROM_0_1, 0.04);
   page.delays.observe(firefox, 0);
   assert.deepEqual(open(page.saved, 0.04).sent, [-0.004]);
-  page.delays.adopt(0.04);
+  page.delays.applyServerDelay(0.04);
   assert.deepEqual(page.sent, [-0.004, -0.004]);
 });
 
@@ -80,7 +80,7 @@ test("no delay from version 0.1, or one that has been replaced, is not converted
   const firefox = { latency: 0.044, isAdded: true };
   assert.equal(open(DELAYS_FROM_0_1, 0).play(firefox), 0);
   const page = open(DELAYS_FROM_0_1, 0.04);
-  page.delays.adopt(0.1);
+  page.delays.applyServerDelay(0.1);
   assert.equal(page.play(firefox), 0.1);
 });
 
@@ -88,7 +88,7 @@ test("only eight outputs are kept", () => {
   const page = open(NO_DELAYS, 0);
   for (let index = 1; index <= 12; index++) {
     page.play({ name: `Output ${index}`, latency: 0.05 });
-    page.delays.adopt(index / 100);
+    page.delays.applyServerDelay(index / 100);
   }
   assert.deepEqual(
     page.saved.outputs.map(({ delay }) => Math.round(100 * delay)),
@@ -131,7 +131,7 @@ test("a silent tab of the same device does not disturb the outputs", () => {
   const storage = { saved: NO_DELAYS };
   const [playing, silent] = [open(null, 0, storage), open(null, 0, storage)];
   playing.play({ latency: 0.05 });
-  for (const page of [silent, playing, silent]) page.delays.adopt(0.01);
-  silent.delays.adopt(playing.play({ latency: 0.2 }));
+  for (const page of [silent, playing, silent]) page.delays.applyServerDelay(0.01);
+  silent.delays.applyServerDelay(playing.play({ latency: 0.2 }));
   assert.equal(open(storage.saved, 0).play({ latency: 0.05 }), 0.01);
 });

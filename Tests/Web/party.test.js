@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import test from "node:test";
 import { PagedRows } from "../../Public/js/core/paged-rows.js";
 import { Party } from "../../Public/js/core/party.js";
-import { mayModerate, rightsOf } from "../../Public/js/core/rights.js";
-import { Pace } from "../../Public/js/net/pace.js";
+import { canModerate, rightsOf } from "../../Public/js/core/rights.js";
+import { Throttle } from "../../Public/js/net/throttle.js";
 
 const { server } = JSON.parse(readFileSync(new URL("../Examples/messages.json", import.meta.url)));
 const settled = () => new Promise((done) => setTimeout(done));
@@ -28,7 +28,7 @@ test("rights follow the role, the mode, the turn and a mute", () => {
     rightsOf(
       { ...server.you.member, ...member },
       { ...server.state, turn, options: { ...server.state.options, ...options } },
-    ).controls;
+    ).canControl;
   assert.deepEqual(
     [
       controls({ role: "listener" }, {}),
@@ -41,7 +41,7 @@ test("rights follow the role, the mode, the turn and a mute", () => {
     [false, true, false, true, false, true],
   );
   const [owner, promoted] = ["host", "listener"].map((link) => ({ role: "host", link }));
-  assert.deepEqual([mayModerate(owner, promoted), mayModerate(promoted, owner)], [true, false]);
+  assert.deepEqual([canModerate(owner, promoted), canModerate(promoted, owner)], [true, false]);
 });
 
 test("a fling through two long lists loads only where it stops", async () => {
@@ -80,9 +80,9 @@ test("a page that fails is not asked for again until a refresh", async () => {
   assert.equal(rows.at(0), "a");
 });
 
-test("a pace sends the first and the last, and drops what went stale between", async () => {
+test("a throttle sends the first and the last, and drops what went stale between", async () => {
   const sent = [];
-  const pace = new Pace(1, (value) => sent.push(value));
-  await Promise.all([1, 2, 3, 4].map((value) => pace.offer(value)));
-  assert.deepEqual([sent, pace.isBusy], [[1, 4], false]);
+  const throttle = new Throttle(1, (value) => sent.push(value));
+  await Promise.all([1, 2, 3, 4].map((value) => throttle.push(value)));
+  assert.deepEqual([sent, throttle.isBusy], [[1, 4], false]);
 });

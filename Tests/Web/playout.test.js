@@ -14,7 +14,7 @@ class Bench {
   receiver = new Receiver();
   voices = [];
   frame = RATE;
-  aim = (frame) => frame;
+  target = (frame) => frame;
 
   constructor(sampleRate = RATE) {
     const play = (start, [samples]) => {
@@ -28,18 +28,18 @@ class Bench {
 
   /** An epoch's audio, in messages of half a second. */
   send(epoch, signal, from, to, seamless = false) {
-    this.receiver.announce({ splice: { epoch, start: from, seamless }, timeline: [] });
+    this.receiver.applyState({ splice: { epoch, start: from, seamless }, timeline: [] });
     for (let start = from; start < to; start += 0.5) {
       const message = { epoch, start, restarts: start === from, skippedFrames: 0 };
       this.receiver.accept(message, stereo(signal, Math.round(start * RATE), RATE / 2));
-      this.playout.update(this.frame, this.aim);
+      this.playout.update(this.frame, this.target);
     }
   }
 
   run(seconds) {
     for (let tick = 0; tick < seconds * 20; tick++) {
       this.frame += RATE / 20;
-      this.playout.update(this.frame, this.aim);
+      this.playout.update(this.frame, this.target);
     }
   }
 
@@ -84,12 +84,12 @@ test("resampling between frames is flat to 19 kHz", () => {
 });
 
 for (const sampleRate of [48_000, 44_100]) {
-  test(`each frame lands on its aim, with drift, at ${sampleRate} Hz`, () => {
+  test(`each frame lands on its target, with drift, at ${sampleRate} Hz`, () => {
     const bench = new Bench(sampleRate);
-    bench.aim = (frame) => (frame * RATE * 1.0005) / sampleRate;
+    bench.target = (frame) => (frame * RATE * 1.0005) / sampleRate;
     bench.send(1, tone(400), 1.2, 6);
     bench.run(4);
-    bench.assertHeard((frame) => tone(400)(bench.aim(frame)), 1.3, 5);
+    bench.assertHeard((frame) => tone(400)(bench.target(frame)), 1.3, 5);
     bench.assertNoClicks();
   });
 }
@@ -129,7 +129,7 @@ test("a seamless splice that was missed still ends the queue", () => {
   const bench = new Bench();
   bench.send(1, tone(400), 1.1, 6);
   bench.run(2);
-  bench.receiver.announce({
+  bench.receiver.applyState({
     splice: { epoch: 2, start: 2, seamless: true },
     timeline: [{ start: 2.5, rate: 0 }],
   });
@@ -140,7 +140,7 @@ test("a seamless splice that was missed still ends the queue", () => {
 test("a pause fades out, and a resume comes back on time", () => {
   const bench = new Bench();
   bench.send(1, tone(400), 1.1, 6);
-  bench.receiver.announce({ splice: { epoch: 2, start: 2, seamless: false }, timeline: [] });
+  bench.receiver.applyState({ splice: { epoch: 2, start: 2, seamless: false }, timeline: [] });
   bench.run(3);
   bench.send(3, tone(400), 4.2, 6);
   bench.assertHeard(() => 0, 2.011, 4.199);
@@ -155,10 +155,10 @@ for (const [error, jumps] of [
   test(`an error of ${error} s is corrected with ${jumps} jumps`, () => {
     const bench = new Bench();
     bench.send(1, tone(400), 1.1, 7.5);
-    bench.aim = (frame) => frame + error * RATE;
+    bench.target = (frame) => frame + error * RATE;
     bench.run(6);
     assert.equal(bench.playout.jumps, jumps);
-    bench.assertHeard((frame) => tone(400)(bench.aim(frame)), 6, 7);
+    bench.assertHeard((frame) => tone(400)(bench.target(frame)), 6, 7);
     bench.assertNoClicks();
   });
 }

@@ -30,13 +30,13 @@ test("choices are kept back until the clip is heard, but not after a pause", () 
 
 test("an answer is timed from when the clip reached this device, without pauses", () => {
   const timer = new AnswerTimer();
-  timer.follow(asking({ start: 100 }), 98);
+  timer.update(asking({ start: 100 }), 98);
   const resumed = asking({ start: 200, left: 16 });
-  timer.follow(resumed, 198);
-  assert.equal(timer.taken(resumed, 201), 5);
+  timer.update(resumed, 198);
+  assert.equal(timer.elapsed(resumed, 201), 5);
   const late = asking({ start: 300 }, 2);
-  timer.follow(late, 300.5);
-  assert.equal(timer.taken(late, 303), 2.5);
+  timer.update(late, 300.5);
+  assert.equal(timer.elapsed(late, 303), 2.5);
 });
 
 test("the last song stops at a rest whose own state was skipped", () => {
@@ -45,10 +45,10 @@ test("the last song stops at a rest whose own state was skipped", () => {
     splice: { epoch, start, seamless: false },
     timeline,
   });
-  receiver.announce(state(1, 0, [{ start: 0, rate: 1 }]));
+  receiver.applyState(state(1, 0, [{ start: 0, rate: 1 }]));
   const samples = new Float32Array(5 * 48_000).fill(1);
   receiver.accept({ epoch: 1, restarts: true, skippedFrames: 0, start: 0 }, [samples, samples]);
-  receiver.announce(
+  receiver.applyState(
     state(3, 3, [
       { start: 0, rate: 1 },
       { start: 1, rate: 0 },

@@ -94,7 +94,7 @@ export class Simulation {
       save: (state) => Object.assign(this, { saved: structuredClone(state) }),
       send: (delay) => {
         this.serverDelay = delay;
-        this.#deliver(this.time, () => this.delays.adopt(delay));
+        this.#deliver(this.time, () => this.delays.applyServerDelay(delay));
       },
     });
     this.sync = new Synchroniser(output, this.delays, () => this.localTime(this.time), locate);
@@ -156,7 +156,7 @@ export class Simulation {
       message.start = this.#sentUntil ?? Math.ceil(now * 50) / 50;
       this.#sentUntil = message.start + 1;
       this.#deliver(this.time, () => {
-        this.sync.receiver.announce({
+        this.sync.receiver.applyState({
           splice: { epoch: 1, start: 0, seamless: false },
           timeline: [],
         });

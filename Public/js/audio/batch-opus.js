@@ -31,7 +31,7 @@ export class BatchOpus {
   trimmedFrames = 0;
   #context = new OfflineAudioContext(2, 1, STREAM_RATE);
   /** @type {Uint8Array[]} */
-  #earlier = [];
+  #preRollPackets = [];
   #lastDelivery = Promise.resolve();
   /** Rises when whatever is being decoded is no longer wanted. */
   #generation = 0;
@@ -47,7 +47,7 @@ export class BatchOpus {
   static async create(container, delegate) {
     const decoder = new BatchOpus(container, delegate);
     const [left] = (await decoder.#decodePackets(TEST_CLIP.packets)) ?? [];
-    const peak = left?.reduce((most, sample) => Math.max(most, sample)) ?? 0;
+    const peak = left?.reduce((max, sample) => Math.max(max, sample)) ?? 0;
     if (!left || peak < TEST_CLIP.minPeak) return null;
     decoder.trimmedFrames = TEST_CLIP.peakFrame - left.indexOf(peak);
     return Math.abs(decoder.trimmedFrames) <= MAX_TRIMMED_FRAMES ? decoder : null;
@@ -65,9 +65,9 @@ export class BatchOpus {
   /** @param {AudioMessage} message */
   decode(message) {
     if (message.restarts) this.close();
-    const packets = [...this.#earlier, ...message.packets];
-    const preRoll = this.#earlier.length * PACKET_FRAMES;
-    this.#earlier = packets.slice(-PRE_ROLL_PACKETS);
+    const packets = [...this.#preRollPackets, ...message.packets];
+    const preRoll = this.#preRollPackets.length * PACKET_FRAMES;
+    this.#preRollPackets = packets.slice(-PRE_ROLL_PACKETS);
     const generation = this.#generation;
     const decoding = this.#decodePackets(packets);
     this.#lastDelivery = Promise.all([decoding, this.#lastDelivery]).then(([audio]) => {
@@ -83,7 +83,7 @@ export class BatchOpus {
 
   close() {
     this.#generation += 1;
-    this.#earlier = [];
+    this.#preRollPackets = [];
     this.#lastDelivery = Promise.resolve();
   }
 

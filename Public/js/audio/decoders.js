@@ -1,4 +1,4 @@
-import { pause } from "../net/local-time.js";
+import { sleep } from "../net/local-time.js";
 import { cafOpusFile } from "../wire/caf-opus.js";
 import { oggOpusFile } from "../wire/ogg-opus.js";
 import { decodePcm } from "../wire/pcm.js";
@@ -40,7 +40,7 @@ export class Decoders {
    * @type {string | null}
    */
   route = null;
-  #untried = [...OPUS_ROUTES];
+  #untriedRoutes = [...OPUS_ROUTES];
   /** @type {StreamingOpus | BatchOpus | null} */
   #opus = null;
   #delegate;
@@ -58,12 +58,12 @@ export class Decoders {
   async detect() {
     this.#opus = null;
     this.route = null;
-    for (let route = this.#untried.shift(); route; route = this.#untried.shift()) {
+    for (let route = this.#untriedRoutes.shift(); route; route = this.#untriedRoutes.shift()) {
       const creation = route.create({
         onDecoded: this.#delegate.onDecoded,
         onFailure: () => this.detect().then(this.#delegate.onFailure),
       });
-      this.#opus = await Promise.race([creation, pause(ROUTE_TIMEOUT).then(() => null)]);
+      this.#opus = await Promise.race([creation, sleep(ROUTE_TIMEOUT).then(() => null)]);
       if (!this.#opus) continue;
       this.route = route.name;
       return;

@@ -2,11 +2,11 @@ import { CodecLadder } from "../core/codec-ladder.js";
 import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
 import { Synchroniser } from "../core/synchroniser.js";
 import { localTime } from "../net/local-time.js";
+import { AudioOutput } from "./audio-output.js";
 import { outputName } from "./context.js";
 import { Decoders } from "./decoders.js";
 import { Recovery } from "./recovery.js";
 import { SignalPlayer } from "./signal-player.js";
-import { Speaker } from "./speaker.js";
 
 /** @import { OutputDelays } from "../core/output-delays.js" */
 /** @import { ServerClock } from "../core/server-clock.js" */
@@ -32,14 +32,14 @@ const STAND_IN_SECONDS = 8;
 
 /** Turns a room's audio messages into sound. */
 export class Player {
-  speaker = new Speaker();
+  output = new AudioOutput();
   sync;
   decoders;
   /** @type {Codec | null} */
   codec = null;
   #ladder = new CodecLadder();
-  #signals = new SignalPlayer(this.speaker);
-  #recovery = new Recovery(this.speaker.context);
+  #signals = new SignalPlayer(this.output);
+  #recovery = new Recovery(this.output.context);
   /** @type {{ room: Signal | null, own: Signal | null, member?: number }} */
   #signal = { room: null, own: null };
   /** The delay with which the tones were scheduled. */
@@ -63,7 +63,7 @@ export class Player {
   constructor(delays, delegate) {
     this.#delays = delays;
     this.#delegate = delegate;
-    this.sync = new Synchroniser(this.speaker, delays, localTime);
+    this.sync = new Synchroniser(this.output, delays, localTime);
     this.decoders = new Decoders({
       onDecoded: (message, audio) => {
         this.sync.receiver.accept(message, audio);
@@ -71,7 +71,7 @@ export class Player {
       },
       onFailure: delegate.onCodecsChange,
     });
-    this.speaker.context.onstatechange = () => {
+    this.output.context.onstatechange = () => {
       this.sync.outputChanged();
       this.#signals.reschedule();
       this.#recovery.stateChanged();
@@ -87,14 +87,14 @@ export class Player {
   }
 
   get isSounding() {
-    const { isRunning, earliestFrame } = this.speaker;
+    const { isRunning, earliestFrame } = this.output;
     const { clockReader, playout } = this.sync;
     return isRunning && !clockReader.isStalled && playout.isSoundingAt(earliestFrame);
   }
 
   /** No sound can come without a tap. */
   get isStopped() {
-    return !this.speaker.isRunning || this.#recovery.isStuck;
+    return !this.output.isRunning || this.#recovery.isStuck;
   }
 
   get isSilencedByUser() {
@@ -108,7 +108,7 @@ export class Player {
 
   /** From now, how long until new audio could be heard, in seconds. */
   get responseTime() {
-    const { earliestFrame, sampleRate, context } = this.speaker;
+    const { earliestFrame, sampleRate, context } = this.output;
     const unheard = earliestFrame / sampleRate - context.currentTime;
     return Math.max(unheard + this.sync.latency, 0);
   }
@@ -136,15 +136,15 @@ export class Player {
   /** @param {Member} member This device. */
   adopt({ id, channel }) {
     this.#signal.member = id;
-    this.speaker.setChannel(channel);
+    this.output.setChannel(channel);
   }
 
   /** @param {State} state */
   follow(state) {
     if (state.splice.epoch !== this.#epoch) this.#ladder.epochChanged();
     this.#epoch = state.splice.epoch;
-    this.speaker.setRoomGain(state.options.volume ** 2);
-    this.sync.receiver.announce(state);
+    this.output.setRoomGain(state.options.volume ** 2);
+    this.sync.receiver.applyState(state);
     const isNewSignal = state.signal?.start !== this.#signal.room?.start;
     const hasTurn = state.signal?.turns.some(({ member }) => member === this.#signal.member);
     // A tuning measures this device as it plays now, even if its delay then stays the same.
@@ -195,7 +195,7 @@ export class Player {
     clearInterval(this.#timer);
     navigator.mediaDevices?.removeEventListener("devicechange", this.#nameOutput);
     this.decoders.reset();
-    return this.speaker.context.close();
+    return this.output.context.close();
   }
 
   #nameOutput = async () => {
@@ -206,9 +206,9 @@ export class Player {
   #standInForTimer() {
     const now = localTime();
     const isNeeded = now - this.#lastTimer > THROTTLED && now - this.#lastAudio < STAND_IN_SECONDS;
-    if (!isNeeded || this.#isStandingIn || !this.speaker.isRunning) return;
+    if (!isNeeded || this.#isStandingIn || !this.output.isRunning) return;
     this.#isStandingIn = true;
-    this.speaker.afterSilence(TICK_MS / 1000, () => {
+    this.output.afterSilence(TICK_MS / 1000, () => {
       this.#isStandingIn = false;
       this.#tick();
       this.#standInForTimer();
@@ -216,7 +216,7 @@ export class Player {
   }
 
   #tick() {
-    if (!this.speaker.isRunning) return;
+    if (!this.output.isRunning) return;
     this.sync.readClock();
     this.#recovery.checkClock(this.sync.clockReader.stillFor);
     if (localTime() - this.#lastSchedule >= SECONDS_BETWEEN_SCHEDULES) this.#schedule();
@@ -224,7 +224,7 @@ export class Player {
 
   #schedule() {
     const clock = this.#delegate.serverClock();
-    if (!this.speaker.isRunning || !this.sync.schedule(clock)) return;
+    if (!this.output.isRunning || !this.sync.schedule(clock)) return;
     this.#lastSchedule = localTime();
     if (this.#delays.delay !== this.#signalsDelay) this.#signals.reschedule();
     this.#signalsDelay = this.#delays.delay;

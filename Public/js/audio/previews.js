@@ -1,7 +1,7 @@
 import { localTime } from "../net/local-time.js";
 
 /** @import { Api } from "../net/api.js" */
-/** @import { Speaker } from "./speaker.js" */
+/** @import { AudioOutput } from "./audio-output.js" */
 
 /** Plays stretches of tracks on this device alone. Of several that are asked for, the last plays. */
 export class Previews {
@@ -14,24 +14,24 @@ export class Previews {
   isHeld = false;
   /** @type {{ stop(): void } | null} */
   #voice = null;
-  #turn = 0;
-  #speaker;
+  #latestRequest = 0;
+  #output;
   #api;
   #onChange;
 
   /**
-   * @param {Speaker} speaker
+   * @param {AudioOutput} output
    * @param {Api} api
    * @param {() => void} onChange
    */
-  constructor(speaker, api, onChange) {
-    this.#speaker = speaker;
+  constructor(output, api, onChange) {
+    this.#output = output;
     this.#api = api;
     this.#onChange = onChange;
   }
 
   /** The room is not heard here at the moment. */
-  get isHushing() {
+  get isMutingRoom() {
     return this.isHeld || this.#voice !== null;
   }
 
@@ -40,32 +40,33 @@ export class Previews {
    * @param {string} track
    * @param {number} from
    * @param {number} length
-   * @param {number} [patience] Seconds after which it is stale, and is dropped.
+   * @param {number} [timeout] Seconds after which it is stale, and is dropped.
    */
-  async play(track, from, length, patience = Infinity) {
-    const turn = ++this.#turn;
-    const asked = localTime();
+  async play(track, from, length, timeout = Infinity) {
+    const request = ++this.#latestRequest;
+    const requestedAt = localTime();
     this.#update(track, this.#voice);
     try {
       const response = await this.#api.request("GET", `api/tracks/${track}/clip`, {
         query: { from: from.toFixed(3), length },
       });
-      const audio = await this.#speaker.context.decodeAudioData(await response.arrayBuffer());
-      if (turn !== this.#turn) return;
-      if (localTime() - asked > patience) return this.#update(null, null);
-      const voice = this.#speaker.playPrivately(audio, () => {
-        if (voice === this.#voice) this.#update(turn === this.#turn ? null : this.track, null);
+      const audio = await this.#output.context.decodeAudioData(await response.arrayBuffer());
+      if (request !== this.#latestRequest) return;
+      if (localTime() - requestedAt > timeout) return this.#update(null, null);
+      const voice = this.#output.playPreview(audio, () => {
+        if (voice === this.#voice)
+          this.#update(request === this.#latestRequest ? null : this.track, null);
       });
       this.#update(track, voice);
     } catch (error) {
-      if (turn !== this.#turn) return;
+      if (request !== this.#latestRequest) return;
       this.#update(null, null);
       throw error;
     }
   }
 
   stop() {
-    this.#turn += 1;
+    this.#latestRequest += 1;
     this.#update(null, null);
   }
 
@@ -83,7 +84,7 @@ export class Previews {
     if (voice !== this.#voice) this.#voice?.stop();
     this.track = track;
     this.#voice = voice;
-    this.#speaker.setHushed(this.isHushing);
+    this.#output.setRoomMuted(this.isMutingRoom);
     this.#onChange();
   }
 }

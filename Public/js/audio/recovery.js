@@ -1,4 +1,4 @@
-import { localTime, pause } from "../net/local-time.js";
+import { localTime, sleep } from "../net/local-time.js";
 import { PhoneSession } from "./phone-session.js";
 
 /** Seconds that a running clock may stand still. A Bluetooth output can take a second to start. */
@@ -72,7 +72,7 @@ export class Recovery {
     this.#restarts = [...this.#restarts.filter((time) => now - time < RESTARTS.seconds), now];
     this.isStuck = this.#restarts.length > RESTARTS.count;
     // A context in this state may never answer, so it is resumed in any case.
-    await Promise.race([this.#context.suspend().catch(() => {}), pause(MAX_STALL)]);
+    await Promise.race([this.#context.suspend().catch(() => {}), sleep(MAX_STALL)]);
     if (!this.isStuck && !this.isSilencedByUser) this.#context.resume().catch(() => {});
   }
 }

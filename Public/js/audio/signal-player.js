@@ -2,7 +2,7 @@ import { toneSamples } from "../core/tone.js";
 
 /** @import { Voice } from "../core/playout.js" */
 /** @import { Signal } from "../wire/messages.js" */
-/** @import { Speaker } from "./speaker.js" */
+/** @import { AudioOutput } from "./audio-output.js" */
 
 const LEVEL = 0.5;
 /** Seconds ahead that tones are scheduled: past a throttled timer, but soon after a new delay. */
@@ -20,11 +20,11 @@ export class SignalPlayer {
   #nextTone = 0;
   /** @type {Voice[]} */
   #voices = [];
-  #speaker;
+  #output;
 
-  /** @param {Speaker} speaker */
-  constructor(speaker) {
-    this.#speaker = speaker;
+  /** @param {AudioOutput} output */
+  constructor(output) {
+    this.#output = output;
   }
 
   /**
@@ -39,7 +39,7 @@ export class SignalPlayer {
     this.#signal = signal;
     this.#offset = turn?.offset ?? 0;
     this.#samples = tone
-      ? toneSamples(tone, this.#speaker.sampleRate).map((sample) => LEVEL * sample)
+      ? toneSamples(tone, this.#output.sampleRate).map((sample) => LEVEL * sample)
       : null;
     this.#silencesMusic = signal !== null && (tone !== undefined || signal.sound !== "identify");
     this.reschedule();
@@ -55,18 +55,18 @@ export class SignalPlayer {
   schedule(outputFrame) {
     const signal = this.#signal;
     const samples = this.#samples;
-    const { earliestFrame, sampleRate } = this.#speaker;
+    const { earliestFrame, sampleRate } = this.#output;
     const isOn =
       signal !== null &&
       outputFrame(signal.start) <= earliestFrame &&
       earliestFrame < outputFrame(signal.first + signal.count * signal.period);
-    this.#speaker.setMusicMuted(isOn && this.#silencesMusic);
+    this.#output.setMusicMuted(isOn && this.#silencesMusic);
     if (!signal || !samples) return;
     for (; this.#nextTone < signal.count; this.#nextTone++) {
       const frame = outputFrame(signal.first + this.#offset + this.#nextTone * signal.period);
       if (frame > earliestFrame + HORIZON * sampleRate) return;
       if (frame >= earliestFrame)
-        this.#voices = [...this.#voices.slice(-4), this.#speaker.playTone(frame, samples)];
+        this.#voices = [...this.#voices.slice(-4), this.#output.playTone(frame, samples)];
     }
   }
 }

@@ -3,7 +3,7 @@
  * spread from one point, as an outline on a grid of 100.
  * @param {string} name
  */
-export function placeholderFor(name) {
+export function placeholderArt(name) {
   let state = [...name].reduce(
     (hash, letter) => Math.imul(hash ^ (letter.codePointAt(0) ?? 0), 16777619),
     7,

@@ -1,4 +1,4 @@
-import { transform } from "./fourier.js";
+import { fft } from "./fourier.js";
 import { toneSamples } from "./tone.js";
 
 /** @import { Sweep } from "./tone.js" */
@@ -73,7 +73,7 @@ export class ChirpDetector {
           gain * (heard.imaginary[bin] * chirp.real[bin] - heard.real[bin] * chirp.imaginary[bin]);
       }
     }
-    transform(imaginary, real);
+    fft(imaginary, real);
     const starts = real.subarray(0, Math.max(recording.length - this.#length, 0));
     return starts.map((value, frame) => value ** 2 + imaginary[frame] ** 2);
   }
@@ -85,7 +85,7 @@ export class ChirpDetector {
   #onsets(power) {
     const before = Math.round(ONSET.before * this.#sampleRate);
     const gap = Math.round(ONSET.gap * this.#sampleRate);
-    const floor = DYNAMIC_RANGE * power.reduce((most, value) => Math.max(most, value), 0);
+    const floor = DYNAMIC_RANGE * power.reduce((max, value) => Math.max(max, value), 0);
     const totals = new Float64Array(power.length + 1);
     for (let frame = 0; frame < power.length; frame++)
       totals[frame + 1] = totals[frame] + power[frame];
@@ -107,6 +107,6 @@ function spectrumOf(samples, size) {
   const real = new Float64Array(size);
   const imaginary = new Float64Array(size);
   real.set(samples);
-  transform(real, imaginary);
+  fft(real, imaginary);
   return { real, imaginary };
 }

@@ -6,7 +6,7 @@ import { clamp } from "./statistics.js";
 
 /** Sound cards run within about this of their nominal rate, and never beyond the second. */
 const TYPICAL_DRIFT = 300e-6;
-const LARGEST_DRIFT = 1.5e-3;
+const MAX_DRIFT = 1.5e-3;
 /**
  * PulseAudio smooths its report of the latency. If its first sample is a little off, the report is
  * right after about a second, swings three times as far the other way, and then mends. The figures
@@ -25,7 +25,7 @@ const SWING = {
 /** From this age, the error is only taken to fade: from up to this size, with this time constant. */
 export const SETTLING = { age: 11, size: 0.1, seconds: 4 };
 /** It also strays for seconds at a time, so no point counts as surer than this. */
-const STRAY = 0.001;
+const MIN_NOISE = 0.001;
 /** A point counts for less when it is further than this from the line, and twice the scatter. */
 const OUTLIER = 0.0005;
 const ROUNDS = 3;
@@ -76,7 +76,7 @@ class Moments {
     const slope =
       (this.timeValue * fadeFade - this.fadeValue * this.timeFade) /
       (this.timeTime * fadeFade - this.timeFade ** 2);
-    const drift = clamp(slope, -LARGEST_DRIFT, LARGEST_DRIFT);
+    const drift = clamp(slope, -MAX_DRIFT, MAX_DRIFT);
     return { drift, error: (this.fadeValue - drift * this.timeFade) / fadeFade };
   }
 }
@@ -102,7 +102,7 @@ export function fitClock(heard, rendered, started, now) {
   const isYoung = now - started < SETTLING.age;
   const fadeAt = (/** @type {number} */ time) =>
     isYoung ? swingAt(time - started) : Math.exp((started - time) / SETTLING.seconds);
-  const [noise, renderedNoise] = [heard, rendered].map((each) => Math.max(each.scatter, STRAY));
+  const [noise, renderedNoise] = [heard, rendered].map((each) => Math.max(each.scatter, MIN_NOISE));
   const outlier = Math.max(OUTLIER, 2 * heard.scatter);
   const steady = new Moments();
   for (const run of rendered.runs) {
@@ -127,8 +127,8 @@ export function fitClock(heard, rendered, started, now) {
     const offsets = means.map(({ time, fade, value }) => value - drift * time - error * fade);
     weights = heard.runs.map((run, at) =>
       run.map((point, index) => {
-        const miss = point.heard - offsets[at] - drift * point.time - error * fades[at][index];
-        return Math.min(1, outlier / Math.abs(miss)) / noise ** 2;
+        const residual = point.heard - offsets[at] - drift * point.time - error * fades[at][index];
+        return Math.min(1, outlier / Math.abs(residual)) / noise ** 2;
       }),
     );
     line = { drift, error, offset: offsets[offsets.length - 1] };

@@ -46,9 +46,9 @@ export class ClockTrace {
     for (const { points, distance } of STEPS) {
       if (run.length <= points) continue;
       const before = median(levels.slice(0, -points).slice(-POINTS_COMPARED));
-      const misses = levels.slice(-points).map((level) => level - before);
+      const deviations = levels.slice(-points).map((level) => level - before);
       const limit = Math.max(distance, (8 * this.scatter) / Math.sqrt(points));
-      if (Math.min(...misses) > limit || Math.max(...misses) < -limit) {
+      if (Math.min(...deviations) > limit || Math.max(...deviations) < -limit) {
         // The first of them may straddle the step.
         this.runs.push(run.splice(-points).slice(1));
         return;

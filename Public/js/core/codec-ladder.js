@@ -3,13 +3,13 @@
 /** A healthy link has more than this many seconds in hand after each message. */
 const HEALTHY_LEAD = 5.8;
 /** A link is too slow if, short of that, it gains less than this each second for this long. */
-const LEAST_GAIN = 0.1;
+const MIN_GAIN = 0.1;
 const TRIAL_SECONDS = 1.5;
 /** Messages further apart than this were parted by an outage, which says nothing of speed. */
-const LONGEST_GAP = 3.5;
+const MAX_GAP = 3.5;
 /** Healthy seconds before the better codec is tried again. It doubles after each failure. */
 const FIRST_WAIT = 60;
-const LONGEST_WAIT = 3600;
+const MAX_WAIT = 3600;
 
 /** Chooses the best codec that a link keeps up with. Times are in seconds. */
 export class CodecLadder {
@@ -44,7 +44,7 @@ export class CodecLadder {
    * @returns {"down" | "up" | null}
    */
   observe({ time, lead }) {
-    if (time - this.#lastArrival > LONGEST_GAP) this.#trial = null;
+    if (time - this.#lastArrival > MAX_GAP) this.#trial = null;
     this.#lastArrival = time;
     if (lead >= HEALTHY_LEAD) {
       this.#trial = null;
@@ -56,17 +56,17 @@ export class CodecLadder {
     const elapsed = time - this.#trial.time;
     // One late message may be a stall, with more right behind it.
     if (elapsed < TRIAL_SECONDS || this.#trial.messages < 3) return null;
-    const isTooSlow = lead - this.#trial.lead < LEAST_GAIN * elapsed;
+    const isTooSlow = lead - this.#trial.lead < MIN_GAIN * elapsed;
     this.#trial = { time, lead, messages: 1 };
     if (!isTooSlow || this.#stepsDown === this.#rungs.length - 1) return null;
-    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
+    this.#wait = Math.min(2 * this.#wait, MAX_WAIT);
     return this.#step(1);
   }
 
   /** A link may be too slow for PCM to bring even one message in time to be judged. */
   stalled() {
     if (this.#rungs[this.#stepsDown] !== "pcm") return;
-    this.#wait = Math.min(2 * this.#wait, LONGEST_WAIT);
+    this.#wait = Math.min(2 * this.#wait, MAX_WAIT);
     this.#step(1);
   }
 

@@ -3,7 +3,7 @@
  * @param {Float64Array} real Its length is a power of two.
  * @param {Float64Array} imaginary
  */
-export function transform(real, imaginary) {
+export function fft(real, imaginary) {
   const size = real.length;
   for (let index = 1, mirror = 0; index < size; index++) {
     let bit = size >> 1;

@@ -4,12 +4,12 @@
 const SEEK_INTERVAL = 0.05;
 /** After this many seconds, carrying out an intent would surprise whoever made it. */
 const LIFETIME = 30;
-const MOST_WAITING = 64;
+const MAX_PENDING = 64;
 
 /**
- * @typedef {object} Waiting
+ * @typedef {object} PendingIntent
  * @property {Intent & { id: string }} message
- * @property {number} made
+ * @property {number} createdAt
  * @property {boolean} isSent On this connection.
  * @property {boolean} [wasEverSent]
  * @property {(result: Result) => void} settle
@@ -20,8 +20,8 @@ const MOST_WAITING = 64;
  * apply each once. Times are in seconds.
  */
 export class IntentOutbox {
-  /** @type {Waiting[]} */
-  #waiting = [];
+  /** @type {PendingIntent[]} */
+  #pending = [];
   #count = 0;
   #lastSeek = -Infinity;
   #prefix;
@@ -32,7 +32,7 @@ export class IntentOutbox {
   }
 
   get hasUnsent() {
-    return this.#waiting.some((each) => !each.isSent);
+    return this.#pending.some((each) => !each.isSent);
   }
 
   /**
@@ -41,16 +41,16 @@ export class IntentOutbox {
    * @returns {Promise<Result>}
    */
   add(intent, now) {
-    const subject = subjectOf(intent);
+    const key = coalescingKey(intent);
     this.#drop(
       "superseded",
-      (each) => !each.isSent && subject !== null && subjectOf(each.message) === subject,
+      (each) => !each.isSent && key !== null && coalescingKey(each.message) === key,
     );
-    this.#drop("expired", (_, index) => index <= this.#waiting.length - MOST_WAITING);
+    this.#drop("expired", (_, index) => index <= this.#pending.length - MAX_PENDING);
     this.#count += 1;
     const message = { ...intent, id: `${this.#prefix}-${this.#count}` };
     return new Promise((settle) =>
-      this.#waiting.push({ message, made: now, isSent: false, settle }),
+      this.#pending.push({ message, createdAt: now, isSent: false, settle }),
     );
   }
 
@@ -61,32 +61,32 @@ export class IntentOutbox {
   takeDue(now) {
     this.expire(now);
     const due = [];
-    for (const waiting of this.#waiting.filter((each) => !each.isSent)) {
-      if (waiting.message.type === "seek") {
+    for (const pending of this.#pending.filter((each) => !each.isSent)) {
+      if (pending.message.type === "seek") {
         if (now - this.#lastSeek < SEEK_INTERVAL) break;
         this.#lastSeek = now;
       }
-      waiting.isSent = waiting.wasEverSent = true;
-      due.push(waiting.message);
+      pending.isSent = pending.wasEverSent = true;
+      due.push(pending.message);
     }
     return due;
   }
 
   /** @param {number} now */
   expire(now) {
-    this.#drop("expired", (each) => now - each.made > LIFETIME);
+    this.#drop("expired", (each) => now - each.createdAt > LIFETIME);
   }
 
   /** @param {Result} result */
   settle(result) {
     if (result.outcome === "accepted") return;
-    const index = this.#waiting.findIndex((each) => each.message.id === result.id);
-    if (index >= 0) this.#waiting.splice(index, 1)[0].settle(result);
+    const index = this.#pending.findIndex((each) => each.message.id === result.id);
+    if (index >= 0) this.#pending.splice(index, 1)[0].settle(result);
   }
 
   /** The connection was lost, and with it perhaps what was sent. */
   resendAll() {
-    for (const waiting of this.#waiting) waiting.isSent = false;
+    for (const pending of this.#pending) pending.isSent = false;
   }
 
   /** The new run has the old one's changes but not its ids, so it would apply a repeat twice. */
@@ -96,10 +96,10 @@ export class IntentOutbox {
 
   /**
    * @param {Result["outcome"]} outcome
-   * @param {(waiting: Waiting, index: number) => boolean} test
+   * @param {(pending: PendingIntent, index: number) => boolean} test
    */
   #drop(outcome, test) {
-    for (const { message } of this.#waiting.filter(test))
+    for (const { message } of this.#pending.filter(test))
       this.settle({ type: "result", id: message.id, outcome });
   }
 }
@@ -108,7 +108,7 @@ export class IntentOutbox {
  * Of two intents with one subject, only the later matters.
  * @param {Intent} intent
  */
-function subjectOf(intent) {
+function coalescingKey(intent) {
   if (intent.type === "play" || intent.type === "pause") return "playing";
   return intent.type === "seek" && "position" in intent ? "position" : null;
 }

@@ -1,29 +1,29 @@
 /** Errors up to this many seconds are resampled away: it takes 5 s to halve the largest. */
-const LARGEST_SLEWED = 0.02;
+const MAX_SLEWED_ERROR = 0.02;
 /**
  * While the clocks' estimates are new they move faster than resampling can follow. For so many
  * seconds, so large an error may jump after so long.
  */
-const SETTLING = { seconds: 13, error: 0.003, patience: 0.5 };
+const SETTLING = { seconds: 13, error: 0.003, holdTime: 0.5 };
 /** How long a larger error must hold still before a jump: normally, and soon after another. */
-const PATIENCE = 1;
-const WARY_PATIENCE = 4;
-const WARY_SECONDS = 30;
+const HOLD_TIME = 1;
+const CAUTIOUS_HOLD_TIME = 4;
+const CAUTION_SECONDS = 30;
 /** A jump that undoes the last shows a flutter. For a while, errors of its size must then wait. */
-const FLUTTER = { patience: 30, seconds: 120, size: 1.5 };
+const FLUTTER = { holdTime: 30, seconds: 120, size: 1.5 };
 /** Holding still allows for noise, for the resampling meanwhile, and for a smaller flutter on top. */
-const WOBBLE = 0.005;
-const WOBBLE_PER_SECOND = 0.0025;
-const WOBBLE_SHARE = 0.4;
+const TOLERANCE = 0.005;
+const TOLERANCE_PER_SECOND = 0.0025;
+const TOLERANCE_SHARE = 0.4;
 
 /** Decides when an error is worth a jump, so that a latency that flutters is not chased. */
 export class JumpGuard {
-  /** @type {{ error: number, since: number, patience: number } | null} */
-  #suspect = null;
-  #waryUntil = -Infinity;
+  /** @type {{ error: number, since: number, holdTime: number } | null} */
+  #candidate = null;
+  #cautiousUntil = -Infinity;
   /** @type {number | null} */
   #started = null;
-  #lastSmall = 0;
+  #lastSmallErrorAt = 0;
   #lastJump = { time: -Infinity, error: 0 };
   #flutter = { until: -Infinity, size: 0 };
 
@@ -34,29 +34,34 @@ export class JumpGuard {
   shouldJump(error, time) {
     this.#started ??= time;
     if (time - this.#started < SETTLING.seconds) {
-      const isDue = Math.abs(error) > SETTLING.error && time - this.#lastSmall >= SETTLING.patience;
-      if (isDue || Math.abs(error) <= SETTLING.error) this.#lastSmall = time;
+      const isDue =
+        Math.abs(error) > SETTLING.error && time - this.#lastSmallErrorAt >= SETTLING.holdTime;
+      if (isDue || Math.abs(error) <= SETTLING.error) this.#lastSmallErrorAt = time;
       return isDue;
     }
-    if (Math.abs(error) <= LARGEST_SLEWED) {
-      if (this.#suspect) this.#waryUntil = time + WARY_SECONDS;
-      this.#suspect = null;
+    if (Math.abs(error) <= MAX_SLEWED_ERROR) {
+      if (this.#candidate) this.#cautiousUntil = time + CAUTION_SECONDS;
+      this.#candidate = null;
       return false;
     }
-    const patience = this.#suspect?.patience ?? (time < this.#waryUntil ? WARY_PATIENCE : PATIENCE);
-    this.#suspect ??= { error, since: time, patience };
-    const held = time - this.#suspect.since;
-    const wobble = Math.max(WOBBLE + WOBBLE_PER_SECOND * held, WOBBLE_SHARE * Math.abs(error));
-    if (Math.abs(error - this.#suspect.error) > wobble) {
-      this.#suspect = { error, since: time, patience };
+    const holdTime =
+      this.#candidate?.holdTime ?? (time < this.#cautiousUntil ? CAUTIOUS_HOLD_TIME : HOLD_TIME);
+    this.#candidate ??= { error, since: time, holdTime };
+    const held = time - this.#candidate.since;
+    const tolerance = Math.max(
+      TOLERANCE + TOLERANCE_PER_SECOND * held,
+      TOLERANCE_SHARE * Math.abs(error),
+    );
+    if (Math.abs(error - this.#candidate.error) > tolerance) {
+      this.#candidate = { error, since: time, holdTime };
       return false;
     }
     const isFlutter =
       time < this.#flutter.until && Math.abs(error) < FLUTTER.size * this.#flutter.size;
     if (isFlutter) this.#flutter.until = time + FLUTTER.seconds;
-    if (held < (isFlutter ? FLUTTER.patience : patience)) return false;
+    if (held < (isFlutter ? FLUTTER.holdTime : holdTime)) return false;
     const last = this.#lastJump;
-    if (time - last.time < WARY_SECONDS && Math.abs(error + last.error) < Math.abs(error) / 2)
+    if (time - last.time < CAUTION_SECONDS && Math.abs(error + last.error) < Math.abs(error) / 2)
       this.#flutter = { until: time + FLUTTER.seconds, size: Math.abs(error) };
     this.#lastJump = { time, error };
     return true;

@@ -6,7 +6,7 @@ import { median } from "./statistics.js";
 /** @import { Point } from "./reading-bins.js" */
 
 /** Seconds of readings that the line goes through. */
-const MEMORY = 35;
+const WINDOW_SECONDS = 35;
 /** Once a stream has settled, only this newest share of its life counts. */
 const TRUSTED_SHARE = 0.6;
 /** Rendering races ahead at first, to fill the system's buffers. */
@@ -35,7 +35,7 @@ export class OutputClock {
   /** The likely error, if the system reports its latency truly. */
   uncertainty = 0;
   #burst;
-  #uncounted = 0;
+  #sawtoothBias = 0;
 
   /** @param {number} [burst] How much audio the browser renders at a time. */
   constructor(burst = 0) {
@@ -69,16 +69,17 @@ export class OutputClock {
     this.latency += (rendered - heard - this.latency) / Math.min(this.#readings, LATENCY_READINGS);
     const age = time - this.#started;
     const renderedByNow = rendered + (time - renderedAt);
-    if (age > FILLING_SECONDS && this.#rendered.add(time, renderedByNow, time - MEMORY))
+    if (age > FILLING_SECONDS && this.#rendered.add(time, renderedByNow, time - WINDOW_SECONDS))
       this.#rendered.splitAtStep((at) => this.#drift * at);
-    const kept = age < SETTLING.age ? MEMORY : Math.min(TRUSTED_SHARE * age, MEMORY);
+    const kept =
+      age < SETTLING.age ? WINDOW_SECONDS : Math.min(TRUSTED_SHARE * age, WINDOW_SECONDS);
     const hasNewPoint = this.#heard.add(time, heard, time - kept);
     if (this.#heard.runs.length === 0) {
       // Just started, or just woken from a long sleep.
       const { latest } = this.#heard.bins;
       this.#measureSawtooth([latest]);
       this.#origin = latest.time;
-      this.#offset = latest.heard - this.#uncounted;
+      this.#offset = latest.heard - this.#sawtoothBias;
     } else if (hasNewPoint) {
       this.#heard.splitAtStep(this.#trend);
       const line = fitClock(this.#heard, this.#rendered, this.#started, time);
@@ -86,7 +87,7 @@ export class OutputClock {
       this.#drift = line.drift;
       this.#trend = line.trend;
       this.#measureSawtooth(this.#heard.runs.flat());
-      this.#offset = line.at(time) - this.#uncounted;
+      this.#offset = line.at(time) - this.#sawtoothBias;
       this.uncertainty = line.uncertainty;
     }
   }
@@ -101,6 +102,7 @@ export class OutputClock {
     const spreads = points.filter(isDense).map((point) => point.spread);
     if (spreads.length === 0) return;
     const spread = median(spreads);
-    this.#uncounted = spread < MIN_SAWTOOTH ? 0 : Math.min(Math.sqrt(3) * spread, this.#burst / 2);
+    this.#sawtoothBias =
+      spread < MIN_SAWTOOTH ? 0 : Math.min(Math.sqrt(3) * spread, this.#burst / 2);
   }
 }

@@ -28,9 +28,9 @@ import { clamp } from "./statistics.js";
  * Reports of one output's latency differ by up to 25 ms from start to start. Bluetooth's is at least
  * 100 ms more than a wire's.
  */
-const SAME_OUTPUT = 0.05;
+const SAME_OUTPUT_TOLERANCE = 0.05;
 /** Another output must be seen for this long before its delay takes over. */
-const STEADY = 1.5;
+const SWITCH_DELAY = 1.5;
 const MAX_OUTPUTS = 8;
 const MAX_DELAY = 1;
 
@@ -85,7 +85,7 @@ export class OutputDelays {
   }
 
   /** @param {number} serverDelay From the server. A new one is for the present output. */
-  adopt(serverDelay) {
+  applyServerDelay(serverDelay) {
     // Another tab of this device may be playing, and then it knows better.
     if (this.#current === undefined) this.#state = structuredClone(this.#delegate.load());
     const state = this.#state;
@@ -117,7 +117,7 @@ export class OutputDelays {
     if (this.#candidate?.output !== output) this.#candidate = { output, since: time };
     // An added latency is exact from the first reading. One from timestamps takes time to average.
     const isFirstAndExact = this.#current === undefined && observed.isAdded;
-    if (!isFirstAndExact && time - this.#candidate.since < STEADY) return;
+    if (!isFirstAndExact && time - this.#candidate.since < SWITCH_DELAY) return;
     if (this.#state.pending) this.#assignPending(observed);
     else if (output !== this.#current) this.#switchTo(output, observed);
   }
@@ -197,7 +197,7 @@ export class OutputDelays {
  * @param {ObservedOutput} observed
  */
 function isNear(known, observed) {
-  return Math.abs(known.latency - observed.latency) < SAME_OUTPUT;
+  return Math.abs(known.latency - observed.latency) < SAME_OUTPUT_TOLERANCE;
 }
 
 /**

@@ -1,5 +1,5 @@
 /** Pages beyond this many are forgotten, the oldest first. */
-const PAGES_KEPT = 30;
+const MAX_PAGES = 30;
 
 /**
  * @template Row
@@ -113,7 +113,7 @@ export class PagedRows {
         this.#totals[place.section] = total;
         this.#pages.delete(place.key);
         this.#pages.set(place.key, { rows, version });
-        if (this.#pages.size > PAGES_KEPT) this.#pages.delete([...this.#pages.keys()][0]);
+        if (this.#pages.size > MAX_PAGES) this.#pages.delete([...this.#pages.keys()][0]);
       } catch (error) {
         this.error = /** @type {Error} */ (error);
       }

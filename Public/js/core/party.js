@@ -1,6 +1,6 @@
 /** @import { ChatLine, PartyMessage, Requests, Tally, Upcoming, Votes } from "../wire/messages.js" */
 
-const CHAT_LINES_KEPT = 200;
+const MAX_CHAT_LINES = 200;
 
 /** What the server last said of a room's queue, requests, votes and chat. */
 export class Party {
@@ -22,7 +22,7 @@ export class Party {
   receive(message) {
     if (message.type === "chat")
       this.chat = [...(message.replaces ? [] : this.chat), ...message.messages].slice(
-        -CHAT_LINES_KEPT,
+        -MAX_CHAT_LINES,
       );
     else Object.assign(this, { [message.type]: message });
   }

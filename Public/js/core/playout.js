@@ -11,9 +11,9 @@ const BLOCK_SECONDS = 0.2;
 const HORIZON_SECONDS = 2.6;
 /** An error is resampled away over this long, at no more than 0.2 % (3.5 cents) off speed. */
 const STEERING_SECONDS = 0.4;
-const LARGEST_DETUNE = 0.002;
+const MAX_DETUNE = 0.002;
 /** What is scheduled is made again when the clocks' estimates have moved by this many seconds. */
-const STALE_AIM = 0.00015;
+const MAX_TARGET_SHIFT = 0.00015;
 const SECONDS_BETWEEN_REVISIONS = 0.4;
 
 /**
@@ -23,14 +23,14 @@ const SECONDS_BETWEEN_REVISIONS = 0.4;
  *
  * @typedef {{ stop(frame: number): void }} Voice
  *
- * @typedef {(frame: number) => number} Aim The stream frame that belongs at an output frame.
+ * @typedef {(frame: number) => number} Target The stream frame that belongs at an output frame.
  *
  * @typedef {object} Block
  * @property {number} start Output frame.
  * @property {number} end Output frame.
  * @property {number} position Stream frame at `start`.
  * @property {number} step Stream frames per output frame.
- * @property {number} aimed Where the aim was at `start` when the block was made.
+ * @property {number} targetAtStart Where the aim was at `start` when the block was made.
  * @property {Stereo} audio
  * @property {Voice} voice
  */
@@ -78,15 +78,15 @@ export class Playout {
 
   /**
    * @param {number} earliest The first output frame that can still be changed.
-   * @param {Aim} aim
+   * @param {Target} target
    */
-  update(earliest, aim) {
+  update(earliest, target) {
     const rate = this.#output.sampleRate;
     const changed = this.#stream.takeChange() - FADE_FRAMES - FILTER_REACH;
     while (this.#blocks.length > 0 && this.#blocks[0].end < earliest - rate) this.#blocks.shift();
 
     const position = this.#positionAt(earliest);
-    this.error = position === null ? 0 : (aim(earliest) - position) / STREAM_RATE;
+    this.error = position === null ? 0 : (target(earliest) - position) / STREAM_RATE;
     if (
       position === null ||
       this.#mustRealign ||
@@ -94,22 +94,22 @@ export class Playout {
     ) {
       if (position !== null) this.jumps += 1;
       this.#mustRealign = false;
-      if (position !== null || aim(earliest) < this.#stream.end)
-        this.#schedule(earliest, aim(earliest), aim);
+      if (position !== null || target(earliest) < this.#stream.end)
+        this.#schedule(earliest, target(earliest), target);
     } else {
       const from = Math.max(
-        Math.min(this.#frameOf(changed), this.#firstStaleFrame(earliest, aim)),
+        Math.min(this.#frameOf(changed), this.#firstStaleFrame(earliest, target)),
         earliest,
       );
       const resumeAt = this.#positionAt(from);
-      if (resumeAt !== null) this.#schedule(from, resumeAt, aim);
+      if (resumeAt !== null) this.#schedule(from, resumeAt, target);
     }
 
     for (let last = this.#blocks.at(-1); last; last = this.#blocks.at(-1)) {
       const next = last.position + (last.end - last.start) * last.step;
       const isEnough = last.end > earliest + HORIZON_SECONDS * rate || next >= this.#stream.end;
       if (isEnough || last.end < earliest) break;
-      this.#schedule(last.end, next, aim);
+      this.#schedule(last.end, next, target);
     }
   }
 
@@ -117,15 +117,15 @@ export class Playout {
    * Schedules one block in place of everything from `start` on.
    * @param {number} start
    * @param {number} position
-   * @param {Aim} aim
+   * @param {Target} target
    */
-  #schedule(start, position, aim) {
+  #schedule(start, position, target) {
     const rate = this.#output.sampleRate;
     const length = Math.round(BLOCK_SECONDS * rate);
     const steering = STEERING_SECONDS * rate;
     const nominal = STREAM_RATE / rate;
-    const wanted = (aim(start + steering) - position) / steering;
-    const step = clamp(wanted, nominal * (1 - LARGEST_DETUNE), nominal * (1 + LARGEST_DETUNE));
+    const wanted = (target(start + steering) - position) / steering;
+    const step = clamp(wanted, nominal * (1 - MAX_DETUNE), nominal * (1 + MAX_DETUNE));
     const audio = this.#resample(this.#stream, position, step, length);
 
     const replaced = this.#blocks.filter((block) => block.end > start);
@@ -142,7 +142,7 @@ export class Playout {
       end: start + length,
       position,
       step,
-      aimed: aim(start),
+      targetAtStart: target(start),
       audio,
       voice,
     });
@@ -171,13 +171,17 @@ export class Playout {
 
   /**
    * @param {number} earliest
-   * @param {Aim} aim
+   * @param {Target} target
    */
-  #firstStaleFrame(earliest, aim) {
+  #firstStaleFrame(earliest, target) {
     const next = this.#blocks.find((block) => block.start >= earliest);
     const isDue =
       earliest - this.#lastRevision >= SECONDS_BETWEEN_REVISIONS * this.#output.sampleRate;
-    if (!next || !isDue || Math.abs(aim(next.start) - next.aimed) <= STALE_AIM * STREAM_RATE)
+    if (
+      !next ||
+      !isDue ||
+      Math.abs(target(next.start) - next.targetAtStart) <= MAX_TARGET_SHIFT * STREAM_RATE
+    )
       return Infinity;
     this.#lastRevision = earliest;
     return next.start;

@@ -31,7 +31,7 @@ export function sceneAt(quiz, time) {
  * Whether a game has the room, as opposed to none or only its results.
  * @param {Quiz | null | undefined} quiz
  */
-export function isOn(quiz) {
+export function isQuizRunning(quiz) {
   return Boolean(quiz) && quiz?.phase !== "finished";
 }
 
@@ -56,7 +56,7 @@ export class AnswerTimer {
    * @param {Quiz | null} quiz
    * @param {number} time
    */
-  follow(quiz, time) {
+  update(quiz, time) {
     const question = quiz?.phase === "asking" ? `${quiz.game} ${quiz.question}` : "";
     if (quiz && question !== this.#question) this.#missed = timeHeard(quiz, time);
     this.#question = question;
@@ -66,7 +66,7 @@ export class AnswerTimer {
    * @param {Quiz} quiz
    * @param {number} time
    */
-  taken(quiz, time) {
+  elapsed(quiz, time) {
     return Math.max(timeHeard(quiz, time) - this.#missed, 0);
   }
 }

@@ -9,35 +9,36 @@ import { StreamBuffer } from "./stream-buffer.js";
 export class Receiver {
   stream = new StreamBuffer();
   /** The newest epoch that the server has announced. */
-  #announced = -1;
+  #announcedEpoch = -1;
   /**
    * The epoch of the audio at the buffer's end.
    * @type {number | null}
    */
-  #buffered = null;
+  #bufferedEpoch = null;
 
   /** Where to ask for audio from after a reconnect: early enough for a crossfade. */
   get resumePoint() {
-    if (this.#buffered === null) return null;
-    return { epoch: this.#buffered, from: (this.stream.end - 2 * FADE_FRAMES) / STREAM_RATE };
+    if (this.#bufferedEpoch === null) return null;
+    return { epoch: this.#bufferedEpoch, from: (this.stream.end - 2 * FADE_FRAMES) / STREAM_RATE };
   }
 
   reset() {
     this.stream.cut(-FADE_FRAMES);
-    this.#announced = -1;
-    this.#buffered = null;
+    this.#announcedEpoch = -1;
+    this.#bufferedEpoch = null;
   }
 
   /** @param {Pick<State, "splice" | "timeline">} state */
-  announce({ splice, timeline }) {
-    const isNew = splice.epoch !== this.#announced;
-    this.#announced = splice.epoch;
+  applyState({ splice, timeline }) {
+    const isNew = splice.epoch !== this.#announcedEpoch;
+    this.#announcedEpoch = splice.epoch;
     const last = timeline.at(-1);
     if (isNew && !splice.seamless) {
       // A rest may have come and gone between two states, as before a quiz's clip.
-      const rest = this.#buffered === null ? undefined : timeline.find(({ rate }) => rate === 0);
+      const rest =
+        this.#bufferedEpoch === null ? undefined : timeline.find(({ rate }) => rate === 0);
       this.#cut(Math.min(splice.start, rest?.start ?? Infinity));
-    } else if (splice.seamless && this.#buffered !== splice.epoch && last?.rate === 0) {
+    } else if (splice.seamless && this.#bufferedEpoch !== splice.epoch && last?.rate === 0) {
       // A seamless splice waits for its audio, but after an outage that may all be past.
       this.#cut(last.start);
     }
@@ -49,15 +50,15 @@ export class Receiver {
    */
   accept(message, audio) {
     // Decoding takes time, and a splice may have overtaken it.
-    if (message.epoch !== this.#announced) return;
+    if (message.epoch !== this.#announcedEpoch) return;
     if (message.restarts) {
       const skipped = message.skippedFrames;
       this.stream.splice(frameAt(message.start) + skipped, [
         audio[0].subarray(skipped),
         audio[1].subarray(skipped),
       ]);
-      this.#buffered = message.epoch;
-    } else if (this.#buffered === message.epoch) {
+      this.#bufferedEpoch = message.epoch;
+    } else if (this.#bufferedEpoch === message.epoch) {
       this.stream.append(audio);
     }
   }
@@ -65,6 +66,6 @@ export class Receiver {
   /** @param {number} serverTime */
   #cut(serverTime) {
     this.stream.cut(frameAt(serverTime));
-    this.#buffered = null;
+    this.#bufferedEpoch = null;
   }
 }

@@ -1,4 +1,4 @@
-import { isOn } from "./quiz.js";
+import { isQuizRunning } from "./quiz.js";
 
 /** @import { Member, Role, State } from "../wire/messages.js" */
 
@@ -14,34 +14,38 @@ export function rightsOf(me, state) {
   const rank = me && state ? ROLES.indexOf(me.role) : -1;
   const dj = rank >= 1;
   const host = rank >= 2;
-  const speaks = rank >= 0 && !me?.muted;
+  const canPost = rank >= 0 && !me?.muted;
   const options = state?.options;
   const takesTurns = options?.mode === "line" && !host;
-  const steers = dj || (options?.mode === "everyone" && speaks);
-  const hasQueue = !isOn(state?.quiz);
+  const hasTurn = !takesTurns || state?.turn === null || state?.turn === me?.id;
+  const canEnqueue = dj || (options?.mode === "everyone" && canPost);
+  const hasQueue = !isQuizRunning(state?.quiz);
   return {
     dj,
     host,
     admin: rank === 3,
-    speaks,
+    /** Chat, reactions and a change of name. */
+    canPost,
     /** Adding to the queue, and previews. */
-    adds: steers,
+    canEnqueue,
     /** Play, pause, seek and next. */
-    controls: steers && hasQueue && (!takesTurns || state?.turn === null || state?.turn === me?.id),
+    canControl: canEnqueue && hasQueue && hasTurn,
     /** Previous, jumps, repeat, shuffle, and edits of others' entries. */
-    arranges: steers && hasQueue && !takesTurns,
-    library: state?.expires === null && (dj || options?.requests === true),
-    requests: speaks && options?.requests === true,
-    uploads: speaks && (dj || options?.guestUploads === true),
-    votesToSkip: speaks && hasQueue && options?.skipVotes === true,
+    canArrange: canEnqueue && hasQueue && !takesTurns,
+    /** Seeing the library. */
+    canBrowse: state?.expires === null && (dj || options?.requests === true),
+    canRequest: canPost && options?.requests === true,
+    canUpload: canPost && (dj || options?.guestUploads === true),
+    canVoteToSkip: canPost && hasQueue && options?.skipVotes === true,
   };
 }
 
 /**
+ * A host moderates members of lower rank. A holder of the host's link outranks a promoted host.
  * @param {Member | null} me
  * @param {Member} other
  */
-export function mayModerate(me, other) {
+export function canModerate(me, other) {
   const rank = (/** @type {Member} */ { role, link }) =>
     ROLES.indexOf(role) + (role === "host" && link === "host" ? 0.5 : 0);
   return me !== null && !other.speaker && rank(me) >= 2 && rank(me) > rank(other);

@@ -1,12 +1,12 @@
 import { clamp } from "./statistics.js";
 
 /** In seconds a pixel. */
-export const FINEST = 0.01;
+export const MIN_SECONDS_PER_PIXEL = 0.01;
 /** A scrub that ends this many pixels from where it began is cancelled. */
-const DOT_REACH = 8;
+const CANCEL_PIXELS = 8;
 const LABEL_PIXELS = 76;
 /** In seconds, each with how many smaller steps it divides into. */
-const INTERVALS = [
+const TICK_INTERVALS = [
   [1, 10],
   [2, 4],
   [5, 5],
@@ -42,12 +42,12 @@ export class Scrub {
   }
 
   get secondsPerPixel() {
-    const coarsest = Math.max(this.duration / (this.width / 2), FINEST);
-    return coarsest * (FINEST / coarsest) ** this.zoom;
+    const coarsest = Math.max(this.duration / (this.width / 2), MIN_SECONDS_PER_PIXEL);
+    return coarsest * (MIN_SECONDS_PER_PIXEL / coarsest) ** this.zoom;
   }
 
   get isAtOrigin() {
-    return Math.abs(this.position - this.origin) <= DOT_REACH * this.secondsPerPixel;
+    return Math.abs(this.position - this.origin) <= CANCEL_PIXELS * this.secondsPerPixel;
   }
 
   /** @param {number} zoom */
@@ -67,9 +67,9 @@ export class Scrub {
 
   /** Those in view. The major ones are far enough apart for a label each. */
   get ticks() {
-    const least = LABEL_PIXELS * this.secondsPerPixel;
-    const [major, parts] = INTERVALS.find(([seconds]) => seconds >= least) ?? [
-      86_400 * Math.ceil(least / 86_400),
+    const minInterval = LABEL_PIXELS * this.secondsPerPixel;
+    const [major, parts] = TICK_INTERVALS.find(([seconds]) => seconds >= minInterval) ?? [
+      86_400 * Math.ceil(minInterval / 86_400),
       4,
     ];
     const step = major / parts;

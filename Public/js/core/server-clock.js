@@ -1,16 +1,16 @@
 import { clamp, median } from "./statistics.js";
 
 /** Probes older than this many seconds are forgotten, as crystals wander. */
-const MEMORY = 60;
-const MOST_PROBES = 200;
+const WINDOW_SECONDS = 60;
+const MAX_PROBES = 200;
 /** Kept however old: a hidden, silent tab may be let probe only once a minute. */
-const FEWEST_PROBES = 8;
+const MIN_PROBES = 8;
 /** Two computers' clocks usually run within this of each other, and never beyond the second. */
 const TYPICAL_DRIFT = 50e-6;
-const LARGEST_DRIFT = 1e-3;
+const MAX_DRIFT = 1e-3;
 /** Timers rounded to 1 ms can make probes contradict each other by this much, in seconds. */
 const TOLERATED_OVERLAP = 0.002;
-const LEAST_JITTER = 0.0001;
+const MIN_JITTER = 0.0001;
 
 /**
  * Neither leg of a probe can take less than no time, so each one puts a floor and a ceiling on
@@ -70,8 +70,8 @@ export class ServerClock {
       floor: replied - arrived,
       ceiling: received - sent,
     });
-    const recent = this.#probes.filter((probe) => probe.time > sent - MEMORY).length;
-    this.#probes = this.#probes.slice(-clamp(recent, FEWEST_PROBES, MOST_PROBES));
+    const recent = this.#probes.filter((probe) => probe.time > sent - WINDOW_SECONDS).length;
+    this.#probes = this.#probes.slice(-clamp(recent, MIN_PROBES, MAX_PROBES));
     this.#origin = arrived;
     this.#fit();
     // No line fits when a clock has stepped, as it does when a device sleeps.
@@ -83,15 +83,15 @@ export class ServerClock {
 
   #fit() {
     const trips = this.#probes.map((probe) => probe.ceiling - probe.floor);
-    this.#jitter = Math.max((median(trips) - Math.min(...trips)) / 2, LEAST_JITTER);
+    this.#jitter = Math.max((median(trips) - Math.min(...trips)) / 2, MIN_JITTER);
     // With exponential delays, this is the log-probability of a drift given the probes. It is
     // concave, so a ternary search finds its peak.
     const score = (/** @type {number} */ drift) => {
       const { floor, ceiling } = this.#bounds(drift);
       return (trips.length * (ceiling - floor)) / this.#jitter - (drift / TYPICAL_DRIFT) ** 2 / 2;
     };
-    let low = -LARGEST_DRIFT;
-    let high = LARGEST_DRIFT;
+    let low = -MAX_DRIFT;
+    let high = MAX_DRIFT;
     while (high - low > 1e-7) {
       const third = (high - low) / 3;
       if (score(low + third) < score(high - third)) low += third;

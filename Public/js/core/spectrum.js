@@ -1,10 +1,10 @@
-import { transform } from "./fourier.js";
+import { fft } from "./fourier.js";
 import { clamp } from "./statistics.js";
 import { STREAM_RATE } from "./stream.js";
 
 export const SPECTRUM_FRAMES = 2048;
-const LOWEST = 45;
-const HIGHEST = 16_000;
+const MIN_HERTZ = 45;
+const MAX_HERTZ = 16_000;
 const RANGE_DECIBELS = 60;
 const WINDOW = Float64Array.from(
   { length: SPECTRUM_FRAMES },
@@ -19,9 +19,11 @@ const WINDOW = Float64Array.from(
 export function spectrumOf([left, right], bands) {
   const real = WINDOW.map((gain, index) => (gain * (left[index] + right[index])) / 2);
   const imaginary = new Float64Array(SPECTRUM_FRAMES);
-  transform(real, imaginary);
+  fft(real, imaginary);
   const edge = (/** @type {number} */ band) =>
-    Math.round((LOWEST * (HIGHEST / LOWEST) ** (band / bands) * SPECTRUM_FRAMES) / STREAM_RATE);
+    Math.round(
+      (MIN_HERTZ * (MAX_HERTZ / MIN_HERTZ) ** (band / bands) * SPECTRUM_FRAMES) / STREAM_RATE,
+    );
   return Array.from({ length: bands }, (_, band) => {
     let power = 0;
     for (let bin = edge(band); bin < Math.max(edge(band + 1), edge(band) + 1); bin++)

@@ -11,8 +11,8 @@ import { STREAM_RATE } from "./stream.js";
 /** @import { ServerClock } from "./server-clock.js" */
 
 /** After this many seconds without a reading, one this far off the line starts a new line. */
-const SLEEP = 2;
-const LOST_AFTER_SLEEP = 0.04;
+const SLEEP_GAP = 2;
+const MAX_ERROR_AFTER_SLEEP = 0.04;
 
 /** @typedef {Output & { earliestFrame: number, context: AudioClock }} ClockedOutput */
 
@@ -62,8 +62,8 @@ export class Synchroniser {
     if (!reading) return;
     const { time, heard, rendered, renderedAt } = reading;
     // When a page is frozen or a device sleeps, the output may stop without saying so.
-    const isLost = Math.abs(this.outputClock.localTime(heard) - time) > LOST_AFTER_SLEEP;
-    const hasStopped = this.#hasStalled || (time - this.#lastReading > SLEEP && isLost);
+    const isLost = Math.abs(this.outputClock.localTime(heard) - time) > MAX_ERROR_AFTER_SLEEP;
+    const hasStopped = this.#hasStalled || (time - this.#lastReading > SLEEP_GAP && isLost);
     if (hasStopped) this.playout.clear();
     if (hasStopped || model !== this.clockReader.model) this.#resetOutputClock();
     this.#hasStalled = false;

@@ -6,7 +6,7 @@ export const TAP_PERIOD = 0.8;
 const WARM_UP_TAPS = 4;
 export const TAPS_NEEDED = WARM_UP_TAPS + 12;
 /** Half of a steady person's taps fall within this many seconds of their middle one. */
-const LARGEST_SCATTER = 0.04;
+const MAX_SCATTER = 0.04;
 
 /**
  * How many seconds after the clicks someone tapped, or null if they did not keep the beat.
@@ -17,5 +17,5 @@ export function tapLag(taps) {
     .slice(WARM_UP_TAPS)
     .map((tap) => tap - TAP_PERIOD * Math.floor(tap / TAP_PERIOD + 0.25));
   const lag = median(lags);
-  return median(lags.map((each) => Math.abs(each - lag))) <= LARGEST_SCATTER ? lag : null;
+  return median(lags.map((each) => Math.abs(each - lag))) <= MAX_SCATTER ? lag : null;
 }

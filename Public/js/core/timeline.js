@@ -22,7 +22,7 @@ export function momentAt(state, time) {
     position: clamp(
       reached,
       0,
-      isEstimate(segment.track) ? Infinity : (segment.track?.duration ?? Infinity),
+      hasEstimatedDuration(segment.track) ? Infinity : (segment.track?.duration ?? Infinity),
     ),
     playing: segment.rate > 0,
   };
@@ -32,6 +32,6 @@ export function momentAt(state, time) {
  * Whether its duration is only what a feed claims, which the audio may well outlast.
  * @param {Track | null} track
  */
-export function isEstimate(track) {
+export function hasEstimatedDuration(track) {
   return Boolean(track?.podcast) && !track?.analysed;
 }

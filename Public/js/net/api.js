@@ -35,7 +35,7 @@ export class Api {
     const response = await fetch(this.url(path, query), { method, headers, body }).catch(() => {
       throw new Error("The server cannot be reached.");
     });
-    if (!response.ok) throw refusal(response.status, await response.json().catch(() => null));
+    if (!response.ok) throw responseError(response.status, await response.json().catch(() => null));
     return response;
   }
 
@@ -64,7 +64,7 @@ export class Api {
       request.onload = () =>
         request.status === 200
           ? resolve(request.response)
-          : reject(refusal(request.status, request.response));
+          : reject(responseError(request.status, request.response));
       request.onerror = () =>
         reject(new Error("The connection was lost, or the file cannot be read."));
       request.onabort = () => reject(new Error("Cancelled."));
@@ -78,6 +78,6 @@ export class Api {
  * @param {number} status
  * @param {{ error?: { message?: string } } | null} body A proxy's may be anything.
  */
-function refusal(status, body) {
+function responseError(status, body) {
   return new Error(body?.error?.message ?? `The server answered with status ${status}.`);
 }

@@ -2,19 +2,20 @@ import { retryDelay } from "../core/backoff.js";
 import { IntentOutbox } from "../core/intent-outbox.js";
 import { ServerClock } from "../core/server-clock.js";
 import { parseAudioMessage } from "../wire/audio-message.js";
-import { DISMISSALS, FINAL_REFUSALS, PROTOCOL } from "../wire/messages.js";
+import { CLOSING_REFUSALS, FINAL_REFUSALS, PROTOCOL } from "../wire/messages.js";
 import { localTime } from "./local-time.js";
 
 /** @import { AudioMessage } from "../wire/audio-message.js" */
 /** @import { Intent, Refusal, ServerMessage } from "../wire/messages.js" */
 
 /** A socket that owes an answer and says nothing for this many seconds is taken for dead. */
-const PATIENCE = 4;
+const RESPONSE_TIMEOUT = 4;
 /**
  * A socket that is slow to open gets twice as long at each try, up to this. A busy browser or a poor
- * link may need more than `PATIENCE` every time, and Firefox holds a socket back after failures.
+ * link may need more than `RESPONSE_TIMEOUT` every time, and Firefox holds a socket back after
+ * failures.
  */
-const MAX_OPENING_PATIENCE = 16;
+const MAX_OPEN_TIMEOUT = 16;
 const INTENT_RETRY_MS = 20;
 
 /**
@@ -39,7 +40,7 @@ export class Connection {
   refusal = null;
   clock = new ServerClock();
   /** Names the run of the server that `clock` follows. */
-  clockName = "";
+  clockId = "";
   /** A probe has been answered on this socket. Until then, either end may have been asleep. */
   isClockConfirmed = false;
   /** Local time at which the connection was last lost. */
@@ -55,7 +56,7 @@ export class Connection {
   #intentTimer = 0;
   #lastProbe = 0;
   #hasOpened = false;
-  #openingPatience = PATIENCE;
+  #openTimeout = RESPONSE_TIMEOUT;
   #url;
   #delegate;
 
@@ -69,7 +70,7 @@ export class Connection {
   }
 
   open() {
-    this.#hangUp();
+    this.#closeSocket();
     this.#hasOpened = true;
     this.isClockConfirmed = false;
     let socket;
@@ -88,11 +89,11 @@ export class Connection {
     socket.onclose = () => this.#retry();
     this.#socket = socket;
     this.#waitingSince = this.#lastProbe = localTime();
-    this.#after(1, () => this.#probe());
+    this.#setTimer(1, () => this.#probe());
   }
 
   close() {
-    this.#hangUp();
+    this.#closeSocket();
     this.#setStatus("closed");
   }
 
@@ -105,7 +106,7 @@ export class Connection {
 
   /** Skips the rest of a wait between attempts, for when the network may be back. */
   retryNow() {
-    const isSlow = localTime() - (this.#waitingSince ?? Infinity) > PATIENCE;
+    const isSlow = localTime() - (this.#waitingSince ?? Infinity) > RESPONSE_TIMEOUT;
     const isWaiting = this.#hasOpened && (!this.#socket || isSlow);
     if (isWaiting && ["connecting", "reconnecting"].includes(this.status)) this.open();
   }
@@ -143,22 +144,22 @@ export class Connection {
       this.isClockConfirmed = true;
     }
     // A hidden tab's timers can be a minute late, but its messages are not.
-    if (this.status === "connected" && arrived - this.#lastProbe > PATIENCE) this.#probe();
+    if (this.status === "connected" && arrived - this.#lastProbe > RESPONSE_TIMEOUT) this.#probe();
     if (message.type === "result") this.#intents.settle(message);
     if (
       message.type === "error" &&
-      (this.status !== "connected" || DISMISSALS.includes(message.error.code))
+      (this.status !== "connected" || CLOSING_REFUSALS.includes(message.error.code))
     )
       this.refusal = message.error;
-    if (message.type === "welcome" && message.clock !== this.clockName) {
+    if (message.type === "welcome" && message.clock !== this.clockId) {
       this.clock = new ServerClock();
-      this.clockName = message.clock;
+      this.clockId = message.clock;
       this.#intents.serverRestarted();
     }
     this.#delegate.onMessage(message);
     if (message.type === "welcome") {
       this.refusal = null;
-      this.#openingPatience = PATIENCE;
+      this.#openTimeout = RESPONSE_TIMEOUT;
       this.#setStatus("connected");
       this.#probe();
     }
@@ -167,18 +168,18 @@ export class Connection {
   #probe() {
     const now = localTime();
     // After a freeze, the answer may be waiting right behind this timer.
-    if (now - this.#lastProbe > PATIENCE) this.#waitingSince = null;
+    if (now - this.#lastProbe > RESPONSE_TIMEOUT) this.#waitingSince = null;
     const isConnected = this.status === "connected";
-    if (now - (this.#waitingSince ?? now) > (isConnected ? PATIENCE : this.#openingPatience)) {
+    if (now - (this.#waitingSince ?? now) > (isConnected ? RESPONSE_TIMEOUT : this.#openTimeout)) {
       if (isConnected) this.#delegate.onStall();
-      else this.#openingPatience = Math.min(2 * this.#openingPatience, MAX_OPENING_PATIENCE);
+      else this.#openTimeout = Math.min(2 * this.#openTimeout, MAX_OPEN_TIMEOUT);
       this.#retry();
       return;
     }
     this.#waitingSince ??= now;
     this.#lastProbe = now;
     this.send({ type: "time", sent: now });
-    this.#after(isConnected ? this.clock.probeInterval : 1, () => this.#probe());
+    this.#setTimer(isConnected ? this.clock.probeInterval : 1, () => this.#probe());
   }
 
   #sendIntents() {
@@ -191,7 +192,7 @@ export class Connection {
   }
 
   #retry() {
-    this.#hangUp();
+    this.#closeSocket();
     if (FINAL_REFUSALS.includes(this.refusal?.code ?? "")) {
       this.#setStatus("refused");
       return;
@@ -200,11 +201,11 @@ export class Connection {
     this.#intents.resendAll();
     this.#intents.expire(localTime());
     const delay = retryDelay(localTime() - this.lostAt, Math.random());
-    this.#after(delay + (this.refusal?.retryAfter ?? 0), () => this.open());
+    this.#setTimer(delay + (this.refusal?.retryAfter ?? 0), () => this.open());
     this.#setStatus(this.status === "connecting" ? "connecting" : "reconnecting");
   }
 
-  #hangUp() {
+  #closeSocket() {
     clearTimeout(this.#timer);
     if (!this.#socket) return;
     this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
@@ -216,7 +217,7 @@ export class Connection {
    * @param {number} seconds
    * @param {() => void} action
    */
-  #after(seconds, action) {
+  #setTimer(seconds, action) {
     clearTimeout(this.#timer);
     this.#timer = setTimeout(action, 1000 * seconds);
   }

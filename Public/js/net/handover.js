@@ -4,8 +4,8 @@ import { DeviceStore } from "./device-store.js";
 import { parseRoomLink } from "./room-link.js";
 
 /** It follows the key in the link's fragment, which is never sent to a server. */
-const MARK = "&device&";
-const HANDED_OVER = ["token", "name", "delay", "outputs", "channel", "quality", "remote"];
+const SEPARATOR = "&device&";
+const STORE_KEYS = ["token", "name", "delay", "outputs", "channel", "quality", "remote"];
 
 /**
  * This room on the secure port.
@@ -14,14 +14,14 @@ const HANDED_OVER = ["token", "name", "delay", "outputs", "channel", "quality", 
  */
 export function handoverLink(store, port) {
   const values = new URLSearchParams();
-  for (const name of HANDED_OVER) {
+  for (const name of STORE_KEYS) {
     const value = store.get(name);
     if (value !== null) values.set(name, value);
   }
   const url = new URL(location.href);
   url.protocol = "https:";
   url.port = String(port);
-  url.hash = `${url.hash}${MARK}${values}`;
+  url.hash = `${url.hash}${SEPARATOR}${values}`;
   return url;
 }
 
@@ -31,7 +31,7 @@ export function handoverLink(store, port) {
  * cannot replace a browser's own device.
  */
 export function takeHandover() {
-  const [key, fresh] = location.hash.split(MARK);
+  const [key, fresh] = location.hash.split(SEPARATOR);
   if (fresh !== undefined)
     history.replaceState({ handover: fresh }, "", `${location.pathname}${location.search}${key}`);
   const values = history.state?.handover;

@@ -4,6 +4,6 @@ export function localTime() {
 }
 
 /** @param {number} seconds */
-export function pause(seconds) {
+export function sleep(seconds) {
   return new Promise((resolve) => setTimeout(resolve, 1000 * seconds));
 }

@@ -6,7 +6,7 @@ import { avatar } from "./row.js";
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Action, ChatLine } from "../wire/messages.js" */
 
-const ACTIONS_KEPT = 30;
+const MAX_ACTIONS = 30;
 /** Someone who is this many pixels from the end is still following. */
 const NEAR_END = 80;
 
@@ -14,7 +14,7 @@ const NEAR_END = 80;
  * What people say, with what they did to the music in between.
  * @param {TuttiClient} client
  */
-export function chat(client) {
+export function mountChat(client) {
   const log = element("chat-log", HTMLElement);
   const scroller = /** @type {HTMLElement} */ (log.parentElement);
   const input = element("chat-text", HTMLInputElement);
@@ -23,7 +23,7 @@ export function chat(client) {
   const shown = new Map();
   let isFollowing = true;
 
-  function settle() {
+  function updateScroll() {
     if (isFollowing) scroller.scrollTop = scroller.scrollHeight;
     if (scroller.clientHeight > 0) unread.hidden = true;
     element("chat-empty", HTMLElement).hidden = log.children.length > 0;
@@ -32,7 +32,7 @@ export function chat(client) {
   scroller.onscroll = () => {
     isFollowing = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END;
   };
-  new ResizeObserver(settle).observe(scroller);
+  new ResizeObserver(updateScroll).observe(scroller);
   watch(
     client,
     () => [client.party.chat],
@@ -51,21 +51,21 @@ export function chat(client) {
         shown.set(key, log.appendChild(lineElement(line)));
         unread.hidden = false;
       }
-      settle();
+      updateScroll();
     },
   );
   client.addEventListener("action", (event) => {
     const text = describeAction(/** @type {CustomEvent<Action>} */ (event).detail);
     if (log.lastElementChild?.textContent === text) return;
-    log.append(create("li", { className: "deed", dir: "auto", textContent: text }));
-    [...log.querySelectorAll(".deed")].at(-ACTIONS_KEPT - 1)?.remove();
-    settle();
+    log.append(create("li", { className: "chat-action", dir: "auto", textContent: text }));
+    [...log.querySelectorAll(".chat-action")].at(-MAX_ACTIONS - 1)?.remove();
+    updateScroll();
   });
   watch(
     client,
-    () => [client.rights.speaks],
+    () => [client.rights.canPost],
     () => {
-      input.disabled = !client.rights.speaks;
+      input.disabled = !client.rights.canPost;
       input.placeholder = client.me?.muted ? "The host has muted you" : "Say something";
     },
   );
@@ -86,7 +86,7 @@ function lineElement({ from, text, date }) {
     create("bdi", {}, [from.name]),
     ` · ${formatDate(date)}`,
   ]);
-  return create("li", { className: "said" }, [
+  return create("li", { className: "chat-line" }, [
     avatar(from.name),
     create("span", {}, [heading, create("p", { textContent: text, dir: "auto" })]),
   ]);

@@ -1,6 +1,6 @@
-import { placeholderFor } from "../core/artwork.js";
+import { placeholderArt } from "../core/artwork.js";
 import { create } from "./dom.js";
-import { drawing } from "./icons.js";
+import { svgElement } from "./icons.js";
 
 /**
  * A picture over a generated one, which shows until it has loaded, and if it fails.
@@ -9,8 +9,8 @@ import { drawing } from "./icons.js";
  * @param {number} size In device pixels.
  */
 export function coverElement(api, subject, size) {
-  const { hue, outline } = placeholderFor(subject?.album ?? subject?.title ?? "Tutti");
-  const frame = create("span", { className: "cover" }, [drawing("0 0 100 100", outline)]);
+  const { hue, outline } = placeholderArt(subject?.album ?? subject?.title ?? "Tutti");
+  const frame = create("span", { className: "cover" }, [svgElement("0 0 100 100", outline)]);
   frame.style.setProperty("--art-hue", String(hue));
   if (!subject?.cover) return frame;
   const image = create("img", { alt: "", draggable: false, onerror: () => image.remove() });

@@ -7,7 +7,7 @@ import { openSheet } from "./sheet.js";
  * The sheet that tests this browser, and gives a text for a bug report.
  * @param {import("../client.js").TuttiClient} client
  */
-export function deviceCheck(client) {
+export function mountDeviceCheck(client) {
   const report = element("check-report", HTMLTextAreaElement);
   const copy = element("copy-report", HTMLButtonElement);
   const say = (/** @type {string} */ text) => setText(element("check-status", HTMLElement), text);

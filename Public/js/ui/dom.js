@@ -65,15 +65,15 @@ export function button(textContent, ariaLabel, onclick) {
  * @param {() => void} onclick
  */
 export function iconButton(icon, ariaLabel, onclick) {
-  const made = create("button", {
+  const created = create("button", {
     type: "button",
     className: "round",
     ariaLabel,
     title: ariaLabel,
     onclick,
   });
-  setIcon(made, icon);
-  return made;
+  setIcon(created, icon);
+  return created;
 }
 
 /**
@@ -89,11 +89,11 @@ export function setAttribute(node, name, value) {
 /**
  * Shows each part whose `data-for` names a fact that holds, and hides the others that it names.
  * @param {ParentNode} root
- * @param {Record<string, boolean>} facts
+ * @param {Record<string, boolean>} conditions
  */
-export function showFor(root, facts) {
+export function showFor(root, conditions) {
   for (const part of root.querySelectorAll("[data-for]")) {
-    const holds = facts[part.getAttribute("data-for") ?? ""];
+    const holds = conditions[part.getAttribute("data-for") ?? ""];
     if (holds !== undefined) part.toggleAttribute("hidden", !holds);
   }
 }

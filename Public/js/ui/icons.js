@@ -47,7 +47,7 @@ const SOLID = ["next", "pause", "play", "previous", "stop"];
  * @param {string} viewBox
  * @param {string} outline
  */
-export function drawing(viewBox, outline) {
+export function svgElement(viewBox, outline) {
   const svg = document.createElementNS(SVG, "svg");
   const path = document.createElementNS(SVG, "path");
   svg.setAttribute("viewBox", viewBox);
@@ -65,7 +65,7 @@ export function drawing(viewBox, outline) {
 export function setIcon(holder, name) {
   const old = holder.querySelector(":scope > .icon");
   if (old && holder.dataset.icon === name) return;
-  const icon = drawing("0 0 24 24", PATHS[name]);
+  const icon = svgElement("0 0 24 24", PATHS[name]);
   icon.setAttribute("class", SOLID.includes(name) ? "icon solid" : "icon");
   old?.remove();
   holder.dataset.icon = name;

@@ -1,7 +1,7 @@
 import { copyFrom } from "./clipboard.js";
 import { element, setText } from "./dom.js";
 import { qrElement } from "./qr.js";
-import { offer, openSheet } from "./sheet.js";
+import { openSheet, showChoices } from "./sheet.js";
 import { tabs } from "./tabs.js";
 
 /** @import { TuttiClient } from "../client.js" */
@@ -36,7 +36,7 @@ export async function replaceLink(client, role) {
     if (role === "host" && key) history.replaceState(null, "", `#${key}`);
     client.notify("The old link no longer works.");
   } catch (error) {
-    client.report(error);
+    client.reportError(error);
   }
 }
 
@@ -44,7 +44,7 @@ export async function replaceLink(client, role) {
  * The sheet from which guests are invited.
  * @param {TuttiClient} client
  */
-export function invite(client) {
+export function mountInvite(client) {
   const sheet = element("invite", HTMLDialogElement);
   const bar = element("invite-roles", HTMLElement);
   const field = element("invite-link", HTMLInputElement);
@@ -92,13 +92,13 @@ export function invite(client) {
   element("copy-link", HTMLButtonElement).onclick = async () =>
     setText(status, (await copyFrom(field)) ? "Copied." : "Copy the selected link by hand.");
   element("replace-link", HTMLButtonElement).onclick = () =>
-    offer(
+    showChoices(
       "Replace this link?",
       [
         {
           label: "Replace the link",
-          isRisky: true,
-          act: () => replaceLink(client, role).then(() => open(role)),
+          isDestructive: true,
+          run: () => replaceLink(client, role).then(() => open(role)),
         },
       ],
       "The old one stops working. Everyone who is here stays.",

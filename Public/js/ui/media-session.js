@@ -7,7 +7,7 @@ const ARTWORK_PIXELS = 512;
  * systems send it unasked, as when headphones are unplugged.
  * @param {TuttiClient} client
  */
-export function mediaSession(client) {
+export function mountMediaSession(client) {
   const session = navigator.mediaSession;
   if (!session) return;
   // Lock screens do not take SVG.
@@ -18,7 +18,7 @@ export function mediaSession(client) {
    * @param {MediaSessionAction} action
    * @param {MediaSessionActionHandler | null} handler
    */
-  function offer(action, handler) {
+  function setHandler(action, handler) {
     try {
       session.setActionHandler(action, handler);
     } catch {
@@ -39,7 +39,7 @@ export function mediaSession(client) {
     } else {
       session.setPositionState?.();
     }
-    const description = [track?.id, track?.cover, canControl, client.rights.arranges].join();
+    const description = [track?.id, track?.cover, canControl, client.rights.canArrange].join();
     if (description === shown) return;
     shown = description;
     session.metadata = track
@@ -52,24 +52,24 @@ export function mediaSession(client) {
             : artwork,
         })
       : null;
-    offer(
+    setHandler(
       "nexttrack",
       canControl ? () => client.send({ type: "next", from: client.moment?.entry }) : null,
     );
-    offer(
+    setHandler(
       "previoustrack",
-      client.rights.arranges
+      client.rights.canArrange
         ? () => client.send({ type: "previous", from: client.moment?.entry })
         : null,
     );
-    offer(
+    setHandler(
       "seekto",
       canControl ? ({ seekTime }) => client.send({ type: "seek", position: seekTime ?? 0 }) : null,
     );
   }
 
-  offer("play", () => client.allowSound());
-  offer("pause", () => client.player?.stop());
+  setHandler("play", () => client.allowSound());
+  setHandler("pause", () => client.player?.stop());
   client.addEventListener("change", show);
   show();
 }

@@ -1,9 +1,9 @@
-import { mayModerate } from "../core/rights.js";
+import { canModerate } from "../core/rights.js";
 import { element, setText, watch } from "./dom.js";
-import { LongList, startingWith } from "./long-list.js";
 import { moderationChoices, showBans } from "./moderation.js";
 import { avatar, rowElement } from "./row.js";
-import { offer } from "./sheet.js";
+import { showChoices } from "./sheet.js";
+import { VirtualList, withFirstPage } from "./virtual-list.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Member, Role } from "../wire/messages.js" */
@@ -19,10 +19,10 @@ const ROLE_NAMES = { listener: "", dj: "DJ", host: "Host", admin: "Admin" };
  * @param {TuttiClient} client
  * @param {(member: Member) => void} adjust Opens a device's settings.
  */
-export function members(client, adjust) {
+export function mountMembers(client, adjust) {
   const name = element("name", HTMLInputElement);
   const search = element("member-search", HTMLInputElement);
-  const list = new LongList(element("members", HTMLElement), row, () => client.me);
+  const list = new VirtualList(element("members", HTMLElement), row, () => client.me);
   let typingTimer = 0;
 
   /** @param {Member} member */
@@ -31,9 +31,9 @@ export function members(client, adjust) {
     const choices = [
       (isOwn || (client.rights.dj && member.remoteControl)) && {
         label: "Volume, channel and delay",
-        act: () => adjust(member),
+        run: () => adjust(member),
       },
-      ...(mayModerate(client.me, member) ? moderationChoices(client, member) : []),
+      ...(canModerate(client.me, member) ? moderationChoices(client, member) : []),
     ];
     return rowElement({
       lead: avatar(member.name),
@@ -44,14 +44,16 @@ export function members(client, adjust) {
         member.muted && "Muted",
         ...settingsOf(member),
       ],
-      onclick: choices.some(Boolean) && (() => offer(member.name, choices)),
+      onclick: choices.some(Boolean) && (() => showChoices(member.name, choices)),
     });
   }
 
-  const isWhole = () => !search.value && (client.members?.count ?? 0) <= PAGE_ROWS;
-  const section = startingWith(
+  const isListComplete = () => !search.value && (client.members?.count ?? 0) <= PAGE_ROWS;
+  const section = withFirstPage(
     () =>
-      isWhole() ? { total: client.members?.count ?? 0, rows: client.members?.members ?? [] } : null,
+      isListComplete()
+        ? { total: client.members?.count ?? 0, rows: client.members?.members ?? [] }
+        : null,
     async (offset, limit) => {
       const answer = await client.api.call("GET", `${client.roomPath}/members`, {
         query: { offset, limit, q: search.value },
@@ -75,11 +77,11 @@ export function members(client, adjust) {
     client,
     () => [client.members, client.me],
     () => {
-      search.hidden = isWhole();
-      name.disabled = !client.rights.speaks;
+      search.hidden = isListComplete();
+      name.disabled = !client.rights.canPost;
       if (document.activeElement !== name) name.value = client.me?.name ?? "";
       // In a crowd every page would fetch at each change. Those who moderate need it fresh.
-      if (isWhole() || client.rights.dj || !list.rows?.count) list.refresh();
+      if (isListComplete() || client.rights.dj || !list.rows?.count) list.refresh();
     },
   );
   watch(

@@ -1,5 +1,5 @@
 import { replaceLink } from "./invite.js";
-import { offer } from "./sheet.js";
+import { showChoices } from "./sheet.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Intent, Member, Role } from "../wire/messages.js" */
@@ -26,17 +26,21 @@ export function moderationChoices(client, { id, name, role, muted, link }) {
     const { outcome } = await client.send(intent);
     if (outcome !== "applied" || !takesLink || !link) return;
     const kind = link === "dj" ? "DJ" : link;
-    offer(
+    showChoices(
       `Replace the ${kind} link?`,
-      [{ label: "Replace the link", act: () => replaceLink(client, link) }],
+      [{ label: "Replace the link", run: () => replaceLink(client, link) }],
       `${name} still has it, and could use it from another browser. Everyone who is here stays.`,
     );
   }
-  const ban = { label: "Ban", isRisky: true, act: () => send({ type: "ban", member: id }, true) };
+  const ban = {
+    label: "Ban",
+    isDestructive: true,
+    run: () => send({ type: "ban", member: id }, true),
+  };
   return [
     ...ROLES.filter(([other]) => other !== role).map(([other, label]) => ({
       label,
-      act: () =>
+      run: () =>
         send(
           { type: "setRole", member: id, role: other },
           link !== "listener" && other !== "host" && other !== link,
@@ -44,17 +48,17 @@ export function moderationChoices(client, { id, name, role, muted, link }) {
     })),
     {
       label: muted ? "Unmute" : "Mute",
-      act: () => send({ type: "mute", member: id, muted: !muted }, false),
+      run: () => send({ type: "mute", member: id, muted: !muted }, false),
     },
     {
       label: "Remove from the room",
-      isRisky: true,
-      act: () => send({ type: "removeMember", member: id }, link !== "listener"),
+      isDestructive: true,
+      run: () => send({ type: "removeMember", member: id }, link !== "listener"),
     },
     {
       ...ban,
-      act: () =>
-        offer(
+      run: () =>
+        showChoices(
           `Ban ${name}?`,
           [ban],
           "No link lets this device back. Their chat, votes and queued tracks go too.",
@@ -72,9 +76,9 @@ export async function showBans(client) {
     });
     const choices = members.map(({ id, name }) => ({
       label: `Unban ${name}`,
-      act: () => client.send({ type: "unban", member: id }),
+      run: () => client.send({ type: "unban", member: id }),
     }));
-    offer(
+    showChoices(
       "Banned devices",
       choices,
       total > members.length
@@ -84,6 +88,6 @@ export async function showBans(client) {
           : "Nobody is banned.",
     );
   } catch (error) {
-    client.report(error);
+    client.reportError(error);
   }
 }

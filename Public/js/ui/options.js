@@ -1,7 +1,7 @@
 import { formatDate } from "../core/format.js";
-import { Pace } from "../net/pace.js";
+import { Throttle } from "../net/throttle.js";
 import { element, fillSlider, setText, watch } from "./dom.js";
-import { offer } from "./sheet.js";
+import { showChoices } from "./sheet.js";
 
 /** @import { TuttiClient } from "../client.js" */
 
@@ -12,7 +12,7 @@ const CHANGE_MS = 150;
  * The room's settings: each control with `data-option` is the option of that name.
  * @param {TuttiClient} client
  */
-export function options(client) {
+export function mountOptions(client) {
   for (const control of document.querySelectorAll("[data-option]")) {
     if (control instanceof HTMLInputElement || control instanceof HTMLSelectElement)
       bind(client, control);
@@ -30,11 +30,11 @@ export function options(client) {
       remove.hidden = !expires || client.me?.link !== "host";
     },
   );
-  const act = () => client.api.call("DELETE", client.roomPath).catch(client.report);
+  const run = () => client.api.call("DELETE", client.roomPath).catch(client.reportError);
   remove.onclick = () =>
-    offer(
+    showChoices(
       "Delete this room?",
-      [{ label: "Delete", isRisky: true, act }],
+      [{ label: "Delete", isDestructive: true, run }],
       "Its uploads go with it.",
     );
 }
@@ -46,13 +46,13 @@ export function options(client) {
 function bind(client, control) {
   const name = control.dataset.option ?? "";
   const input = control instanceof HTMLInputElement ? control : null;
-  const changes = new Pace(CHANGE_MS, (value) =>
+  const changes = new Throttle(CHANGE_MS, (value) =>
     client.send({ type: "setOptions", [name]: value }),
   );
   let isHeld = false;
 
   async function send() {
-    await changes.offer(
+    await changes.push(
       input?.type === "checkbox"
         ? input.checked
         : input?.type === "range"

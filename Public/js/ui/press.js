@@ -1,12 +1,12 @@
 /** A touch's click comes a moment after the finger lifts. */
 const CLICK_WAIT_MS = 100;
 /** A menu of the browser's can swallow the release. */
-const LONGEST_PRESS_MS = 10_000;
+const MAX_PRESS_MS = 10_000;
 
 /** @type {Element | null} */
 let pressed = null;
 /** @type {Map<Element, () => void>} */
-const owed = new Map();
+const deferredRedraws = new Map();
 let timer = 0;
 
 /**
@@ -17,16 +17,16 @@ let timer = 0;
  */
 export function betweenPresses(area, redraw) {
   if (area.contains(pressed)) {
-    owed.set(area, redraw);
+    deferredRedraws.set(area, redraw);
   } else {
-    owed.delete(area);
+    deferredRedraws.delete(area);
     redraw();
   }
 }
 
 function release() {
   pressed = null;
-  for (const [area, redraw] of owed) betweenPresses(area, redraw);
+  for (const [area, redraw] of deferredRedraws) betweenPresses(area, redraw);
 }
 
 /** @param {number} milliseconds */
@@ -38,7 +38,7 @@ function releaseIn(milliseconds) {
 addEventListener("pointerdown", ({ isPrimary, button, target }) => {
   if (!isPrimary || button !== 0 || !(target instanceof Element)) return;
   pressed = target.closest("a, button:not([aria-disabled=true])");
-  releaseIn(LONGEST_PRESS_MS);
+  releaseIn(MAX_PRESS_MS);
 });
 addEventListener("pointerup", ({ isPrimary }) => isPrimary && releaseIn(CLICK_WAIT_MS));
 for (const ending of ["click", "pointercancel"]) addEventListener(ending, release);

@@ -1,4 +1,4 @@
-import { drawing } from "./icons.js";
+import { svgElement } from "./icons.js";
 
 const QUIET_MODULES = 3;
 
@@ -10,7 +10,7 @@ export function qrElement(rows) {
     ),
   );
   const side = rows.length + 2 * QUIET_MODULES;
-  const svg = drawing(`${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}`, squares.join(""));
+  const svg = svgElement(`${-QUIET_MODULES} ${-QUIET_MODULES} ${side} ${side}`, squares.join(""));
   svg.setAttribute("class", "qr");
   return svg;
 }

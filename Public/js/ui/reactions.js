@@ -1,33 +1,33 @@
 import { create, element, setAttribute, setText, watch } from "./dom.js";
 
-const MOST_IN_FLIGHT = 24;
-const MOST_AT_ONCE = 4;
-const FLIGHT_MS = 1800;
+const MAX_BUBBLES = 24;
+const MAX_BUBBLES_PER_TALLY = 4;
+const BUBBLE_MS = 1800;
 
 /**
  * The emoji buttons with their counts, and the ones that float up as people press them.
  * @param {import("../client.js").TuttiClient} client
  */
-export function reactions(client) {
+export function mountReactions(client) {
   const bar = element("reactions", HTMLElement);
-  const sky = element("sky", HTMLElement);
-  const isStill = matchMedia("(prefers-reduced-motion: reduce)");
+  const overlay = element("sky", HTMLElement);
+  const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** @type {Map<string, HTMLElement>} */
   const counters = new Map();
   /** @type {import("../wire/messages.js").Tally | null} */
-  let last = null;
+  let lastTally = null;
 
   /** @param {string} emoji */
-  function release(emoji) {
-    if (isStill.matches || document.hidden || sky.children.length >= MOST_IN_FLIGHT) return;
-    const bubble = sky.appendChild(create("span", { textContent: emoji }));
+  function floatBubble(emoji) {
+    if (reducedMotion.matches || document.hidden || overlay.children.length >= MAX_BUBBLES) return;
+    const bubble = overlay.appendChild(create("span", { textContent: emoji }));
     bubble.style.left = `${10 + 80 * Math.random()}%`;
-    const flight = {
+    const keyframes = {
       translate: ["0 0", `${60 * Math.random() - 30}px -45vh`],
       opacity: [0, 1, 1, 0],
     };
-    bubble.animate(flight, {
-      duration: FLIGHT_MS,
+    bubble.animate(keyframes, {
+      duration: BUBBLE_MS,
       delay: 300 * Math.random(),
       easing: "ease-out",
     }).onfinish = () => bubble.remove();
@@ -49,16 +49,19 @@ export function reactions(client) {
 
   watch(
     client,
-    () => [client.party.tally, client.rights.speaks],
+    () => [client.party.tally, client.rights.canPost],
     () => {
       const { tally } = client.party;
       for (const [emoji, count] of Object.entries(tally?.reactions ?? {})) {
         setText(counterOf(emoji), count ? count.toLocaleString("en", { notation: "compact" }) : "");
-        const added = last ? count - (last.entry === tally?.entry ? last.reactions[emoji] : 0) : 0;
-        for (let index = 0; index < Math.min(added, MOST_AT_ONCE); index++) release(emoji);
+        const added = lastTally
+          ? count - (lastTally.entry === tally?.entry ? lastTally.reactions[emoji] : 0)
+          : 0;
+        for (let index = 0; index < Math.min(added, MAX_BUBBLES_PER_TALLY); index++)
+          floatBubble(emoji);
       }
-      for (const button of bar.querySelectorAll("button")) button.disabled = !client.rights.speaks;
-      last = tally;
+      for (const button of bar.querySelectorAll("button")) button.disabled = !client.rights.canPost;
+      lastTally = tally;
     },
   );
 
@@ -68,11 +71,11 @@ export function reactions(client) {
     client.send({ type: "voteSkip", entry: client.party.tally?.entry, for: !hasVoted() });
   watch(
     client,
-    () => [client.party.tally, client.party.votes, client.canControl, client.rights.votesToSkip],
+    () => [client.party.tally, client.party.votes, client.canControl, client.rights.canVoteToSkip],
     () => {
       const { skipVotes = 0, skipVotesNeeded = 1, entry = null } = client.party.tally ?? {};
       // Whoever can simply skip sees it only once someone has voted.
-      skip.hidden = !client.rights.votesToSkip || (client.canControl && skipVotes === 0);
+      skip.hidden = !client.rights.canVoteToSkip || (client.canControl && skipVotes === 0);
       skip.disabled = entry === null;
       setAttribute(skip, "aria-pressed", entry !== null && hasVoted());
       setText(

@@ -3,9 +3,9 @@ import { hasMicrophone } from "../audio/microphone.js";
 import { handoverLink } from "../net/handover.js";
 import { RoomTuner } from "../room-tuner.js";
 import { element, setText, watch } from "./dom.js";
+import { showView } from "./navigation.js";
 import { avatar, rowElement } from "./row.js";
 import { openSheet } from "./sheet.js";
-import { showView } from "./views.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { RowProblem, TuningRow } from "../room-tuner.js" */
@@ -28,7 +28,7 @@ const PROBLEMS = {
  * The sheet in which a DJ's microphone sets every device's delay.
  * @param {TuttiClient} client
  */
-export function roomTuning(client) {
+export function mountRoomTuning(client) {
   const sheet = element("room-tuning", HTMLDialogElement);
   const list = element("tune-devices", HTMLElement);
   const progress = element("tune-progress", HTMLProgressElement);
@@ -139,13 +139,13 @@ function whyNoMicrophone(client) {
  */
 function rowFor(row, client) {
   const { member, result } = row;
-  const made = rowElement({
+  const created = rowElement({
     lead: avatar(member.name),
     title: member.name,
     details: [member.id === client.me?.id && "This device", describe(row)],
   });
-  if (result) made.dataset.tone = "problem" in result ? "bad" : "good";
-  return made;
+  if (result) created.dataset.tone = "problem" in result ? "bad" : "good";
+  return created;
 }
 
 /** @param {TuningRow} row */

@@ -1,6 +1,6 @@
-import { placeholderFor } from "../core/artwork.js";
+import { placeholderArt } from "../core/artwork.js";
 import { formatTime } from "../core/format.js";
-import { isEstimate } from "../core/timeline.js";
+import { hasEstimatedDuration } from "../core/timeline.js";
 import { coverElement } from "./cover.js";
 import { create } from "./dom.js";
 
@@ -48,7 +48,7 @@ export function titleOf(track) {
 /** @param {Track | null} track */
 export function lengthOf(track) {
   if (track?.missing) return "File is missing";
-  return (isEstimate(track) && track?.duration ? "≈" : "") + formatTime(track?.duration);
+  return (hasEstimatedDuration(track) && track?.duration ? "≈" : "") + formatTime(track?.duration);
 }
 
 /**
@@ -57,15 +57,16 @@ export function lengthOf(track) {
  * @returns {import("./sheet.js").Choice | null}
  */
 export function previewChoice(client, track) {
-  if (!track || isEstimate(track) || !client.rights.adds || !client.previews) return null;
-  const act = () => {
+  if (!track || hasEstimatedDuration(track) || !client.rights.canEnqueue || !client.previews)
+    return null;
+  const run = () => {
     client.allowSound();
     // A third of the way in is past most introductions.
     client.previews
       ?.play(track.id, (track.duration ?? 0) / 3, PREVIEW_SECONDS)
-      .catch(client.report);
+      .catch(client.reportError);
   };
-  return { label: "Preview on this device", act };
+  return { label: "Preview on this device", run };
 }
 
 /**
@@ -73,19 +74,19 @@ export function previewChoice(client, track) {
  * @param {TuttiClient} client
  * @param {Track} track
  */
-export function addingChoices(client, { id }) {
+export function enqueueChoices(client, { id }) {
   const choice = (
     /** @type {string} */ label,
     /** @type {import("../wire/messages.js").Intent} */ intent,
     /** @type {string} */ done,
   ) => ({
     label,
-    act: () =>
+    run: () =>
       client.send(intent).then(({ outcome }) => outcome === "applied" && client.notify(done)),
   });
-  const { adds, requests } = client.rights;
-  if (!adds)
-    return requests ? [choice("Request", { type: "request", track: id }, "Requested.")] : [];
+  const { canEnqueue, canRequest } = client.rights;
+  if (!canEnqueue)
+    return canRequest ? [choice("Request", { type: "request", track: id }, "Requested.")] : [];
   return [
     choice("Add to the queue", { type: "enqueue", tracks: [id] }, "Added to the queue."),
     choice("Play next", { type: "enqueue", tracks: [id], next: true }, "It plays next."),
@@ -99,6 +100,6 @@ export function avatar(name) {
     ariaHidden: "true",
     textContent: [...name][0] ?? "",
   });
-  badge.style.setProperty("--art-hue", String(placeholderFor(name).hue));
+  badge.style.setProperty("--art-hue", String(placeholderArt(name).hue));
   return badge;
 }

@@ -1,6 +1,6 @@
 import { button, create } from "./dom.js";
 
-/** @typedef {{ label: string, act: () => unknown, isRisky?: boolean }} Choice */
+/** @typedef {{ label: string, run: () => unknown, isDestructive?: boolean }} Choice */
 
 /**
  * Offers a few choices over the page. Falsy ones are left out.
@@ -8,15 +8,15 @@ import { button, create } from "./dom.js";
  * @param {(Choice | false | null | undefined)[]} choices
  * @param {string} [explanation]
  */
-export function offer(title, choices, explanation = "") {
+export function showChoices(title, choices, explanation = "") {
   const buttons = choices.flatMap((choice) => {
     if (!choice) return [];
-    const made = button(choice.label, choice.label, () => {
+    const created = button(choice.label, choice.label, () => {
       sheet.close();
-      choice.act();
+      choice.run();
     });
-    made.classList.toggle("risky", choice.isRisky === true);
-    return [made];
+    created.classList.toggle("risky", choice.isDestructive === true);
+    return [created];
   });
   const sheet = create(
     "dialog",

@@ -1,8 +1,8 @@
-import { isOn } from "../core/quiz.js";
+import { isQuizRunning } from "../core/quiz.js";
 import { clamp } from "../core/statistics.js";
 import { create, element } from "./dom.js";
+import { showView } from "./navigation.js";
 import { openSheet } from "./sheet.js";
-import { showView } from "./views.js";
 
 const VOLUME_STEP = 0.05;
 
@@ -10,20 +10,20 @@ const VOLUME_STEP = 0.05;
  * The keys that work anywhere on the page, and the sheet that lists them.
  * @param {import("../client.js").TuttiClient} client
  */
-export function shortcuts(client) {
+export function mountShortcuts(client) {
   const sheet = element("help", HTMLDialogElement);
   const enabled = element("use-shortcuts", HTMLInputElement);
   const press = (/** @type {string} */ id) => () => element(id, HTMLButtonElement).click();
-  const steer = (/** @type {() => unknown} */ act) => () =>
+  const ifInControl = (/** @type {() => unknown} */ run) => () =>
     client.canControl
-      ? act()
+      ? run()
       : client.notify(
-          isOn(client.state?.quiz) ? "A quiz is on." : "Someone else controls the music.",
+          isQuizRunning(client.state?.quiz) ? "A quiz is on." : "Someone else controls the music.",
         );
   const toggle = () =>
-    (isOn(client.state?.quiz) && client.rights.host
+    (isQuizRunning(client.state?.quiz) && client.rights.host
       ? press("quiz-pause")
-      : steer(press("toggle")))();
+      : ifInControl(press("toggle")))();
   const digits = [..."123456"];
   const answers = digits.map(
     (_, index) => () =>
@@ -31,24 +31,29 @@ export function shortcuts(client) {
         .querySelectorAll(".quiz-choices button")
         [index]?.dispatchEvent(new Event("click")),
   );
-  const seek = (/** @type {number} */ by) => steer(() => client.send({ type: "seek", by }));
-  const turn = (/** @type {number} */ by) => () =>
+  const seek = (/** @type {number} */ by) => ifInControl(() => client.send({ type: "seek", by }));
+  const changeVolume = (/** @type {number} */ by) => () =>
     client.setVolume(clamp(client.volume + by, 0, 1));
-  const enter = (/** @type {string} */ view, /** @type {string} */ id) => () => {
+  const focusIn = (/** @type {string} */ view, /** @type {string} */ id) => () => {
     if (element(view, HTMLElement).hidden) return;
     if (element(view, HTMLElement).clientHeight === 0) showView(view);
     element(id, HTMLElement).focus();
   };
-  /** @type {[keys: string[], meaning: string, ...acts: (() => unknown)[]][]} */
+  /** @type {[keys: string[], meaning: string, ...actions: (() => unknown)[]][]} */
   const table = [
     [[" "], "Play or pause", toggle],
     [["ArrowLeft", "ArrowRight"], "Back or forward 5 s", seek(-5), seek(5)],
-    [["p", "n"], "Previous or next track", steer(press("previous")), steer(press("next"))],
-    [["s"], "Scrub precisely", steer(press("open-scrubber"))],
-    [["-", "+"], "Quieter or louder", turn(-VOLUME_STEP), turn(VOLUME_STEP)],
+    [
+      ["p", "n"],
+      "Previous or next track",
+      ifInControl(press("previous")),
+      ifInControl(press("next")),
+    ],
+    [["s"], "Scrub precisely", ifInControl(press("open-scrubber"))],
+    [["-", "+"], "Quieter or louder", changeVolume(-VOLUME_STEP), changeVolume(VOLUME_STEP)],
     [["m"], "Mute this device", press("mute")],
-    [["/"], "Search the library", enter("library", "search")],
-    [["c"], "Chat", enter("chat", "chat-text")],
+    [["/"], "Search the library", focusIn("library", "search")],
+    [["c"], "Chat", focusIn("chat", "chat-text")],
     [["i"], "Invite", press("open-invite")],
     [["t"], "TV display", press("open-tv")],
     [digits, "Answer in a quiz", ...answers],
@@ -86,11 +91,11 @@ export function shortcuts(client) {
       (key === " " && target.closest('button, summary, [type="checkbox"]')) ||
       (key?.startsWith("Arrow") && target.closest("input"));
     if (isTaken || !enabled.checked || document.body.dataset.phase !== "inside") return;
-    for (const [keys, , ...acts] of table) {
+    for (const [keys, , ...actions] of table) {
       if (!keys.includes(key)) continue;
       event.preventDefault();
       // Only the keys that move something by a step repeat.
-      if (!event.repeat || /Arrow|[-+]/.test(key)) acts[keys.indexOf(key)]();
+      if (!event.repeat || /Arrow|[-+]/.test(key)) actions[keys.indexOf(key)]();
     }
   });
 }

@@ -1,6 +1,6 @@
 import { SPECTRUM_FRAMES, spectrumOf } from "../core/spectrum.js";
 import { frameAt } from "../core/stream.js";
-import { freshSheet } from "./canvas.js";
+import { clearCanvas } from "./canvas.js";
 import { element } from "./dom.js";
 
 /** @import { TuttiClient } from "../client.js" */
@@ -14,7 +14,7 @@ const FALL = 2.5;
  * device's own output adds in delay.
  * @param {TuttiClient} client
  */
-export function spectrum(client) {
+export function mountSpectrum(client) {
   const canvas = element("spectrum", HTMLCanvasElement);
   let levels = new Array(BANDS).fill(0);
   let drawnAt = 0;
@@ -29,9 +29,14 @@ export function spectrum(client) {
       ? spectrumOf(audio, BANDS).map((level, band) => Math.max(level, levels[band] - fall))
       : levels.fill(0);
     drawnAt = now;
-    const { pen, width, height, colour } = freshSheet(canvas);
-    pen.fillStyle = colour("accent");
+    const { context, width, height, colour } = clearCanvas(canvas);
+    context.fillStyle = colour("accent");
     for (const [band, level] of levels.entries())
-      pen.fillRect(((band + 0.15) * width) / BANDS, height, (0.7 * width) / BANDS, -height * level);
+      context.fillRect(
+        ((band + 0.15) * width) / BANDS,
+        height,
+        (0.7 * width) / BANDS,
+        -height * level,
+      );
   };
 }

@@ -19,7 +19,7 @@ const WRONG_LINK = [
   "It may have been cut short or replaced, or the room may be gone. Ask the host for a new one.",
 ];
 /** @type {Record<string, string[]>} */
-const ENDINGS = {
+const REFUSAL_TEXTS = {
   removed: [
     "You were removed from this room",
     "The host removed this device. If your link still works, you can join again.",
@@ -46,7 +46,7 @@ const ENDINGS = {
  * The status line, passing notices, and the screens outside the room.
  * @param {TuttiClient} client
  */
-export function status(client) {
+export function mountStatus(client) {
   const line = element("status", HTMLElement);
   const notice = element("notice", HTMLElement);
   const offline = element("offline", HTMLElement);
@@ -78,19 +78,19 @@ export function status(client) {
     const { status, refusal } = client.connection;
     const phase = status === "refused" ? "refused" : client.state ? "inside" : "loading";
     setAttribute(document.body, "data-phase", phase);
-    if (phase === "refused") showEnding(refusal?.code ?? "");
+    if (phase === "refused") showRefusal(refusal?.code ?? "");
     const isDown = isInOutage(client);
     if (isDown) serverCheck.poll();
     else serverCheck.reset();
     const isSocketBlocked = isDown && serverCheck.isReachable;
-    const trouble = troubleOf(client, isSocketBlocked);
+    const problem = connectionProblem(client, isSocketBlocked);
     element("socket-help", HTMLElement).hidden = !isSocketBlocked;
     element("joining-hint", HTMLElement).hidden = isSocketBlocked;
     element("no-web-audio", HTMLElement).hidden = phase !== "inside" || hasWebAudio();
-    offline.hidden = phase === "refused" || !trouble;
-    setText(element("offline-text", HTMLElement), trouble ?? "");
+    offline.hidden = phase === "refused" || !problem;
+    setText(element("offline-text", HTMLElement), problem ?? "");
     stopPreview.hidden = !client.previews?.track || client.previews.isHeld;
-    const [tone, text] = trouble
+    const [tone, text] = problem
       ? ["bad", refusal ? "Waiting" : "No connection"]
       : describe(client);
     setAttribute(line, "data-tone", tone);
@@ -103,8 +103,8 @@ export function status(client) {
 }
 
 /** @param {string} code */
-function showEnding(code) {
-  const [heading, advice] = ENDINGS[code] ?? WRONG_LINK;
+function showRefusal(code) {
+  const [heading, advice] = REFUSAL_TEXTS[code] ?? WRONG_LINK;
   setText(element("refused-heading", HTMLElement), heading);
   setText(element("refused-advice", HTMLElement), advice);
   element("rejoin", HTMLElement).hidden = ![
@@ -124,7 +124,7 @@ function isInOutage({ connection: { status, refusal, lostAt } }) {
  * @param {TuttiClient} client
  * @param {boolean} isSocketBlocked
  */
-function troubleOf(client, isSocketBlocked) {
+function connectionProblem(client, isSocketBlocked) {
   const { status, refusal } = client.connection;
   if (status !== "connected" && refusal) return refusal.message;
   if (!isInOutage(client)) return null;
@@ -136,7 +136,7 @@ function troubleOf(client, isSocketBlocked) {
 /** @param {TuttiClient} client */
 function describe(client) {
   if (!client.moment) return ["idle", "Connecting…"];
-  if (client.previews?.isHushing) return ["idle", "Previewing"];
+  if (client.previews?.isMutingRoom) return ["idle", "Previewing"];
   if (!client.isListening) return ["idle", "Remote only"];
   if (client.needsTap) return ["idle", "Sound is off"];
   if (client.signal) return ["idle", "Test sound"];

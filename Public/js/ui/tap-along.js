@@ -3,14 +3,14 @@ import { TAP_PERIOD, TAPS_NEEDED, tapLag } from "../core/tap-along.js";
 import { element, setText } from "./dom.js";
 
 const CLICK = { member: null, from: 1500, to: 3500, length: 0.006 };
-const MOST_CLICKS = 75;
+const MAX_CLICKS = 75;
 
 /**
  * Finds this device's delay roughly, from taps on the beat that it plays.
  * @param {import("../client.js").TuttiClient} client
  * @param {(sentence: string) => void} say
  */
-export function tapAlong(client, say) {
+export function mountTapAlong(client, say) {
   const dialog = element("tap-along", HTMLDialogElement);
   const pad = element("tap-pad", HTMLButtonElement);
   /** @type {number[]} */
@@ -27,7 +27,7 @@ export function tapAlong(client, say) {
       start,
       first,
       period: TAP_PERIOD,
-      count: MOST_CLICKS,
+      count: MAX_CLICKS,
       tones: [CLICK],
       turns: [],
     });

@@ -3,7 +3,7 @@ import { create, element } from "./dom.js";
 
 const SAMPLE_PIXELS = 24;
 /** In percent. The design tokens keep their contrast up to here. */
-const STRONGEST_TINT = 42;
+const MAX_TINT = 42;
 
 /** @type {HTMLElement | null} */
 let latest = null;
@@ -21,16 +21,19 @@ export async function tintFrom(cover) {
   );
   if (latest !== cover) return;
   let colour = { hue: Number(cover.style.getPropertyValue("--art-hue")) + 20, strength: 1 };
-  const pen = create("canvas", { width: SAMPLE_PIXELS, height: SAMPLE_PIXELS }).getContext("2d", {
-    willReadFrequently: true,
-  });
-  if (image && hasPicture && pen) {
-    pen.drawImage(image, 0, 0, SAMPLE_PIXELS, SAMPLE_PIXELS);
-    colour = dominantColour(pen.getImageData(0, 0, SAMPLE_PIXELS, SAMPLE_PIXELS).data);
+  const context = create("canvas", { width: SAMPLE_PIXELS, height: SAMPLE_PIXELS }).getContext(
+    "2d",
+    {
+      willReadFrequently: true,
+    },
+  );
+  if (image && hasPicture && context) {
+    context.drawImage(image, 0, 0, SAMPLE_PIXELS, SAMPLE_PIXELS);
+    colour = dominantColour(context.getImageData(0, 0, SAMPLE_PIXELS, SAMPLE_PIXELS).data);
   }
   const root = document.documentElement;
   root.style.setProperty("--hue", String(colour.hue));
-  root.style.setProperty("--tint", `${Math.round(STRONGEST_TINT * colour.strength)}%`);
+  root.style.setProperty("--tint", `${Math.round(MAX_TINT * colour.strength)}%`);
   element("theme-colour", HTMLMetaElement).content =
     getComputedStyle(root).getPropertyValue("--page");
 }

@@ -3,7 +3,7 @@ import { element, setFilled, setText, watch } from "./dom.js";
 import { loadInvitation } from "./invite.js";
 import { qrElement } from "./qr.js";
 import { rowElement, thumbnail, titleOf } from "./row.js";
-import { spectrum } from "./spectrum.js";
+import { mountSpectrum } from "./spectrum.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Moment } from "../core/timeline.js" */
@@ -16,14 +16,14 @@ const INVITATION_MS = 30_000;
  * @param {TuttiClient} client
  * @param {() => void} redraw
  */
-export function tv(client, redraw) {
+export function mountTv(client, redraw) {
   const screen = element("tv", HTMLElement);
   const bar = element("tv-progress", HTMLElement);
   const elapsed = element("tv-elapsed", HTMLElement);
   const remaining = element("tv-remaining", HTMLElement);
   const opener = element("open-tv", HTMLButtonElement);
   const closer = element("close-tv", HTMLButtonElement);
-  const drawSpectrum = spectrum(client);
+  const drawSpectrum = mountSpectrum(client);
   let timer = 0;
 
   async function showInvitation() {

@@ -11,7 +11,7 @@ const LAST_RELOAD = "tutti-reload";
  * would be lost, and otherwise when the user says so.
  * @param {TuttiClient} client
  */
-export function upgrade(client) {
+export function mountUpgrade(client) {
   const version = element("page-version", HTMLMetaElement).content;
   const banner = element("upgraded", HTMLElement);
   let playsWithoutTap = false;

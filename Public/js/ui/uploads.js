@@ -1,17 +1,17 @@
 import { formatBytes } from "../core/format.js";
 import { create, element, iconButton, setText } from "./dom.js";
-import { showView } from "./views.js";
+import { showView } from "./navigation.js";
 
 /** @import { TuttiClient } from "../client.js" */
 
-const MOST_WAITING = 500;
+const MAX_WAITING = 500;
 
 /**
  * Files that are dropped on the page or chosen, sent one after another.
  * @param {TuttiClient} client
  * @param {() => void} onUploaded
  */
-export function uploads(client, onUploaded) {
+export function mountUploads(client, onUploaded) {
   const input = element("upload-files", HTMLInputElement);
   const list = element("upload-list", HTMLElement);
   const path = `${client.roomPath}/uploads`;
@@ -33,11 +33,11 @@ export function uploads(client, onUploaded) {
 
   /** @param {File} file */
   function add(file) {
-    const cancelling = new AbortController();
+    const aborter = new AbortController();
     const state = create("span", { className: "hint", textContent: "Waiting…" });
     const bar = create("progress", { max: 1, value: 0, ariaLabel: file.name });
     const close = iconButton("close", `Cancel ${file.name}`, () => {
-      cancelling.abort();
+      aborter.abort();
       item.remove();
     });
     const name = create("span", { textContent: file.name, dir: "auto" });
@@ -57,10 +57,10 @@ export function uploads(client, onUploaded) {
     lastUpload = lastUpload.then(async () => {
       try {
         await check(file);
-        cancelling.signal.throwIfAborted();
+        aborter.signal.throwIfAborted();
         const { queued } = await client.api.upload(path, file, {
           onProgress,
-          signal: cancelling.signal,
+          signal: aborter.signal,
         });
         setText(state, queued ? "Added to the queue." : "Uploaded, but the queue is full.");
         item.dataset.tone = "good";
@@ -78,8 +78,8 @@ export function uploads(client, onUploaded) {
   /** @param {File[]} files */
   function send(files) {
     if (!client.canUpload) return client.notify("You may not upload in this room.");
-    if (waiting + files.length > MOST_WAITING)
-      return client.notify(`Add up to ${MOST_WAITING} files at a time.`);
+    if (waiting + files.length > MAX_WAITING)
+      return client.notify(`Add up to ${MAX_WAITING} files at a time.`);
     if (waiting === 0) list.replaceChildren();
     const order = new Intl.Collator(undefined, { numeric: true });
     for (const file of files.sort((a, b) => order.compare(a.name, b.name))) add(file);

@@ -5,7 +5,7 @@ import { setIcon } from "./icons.js";
  * This device's volume, and whether it plays at all.
  * @param {import("../client.js").TuttiClient} client
  */
-export function volume(client) {
+export function mountVolume(client) {
   const slider = element("volume", HTMLInputElement);
   const mute = element("mute", HTMLButtonElement);
   const remote = element("remote-only", HTMLInputElement);

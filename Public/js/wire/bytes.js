@@ -19,7 +19,7 @@ export function bigEndianFloat(value) {
 }
 
 /** @param {Uint8Array[]} parts */
-export function joined(parts) {
+export function concat(parts) {
   const bytes = new Uint8Array(parts.reduce((total, part) => total + part.length, 0));
   let offset = 0;
   for (const part of parts) {

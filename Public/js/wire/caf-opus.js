@@ -1,5 +1,5 @@
 import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
-import { ascii, bigEndian, bigEndianFloat, joined } from "./bytes.js";
+import { ascii, bigEndian, bigEndianFloat, concat } from "./bytes.js";
 
 const STEREO_LAYOUT = (101 << 16) | 2;
 
@@ -10,7 +10,7 @@ const STEREO_LAYOUT = (101 << 16) | 2;
  */
 export function cafOpusFile(packets) {
   const words = (/** @type {number[]} */ values) => values.map((value) => bigEndian(value, 4));
-  return joined([
+  return concat([
     ascii("caff"),
     // Version 1, with no flags.
     Uint8Array.of(0, 1, 0, 0),
@@ -38,8 +38,8 @@ export function cafOpusFile(packets) {
  * @param {Uint8Array[]} parts
  */
 function chunk(type, parts) {
-  const body = joined(parts);
-  return joined([ascii(type), bigEndian(body.length, 8), body]);
+  const body = concat(parts);
+  return concat([ascii(type), bigEndian(body.length, 8), body]);
 }
 
 /**

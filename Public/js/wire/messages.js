@@ -14,7 +14,7 @@ export const FINAL_REFUSALS = [
 ];
 
 /** Those of them with which the server also closes an open socket. */
-export const DISMISSALS = ["unknown_room", "removed", "banned"];
+export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
 
 /**
  * @typedef {"pcm" | "opus" | "opus-low"} Codec
@@ -135,7 +135,7 @@ export const DISMISSALS = ["unknown_room", "removed", "banned"];
 /**
  * @typedef {{ title: string, start: number, picture: string | null }} Chapter
  *
- * @typedef {object} TrackFacts
+ * @typedef {object} TrackDetails
  * @property {string | null} description
  * @property {string | null} albumArtist
  * @property {number | null} disc

@@ -1,5 +1,5 @@
 import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
-import { ascii, joined } from "./bytes.js";
+import { ascii, concat } from "./bytes.js";
 
 const FIRST_PAGE = 2;
 const LAST_PAGE = 4;
@@ -46,7 +46,7 @@ export function oggOpusFile(packets) {
       ),
     );
   }
-  return joined(pages).buffer;
+  return concat(pages).buffer;
 }
 
 /**
@@ -68,7 +68,7 @@ function page(packets, sequence, framesSoFar, flags) {
     segments.length,
     ...segments,
   );
-  const bytes = joined([header, ...packets]);
+  const bytes = concat([header, ...packets]);
   const view = new DataView(bytes.buffer);
   view.setUint32(6, framesSoFar, true);
   view.setUint32(18, sequence, true);

@@ -1,5 +1,5 @@
 import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
-import { ascii, bigEndian, bigEndianFloat, joined } from "./bytes.js";
+import { ascii, bigEndian, bigEndianFloat, concat } from "./bytes.js";
 import { OPUS_HEAD } from "./ogg-opus.js";
 
 /** Element ids, from RFC 8794 and RFC 9559. */
@@ -74,7 +74,7 @@ export function webmOpusFile(packets) {
     ]),
   );
   const cluster = element(ID.cluster, [integer(ID.timestamp, 0), ...blocks]);
-  return joined([header, element(ID.segment, [info, element(ID.tracks, [track]), cluster])]).buffer;
+  return concat([header, element(ID.segment, [info, element(ID.tracks, [track]), cluster])]).buffer;
 }
 
 /**
@@ -82,9 +82,9 @@ export function webmOpusFile(packets) {
  * @param {Uint8Array[]} parts
  */
 function element(id, parts) {
-  const body = joined(parts);
+  const body = concat(parts);
   const idBytes = Math.ceil(Math.log2(id) / 8);
-  return joined([bigEndian(id, idBytes), bigEndian(FOUR_BYTE_SIZE + body.length, 4), body]);
+  return concat([bigEndian(id, idBytes), bigEndian(FOUR_BYTE_SIZE + body.length, 4), body]);
 }
 
 /**

@@ -1,13 +1,13 @@
 import { formatDay, formatTime } from "../../core/format.js";
 import { coverElement } from "../cover.js";
 import { button, create, element, setText } from "../dom.js";
+import { showView } from "../navigation.js";
 import { chapterList, richText } from "../rich-text.js";
-import { addingChoices, lengthOf } from "../row.js";
+import { enqueueChoices, lengthOf } from "../row.js";
 import { openSheet } from "../sheet.js";
-import { showView } from "../views.js";
 
 /** @import { TuttiClient } from "../../client.js" */
-/** @import { Episode, TrackFacts } from "../../wire/messages.js" */
+/** @import { Episode, TrackDetails } from "../../wire/messages.js" */
 
 const COVER_PIXELS = 256;
 
@@ -46,8 +46,8 @@ export async function showEpisode(client, episode, onMarked) {
   }
   const play = (/** @type {number | undefined} */ from) =>
     send({ type: "playEpisode", episode: id, position: from });
-  const labelled = (/** @type {string} */ label, /** @type {() => void} */ act) =>
-    button(label, label, act);
+  const labelled = (/** @type {string} */ label, /** @type {() => void} */ run) =>
+    button(label, label, run);
   const playButton = labelled(position >= 1 ? `Resume at ${formatTime(position)}` : "Play", () =>
     play(undefined),
   );
@@ -55,9 +55,9 @@ export async function showEpisode(client, episode, onMarked) {
   const mark = labelled(played ? "Mark unplayed" : "Mark played", () =>
     send({ type: "markPlayed", episode: id, played: !played }),
   );
-  const adds = addingChoices(client, episode)
+  const enqueueButtons = enqueueChoices(client, episode)
     .slice(0, 1)
-    .map(({ label, act }) => labelled(label, () => act().then(() => sheet.close())));
+    .map(({ label, run }) => labelled(label, () => run().then(() => sheet.close())));
 
   sheet.dataset.episode = id;
   element("episode-art", HTMLElement).replaceChildren(
@@ -70,14 +70,21 @@ export async function showEpisode(client, episode, onMarked) {
   );
   setText(problem, episode.hasAudio ? "" : "This episode has no audio.");
   element("episode-buttons", HTMLElement).replaceChildren(
-    ...(!episode.hasAudio ? [] : client.rights.arranges ? [playButton, ...adds, mark] : adds),
+    ...(!episode.hasAudio
+      ? []
+      : client.rights.canArrange
+        ? [playButton, ...canEnqueue, mark]
+        : enqueueButtons),
   );
   text.replaceChildren(create("p", { className: "hint" }, ["Loading…"]));
   openSheet(sheet);
-  /** @type {TrackFacts | Error} */
-  const facts = await client.api.call("GET", `api/tracks/${id}`).catch((error) => error);
+  /** @type {TrackDetails | Error} */
+  const details = await client.api.call("GET", `api/tracks/${id}`).catch((error) => error);
   if (sheet.dataset.episode !== id) return;
-  if (facts instanceof Error)
-    return text.replaceChildren(create("p", { className: "hint" }, [facts.message]));
-  text.replaceChildren(richText(facts.blocks ?? [], play), ...chapterList(facts.chapters, play));
+  if (details instanceof Error)
+    return text.replaceChildren(create("p", { className: "hint" }, [details.message]));
+  text.replaceChildren(
+    richText(details.blocks ?? [], play),
+    ...chapterList(details.chapters, play),
+  );
 }

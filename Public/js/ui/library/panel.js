@@ -1,13 +1,13 @@
 import { countOf } from "../../core/format.js";
 import { element, iconButton, setText, watch } from "../dom.js";
-import { LongList } from "../long-list.js";
-import { addingChoices, previewChoice, rowElement, thumbnail } from "../row.js";
-import { offer } from "../sheet.js";
+import { enqueueChoices, previewChoice, rowElement, thumbnail } from "../row.js";
+import { showChoices } from "../sheet.js";
+import { VirtualList } from "../virtual-list.js";
 import { showEpisode } from "./episode.js";
-import { playlistTools } from "./playlists.js";
-import { podcastTools } from "./podcasts.js";
-import { scanStatus } from "./scan-status.js";
-import { loadPage, startingViews, tracks } from "./views.js";
+import { mountPlaylistTools } from "./playlists.js";
+import { mountPodcastTools } from "./podcasts.js";
+import { mountScanStatus } from "./scan-status.js";
+import { createRootViews, loadPage, tracksView } from "./views.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { Row, View } from "./views.js" */
@@ -22,28 +22,28 @@ const TYPING_MS = 150;
  * @param {TuttiClient} client
  * @returns {() => void} Shows the list afresh, for when it may have changed.
  */
-export function libraryPanel(client) {
+export function mountLibrary(client) {
   const search = element("search", HTMLInputElement);
   const picker = element("browse", HTMLSelectElement);
   const back = element("back", HTMLButtonElement);
   const addAll = element("add-all", HTMLButtonElement);
-  const list = new LongList(element("list", HTMLElement), render, () => client.rights);
-  const starts = startingViews(client.roomPath);
-  let trail = [starts.tracks];
+  const list = new VirtualList(element("list", HTMLElement), render, () => client.rights);
+  const rootViews = createRootViews(client.roomPath);
+  let breadcrumbs = [rootViews.tracks];
   let typingTimer = 0;
 
-  const current = () => trail[trail.length - 1];
-  const { report } = client;
+  const current = () => breadcrumbs[breadcrumbs.length - 1];
+  const { reportError } = client;
   const refresh = () => list.refresh();
-  const showPodcastTools = podcastTools(client, {
-    open: (view) => show([starts.podcasts, view]),
+  const showPodcastTools = mountPodcastTools(client, {
+    open: (view) => show([rootViews.podcasts, view]),
     refresh,
     remove,
   });
-  const showTools = playlistTools(client, {
+  const showTools = mountPlaylistTools(client, {
     open: (view) => {
       picker.value = "playlists";
-      show([starts.playlists, view]);
+      show([rootViews.playlists, view]);
     },
     remove,
   });
@@ -51,7 +51,7 @@ export function libraryPanel(client) {
   /** @param {Row} row */
   function render({ title, detail, cover, track, episode, opens, deletePath }) {
     if (episode) {
-      const playsNow = episode.hasAudio && client.rights.arranges;
+      const playsNow = episode.hasAudio && client.rights.canArrange;
       return rowElement(
         {
           lead: thumbnail(client, episode),
@@ -73,20 +73,25 @@ export function libraryPanel(client) {
         lead,
         title,
         details: [detail],
-        onclick: opens && (() => show([...trail, opens])),
+        onclick: opens && (() => show([...breadcrumbs, opens])),
       });
-    const [add, ...others] = addingChoices(client, track);
+    const [add, ...others] = enqueueChoices(client, track);
     const choices = [
       add,
       ...others,
       previewChoice(client, track),
       deletePath && client.rights.dj
-        ? { label: "Delete", isRisky: true, act: () => remove(deletePath, title) }
+        ? { label: "Delete", isDestructive: true, run: () => remove(deletePath, title) }
         : null,
     ];
     return rowElement(
-      { lead, title, details: [detail], onclick: add && (() => offer(title, choices, detail)) },
-      [add && iconButton("add", `${add.label}: ${title}`, add.act)],
+      {
+        lead,
+        title,
+        details: [detail],
+        onclick: add && (() => showChoices(title, choices, detail)),
+      },
+      [add && iconButton("add", `${add.label}: ${title}`, add.run)],
     );
   }
 
@@ -95,23 +100,23 @@ export function libraryPanel(client) {
    * @param {string} name
    */
   function remove(path, name) {
-    const act = () =>
+    const run = () =>
       client.api
         .call("DELETE", path)
-        .then(() => show(trail.filter((view) => view.path !== path)), report);
-    offer(`Delete “${name}” for good?`, [{ label: "Delete", isRisky: true, act }]);
+        .then(() => show(breadcrumbs.filter((view) => view.path !== path)), reportError);
+    showChoices(`Delete “${name}” for good?`, [{ label: "Delete", isDestructive: true, run }]);
   }
 
   /** @param {View[]} views */
   function show(views) {
-    trail = views;
+    breadcrumbs = views;
     const view = current();
     setText(element("list-heading", HTMLElement), view.title || picker.selectedOptions[0].text);
-    back.hidden = trail.length === 1;
-    addAll.hidden = !client.rights.adds || !(view.continues ?? view).holdsTracks;
-    showTools(view, trail[0] === starts.playlists);
+    back.hidden = breadcrumbs.length === 1;
+    addAll.hidden = !client.rights.canEnqueue || !(view.followedBy ?? view).hasTracks;
+    showTools(view, breadcrumbs[0] === rootViews.playlists);
     showPodcastTools(view);
-    const sections = [view, ...(view.continues ? [view.continues] : [])].map(
+    const sections = [view, ...(view.followedBy ? [view.followedBy] : [])].map(
       (part) => async (/** @type {number} */ offset, /** @type {number} */ limit) => {
         const answer = await loadPage(client.api, part, { offset, limit });
         if (view === current()) showPodcastTools(view, answer);
@@ -123,12 +128,12 @@ export function libraryPanel(client) {
       PAGE_ROWS,
       view.query?.q
         ? "Nothing matches that. Try fewer words."
-        : (view.whenEmpty ?? "Nothing is here yet."),
+        : (view.emptyText ?? "Nothing is here yet."),
     );
   }
 
   async function enqueueAll() {
-    const view = current().continues ?? current();
+    const view = current().followedBy ?? current();
     let added = 0;
     let total = 1;
     for (let offset = 0; offset < total; offset += BULK_ROWS) {
@@ -146,11 +151,11 @@ export function libraryPanel(client) {
   }
 
   function start() {
-    const view = starts[picker.value];
+    const view = rootViews[picker.value];
     const q = search.value.trim();
     const searchesNames = ["artists", "albums", "genres"].includes(picker.value);
     if (q && !searchesNames) picker.value = "tracks";
-    show([!q ? view : searchesNames ? { ...view, query: { q } } : tracks("", { q })]);
+    show([!q ? view : searchesNames ? { ...view, query: { q } } : tracksView("", { q })]);
   }
 
   search.oninput = () => {
@@ -161,11 +166,11 @@ export function libraryPanel(client) {
     search.value = "";
     start();
   };
-  back.onclick = () => show(trail.slice(0, -1));
+  back.onclick = () => show(breadcrumbs.slice(0, -1));
   addAll.onclick = () => {
     addAll.disabled = true;
     enqueueAll()
-      .catch(report)
+      .catch(reportError)
       .finally(() => {
         addAll.disabled = false;
       });
@@ -173,19 +178,19 @@ export function libraryPanel(client) {
   watch(
     client,
     () => {
-      const { library, uploads, dj, adds, requests } = client.rights;
-      return [library, uploads, dj, adds, requests];
+      const { canBrowse, canUpload, dj, canEnqueue, canRequest } = client.rights;
+      return [canBrowse, canUpload, dj, canEnqueue, canRequest];
     },
     () => {
-      const { library, uploads, dj } = client.rights;
-      if (!library && !uploads) return;
+      const { canBrowse, canUpload, dj } = client.rights;
+      if (!canBrowse && !canUpload) return;
       // Safari shows an option that is only hidden.
       for (const option of picker.options)
         option.hidden = option.disabled = !(option.value === "uploads"
-          ? uploads
-          : library && (dj || option.value !== "skipped"));
+          ? canUpload
+          : canBrowse && (dj || option.value !== "skipped"));
       if (picker.options[picker.selectedIndex].disabled) {
-        picker.value = library ? "tracks" : "uploads";
+        picker.value = canBrowse ? "tracks" : "uploads";
         search.value = "";
       }
       start();
@@ -198,6 +203,6 @@ export function libraryPanel(client) {
     () => [client.state?.entry, client.state?.playing],
     () => current().feed && refresh(),
   );
-  scanStatus(client, refresh);
+  mountScanStatus(client, refresh);
   return refresh;
 }

@@ -1,13 +1,13 @@
 import { countOf } from "../../core/format.js";
 import { create, element, setText } from "../dom.js";
 import { saveAs } from "../download.js";
-import { loadPage, playlist } from "./views.js";
+import { loadPage, playlistView } from "./views.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { View } from "./views.js" */
 
 /**
- * @typedef {object} Outcome
+ * @typedef {object} SavedPlaylist
  * @property {string} id
  * @property {string} name
  * @property {number} count
@@ -22,32 +22,32 @@ import { loadPage, playlist } from "./views.js";
  * @param {{ open: (view: View) => void, remove: (path: string, name: string) => void }} panel
  * @returns {(view: View, isAmongPlaylists: boolean) => void} Shows the tools that suit a view.
  */
-export function playlistTools(client, panel) {
+export function mountPlaylistTools(client, panel) {
   const { api } = client;
   const file = element("playlist-file", HTMLInputElement);
   const name = element("playlist-name", HTMLInputElement);
-  const making = element("make-playlist", HTMLFormElement);
-  const using = element("use-playlist", HTMLElement);
-  const misses = element("misses", HTMLDetailsElement);
+  const createForm = element("make-playlist", HTMLFormElement);
+  const actions = element("use-playlist", HTMLElement);
+  const notFoundPanel = element("misses", HTMLDetailsElement);
   /** @type {View | null} */
   let shown = null;
-  /** @type {Outcome | null} */
-  let imported = null;
-  const { report } = client;
+  /** @type {SavedPlaylist | null} */
+  let lastSaved = null;
+  const { reportError } = client;
 
-  /** @param {Outcome} outcome */
-  function made(outcome) {
-    imported = outcome;
+  /** @param {SavedPlaylist} saved */
+  function onSaved(saved) {
+    lastSaved = saved;
     name.value = "";
-    const leftOut = outcome.uploadsLeftOut ? " Uploads and episodes are left out." : "";
-    client.notify(`Saved “${outcome.name}” with ${countOf(outcome.count, "track")}.${leftOut}`);
-    panel.open(playlist(outcome));
+    const leftOut = saved.uploadsLeftOut ? " Uploads and episodes are left out." : "";
+    client.notify(`Saved “${saved.name}” with ${countOf(saved.count, "track")}.${leftOut}`);
+    panel.open(playlistView(saved));
   }
 
-  /** @param {Outcome} outcome */
-  function showMisses({ id, notFoundCount, notFound }) {
+  /** @param {SavedPlaylist} saved */
+  function showNotFound({ id, notFoundCount, notFound }) {
     if (id !== shown?.playlist) return;
-    misses.hidden = notFoundCount === 0;
+    notFoundPanel.hidden = notFoundCount === 0;
     setText(element("miss-count", HTMLElement), `Not found: ${notFoundCount}`);
     const items = notFound.map(({ line, entry, reason }) =>
       create("li", {}, [`Line ${line}, `, create("bdi", { textContent: entry }), `: ${reason}.`]),
@@ -59,26 +59,28 @@ export function playlistTools(client, panel) {
   file.onchange = async () => {
     for (const body of file.files ?? []) {
       const query = { name: name.value || body.name.replace(/\.[^.]+$/, "") };
-      await api.call("POST", "api/playlists", { query, body }).then(made, report);
+      await api.call("POST", "api/playlists", { query, body }).then(onSaved, reportError);
     }
     file.value = "";
   };
-  making.onsubmit = (event) => {
+  createForm.onsubmit = (event) => {
     event.preventDefault();
     const body = JSON.stringify({ name: name.value });
-    api.call("POST", `${client.roomPath}/playlists`, { body }).then(made, report);
+    api.call("POST", `${client.roomPath}/playlists`, { body }).then(onSaved, reportError);
   };
   element("export-playlist", HTMLButtonElement).onclick = () =>
-    shown && saveAs(api.request("GET", `${shown.path}/m3u8`), `${shown.title}.m3u8`).catch(report);
+    shown &&
+    saveAs(api.request("GET", `${shown.path}/m3u8`), `${shown.title}.m3u8`).catch(reportError);
   element("delete-playlist", HTMLButtonElement).onclick = () =>
     shown && panel.remove(shown.path, shown.title);
 
   return (view, isAmongPlaylists) => {
     shown = view;
-    making.hidden = !client.rights.dj || !isAmongPlaylists || Boolean(view.playlist);
-    using.hidden = !view.playlist;
-    misses.hidden = true;
-    if (imported && imported.id === view.playlist) showMisses(imported);
-    else if (view.playlist) loadPage(api, view, { offset: 0, limit: 0 }).then(showMisses, () => {});
+    createForm.hidden = !client.rights.dj || !isAmongPlaylists || Boolean(view.playlist);
+    actions.hidden = !view.playlist;
+    notFoundPanel.hidden = true;
+    if (lastSaved && lastSaved.id === view.playlist) showNotFound(lastSaved);
+    else if (view.playlist)
+      loadPage(api, view, { offset: 0, limit: 0 }).then(showNotFound, () => {});
   };
 }

@@ -2,8 +2,8 @@ import { countOf } from "../../core/format.js";
 import { coverElement } from "../cover.js";
 import { element, setText } from "../dom.js";
 import { saveAs } from "../download.js";
-import { offer } from "../sheet.js";
-import { channel } from "./views.js";
+import { showChoices } from "../sheet.js";
+import { podcastView } from "./views.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { Feed, View } from "./views.js" */
@@ -17,7 +17,7 @@ const POLL_MS = 1500;
  * @param {{ open: (view: View) => void, refresh: () => void, remove: (path: string, name: string) => void }} panel
  * @returns {(view: View, answer?: any) => void} Shows what suits a view, and again with each page of it.
  */
-export function podcastTools(client, panel) {
+export function mountPodcastTools(client, panel) {
   const { api } = client;
   const form = element("subscribe", HTMLFormElement);
   const address = element("feed-address", HTMLInputElement);
@@ -26,7 +26,7 @@ export function podcastTools(client, panel) {
   const art = element("channel-art", HTMLElement);
   const status = element("subscribe-status", HTMLElement);
   const submit = element("add-feed", HTMLButtonElement);
-  const { report } = client;
+  const { reportError } = client;
   /** @type {View | null} */
   let shown = null;
   let maySubscribe = false;
@@ -51,18 +51,19 @@ export function podcastTools(client, panel) {
       });
       address.value = "";
       say("");
-      panel.open(channel(feed, client.roomPath));
+      panel.open(podcastView(feed, client.roomPath));
     } catch (error) {
       say(/** @type {Error} */ (error).message, true);
     }
     submit.disabled = false;
   };
   element("opml", HTMLButtonElement).onclick = () =>
-    offer("Lists of podcasts", [
-      { label: "Import an OPML file", act: () => file.click() },
+    showChoices("Lists of podcasts", [
+      { label: "Import an OPML file", run: () => file.click() },
       client.rights.admin && {
         label: "Export as OPML",
-        act: () => saveAs(client.keyApi.request("GET", "api/opml"), "podcasts.opml").catch(report),
+        run: () =>
+          saveAs(client.keyApi.request("GET", "api/opml"), "podcasts.opml").catch(reportError),
       },
     ]);
   file.onchange = async () => {
@@ -79,16 +80,16 @@ export function podcastTools(client, panel) {
     shown &&
     api
       .call("POST", `${shown.path}/refresh`, { body: "{}" })
-      .then(() => client.notify("It is up to date."), report)
+      .then(() => client.notify("It is up to date."), reportError)
       .finally(panel.refresh);
   element("unsubscribe", HTMLButtonElement).onclick = () =>
     shown && panel.remove(shown.path, shown.title);
 
   /** @param {Feed} feed */
   function showHead({ title, cover, total, problem, refreshing }) {
-    if (art.dataset.look !== `${title} ${cover}`)
+    if (art.dataset.signature !== `${title} ${cover}`)
       art.replaceChildren(coverElement(api, { title, cover }, COVER_PIXELS));
-    art.dataset.look = `${title} ${cover}`;
+    art.dataset.signature = `${title} ${cover}`;
     setText(
       element("channel-facts", HTMLElement),
       countOf(total, "episode") + (refreshing ? " · Refreshing…" : ""),

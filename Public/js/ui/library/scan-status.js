@@ -6,19 +6,19 @@ import { element, setText } from "../dom.js";
 
 const POLL_MS = 1000;
 /** Polls that are left out while the library is at rest. */
-const RESTING_POLLS = 10;
+const IDLE_POLLS_SKIPPED = 10;
 
 /**
  * What the library holds, and how far a scan has come.
  * @param {TuttiClient} client
  * @param {() => void} onChange Tracks have come or gone.
  */
-export function scanStatus(client, onChange) {
+export function mountScanStatus(client, onChange) {
   const panel = element("library", HTMLElement);
   const line = element("scan-status", HTMLElement);
   const rescan = element("rescan", HTMLButtonElement);
   let contents = "";
-  let rest = 0;
+  let pollsToSkip = 0;
 
   /** @param {{ scanning: boolean, pending: number, total: number, skipped: number, filesSeen: number }} status */
   function show({ scanning, pending, total, skipped, filesSeen }) {
@@ -29,7 +29,7 @@ export function scanStatus(client, onChange) {
       skipped > 0 ? `${skipped.toLocaleString("en")} skipped` : "",
     ];
     setText(line, parts.filter(Boolean).join(" · "));
-    rest = scanning || pending > 0 ? 0 : RESTING_POLLS;
+    pollsToSkip = scanning || pending > 0 ? 0 : IDLE_POLLS_SKIPPED;
     const earlier = contents;
     contents = [total, skipped].join();
     if (earlier && earlier !== contents) onChange();
@@ -37,14 +37,15 @@ export function scanStatus(client, onChange) {
 
   async function poll() {
     const isWanted =
-      client.rights.library && client.connection.status === "connected" && !document.hidden;
-    rest -= 1;
+      client.rights.canBrowse && client.connection.status === "connected" && !document.hidden;
+    pollsToSkip -= 1;
     // A room full of guests asks once each, and only DJs keep watching.
-    if (isWanted && panel.clientHeight > 0 && rest < 0 && (client.rights.dj || !contents))
+    if (isWanted && panel.clientHeight > 0 && pollsToSkip < 0 && (client.rights.dj || !contents))
       await client.api.call("GET", "api/library").then(show, () => {});
     setTimeout(poll, POLL_MS);
   }
 
-  rescan.onclick = () => client.keyApi.call("POST", "api/library/scan").then(show, client.report);
+  rescan.onclick = () =>
+    client.keyApi.call("POST", "api/library/scan").then(show, client.reportError);
   poll();
 }

@@ -23,11 +23,11 @@ import { describeEpisode } from "./episode.js";
  * @property {string} path
  * @property {Record<string, string>} [query]
  * @property {(answer: any) => Row[]} rows
- * @property {boolean} [holdsTracks]
- * @property {View} [continues] Listed after this one's last row.
+ * @property {boolean} [hasTracks]
+ * @property {View} [followedBy] Listed after this one's last row.
  * @property {string} [playlist] Its id.
  * @property {Feed} [feed]
- * @property {string} [whenEmpty]
+ * @property {string} [emptyText]
  */
 
 /** @typedef {{ id: string, title: string, cover: string | null, total: number, problem: string | null, refreshing: boolean }} Feed */
@@ -47,39 +47,39 @@ import { describeEpisode } from "./episode.js";
  * @param {string} roomPath
  * @returns {Record<string, View>}
  */
-export function startingViews(roomPath) {
+export function createRootViews(roomPath) {
   const uploads = `${roomPath}/uploads`;
   return {
     tracks: {
-      ...tracks("", {}),
-      whenEmpty: "The library is empty. Put music in the server's folder, or upload some.",
+      ...tracksView("", {}),
+      emptyText: "The library is empty. Put music in the server's folder, or upload some.",
     },
-    artists: groups("artists", ({ id, name }) => ({
-      ...albums({ artist: id }),
+    artists: groupsView("artists", ({ id, name }) => ({
+      ...albumsView({ artist: id }),
       title: name,
-      continues: tracks(name, { artist: id }),
+      followedBy: tracksView(name, { artist: id }),
     })),
-    albums: albums({}),
-    genres: groups("genres", ({ id, name }) => tracks(name, { genre: id })),
-    folders: folder(""),
-    playlists: groups("playlists", playlist),
+    albums: albumsView({}),
+    genres: groupsView("genres", ({ id, name }) => tracksView(name, { genre: id })),
+    folders: folderView(""),
+    playlists: groupsView("playlists", playlistView),
     podcasts: {
       title: "",
       path: "api/feeds",
-      whenEmpty: "There are no podcasts yet. The admin can add one by its address.",
+      emptyText: "There are no podcasts yet. The admin can add one by its address.",
       rows: (/** @type {{ feeds: Feed[] }} */ { feeds }) =>
         feeds.map((feed) => ({
           title: feed.title,
           cover: feed.cover,
           detail:
             feed.problem ?? (feed.refreshing ? "Refreshing…" : countOf(feed.total, "episode")),
-          opens: channel(feed, roomPath),
+          opens: podcastView(feed, roomPath),
         })),
     },
     uploads: {
-      ...tracks("", {}),
+      ...tracksView("", {}),
       path: uploads,
-      whenEmpty: "Nothing has been uploaded. Drop audio files on this page, or choose some.",
+      emptyText: "Nothing has been uploaded. Drop audio files on this page, or choose some.",
       rows: (answer) =>
         trackRows(answer).map((row) => ({ ...row, deletePath: `${uploads}/${row.track?.id}` })),
     },
@@ -97,16 +97,16 @@ export function startingViews(roomPath) {
  * @param {Record<string, string>} query
  * @returns {View}
  */
-export function tracks(title, query) {
-  return { title, path: "api/tracks", query, rows: trackRows, holdsTracks: true };
+export function tracksView(title, query) {
+  return { title, path: "api/tracks", query, rows: trackRows, hasTracks: true };
 }
 
 /**
  * @param {Group} list
  * @returns {View}
  */
-export function playlist({ id, name }) {
-  return { ...tracks(name, {}), path: `api/playlists/${id}`, playlist: id };
+export function playlistView({ id, name }) {
+  return { ...tracksView(name, {}), path: `api/playlists/${id}`, playlist: id };
 }
 
 /**
@@ -114,13 +114,13 @@ export function playlist({ id, name }) {
  * @param {string} roomPath
  * @returns {View}
  */
-export function channel(feed, roomPath) {
+export function podcastView(feed, roomPath) {
   return {
     title: feed.title,
     path: `api/feeds/${feed.id}`,
     query: { room: roomPath.slice(roomPath.lastIndexOf("/") + 1) },
     feed,
-    whenEmpty: "This feed lists no episodes.",
+    emptyText: "This feed lists no episodes.",
     rows: (/** @type {{ episodes: Episode[] }} */ { episodes }) =>
       episodes.map((episode) => ({
         title: episode.title,
@@ -141,21 +141,21 @@ export function loadPage(api, view, page) {
 }
 
 /** @param {Record<string, string>} query */
-function albums(query) {
-  return { ...groups("albums", ({ id, name }) => tracks(name, { album: id })), query };
+function albumsView(query) {
+  return { ...groupsView("albums", ({ id, name }) => tracksView(name, { album: id })), query };
 }
 
 /**
  * @param {string} path
  * @returns {View}
  */
-function folder(path) {
+function folderView(path) {
   const query = { folder: path };
   return {
-    ...groups("folders", ({ id }) => folder(id)),
+    ...groupsView("folders", ({ id }) => folderView(id)),
     title: path,
     query,
-    continues: tracks(path, query),
+    followedBy: tracksView(path, query),
   };
 }
 
@@ -164,7 +164,7 @@ function folder(path) {
  * @param {(group: Group) => View} open
  * @returns {View}
  */
-function groups(kind, open) {
+function groupsView(kind, open) {
   const rows = (/** @type {Record<string, Group[]>} */ answer) =>
     answer[kind].map((group) => {
       const size = group.count === null ? "In a music folder" : countOf(group.count, "track");

@@ -4,26 +4,26 @@ import { chapterList, richText } from "../rich-text.js";
 import { lengthOf } from "../row.js";
 
 /** @import { TuttiClient } from "../../client.js" */
-/** @import { Entry, TrackFacts } from "../../wire/messages.js" */
+/** @import { Entry, TrackDetails } from "../../wire/messages.js" */
 
 /**
  * A card's second tab: the description, the tags and the chapters.
  * @param {TuttiClient} client
  * @param {Entry} entry
- * @param {TrackFacts | null} facts
+ * @param {TrackDetails | null} details
  */
-export function aboutParts(client, { id, track, addedBy }, facts) {
+export function aboutParts(client, { id, track, addedBy }, details) {
   if (!track) return [create("p", { className: "hint" }, ["There is nothing to tell yet."])];
   const tags = {
     Title: track.title,
     [track.podcast ? "Podcast" : "Artist"]: track.artists.join(", "),
     Album: track.album,
-    "Album artist": facts?.albumArtist,
-    Disc: facts?.disc,
-    Track: facts?.number,
-    Year: facts?.year,
-    Genre: facts?.genres.join(", "),
-    Published: formatDay(facts?.published),
+    "Album artist": details?.albumArtist,
+    Disc: details?.disc,
+    Track: details?.number,
+    Year: details?.year,
+    Genre: details?.genres.join(", "),
+    Published: formatDay(details?.published),
     Length: lengthOf(track),
     "Added by": addedBy?.name,
   };
@@ -34,14 +34,14 @@ export function aboutParts(client, { id, track, addedBy }, facts) {
     if (!client.canControl) client.notify("Only whoever controls the music can go there.");
     else if (client.moment?.entry === id) client.send({ type: "seek", position });
   };
-  const text = facts
-    ? (facts.description ?? "")
+  const text = details
+    ? (details.description ?? "")
     : "More could not be loaded. Open this tab again to retry.";
   return [
-    facts?.blocks
-      ? richText(facts.blocks, seek)
-      : create("p", { className: facts ? "prose" : "hint", dir: "auto" }, [text]),
+    details?.blocks
+      ? richText(details.blocks, seek)
+      : create("p", { className: details ? "prose" : "hint", dir: "auto" }, [text]),
     create("dl", {}, rows),
-    ...chapterList(facts?.chapters ?? [], seek),
+    ...chapterList(details?.chapters ?? [], seek),
   ];
 }

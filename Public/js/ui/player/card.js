@@ -1,11 +1,11 @@
-import { isOn } from "../../core/quiz.js";
+import { isQuizRunning } from "../../core/quiz.js";
 import { coverElement } from "../cover.js";
 import { create } from "../dom.js";
 import { tabs } from "../tabs.js";
 import { aboutParts } from "./about.js";
 
 /** @import { TuttiClient } from "../../client.js" */
-/** @import { TrackFactsStore } from "../../net/track-facts.js" */
+/** @import { TrackDetailsCache } from "../../net/track-details.js" */
 /** @import { Entry, Track } from "../../wire/messages.js" */
 
 export const COVER_PIXELS = 900;
@@ -15,7 +15,8 @@ export const COVER_PIXELS = 900;
  * @param {Track | null} track
  */
 export function captionOf(client, track) {
-  if (isOn(client.state?.quiz)) return { title: "Guess the song", byline: "A quiz is on." };
+  if (isQuizRunning(client.state?.quiz))
+    return { title: "Guess the song", byline: "A quiz is on." };
   if (!track) return { title: "Nothing is playing", byline: "The queue is empty." };
   return {
     title: track.title,
@@ -26,10 +27,10 @@ export function captionOf(client, track) {
 /**
  * One track, with a tab for its cover and one about it.
  * @param {TuttiClient} client
- * @param {TrackFactsStore} store
+ * @param {TrackDetailsCache} trackDetails
  * @param {() => Entry} entry As it is now.
  */
-export function cardElement(client, store, entry) {
+export function cardElement(client, trackDetails, entry) {
   const { track } = entry();
   const { title, byline } = captionOf(client, track);
   const art = create("div", { className: "art", role: "tabpanel", ariaLabel: "Player" }, [
@@ -60,7 +61,7 @@ export function cardElement(client, store, entry) {
     about.hidden = name !== "about";
     if (about.hidden || !track) return;
     if (!about.hasChildNodes()) about.append(create("p", { className: "hint" }, ["Loading…"]));
-    about.replaceChildren(...aboutParts(client, entry(), await store.details(track)));
+    about.replaceChildren(...aboutParts(client, entry(), await trackDetails.details(track)));
   })("player");
   return card;
 }

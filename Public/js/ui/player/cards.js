@@ -23,21 +23,21 @@ export class Cards {
   #deck = element("deck", HTMLElement);
   #dots = [...element("dots", HTMLElement).querySelectorAll("button")];
   #client;
-  #store;
+  #trackDetails;
 
   /**
    * @param {TuttiClient} client
-   * @param {import("../../net/track-facts.js").TrackFactsStore} store
+   * @param {import("../../net/track-details.js").TrackDetailsCache} trackDetails
    */
-  constructor(client, store) {
+  constructor(client, trackDetails) {
     this.#client = client;
-    this.#store = store;
-    for (const [index, dot] of this.#dots.entries()) dot.onclick = () => this.#visit(index - 1);
+    this.#trackDetails = trackDetails;
+    for (const [index, dot] of this.#dots.entries()) dot.onclick = () => this.#pressDot(index - 1);
   }
 
   /** @param {number} step -1 for the previous card, and 1 for the next. */
   has(step) {
-    const isEndless = step > 0 && this.#client.state?.options.autoplay && this.#mayGo(step);
+    const isEndless = step > 0 && this.#client.state?.options.autoplay && this.#canStep(step);
     return Boolean(this.#entries[step + 1] || isEndless);
   }
 
@@ -52,13 +52,13 @@ export class Cards {
    * @param {number} step
    */
   async go(step) {
-    if (!this.has(step) || !this.#mayGo(step)) return;
-    if (this.#entries[step + 1]) this.#show(step);
+    if (!this.has(step) || !this.#canStep(step)) return;
+    if (this.#entries[step + 1]) this.#slideTo(step);
     await this.#client.send({
       type: step > 0 ? "next" : "previous",
       from: this.#client.moment?.entry,
     });
-    this.#show(0);
+    this.#slideTo(0);
   }
 
   /** @param {Moment} moment */
@@ -94,7 +94,7 @@ export class Cards {
     const card =
       old.get(key)?.card ??
       this.#deck.appendChild(
-        cardElement(this.#client, this.#store, () => this.#cards.get(key)?.entry ?? entry),
+        cardElement(this.#client, this.#trackDetails, () => this.#cards.get(key)?.entry ?? entry),
       );
     this.#cards.set(key, { card, entry });
     card.style.setProperty("--place", String(place));
@@ -104,15 +104,15 @@ export class Cards {
     [title.id, byline.id] = place === 0 ? ["title", "byline"] : ["", ""];
     if (place !== 0 || card === this.#current) return;
     this.#current = card;
-    this.#show(0);
-    this.#announce(entry, /** @type {HTMLElement} */ (card.querySelector(".cover")));
+    this.#slideTo(0);
+    this.#showElsewhere(entry, /** @type {HTMLElement} */ (card.querySelector(".cover")));
   }
 
   /**
    * @param {Entry} entry
    * @param {HTMLElement} cover
    */
-  #announce({ track }, cover) {
+  #showElsewhere({ track }, cover) {
     const { title, byline } = captionOf(this.#client, track);
     tintFrom(cover);
     for (const prefix of ["mini", "tv"]) {
@@ -126,25 +126,25 @@ export class Cards {
   }
 
   /** @param {number} step */
-  #mayGo(step) {
-    const { controls, arranges } = this.#client.rights;
-    return step > 0 ? controls : step < 0 && arranges;
+  #canStep(step) {
+    const { canControl, canArrange } = this.#client.rights;
+    return step > 0 ? canControl : step < 0 && canArrange;
   }
 
   /** @param {number} step */
-  #visit(step) {
-    if (this.#mayGo(step)) return this.go(step);
-    this.#show(step);
+  #pressDot(step) {
+    if (this.#canStep(step)) return this.go(step);
+    this.#slideTo(step);
     const endPeek = () => {
       const isReading = this.#deck.querySelector(`[data-place="${step}"][data-shows="about"]`);
       if (isReading) this.#peekTimer = setTimeout(endPeek, PEEK_MS);
-      else this.#show(0);
+      else this.#slideTo(0);
     };
     if (step !== 0) this.#peekTimer = setTimeout(endPeek, PEEK_MS);
   }
 
   /** @param {number} step */
-  #show(step) {
+  #slideTo(step) {
     clearTimeout(this.#peekTimer);
     this.#deck.style.setProperty("--shown", String(step));
     for (const [index, dot] of this.#dots.entries())

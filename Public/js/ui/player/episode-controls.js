@@ -8,7 +8,7 @@ const FORWARD = 30;
  * What an episode has in place of music's buttons, and how far its download has come.
  * @param {import("../../client.js").TuttiClient} client
  */
-export function episodeControls(client) {
+export function mountEpisodeControls(client) {
   const older = element("older", HTMLButtonElement);
   const back = element("back-15", HTMLButtonElement);
   const forward = element("forward-30", HTMLButtonElement);
@@ -25,7 +25,7 @@ export function episodeControls(client) {
     () => {
       const { track, download, waiting } = client.state ?? {};
       element("player", HTMLElement).classList.toggle("episode", Boolean(track?.podcast));
-      older.disabled = newer.disabled = !client.rights.arranges;
+      older.disabled = newer.disabled = !client.rights.canArrange;
       element("speed", HTMLSelectElement).disabled = !client.rights.dj;
       const share = download?.total ? download.bytes / download.total : null;
       const amount =

@@ -15,7 +15,7 @@ const RESISTANCE = 0.2;
  * @param {import("./cards.js").Cards} cards
  * @param {(press: PointerEvent) => boolean} onLongPress Returns whether it takes the pointer over.
  */
-export function deckGestures(cards, onLongPress) {
+export function mountCardGestures(cards, onLongPress) {
   const deck = element("deck", HTMLElement);
   /** @type {PointerEvent | null} */
   let press = null;
@@ -39,24 +39,24 @@ export function deckGestures(cards, onLongPress) {
   });
   addEventListener("pointermove", (event) => {
     if (event.pointerId !== press?.pointerId) return;
-    const across = event.clientX - press.clientX;
-    const down = event.clientY - press.clientY;
+    const deltaX = event.clientX - press.clientX;
+    const deltaY = event.clientY - press.clientY;
     if (!isSwiping) {
-      if (Math.hypot(across, down) < SLOP) return;
-      if (Math.abs(down) > Math.abs(across)) return end();
+      if (Math.hypot(deltaX, deltaY) < SLOP) return;
+      if (Math.abs(deltaY) > Math.abs(deltaX)) return end();
       clearTimeout(timer);
       isSwiping = true;
     }
-    cards.drag(across * (cards.has(-Math.sign(across)) ? 1 : RESISTANCE));
+    cards.drag(deltaX * (cards.has(-Math.sign(deltaX)) ? 1 : RESISTANCE));
   });
   addEventListener("pointerup", (event) => {
     if (event.pointerId !== press?.pointerId) return;
-    const across = event.clientX - press.clientX;
+    const deltaX = event.clientX - press.clientX;
     const isFlick =
-      Math.abs(across) > Math.max(FLICK_PIXELS, FLICK_SPEED * (event.timeStamp - press.timeStamp));
-    const counts = isSwiping && (isFlick || Math.abs(across) > SWIPE_SHARE * deck.clientWidth);
+      Math.abs(deltaX) > Math.max(FLICK_PIXELS, FLICK_SPEED * (event.timeStamp - press.timeStamp));
+    const isSwipe = isSwiping && (isFlick || Math.abs(deltaX) > SWIPE_SHARE * deck.clientWidth);
     end();
-    if (counts) cards.go(-Math.sign(across));
+    if (isSwipe) cards.go(-Math.sign(deltaX));
   });
   addEventListener("pointercancel", (event) => event.pointerId === press?.pointerId && end());
   // A phone would offer to save the picture.

@@ -1,6 +1,6 @@
 import { formatRemaining, formatTime } from "../../core/format.js";
 import { clamp } from "../../core/statistics.js";
-import { isEstimate } from "../../core/timeline.js";
+import { hasEstimatedDuration } from "../../core/timeline.js";
 import { element, setAttribute, setFilled, setText } from "../dom.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -13,7 +13,7 @@ import { element, setAttribute, setFilled, setText } from "../dom.js";
  * out on every frame took a third of a core, which starved the sound of slow devices.
  */
 const VISIBLE_STEPS = 600;
-const LEAST_STEP = 0.06;
+const MIN_STEP = 0.06;
 
 /** @type {Record<string, number>} */
 const SECONDS_PER_KEY = {
@@ -31,7 +31,7 @@ const SECONDS_PER_KEY = {
  * @param {TuttiClient} client
  * @param {() => void} redraw
  */
-export function progress(client, redraw) {
+export function mountProgress(client, redraw) {
   const frame = element("slider", HTMLElement);
   const input = element("progress", HTMLInputElement);
   const live = element("live-scrub", HTMLInputElement);
@@ -41,15 +41,15 @@ export function progress(client, redraw) {
    * The slider is the user's from their touch until the server has answered.
    * @type {Hold | null}
    */
-  let own = null;
+  let hold = null;
   /** @type {{ position: number, duration: number | null }} */
   let drawn = { position: 0, duration: null };
 
   /** @param {number | null} pointer */
-  function take(pointer) {
+  function startHold(pointer) {
     const { entry = null, track = null, position = 0 } = client.moment ?? {};
-    own = { entry, duration: track?.duration ?? 0, position, pointer };
-    return own;
+    hold = { entry, duration: track?.duration ?? 0, position, pointer };
+    return hold;
   }
 
   /** @param {Hold} held */
@@ -57,21 +57,21 @@ export function progress(client, redraw) {
     // A place in a track that has ended meanwhile means nothing in the next.
     if (held.entry === client.moment?.entry)
       await client.send({ type: "seek", position: held.position });
-    if (own === held && held.pointer === null) letGo();
+    if (hold === held && held.pointer === null) endHold();
   }
 
-  function letGo() {
-    own = null;
+  function endHold() {
+    hold = null;
     frame.classList.remove("held");
     redraw();
   }
 
   /** @param {PointerEvent} event */
   function follow(event) {
-    if (event.pointerId !== own?.pointer) return;
+    if (event.pointerId !== hold?.pointer) return;
     const { left, width } = frame.getBoundingClientRect();
-    own.position = own.duration * clamp((event.clientX - left) / width, 0, 1);
-    if (live.checked) seek({ ...own });
+    hold.position = hold.duration * clamp((event.clientX - left) / width, 0, 1);
+    if (live.checked) seek({ ...hold });
     redraw();
   }
 
@@ -79,24 +79,24 @@ export function progress(client, redraw) {
     if (input.disabled || !event.isPrimary || event.button !== 0) return;
     frame.setPointerCapture(event.pointerId);
     frame.classList.add("held");
-    take(event.pointerId);
+    startHold(event.pointerId);
     follow(event);
   };
   frame.onpointermove = follow;
   frame.onpointerup = (event) => {
-    if (event.pointerId !== own?.pointer) return;
-    own.pointer = null;
+    if (event.pointerId !== hold?.pointer) return;
+    hold.pointer = null;
     frame.classList.remove("held");
-    seek(own);
+    seek(hold);
   };
   frame.onpointercancel = (event) => {
-    if (event.pointerId === own?.pointer) letGo();
+    if (event.pointerId === hold?.pointer) endHold();
   };
   addEventListener(
     "keydown",
-    (event) => event.key === "Escape" && own && own.pointer !== null && letGo(),
+    (event) => event.key === "Escape" && hold && hold.pointer !== null && endHold(),
   );
-  input.oninput = () => seek(Object.assign(take(null), { position: input.valueAsNumber }));
+  input.oninput = () => seek(Object.assign(startHold(null), { position: input.valueAsNumber }));
   input.onkeydown = (event) => {
     if (!(event.key in SECONDS_PER_KEY)) return;
     event.preventDefault();
@@ -106,14 +106,14 @@ export function progress(client, redraw) {
   live.onchange = () => client.store.set("liveScrub", String(live.checked));
 
   return (/** @type {Moment} */ moment) => {
-    const duration = own?.duration ?? moment.track?.duration ?? null;
-    const position = own?.position ?? moment.position;
+    const duration = hold?.duration ?? moment.track?.duration ?? null;
+    const position = hold?.position ?? moment.position;
     input.toggleAttribute("disabled", !client.canControl || !duration);
     setAttribute(input, "max", duration ?? 0);
-    const least =
-      moment.playing && !own ? Math.max((duration ?? 0) / VISIBLE_STEPS, LEAST_STEP) : 0;
+    const minStep =
+      moment.playing && !hold ? Math.max((duration ?? 0) / VISIBLE_STEPS, MIN_STEP) : 0;
     const isSameText = elapsed.textContent === formatTime(position);
-    if (duration === drawn.duration && isSameText && Math.abs(position - drawn.position) < least)
+    if (duration === drawn.duration && isSameText && Math.abs(position - drawn.position) < minStep)
       return;
     drawn = { position, duration };
     input.valueAsNumber = position;
@@ -121,7 +121,8 @@ export function progress(client, redraw) {
     setText(elapsed, formatTime(moment.track ? position : null));
     setText(
       remaining,
-      (duration && isEstimate(moment.track) ? "≈ " : "") + formatRemaining(position, duration),
+      (duration && hasEstimatedDuration(moment.track) ? "≈ " : "") +
+        formatRemaining(position, duration),
     );
     setAttribute(
       input,

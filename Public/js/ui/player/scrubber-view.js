@@ -1,6 +1,6 @@
 import { formatExactTime, formatTime } from "../../core/format.js";
 import { chapterAt, levelOf } from "../../core/waveform.js";
-import { freshSheet } from "../canvas.js";
+import { clearCanvas } from "../canvas.js";
 import { coverElement } from "../cover.js";
 import { element, setAttribute, setText } from "../dom.js";
 import { COVER_PIXELS } from "./card.js";
@@ -22,11 +22,11 @@ const BAR_PITCH = 3;
 const PICTURE_PIXELS = 192;
 /** The preview shows this many pixels of the timeline, and at most this many seconds. */
 const PREVIEW_PIXELS = 200;
-const LONGEST_PREVIEW = 120;
+const MAX_PREVIEW_SECONDS = 120;
 
 /** @param {Scrub} scrub */
 export function previewSeconds(scrub) {
-  return Math.min(PREVIEW_PIXELS * scrub.secondsPerPixel, LONGEST_PREVIEW);
+  return Math.min(PREVIEW_PIXELS * scrub.secondsPerPixel, MAX_PREVIEW_SECONDS);
 }
 
 /**
@@ -37,9 +37,9 @@ export function drawScrubber(api, scene) {
   const { scrub, track, chapters } = scene;
   const chapter = chapterAt(chapters, scrub.position);
   const picture = element("scrub-picture", HTMLElement);
-  const look = `${track.id} ${chapter?.picture}`;
-  if (picture.dataset.look !== look) {
-    picture.dataset.look = look;
+  const signature = `${track.id} ${chapter?.picture}`;
+  if (picture.dataset.signature !== signature) {
+    picture.dataset.signature = signature;
     picture.replaceChildren(
       chapter?.picture
         ? coverElement(api, { ...track, cover: chapter.picture }, PICTURE_PIXELS)
@@ -66,29 +66,30 @@ export function drawScrubber(api, scene) {
  * @param {Scene} scene
  */
 function drawTimeline(canvas, { scrub, chapters }) {
-  const { pen, width, height, colour } = freshSheet(canvas);
+  const { context, width, height, colour } = clearCanvas(canvas);
   const line = height / 2 - 8;
   const centre = width / 2;
   const start = Math.max(scrub.pixelOf(0), 0);
   const end = Math.min(scrub.pixelOf(scrub.duration), width);
-  pen.fillStyle = colour("muted");
-  pen.font = "12px system-ui, sans-serif";
-  pen.textAlign = "center";
+  context.fillStyle = colour("muted");
+  context.font = "12px system-ui, sans-serif";
+  context.textAlign = "center";
   for (const { time, isMajor } of scrub.ticks) {
     const x = scrub.pixelOf(time);
-    pen.fillRect(x - 0.5, line + 8, 1, isMajor ? 12 : 5);
-    if (isMajor) pen.fillText(formatTime(time), x, line + 34);
+    context.fillRect(x - 0.5, line + 8, 1, isMajor ? 12 : 5);
+    if (isMajor) context.fillText(formatTime(time), x, line + 34);
   }
-  for (const chapter of chapters) pen.fillRect(scrub.pixelOf(chapter.start) - 1, line - 12, 2, 7);
-  pen.fillStyle = colour("edge");
-  pen.fillRect(centre, line - 2, end - centre, 4);
-  pen.fillStyle = colour("accent");
-  pen.fillRect(start, line - 2, centre - start, 4);
-  pen.fillRect(centre - 1, 0, 2, line + 20);
-  pen.fillStyle = colour("text");
-  pen.beginPath();
-  pen.arc(scrub.pixelOf(scrub.origin), line, scrub.isAtOrigin ? 8 : 5, 0, 2 * Math.PI);
-  pen.fill();
+  for (const chapter of chapters)
+    context.fillRect(scrub.pixelOf(chapter.start) - 1, line - 12, 2, 7);
+  context.fillStyle = colour("edge");
+  context.fillRect(centre, line - 2, end - centre, 4);
+  context.fillStyle = colour("accent");
+  context.fillRect(start, line - 2, centre - start, 4);
+  context.fillRect(centre - 1, 0, 2, line + 20);
+  context.fillStyle = colour("text");
+  context.beginPath();
+  context.arc(scrub.pixelOf(scrub.origin), line, scrub.isAtOrigin ? 8 : 5, 0, 2 * Math.PI);
+  context.fill();
 }
 
 /**
@@ -97,7 +98,7 @@ function drawTimeline(canvas, { scrub, chapters }) {
  * @param {Scene} scene
  */
 function drawCloseUp(canvas, { scrub, overview, closeUp }) {
-  const { pen, width, height, colour } = freshSheet(canvas);
+  const { context, width, height, colour } = clearCanvas(canvas);
   const past = colour("accent");
   const future = colour("edge");
   const step = (previewSeconds(scrub) * BAR_PITCH) / width;
@@ -112,13 +113,13 @@ function drawCloseUp(canvas, { scrub, overview, closeUp }) {
     const start = bar * step;
     const end = (bar + 1) * step;
     const level = levelOf(closeUp, start, end) ?? levelOf(overview, start, end) ?? 0;
-    const tall = Math.max(Math.min(level / loudest, 1) * height, 2);
-    pen.fillStyle = start < scrub.position ? past : future;
-    pen.fillRect(
+    const barHeight = Math.max(Math.min(level / loudest, 1) * height, 2);
+    context.fillStyle = start < scrub.position ? past : future;
+    context.fillRect(
       width / 2 + ((start - scrub.position) / step) * BAR_PITCH,
-      (height - tall) / 2,
+      (height - barHeight) / 2,
       BAR_PITCH - 1,
-      tall,
+      barHeight,
     );
   }
 }

@@ -1,7 +1,7 @@
 import { Scrub } from "../../core/scrub.js";
-import { Pace } from "../../net/pace.js";
+import { Throttle } from "../../net/throttle.js";
 import { element, setText } from "../dom.js";
-import { showView } from "../views.js";
+import { showView } from "../navigation.js";
 import { drawScrubber, previewSeconds } from "./scrubber-view.js";
 
 /** @import { Scene } from "./scrubber-view.js" */
@@ -10,7 +10,7 @@ import { drawScrubber, previewSeconds } from "./scrubber-view.js";
 const ZOOM_TOP = 0.15;
 const ZOOM_BOTTOM = 0.85;
 const KEY_ZOOM = 0.1;
-const CLIP = { seconds: 0.7, patience: 0.6, everyMs: 220 };
+const CLIP = { seconds: 0.7, timeout: 0.6, everyMs: 220 };
 const CLOSE_UP_POINTS = 400;
 const MARKER_MS = 200;
 /** The server drops a marker after 3 s. */
@@ -28,10 +28,10 @@ const PIXELS_PER_KEY = {
 /**
  * The precision scrubber. Until it is released, only this device leaves the room's sound.
  * @param {import("../../client.js").TuttiClient} client
- * @param {import("../../net/track-facts.js").TrackFactsStore} store
+ * @param {import("../../net/track-details.js").TrackDetailsCache} trackDetails
  * @returns {(press?: PointerEvent) => boolean} Opens it, if this member may seek.
  */
-export function scrubber(client, store) {
+export function mountScrubber(client, trackDetails) {
   const dialog = element("scrubber", HTMLDialogElement);
   const player = element("player", HTMLElement);
   const timeline = element("timeline", HTMLCanvasElement);
@@ -43,10 +43,10 @@ export function scrubber(client, store) {
   let frame = 0;
 
   // The sound and the picture are aids, and scrubbing works without them.
-  const clips = new Pace(CLIP.everyMs, (/** @type {Scene} */ { track, scrub }) =>
-    client.previews?.play(track.id, scrub.position, CLIP.seconds, CLIP.patience).catch(() => {}),
+  const clips = new Throttle(CLIP.everyMs, (/** @type {Scene} */ { track, scrub }) =>
+    client.previews?.play(track.id, scrub.position, CLIP.seconds, CLIP.timeout).catch(() => {}),
   );
-  const closeUps = new Pace(MARKER_MS, async (/** @type {Scene} */ shown) => {
+  const closeUps = new Throttle(MARKER_MS, async (/** @type {Scene} */ shown) => {
     const { position } = shown.scrub;
     const reach = 1.5 * previewSeconds(shown.scrub);
     const query = {
@@ -57,7 +57,7 @@ export function scrubber(client, store) {
     shown.closeUp = await client.api.call("GET", shown.track.waveform, { query }).catch(() => null);
     draw();
   });
-  const markers = new Pace(MARKER_MS, (/** @type {number | null} */ position) =>
+  const markers = new Throttle(MARKER_MS, (/** @type {number | null} */ position) =>
     client.connection.send({ type: "scrub", position }),
   );
 
@@ -75,9 +75,9 @@ export function scrubber(client, store) {
     const before = scene.scrub.position;
     scene.scrub.advance(pixels);
     scene.scrub.zoomTo(zoom);
-    if (scene.scrub.position !== before) clips.offer(scene);
-    if (scene.track.analysed) closeUps.offer(scene);
-    markers.offer(scene.scrub.position);
+    if (scene.scrub.position !== before) clips.push(scene);
+    if (scene.track.analysed) closeUps.push(scene);
+    markers.push(scene.scrub.position);
     draw();
   }
 
@@ -94,7 +94,7 @@ export function scrubber(client, store) {
   }
 
   /** @param {PointerEvent} event */
-  function grab(event) {
+  function startDrag(event) {
     pointer = { id: event.pointerId, x: event.clientX };
     follow(event);
   }
@@ -108,7 +108,7 @@ export function scrubber(client, store) {
     clearInterval(heartbeat);
     clips.cancel();
     closeUps.cancel();
-    markers.offer(null);
+    markers.push(null);
     dialog.close();
     player.classList.remove("scrubbing");
     client.previews?.stop();
@@ -153,12 +153,14 @@ export function scrubber(client, store) {
     player.classList.add("scrubbing");
     client.allowSound();
     client.previews?.hold(true);
-    heartbeat = setInterval(() => markers.offer(opened.scrub.position), HEARTBEAT_MS);
-    Promise.all([store.overview(track), store.details(track)]).then(([overview, facts]) => {
-      Object.assign(opened, { overview, chapters: facts?.chapters ?? [] });
-      draw();
-    });
-    if (press) grab(press);
+    heartbeat = setInterval(() => markers.push(opened.scrub.position), HEARTBEAT_MS);
+    Promise.all([trackDetails.overview(track), trackDetails.details(track)]).then(
+      ([overview, details]) => {
+        Object.assign(opened, { overview, chapters: details?.chapters ?? [] });
+        draw();
+      },
+    );
+    if (press) startDrag(press);
     else move(0, 0.3);
     return true;
   }
@@ -170,7 +172,7 @@ export function scrubber(client, store) {
       event.target !== dialog &&
       !(event.target instanceof HTMLButtonElement)
     )
-      grab(event);
+      startDrag(event);
   };
   addEventListener("pointermove", follow);
   addEventListener("pointerup", (event) => event.pointerId === pointer?.id && finish(true));

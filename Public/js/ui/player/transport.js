@@ -10,7 +10,7 @@ const NEXT_REPEAT = /** @type {const} */ ({ off: "all", all: "one", one: "off" }
  * Shuffle, previous, play or pause, next and repeat.
  * @param {TuttiClient} client
  */
-export function transport(client) {
+export function mountTransport(client) {
   const bar = element("transport", HTMLElement);
   const note = element("listener-note", HTMLElement);
   const shuffle = element("shuffle", HTMLButtonElement);
@@ -37,18 +37,18 @@ export function transport(client) {
     if (inputs.every((input, index) => input === drawnFrom[index])) return;
     drawnFrom = inputs;
     element("open-scrubber", HTMLButtonElement).disabled = !track?.duration;
-    const { controls, arranges } = client.rights;
+    const { canControl, canArrange } = client.rights;
     const { repeat: mode = "off", line = [], turn = null, options } = client.state ?? {};
     const turnHolder = line.find(({ id }) => id === turn)?.name;
-    bar.hidden = !controls;
+    bar.hidden = !canControl;
     setText(
       note,
-      controls ? "" : turnHolder ? `It is ${turnHolder}'s turn.` : "The DJ controls the music.",
+      canControl ? "" : turnHolder ? `It is ${turnHolder}'s turn.` : "The DJ controls the music.",
     );
     toggle.disabled = miniToggle.disabled = track === null && !options?.autoplay;
     next.disabled = track === null;
-    previous.disabled = shuffle.disabled = track === null || !arranges;
-    repeat.disabled = !arranges;
+    previous.disabled = shuffle.disabled = track === null || !canArrange;
+    repeat.disabled = !canArrange;
     for (const button of [toggle, miniToggle]) {
       setAttribute(button, "aria-label", playing ? "Pause" : "Play");
       setIcon(button, playing ? "pause" : "play");

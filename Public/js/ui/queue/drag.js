@@ -1,4 +1,4 @@
-import { ROW_HEIGHT } from "../long-list.js";
+import { ROW_HEIGHT } from "../virtual-list.js";
 
 /**
  * Lets a row be dragged up or down by its grip, or moved with the arrow keys.

@@ -1,12 +1,12 @@
 import { create, element, setText, watch } from "../dom.js";
 import { betweenPresses } from "../press.js";
-import { offer } from "../sheet.js";
+import { showChoices } from "../sheet.js";
 
 /**
  * The DJs who take turns.
  * @param {import("../../client.js").TuttiClient} client
  */
-export function djLine(client) {
+export function mountDjLine(client) {
   const list = element("line", HTMLElement);
   const toggle = element("stand-in-line", HTMLButtonElement);
   const stands = () => client.state?.line.some(({ id }) => id === client.me?.id);
@@ -22,10 +22,10 @@ export function djLine(client) {
       ];
       const chips = inTurn.map(({ id, name }) => {
         const onclick = () =>
-          offer(name, [
+          showChoices(name, [
             {
               label: "Take out of the line",
-              act: () => client.send({ type: "leaveLine", member: id }),
+              run: () => client.send({ type: "leaveLine", member: id }),
             },
           ]);
         const label = client.rights.host

@@ -1,10 +1,10 @@
 import { countOf } from "../../core/format.js";
-import { isOn } from "../../core/quiz.js";
+import { isQuizRunning } from "../../core/quiz.js";
 import { element, setText, watch } from "../dom.js";
-import { LongList, startingWith } from "../long-list.js";
-import { offer } from "../sheet.js";
+import { showChoices } from "../sheet.js";
 import { tabs } from "../tabs.js";
-import { djLine } from "./line.js";
+import { VirtualList, withFirstPage } from "../virtual-list.js";
+import { mountDjLine } from "./line.js";
 import { entryRow, playedRow, requestRow } from "./rows.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -16,7 +16,7 @@ const PAGE_ROWS = 20;
  * What is next, what is requested, and what has been played.
  * @param {TuttiClient} client
  */
-export function queuePanel(client) {
+export function mountQueue(client) {
   const { party } = client;
   const fetched =
     (/** @type {string} */ route, /** @type {string} */ field) =>
@@ -27,18 +27,18 @@ export function queuePanel(client) {
       return { total: answer.total, rows: answer[field] };
     };
   const rights = () => client.rights;
-  /** @type {LongList<import("../../wire/messages.js").Entry>} */
-  const upcoming = new LongList(
+  /** @type {VirtualList<import("../../wire/messages.js").Entry>} */
+  const upcoming = new VirtualList(
     element("upcoming", HTMLElement),
     (entry, index) => entryRow(client, entry, index, upcoming),
     rights,
   );
-  const requests = new LongList(
+  const requests = new VirtualList(
     element("requests", HTMLElement),
     requestRow.bind(null, client),
     ({ id }) => [rights(), party.votes?.requests.includes(id)],
   );
-  const history = new LongList(
+  const history = new VirtualList(
     element("history", HTMLElement),
     playedRow.bind(null, client),
     rights,
@@ -46,7 +46,7 @@ export function queuePanel(client) {
 
   upcoming.show(
     [
-      startingWith(
+      withFirstPage(
         () => ({ total: party.queue?.total ?? 0, rows: party.queue?.entries ?? [] }),
         fetched("queue", "entries"),
       ),
@@ -56,7 +56,7 @@ export function queuePanel(client) {
   );
   requests.show(
     [
-      startingWith(
+      withFirstPage(
         () => ({ total: party.requests?.total ?? 0, rows: party.requests?.requests ?? [] }),
         fetched("requests", "requests"),
       ),
@@ -107,21 +107,22 @@ export function queuePanel(client) {
   );
 
   element("clear-queue", HTMLButtonElement).onclick = () =>
-    offer(
+    showChoices(
       "Clear the queue?",
-      [{ label: "Clear", isRisky: true, act: () => client.send({ type: "clear" }) }],
+      [{ label: "Clear", isDestructive: true, run: () => client.send({ type: "clear" }) }],
       "What is playing plays on.",
     );
   element("shuffle-queue", HTMLButtonElement).onclick = () => client.send({ type: "shuffle" });
-  djLine(client);
+  mountDjLine(client);
 }
 
 /** @param {TuttiClient} client */
 function emptyQueueText({ state, rights }) {
-  if (isOn(state?.quiz)) return "The queue comes back after the quiz.";
+  if (isQuizRunning(state?.quiz)) return "The queue comes back after the quiz.";
   if (state?.options.autoplay) return "Nothing is queued. Autoplay keeps the music going.";
-  if (rights.library && rights.adds) return "Nothing is up next. Add something from the library.";
-  return rights.uploads
+  if (rights.canBrowse && rights.canEnqueue)
+    return "Nothing is up next. Add something from the library.";
+  return rights.canUpload
     ? "Nothing is up next. Upload some music in the library."
     : "Nothing is up next. A DJ can add music.";
 }

@@ -1,8 +1,8 @@
 import { countOf, formatDate } from "../../core/format.js";
 import { clamp } from "../../core/statistics.js";
 import { create, iconButton } from "../dom.js";
-import { addingChoices, lengthOf, previewChoice, rowElement, thumbnail, titleOf } from "../row.js";
-import { offer } from "../sheet.js";
+import { enqueueChoices, lengthOf, previewChoice, rowElement, thumbnail, titleOf } from "../row.js";
+import { showChoices } from "../sheet.js";
 import { makeDraggable } from "./drag.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -12,11 +12,11 @@ import { makeDraggable } from "./drag.js";
  * @param {TuttiClient} client
  * @param {Entry} entry
  * @param {number} index
- * @param {import("../long-list.js").LongList<Entry>} list
+ * @param {import("../virtual-list.js").VirtualList<Entry>} list
  */
 export function entryRow(client, { id, track, addedBy }, index, list) {
-  const { arranges, adds } = client.rights;
-  const edits = arranges || (adds && addedBy?.id === client.me?.id);
+  const { canArrange, canEnqueue } = client.rights;
+  const canEdit = canArrange || (canEnqueue && addedBy?.id === client.me?.id);
   const title = titleOf(track);
   /** Names the neighbour that is seen there, so that it holds if the queue has changed meanwhile. */
   const moveBy = (/** @type {number} */ steps) => {
@@ -25,29 +25,29 @@ export function entryRow(client, { id, track, addedBy }, index, list) {
       client.send({ type: "move", entry: id, [steps < 0 ? "before" : "after"]: other.id });
   };
   const choices = [
-    arranges && {
+    canArrange && {
       label: "Play now",
-      act: () => {
+      run: () => {
         client.send({ type: "jump", entry: id });
         client.send({ type: "play" });
       },
     },
-    edits &&
+    canEdit &&
       index > 0 && {
         label: "Play next",
-        act: () => client.send({ type: "move", entry: id, next: true }),
+        run: () => client.send({ type: "move", entry: id, next: true }),
       },
-    edits && index > 0 && { label: "Move up", act: () => moveBy(-1) },
-    edits && { label: "Move down", act: () => moveBy(1) },
+    canEdit && index > 0 && { label: "Move up", run: () => moveBy(-1) },
+    canEdit && { label: "Move down", run: () => moveBy(1) },
     previewChoice(client, track),
-    edits && {
+    canEdit && {
       label: "Remove",
-      isRisky: true,
-      act: () => client.send({ type: "remove", entry: id }),
+      isDestructive: true,
+      run: () => client.send({ type: "remove", entry: id }),
     },
   ];
-  const onclick = choices.some(Boolean) && (() => offer(title, choices));
-  const grip = edits && iconButton("grip", `Move ${title}`, () => {});
+  const onclick = choices.some(Boolean) && (() => showChoices(title, choices));
+  const grip = canEdit && iconButton("grip", `Move ${title}`, () => {});
   const details = [track?.artists.join(", "), lengthOf(track), addedBy?.name];
   const row = rowElement({ lead: thumbnail(client, track), title, details, onclick }, [grip]);
   if (grip) makeDraggable(row, grip, moveBy);
@@ -61,26 +61,30 @@ export function entryRow(client, { id, track, addedBy }, index, list) {
 export function requestRow(client, { id, track, by, votes }) {
   const title = titleOf(track);
   const hasVoted = client.party.votes?.requests.includes(id) === true;
-  const { dj, requests } = client.rights;
+  const { dj, canRequest } = client.rights;
   const vote = iconButton("vote", `Vote for ${title}, ${countOf(votes, "vote")}`, () =>
     client.send({ type: "vote", request: id, for: !hasVoted }),
   );
-  Object.assign(vote, { className: "vote", ariaPressed: String(hasVoted), disabled: !requests });
+  Object.assign(vote, { className: "vote", ariaPressed: String(hasVoted), disabled: !canRequest });
   vote.append(create("span", { textContent: String(votes) }));
   const accept = (/** @type {boolean} */ next) =>
     client.send({ type: "accept", request: id, next });
   const choices = [
-    { label: "Add to the queue", act: () => accept(false) },
-    { label: "Play next", act: () => accept(true) },
+    { label: "Add to the queue", run: () => accept(false) },
+    { label: "Play next", run: () => accept(true) },
     previewChoice(client, track),
-    { label: "Decline", isRisky: true, act: () => client.send({ type: "decline", request: id }) },
+    {
+      label: "Decline",
+      isDestructive: true,
+      run: () => client.send({ type: "decline", request: id }),
+    },
   ];
   return rowElement(
     {
       lead: thumbnail(client, track),
       title,
       details: [track?.artists.join(", "), by.name],
-      onclick: dj && (() => offer(title, choices)),
+      onclick: dj && (() => showChoices(title, choices)),
     },
     [vote, dj && iconButton("check", `Accept ${title}`, () => accept(false))],
   );
@@ -91,13 +95,13 @@ export function requestRow(client, { id, track, by, votes }) {
  * @param {Entry & { date: number }} play
  */
 export function playedRow(client, { track, addedBy, date }) {
-  const choices = track ? addingChoices(client, track) : [];
+  const choices = track ? enqueueChoices(client, track) : [];
   return rowElement({
     lead: thumbnail(client, track),
     title: titleOf(track),
     details: [formatDate(date), track?.artists.join(", "), addedBy?.name],
     onclick:
       choices.length > 0 &&
-      (() => offer(titleOf(track), [...choices, previewChoice(client, track)])),
+      (() => showChoices(titleOf(track), [...choices, previewChoice(client, track)])),
   });
 }

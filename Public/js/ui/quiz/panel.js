@@ -1,17 +1,17 @@
-import { isOn } from "../../core/quiz.js";
+import { isQuizRunning } from "../../core/quiz.js";
 import { element, setText, showFor, watch } from "../dom.js";
 import { setIcon } from "../icons.js";
-import { offer } from "../sheet.js";
-import { showView } from "../views.js";
-import { quizSetup } from "./setup.js";
-import { stage } from "./stage.js";
+import { showView } from "../navigation.js";
+import { showChoices } from "../sheet.js";
+import { mountQuizSetup } from "./setup.js";
+import { mountStage } from "./stage.js";
 
 /**
  * The quiz, which takes the player's place and the TV display's.
  * @param {import("../../client.js").TuttiClient} client
  */
-export function quizPanel(client) {
-  const own = element("quiz", HTMLElement);
+export function mountQuiz(client) {
+  const panel = element("quiz", HTMLElement);
   const display = element("tv-quiz", HTMLElement);
   const screen = element("tv", HTMLElement);
   const pause = element("quiz-pause", HTMLButtonElement);
@@ -19,9 +19,9 @@ export function quizPanel(client) {
   const stop = element("quiz-stop", HTMLButtonElement);
   const again = element("quiz-again", HTMLButtonElement);
   const close = element("quiz-close", HTMLButtonElement);
-  const watches = element("quiz-watch", HTMLInputElement);
-  const drawOwn = stage(client, own, choose);
-  const drawDisplay = stage(client, display, null);
+  const watchOnly = element("quiz-watch", HTMLInputElement);
+  const drawPanel = mountStage(client, panel, choose);
+  const drawDisplay = mountStage(client, display, null);
   /** The choice shows at once, though the server's word on it takes a round trip. */
   let chosen = /** @type {number | null} */ (null);
   let frame = 0;
@@ -45,7 +45,7 @@ export function quizPanel(client) {
     const isShown = current !== null && game() !== closedGame;
     document.body.classList.toggle("in-quiz", isShown);
     if (!isShown || document.hidden) return;
-    if (screen.hidden) drawOwn(current, score && { ...score, choice: score.choice ?? chosen });
+    if (screen.hidden) drawPanel(current, score && { ...score, choice: score.choice ?? chosen });
     else drawDisplay(current, null);
     if (current.countdown?.stop === null) frame = requestAnimationFrame(draw);
   }
@@ -54,9 +54,9 @@ export function quizPanel(client) {
   next.onclick = () => client.send({ type: "nextQuestion", from: quiz()?.question });
   again.onclick = () => client.send({ type: "startQuiz", ...quiz()?.settings });
   stop.onclick = () =>
-    offer(
+    showChoices(
       "Stop the quiz?",
-      [{ label: "Stop", isRisky: true, act: () => client.send({ type: "stopQuiz" }) }],
+      [{ label: "Stop", isDestructive: true, run: () => client.send({ type: "stopQuiz" }) }],
       "Nobody earns a badge, and the room gets its music back.",
     );
   const dismiss = () => {
@@ -65,44 +65,44 @@ export function quizPanel(client) {
   };
   close.onclick = () =>
     client.rights.host
-      ? offer("Close the results", [
-          { label: "On this device", act: dismiss },
-          { label: "For everyone", act: () => client.send({ type: "stopQuiz" }) },
+      ? showChoices("Close the results", [
+          { label: "On this device", run: dismiss },
+          { label: "For everyone", run: () => client.send({ type: "stopQuiz" }) },
         ])
       : dismiss();
   const followSpectating = () => {
-    client.setSpectating(watches.checked || !screen.hidden);
+    client.setSpectating(watchOnly.checked || !screen.hidden);
     draw();
   };
-  watches.checked = client.store.get("spectator") === "true";
-  watches.onchange = () => {
-    client.store.set("spectator", String(watches.checked));
+  watchOnly.checked = client.store.get("spectator") === "true";
+  watchOnly.onchange = () => {
+    client.store.set("spectator", String(watchOnly.checked));
     followSpectating();
   };
   screen.addEventListener("toggle", followSpectating);
 
-  quizSetup(client);
+  mountQuizSetup(client);
   watch(
     client,
-    () => [isOn(quiz()) && game()],
-    () => isOn(quiz()) && showView("player"),
+    () => [isQuizRunning(quiz()) && game()],
+    () => isQuizRunning(quiz()) && showView("player"),
   );
   watch(
     client,
     () => [quiz(), client.me],
     () => {
       const { phase, paused, question, count } = quiz() ?? {};
-      const runs = client.rights.host;
-      showFor(own, {
-        running: runs && phase !== "finished",
+      const isHost = client.rights.host;
+      showFor(panel, {
+        running: isHost && phase !== "finished",
         over: phase === "finished",
-        replay: runs,
+        replay: isHost,
       });
       next.disabled = phase !== "revealed";
       setText(next, question === count ? "Results" : "Next");
       pause.ariaLabel = paused ? "Resume" : "Pause";
       setIcon(pause, paused ? "play" : "pause");
-      element("open-quiz", HTMLButtonElement).disabled = isOn(quiz());
+      element("open-quiz", HTMLButtonElement).disabled = isQuizRunning(quiz());
     },
   );
   client.addEventListener("change", draw);

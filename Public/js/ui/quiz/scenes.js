@@ -9,7 +9,7 @@ import { titleOf } from "../row.js";
 /** @import { Leader, OwnScore, Quiz } from "../../wire/messages.js" */
 
 /**
- * @typedef {object} Setting
+ * @typedef {object} SceneContext
  * @property {TuttiClient} client
  * @property {Quiz} quiz
  * @property {OwnScore | null} score Null on the TV display, as for whoever is not playing.
@@ -36,38 +36,38 @@ const number = (/** @type {number} */ count) => count.toLocaleString("en");
 
 /** What each phase shows, on a phone and on the TV display. */
 export const SCENES = {
-  preparing: (/** @type {Setting} */ { quiz }) => [
-    part("quiz-wait", [mystery(), heading(quiz.paused ? "Paused" : "Get ready")]),
+  preparing: (/** @type {SceneContext} */ { quiz }) => [
+    part("quiz-wait", [questionMark(), heading(quiz.paused ? "Paused" : "Get ready")]),
   ],
-  asking: (/** @type {Setting} */ setting) => [
+  asking: (/** @type {SceneContext} */ context) => [
     part("quiz-wait", [
-      mystery(),
-      heading(setting.quiz.settings.guess === "title" ? "Which song is this?" : "Who is this?"),
+      questionMark(),
+      heading(context.quiz.settings.guess === "title" ? "Which song is this?" : "Who is this?"),
     ]),
-    choices(setting),
+    choices(context),
   ],
-  revealed: (/** @type {Setting} */ setting) => [
-    solution(setting),
-    choices(setting),
-    leaderboard(setting, setting.quiz.leaders.slice(0, LEADERS_BETWEEN_QUESTIONS)),
+  revealed: (/** @type {SceneContext} */ context) => [
+    solution(context),
+    choices(context),
+    leaderboard(context, context.quiz.leaders.slice(0, LEADERS_BETWEEN_QUESTIONS)),
   ],
-  finished: (/** @type {Setting} */ setting) => [
-    podium(setting.quiz),
-    result(setting),
-    leaderboard(setting, setting.quiz.leaders.slice(PODIUM_PLACES)),
+  finished: (/** @type {SceneContext} */ context) => [
+    podium(context.quiz),
+    result(context),
+    leaderboard(context, context.quiz.leaders.slice(PODIUM_PLACES)),
   ],
 };
 
-function mystery() {
+function questionMark() {
   return create("span", { className: "quiz-mystery", ariaHidden: "true" }, ["?"]);
 }
 
-/** @param {Setting} setting */
+/** @param {SceneContext} context */
 function choices({ quiz: { choices, solution }, score, choose }) {
   const items = choices.map((label, index) => {
     const mark = create("span", { className: "quiz-mark" }, [String(index + 1)]);
     const count = solution?.counts[index];
-    const made = create(
+    const button = create(
       "button",
       {
         type: "button",
@@ -84,17 +84,17 @@ function choices({ quiz: { choices, solution }, score, choose }) {
       ],
     );
     const isRight = solution?.choice === index;
-    if (solution) made.dataset.verdict = isRight ? "right" : "wrong";
+    if (solution) button.dataset.verdict = isRight ? "right" : "wrong";
     if (solution && (isRight || score?.choice === index)) {
-      Object.assign(mark, { textContent: "", role: "img", ariaLabel: made.dataset.verdict });
+      Object.assign(mark, { textContent: "", role: "img", ariaLabel: button.dataset.verdict });
       setIcon(mark, isRight ? "check" : "close");
     }
-    return made;
+    return button;
   });
   return part("quiz-choices", items);
 }
 
-/** @param {Setting} setting */
+/** @param {SceneContext} context */
 function solution({ client, quiz, score }) {
   const track = quiz.solution?.track ?? null;
   const isRight = score?.choice === quiz.solution?.choice;
@@ -115,7 +115,7 @@ function solution({ client, quiz, score }) {
 
 /**
  * A player who is further down gets a row of their own.
- * @param {Setting} setting
+ * @param {SceneContext} context
  * @param {Leader[]} leaders
  */
 function leaderboard({ client: { me }, quiz, score }, leaders) {
@@ -150,7 +150,7 @@ function podium({ leaders, count }) {
   return create("ol", { className: "quiz-podium", ariaLabel: "Podium" }, places);
 }
 
-/** @param {Setting} setting */
+/** @param {SceneContext} context */
 function result({ client, quiz, score }) {
   if (!score) return "";
   const { badge, right, wrong } = score;

@@ -3,7 +3,7 @@ import { openSheet } from "../sheet.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 
-const MOST_LISTED = 500;
+const MAX_LISTED = 500;
 /** So many folders are opened unasked, the shallowest first. Others open when they are chosen. */
 const FOLDERS_OPENED = 12;
 const KINDS = { playlist: "Playlists", genre: "Genres", folder: "Folders" };
@@ -12,7 +12,7 @@ const KINDS = { playlist: "Playlists", genre: "Genres", folder: "Folders" };
  * The sheet on which a host starts a quiz.
  * @param {TuttiClient} client
  */
-export function quizSetup(client) {
+export function mountQuizSetup(client) {
   const sheet = element("quiz-setup", HTMLDialogElement);
   const problem = element("quiz-problem", HTMLElement);
   const category = element("quiz-category", HTMLSelectElement);
@@ -22,7 +22,7 @@ export function quizSetup(client) {
   const time = element("quiz-time", HTMLInputElement);
   const automatic = element("quiz-automatic", HTMLInputElement);
   /** @param {Error} error */
-  const report = (error) => setText(problem, error.message);
+  const reportError = (error) => setText(problem, error.message);
 
   /**
    * An option's value is the intent's field for it.
@@ -31,7 +31,7 @@ export function quizSetup(client) {
    */
   async function optionsFor(kind, query) {
     const answer = await client.api.call("GET", `api/${kind}s`, {
-      query: { limit: MOST_LISTED, ...query },
+      query: { limit: MAX_LISTED, ...query },
     });
     /** @type {{ id: string, name: string, count: number | null }[]} */
     const groups = answer[`${kind}s`];
@@ -42,7 +42,7 @@ export function quizSetup(client) {
   }
 
   async function listCategories() {
-    const hasLibrary = client.rights.library;
+    const hasLibrary = client.rights.canBrowse;
     const groups = await Promise.all(
       Object.entries(hasLibrary ? KINDS : {}).map(async ([kind, label]) =>
         create("optgroup", { label }, await optionsFor(kind)),
@@ -70,11 +70,11 @@ export function quizSetup(client) {
     return inner;
   }
 
-  category.onchange = () => listSubfolders(category.selectedOptions[0]).catch(report);
+  category.onchange = () => listSubfolders(category.selectedOptions[0]).catch(reportError);
   element("open-quiz", HTMLButtonElement).onclick = () => {
     setText(problem, "");
     openSheet(sheet);
-    listCategories().catch(report);
+    listCategories().catch(reportError);
   };
   element("quiz-cancel", HTMLButtonElement).onclick = () => sheet.close();
   element("quiz-form", HTMLFormElement).onsubmit = (event) => {
@@ -90,6 +90,6 @@ export function quizSetup(client) {
     };
     client.api
       .call("POST", `${client.roomPath}/intents`, { body: JSON.stringify(intent) })
-      .then(() => sheet.close(), report);
+      .then(() => sheet.close(), reportError);
   };
 }

@@ -17,7 +17,7 @@ const SCALES = [1, 0.9, 0.8, 0.7, 0.6];
  * @param {((choice: number) => void) | null} onChoice Null for the TV display.
  * @returns {(quiz: Quiz, score: OwnScore | null) => void} Draws it. It is cheap to call often.
  */
-export function stage(client, root, onChoice) {
+export function mountStage(client, root, onChoice) {
   const progress = create("h2", {});
   const clock = create("span", { className: "quiz-clock", role: "timer" });
   const bar = create("div", { className: "quiz-bar" });

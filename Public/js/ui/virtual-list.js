@@ -6,18 +6,18 @@ import { betweenPresses } from "./press.js";
 
 /** In pixels, as the style sheet has it. */
 export const ROW_HEIGHT = 60;
-const SPARE_ROWS = 6;
+const OVERSCAN_ROWS = 6;
 /** Browsers cap an element's height. A longer list scrolls faster than the finger. */
-const TALLEST = 8_000_000;
+const MAX_HEIGHT = 8_000_000;
 
 /**
  * A list of any length, of which only the rows in view exist.
  * @template Row
  */
-export class LongList {
+export class VirtualList {
   /** @type {PagedRows<Row> | null} */
   rows = null;
-  /** @type {Map<number, { item: HTMLElement, look: string | undefined }>} */
+  /** @type {Map<number, { item: HTMLElement, signature: string | undefined }>} */
   #drawn = new Map();
   #emptyText = "";
   #message = create("p", { className: "empty", role: "status" });
@@ -80,13 +80,13 @@ export class LongList {
       rows.error?.message ?? (rows.count === null ? "Loading…" : count ? "" : this.#emptyText),
     );
     this.#retry.hidden = !rows.error;
-    const height = Math.min(count * ROW_HEIGHT, TALLEST);
+    const height = Math.min(count * ROW_HEIGHT, MAX_HEIGHT);
     this.#list.style.height = `${height}px`;
     const { scrollTop } = this.#scroller;
     const skipped =
       ((count * ROW_HEIGHT - height) * scrollTop) / Math.max(height - clientHeight, 1);
-    const first = Math.max(Math.floor((scrollTop + skipped) / ROW_HEIGHT) - SPARE_ROWS, 0);
-    const end = Math.min(first + Math.ceil(clientHeight / ROW_HEIGHT) + 2 * SPARE_ROWS, count);
+    const first = Math.max(Math.floor((scrollTop + skipped) / ROW_HEIGHT) - OVERSCAN_ROWS, 0);
+    const end = Math.min(first + Math.ceil(clientHeight / ROW_HEIGHT) + 2 * OVERSCAN_ROWS, count);
     for (const [index, { item }] of this.#drawn) {
       if (first <= index && index < end) continue;
       item.remove();
@@ -110,16 +110,16 @@ export class LongList {
    * @param {Row | undefined} row
    */
   #item(index, row) {
-    const look = row && JSON.stringify([row, this.#context(row)]);
+    const signature = row && JSON.stringify([row, this.#context(row)]);
     const old = this.#drawn.get(index);
-    if (old && old.look === look) return old.item;
+    if (old && old.signature === signature) return old.item;
     const item = row ? this.#render(row, index) : create("li", { className: "row waiting" });
     /** @type {(Element | null)[]} */
     const buttons = [...(old?.item.querySelectorAll("button") ?? [])];
     const focused = buttons.indexOf(document.activeElement);
     old?.item.replaceWith(item);
     item.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
-    this.#drawn.set(index, { item, look });
+    this.#drawn.set(index, { item, signature });
     return item;
   }
 }
@@ -131,6 +131,6 @@ export class LongList {
  * @param {Section<Row>} fetchPage
  * @returns {Section<Row>}
  */
-export function startingWith(firstPage, fetchPage) {
+export function withFirstPage(firstPage, fetchPage) {
   return async (offset, limit) => (offset === 0 && firstPage()) || fetchPage(offset, limit);
 }

@@ -1,18 +1,18 @@
 import { element, setText } from "./dom.js";
-import { tapAlong } from "./tap-along.js";
+import { mountTapAlong } from "./tap-along.js";
 
 /**
  * The two ways to find a delay by ear, and the flash of a device that is asked to identify itself.
  * @param {import("../client.js").TuttiClient} client
  */
-export function tuning(client) {
+export function mountManualTuning(client) {
   const clicks = element("clicks", HTMLButtonElement);
   const flash = element("flash", HTMLElement);
   const say = (/** @type {string} */ sentence) =>
     setText(element("tuning-result", HTMLElement), sentence);
   let flashed = -1;
 
-  tapAlong(client, say);
+  mountTapAlong(client, say);
   clicks.onclick = () =>
     client.send({ type: "signal", sound: client.signal?.sound === "clicks" ? "off" : "clicks" });
 

@@ -1,19 +1,19 @@
 import { clamp } from "../core/statistics.js";
 import { element, setText, showFor, watch } from "./dom.js";
-import { showView } from "./views.js";
+import { showView } from "./navigation.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Channel, Member } from "../wire/messages.js" */
 
-const PANEL_MS = 500;
-const AWAY = "That device is not here at the moment.";
+const STATS_MS = 500;
+const DEVICE_AWAY = "That device is not here at the moment.";
 const CODEC_NAMES = { pcm: "PCM", opus: "Opus", "opus-low": "Opus, low rate" };
 
 /**
  * The settings of this device, or of another that a DJ has chosen, and this one's figures.
  * @param {TuttiClient} client
  */
-export function device(client) {
+export function mountDeviceSettings(client) {
   const card = element("device", HTMLElement);
   const picker = element("chosen-device", HTMLSelectElement);
   const delay = element("delay", HTMLInputElement);
@@ -32,7 +32,7 @@ export function device(client) {
     /** @type {{ delay?: number, channel?: Channel, volume?: number }} */ change,
   ) => {
     const member = chosen()?.id;
-    if (member === undefined) return client.notify(AWAY);
+    if (member === undefined) return client.notify(DEVICE_AWAY);
     client.send({ type: "configure", member, ...change }).then(({ outcome }) => {
       if (outcome === "applied" && unlisted?.id === member) Object.assign(unlisted, change);
       show();
@@ -59,7 +59,7 @@ export function device(client) {
   watch(client, () => [client.me?.remoteControl], showOwn);
   element("identify", HTMLButtonElement).onclick = () => {
     const member = chosen()?.id;
-    if (member === undefined) return client.notify(AWAY);
+    if (member === undefined) return client.notify(DEVICE_AWAY);
     client.send({ type: "signal", sound: "identify", member });
   };
   element("claim", HTMLButtonElement).onclick = () => client.send({ type: "claimSpeakers" });
@@ -71,7 +71,7 @@ export function device(client) {
 
   picker.onchange = show;
   watch(client, () => [client.me, client.members], show);
-  setInterval(() => card.clientHeight > 0 && showFigures(client), PANEL_MS);
+  setInterval(() => card.clientHeight > 0 && showStats(client), STATS_MS);
 
   function show() {
     listDevices(picker, client);
@@ -127,11 +127,11 @@ function listDevices(menu, { me, members }) {
 }
 
 /** @param {TuttiClient} client */
-function showFigures({ figures }) {
+function showStats({ stats }) {
   const milliseconds = (/** @type {number | null} */ seconds) =>
     seconds === null ? "–" : `${(1000 * seconds).toFixed(1)} ms`;
-  setText(element("round-trip", HTMLElement), milliseconds(figures.roundTrip));
-  setText(element("sync-error", HTMLElement), milliseconds(figures.error));
-  setText(element("buffer", HTMLElement), `${figures.buffer.toFixed(1)} s`);
-  setText(element("codec", HTMLElement), figures.codec ? CODEC_NAMES[figures.codec] : "–");
+  setText(element("round-trip", HTMLElement), milliseconds(stats.roundTrip));
+  setText(element("sync-error", HTMLElement), milliseconds(stats.error));
+  setText(element("buffer", HTMLElement), `${stats.buffer.toFixed(1)} s`);
+  setText(element("codec", HTMLElement), stats.codec ? CODEC_NAMES[stats.codec] : "–");
 }

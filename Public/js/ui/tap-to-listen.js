@@ -6,7 +6,7 @@ const GRACE_MS = 500;
  * should not wait for the rest of the page.
  * @param {import("../client.js").TuttiClient} client
  */
-export function tapToListen(client) {
+export function mountTapToListen(client) {
   const button = /** @type {HTMLElement} */ (document.getElementById("tap"));
   const show = () => {
     button.hidden = !client.needsTap || !client.state || client.connection.status === "refused";

@@ -6,7 +6,7 @@ import { openAudioContext } from "./context.js";
 /** Seconds for a message to reach the audio thread, and for a block to be made. */
 const SCHEDULING_MARGIN = 0.025;
 /** The audio thread renders in bursts. Firefox does not say how long; assume this. */
-const SHORTEST_BURST = 0.02;
+const MIN_BURST = 0.02;
 const VOLUME_RAMP = 0.015;
 /** One side goes to both outputs, as a phone with one speaker may play only one of them. */
 const CHANNEL_GAINS = {
@@ -17,25 +17,25 @@ const CHANNEL_GAINS = {
 };
 
 /** The Web Audio output. It uses only what plain-http pages have. */
-export class Speaker {
+export class AudioOutput {
   context = openAudioContext();
-  #music = new GainNode(this.context);
-  #room = new GainNode(this.context);
-  #volume = new GainNode(this.context);
+  #musicNode = new GainNode(this.context);
+  #roomNode = new GainNode(this.context);
+  #volumeNode = new GainNode(this.context);
   #roomGain = 1;
-  #isHushed = false;
+  #isRoomMuted = false;
   /** From left to left, right to left, left to right and right to right. */
   #routes = CHANNEL_GAINS.stereo.map((gain) => new GainNode(this.context, { gain }));
   #isMusicMuted = false;
 
   constructor() {
-    const splitter = this.#music.connect(
+    const splitter = this.#musicNode.connect(
       new ChannelSplitterNode(this.context, { numberOfOutputs: 2 }),
     );
     const merger = new ChannelMergerNode(this.context, { numberOfInputs: 2 });
     for (const [index, route] of this.#routes.entries())
       splitter.connect(route, index % 2).connect(merger, 0, index >> 1);
-    merger.connect(this.#room).connect(this.#volume).connect(this.context.destination);
+    merger.connect(this.#roomNode).connect(this.#volumeNode).connect(this.context.destination);
   }
 
   get sampleRate() {
@@ -48,26 +48,26 @@ export class Speaker {
 
   /** The first frame that can still be scheduled exactly. */
   get earliestFrame() {
-    const burst = Math.max(this.context.baseLatency || 0, SHORTEST_BURST);
+    const burst = Math.max(this.context.baseLatency || 0, MIN_BURST);
     return Math.ceil((this.context.currentTime + burst + SCHEDULING_MARGIN) * this.sampleRate);
   }
 
   /** @param {number} gain */
   setGain(gain) {
-    this.#glide(this.#volume, gain);
+    this.#ramp(this.#volumeNode, gain);
   }
 
   /** @param {number} gain For the music alone. */
   setRoomGain(gain) {
     if (gain === this.#roomGain) return;
     this.#roomGain = gain;
-    this.#glide(this.#room, this.#isHushed ? 0 : gain);
+    this.#ramp(this.#roomNode, this.#isRoomMuted ? 0 : gain);
   }
 
-  /** @param {boolean} isHushed The music makes way for what is played privately. */
-  setHushed(isHushed) {
-    if (isHushed !== this.#isHushed) this.#glide(this.#room, isHushed ? 0 : this.#roomGain);
-    this.#isHushed = isHushed;
+  /** @param {boolean} isMuted The music makes way for what is played privately. */
+  setRoomMuted(isMuted) {
+    if (isMuted !== this.#isRoomMuted) this.#ramp(this.#roomNode, isMuted ? 0 : this.#roomGain);
+    this.#isRoomMuted = isMuted;
   }
 
   /**
@@ -75,10 +75,10 @@ export class Speaker {
    * @param {AudioBuffer} buffer
    * @param {() => void} onEnded
    */
-  playPrivately(buffer, onEnded) {
+  playPreview(buffer, onEnded) {
     const source = new AudioBufferSourceNode(this.context, { buffer });
     const fader = new GainNode(this.context);
-    source.connect(fader).connect(this.#volume);
+    source.connect(fader).connect(this.#volumeNode);
     source.onended = () => {
       fader.disconnect();
       onEnded();
@@ -86,7 +86,7 @@ export class Speaker {
     source.start();
     return {
       stop: () => {
-        this.#glide(fader, 0);
+        this.#ramp(fader, 0);
         source.stop(this.context.currentTime + 8 * VOLUME_RAMP);
       },
     };
@@ -95,12 +95,12 @@ export class Speaker {
   /** @param {Channel} channel */
   setChannel(channel) {
     for (const [index, gain] of CHANNEL_GAINS[channel].entries())
-      this.#glide(this.#routes[index], gain);
+      this.#ramp(this.#routes[index], gain);
   }
 
   /** @param {boolean} isMuted Tones are still heard. */
   setMusicMuted(isMuted) {
-    if (isMuted !== this.#isMusicMuted) this.#glide(this.#music, isMuted ? 0 : 1);
+    if (isMuted !== this.#isMusicMuted) this.#ramp(this.#musicNode, isMuted ? 0 : 1);
     this.#isMusicMuted = isMuted;
   }
 
@@ -109,7 +109,7 @@ export class Speaker {
    * @param {Stereo} audio
    */
   play(frame, audio) {
-    return this.#start(frame, audio, this.#music);
+    return this.#start(frame, audio, this.#musicNode);
   }
 
   /**
@@ -117,7 +117,7 @@ export class Speaker {
    * @param {Stereo[0]} samples
    */
   playTone(frame, samples) {
-    return this.#start(frame, [samples, samples], this.#volume);
+    return this.#start(frame, [samples, samples], this.#volumeNode);
   }
 
   /**
@@ -126,7 +126,7 @@ export class Speaker {
    */
   afterSilence(seconds, action) {
     const source = new ConstantSourceNode(this.context, { offset: 0 });
-    source.connect(this.#volume);
+    source.connect(this.#volumeNode);
     source.onended = () => {
       source.disconnect();
       action();
@@ -139,7 +139,7 @@ export class Speaker {
    * @param {GainNode} node
    * @param {number} gain
    */
-  #glide(node, gain) {
+  #ramp(node, gain) {
     // While the output is stopped its clock is too, so ramps would pile up.
     if (!this.isRunning) node.gain.cancelScheduledValues(0);
     if (this.isRunning) node.gain.setTargetAtTime(gain, this.context.currentTime, VOLUME_RAMP);

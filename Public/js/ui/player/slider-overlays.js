@@ -1,6 +1,6 @@
 import { levelOf } from "../../core/waveform.js";
 import { create, element, watch } from "../dom.js";
-import { drawing } from "../icons.js";
+import { svgElement } from "../icons.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { Waveform } from "../../core/waveform.js" */
@@ -8,29 +8,29 @@ import { drawing } from "../icons.js";
 
 const BARS = 72;
 /** More marks than this would only shade the slider. */
-const MOST_MARKS = 100;
+const MAX_CHAPTER_MARKS = 100;
 
 /**
  * What the slider shows besides the position: the waveform, chapters, and other people's scrubs.
  * @param {TuttiClient} client
- * @param {import("../../net/track-facts.js").TrackFactsStore} store
+ * @param {import("../../net/track-details.js").TrackDetailsCache} trackDetails
  */
-export function outline(client, store) {
+export function mountSliderOverlays(client, trackDetails) {
   const wave = element("wave", HTMLElement);
   const chapters = element("chapter-marks", HTMLElement);
   const scrubs = element("scrub-marks", HTMLElement);
   /** @type {Track | null | undefined} */
   let shown;
-  let look = "";
+  let signature = "";
 
   /**
    * @param {number} position
    * @param {(Node | string)[]} children
    */
   function mark(position, children) {
-    const made = create("span", {}, children);
-    made.style.setProperty("--at", String(Math.min(position / (shown?.duration || Infinity), 1)));
-    return made;
+    const marker = create("span", {}, children);
+    marker.style.setProperty("--at", String(Math.min(position / (shown?.duration || Infinity), 1)));
+    return marker;
   }
 
   watch(
@@ -48,17 +48,20 @@ export function outline(client, store) {
     if (track === shown) return;
     shown = track;
     const wanted = [track?.waveform, track?.analysed, track?.duration].join();
-    if (wanted === look) return;
-    look = wanted;
+    if (wanted === signature) return;
+    signature = wanted;
     wave.replaceChildren(bars(null), bars(null));
     chapters.replaceChildren();
     if (!track) return;
-    const [waveform, facts] = await Promise.all([store.overview(track), store.details(track)]);
-    if (look !== wanted) return;
+    const [waveform, details] = await Promise.all([
+      trackDetails.overview(track),
+      trackDetails.details(track),
+    ]);
+    if (signature !== wanted) return;
     wave.replaceChildren(bars(waveform), bars(waveform));
     const starts =
-      facts?.chapters.filter(({ start }) => start > 0 && start < (track.duration ?? 0)) ?? [];
-    if (starts.length <= MOST_MARKS)
+      details?.chapters.filter(({ start }) => start > 0 && start < (track.duration ?? 0)) ?? [];
+    if (starts.length <= MAX_CHAPTER_MARKS)
       chapters.replaceChildren(...starts.map(({ start }) => mark(start, [])));
   };
 }
@@ -75,7 +78,7 @@ function bars(waveform) {
     const half = Math.max((14 * level) / loudest, 1).toFixed(1);
     return `M${bar + 0.2} -${half}h0.6V${half}h-0.6z`;
   });
-  const svg = drawing(`0 -16 ${BARS} 32`, waveform ? strokes.join("") : `M0 -2H${BARS}V2H0z`);
+  const svg = svgElement(`0 -16 ${BARS} 32`, waveform ? strokes.join("") : `M0 -2H${BARS}V2H0z`);
   svg.setAttribute("preserveAspectRatio", "none");
   return svg;
 }

@@ -5,7 +5,7 @@ import { element, showFor, watch } from "./dom.js";
  * does the rest.
  * @param {import("../client.js").TuttiClient} client
  */
-export function views(client) {
+export function mountNavigation(client) {
   for (const button of element("views", HTMLElement).querySelectorAll("button"))
     button.onclick = () => showView(button.dataset.view ?? "");
   element("open-settings", HTMLButtonElement).onclick = () =>
@@ -19,13 +19,13 @@ export function views(client) {
     () => [client.me, client.state, client.isListening],
     () => {
       const { rights, state } = client;
-      const music = rights.library || rights.uploads;
+      const music = rights.canBrowse || rights.canUpload;
       showFor(document, {
         ...rights,
         music,
         listening: client.isListening,
         line: state?.options.mode === "line",
-        clears: rights.dj && rights.arranges,
+        canClear: rights.dj && rights.canArrange,
         remote: rights.dj && !client.isListening,
       });
       if (state && !music && document.body.dataset.view === "library") showView("player");

@@ -1,11 +1,11 @@
 /** @import { Waveform } from "../core/waveform.js" */
-/** @import { Track, TrackFacts } from "../wire/messages.js" */
+/** @import { Track, TrackDetails } from "../wire/messages.js" */
 
-const ANSWERS_KEPT = 12;
+const MAX_ANSWERS = 12;
 const OVERVIEW_POINTS = 2000;
 
 /** What a state does not say of a track, fetched once. A failure gives null, and is not kept. */
-export class TrackFactsStore {
+export class TrackDetailsCache {
   /** @type {Map<string, Promise<any>>} */
   #answers = new Map();
   #api;
@@ -17,11 +17,11 @@ export class TrackFactsStore {
 
   /**
    * @param {Track} track
-   * @returns {Promise<TrackFacts | null>}
+   * @returns {Promise<TrackDetails | null>}
    */
   details(track) {
     // The waveform's address changes whenever the file does. An episode's file may bring chapters.
-    return this.#once(`details ${track.waveform} ${track.podcast && track.analysed}`, () =>
+    return this.#cached(`details ${track.waveform} ${track.podcast && track.analysed}`, () =>
       this.#api.call("GET", `api/tracks/${track.id}`),
     );
   }
@@ -32,7 +32,7 @@ export class TrackFactsStore {
    */
   async overview(track) {
     if (!track.analysed) return null;
-    return this.#once(track.waveform, () =>
+    return this.#cached(track.waveform, () =>
       this.#api.call("GET", track.waveform, { query: { points: OVERVIEW_POINTS } }),
     );
   }
@@ -41,7 +41,7 @@ export class TrackFactsStore {
    * @param {string} key
    * @param {() => Promise<unknown>} load
    */
-  #once(key, load) {
+  #cached(key, load) {
     const forget = () => {
       this.#answers.delete(key);
       return null;
@@ -49,7 +49,7 @@ export class TrackFactsStore {
     const answer = this.#answers.get(key) ?? load().catch(forget);
     this.#answers.delete(key);
     this.#answers.set(key, answer);
-    if (this.#answers.size > ANSWERS_KEPT) this.#answers.delete([...this.#answers.keys()][0]);
+    if (this.#answers.size > MAX_ANSWERS) this.#answers.delete([...this.#answers.keys()][0]);
     return answer;
   }
 }

@@ -2,9 +2,9 @@
  * Sends the first value at once, and after that only the newest, one at a time and spaced out.
  * @template T
  */
-export class Pace {
+export class Throttle {
   /** @type {{ value: T } | null} */
-  #waiting = null;
+  #pending = null;
   #isRunning = false;
   #milliseconds;
   #send;
@@ -24,13 +24,13 @@ export class Pace {
   }
 
   /** @param {T} value */
-  async offer(value) {
-    this.#waiting = { value };
+  async push(value) {
+    this.#pending = { value };
     if (this.#isRunning) return;
     this.#isRunning = true;
-    while (this.#waiting) {
-      const next = this.#waiting.value;
-      this.#waiting = null;
+    while (this.#pending) {
+      const next = this.#pending.value;
+      this.#pending = null;
       await Promise.all([
         this.#send(next),
         new Promise((done) => setTimeout(done, this.#milliseconds)),
@@ -40,6 +40,6 @@ export class Pace {
   }
 
   cancel() {
-    this.#waiting = null;
+    this.#pending = null;
   }
 }
