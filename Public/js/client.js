@@ -1,5 +1,5 @@
 import { hasWebAudio } from "./audio/context.js";
-import { Player } from "./audio/player.js";
+import { createPlayer } from "./audio/create-player.js";
 import { Previews } from "./audio/previews.js";
 import { OutputDelays } from "./core/output-delays.js";
 import { Party } from "./core/party.js";
@@ -15,6 +15,8 @@ import { parseRoomLink } from "./net/room-link.js";
 import { loadDelays, saveDelays } from "./net/saved-delays.js";
 import { Throttle } from "./net/throttle.js";
 
+/** @import { Pipeline } from "./audio/pipeline.js" */
+/** @import { Player } from "./audio/player.js" */
 /** @import { Intent, Member, Members, OwnScore, ServerMessage, State, Welcome } from "./wire/messages.js" */
 
 /** The server hears of a change in this device's delays of at least this many seconds. */
@@ -62,9 +64,14 @@ export class TuttiClient extends EventTarget {
    * Null for a member without audio, and in a browser without Web Audio.
    * @type {Player | null}
    */
-  player;
+  player = null;
+  /**
+   * The room's stream, as `player` plays it.
+   * @type {Pipeline | null}
+   */
+  pipeline = null;
   /** @type {Previews | null} */
-  previews;
+  previews = null;
   /** @type {number | null} */
   #reportedLatency = null;
   #volume = 1;
@@ -106,27 +113,18 @@ export class TuttiClient extends EventTarget {
       }),
       onMessage: (message) => this.#receive(message),
       onAudio: (message) => {
-        if (this.#isListening) this.player?.receive(message, this.connection.isClockConfirmed);
+        const { clock, isClockConfirmed } = this.connection;
+        if (this.#isListening) this.pipeline?.receive(message, isClockConfirmed ? clock : null);
       },
-      onStall: () => this.player?.linkStalled(),
+      onStall: () => this.pipeline?.linkStalled(),
       onStatus: () => {
-        if (this.connection.status === "refused") this.player?.serverChanged();
+        if (this.connection.status === "refused") this.player?.reset();
         // A decoder may have been found, or have failed, between the hello and the welcome.
         if (this.welcome?.codec !== (this.#audioRequest().codecs[0] ?? null)) this.#requestAudio();
         this.#changed();
       },
     });
-    this.player =
-      audio && hasWebAudio()
-        ? new Player(this.delays, {
-            serverClock: () => this.connection.clock,
-            onStateChange: () => this.#changed(),
-            onBacklog: () => this.connection.restart(),
-            onCodecsChange: () => this.#requestAudio(),
-          })
-        : null;
-    this.previews =
-      this.player && new Previews(this.player.output, this.api, () => this.#changed());
+    if (audio && hasWebAudio()) this.#setUpAudio();
   }
 
   get rights() {
@@ -191,20 +189,20 @@ export class TuttiClient extends EventTarget {
   /** In seconds. The error is what this device can know of, which leaves out hidden latency. */
   get stats() {
     const { clock } = this.connection;
-    const sync = this.player?.sync;
-    const isKnown = sync && this.player?.isSounding;
+    const { player, pipeline } = this;
+    const isKnown = pipeline && player?.isSounding;
     return {
       roundTrip: clock.isReady ? clock.roundTrip : null,
       error: isKnown
-        ? Math.hypot(clock.uncertainty, sync.outputClock.uncertainty, sync.playout.error)
+        ? Math.hypot(clock.uncertainty, player.sync.outputClock.uncertainty, pipeline.playout.error)
         : null,
-      buffer: Math.max((sync?.receiver.stream.end ?? 0) / STREAM_RATE - this.serverTime, 0),
-      codec: this.player?.codec ?? null,
+      buffer: Math.max((pipeline?.receiver.stream.end ?? 0) / STREAM_RATE - this.serverTime, 0),
+      codec: pipeline?.codec ?? null,
     };
   }
 
   async connect() {
-    const detection = this.player?.decoders.detect().then(() => this.#requestAudio());
+    const detection = this.pipeline?.decoders.detect().then(() => this.#requestAudio());
     await Promise.race([detection, sleep(DETECTION_TIMEOUT)]);
     if (this.connection.status !== "closed") this.connection.open();
   }
@@ -229,8 +227,8 @@ export class TuttiClient extends EventTarget {
   setListening(isListening) {
     if (isListening === this.#isListening) return;
     this.#isListening = isListening;
-    this.player?.serverChanged();
-    if (this.state) this.player?.follow(this.state);
+    this.player?.reset();
+    if (this.state) this.player?.applyState(this.state);
     this.#requestAudio();
     this.#changed();
   }
@@ -264,14 +262,26 @@ export class TuttiClient extends EventTarget {
     return this.connection.submit(intent);
   }
 
+  #setUpAudio() {
+    const { player, pipeline } = createPlayer(this.delays, {
+      serverClock: () => this.connection.clock,
+      onStateChange: () => this.#changed(),
+      onBacklog: () => this.connection.restart(),
+      onCodecsChange: () => this.#requestAudio(),
+    });
+    this.player = player;
+    this.pipeline = pipeline;
+    this.previews = new Previews(player.output, this.api, () => this.#changed());
+  }
+
   #requestAudio() {
     this.connection.send({ type: "listen", ...this.#audioRequest() });
   }
 
   #audioRequest() {
-    const point = this.player?.sync.receiver.resumePoint;
+    const point = this.pipeline?.receiver.resumePoint;
     return {
-      codecs: this.#isListening ? (this.player?.codecs ?? []) : [],
+      codecs: this.#isListening ? (this.pipeline?.codecs ?? []) : [],
       resume: point ? { clock: this.connection.clockId, ...point } : null,
     };
   }
@@ -280,7 +290,7 @@ export class TuttiClient extends EventTarget {
   #receive(message) {
     switch (message.type) {
       case "welcome":
-        if (this.welcome && this.welcome.clock !== message.clock) this.player?.serverChanged();
+        if (this.welcome && this.welcome.clock !== message.clock) this.player?.reset();
         this.welcome = message;
         this.#reportedLatency = null;
         this.store.set("token", message.token);
@@ -293,7 +303,7 @@ export class TuttiClient extends EventTarget {
       case "state": {
         const isNews = this.state !== null && message.action?.serial !== this.state.action?.serial;
         this.state = message;
-        this.player?.follow(message);
+        this.player?.applyState(message);
         this.#answerTimer.update(message.quiz, this.serverTime);
         if (!message.quiz) this.score = null;
         this.#changed();
@@ -338,7 +348,7 @@ export class TuttiClient extends EventTarget {
     this.delays.applyServerDelay(member.delay);
     this.store.set("delay", String(member.delay));
     this.store.set("channel", member.channel);
-    this.player?.adopt(member);
+    this.player?.applyMember(member);
     if (!this.#volumeThrottle.isBusy) this.#applyVolume(member.volume);
   }
 

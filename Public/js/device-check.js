@@ -123,18 +123,18 @@ async function checkDecoder(route) {
  * @param {TuttiClient} client
  * @returns {Findings}
  */
-function describeSession({ connection, stats, player, delays }) {
+function describeSession({ connection, stats, player, pipeline, delays }) {
   const facts = {
     Socket: connection.status,
     Refusal: connection.refusal?.code,
     "Round trip": milliseconds(stats.roundTrip),
     Player: player?.output.context.state,
     Codec: stats.codec,
-    Decoder: player?.decoders.route,
+    Decoder: pipeline?.decoders.route,
     Buffer: `${stats.buffer.toFixed(1)} s`,
     Delay: milliseconds(delays.delay),
     "Estimated error": milliseconds(stats.error),
-    Jumps: player?.sync.playout.jumps,
+    Jumps: pipeline?.playout.jumps,
   };
   if (connection.status === "connected") return { facts };
   return { facts, problem: "The WebSocket is not connected." };

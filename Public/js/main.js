@@ -25,7 +25,7 @@ for (const type of ["focus", "click"])
 addEventListener("hashchange", () => location.reload());
 // For the browser's console, and for tests.
 Object.assign(globalThis, { tutti: client });
-if (client.store.get("quality") === "best") client.player?.prefer(true);
+if (client.store.get("quality") === "best") client.pipeline?.preferPcm(true);
 // The sound does not wait for the rest of the page to load.
 client.connect();
 mountTapToListen(client);

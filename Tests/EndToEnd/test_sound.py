@@ -53,7 +53,7 @@ def assert_unbroken(party, recording):
 
 
 def test_a_secure_origin_and_a_plain_one_without_ogg_play_in_step(party):
-    question = "[isSecureContext, tutti.stats.codec, tutti.player.decoders.route]"
+    question = "[isSecureContext, tutti.stats.codec, tutti.pipeline.decoders.route]"
     facts = [each.evaluate(question) for each in party.browsers]
     assert facts == [[True, "opus", "WebCodecs"], [False, "opus", "WebM"]]
     assert_unbroken(party, party.stage.listen(3))

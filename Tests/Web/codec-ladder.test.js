@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import test from "node:test";
 import { CodecLadder } from "../../Public/js/core/codec-ladder.js";
 
-/** Feeds messages `gap` apart, each with `lead(elapsed)` in hand, and lists the steps taken. */
-function feed(ladder, from, seconds, lead, gap = 1) {
+/** Feeds messages `gap` apart, each with `buffered(elapsed)` in hand, and lists the steps taken. */
+function feed(ladder, from, seconds, buffered, gap = 1) {
   const times = Array.from({ length: seconds / gap }, (_, index) => index * gap);
   return times
-    .map((time) => ladder.observe({ time: from + time, lead: lead(time) }))
+    .map((time) => ladder.observe({ time: from + time, buffered: buffered(time) }))
     .filter(Boolean);
 }
 
@@ -41,7 +41,7 @@ test("filling up after a join or an outage is no reason to step down", () => {
 
 test("best quality starts from PCM, and PCM is all that is left without Opus", () => {
   const ladder = new CodecLadder();
-  ladder.prefer(true);
+  ladder.preferPcm(true);
   assert.equal(ladder.codecs(true)[0], "pcm");
   assert.deepEqual(
     feed(ladder, 0, 2, () => 0, 0.25),
@@ -52,7 +52,7 @@ test("best quality starts from PCM, and PCM is all that is left without Opus", (
 
 test("a stalled link gives up PCM, but not Opus", () => {
   const ladder = new CodecLadder();
-  ladder.prefer(true);
+  ladder.preferPcm(true);
   for (let stall = 0; stall < 2; stall++) {
     ladder.stalled();
     assert.equal(ladder.codecs(true)[0], "opus");

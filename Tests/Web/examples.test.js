@@ -1,14 +1,11 @@
-// The Swift tests hold the server to the same example messages.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import test from "node:test";
 import { momentAt } from "../../Public/js/core/timeline.js";
 import { Connection } from "../../Public/js/net/connection.js";
 import { parseAudioMessage } from "../../Public/js/wire/audio-message.js";
+import { examples } from "./examples.js";
 
-const { client, server, audio } = JSON.parse(
-  readFileSync(new URL("../Examples/messages.json", import.meta.url)),
-);
+const { client, server, audio } = examples;
 
 function connect(context) {
   const sockets = [];

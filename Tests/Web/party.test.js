@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import test from "node:test";
 import { PagedRows } from "../../Public/js/core/paged-rows.js";
 import { Party } from "../../Public/js/core/party.js";
 import { canModerate, rightsOf } from "../../Public/js/core/rights.js";
 import { Throttle } from "../../Public/js/net/throttle.js";
+import { examples } from "./examples.js";
 
-const { server } = JSON.parse(readFileSync(new URL("../Examples/messages.json", import.meta.url)));
+const { server } = examples;
 const settled = () => new Promise((done) => setTimeout(done));
 
 test("the party's examples are kept, and chat is bounded", () => {

@@ -1,5 +1,7 @@
 // One device on a bad network with bad clocks, running the real core faster than real time.
 import { NO_DELAYS, OutputDelays } from "../../Public/js/core/output-delays.js";
+import { Playout } from "../../Public/js/core/playout.js";
+import { Receiver } from "../../Public/js/core/receiver.js";
 import { ServerClock } from "../../Public/js/core/server-clock.js";
 import { Synchroniser } from "../../Public/js/core/synchroniser.js";
 import { ENGINES } from "./engines.js";
@@ -37,6 +39,7 @@ export class Simulation {
   /** The chance, each second, of a stall of up to 1 s. */
   stallChance = 0.01;
   clock = new ServerClock();
+  receiver = new Receiver();
   /** What the page has stored, and the last delay that it has sent to the server. */
   saved = null;
   serverDelay = null;
@@ -97,11 +100,14 @@ export class Simulation {
         this.#deliver(this.time, () => this.delays.applyServerDelay(delay));
       },
     });
-    this.sync = new Synchroniser(output, this.delays, () => this.localTime(this.time), locate);
+    this.playout = new Playout(this.receiver.stream, output, locate);
+    this.sync = new Synchroniser(output, [this.playout], this.delays, () =>
+      this.localTime(this.time),
+    );
   }
 
   get jumps() {
-    return this.sync.playout.jumps;
+    return this.playout.jumps;
   }
 
   restartServer() {
@@ -109,7 +115,8 @@ export class Simulation {
     this.#sentUntil = null;
     this.#inbox = [];
     this.clock = new ServerClock();
-    this.sync.serverChanged();
+    this.receiver.reset();
+    this.playout.realign();
   }
 
   /** Returns the errors of that stretch, in milliseconds. */
@@ -156,11 +163,11 @@ export class Simulation {
       message.start = this.#sentUntil ?? Math.ceil(now * 50) / 50;
       this.#sentUntil = message.start + 1;
       this.#deliver(this.time, () => {
-        this.sync.receiver.applyState({
+        this.receiver.applyState({
           splice: { epoch: 1, start: 0, seamless: false },
           timeline: [],
         });
-        this.sync.receiver.accept(message, SECOND_OF_AUDIO);
+        this.receiver.accept(message, SECOND_OF_AUDIO);
         this.sync.schedule(this.clock);
       });
     }

@@ -1,4 +1,4 @@
-import { openAudioContext } from "./context.js";
+import { openAudioContext, outputName } from "./context.js";
 
 /** @import { Stereo } from "../core/stream.js" */
 /** @import { Channel } from "../wire/messages.js" */
@@ -16,8 +16,11 @@ const CHANNEL_GAINS = {
   mono: [0.5, 0.5, 0.5, 0.5],
 };
 
-/** The Web Audio output. It uses only what plain-http pages have. */
-export class AudioOutput {
+/**
+ * The Web Audio output. It uses only what plain-http pages have. It fires "statechange" when it
+ * starts or stops, and "devicechange" when the system's audio devices change.
+ */
+export class AudioOutput extends EventTarget {
   context = openAudioContext();
   #musicNode = new GainNode(this.context);
   #roomNode = new GainNode(this.context);
@@ -27,8 +30,12 @@ export class AudioOutput {
   /** From left to left, right to left, left to right and right to right. */
   #routes = CHANNEL_GAINS.stereo.map((gain) => new GainNode(this.context, { gain }));
   #isMusicMuted = false;
+  #onDeviceChange = () => this.dispatchEvent(new Event("devicechange"));
 
   constructor() {
+    super();
+    this.context.onstatechange = () => this.dispatchEvent(new Event("statechange"));
+    navigator.mediaDevices?.addEventListener("devicechange", this.#onDeviceChange);
     const splitter = this.#musicNode.connect(
       new ChannelSplitterNode(this.context, { numberOfOutputs: 2 }),
     );
@@ -52,7 +59,17 @@ export class AudioOutput {
     return Math.ceil((this.context.currentTime + burst + SCHEDULING_MARGIN) * this.sampleRate);
   }
 
-  /** @param {number} gain */
+  /** The system's name for the output, or null. */
+  readName() {
+    return outputName();
+  }
+
+  close() {
+    navigator.mediaDevices?.removeEventListener("devicechange", this.#onDeviceChange);
+    return this.context.close();
+  }
+
+  /** @param {number} gain For all that this device plays. */
   setGain(gain) {
     this.#ramp(this.#volumeNode, gain);
   }

@@ -40,13 +40,17 @@ export class Decoders {
    * @type {string | null}
    */
   route = null;
-  #untriedRoutes = [...OPUS_ROUTES];
+  #untriedRoutes;
   /** @type {StreamingOpus | BatchOpus | null} */
   #opus = null;
   #delegate;
 
-  /** @param {DecoderDelegate} delegate After `onFailure`, ask for audio afresh. */
-  constructor(delegate) {
+  /**
+   * @param {OpusRoute[]} opusRoutes Best first.
+   * @param {DecoderDelegate} delegate After `onFailure`, ask for audio afresh.
+   */
+  constructor(opusRoutes, delegate) {
+    this.#untriedRoutes = [...opusRoutes];
     this.#delegate = delegate;
   }
 

@@ -1,95 +1,86 @@
-import { CodecLadder } from "../core/codec-ladder.js";
-import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
 import { Synchroniser } from "../core/synchroniser.js";
-import { localTime } from "../net/local-time.js";
-import { AudioOutput } from "./audio-output.js";
-import { outputName } from "./context.js";
-import { Decoders } from "./decoders.js";
-import { Recovery } from "./recovery.js";
-import { SignalPlayer } from "./signal-player.js";
 
 /** @import { OutputDelays } from "../core/output-delays.js" */
 /** @import { ServerClock } from "../core/server-clock.js" */
-/** @import { AudioMessage } from "../wire/audio-message.js" */
-/** @import { Codec, Member, Signal, State } from "../wire/messages.js" */
+/** @import { Member, Signal, State } from "../wire/messages.js" */
+/** @import { AudioOutput } from "./audio-output.js" */
+/** @import { Pipeline } from "./pipeline.js" */
+/** @import { Recovery } from "./recovery.js" */
+/** @import { SignalPlayer } from "./signal-player.js" */
 
-/** Single readings of the audio clock scatter, so it takes many. */
+/** Single readings of the audio clock scatter, so the player takes many. */
 const TICK_MS = 10;
 const SECONDS_BETWEEN_SCHEDULES = 0.045;
-/** Audio this many seconds late is a backlog, from a sleep or a freeze, and not worth reading. */
-const HOPELESSLY_LATE = 3;
-/** A timer this many seconds late is being throttled. It is stood in for while audio comes. */
-const THROTTLED = 0.1;
-const STAND_IN_SECONDS = 8;
+/** A timer that is this many seconds late is being throttled by the browser. */
+const MAX_TIMER_LATENESS = 0.1;
+const FALLBACK_SECONDS = 8;
 
 /**
+ * @typedef {object} PlayerParts
+ * @property {AudioOutput} output
+ * @property {Pipeline[]} pipelines One for each stream. They sound together.
+ * @property {SignalPlayer} signals
+ * @property {Recovery} recovery
+ * @property {OutputDelays} delays
+ * @property {() => number} now Local time.
+ *
  * @typedef {object} PlayerDelegate
  * @property {() => ServerClock} serverClock
  * @property {() => void} onStateChange The browser allowed or stopped sound.
- * @property {() => void} onCodecsChange
- * @property {() => void} onBacklog What is still on its way should be thrown away.
  */
 
-/** Turns a room's audio messages into sound. */
+/** Plays its pipelines and the room's test sounds on one output, in time with the server. */
 export class Player {
-  output = new AudioOutput();
+  output;
   sync;
-  decoders;
-  /** @type {Codec | null} */
-  codec = null;
-  #ladder = new CodecLadder();
-  #signals = new SignalPlayer(this.output);
-  #recovery = new Recovery(this.output.context);
-  /** @type {{ room: Signal | null, own: Signal | null, member?: number }} */
-  #signal = { room: null, own: null };
+  #pipelines;
+  #signals;
+  #recovery;
+  #delays;
+  #now;
+  #delegate;
+  /** @type {number | undefined} */
+  #memberId;
+  /** @type {Signal | null} */
+  #roomSignal = null;
+  /** @type {Signal | null} */
+  #ownSignal = null;
   /** The delay with which the tones were scheduled. */
   #signalsDelay = 0;
-  #epoch = -1;
-  #lastSchedule = 0;
-  #lastAudio = -Infinity;
-  #lastTimer = localTime();
-  #isStandingIn = false;
-  #timer = setInterval(() => {
-    this.#lastTimer = localTime();
-    this.#tick();
-  }, TICK_MS);
-  #delays;
-  #delegate;
+  #lastScheduleAt = 0;
+  #lastAudioAt = -Infinity;
+  #lastTimerAt;
+  #isFallbackTickPending = false;
+  #timer;
 
   /**
-   * @param {OutputDelays} delays
+   * @param {PlayerParts} parts
    * @param {PlayerDelegate} delegate
    */
-  constructor(delays, delegate) {
+  constructor({ output, pipelines, signals, recovery, delays, now }, delegate) {
+    this.output = output;
+    this.#pipelines = pipelines;
+    this.#signals = signals;
+    this.#recovery = recovery;
     this.#delays = delays;
+    this.#now = now;
     this.#delegate = delegate;
-    this.sync = new Synchroniser(this.output, delays, localTime);
-    this.decoders = new Decoders({
-      onDecoded: (message, audio) => {
-        this.sync.receiver.accept(message, audio);
-        this.#schedule();
-      },
-      onFailure: delegate.onCodecsChange,
-    });
-    this.output.context.onstatechange = () => {
-      this.sync.outputChanged();
-      this.#signals.reschedule();
-      this.#recovery.stateChanged();
-      delegate.onStateChange();
-    };
-    navigator.mediaDevices?.addEventListener("devicechange", this.#nameOutput);
-    this.#nameOutput();
-  }
-
-  /** In order of preference. */
-  get codecs() {
-    return this.#ladder.codecs(this.decoders.hasOpus);
+    const playouts = pipelines.map(({ playout }) => playout);
+    this.sync = new Synchroniser(output, playouts, delays, now);
+    this.#lastTimerAt = now();
+    this.#timer = setInterval(() => {
+      this.#lastTimerAt = now();
+      this.#tick();
+    }, TICK_MS);
+    output.addEventListener("statechange", () => this.#outputStateChanged());
+    output.addEventListener("devicechange", () => this.#readOutputName());
+    this.#readOutputName();
   }
 
   get isSounding() {
     const { isRunning, earliestFrame } = this.output;
-    const { clockReader, playout } = this.sync;
-    return isRunning && !clockReader.isStalled && playout.isSoundingAt(earliestFrame);
+    if (!isRunning || this.sync.clockReader.isStalled) return false;
+    return this.#pipelines.some(({ playout }) => playout.isSoundingAt(earliestFrame));
   }
 
   /** No sound can come without a tap. */
@@ -101,19 +92,19 @@ export class Player {
     return this.#recovery.isSilencedByUser;
   }
 
-  /** It has played, and then a call, another app or a stalled clock stopped it. */
+  /** The output has played, and then a call, another app or a stalled clock stopped it. */
   get isInterrupted() {
     return this.#recovery.isInterrupted;
   }
 
-  /** From now, how long until new audio could be heard, in seconds. */
+  /** Seconds from now until new audio could be heard. */
   get responseTime() {
     const { earliestFrame, sampleRate, context } = this.output;
-    const unheard = earliestFrame / sampleRate - context.currentTime;
-    return Math.max(unheard + this.sync.latency, 0);
+    const untilRendered = earliestFrame / sampleRate - context.currentTime;
+    return Math.max(untilRendered + this.sync.latency, 0);
   }
 
-  /** Call it from a tap. */
+  /** Call this from a tap. */
   start() {
     return this.#recovery.start();
   }
@@ -122,96 +113,83 @@ export class Player {
     return this.#recovery.stop();
   }
 
-  /** After a call or another app has taken the output. It may still need a tap. */
+  /** Resumes after a call or another app has taken the output. The browser may still want a tap. */
   recover() {
     this.#recovery.recover();
   }
 
-  /** @param {boolean} prefersPcm */
-  prefer(prefersPcm) {
-    this.#ladder.prefer(prefersPcm);
-    this.#delegate.onCodecsChange();
-  }
-
   /** @param {Member} member This device. */
-  adopt({ id, channel }) {
-    this.#signal.member = id;
+  applyMember({ id, channel }) {
+    this.#memberId = id;
     this.output.setChannel(channel);
   }
 
   /** @param {State} state */
-  follow(state) {
-    if (state.splice.epoch !== this.#epoch) this.#ladder.epochChanged();
-    this.#epoch = state.splice.epoch;
+  applyState(state) {
     this.output.setRoomGain(state.options.volume ** 2);
-    this.sync.receiver.applyState(state);
-    const isNewSignal = state.signal?.start !== this.#signal.room?.start;
-    const hasTurn = state.signal?.turns.some(({ member }) => member === this.#signal.member);
+    for (const pipeline of this.#pipelines) pipeline.applyState(state);
+    const isNewSignal = state.signal?.start !== this.#roomSignal?.start;
+    const hasTurn = state.signal?.turns.some(({ member }) => member === this.#memberId);
     // A tuning measures this device as it plays now, even if its delay then stays the same.
-    if (isNewSignal && hasTurn) this.#nameOutput().then(() => this.#delays.pin());
-    this.#signal.room = state.signal;
-    this.playOwnSignal(this.#signal.own);
+    if (isNewSignal && hasTurn) this.#readOutputName().then(() => this.#delays.pin());
+    this.#roomSignal = state.signal;
+    this.#applySignal();
   }
 
-  /** @param {Signal | null} signal For this device alone, in place of the room's. */
+  /** @param {Signal | null} signal Plays on this device alone, in place of the room's. */
   playOwnSignal(signal) {
-    this.#signal.own = signal;
-    this.#signals.set(signal ?? this.#signal.room, this.#signal.member);
+    this.#ownSignal = signal;
+    this.#applySignal();
+  }
+
+  /** Call this when a pipeline has new audio. */
+  audioReady() {
+    this.#lastAudioAt = this.#now();
+    this.#tickWithoutTimer();
     this.#schedule();
   }
 
-  /**
-   * @param {AudioMessage} message
-   * @param {boolean} canJudgeLateness
-   */
-  receive(message, canJudgeLateness) {
-    this.#lastAudio = localTime();
-    this.#standInForTimer();
-    this.codec = message.codec;
-    this.decoders.decode(message);
-    const clock = this.#delegate.serverClock();
-    const time = localTime();
-    if (!clock.isReady || !canJudgeLateness) return;
-    const lead =
-      message.start +
-      (message.packets.length * PACKET_FRAMES) / STREAM_RATE -
-      clock.serverTime(time);
-    const step = this.decoders.hasOpus ? this.#ladder.observe({ time, lead }) : null;
-    if (step === "down" || lead < -HOPELESSLY_LATE) this.#delegate.onBacklog();
-    else if (step === "up") this.#delegate.onCodecsChange();
-  }
-
-  linkStalled() {
-    this.#ladder.stalled();
-  }
-
-  /** Falls silent until new audio comes, as when the server has restarted. */
-  serverChanged() {
-    this.decoders.reset();
-    this.sync.serverChanged();
+  /** Drops all audio, as when the server has restarted. The player is silent until more comes. */
+  reset() {
+    for (const pipeline of this.#pipelines) pipeline.reset();
   }
 
   close() {
     clearInterval(this.#timer);
-    navigator.mediaDevices?.removeEventListener("devicechange", this.#nameOutput);
-    this.decoders.reset();
-    return this.output.context.close();
+    this.reset();
+    return this.output.close();
   }
 
-  #nameOutput = async () => {
-    this.sync.outputName = await outputName();
-  };
+  #applySignal() {
+    this.#signals.set(this.#ownSignal ?? this.#roomSignal, this.#memberId);
+    this.#schedule();
+  }
 
-  /** A hidden tab's timers may fire once a minute, but the ends of sounds are not held back. */
-  #standInForTimer() {
-    const now = localTime();
-    const isNeeded = now - this.#lastTimer > THROTTLED && now - this.#lastAudio < STAND_IN_SECONDS;
-    if (!isNeeded || this.#isStandingIn || !this.output.isRunning) return;
-    this.#isStandingIn = true;
+  #outputStateChanged() {
+    this.sync.outputChanged();
+    this.#signals.reschedule();
+    this.#recovery.stateChanged();
+    this.#delegate.onStateChange();
+  }
+
+  async #readOutputName() {
+    this.sync.outputName = await this.output.readName();
+  }
+
+  /**
+   * A hidden tab's timers may fire only once a minute, but a sound's "ended" event comes on time.
+   * So while the timer is late and there is audio to play, short silent sounds drive the ticks.
+   */
+  #tickWithoutTimer() {
+    const now = this.#now();
+    const isTimerLate = now - this.#lastTimerAt > MAX_TIMER_LATENESS;
+    const hasAudio = now - this.#lastAudioAt < FALLBACK_SECONDS;
+    if (!isTimerLate || !hasAudio || this.#isFallbackTickPending || !this.output.isRunning) return;
+    this.#isFallbackTickPending = true;
     this.output.afterSilence(TICK_MS / 1000, () => {
-      this.#isStandingIn = false;
+      this.#isFallbackTickPending = false;
       this.#tick();
-      this.#standInForTimer();
+      this.#tickWithoutTimer();
     });
   }
 
@@ -219,13 +197,15 @@ export class Player {
     if (!this.output.isRunning) return;
     this.sync.readClock();
     this.#recovery.checkClock(this.sync.clockReader.stillFor);
-    if (localTime() - this.#lastSchedule >= SECONDS_BETWEEN_SCHEDULES) this.#schedule();
+    if (this.#now() - this.#lastScheduleAt >= SECONDS_BETWEEN_SCHEDULES) this.#schedule();
   }
 
   #schedule() {
+    if (!this.output.isRunning) return;
     const clock = this.#delegate.serverClock();
-    if (!this.output.isRunning || !this.sync.schedule(clock)) return;
-    this.#lastSchedule = localTime();
+    const areClocksKnown = this.sync.schedule(clock);
+    if (!areClocksKnown) return;
+    this.#lastScheduleAt = this.#now();
     if (this.#delays.delay !== this.#signalsDelay) this.#signals.reschedule();
     this.#signalsDelay = this.#delays.delay;
     this.#signals.schedule((serverTime) => this.sync.outputFrame(clock, serverTime));

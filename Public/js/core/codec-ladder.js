@@ -16,7 +16,7 @@ export class CodecLadder {
   #prefersPcm = false;
   #stepsDown = 0;
   #wait = FIRST_WAIT / 2;
-  /** @type {{ time: number, lead: number, messages: number } | null} */
+  /** @type {{ time: number, buffered: number, messages: number } | null} */
   #trial = null;
   #lastArrival = -Infinity;
   #healthySince = Infinity;
@@ -31,7 +31,7 @@ export class CodecLadder {
   }
 
   /** @param {boolean} prefersPcm */
-  prefer(prefersPcm) {
+  preferPcm(prefersPcm) {
     this.#prefersPcm = prefersPcm;
     this.#stepsDown = 0;
     this.#trial = null;
@@ -39,25 +39,25 @@ export class CodecLadder {
 
   /**
    * Says whether `codecs` has changed, and which way.
-   * @param {{ time: number, lead: number}} arrival Of an audio message, with
+   * @param {{ time: number, buffered: number}} arrival Of an audio message, with
    *   how far ahead it ends.
    * @returns {"down" | "up" | null}
    */
-  observe({ time, lead }) {
+  observe({ time, buffered }) {
     if (time - this.#lastArrival > MAX_GAP) this.#trial = null;
     this.#lastArrival = time;
-    if (lead >= HEALTHY_LEAD) {
+    if (buffered >= HEALTHY_LEAD) {
       this.#trial = null;
       this.#healthySince = Math.min(this.#healthySince, time);
       return this.#stepsDown > 0 && time - this.#healthySince >= this.#wait ? this.#step(-1) : null;
     }
-    this.#trial ??= { time, lead, messages: 0 };
+    this.#trial ??= { time, buffered, messages: 0 };
     this.#trial.messages += 1;
     const elapsed = time - this.#trial.time;
     // One late message may be a stall, with more right behind it.
     if (elapsed < TRIAL_SECONDS || this.#trial.messages < 3) return null;
-    const isTooSlow = lead - this.#trial.lead < MIN_GAIN * elapsed;
-    this.#trial = { time, lead, messages: 1 };
+    const isTooSlow = buffered - this.#trial.buffered < MIN_GAIN * elapsed;
+    this.#trial = { time, buffered, messages: 1 };
     if (!isTooSlow || this.#stepsDown === this.#rungs.length - 1) return null;
     this.#wait = Math.min(2 * this.#wait, MAX_WAIT);
     return this.#step(1);

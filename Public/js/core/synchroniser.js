@@ -1,27 +1,24 @@
 import { ClockReader } from "./clock-reader.js";
 import { OutputClock } from "./output-clock.js";
-import { Playout } from "./playout.js";
-import { Receiver } from "./receiver.js";
 import { STREAM_RATE } from "./stream.js";
 
 /** @import { AudioClock } from "./clock-reader.js" */
 /** @import { OutputDelays } from "./output-delays.js" */
-/** @import { Output } from "./playout.js" */
-/** @import { resample } from "./resample.js" */
+/** @import { Playout } from "./playout.js" */
 /** @import { ServerClock } from "./server-clock.js" */
 
 /** After this many seconds without a reading, one this far off the line starts a new line. */
 const SLEEP_GAP = 2;
 const MAX_ERROR_AFTER_SLEEP = 0.04;
 
-/** @typedef {Output & { earliestFrame: number, context: AudioClock }} ClockedOutput */
+/** @typedef {{ sampleRate: number, earliestFrame: number, context: AudioClock }} ClockedOutput */
 
-/** Plays what a receiver holds so that each frame is heard at its server time. */
+/**
+ * Maps an output's frames to server time, and steers playouts so that each frame is heard on time.
+ */
 export class Synchroniser {
-  receiver = new Receiver();
   clockReader;
   outputClock;
-  playout;
   /**
    * The system's name for the output, if the browser gives it.
    * @type {string | null}
@@ -31,22 +28,23 @@ export class Synchroniser {
   #hasStalled = false;
   #appliedDelay = 0;
   #output;
+  #playouts;
   #delays;
   #now;
 
   /**
    * @param {ClockedOutput} output
+   * @param {Playout[]} playouts One for each stream that plays on the output.
    * @param {OutputDelays} delays
    * @param {() => number} now Local time.
-   * @param {typeof resample} [resampler]
    */
-  constructor(output, delays, now, resampler) {
+  constructor(output, playouts, delays, now) {
     this.#output = output;
+    this.#playouts = playouts;
     this.#delays = delays;
     this.#now = now;
     this.clockReader = new ClockReader(output.context, now);
     this.outputClock = new OutputClock(output.context.baseLatency);
-    this.playout = new Playout(this.receiver.stream, output, resampler);
   }
 
   /** Seconds from rendering to the ear, with the device's delay. */
@@ -64,7 +62,7 @@ export class Synchroniser {
     // When a page is frozen or a device sleeps, the output may stop without saying so.
     const isLost = Math.abs(this.outputClock.localTime(heard) - time) > MAX_ERROR_AFTER_SLEEP;
     const hasStopped = this.#hasStalled || (time - this.#lastReading > SLEEP_GAP && isLost);
-    if (hasStopped) this.playout.clear();
+    if (hasStopped) this.#clearPlayouts();
     if (hasStopped || model !== this.clockReader.model) this.#resetOutputClock();
     this.#hasStalled = false;
     this.#lastReading = time;
@@ -72,16 +70,16 @@ export class Synchroniser {
   }
 
   /**
-   * Call often, and whenever the receiver has changed. Returns false until both clocks are known.
+   * Call often, and whenever a stream has changed. Returns false until both clocks are known.
    * @param {ServerClock} serverClock
    */
   schedule(serverClock) {
     if (!serverClock.isReady || !this.outputClock.isReady) return false;
     this.#observeOutput();
-    this.playout.update(
-      this.#output.earliestFrame,
-      (frame) => STREAM_RATE * this.#serverTime(serverClock, frame),
-    );
+    const { earliestFrame } = this.#output;
+    const target = (/** @type {number} */ frame) =>
+      STREAM_RATE * this.#serverTime(serverClock, frame);
+    for (const playout of this.#playouts) playout.update(earliestFrame, target);
     return true;
   }
 
@@ -102,13 +100,11 @@ export class Synchroniser {
     this.clockReader = new ClockReader(this.#output.context, this.#now);
     this.#resetOutputClock();
     this.#delays.outputStopped();
-    this.playout.clear();
+    this.#clearPlayouts();
   }
 
-  /** The server restarted, so the frames that are held belong to a clock that is gone. */
-  serverChanged() {
-    this.receiver.reset();
-    this.playout.realign();
+  #clearPlayouts() {
+    for (const playout of this.#playouts) playout.clear();
   }
 
   #resetOutputClock() {
@@ -123,7 +119,9 @@ export class Synchroniser {
       { name: this.outputName, latency, isAdded, isProvisional: awaitsLatency },
       this.#now(),
     );
-    if (this.#delays.delay !== this.#appliedDelay) this.playout.realign();
+    if (this.#delays.delay !== this.#appliedDelay) {
+      for (const playout of this.#playouts) playout.realign();
+    }
     this.#appliedDelay = this.#delays.delay;
   }
 

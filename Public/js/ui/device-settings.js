@@ -66,7 +66,7 @@ export function mountDeviceSettings(client) {
   quality.value = client.store.get("quality") ?? "auto";
   quality.onchange = () => {
     client.store.set("quality", quality.value);
-    client.player?.prefer(quality.value === "best");
+    client.pipeline?.preferPcm(quality.value === "best");
   };
 
   picker.onchange = show;

@@ -23,7 +23,7 @@ export function mountSpectrum(client) {
     const now = client.serverTime;
     const audio =
       isPlaying &&
-      client.player?.sync.receiver.stream.read(frameAt(now) - SPECTRUM_FRAMES / 2, SPECTRUM_FRAMES);
+      client.pipeline?.receiver.stream.read(frameAt(now) - SPECTRUM_FRAMES / 2, SPECTRUM_FRAMES);
     const fall = FALL * Math.abs(now - drawnAt);
     levels = audio
       ? spectrumOf(audio, BANDS).map((level, band) => Math.max(level, levels[band] - fall))
