@@ -1,6 +1,7 @@
 import { hasWebAudio } from "./audio/context.js";
 import { createPlayer } from "./audio/create-player.js";
 import { Previews } from "./audio/previews.js";
+import { streamOf } from "./core/lead.js";
 import { OutputDelays } from "./core/output-delays.js";
 import { Party } from "./core/party.js";
 import { AnswerTimer } from "./core/quiz.js";
@@ -111,6 +112,7 @@ export class TuttiClient extends EventTarget {
         settings: this.#rememberedSettings(),
         ...this.#audioRequest(),
       }),
+      lead: () => this.stream.lead,
       onMessage: (message) => this.#receive(message),
       onAudio: (message) => {
         const { clock, isClockConfirmed } = this.connection;
@@ -178,6 +180,11 @@ export class TuttiClient extends EventTarget {
   /** The track and position that are being heard, or null before the first state. */
   get moment() {
     return this.state && momentAt(this.state, this.serverTime);
+  }
+
+  /** The stream's lead, and whether its source is behind. */
+  get stream() {
+    return streamOf(this.state);
   }
 
   /** The room's test sound, while it lasts. */

@@ -49,6 +49,7 @@ class FakeOutput extends EventTarget {
 }
 
 class FakePipeline {
+  lead = 7.2;
   calls = [];
   /** Seconds by which the last update put the stream ahead of the rendering clock. */
   advance = null;
@@ -134,14 +135,19 @@ test("every pipeline hears of a state, a reset and a stopped output", (context) 
   }
 });
 
-test("without its timer, a player runs for as long as its audio can last", (context) => {
-  const pipeline = new FakePipeline();
-  const { player, output, run } = setUp(context, [pipeline]);
-  run(1, { hasTimer: false });
-  player.audioReady();
-  run(7.9, { hasTimer: false });
-  assertAdvance(pipeline, LATENCY);
-  assert.equal(output.silences.length, 1);
-  run(0.2, { hasTimer: false });
-  assert.equal(output.silences.length, 0);
-});
+for (const [lead, lifetime] of [
+  [7.2, 8],
+  [30, 30.8],
+]) {
+  test(`without its timer, a player runs for as long as a lead of ${lead} s lasts`, (context) => {
+    const pipeline = Object.assign(new FakePipeline(), { lead });
+    const { player, output, run } = setUp(context, [pipeline]);
+    run(1, { hasTimer: false });
+    player.audioReady();
+    run(lifetime - 0.1, { hasTimer: false });
+    assertAdvance(pipeline, LATENCY);
+    assert.equal(output.silences.length, 1);
+    run(0.2, { hasTimer: false });
+    assert.equal(output.silences.length, 0);
+  });
+}

@@ -1,4 +1,5 @@
 import { CodecLadder } from "../core/codec-ladder.js";
+import { INITIAL_STREAM, streamOf } from "../core/lead.js";
 import { Playout } from "../core/playout.js";
 import { Receiver } from "../core/receiver.js";
 import { PACKET_FRAMES, STREAM_RATE } from "../core/stream.js";
@@ -38,6 +39,7 @@ export class Pipeline {
    * @type {Codec | null}
    */
   codec = null;
+  #stream = INITIAL_STREAM;
   #ladder = new CodecLadder();
   #epoch = -1;
   #now;
@@ -60,6 +62,11 @@ export class Pipeline {
     });
   }
 
+  /** How many seconds ahead this stream is sent. */
+  get lead() {
+    return this.#stream.lead;
+  }
+
   /** The codecs to ask for, in order of preference. */
   get codecs() {
     return this.#ladder.codecs(this.decoders.hasOpus);
@@ -75,6 +82,9 @@ export class Pipeline {
   applyState(state) {
     if (state.splice.epoch !== this.#epoch) this.#ladder.epochChanged();
     this.#epoch = state.splice.epoch;
+    this.#stream = streamOf(state);
+    this.#ladder.setStream(this.#stream);
+    this.receiver.stream.reserve(this.lead);
     this.receiver.applyState(state);
   }
 
@@ -108,7 +118,8 @@ export class Pipeline {
     const end = message.start + (message.packets.length * PACKET_FRAMES) / STREAM_RATE;
     const buffered = end - clock.serverTime(time);
     const step = this.decoders.hasOpus ? this.#ladder.observe({ time, buffered }) : null;
-    if (step === "down" || buffered < -MAX_LATENESS) this.#delegate.onBacklog();
+    const isBacklog = buffered < -MAX_LATENESS && !this.#stream.behind;
+    if (step === "down" || isBacklog) this.#delegate.onBacklog();
     else if (step === "up") this.#delegate.onCodecsChange();
   }
 }

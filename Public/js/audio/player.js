@@ -1,3 +1,4 @@
+import { bufferLifetime } from "../core/lead.js";
 import { Synchroniser } from "../core/synchroniser.js";
 
 /** @import { OutputDelays } from "../core/output-delays.js" */
@@ -13,7 +14,6 @@ const TICK_MS = 10;
 const SECONDS_BETWEEN_SCHEDULES = 0.045;
 /** A timer that is this many seconds late is being throttled by the browser. */
 const MAX_TIMER_LATENESS = 0.1;
-const FALLBACK_SECONDS = 8;
 
 /**
  * @typedef {object} PlayerParts
@@ -183,7 +183,9 @@ export class Player {
   #tickWithoutTimer() {
     const now = this.#now();
     const isTimerLate = now - this.#lastTimerAt > MAX_TIMER_LATENESS;
-    const hasAudio = now - this.#lastAudioAt < FALLBACK_SECONDS;
+    const hasAudio = this.#pipelines.some(
+      ({ lead }) => now - this.#lastAudioAt < bufferLifetime(lead),
+    );
     if (!isTimerLate || !hasAudio || this.#isFallbackTickPending || !this.output.isRunning) return;
     this.#isFallbackTickPending = true;
     this.output.afterSilence(TICK_MS / 1000, () => {

@@ -1,8 +1,11 @@
-/** @import { Codec } from "../wire/messages.js" */
+import { healthyBuffer, INITIAL_STREAM } from "./lead.js";
 
-/** A healthy link has more than this many seconds in hand after each message. */
-const HEALTHY_LEAD = 5.8;
-/** A link is too slow if, short of that, it gains less than this each second for this long. */
+/** @import { Codec, StreamStatus } from "../wire/messages.js" */
+
+/**
+ * A buffer that is less than healthy starts a trial. The link is too slow if the buffer then grows
+ * by less than `MIN_GAIN` seconds each second, over `TRIAL_SECONDS`.
+ */
 const MIN_GAIN = 0.1;
 const TRIAL_SECONDS = 1.5;
 /** Messages further apart than this were parted by an outage, which says nothing of speed. */
@@ -13,6 +16,7 @@ const MAX_WAIT = 3600;
 
 /** Chooses the best codec that a link keeps up with. Times are in seconds. */
 export class CodecLadder {
+  #stream = INITIAL_STREAM;
   #prefersPcm = false;
   #stepsDown = 0;
   #wait = FIRST_WAIT / 2;
@@ -37,20 +41,27 @@ export class CodecLadder {
     this.#trial = null;
   }
 
+  /** @param {StreamStatus} stream */
+  setStream(stream) {
+    if (stream.behind) this.#trial = null;
+    this.#stream = stream;
+  }
+
   /**
-   * Says whether `codecs` has changed, and which way.
-   * @param {{ time: number, buffered: number}} arrival Of an audio message, with
-   *   how far ahead it ends.
+   * Notes an audio message. Returns which way `codecs` has changed, if it has.
+   * @param {{ time: number, buffered: number }} arrival When it came, and how far ahead it ends.
    * @returns {"down" | "up" | null}
    */
   observe({ time, buffered }) {
     if (time - this.#lastArrival > MAX_GAP) this.#trial = null;
     this.#lastArrival = time;
-    if (buffered >= HEALTHY_LEAD) {
+    if (buffered >= healthyBuffer(this.#stream.lead)) {
       this.#trial = null;
       this.#healthySince = Math.min(this.#healthySince, time);
       return this.#stepsDown > 0 && time - this.#healthySince >= this.#wait ? this.#step(-1) : null;
     }
+    // The source has no more audio to send, so the short buffer is not the link's fault.
+    if (this.#stream.behind) return null;
     this.#trial ??= { time, buffered, messages: 0 };
     this.#trial.messages += 1;
     const elapsed = time - this.#trial.time;
@@ -70,7 +81,7 @@ export class CodecLadder {
     this.#step(1);
   }
 
-  /** The room was sought, so a short lead is no fault of the link's. */
+  /** The room was sought, so a short buffer is not the link's fault. */
   epochChanged() {
     this.#trial = null;
   }

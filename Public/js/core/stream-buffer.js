@@ -1,16 +1,23 @@
-import { FADE_FRAMES, fadeIn, silence } from "./stream.js";
+import { FADE_FRAMES, fadeIn, STREAM_RATE, silence } from "./stream.js";
 
 /** @import { Stereo } from "./stream.js" */
 
-/** About 11 s: the server sends less than 8 s ahead. */
-const CAPACITY = 1 << 19;
+/**
+ * In frames, about 11 s and 87 s. A capacity is a power of two, so that a mask finds a frame's
+ * place.
+ */
+const MIN_CAPACITY = 1 << 19;
+const MAX_CAPACITY = 1 << 22;
+/** Seconds kept beyond the lead, for a device that plays late and for the spectrum. */
+const HISTORY_SECONDS = 3;
 
 /**
  * The room's decoded stream, by frame number, with splices already mixed in. It fades out at its
  * end and is silent elsewhere, so whatever is read from it is free of clicks.
  */
 export class StreamBuffer {
-  #ring = silence(CAPACITY);
+  #capacity = MIN_CAPACITY;
+  #ring = silence(MIN_CAPACITY);
   #start = 0;
   #end = 0;
   #changedFrom = Infinity;
@@ -18,6 +25,24 @@ export class StreamBuffer {
   /** The first frame that is not known. */
   get end() {
     return this.#end;
+  }
+
+  /**
+   * Makes room for a stream that is sent this far ahead. The buffer keeps its audio, and never
+   * shrinks.
+   * @param {number} lead In seconds.
+   */
+  reserve(lead) {
+    const frames = (lead + HISTORY_SECONDS) * STREAM_RATE;
+    const capacity = Math.min(2 ** Math.ceil(Math.log2(frames)), MAX_CAPACITY);
+    if (capacity <= this.#capacity) return;
+    const ring = silence(capacity);
+    for (const [channel, old] of this.#ring.entries()) {
+      for (let frame = this.#start; frame < this.#end; frame++)
+        ring[channel][frame & (capacity - 1)] = old[frame & (this.#capacity - 1)];
+    }
+    this.#ring = ring;
+    this.#capacity = capacity;
   }
 
   /** The first frame that reads differently than at the last call, or Infinity. */
@@ -44,7 +69,7 @@ export class StreamBuffer {
    */
   splice(frame, audio) {
     this.cut(frame);
-    const tail = Math.max(Math.min(frame, this.#end - FADE_FRAMES), frame - CAPACITY / 2);
+    const tail = Math.max(Math.min(frame, this.#end - FADE_FRAMES), frame - this.#capacity / 2);
     const mixed = this.read(tail, frame - tail + audio[0].length);
     for (const [channel, samples] of audio.entries()) {
       const target = mixed[channel].subarray(frame - tail);
@@ -74,7 +99,7 @@ export class StreamBuffer {
     for (const [channel, ring] of this.#ring.entries()) {
       const samples = audio[channel];
       for (let frame = first; frame < last; frame++) {
-        samples[frame - from] = ring[frame & (CAPACITY - 1)] * fadeIn(this.#end - 1 - frame);
+        samples[frame - from] = ring[frame & (this.#capacity - 1)] * fadeIn(this.#end - 1 - frame);
       }
     }
     return audio;
@@ -85,11 +110,11 @@ export class StreamBuffer {
     for (const [channel, ring] of this.#ring.entries()) {
       const samples = audio[channel];
       for (let index = 0; index < samples.length; index++) {
-        ring[(this.#end + index) & (CAPACITY - 1)] = samples[index];
+        ring[(this.#end + index) & (this.#capacity - 1)] = samples[index];
       }
     }
     this.#end += audio[0].length;
-    this.#start = Math.max(this.#start, this.#end - CAPACITY);
+    this.#start = Math.max(this.#start, this.#end - this.#capacity);
   }
 
   /** @param {number} frame */

@@ -23,6 +23,7 @@ const INTENT_RETRY_MS = 20;
  *
  * @typedef {object} ConnectionDelegate
  * @property {() => object} hello The hello's fields, asked for at each connect.
+ * @property {() => number} lead The stream's, in seconds. It sets how soon to reconnect.
  * @property {(message: ServerMessage) => void} onMessage
  * @property {(message: AudioMessage) => void} onAudio
  * @property {() => void} onStatus
@@ -200,7 +201,7 @@ export class Connection {
     if (this.status === "connected") this.lostAt = localTime();
     this.#intents.resendAll();
     this.#intents.expire(localTime());
-    const delay = retryDelay(localTime() - this.lostAt, Math.random());
+    const delay = retryDelay(localTime() - this.lostAt, this.#delegate.lead(), Math.random());
     this.#setTimer(delay + (this.refusal?.retryAfter ?? 0), () => this.open());
     this.#setStatus(this.status === "connecting" ? "connecting" : "reconnecting");
   }

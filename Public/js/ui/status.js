@@ -1,14 +1,12 @@
 import { hasWebAudio } from "../audio/context.js";
 import { describeAction } from "../core/actions.js";
+import { outageGrace } from "../core/lead.js";
 import { localTime } from "../net/local-time.js";
 import { ServerCheck } from "../net/server-check.js";
 import { element, setAttribute, setText } from "./dom.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Action } from "../wire/messages.js" */
-
-/** Shorter troubles pass unmentioned: nobody hears them. In seconds. */
-const OUTAGE_GRACE = 3.5;
 
 const NOTICE_MS = 5000;
 const REFRESH_MS = 250;
@@ -116,8 +114,8 @@ function showRefusal(code) {
 }
 
 /** @param {TuttiClient} client */
-function isInOutage({ connection: { status, refusal, lostAt } }) {
-  return status !== "connected" && !refusal && localTime() - lostAt > OUTAGE_GRACE;
+function isInOutage({ connection: { status, refusal, lostAt }, stream }) {
+  return status !== "connected" && !refusal && localTime() - lostAt > outageGrace(stream.lead);
 }
 
 /**

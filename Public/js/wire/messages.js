@@ -31,6 +31,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @typedef {{ member: number | null, from: number, to: number, length: number }} Tone
  * @typedef {Tone & { member: number, offset: number }} Turn
  * @typedef {{ epoch: number, start: number, seamless: boolean }} Splice
+ * @typedef {{ lead: number, behind: boolean }} StreamStatus
  * @typedef {{ clock: string, epoch: number, from: number }} ResumePoint
  */
 
@@ -186,6 +187,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {number | null} turn
  * @property {Signal | null} signal
  * @property {Quiz | null} quiz
+ * @property {StreamStatus} [stream]
  * @property {Splice} splice
  * @property {Segment[]} timeline
  */
