@@ -8,6 +8,7 @@ import { AnswerTimer } from "./core/quiz.js";
 import { rightsOf } from "./core/rights.js";
 import { STREAM_RATE } from "./core/stream.js";
 import { momentAt } from "./core/timeline.js";
+import { ChangeEvent, changedTopics, isSameJson } from "./core/topics.js";
 import { Api } from "./net/api.js";
 import { Connection } from "./net/connection.js";
 import { DeviceStore } from "./net/device-store.js";
@@ -18,6 +19,7 @@ import { Throttle } from "./net/throttle.js";
 
 /** @import { Pipeline } from "./audio/pipeline.js" */
 /** @import { Player } from "./audio/player.js" */
+/** @import { Topic } from "./core/topics.js" */
 /** @import { Intent, Member, Members, OwnScore, ServerMessage, State, Welcome } from "./wire/messages.js" */
 
 /** The server hears of a change in this device's delays of at least this many seconds. */
@@ -27,8 +29,10 @@ const VOLUME_MS = 300;
 const DETECTION_TIMEOUT = 2;
 
 /**
- * A member of one room, with no page attached. It fires "change" when anything it shows has
- * changed, "notice" with a sentence in `detail`, and "action" with who paused, sought or skipped.
+ * A member of one room, with no page attached. It fires three events:
+ * - "change", when anything that a page could show has changed. `subscribe` narrows that to topics.
+ * - "notice", with a sentence for the user in `detail`.
+ * - "action", with who paused, sought or skipped in `detail`.
  */
 export class TuttiClient extends EventTarget {
   /** @type {Welcome | null} */
@@ -79,6 +83,7 @@ export class TuttiClient extends EventTarget {
   #volumeThrottle = new Throttle(VOLUME_MS, (/** @type {number} */ volume) =>
     this.send({ type: "configure", volume }),
   );
+  #publishedRights = rightsOf(null, null);
   #isListening = true;
   #isSpectator = false;
   #answerTimer = new AnswerTimer();
@@ -119,12 +124,7 @@ export class TuttiClient extends EventTarget {
         if (this.#isListening) this.pipeline?.receive(message, isClockConfirmed ? clock : null);
       },
       onStall: () => this.pipeline?.linkStalled(),
-      onStatus: () => {
-        if (this.connection.status === "refused") this.player?.reset();
-        // A decoder may have been found, or have failed, between the hello and the welcome.
-        if (this.welcome?.codec !== (this.#audioRequest().codecs[0] ?? null)) this.#requestAudio();
-        this.#changed();
-      },
+      onStatus: () => this.#statusChanged(),
     });
     if (audio && hasWebAudio()) this.#setUpAudio();
   }
@@ -208,6 +208,21 @@ export class TuttiClient extends EventTarget {
     };
   }
 
+  /**
+   * Calls `listener` once for each change that touches any of `topics`.
+   * @param {Topic[]} topics
+   * @param {() => void} listener
+   * @returns {() => void} Ends the subscription.
+   */
+  subscribe(topics, listener) {
+    const filter = (/** @type {Event} */ event) => {
+      if (event instanceof ChangeEvent && event.topics.some((topic) => topics.includes(topic)))
+        listener();
+    };
+    this.addEventListener("change", filter);
+    return () => this.removeEventListener("change", filter);
+  }
+
   async connect() {
     const detection = this.pipeline?.decoders.detect().then(() => this.#requestAudio());
     await Promise.race([detection, sleep(DETECTION_TIMEOUT)]);
@@ -227,7 +242,7 @@ export class TuttiClient extends EventTarget {
   setVolume(volume) {
     this.#applyVolume(volume);
     this.#volumeThrottle.push(volume);
-    this.#changed();
+    this.#publish(["sound"]);
   }
 
   /** @param {boolean} isListening */
@@ -237,7 +252,7 @@ export class TuttiClient extends EventTarget {
     this.player?.reset();
     if (this.state) this.player?.applyState(this.state);
     this.#requestAudio();
-    this.#changed();
+    this.#publish(["sound"]);
   }
 
   /** @param {boolean} isSpectator A quiz does not wait for a spectator's answer. */
@@ -272,13 +287,13 @@ export class TuttiClient extends EventTarget {
   #setUpAudio() {
     const { player, pipeline } = createPlayer(this.delays, {
       serverClock: () => this.connection.clock,
-      onStateChange: () => this.#changed(),
+      onStateChange: () => this.#publish(["sound"]),
       onBacklog: () => this.connection.restart(),
       onCodecsChange: () => this.#requestAudio(),
     });
     this.player = player;
     this.pipeline = pipeline;
-    this.previews = new Previews(player.output, this.api, () => this.#changed());
+    this.previews = new Previews(player.output, this.api, () => this.#publish(["sound"]));
   }
 
   #requestAudio() {
@@ -293,6 +308,16 @@ export class TuttiClient extends EventTarget {
     };
   }
 
+  #statusChanged() {
+    const { status } = this.connection;
+    if (status === "refused") this.player?.reset();
+    // A decoder may have been found, or have failed, between the hello and the welcome.
+    const wantedCodec = this.#audioRequest().codecs[0] ?? null;
+    if (this.welcome?.codec !== wantedCodec) this.#requestAudio();
+    // A welcome brings this member and its volume.
+    this.#publish(status === "connected" ? ["connection", "me", "sound"] : ["connection"]);
+  }
+
   /** @param {ServerMessage} message */
   #receive(message) {
     switch (message.type) {
@@ -305,38 +330,30 @@ export class TuttiClient extends EventTarget {
         break;
       case "you":
         this.#applyMember(message.member);
-        this.#changed();
+        this.#publish(["me", "sound"]);
         break;
-      case "state": {
-        const isNews = this.state !== null && message.action?.serial !== this.state.action?.serial;
-        this.state = message;
-        this.player?.applyState(message);
-        this.#answerTimer.update(message.quiz, this.serverTime);
-        if (!message.quiz) this.score = null;
-        this.#changed();
-        if (isNews && message.action)
-          this.dispatchEvent(new CustomEvent("action", { detail: message.action }));
+      case "state":
+        this.#applyState(message);
         break;
-      }
       case "tally":
       case "queue":
       case "requests":
       case "votes":
       case "chat":
         this.party.receive(message);
-        this.#changed();
+        this.#publish([message.type]);
         break;
       case "score":
         this.score = message.score;
-        this.#changed();
+        this.#publish(["quiz"]);
         break;
       case "members":
         this.members = message;
-        this.#changed();
+        this.#publish(["members"]);
         break;
       case "time":
         this.#reportLatency();
-        this.#changed();
+        this.#publish(["clock"]);
         break;
       case "notice":
         this.notify(message.message);
@@ -347,6 +364,19 @@ export class TuttiClient extends EventTarget {
           this.notify(message.error.message);
         break;
     }
+  }
+
+  /** @param {State} state */
+  #applyState(state) {
+    const before = this.state;
+    this.state = state;
+    this.player?.applyState(state);
+    this.#answerTimer.update(state.quiz, this.serverTime);
+    if (!state.quiz) this.score = null;
+    this.#publish(changedTopics(before, state));
+    const isNewAction = before !== null && state.action?.serial !== before.action?.serial;
+    if (isNewAction && state.action)
+      this.dispatchEvent(new CustomEvent("action", { detail: state.action }));
   }
 
   /** @param {Member} member */
@@ -382,8 +412,12 @@ export class TuttiClient extends EventTarget {
     this.connection.send({ type: "report", roundTrip, outputLatency });
   }
 
-  #changed() {
-    this.dispatchEvent(new Event("change"));
+  /** @param {Topic[]} topics "rights" is added here, because several messages can change them. */
+  #publish(topics) {
+    const { rights } = this;
+    const hasNewRights = !isSameJson(rights, this.#publishedRights);
+    this.#publishedRights = rights;
+    this.dispatchEvent(new ChangeEvent(hasNewRights ? [...topics, "rights"] : topics));
   }
 
   /** For a promise's `catch`. */

@@ -1,7 +1,8 @@
 import { describeAction } from "../core/actions.js";
 import { formatDate } from "../core/format.js";
-import { create, element, watch } from "./dom.js";
+import { create, element } from "./dom.js";
 import { avatar } from "./row.js";
+import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Action, ChatLine } from "../wire/messages.js" */
@@ -33,27 +34,23 @@ export function mountChat(client) {
     isFollowing = scroller.scrollHeight - scroller.scrollTop - scroller.clientHeight < NEAR_END;
   };
   new ResizeObserver(updateScroll).observe(scroller);
-  watch(
-    client,
-    () => [client.party.chat],
-    () => {
-      // Ids start again when the server does.
-      const lines = new Map(
-        client.party.chat.map((line) => [`${client.welcome?.clock} ${line.id}`, line]),
-      );
-      for (const [key, item] of shown) {
-        if (lines.has(key)) continue;
-        item.remove();
-        shown.delete(key);
-      }
-      for (const [key, line] of lines) {
-        if (shown.has(key)) continue;
-        shown.set(key, log.appendChild(lineElement(line)));
-        unread.hidden = false;
-      }
-      updateScroll();
-    },
-  );
+  watch(client, ["chat"], () => {
+    // Ids start again when the server does.
+    const lines = new Map(
+      client.party.chat.map((line) => [`${client.welcome?.clock} ${line.id}`, line]),
+    );
+    for (const [key, item] of shown) {
+      if (lines.has(key)) continue;
+      item.remove();
+      shown.delete(key);
+    }
+    for (const [key, line] of lines) {
+      if (shown.has(key)) continue;
+      shown.set(key, log.appendChild(lineElement(line)));
+      unread.hidden = false;
+    }
+    updateScroll();
+  });
   client.addEventListener("action", (event) => {
     const text = describeAction(/** @type {CustomEvent<Action>} */ (event).detail);
     if (log.lastElementChild?.textContent === text) return;
@@ -61,14 +58,10 @@ export function mountChat(client) {
     [...log.querySelectorAll(".chat-action")].at(-MAX_ACTIONS - 1)?.remove();
     updateScroll();
   });
-  watch(
-    client,
-    () => [client.rights.canPost],
-    () => {
-      input.disabled = !client.rights.canPost;
-      input.placeholder = client.me?.muted ? "The host has muted you" : "Say something";
-    },
-  );
+  watch(client, ["rights", "me"], () => {
+    input.disabled = !client.rights.canPost;
+    input.placeholder = client.me?.muted ? "The host has muted you" : "Say something";
+  });
   element("chat-form", HTMLFormElement).onsubmit = async (event) => {
     event.preventDefault();
     const text = input.value.trim();

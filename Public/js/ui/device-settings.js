@@ -1,6 +1,7 @@
 import { clamp } from "../core/statistics.js";
-import { element, setText, showFor, watch } from "./dom.js";
+import { element, setText, showFor } from "./dom.js";
 import { showView } from "./navigation.js";
+import { ifChanged, watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Channel, Member } from "../wire/messages.js" */
@@ -56,7 +57,11 @@ export function mountDeviceSettings(client) {
   const showOwn = () => {
     allowsRemote.checked = client.me?.remoteControl === true;
   };
-  watch(client, () => [client.me?.remoteControl], showOwn);
+  watch(
+    client,
+    ["me"],
+    ifChanged(() => [client.me?.remoteControl], showOwn),
+  );
   element("identify", HTMLButtonElement).onclick = () => {
     const member = chosen()?.id;
     if (member === undefined) return client.notify(DEVICE_AWAY);
@@ -70,7 +75,7 @@ export function mountDeviceSettings(client) {
   };
 
   picker.onchange = show;
-  watch(client, () => [client.me, client.members], show);
+  watch(client, ["me", "members"], show);
   setInterval(() => card.clientHeight > 0 && showStats(client), STATS_MS);
 
   function show() {

@@ -97,22 +97,3 @@ export function showFor(root, conditions) {
     if (holds !== undefined) part.toggleAttribute("hidden", !holds);
   }
 }
-
-/**
- * Calls `show` now and on each change of the client's, but only when one of `inputs` is another.
- * @param {EventTarget} client
- * @param {() => unknown[]} inputs
- * @param {() => void} show
- */
-export function watch(client, inputs, show) {
-  /** @type {unknown[]} */
-  let shown = [];
-  const check = () => {
-    const current = inputs();
-    if (current.every((input, index) => input === shown[index])) return;
-    shown = current;
-    show();
-  };
-  client.addEventListener("change", check);
-  check();
-}

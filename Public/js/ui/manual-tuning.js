@@ -1,5 +1,6 @@
 import { element, setText } from "./dom.js";
 import { mountTapAlong } from "./tap-along.js";
+import { watch } from "./watch.js";
 
 /**
  * The two ways to find a delay by ear, and the flash of a device that is asked to identify itself.
@@ -32,5 +33,6 @@ export function mountManualTuning(client) {
       { delay, duration: 1000 * signal.period, iterations: signal.count },
     );
   };
-  client.addEventListener("change", show);
+  // A signal ends by the clock, without a message.
+  watch(client, ["signal", "me", "clock"], show);
 }

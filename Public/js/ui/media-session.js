@@ -1,3 +1,5 @@
+import { watch } from "./watch.js";
+
 /** @import { TuttiClient } from "../client.js" */
 
 const ARTWORK_PIXELS = 512;
@@ -70,6 +72,5 @@ export function mountMediaSession(client) {
 
   setHandler("play", () => client.allowSound());
   setHandler("pause", () => client.player?.stop());
-  client.addEventListener("change", show);
-  show();
+  watch(client, ["playback", "room", "signal", "sound", "rights", "clock"], show);
 }

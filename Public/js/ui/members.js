@@ -1,9 +1,10 @@
 import { canModerate } from "../core/rights.js";
-import { element, setText, watch } from "./dom.js";
+import { element, setText } from "./dom.js";
 import { moderationChoices, showBans } from "./moderation.js";
 import { avatar, rowElement } from "./row.js";
 import { showChoices } from "./sheet.js";
 import { VirtualList, withFirstPage } from "./virtual-list.js";
+import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Member, Role } from "../wire/messages.js" */
@@ -36,7 +37,7 @@ export function mountMembers(client, adjust) {
       ...(canModerate(client.me, member) ? moderationChoices(client, member) : []),
     ];
     return rowElement({
-      lead: avatar(member.name),
+      leading: avatar(member.name),
       title: member.name,
       details: [
         isOwn && "You",
@@ -73,25 +74,18 @@ export function mountMembers(client, adjust) {
   };
   element("show-bans", HTMLButtonElement).onclick = () => showBans(client);
 
-  watch(
-    client,
-    () => [client.members, client.me],
-    () => {
-      search.hidden = isListComplete();
-      name.disabled = !client.rights.canPost;
-      if (document.activeElement !== name) name.value = client.me?.name ?? "";
-      // In a crowd every page would fetch at each change. Those who moderate need it fresh.
-      if (isListComplete() || client.rights.dj || !list.rows?.count) list.refresh();
-    },
-  );
-  watch(
-    client,
-    () => [client.party.tally?.members],
-    () =>
-      setText(
-        element("members-heading", HTMLElement),
-        `${(client.party.tally?.members ?? 1).toLocaleString("en")} here`,
-      ),
+  watch(client, ["members", "me"], () => {
+    search.hidden = isListComplete();
+    name.disabled = !client.rights.canPost;
+    if (document.activeElement !== name) name.value = client.me?.name ?? "";
+    // In a crowd every page would fetch at each change. Those who moderate need it fresh.
+    if (isListComplete() || client.rights.dj || !list.rows?.count) list.refresh();
+  });
+  watch(client, ["tally"], () =>
+    setText(
+      element("members-heading", HTMLElement),
+      `${(client.party.tally?.members ?? 1).toLocaleString("en")} here`,
+    ),
   );
 }
 

@@ -1,4 +1,5 @@
-import { element, showFor, watch } from "./dom.js";
+import { element, showFor } from "./dom.js";
+import { watch } from "./watch.js";
 
 /**
  * Which panel a narrow screen shows, and which parts of the page this member gets. The style sheet
@@ -14,23 +15,19 @@ export function mountNavigation(client) {
   element("open-admin", HTMLButtonElement).onclick = () =>
     open(client.api.url(`admin${location.hash}`));
   showView("player");
-  watch(
-    client,
-    () => [client.me, client.state, client.isListening],
-    () => {
-      const { rights, state } = client;
-      const music = rights.canBrowse || rights.canUpload;
-      showFor(document, {
-        ...rights,
-        music,
-        listening: client.isListening,
-        line: state?.options.mode === "line",
-        canClear: rights.dj && rights.canArrange,
-        remote: rights.dj && !client.isListening,
-      });
-      if (state && !music && document.body.dataset.view === "library") showView("player");
-    },
-  );
+  watch(client, ["rights", "room", "sound"], () => {
+    const { rights, state } = client;
+    const music = rights.canBrowse || rights.canUpload;
+    showFor(document, {
+      ...rights,
+      music,
+      listening: client.isListening,
+      line: state?.options.mode === "line",
+      canClear: rights.dj && rights.canArrange,
+      remote: rights.dj && !client.isListening,
+    });
+    if (state && !music && document.body.dataset.view === "library") showView("player");
+  });
 }
 
 /** @param {string} name */

@@ -1,7 +1,8 @@
 import { formatDate } from "../core/format.js";
 import { Throttle } from "../net/throttle.js";
-import { element, fillSlider, setText, watch } from "./dom.js";
+import { element, fillSlider, setText } from "./dom.js";
 import { showChoices } from "./sheet.js";
+import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 
@@ -18,18 +19,14 @@ export function mountOptions(client) {
       bind(client, control);
   }
   const remove = element("delete-room", HTMLButtonElement);
-  watch(
-    client,
-    () => [client.state?.expires, client.me],
-    () => {
-      const expires = client.state?.expires;
-      setText(
-        element("expiry", HTMLElement),
-        expires ? `This room and its uploads are kept until ${formatDate(expires)}.` : "",
-      );
-      remove.hidden = !expires || client.me?.link !== "host";
-    },
-  );
+  watch(client, ["room", "me"], () => {
+    const expires = client.state?.expires;
+    setText(
+      element("expiry", HTMLElement),
+      expires ? `This room and its uploads are kept until ${formatDate(expires)}.` : "",
+    );
+    remove.hidden = !expires || client.me?.link !== "host";
+  });
   const run = () => client.api.call("DELETE", client.roomPath).catch(client.reportError);
   remove.onclick = () =>
     showChoices(
@@ -107,5 +104,7 @@ function bind(client, control) {
       if (name === "volume") send();
     };
   }
-  watch(client, () => [client.state], show);
+  // A text field is left alone while it has the focus, so it may have missed a change.
+  if (input?.type === "text") input.onblur = show;
+  watch(client, ["room"], show);
 }

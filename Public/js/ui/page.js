@@ -42,5 +42,4 @@ export function mountPage(client) {
   mountShortcuts(client);
   mountStatus(client);
   mountUpgrade(client);
-  client.dispatchEvent(new Event("change"));
 }

@@ -1,4 +1,5 @@
-import { create, element, setAttribute, setText, watch } from "./dom.js";
+import { create, element, setAttribute, setText } from "./dom.js";
+import { watch } from "./watch.js";
 
 const MAX_BUBBLES = 24;
 const MAX_BUBBLES_PER_TALLY = 4;
@@ -47,41 +48,33 @@ export function mountReactions(client) {
     return counter;
   }
 
-  watch(
-    client,
-    () => [client.party.tally, client.rights.canPost],
-    () => {
-      const { tally } = client.party;
-      for (const [emoji, count] of Object.entries(tally?.reactions ?? {})) {
-        setText(counterOf(emoji), count ? count.toLocaleString("en", { notation: "compact" }) : "");
-        const added = lastTally
-          ? count - (lastTally.entry === tally?.entry ? lastTally.reactions[emoji] : 0)
-          : 0;
-        for (let index = 0; index < Math.min(added, MAX_BUBBLES_PER_TALLY); index++)
-          floatBubble(emoji);
-      }
-      for (const button of bar.querySelectorAll("button")) button.disabled = !client.rights.canPost;
-      lastTally = tally;
-    },
-  );
+  watch(client, ["tally", "rights"], () => {
+    const { tally } = client.party;
+    for (const [emoji, count] of Object.entries(tally?.reactions ?? {})) {
+      setText(counterOf(emoji), count ? count.toLocaleString("en", { notation: "compact" }) : "");
+      const added = lastTally
+        ? count - (lastTally.entry === tally?.entry ? lastTally.reactions[emoji] : 0)
+        : 0;
+      for (let index = 0; index < Math.min(added, MAX_BUBBLES_PER_TALLY); index++)
+        floatBubble(emoji);
+    }
+    for (const button of bar.querySelectorAll("button")) button.disabled = !client.rights.canPost;
+    lastTally = tally;
+  });
 
   const skip = element("vote-skip", HTMLButtonElement);
   const hasVoted = () => client.party.votes?.skip === client.party.tally?.entry;
   skip.onclick = () =>
     client.send({ type: "voteSkip", entry: client.party.tally?.entry, for: !hasVoted() });
-  watch(
-    client,
-    () => [client.party.tally, client.party.votes, client.canControl, client.rights.canVoteToSkip],
-    () => {
-      const { skipVotes = 0, skipVotesNeeded = 1, entry = null } = client.party.tally ?? {};
-      // Whoever can simply skip sees it only once someone has voted.
-      skip.hidden = !client.rights.canVoteToSkip || (client.canControl && skipVotes === 0);
-      skip.disabled = entry === null;
-      setAttribute(skip, "aria-pressed", entry !== null && hasVoted());
-      setText(
-        element("skip-count", HTMLElement),
-        `Vote to skip · ${skipVotes} of ${skipVotesNeeded}`,
-      );
-    },
-  );
+  watch(client, ["tally", "votes", "rights"], () => {
+    const { skipVotes = 0, skipVotesNeeded = 1, entry = null } = client.party.tally ?? {};
+    // Whoever can simply skip sees it only once someone has voted.
+    skip.hidden = !client.rights.canVoteToSkip || (client.canControl && skipVotes === 0);
+    skip.disabled = entry === null;
+    setAttribute(skip, "aria-pressed", entry !== null && hasVoted());
+    setText(
+      element("skip-count", HTMLElement),
+      `Vote to skip · ${skipVotes} of ${skipVotesNeeded}`,
+    );
+  });
 }

@@ -2,10 +2,11 @@ import { hasWebAudio } from "../audio/context.js";
 import { hasMicrophone } from "../audio/microphone.js";
 import { handoverLink } from "../net/handover.js";
 import { RoomTuner } from "../room-tuner.js";
-import { element, setText, watch } from "./dom.js";
+import { element, setText } from "./dom.js";
 import { showView } from "./navigation.js";
 import { avatar, rowElement } from "./row.js";
 import { openSheet } from "./sheet.js";
+import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { RowProblem, TuningRow } from "../room-tuner.js" */
@@ -57,7 +58,7 @@ export function mountRoomTuning(client) {
     link.searchParams.set("tune", "");
     location.assign(link);
   };
-  watch(client, () => [client.rights.dj], openAfterHandover);
+  watch(client, ["rights"], openAfterHandover);
 
   function openAfterHandover() {
     const address = new URL(location.href);
@@ -140,7 +141,7 @@ function whyNoMicrophone(client) {
 function rowFor(row, client) {
   const { member, result } = row;
   const created = rowElement({
-    lead: avatar(member.name),
+    leading: avatar(member.name),
     title: member.name,
     details: [member.id === client.me?.id && "This device", describe(row)],
   });

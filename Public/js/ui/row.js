@@ -11,12 +11,12 @@ const THUMBNAIL_PIXELS = 96;
 const PREVIEW_SECONDS = 20;
 
 /**
- * @param {{ lead?: Node, title: string, details: (string | number | null | undefined | false)[], onclick?: (() => void) | false }} face
+ * @param {{ leading?: Node, title: string, details: (string | number | null | undefined | false)[], onclick?: (() => void) | false }} face
  * @param {(Node | false | null)[]} [buttons]
  */
-export function rowElement({ lead, title, details, onclick }, buttons = []) {
+export function rowElement({ leading, title, details, onclick }, buttons = []) {
   const parts = [
-    lead ?? "",
+    leading ?? "",
     create("span", { className: "words" }, [
       create("span", { textContent: title, dir: "auto" }),
       create("span", {

@@ -4,6 +4,7 @@ import { outageGrace } from "../core/lead.js";
 import { localTime } from "../net/local-time.js";
 import { ServerCheck } from "../net/server-check.js";
 import { element, setAttribute, setText } from "./dom.js";
+import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Action } from "../wire/messages.js" */
@@ -95,9 +96,8 @@ export function mountStatus(client) {
     setText(line, text);
     setText(element("room-name", HTMLElement), client.state?.name ?? "Tutti");
   };
-  client.addEventListener("change", refresh);
   setInterval(refresh, REFRESH_MS);
-  refresh();
+  watch(client, ["connection", "playback", "room", "signal", "sound", "clock"], refresh);
 }
 
 /** @param {string} code */

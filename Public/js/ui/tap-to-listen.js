@@ -13,7 +13,8 @@ export function mountTapToListen(client) {
   };
   button.onclick = () => client.allowSound();
   setTimeout(() => {
-    client.addEventListener("change", show);
+    // No event tells when a stalled audio clock starts again, so each probe checks too.
+    client.subscribe(["sound", "connection", "room", "clock"], show);
     show();
   }, GRACE_MS);
 }

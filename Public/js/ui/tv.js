@@ -1,9 +1,10 @@
 import { formatRemaining, formatTime } from "../core/format.js";
-import { element, setFilled, setText, watch } from "./dom.js";
+import { element, setFilled, setText } from "./dom.js";
 import { loadInvitation } from "./invite.js";
 import { qrElement } from "./qr.js";
 import { rowElement, thumbnail, titleOf } from "./row.js";
 import { mountSpectrum } from "./spectrum.js";
+import { ifChanged, watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Moment } from "../core/timeline.js" */
@@ -38,6 +39,18 @@ export function mountTv(client, redraw) {
     setText(element("tv-code", HTMLElement), invitation.code);
   }
 
+  function showUpNext() {
+    const rows = (client.state?.upNext ?? []).map(({ track, addedBy }) =>
+      rowElement({
+        leading: thumbnail(client, track),
+        title: titleOf(track),
+        details: [track?.artists.join(", "), addedBy?.kind === "member" && addedBy.name],
+      }),
+    );
+    element("tv-queue", HTMLElement).replaceChildren(...rows);
+    element("tv-next", HTMLElement).hidden = rows.length === 0;
+  }
+
   /** @param {boolean} isOpen */
   function setOpen(isOpen) {
     screen.hidden = !isOpen;
@@ -66,21 +79,15 @@ export function mountTv(client, redraw) {
     () => document.fullscreenElement || screen.hidden || setOpen(false),
   );
   if (new URLSearchParams(location.search).has("tv")) queueMicrotask(() => setOpen(true));
-  watch(client, () => [client.connection.status, client.state?.options.locked], showInvitation);
   watch(
     client,
-    () => [JSON.stringify(client.state?.upNext)],
-    () => {
-      const rows = (client.state?.upNext ?? []).map(({ track, addedBy }) =>
-        rowElement({
-          lead: thumbnail(client, track),
-          title: titleOf(track),
-          details: [track?.artists.join(", "), addedBy?.kind === "member" && addedBy.name],
-        }),
-      );
-      element("tv-queue", HTMLElement).replaceChildren(...rows);
-      element("tv-next", HTMLElement).hidden = rows.length === 0;
-    },
+    ["connection", "room"],
+    ifChanged(() => [client.connection.status, client.state?.options.locked], showInvitation),
+  );
+  watch(
+    client,
+    ["playback"],
+    ifChanged(() => [JSON.stringify(client.state?.upNext)], showUpNext),
   );
 
   return (/** @type {Moment} */ { track, position, playing }) => {

@@ -1,4 +1,5 @@
 import { element } from "./dom.js";
+import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 
@@ -18,7 +19,8 @@ export function mountUpgrade(client) {
   let hasTried = false;
 
   element("reload", HTMLButtonElement).onclick = () => location.reload();
-  client.addEventListener("change", () => {
+  // The user may finish typing at any time, so each probe checks again.
+  watch(client, ["connection", "sound", "clock"], () => {
     const hasSound = client.isListening && !client.needsTap;
     playsWithoutTap ||= hasSound && navigator.userActivation?.hasBeenActive === false;
     const isRefused = client.connection.refusal?.code === "unsupported_protocol";

@@ -1,5 +1,6 @@
-import { element, fillSlider, setAttribute, watch } from "./dom.js";
+import { element, fillSlider, setAttribute } from "./dom.js";
 import { setIcon } from "./icons.js";
+import { watch } from "./watch.js";
 
 /**
  * This device's volume, and whether it plays at all.
@@ -31,5 +32,5 @@ export function mountVolume(client) {
     if (!remote.checked) client.allowSound();
     client.setListening(!remote.checked);
   };
-  watch(client, () => [client.volume, client.isListening], show);
+  watch(client, ["sound"], show);
 }

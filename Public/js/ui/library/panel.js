@@ -1,8 +1,9 @@
 import { countOf } from "../../core/format.js";
-import { element, iconButton, setText, watch } from "../dom.js";
+import { element, iconButton, setText } from "../dom.js";
 import { enqueueChoices, previewChoice, rowElement, thumbnail } from "../row.js";
 import { showChoices } from "../sheet.js";
 import { VirtualList } from "../virtual-list.js";
+import { ifChanged, watch } from "../watch.js";
 import { showEpisode } from "./episode.js";
 import { mountPlaylistTools } from "./playlists.js";
 import { mountPodcastTools } from "./podcasts.js";
@@ -54,7 +55,7 @@ export function mountLibrary(client) {
       const playsNow = episode.hasAudio && client.rights.canArrange;
       return rowElement(
         {
-          lead: thumbnail(client, episode),
+          leading: thumbnail(client, episode),
           title,
           details: [detail],
           onclick: () => showEpisode(client, episode, refresh),
@@ -67,10 +68,10 @@ export function mountLibrary(client) {
         ],
       );
     }
-    const lead = cover === undefined ? undefined : thumbnail(client, track ?? { title, cover });
+    const leading = cover === undefined ? undefined : thumbnail(client, track ?? { title, cover });
     if (!track)
       return rowElement({
-        lead,
+        leading,
         title,
         details: [detail],
         onclick: opens && (() => show([...breadcrumbs, opens])),
@@ -86,7 +87,7 @@ export function mountLibrary(client) {
     ];
     return rowElement(
       {
-        lead,
+        leading,
         title,
         details: [detail],
         onclick: add && (() => showChoices(title, choices, detail)),
@@ -158,6 +159,28 @@ export function mountLibrary(client) {
     show([!q ? view : searchesNames ? { ...view, query: { q } } : tracksView("", { q })]);
   }
 
+  /** Offers only the lists that this member may see. */
+  function applyRights() {
+    const { canBrowse, canUpload, dj } = client.rights;
+    if (!canBrowse && !canUpload) return;
+    for (const option of picker.options) {
+      const isAllowed =
+        option.value === "uploads" ? canUpload : canBrowse && (dj || option.value !== "skipped");
+      option.hidden = !isAllowed;
+      // Safari shows an option that is only hidden.
+      option.disabled = !isAllowed;
+    }
+    if (picker.options[picker.selectedIndex].disabled) {
+      picker.value = canBrowse ? "tracks" : "uploads";
+      search.value = "";
+    }
+    start();
+  }
+
+  function refreshEpisodes() {
+    if (current().feed) refresh();
+  }
+
   search.oninput = () => {
     clearTimeout(typingTimer);
     typingTimer = setTimeout(start, TYPING_MS);
@@ -175,34 +198,14 @@ export function mountLibrary(client) {
         addAll.disabled = false;
       });
   };
-  watch(
-    client,
-    () => {
-      const { canBrowse, canUpload, dj, canEnqueue, canRequest } = client.rights;
-      return [canBrowse, canUpload, dj, canEnqueue, canRequest];
-    },
-    () => {
-      const { canBrowse, canUpload, dj } = client.rights;
-      if (!canBrowse && !canUpload) return;
-      // Safari shows an option that is only hidden.
-      for (const option of picker.options)
-        option.hidden = option.disabled = !(option.value === "uploads"
-          ? canUpload
-          : canBrowse && (dj || option.value !== "skipped"));
-      if (picker.options[picker.selectedIndex].disabled) {
-        picker.value = canBrowse ? "tracks" : "uploads";
-        search.value = "";
-      }
-      start();
-    },
-  );
-
+  const libraryRights = () => {
+    const { canBrowse, canUpload, dj, canEnqueue, canRequest } = client.rights;
+    return [canBrowse, canUpload, dj, canEnqueue, canRequest];
+  };
+  watch(client, ["rights"], ifChanged(libraryRights, applyRights));
   // Resume points and played marks change with what plays.
-  watch(
-    client,
-    () => [client.state?.entry, client.state?.playing],
-    () => current().feed && refresh(),
-  );
+  const whatPlays = () => [client.state?.entry, client.state?.playing];
+  watch(client, ["playback"], ifChanged(whatPlays, refreshEpisodes));
   mountScanStatus(client, refresh);
   return refresh;
 }

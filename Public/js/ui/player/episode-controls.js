@@ -1,5 +1,6 @@
 import { formatBytes } from "../../core/format.js";
-import { element, setText, watch } from "../dom.js";
+import { element, setText } from "../dom.js";
+import { watch } from "../watch.js";
 
 const BACK = -15;
 const FORWARD = 30;
@@ -19,25 +20,21 @@ export function mountEpisodeControls(client) {
   back.onclick = () => client.send({ type: "seek", by: BACK });
   forward.onclick = () => client.send({ type: "seek", by: FORWARD });
 
-  watch(
-    client,
-    () => [client.state, client.me],
-    () => {
-      const { track, download, waiting } = client.state ?? {};
-      element("player", HTMLElement).classList.toggle("episode", Boolean(track?.podcast));
-      older.disabled = newer.disabled = !client.rights.canArrange;
-      element("speed", HTMLSelectElement).disabled = !client.rights.dj;
-      const share = download?.total ? download.bytes / download.total : null;
-      const amount =
-        share === null ? formatBytes(download?.bytes ?? 0) : `${Math.floor(100 * share)} %`;
-      setText(
-        line,
-        download ? `${waiting ? "Waiting for the download" : "Downloading"} · ${amount}` : "",
-      );
-      element("slider", HTMLElement).style.setProperty(
-        "--loaded",
-        `${download ? 100 * (share ?? 0) : 100}%`,
-      );
-    },
-  );
+  watch(client, ["playback", "rights"], () => {
+    const { track, download, waiting } = client.state ?? {};
+    element("player", HTMLElement).classList.toggle("episode", Boolean(track?.podcast));
+    older.disabled = newer.disabled = !client.rights.canArrange;
+    element("speed", HTMLSelectElement).disabled = !client.rights.dj;
+    const share = download?.total ? download.bytes / download.total : null;
+    const amount =
+      share === null ? formatBytes(download?.bytes ?? 0) : `${Math.floor(100 * share)} %`;
+    setText(
+      line,
+      download ? `${waiting ? "Waiting for the download" : "Downloading"} · ${amount}` : "",
+    );
+    element("slider", HTMLElement).style.setProperty(
+      "--loaded",
+      `${download ? 100 * (share ?? 0) : 100}%`,
+    );
+  });
 }

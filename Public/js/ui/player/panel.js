@@ -1,5 +1,6 @@
 import { TrackDetailsCache } from "../../net/track-details.js";
 import { mountTv } from "../tv.js";
+import { watch } from "../watch.js";
 import { Cards } from "./cards.js";
 import { mountEpisodeControls } from "./episode-controls.js";
 import { mountCardGestures } from "./gestures.js";
@@ -36,6 +37,7 @@ export function mountPlayer(client) {
 
   mountEpisodeControls(client);
   mountCardGestures(cards, mountScrubber(client, trackDetails));
-  client.addEventListener("change", draw);
+  // A hidden page gets no display frames, so the probes keep its title up with the timeline.
+  watch(client, ["playback", "room", "line", "quiz", "rights", "connection", "clock"], draw);
   document.addEventListener("visibilitychange", draw);
 }

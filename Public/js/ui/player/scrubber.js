@@ -198,7 +198,7 @@ export function mountScrubber(client, trackDetails) {
     () => scene && player.clientWidth !== Math.round(scene.scrub.width) && finish(false),
   );
   document.addEventListener("visibilitychange", () => finish(false));
-  client.addEventListener("change", () => {
+  client.subscribe(["playback", "rights", "clock"], () => {
     if (!scene || (client.moment?.entry === scene.entry && client.canControl)) return;
     finish(false);
     client.notify("The music moved on, so the scrub was cancelled.");

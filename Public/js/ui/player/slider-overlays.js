@@ -1,6 +1,7 @@
 import { levelOf } from "../../core/waveform.js";
-import { create, element, watch } from "../dom.js";
+import { create, element } from "../dom.js";
 import { svgElement } from "../icons.js";
+import { watch } from "../watch.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { Waveform } from "../../core/waveform.js" */
@@ -33,16 +34,12 @@ export function mountSliderOverlays(client, trackDetails) {
     return marker;
   }
 
-  watch(
-    client,
-    () => [client.party.tally],
-    () => {
-      const others = client.party.tally?.scrubs.filter(({ by }) => by.id !== client.me?.id) ?? [];
-      scrubs.replaceChildren(
-        ...others.map(({ by, position }) => mark(position, [create("bdi", {}, [by.name])])),
-      );
-    },
-  );
+  watch(client, ["tally"], () => {
+    const others = client.party.tally?.scrubs.filter(({ by }) => by.id !== client.me?.id) ?? [];
+    scrubs.replaceChildren(
+      ...others.map(({ by, position }) => mark(position, [create("bdi", {}, [by.name])])),
+    );
+  });
 
   return async (/** @type {Track | null} */ track) => {
     if (track === shown) return;

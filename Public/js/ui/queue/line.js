@@ -1,6 +1,7 @@
-import { create, element, setText, watch } from "../dom.js";
+import { create, element, setText } from "../dom.js";
 import { betweenPresses } from "../press.js";
 import { showChoices } from "../sheet.js";
+import { watch } from "../watch.js";
 
 /**
  * The DJs who take turns.
@@ -11,34 +12,28 @@ export function mountDjLine(client) {
   const toggle = element("stand-in-line", HTMLButtonElement);
   const stands = () => client.state?.line.some(({ id }) => id === client.me?.id);
   toggle.onclick = () => client.send({ type: stands() ? "leaveLine" : "joinLine" });
-  watch(
-    client,
-    () => [JSON.stringify(client.state?.line), client.state?.turn, client.me],
-    () => {
-      const { line = [], turn = null } = client.state ?? {};
-      const inTurn = [
-        ...line.filter(({ id }) => id === turn),
-        ...line.filter(({ id }) => id !== turn),
-      ];
-      const chips = inTurn.map(({ id, name }) => {
-        const onclick = () =>
-          showChoices(name, [
-            {
-              label: "Take out of the line",
-              run: () => client.send({ type: "leaveLine", member: id }),
-            },
-          ]);
-        const label = client.rights.host
-          ? create("button", { type: "button", onclick }, [name])
-          : create("bdi", {}, [name]);
-        return create("li", { className: "chip", ariaCurrent: id === turn ? "true" : null }, [
-          label,
+  watch(client, ["line", "me"], () => {
+    const { line = [], turn = null } = client.state ?? {};
+    const inTurn = [
+      ...line.filter(({ id }) => id === turn),
+      ...line.filter(({ id }) => id !== turn),
+    ];
+    const chips = inTurn.map(({ id, name }) => {
+      const onclick = () =>
+        showChoices(name, [
+          {
+            label: "Take out of the line",
+            run: () => client.send({ type: "leaveLine", member: id }),
+          },
         ]);
-      });
-      if (chips.length === 0)
-        chips.push(create("li", { className: "hint" }, ["Nobody is in line yet."]));
-      betweenPresses(list, () => list.replaceChildren(...chips));
-      setText(toggle, stands() ? "Leave" : "Join");
-    },
-  );
+      const label = client.rights.host
+        ? create("button", { type: "button", onclick }, [name])
+        : create("bdi", {}, [name]);
+      return create("li", { className: "chip", ariaCurrent: id === turn ? "true" : null }, [label]);
+    });
+    if (chips.length === 0)
+      chips.push(create("li", { className: "hint" }, ["Nobody is in line yet."]));
+    betweenPresses(list, () => list.replaceChildren(...chips));
+    setText(toggle, stands() ? "Leave" : "Join");
+  });
 }

@@ -1,9 +1,10 @@
 import { countOf } from "../../core/format.js";
 import { isQuizRunning } from "../../core/quiz.js";
-import { element, setText, watch } from "../dom.js";
+import { element, setText } from "../dom.js";
 import { showChoices } from "../sheet.js";
 import { tabs } from "../tabs.js";
 import { VirtualList, withFirstPage } from "../virtual-list.js";
+import { ifChanged, watch } from "../watch.js";
 import { mountDjLine } from "./line.js";
 import { entryRow, playedRow, requestRow } from "./rows.js";
 
@@ -70,41 +71,34 @@ export function mountQueue(client) {
       page.toggleAttribute("hidden", page.getAttribute("data-page") !== name);
   })("upcoming");
 
+  function showUpcoming() {
+    upcoming.refresh(emptyQueueText(client));
+    setText(element("queue-count", HTMLElement), countOf(party.queue?.total ?? 0, "track"));
+  }
+
+  function showRequests() {
+    requests.refresh(
+      client.state?.options.requests
+        ? "No requests yet. Find a track in the library."
+        : "The host has not turned requests on.",
+    );
+    const total = party.requests?.total;
+    setText(element("request-count", HTMLElement), total ? String(total) : "");
+  }
+
+  const upcomingInputs = () => [party.queue, emptyQueueText(client)];
+  watch(client, ["queue", "quiz", "room", "rights"], ifChanged(upcomingInputs, showUpcoming));
+  const requestInputs = () => [party.requests, party.votes, client.state?.options.requests];
+  watch(client, ["requests", "votes", "room"], ifChanged(requestInputs, showRequests));
+  const historyInputs = () => [client.state?.entry, client.state?.playing, client.state?.seeking];
   watch(
     client,
-    () => [party.queue, emptyQueueText(client)],
-    () => {
-      upcoming.refresh(emptyQueueText(client));
-      setText(element("queue-count", HTMLElement), countOf(party.queue?.total ?? 0, "track"));
-    },
+    ["playback"],
+    ifChanged(historyInputs, () => history.refresh()),
   );
-  watch(
-    client,
-    () => [party.requests, party.votes, client.state?.options.requests],
-    () => {
-      requests.refresh(
-        client.state?.options.requests
-          ? "No requests yet. Find a track in the library."
-          : "The host has not turned requests on.",
-      );
-      setText(
-        element("request-count", HTMLElement),
-        party.requests?.total ? String(party.requests.total) : "",
-      );
-    },
-  );
-  watch(
-    client,
-    () => [client.state?.entry, client.state?.playing, client.state?.seeking],
-    () => history.refresh(),
-  );
-  watch(
-    client,
-    () => [JSON.stringify(client.rights)],
-    () => {
-      for (const list of [upcoming, requests, history]) list.draw();
-    },
-  );
+  watch(client, ["rights"], () => {
+    for (const list of [upcoming, requests, history]) list.draw();
+  });
 
   element("clear-queue", HTMLButtonElement).onclick = () =>
     showChoices(

@@ -49,7 +49,7 @@ export function entryRow(client, { id, track, addedBy }, index, list) {
   const onclick = choices.some(Boolean) && (() => showChoices(title, choices));
   const grip = canEdit && iconButton("grip", `Move ${title}`, () => {});
   const details = [track?.artists.join(", "), lengthOf(track), addedBy?.name];
-  const row = rowElement({ lead: thumbnail(client, track), title, details, onclick }, [grip]);
+  const row = rowElement({ leading: thumbnail(client, track), title, details, onclick }, [grip]);
   if (grip) makeDraggable(row, grip, moveBy);
   return row;
 }
@@ -81,7 +81,7 @@ export function requestRow(client, { id, track, by, votes }) {
   ];
   return rowElement(
     {
-      lead: thumbnail(client, track),
+      leading: thumbnail(client, track),
       title,
       details: [track?.artists.join(", "), by.name],
       onclick: dj && (() => showChoices(title, choices)),
@@ -97,7 +97,7 @@ export function requestRow(client, { id, track, by, votes }) {
 export function playedRow(client, { track, addedBy, date }) {
   const choices = track ? enqueueChoices(client, track) : [];
   return rowElement({
-    lead: thumbnail(client, track),
+    leading: thumbnail(client, track),
     title: titleOf(track),
     details: [formatDate(date), track?.artists.join(", "), addedBy?.name],
     onclick:

@@ -1,8 +1,9 @@
 import { isQuizRunning } from "../../core/quiz.js";
-import { element, setText, showFor, watch } from "../dom.js";
+import { element, setText, showFor } from "../dom.js";
 import { setIcon } from "../icons.js";
 import { showView } from "../navigation.js";
 import { showChoices } from "../sheet.js";
+import { ifChanged, watch } from "../watch.js";
 import { mountQuizSetup } from "./setup.js";
 import { mountStage } from "./stage.js";
 
@@ -82,29 +83,25 @@ export function mountQuiz(client) {
   screen.addEventListener("toggle", followSpectating);
 
   mountQuizSetup(client);
-  watch(
-    client,
-    () => [isQuizRunning(quiz()) && game()],
-    () => isQuizRunning(quiz()) && showView("player"),
-  );
-  watch(
-    client,
-    () => [quiz(), client.me],
-    () => {
-      const { phase, paused, question, count } = quiz() ?? {};
-      const isHost = client.rights.host;
-      showFor(panel, {
-        running: isHost && phase !== "finished",
-        over: phase === "finished",
-        replay: isHost,
-      });
-      next.disabled = phase !== "revealed";
-      setText(next, question === count ? "Results" : "Next");
-      pause.ariaLabel = paused ? "Resume" : "Pause";
-      setIcon(pause, paused ? "play" : "pause");
-      element("open-quiz", HTMLButtonElement).disabled = isQuizRunning(quiz());
-    },
-  );
-  client.addEventListener("change", draw);
+  const runningGame = () => [isQuizRunning(quiz()) && game()];
+  const bringToFront = () => {
+    if (isQuizRunning(quiz())) showView("player");
+  };
+  watch(client, ["quiz", "connection"], ifChanged(runningGame, bringToFront));
+  watch(client, ["quiz", "rights"], () => {
+    const { phase, paused, question, count } = quiz() ?? {};
+    const isHost = client.rights.host;
+    showFor(panel, {
+      running: isHost && phase !== "finished",
+      over: phase === "finished",
+      replay: isHost,
+    });
+    next.disabled = phase !== "revealed";
+    setText(next, question === count ? "Results" : "Next");
+    pause.ariaLabel = paused ? "Resume" : "Pause";
+    setIcon(pause, paused ? "play" : "pause");
+    element("open-quiz", HTMLButtonElement).disabled = isQuizRunning(quiz());
+  });
+  watch(client, ["quiz", "tally", "me", "connection", "clock"], draw);
   document.addEventListener("visibilitychange", draw);
 }
