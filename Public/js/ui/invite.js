@@ -7,19 +7,47 @@ import { tabs } from "./tabs.js";
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Role } from "../wire/messages.js" */
 
-/** @typedef {{ role: Role, key: string, url: string, qr: string[] }} Link */
+/**
+ * @typedef {{ role: Role, key: string, url: string, qr: string[] }} Link
+ *
+ * @typedef {object} Invitation
+ * @property {Link[]} links
+ * @property {string} streamUrl The room as an MP3 stream.
+ * @property {string} address Where a guest enters `code`.
+ * @property {string} code
+ * @property {number} expiresIn Seconds until the code expires.
+ */
+
+/** The tabs are a link for each role, and the stream. These are the words for the two kinds. */
+const WORDING = {
+  link: {
+    field: "Link",
+    replace: "Replace this link",
+    confirm: "Replace the link",
+    warning: "The old one stops working. Everyone who is here stays.",
+    locked: "The room is locked, so this lets nobody in.",
+    copyByHand: "Copy the selected link by hand.",
+  },
+  stream: {
+    field: "Stream address",
+    replace: "Replace this address",
+    confirm: "Replace the address",
+    warning: "The old one stops working, and everyone who listens to it is cut off.",
+    locked: "The room is locked, so no new player can open this.",
+    copyByHand: "Copy the selected address by hand.",
+  },
+};
 
 /**
- * The room's links, and a short code with the address to enter it at.
  * @param {TuttiClient} client
- * @returns {Promise<{ links: Link[], address: string, code: string, expiresIn: number }>}
+ * @returns {Promise<Invitation>}
  */
 export async function loadInvitation({ api, roomPath }) {
-  const [{ base, links }, code] = await Promise.all([
+  const [{ base, links, streamUrl }, code] = await Promise.all([
     api.call("GET", `${roomPath}/links`, { query: { base: api.url("") } }),
     api.call("POST", `${roomPath}/code`, { body: "{}" }),
   ]);
-  return { links, address: base.replace(/^http:\/\/|\/$/g, ""), ...code };
+  return { links, streamUrl, address: base.replace(/^http:\/\/|\/$/g, ""), ...code };
 }
 
 /**
@@ -40,8 +68,18 @@ export async function replaceLink(client, role) {
   }
 }
 
+/** @param {TuttiClient} client */
+async function replaceStream(client) {
+  try {
+    await client.api.call("POST", `${client.roomPath}/stream`, { body: "{}" });
+    client.notify("The old address no longer works.");
+  } catch (error) {
+    client.reportError(error);
+  }
+}
+
 /**
- * The sheet from which guests are invited.
+ * The sheet with the room's links and its stream address.
  * @param {TuttiClient} client
  */
 export function mountInvite(client) {
@@ -49,58 +87,66 @@ export function mountInvite(client) {
   const bar = element("invite-roles", HTMLElement);
   const field = element("invite-link", HTMLInputElement);
   const status = element("invite-status", HTMLElement);
-  /** @type {Link[]} */
-  let links = [];
-  /** @type {Role} */
-  let role = "listener";
+  const qr = element("invite-qr", HTMLElement);
+  const replace = element("replace-link", HTMLButtonElement);
+  /** @type {Invitation | null} */
+  let invitation = null;
+  /** @type {Role | "stream"} */
+  let selected = "listener";
 
-  const select = tabs(bar, (name) => {
-    const link = links.find((each) => each.role === name);
-    role = link?.role ?? "listener";
-    field.value = link?.url ?? "";
-    element("invite-qr", HTMLElement).replaceChildren(link ? qrElement(link.qr) : "");
-    element("invite-code-part", HTMLElement).hidden = !link || role !== "listener";
-    setText(
-      status,
-      client.state?.options.locked && role !== "host"
-        ? "The room is locked, so this lets nobody in."
-        : "",
-    );
+  const wording = () => WORDING[selected === "stream" ? "stream" : "link"];
+  const linkFor = (/** @type {string} */ tab) => invitation?.links.find(({ role }) => role === tab);
+  const urlFor = (/** @type {string} */ tab) =>
+    tab === "stream" ? invitation?.streamUrl : linkFor(tab)?.url;
+
+  const selectTab = tabs(bar, (tab) => {
+    const link = linkFor(tab);
+    const isStream = tab === "stream";
+    selected = isStream ? tab : (link?.role ?? "listener");
+    field.value = urlFor(tab) ?? "";
+    field.ariaLabel = wording().field;
+    qr.hidden = isStream;
+    qr.replaceChildren(link ? qrElement(link.qr) : "");
+    element("invite-code-part", HTMLElement).hidden = link?.role !== "listener";
+    element("stream-help", HTMLElement).hidden = !isStream;
+    setText(replace, wording().replace);
+    const isLockedOut = client.state?.options.locked && selected !== "host";
+    setText(status, isLockedOut ? wording().locked : "");
   });
 
-  async function open(/** @type {Role} */ shown) {
+  /** @param {Role | "stream"} tab */
+  async function open(tab) {
     openSheet(sheet);
     try {
-      const invitation = await loadInvitation(client);
-      links = invitation.links;
-      bar.hidden = links.length < 2;
-      for (const tab of bar.querySelectorAll("button"))
-        tab.hidden = !links.some((link) => link.role === tab.dataset.tab);
+      invitation = await loadInvitation(client);
+      bar.hidden = false;
+      for (const button of bar.querySelectorAll("button"))
+        button.hidden = !urlFor(button.dataset.tab ?? "");
       setText(element("invite-address", HTMLElement), invitation.address);
       setText(element("invite-code", HTMLElement), invitation.code);
-      setText(
-        element("invite-expiry", HTMLElement),
-        `for ${Math.max(Math.floor(invitation.expiresIn / 60), 1)} min`,
-      );
-      select(shown);
+      const minutes = Math.max(Math.floor(invitation.expiresIn / 60), 1);
+      setText(element("invite-expiry", HTMLElement), `for ${minutes} min`);
+      selectTab(tab);
     } catch (error) {
       setText(status, /** @type {Error} */ (error).message);
     }
   }
 
+  async function replaceSelected() {
+    if (selected === "stream") await replaceStream(client);
+    else await replaceLink(client, selected);
+    await open(selected);
+  }
+
   element("open-invite", HTMLButtonElement).onclick = () => open("listener");
-  element("copy-link", HTMLButtonElement).onclick = async () =>
-    setText(status, (await copyFrom(field)) ? "Copied." : "Copy the selected link by hand.");
-  element("replace-link", HTMLButtonElement).onclick = () =>
+  element("copy-link", HTMLButtonElement).onclick = async () => {
+    const isCopied = await copyFrom(field);
+    setText(status, isCopied ? "Copied." : wording().copyByHand);
+  };
+  replace.onclick = () =>
     showChoices(
-      "Replace this link?",
-      [
-        {
-          label: "Replace the link",
-          isDestructive: true,
-          run: () => replaceLink(client, role).then(() => open(role)),
-        },
-      ],
-      "The old one stops working. Everyone who is here stays.",
+      `${wording().replace}?`,
+      [{ label: wording().confirm, isDestructive: true, run: replaceSelected }],
+      wording().warning,
     );
 }
