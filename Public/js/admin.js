@@ -25,7 +25,7 @@ const REFRESH_MS = 3000;
 const PAGE_ROWS = 500;
 const LINK_NAMES = { listener: "Listener", dj: "DJ", host: "Host" };
 
-// Kept in memory only, and out of the address bar.
+// The token is kept in memory only, and taken out of the address bar.
 let token = parseRoomLink(location.href).key;
 history.replaceState(null, "", location.pathname);
 const api = new Api(new URL(".", location.href), () => token);
@@ -123,11 +123,10 @@ async function showLinks(id, name) {
       value: url,
       ariaLabel: `${LINK_NAMES[role]} link`,
     });
-    const copy = button(
-      "Copy",
-      `Copy the ${LINK_NAMES[role]} link`,
-      async () => (await copyFrom(input)) && setText(copy, "Copied"),
-    );
+    const copy = button("Copy", `Copy the ${LINK_NAMES[role]} link`, async () => {
+      const isCopied = await copyFrom(input);
+      if (isCopied) setText(copy, "Copied");
+    });
     return create("div", { className: "field" }, [
       create("span", {}, [LINK_NAMES[role]]),
       input,
@@ -171,7 +170,7 @@ setInterval(async () => {
   if (!shownSignature || document.hidden) return;
   try {
     await refresh();
-    // An action's refusal stays up.
+    // Only a failed poll's message is cleared. The error from a user's action stays.
     if (hasPollFailed) setText(problem, "");
     hasPollFailed = false;
   } catch (error) {

@@ -32,6 +32,8 @@ async function show() {
 }
 
 const refresh = () => show().catch((error) => setText(summary, error.message));
-// It is often left open beside a room.
-document.addEventListener("visibilitychange", () => document.hidden || refresh());
+// This page is often left open beside a room, where new badges are earned.
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) refresh();
+});
 refresh();

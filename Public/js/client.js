@@ -22,10 +22,12 @@ import { Throttle } from "./net/throttle.js";
 /** @import { Topic } from "./core/topics.js" */
 /** @import { Intent, Member, Members, OwnScore, ServerMessage, State, Welcome } from "./wire/messages.js" */
 
-/** The server hears of a change in this device's delays of at least this many seconds. */
+/** This device reports its latency again when that has changed by this many seconds. */
 const REPORT_STEP = 0.01;
 const VOLUME_MS = 300;
-/** Opus is found in milliseconds. A browser that takes this many seconds gets PCM until then. */
+/**
+ * Finding an Opus decoder takes milliseconds. After this many seconds, the client starts with PCM.
+ */
 const DETECTION_TIMEOUT = 2;
 
 /**
@@ -38,7 +40,7 @@ export class TuttiClient extends EventTarget {
   /** @type {Welcome | null} */
   welcome = null;
   /**
-   * This device.
+   * This device, as a member of the room.
    * @type {Member | null}
    */
   me = null;
@@ -48,7 +50,7 @@ export class TuttiClient extends EventTarget {
   members = null;
   party = new Party();
   /**
-   * In the room's quiz. Null until this device plays in it.
+   * This device's score in the room's quiz. Null until the device plays in it.
    * @type {OwnScore | null}
    */
   score = null;
@@ -57,11 +59,13 @@ export class TuttiClient extends EventTarget {
   store;
   /** The HTTP routes, as this device. */
   api;
-  /** The same with the link's own key. A device token is never the admin token, whatever its role. */
+  /**
+   * The HTTP routes, with the link's key. Admin routes need this, as they refuse any device token.
+   */
   keyApi;
   /** The room's route, such as "api/rooms/ID". */
   roomPath;
-  /** From the link. */
+  /** The key from the link. */
   key;
   /** The delay of each of this device's outputs. */
   delays;
@@ -157,12 +161,12 @@ export class TuttiClient extends EventTarget {
 
   /** Music is coming out of this device. */
   get isAudible() {
-    const isDisplaced = this.signal !== null && this.signal.sound !== "identify";
+    const isReplacedBySignal = this.signal !== null && this.signal.sound !== "identify";
     return (
       this.player?.isSounding === true &&
       this.#isListening &&
       !this.isMuted &&
-      !isDisplaced &&
+      !isReplacedBySignal &&
       !this.previews?.isMutingRoom &&
       this.moment?.playing === true
     );
@@ -193,7 +197,7 @@ export class TuttiClient extends EventTarget {
     return signal && this.serverTime < signal.first + signal.count * signal.period ? signal : null;
   }
 
-  /** In seconds. The error is what this device can know of, which leaves out hidden latency. */
+  /** Times are in seconds. `error` leaves out latency that is hidden from the browser. */
   get stats() {
     const { clock } = this.connection;
     const { player, pipeline } = this;
@@ -262,7 +266,7 @@ export class TuttiClient extends EventTarget {
     this.connection.send({ type: "spectate", spectator: isSpectator });
   }
 
-  /** @param {number} choice Its place among the quiz's choices. */
+  /** @param {number} choice An index into the quiz's choices. */
   answer(choice) {
     const quiz = this.state?.quiz;
     const after = quiz ? this.#answerTimer.elapsed(quiz, this.serverTime) : 0;
@@ -395,12 +399,12 @@ export class TuttiClient extends EventTarget {
     this.#volume = volume;
   }
 
-  /** For a server that has forgotten this device's token. */
+  /** The settings to restore on a server that has forgotten this device's token. */
   #rememberedSettings() {
     return { delay: Number(this.store.get("delay")) || 0, channel: this.store.get("channel") };
   }
 
-  /** The server places seeks as early as its listeners can make them. */
+  /** The server uses these reports to place a seek as early as all listeners can play it. */
   #reportLatency() {
     if (!this.player?.sync.outputClock.isReady) return;
     const roundTrip = this.connection.clock.roundTrip;
@@ -420,7 +424,7 @@ export class TuttiClient extends EventTarget {
     this.dispatchEvent(new ChangeEvent(hasNewRights ? [...topics, "rights"] : topics));
   }
 
-  /** For a promise's `catch`. */
+  /** Shows an error as a notice. It is bound, so that it can be passed to a promise's `catch`. */
   reportError = (/** @type {unknown} */ error) => this.notify(/** @type {Error} */ (error).message);
 
   /** @param {string} sentence */

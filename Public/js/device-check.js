@@ -18,7 +18,7 @@ const TICK = 0.01;
 const DECODER_TIMEOUT = 2;
 
 /**
- * Tests this browser's clocks and decoders. Call it from a tap. The text is made to be shared, so
+ * Tests this browser's clocks and decoders. Call this from a tap. The text is made to be shared, so
  * nothing goes into it that names the room, the server, the user or their speakers.
  * @param {TuttiClient} client
  * @param {string} pageVersion
@@ -54,7 +54,7 @@ function describeBrowser(pageVersion) {
 }
 
 /**
- * Watches a context of its own, so that it also works on a page whose sound is off.
+ * Opens a separate audio context, so that the check also works on a page whose sound is off.
  * @returns {Promise<Findings>}
  */
 async function checkClock() {
@@ -72,7 +72,7 @@ async function checkClock() {
     const reading = reader.read();
     if (reading) clock.add(reading.time, reading.heard, reading.rendered, reading.renderedAt);
   }
-  // Asking Firefox at the wrong moment can hang it, unless the reader has had its answer already.
+  // Firefox can hang if it is asked for a timestamp before the reader has learnt its latency.
   const mayAsk = context.baseLatency > 0 || reader.reportedLatency !== null;
   const timestamp = mayAsk ? context.getOutputTimestamp?.() : undefined;
   const isRunning = clock.isReady && !reader.isStalled;

@@ -5,7 +5,7 @@ import { element, setText } from "./ui/dom.js";
 const api = new Api(new URL(".", location.href), () => null);
 
 /**
- * A form whose one field leads into a room.
+ * Makes a form post its one field to `path`, and then open the room that the server answers with.
  * @param {string} id
  * @param {string} path
  * @param {string} field

@@ -4,12 +4,9 @@ import { mountTapToListen } from "./ui/tap-to-listen.js";
 
 const store = takeHandover();
 const client = new TuttiClient(location.href, { store });
-client.setListening(
-  !new URLSearchParams(location.search).has("remote") && client.store.get("remote") !== "true",
-);
-client.setSpectating(
-  new URLSearchParams(location.search).has("tv") || client.store.get("spectator") === "true",
-);
+const query = new URLSearchParams(location.search);
+client.setListening(!query.has("remote") && client.store.get("remote") !== "true");
+client.setSpectating(query.has("tv") || client.store.get("spectator") === "true");
 addEventListener("online", () => client.connection.retryNow());
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) return;
@@ -21,7 +18,7 @@ for (const type of ["focus", "click"])
   addEventListener(type, () => {
     if (client.player?.isInterrupted) client.player.recover();
   });
-// Another link to the same room differs only in its key, so the browser would not load it.
+// Another link to this room differs only after the "#", so the browser would not load it by itself.
 addEventListener("hashchange", () => location.reload());
 // For the browser's console, and for tests.
 Object.assign(globalThis, { tutti: client });
@@ -31,6 +28,6 @@ client.connect();
 mountTapToListen(client);
 import("./ui/page.js").then(
   ({ mountPage }) => mountPage(client),
-  // A reload would stop the sound, so it is left to the user.
+  // A reload would stop the sound, so the user decides when to reload.
   () => document.getElementById("load-failed")?.removeAttribute("hidden"),
 );

@@ -12,7 +12,7 @@ import { sleep } from "./net/local-time.js";
  * @typedef {TuningProblem | "optedOut" | "left" | "changed" | "refused"} RowProblem
  *
  * @typedef {object} TuningRow
- * @property {Member} member As it was before the tuning.
+ * @property {Member} member The member as it was before the tuning.
  * @property {Arrival[]} arrivals
  * @property {number} chirps How many of its chirps have been listened for.
  * @property {{ delay: number, isReference: boolean } | { problem: RowProblem } | null} result
@@ -33,7 +33,7 @@ const SILENCE = 1e-4;
 
 /**
  * Has each device in the room chirp in turn, listens with this device's microphone, and sets the
- * delays that bring them together. It is for one run.
+ * delays that bring them together. Make a new tuner for each run.
  */
 export class RoomTuner {
   /** @type {TuningRow[]} */
@@ -47,7 +47,7 @@ export class RoomTuner {
   #onChange;
 
   /**
-   * @param {TuttiClient} client A DJ's, on a device with a microphone.
+   * @param {TuttiClient} client A DJ's client, on a device with a microphone.
    * @param {() => void} onChange
    */
   constructor(client, onChange) {
@@ -64,7 +64,7 @@ export class RoomTuner {
     );
   }
 
-  /** If it cannot listen to the end, it changes nothing and throws an error that says why. */
+  /** Tunes the room. If listening is cut short, no delay changes and the error says why. */
   async run() {
     this.#listDevices();
     const period = await this.#listenWithMicrophone();
@@ -84,7 +84,10 @@ export class RoomTuner {
     this.#isStopped = true;
   }
 
-  /** Puts the delays back, but for any that has been changed since. Returns those members. */
+  /**
+   * Restores the delays from before the tuning. Returns the members whose delay could not be
+   * restored.
+   */
   async undo() {
     const kept = [];
     for (const { member, delay } of this.changed) {
@@ -231,16 +234,16 @@ export class RoomTuner {
   }
 
   /**
-   * Returns why it could not, or null.
+   * Sets a member's delay. Returns the problem that prevented that, or null.
    * @param {Member} member
-   * @param {number} expected The delay that it should have now.
+   * @param {number} expected The delay that the member should have now.
    * @param {number} delay
    * @returns {Promise<RowProblem | null>}
    */
   async #setDelay({ id }, expected, delay) {
     const { me, members } = this.#client;
     const present = id === me?.id ? me : members?.members.find((member) => member.id === id);
-    // In a crowd the list is partial and slow, so it is left to the server to miss a device.
+    // In a crowd the list is partial and stale, so only the server can tell that a device has left.
     const isListComplete = members?.count === members?.members.length;
     if (!present && isListComplete) return "left";
     if (present && isListComplete && present.delay !== expected) return "changed";

@@ -5,10 +5,10 @@ import { openAudioContext, outputName } from "./context.js";
 
 /** Seconds for a message to reach the audio thread, and for a block to be made. */
 const SCHEDULING_MARGIN = 0.025;
-/** The audio thread renders in bursts. Firefox does not say how long; assume this. */
+/** The audio thread renders in bursts. Firefox does not say how long they are, so assume this. */
 const MIN_BURST = 0.02;
 const VOLUME_RAMP = 0.015;
-/** One side goes to both outputs, as a phone with one speaker may play only one of them. */
+/** "left" and "right" go to both channels, because a phone with one speaker may play only one. */
 const CHANNEL_GAINS = {
   stereo: [1, 0, 0, 1],
   left: [1, 0, 1, 0],
@@ -27,7 +27,7 @@ export class AudioOutput extends EventTarget {
   #volumeNode = new GainNode(this.context);
   #roomGain = 1;
   #isRoomMuted = false;
-  /** From left to left, right to left, left to right and right to right. */
+  /** The gains from left to left, right to left, left to right and right to right. */
   #routes = CHANNEL_GAINS.stereo.map((gain) => new GainNode(this.context, { gain }));
   #isMusicMuted = false;
   #onDeviceChange = () => this.dispatchEvent(new Event("devicechange"));
@@ -74,21 +74,21 @@ export class AudioOutput extends EventTarget {
     this.#ramp(this.#volumeNode, gain);
   }
 
-  /** @param {number} gain For the music alone. */
+  /** @param {number} gain The room's master volume. Previews and tones do not pass through it. */
   setRoomGain(gain) {
     if (gain === this.#roomGain) return;
     this.#roomGain = gain;
     this.#ramp(this.#roomNode, this.#isRoomMuted ? 0 : gain);
   }
 
-  /** @param {boolean} isMuted The music makes way for what is played privately. */
+  /** @param {boolean} isMuted Silences the room on this device, as during a preview. */
   setRoomMuted(isMuted) {
     if (isMuted !== this.#isRoomMuted) this.#ramp(this.#roomNode, isMuted ? 0 : this.#roomGain);
     this.#isRoomMuted = isMuted;
   }
 
   /**
-   * At once, and on no clock.
+   * Plays a buffer at once, without regard to the server's clock.
    * @param {AudioBuffer} buffer
    * @param {() => void} onEnded
    */
@@ -115,7 +115,7 @@ export class AudioOutput extends EventTarget {
       this.#ramp(this.#routes[index], gain);
   }
 
-  /** @param {boolean} isMuted Tones are still heard. */
+  /** @param {boolean} isMuted Silences the music during a test sound. Tones are still heard. */
   setMusicMuted(isMuted) {
     if (isMuted !== this.#isMusicMuted) this.#ramp(this.#musicNode, isMuted ? 0 : 1);
     this.#isMusicMuted = isMuted;
@@ -138,6 +138,7 @@ export class AudioOutput extends EventTarget {
   }
 
   /**
+   * Calls `action` when a silent sound of this length has ended. Browsers do not throttle that.
    * @param {number} seconds
    * @param {() => void} action
    */
@@ -157,10 +158,13 @@ export class AudioOutput extends EventTarget {
    * @param {number} gain
    */
   #ramp(node, gain) {
-    // While the output is stopped its clock is too, so ramps would pile up.
-    if (!this.isRunning) node.gain.cancelScheduledValues(0);
-    if (this.isRunning) node.gain.setTargetAtTime(gain, this.context.currentTime, VOLUME_RAMP);
-    else node.gain.value = gain;
+    if (this.isRunning) {
+      node.gain.setTargetAtTime(gain, this.context.currentTime, VOLUME_RAMP);
+    } else {
+      // A stopped output's clock stands still, so ramps would pile up.
+      node.gain.cancelScheduledValues(0);
+      node.gain.value = gain;
+    }
   }
 
   /**

@@ -23,8 +23,8 @@ const TEST_CLIP = {
 };
 
 /**
- * Decodes Opus with `decodeAudioData`, which plain-http pages have. That takes only whole files, so
- * each message becomes one, led by the end of the message before.
+ * Decodes Opus with `decodeAudioData`, which plain-http pages have. That function takes only whole
+ * files, so each message is wrapped as a file that starts with the end of the message before.
  */
 export class BatchOpus {
   /** Frames that this browser drops from the start of each file. */
@@ -33,14 +33,15 @@ export class BatchOpus {
   /** @type {Uint8Array[]} */
   #preRollPackets = [];
   #lastDelivery = Promise.resolve();
-  /** Rises when whatever is being decoded is no longer wanted. */
+  /** Incremented to discard the results of decodes that are still running. */
   #generation = 0;
   #container;
   #delegate;
 
   /**
-   * Null if this browser cannot decode that container. Decoders drop frames unasked, which would
-   * put this device out of step: Apple's drops 120. So a clip with a click in it shows how many.
+   * Returns null if this browser cannot decode that container. Some decoders drop frames from the
+   * start of a file, which would put this device out of step: Apple's drops 120. Decoding a clip
+   * with a click at a known frame shows how many are dropped.
    * @param {Container} container
    * @param {DecoderDelegate} delegate
    */
@@ -88,7 +89,7 @@ export class BatchOpus {
   }
 
   /**
-   * Each packet's frames in their right place, or null if some are missing.
+   * Decodes packets and makes up for `trimmedFrames`. Returns null if any other frames are missing.
    * @param {Uint8Array[]} packets
    * @returns {Promise<Stereo | null>}
    */

@@ -1,16 +1,17 @@
 import { STREAM_RATE } from "../core/stream.js";
 
-/** The playout resamples to these cheaply, and with nothing audible folded back. */
+/** The playout resamples to these rates cheaply, and without audible aliasing. */
 const USABLE_RATES = [44_100, STREAM_RATE];
 
-/** Lockdown Mode on Apple's devices takes it away. */
+/** Lockdown Mode on Apple's devices removes Web Audio. */
 export function hasWebAudio() {
   return typeof AudioContext === "function";
 }
 
 /**
- * It runs at the output's own rate where it can. At any other, Chromium puts a resampler behind the
- * page, which delays the sound by 0.5 ms unreported and makes its timestamps swing by 20 ms.
+ * Opens a context at the output's own sample rate, where that is usable. At any other rate Chromium
+ * adds a resampler, which delays the sound by an unreported 0.5 ms and makes timestamps swing by 20
+ * ms.
  */
 export function openAudioContext() {
   // "playback" buys larger buffers: fewer dropouts and less battery. Latency is compensated anyway.

@@ -30,7 +30,7 @@ export const OPUS_ROUTES = [
   { name: "CAF", create: (delegate) => BatchOpus.create(cafOpusFile, delegate) },
 ];
 
-/** Seconds after which a decoder that does not answer is passed over. */
+/** A decoder that has not answered after this many seconds is skipped. */
 const ROUTE_TIMEOUT = 5;
 
 /** Decodes each message with the best decoder that this browser has for it. */
@@ -62,7 +62,8 @@ export class Decoders {
   async detect() {
     this.#opus = null;
     this.route = null;
-    for (let route = this.#untriedRoutes.shift(); route; route = this.#untriedRoutes.shift()) {
+    while (this.#untriedRoutes.length > 0) {
+      const route = /** @type {OpusRoute} */ (this.#untriedRoutes.shift());
       const creation = route.create({
         onDecoded: this.#delegate.onDecoded,
         onFailure: () => this.detect().then(this.#delegate.onFailure),

@@ -3,7 +3,7 @@ import { localTime } from "../net/local-time.js";
 /** About 11 s at 48 kHz. Older sound is forgotten. */
 const CAPACITY = 1 << 19;
 
-/** Only secure origins have one. */
+/** Browsers offer the microphone only to secure origins. */
 export function hasMicrophone() {
   return (
     typeof navigator.mediaDevices?.getUserMedia === "function" &&
@@ -22,7 +22,7 @@ export class Microphone {
   #context;
 
   static async open() {
-    // Echo cancellation would remove this device's own chirp, and the others smear timing.
+    // Echo cancellation would remove this device's own chirp, and the other filters smear timing.
     const stream = await navigator.mediaDevices.getUserMedia({
       audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false },
     });
@@ -45,7 +45,7 @@ export class Microphone {
   }
 
   /**
-   * Frames that are forgotten, or not recorded yet, are silent.
+   * Reads part of the recording. Frames that are overwritten, or not recorded yet, are silent.
    * @param {number} from
    * @param {number} count
    */

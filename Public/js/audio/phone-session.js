@@ -3,8 +3,8 @@ const SILENCE_SECONDS = 10;
 const SILENCE_RATE = 8000;
 
 /**
- * Tells iOS what the page's sound is for. As "playback" it ignores the silent switch and goes on
- * when the screen locks.
+ * Tells iOS what the page's sound is for. As "playback", the sound ignores the silent switch and
+ * goes on when the screen locks.
  * @param {"playback" | "play-and-record"} type
  */
 export function declareAudioSession(type) {
@@ -22,7 +22,8 @@ export function declareAudioSession(type) {
 
 /**
  * Keeps a phone playing. Phones treat a page as a music player only while a media element plays,
- * which Web Audio is not, so one loops silence beside it. Where it can, it also keeps the screen on.
+ * and Web Audio does not count. So a silent element loops beside the music. Where the browser
+ * allows, the screen is also kept on.
  */
 export class PhoneSession {
   /** @type {HTMLAudioElement | null} */
@@ -48,14 +49,17 @@ export class PhoneSession {
     document.addEventListener("visibilitychange", () => this.#updateWakeLock());
   }
 
-  /** @param {boolean} isActive First call it with true from a tap. */
+  /** @param {boolean} isActive The first call with true must come from a tap. */
   setActive(isActive) {
     this.#isActive = isActive;
     if (!this.#silence) return;
-    // It may be refused, and the music plays without it.
-    if (isActive) this.#silence.play().catch(() => {});
-    // If the system has paused it, a pause of the page's own would keep it from being played again.
-    else if (!this.#silence.paused) this.#silence.pause();
+    if (isActive) {
+      // The browser may refuse the silent element. The music plays even then.
+      this.#silence.play().catch(() => {});
+    } else if (!this.#silence.paused) {
+      // The system resumes an element that it paused, unless the page has paused that element too.
+      this.#silence.pause();
+    }
     this.#updateWakeLock();
   }
 

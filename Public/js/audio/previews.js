@@ -3,14 +3,16 @@ import { localTime } from "../net/local-time.js";
 /** @import { Api } from "../net/api.js" */
 /** @import { AudioOutput } from "./audio-output.js" */
 
-/** Plays stretches of tracks on this device alone. Of several that are asked for, the last plays. */
+/**
+ * Plays clips of tracks on this device alone. If several are requested, only the last one plays.
+ */
 export class Previews {
   /**
-   * The track that is being previewed, or loaded for it.
+   * The track whose clip is playing or loading.
    * @type {string | null}
    */
   track = null;
-  /** The room stays silent here between previews too. */
+  /** While true, the room stays muted on this device between clips too. */
   isHeld = false;
   /** @type {{ stop(): void } | null} */
   #voice = null;
@@ -30,20 +32,21 @@ export class Previews {
     this.#onChange = onChange;
   }
 
-  /** The room is not heard here at the moment. */
+  /** The room is muted on this device at the moment. */
   get isMutingRoom() {
     return this.isHeld || this.#voice !== null;
   }
 
   /**
-   * Resolves when it has begun, or has been overtaken.
+   * Resolves when the clip has begun, or a later request has replaced it.
    * @param {string} track
    * @param {number} from
    * @param {number} length
-   * @param {number} [timeout] Seconds after which it is stale, and is dropped.
+   * @param {number} [timeout] A clip that takes more than this many seconds to load is dropped.
    */
   async play(track, from, length, timeout = Infinity) {
-    const request = ++this.#latestRequest;
+    this.#latestRequest += 1;
+    const request = this.#latestRequest;
     const requestedAt = localTime();
     this.#update(track, this.#voice);
     try {
@@ -54,8 +57,9 @@ export class Previews {
       if (request !== this.#latestRequest) return;
       if (localTime() - requestedAt > timeout) return this.#update(null, null);
       const voice = this.#output.playPreview(audio, () => {
-        if (voice === this.#voice)
-          this.#update(request === this.#latestRequest ? null : this.track, null);
+        if (voice !== this.#voice) return;
+        const isNextLoading = request !== this.#latestRequest;
+        this.#update(isNextLoading ? this.track : null, null);
       });
       this.#update(track, voice);
     } catch (error) {

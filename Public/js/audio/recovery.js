@@ -3,16 +3,16 @@ import { PhoneSession } from "./phone-session.js";
 
 /** Seconds that a running clock may stand still. A Bluetooth output can take a second to start. */
 const MAX_STALL = 1.5;
-/** After this many restarts in so many seconds, the sound waits for a tap. */
+/** After `count` restarts within `seconds`, the sound waits for a tap. */
 const RESTARTS = { count: 2, seconds: 15 };
 
 /** Starts and stops an audio context, and brings it back when the system has stopped it. */
 export class Recovery {
   /** The user turned the sound off, so it stays off. */
   isSilencedByUser = false;
-  /** It has played, and then something other than the user stopped it. */
+  /** The context has played, and then something other than the user stopped it. */
   isInterrupted = false;
-  /** Its clock stands still, and restarting it has not helped. */
+  /** The context's clock stands still, and restarting the context has not helped. */
   isStuck = false;
   #hasRun = false;
   /** @type {number[]} */
@@ -29,7 +29,7 @@ export class Recovery {
     this.#context = context;
   }
 
-  /** Call it from a tap. */
+  /** Call this from a tap. */
   start() {
     this.isSilencedByUser = false;
     if (this.isStuck) this.#context.suspend().catch(() => {});
@@ -45,13 +45,13 @@ export class Recovery {
     return this.#context.suspend();
   }
 
-  /** After a call or another app has taken the output. It may still need a tap. */
+  /** Resumes after a call or another app has taken the output. The browser may still want a tap. */
   recover() {
     if (this.#context.state !== "running" && !this.isSilencedByUser)
       this.#context.resume().catch(() => {});
   }
 
-  /** Call it when the context's state has changed. */
+  /** Call this when the context's state has changed. */
   stateChanged() {
     const isRunning = this.#context.state === "running";
     this.#hasRun ||= isRunning;
@@ -71,7 +71,7 @@ export class Recovery {
     if (stillFor < MAX_STALL || isWaiting) return;
     this.#restarts = [...this.#restarts.filter((time) => now - time < RESTARTS.seconds), now];
     this.isStuck = this.#restarts.length > RESTARTS.count;
-    // A context in this state may never answer, so it is resumed in any case.
+    // A context in this state may never finish suspending, so the wait has a limit.
     await Promise.race([this.#context.suspend().catch(() => {}), sleep(MAX_STALL)]);
     if (!this.isStuck && !this.isSilencedByUser) this.#context.resume().catch(() => {});
   }

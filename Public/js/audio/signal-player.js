@@ -5,7 +5,10 @@ import { toneSamples } from "../core/tone.js";
 /** @import { AudioOutput } from "./audio-output.js" */
 
 const LEVEL = 0.5;
-/** Seconds ahead that tones are scheduled: past a throttled timer, but soon after a new delay. */
+/**
+ * Tones are scheduled this many seconds ahead: enough for a throttled timer, yet quick to follow a
+ * new delay.
+ */
 const HORIZON = 1.2;
 
 /** Plays a signal's tones on time, and keeps the music quiet meanwhile. */
@@ -45,7 +48,7 @@ export class SignalPlayer {
     this.reschedule();
   }
 
-  /** Forgets what was scheduled, as its times no longer hold. */
+  /** Cancels the scheduled tones, for when their times no longer hold. */
   reschedule() {
     for (const voice of this.#voices.splice(0)) voice.stop(0);
     this.#nextTone = 0;
@@ -65,8 +68,10 @@ export class SignalPlayer {
     for (; this.#nextTone < signal.count; this.#nextTone++) {
       const frame = outputFrame(signal.first + this.#offset + this.#nextTone * signal.period);
       if (frame > earliestFrame + HORIZON * sampleRate) return;
-      if (frame >= earliestFrame)
-        this.#voices = [...this.#voices.slice(-4), this.#output.playTone(frame, samples)];
+      if (frame >= earliestFrame) {
+        const voice = this.#output.playTone(frame, samples);
+        this.#voices = [...this.#voices.slice(-4), voice];
+      }
     }
   }
 }

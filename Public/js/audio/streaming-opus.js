@@ -17,7 +17,7 @@ export class StreamingOpus {
   #delegate;
 
   /**
-   * Null if this browser has no such decoder.
+   * Returns null if this browser has no such decoder.
    * @param {DecoderDelegate} delegate
    */
   static async create(delegate) {
@@ -41,7 +41,8 @@ export class StreamingOpus {
       filled: 0,
     });
     for (const data of message.packets) {
-      const timestamp = PACKET_MICROSECONDS * this.#packetCount++;
+      const timestamp = PACKET_MICROSECONDS * this.#packetCount;
+      this.#packetCount += 1;
       this.#decoder.decode(new EncodedAudioChunk({ type: "key", timestamp, data }));
     }
   }

@@ -1,6 +1,6 @@
 /**
- * A made-up cover for something that has none, the same on every device: a hue, and rings that
- * spread from one point, as an outline on a grid of 100.
+ * Generates cover art from a name, the same on every device. The art is a hue, and an SVG path of
+ * concentric rings on a grid of 100.
  * @param {string} name
  */
 export function placeholderArt(name) {
@@ -8,14 +8,14 @@ export function placeholderArt(name) {
     (hash, letter) => Math.imul(hash ^ (letter.codePointAt(0) ?? 0), 16777619),
     7,
   );
-  const draw = (/** @type {number} */ limit) => {
+  const random = (/** @type {number} */ limit) => {
     state = Math.imul(state ^ (state >>> 15), 2246822519) + 1;
     return (state >>> 8) % limit;
   };
-  const hue = draw(360);
-  const x = 20 + draw(60);
-  const y = 20 + draw(60);
-  const gap = 8 + draw(6);
+  const hue = random(360);
+  const x = 20 + random(60);
+  const y = 20 + random(60);
+  const gap = 8 + random(6);
   const rings = Array.from({ length: 8 }, (_, ring) => {
     const radius = Math.round(gap * (ring + 1) * (1 + ring / 14));
     return `M${x - radius} ${y}a${radius} ${radius} 0 1 0 ${2 * radius} 0a${radius} ${radius} 0 1 0 ${-2 * radius} 0`;

@@ -4,12 +4,16 @@ import { toneSamples } from "./tone.js";
 /** @import { Sweep } from "./tone.js" */
 
 /**
- * A chirp's arrival is a sharp peak in the correlation: this many times the power of what comes just
- * before it. Noise, talk and other devices' chirps are smeared out, and do not reach 20. The gap
- * leaves out the peak's own flank. Times are in seconds.
+ * A chirp's arrival is a sharp peak in the correlation, with `ratio` times the mean power of the
+ * `before` seconds that precede it. Noise, talk and other devices' chirps are smeared out, and do
+ * not reach a ratio of 20. The last `gap` seconds are left out of the mean, as they are the peak's
+ * flank.
  */
 const ONSET = { ratio: 36, before: 0.012, gap: 0.0015 };
-/** An echo can be the louder, so the first onset with this share of its power this near counts. */
+/**
+ * An echo can be louder than the direct sound. So the arrival is the first onset that comes at most
+ * `seconds` before the strongest, and has at least `share` of its power.
+ */
 const DIRECT_SOUND = { share: 0.02, seconds: 0.06 };
 /** Below this share of the strongest peak's power there are only rounding errors. */
 const DYNAMIC_RANGE = 1e-7;
@@ -26,7 +30,7 @@ export class ChirpDetector {
   /**
    * @param {Sweep} sweep
    * @param {number} sampleRate
-   * @param {number} maxFrames Of a recording.
+   * @param {number} maxFrames The length of the longest recording.
    */
   constructor(sweep, sampleRate, maxFrames) {
     const samples = toneSamples(sweep, sampleRate);

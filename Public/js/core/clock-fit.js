@@ -4,13 +4,13 @@ import { clamp } from "./statistics.js";
 /** @import { ClockTrace } from "./clock-trace.js" */
 /** @import { Point } from "./reading-bins.js" */
 
-/** Sound cards run within about this of their nominal rate, and never beyond the second. */
+/** How far a sound card's rate is from its nominal one: typically, and at most. */
 const TYPICAL_DRIFT = 300e-6;
 const MAX_DRIFT = 1.5e-3;
 /**
  * PulseAudio smooths its report of the latency. If its first sample is a little off, the report is
- * right after about a second, swings three times as far the other way, and then mends. The figures
- * come from recordings.
+ * right after about a second, swings three times as far the other way, and then settles. The
+ * figures come from recordings.
  */
 const SWING = {
   /** The error at the start, as a share of its peak. */
@@ -22,11 +22,18 @@ const SWING = {
   /** The usual peak, in seconds. */
   size: 0.001,
 };
-/** From this age, the error is only taken to fade: from up to this size, with this time constant. */
+/**
+ * From `age` on, the fit takes the error only to fade: from up to `size`, with a time constant of
+ * `seconds`.
+ */
 export const SETTLING = { age: 11, size: 0.1, seconds: 4 };
-/** It also strays for seconds at a time, so no point counts as surer than this. */
+/**
+ * The report also strays for seconds at a time, so each point is taken to have at least this noise.
+ */
 const MIN_NOISE = 0.001;
-/** A point counts for less when it is further than this from the line, and twice the scatter. */
+/**
+ * A point counts for less when its distance from the line exceeds both this and twice the scatter.
+ */
 const OUTLIER = 0.0005;
 const ROUNDS = 3;
 
@@ -40,7 +47,7 @@ class Moments {
   fadeValue = 0;
 
   /**
-   * Returns the run's means.
+   * Adds a run to the sums, and returns the run's means.
    * @param {Point[]} run
    * @param {number[]} fades
    * @param {number[]} weights
@@ -70,7 +77,7 @@ class Moments {
     return { time, fade, value };
   }
 
-  /** @param {number} likelyError A prior, as for the drift. */
+  /** @param {number} likelyError The prior for the size of the fading error. */
   solve(likelyError) {
     const fadeFade = this.fadeFade + likelyError ** -2;
     const slope =
@@ -82,7 +89,7 @@ class Moments {
 }
 
 /**
- * The share of its peak that the error of a young stream's report has at an age.
+ * The error in a young stream's latency report at an age, as a share of the error's peak.
  * @param {number} age
  */
 function swingAt(age) {
@@ -102,11 +109,12 @@ export function fitClock(heard, rendered, started, now) {
   const isYoung = now - started < SETTLING.age;
   const fadeAt = (/** @type {number} */ time) =>
     isYoung ? swingAt(time - started) : Math.exp((started - time) / SETTLING.seconds);
-  const [noise, renderedNoise] = [heard, rendered].map((each) => Math.max(each.scatter, MIN_NOISE));
+  const noise = Math.max(heard.scatter, MIN_NOISE);
+  const renderedNoise = Math.max(rendered.scatter, MIN_NOISE);
   const outlier = Math.max(OUTLIER, 2 * heard.scatter);
   const steady = new Moments();
   for (const run of rendered.runs) {
-    // Readings that are far apart alias its sawtooth, which then looks like drift.
+    // Sparse readings alias the rendering clock's sawtooth, which then looks like drift.
     const points = run.filter(isDense);
     steady.add(
       points,

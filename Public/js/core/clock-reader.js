@@ -22,20 +22,20 @@ import { RenderPhase } from "./render-phase.js";
 
 // All times are in seconds.
 
-/** For a browser that reports no latency. It is a guess at a phone's own speaker. */
+/** The latency assumed where a browser reports none: a guess at a phone's own speaker. */
 export const DEFAULT_LATENCY = 0.02;
 const MAX_LATENCY = 3;
 /** Rendering races at first, to fill the system's buffers. Readings are then up to 200 ms out. */
 const WARM_UP = 0.12;
 /** A timestamp is zero until the first sound has left the speaker, which may take this long. */
 const MAX_ZERO_TIMESTAMP = 0.6;
-/** Over this much rendering, a true timestamp advances by at least this share of it. */
+/** Over `seconds` of rendering, a true timestamp advances by at least `share` of that time. */
 const PROGRESS = { seconds: 0.06, share: 0.25 };
 /** Allows for rounded timers, and for a burst that is rendered while the fields are read. */
 const TIMESTAMP_TOLERANCE = 0.025;
 /** No real output has less latency than this. */
 const MIN_LATENCY = 0.004;
-/** The model is the one that most of so many readings fit, so that a glitch does not change it. */
+/** The model is chosen by a majority of this many readings, so that a glitch does not change it. */
 const VOTES = 50;
 /** The sound waits this long for Firefox's latency, and then starts from the default. */
 const MAX_LATENCY_WAIT = 1;
@@ -45,7 +45,7 @@ const STALL = 0.25;
 /** Reads a running audio context's clocks, and works out what its browser means by them. */
 export class ClockReader {
   /**
-   * Null until the first readings have shown it.
+   * Null until the first readings have shown which model fits.
    * @type {ClockModel | null}
    */
   model = null;
@@ -94,7 +94,8 @@ export class ClockReader {
   }
 
   /**
-   * Null while the output starts or stalls, and for a reading that cannot be true.
+   * Takes a reading. Returns null while the output starts or stalls, and for a reading that cannot
+   * be true.
    * @returns {ClockReading | null}
    */
   read() {
@@ -140,9 +141,10 @@ export class ClockReader {
   }
 
   /**
-   * This is Firefox, whose `baseLatency` is 0. Its timestamp only repeats `currentTime`. It measures
-   * its latency once for each output, at the first use of either `outputLatency` or the timestamp.
-   * That is done only midway between two bursts, for two reasons:
+   * Reads the clock in Firefox, which is known by its `baseLatency` of 0. Firefox's timestamp only
+   * repeats `currentTime`. It measures its latency once for each output, at the first use of either
+   * `outputLatency` or the timestamp. The reader asks only midway between two bursts, for two
+   * reasons:
    * - The measurement catches the output's buffer at whatever fill it has, which swings by a burst.
    * - On PulseAudio, a measurement during a burst deadlocks with the audio thread, and hangs the page
    *   for good. See `MediaTrackGraphImpl::AudioOutputLatency` in Firefox's source.
@@ -182,7 +184,7 @@ export class ClockReader {
       return currentTime - this.#startedAt < MAX_ZERO_TIMESTAMP ? null : "currentTime";
     const earlier = this.#earlierProgress(progress);
     if (!earlier) return null;
-    // Safari 15.1 to 17 divides it by the sample rate twice, so that it hardly moves.
+    // Safari 15.1 to 17 divides `contextTime` by the sample rate twice, so that it hardly moves.
     const advances =
       contextTime - earlier.contextTime >= PROGRESS.share * (currentTime - earlier.currentTime);
     // WebKitGTK's `performanceTime` runs ever further into the future.
@@ -196,7 +198,7 @@ export class ClockReader {
   }
 
   /**
-   * Notes `progress`, and returns the newest that is old enough to compare it with.
+   * Records `progress`, and returns the newest earlier record that is old enough to compare with.
    * @param {Progress} progress
    */
   #earlierProgress(progress) {

@@ -3,7 +3,9 @@ import { median } from "./statistics.js";
 
 /** @import { Point } from "./reading-bins.js" */
 
-/** There has been a step when this many points in a row lie this far to one side of those before. */
+/**
+ * The clock has stepped when `points` in a row lie `distance` seconds to one side of those before.
+ */
 const STEPS = [
   { points: 3, distance: 0.006 },
   { points: 5, distance: 0.002 },
@@ -15,15 +17,17 @@ const POINTS_COMPARED = 20;
 export class ClockTrace {
   bins = new ReadingBins();
   /**
-   * None is empty. The last is the present.
+   * No run is empty. The last run reaches the present.
    * @type {Point[][]}
    */
   runs = [];
-  /** How far a point typically lies from its neighbours' mean, which neither drift nor a step sways. */
+  /**
+   * How far a point typically lies from its neighbours' mean. Drift and steps do not affect this.
+   */
   scatter = 0;
 
   /**
-   * Returns whether that completed a point.
+   * Adds a reading, and returns whether it completed a point.
    * @param {number} time Local time.
    * @param {number} audioTime
    * @param {number} since Earlier points are forgotten.
@@ -31,7 +35,8 @@ export class ClockTrace {
   add(time, audioTime, since) {
     const points = this.bins.add({ time, heard: audioTime - time });
     if (points.length === 0) return false;
-    this.runs.push([...(this.runs.pop() ?? []), ...points]);
+    const lastRun = this.runs.pop() ?? [];
+    this.runs.push([...lastRun, ...points]);
     this.runs = this.runs
       .map((run) => run.filter((point) => point.time > since))
       .filter((run) => run.length > 0);
@@ -49,8 +54,9 @@ export class ClockTrace {
       const deviations = levels.slice(-points).map((level) => level - before);
       const limit = Math.max(distance, (8 * this.scatter) / Math.sqrt(points));
       if (Math.min(...deviations) > limit || Math.max(...deviations) < -limit) {
-        // The first of them may straddle the step.
-        this.runs.push(run.splice(-points).slice(1));
+        const afterStep = run.splice(-points);
+        // The first point may straddle the step.
+        this.runs.push(afterStep.slice(1));
         return;
       }
     }

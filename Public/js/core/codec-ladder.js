@@ -8,9 +8,11 @@ import { healthyBuffer, INITIAL_STREAM } from "./lead.js";
  */
 const MIN_GAIN = 0.1;
 const TRIAL_SECONDS = 1.5;
-/** Messages further apart than this were parted by an outage, which says nothing of speed. */
+/** A longer gap between messages is an outage, which says nothing of the link's speed. */
 const MAX_GAP = 3.5;
-/** Healthy seconds before the better codec is tried again. It doubles after each failure. */
+/**
+ * How long a link must be healthy before the better codec is tried. Each failure doubles the wait.
+ */
 const FIRST_WAIT = 60;
 const MAX_WAIT = 3600;
 
@@ -26,7 +28,7 @@ export class CodecLadder {
   #healthySince = Infinity;
 
   /**
-   * In order of preference.
+   * The codecs to ask for, in order of preference.
    * @param {boolean} hasOpus
    * @returns {Codec[]}
    */
@@ -58,7 +60,8 @@ export class CodecLadder {
     if (buffered >= healthyBuffer(this.#stream.lead)) {
       this.#trial = null;
       this.#healthySince = Math.min(this.#healthySince, time);
-      return this.#stepsDown > 0 && time - this.#healthySince >= this.#wait ? this.#step(-1) : null;
+      const canStepUp = this.#stepsDown > 0 && time - this.#healthySince >= this.#wait;
+      return canStepUp ? this.#step(-1) : null;
     }
     // The source has no more audio to send, so the short buffer is not the link's fault.
     if (this.#stream.behind) return null;
@@ -74,14 +77,14 @@ export class CodecLadder {
     return this.#step(1);
   }
 
-  /** A link may be too slow for PCM to bring even one message in time to be judged. */
+  /** Gives up PCM after a stall. On a very slow link, no PCM message comes in time to be judged. */
   stalled() {
     if (this.#rungs[this.#stepsDown] !== "pcm") return;
     this.#wait = Math.min(2 * this.#wait, MAX_WAIT);
     this.#step(1);
   }
 
-  /** The room was sought, so a short buffer is not the link's fault. */
+  /** A new epoch starts with an empty buffer, so a short buffer is not the link's fault. */
   epochChanged() {
     this.#trial = null;
   }

@@ -38,7 +38,7 @@ export function formatDate(date) {
 }
 
 /**
- * With hundredths of a second.
+ * Like `formatTime`, with hundredths of a second.
  * @param {number} seconds
  */
 export function formatExactTime(seconds) {

@@ -10,7 +10,7 @@ const MAX_PENDING = 64;
  * @typedef {object} PendingIntent
  * @property {Intent & { id: string }} message
  * @property {number} createdAt
- * @property {boolean} isSent On this connection.
+ * @property {boolean} isSent The intent has been sent on the present connection.
  * @property {boolean} [wasEverSent]
  * @property {(result: Result) => void} settle
  */
@@ -81,17 +81,21 @@ export class IntentOutbox {
   settle(result) {
     if (result.outcome === "accepted") return;
     const index = this.#pending.findIndex((each) => each.message.id === result.id);
-    if (index >= 0) this.#pending.splice(index, 1)[0].settle(result);
+    if (index < 0) return;
+    const [pending] = this.#pending.splice(index, 1);
+    pending.settle(result);
   }
 
-  /** The connection was lost, and with it perhaps what was sent. */
+  /** Call this when the connection is lost, as sent intents may have been lost with it. */
   resendAll() {
     for (const pending of this.#pending) pending.isSent = false;
   }
 
-  /** The new run has the old one's changes but not its ids, so it would apply a repeat twice. */
+  /**
+   * A restarted server keeps its state but forgets intents' ids, so it would apply a repeat again.
+   */
   serverRestarted() {
-    this.#drop("expired", (each) => each.wasEverSent === true && addsUp(each.message));
+    this.#drop("expired", (each) => each.wasEverSent === true && isCumulative(each.message));
   }
 
   /**
@@ -105,7 +109,8 @@ export class IntentOutbox {
 }
 
 /**
- * Of two intents with one subject, only the later matters.
+ * Of two intents with the same key, only the later one matters. Null for an intent that always
+ * matters.
  * @param {Intent} intent
  */
 function coalescingKey(intent) {
@@ -117,7 +122,7 @@ function coalescingKey(intent) {
  * Whether applying an intent twice differs from applying it once.
  * @param {Intent} intent
  */
-function addsUp(intent) {
+function isCumulative(intent) {
   if (["next", "previous", "newerEpisode", "olderEpisode"].includes(intent.type))
     return !("from" in intent && intent.from);
   return ["enqueue", "shuffle", "clear", "startQuiz"].includes(intent.type) || "by" in intent;

@@ -1,17 +1,23 @@
-/** Errors up to this many seconds are resampled away: it takes 5 s to halve the largest. */
+/** Errors up to this many seconds are resampled away. Halving the largest takes 5 s. */
 const MAX_SLEWED_ERROR = 0.02;
 /**
- * While the clocks' estimates are new they move faster than resampling can follow. For so many
- * seconds, so large an error may jump after so long.
+ * While the clocks' estimates are new, they move faster than resampling can follow. So for the
+ * first `seconds`, an error above `error` causes a jump once it has lasted `holdTime`.
  */
 const SETTLING = { seconds: 13, error: 0.003, holdTime: 0.5 };
-/** How long a larger error must hold still before a jump: normally, and soon after another. */
+/** How long a larger error must hold steady before a jump. */
 const HOLD_TIME = 1;
+/** The hold time within `CAUTION_SECONDS` of another large error. */
 const CAUTIOUS_HOLD_TIME = 4;
 const CAUTION_SECONDS = 30;
-/** A jump that undoes the last shows a flutter. For a while, errors of its size must then wait. */
+/**
+ * A jump that undoes the last one shows that the latency flutters. For the next `seconds`, an error
+ * of up to `size` times that jump must last `holdTime`.
+ */
 const FLUTTER = { holdTime: 30, seconds: 120, size: 1.5 };
-/** Holding still allows for noise, for the resampling meanwhile, and for a smaller flutter on top. */
+/**
+ * How far a steady error may move: by noise, by the resampling meanwhile, and by a smaller flutter.
+ */
 const TOLERANCE = 0.005;
 const TOLERANCE_PER_SECOND = 0.0025;
 const TOLERANCE_SHARE = 0.4;

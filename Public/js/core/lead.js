@@ -7,9 +7,7 @@ import { clamp } from "./statistics.js";
 const TOP_UP_INTERVAL = 1;
 /** How late a healthy link may deliver a top-up. */
 const MAX_DELIVERY_DELAY = 0.4;
-/**
- * Keeps the lifetime of buffered audio on the safe side of rounding and of the output's latency.
- */
+/** A safety margin, as a device may play later than the server's time. */
 const LIFETIME_MARGIN = 0.8;
 /** The lower limit keeps a deliberate reconnect, as for a change of codec, from being announced. */
 const OUTAGE_GRACE = { min: 1, max: 3.5 };

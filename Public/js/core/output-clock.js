@@ -7,7 +7,7 @@ import { median } from "./statistics.js";
 
 /** Seconds of readings that the line goes through. */
 const WINDOW_SECONDS = 35;
-/** Once a stream has settled, only this newest share of its life counts. */
+/** Once a stream has settled, the fit uses only this share of its readings, the newest ones. */
 const TRUSTED_SHARE = 0.6;
 /** Rendering races ahead at first, to fill the system's buffers. */
 const FILLING_SECONDS = 1;
@@ -17,8 +17,8 @@ const MIN_SAWTOOTH = 0.001;
 
 /**
  * The local time at which each moment of the audio clock leaves the speaker. All in seconds.
- * Single readings scatter by many milliseconds, so this is a line through all since the latency
- * last changed.
+ * Single readings scatter by many milliseconds, so this fits a line through all readings since
+ * the latency last changed.
  */
 export class OutputClock {
   #heard = new ClockTrace();
@@ -30,7 +30,7 @@ export class OutputClock {
   #origin = 0;
   #offset = 0;
   #drift = 0;
-  /** From rendering to the speaker. */
+  /** The time from rendering to the speaker. */
   latency = 0;
   /** The likely error, if the system reports its latency truly. */
   uncertainty = 0;
@@ -69,13 +69,15 @@ export class OutputClock {
     this.latency += (rendered - heard - this.latency) / Math.min(this.#readings, LATENCY_READINGS);
     const age = time - this.#started;
     const renderedByNow = rendered + (time - renderedAt);
-    if (age > FILLING_SECONDS && this.#rendered.add(time, renderedByNow, time - WINDOW_SECONDS))
-      this.#rendered.splitAtStep((at) => this.#drift * at);
+    if (age > FILLING_SECONDS) {
+      const hasRenderedPoint = this.#rendered.add(time, renderedByNow, time - WINDOW_SECONDS);
+      if (hasRenderedPoint) this.#rendered.splitAtStep((at) => this.#drift * at);
+    }
     const kept =
       age < SETTLING.age ? WINDOW_SECONDS : Math.min(TRUSTED_SHARE * age, WINDOW_SECONDS);
     const hasNewPoint = this.#heard.add(time, heard, time - kept);
     if (this.#heard.runs.length === 0) {
-      // Just started, or just woken from a long sleep.
+      // The output has just started, or the page has woken from a long sleep.
       const { latest } = this.#heard.bins;
       this.#measureSawtooth([latest]);
       this.#origin = latest.time;
@@ -95,7 +97,7 @@ export class OutputClock {
   /**
    * Where Chromium resamples for the output, it holds up to a burst of audio that its timestamps
    * leave out. That shows as a sawtooth whose foot is the truth. An even sawtooth's mean lies
-   * this far above its foot.
+   * √3 standard deviations above its foot.
    * @param {Point[]} points
    */
   #measureSawtooth(points) {

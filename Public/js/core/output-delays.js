@@ -37,7 +37,8 @@ const MAX_DELAY = 1;
 /** @type {SavedDelays} */
 export const NO_DELAYS = { outputs: [], delay: 0, serverDelay: 0, pending: null };
 /**
- * For a device that last ran version 0.1. That added no latency, so its delay covers the latency too.
+ * For a device that last ran version 0.1. That version added no latency, so the device's delay
+ * includes the latency.
  * @type {SavedDelays}
  */
 export const DELAYS_FROM_0_1 = { outputs: [], delay: 0, serverDelay: null, pending: "total" };
@@ -84,9 +85,9 @@ export class OutputDelays {
     return (outputs[0]?.delay === delay ? outputs[0].latency : latency) + delay;
   }
 
-  /** @param {number} serverDelay From the server. A new one is for the present output. */
+  /** @param {number} serverDelay A delay that has changed belongs to the present output. */
   applyServerDelay(serverDelay) {
-    // Another tab of this device may be playing, and then it knows better.
+    // Another tab of this device may be playing, and may have saved newer delays.
     if (this.#current === undefined) this.#state = structuredClone(this.#delegate.load());
     const state = this.#state;
     const previous = state.serverDelay;
@@ -106,7 +107,7 @@ export class OutputDelays {
   }
 
   /**
-   * Call it often while the sound runs.
+   * Call this often while the sound runs.
    * @param {ObservedOutput} observed
    * @param {number} time
    */
@@ -128,7 +129,7 @@ export class OutputDelays {
     this.#candidate = null;
   }
 
-  /** Keeps the present output's delay and latency as they are, as when they have been measured. */
+  /** Saves the present output's delay together with its latency, as after a measurement. */
   pin() {
     if (this.#observed && this.#current !== undefined) this.#recordOutput(this.#observed);
   }
@@ -201,7 +202,7 @@ function isNear(known, observed) {
 }
 
 /**
- * To a tenth of a millisecond, which the server gives back unchanged.
+ * Rounds to a tenth of a millisecond, which the server gives back unchanged.
  * @param {number} delay
  */
 export function roundDelay(delay) {

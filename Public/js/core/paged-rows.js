@@ -7,8 +7,8 @@ const MAX_PAGES = 30;
  */
 
 /**
- * Lists that the server gives in pages, end to end. It loads one page at a time, and only what is
- * still wanted, so a fling through 50,000 rows costs a few requests.
+ * One list, made of sections that the server gives in pages. One page loads at a time, and only if
+ * its rows are still wanted, so a fling through 50,000 rows costs a few requests.
  * @template Row
  */
 export class PagedRows {
@@ -37,7 +37,7 @@ export class PagedRows {
     this.#totals = sections.map(() => null);
   }
 
-  /** Null until it is known. */
+  /** The number of rows, or null until every section's length is known. */
   get count() {
     return this.#totals.reduce(
       (sum, total) => (sum === null || total === null ? null : sum + total),
@@ -61,7 +61,7 @@ export class PagedRows {
     this.#load();
   }
 
-  /** The old rows stay until the new ones have come. */
+  /** Loads the wanted rows again. The old rows stay until the new ones have come. */
   refresh() {
     this.#version += 1;
     this.error = null;
@@ -91,7 +91,7 @@ export class PagedRows {
     const shown = Array.from({ length: Math.max(end - first, 0) }, (_, step) =>
       this.#locate(first + step),
     );
-    // A section's first page is what tells its length while none of it is shown.
+    // A section with no rows in view still needs its first page, which gives its length.
     const unseen = this.#totals.flatMap((_, section) =>
       shown.some((place) => place?.section === section) ? [] : [this.#place(section, 0)],
     );

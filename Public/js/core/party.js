@@ -20,10 +20,11 @@ export class Party {
 
   /** @param {PartyMessage} message */
   receive(message) {
-    if (message.type === "chat")
-      this.chat = [...(message.replaces ? [] : this.chat), ...message.messages].slice(
-        -MAX_CHAT_LINES,
-      );
-    else Object.assign(this, { [message.type]: message });
+    if (message.type === "chat") {
+      const earlier = message.replaces ? [] : this.chat;
+      this.chat = [...earlier, ...message.messages].slice(-MAX_CHAT_LINES);
+    } else {
+      Object.assign(this, { [message.type]: message });
+    }
   }
 }

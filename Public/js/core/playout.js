@@ -7,12 +7,14 @@ import { FADE_FRAMES, fadeIn, STREAM_RATE } from "./stream.js";
 /** @import { StreamBuffer } from "./stream-buffer.js" */
 
 const BLOCK_SECONDS = 0.2;
-/** Scheduled ahead, to outlast a stalled page and timers that fire once a second. */
+/**
+ * Audio is scheduled this far ahead, to outlast a stalled page and timers that fire once a second.
+ */
 const HORIZON_SECONDS = 2.6;
 /** An error is resampled away over this long, at no more than 0.2 % (3.5 cents) off speed. */
 const STEERING_SECONDS = 0.4;
 const MAX_DETUNE = 0.002;
-/** What is scheduled is made again when the clocks' estimates have moved by this many seconds. */
+/** Scheduled blocks are made again when the clocks' estimates have moved by this many seconds. */
 const MAX_TARGET_SHIFT = 0.00015;
 const SECONDS_BETWEEN_REVISIONS = 0.4;
 
@@ -30,12 +32,12 @@ const SECONDS_BETWEEN_REVISIONS = 0.4;
  * @property {number} end Output frame.
  * @property {number} position Stream frame at `start`.
  * @property {number} step Stream frames per output frame.
- * @property {number} targetAtStart Where the aim was at `start` when the block was made.
+ * @property {number} targetAtStart The target for `start` when the block was made.
  * @property {Stereo} audio
  * @property {Voice} voice
  */
 
-/** Keeps an output supplied with back-to-back blocks of the stream, steered onto an aim. */
+/** Keeps an output supplied with back-to-back blocks of the stream, steered onto a target. */
 export class Playout {
   /** @type {Block[]} */
   #blocks = [];
@@ -45,7 +47,7 @@ export class Playout {
   #stream;
   #output;
   #resample;
-  /** How far behind its aim the sound is, in seconds. */
+  /** How far behind its target the sound is, in seconds. */
   error = 0;
   jumps = 0;
 
@@ -60,7 +62,7 @@ export class Playout {
     this.#resample = resampler;
   }
 
-  /** Jumps to the aim at the next update, for when it has moved on purpose. */
+  /** Jumps to the target at the next update, for when the target has been moved on purpose. */
   realign() {
     this.#mustRealign = true;
   }
@@ -87,11 +89,9 @@ export class Playout {
 
     const position = this.#positionAt(earliest);
     this.error = position === null ? 0 : (target(earliest) - position) / STREAM_RATE;
-    if (
-      position === null ||
-      this.#mustRealign ||
-      this.#guard.shouldJump(this.error, earliest / rate)
-    ) {
+    const mustJump =
+      position === null || this.#mustRealign || this.#guard.shouldJump(this.error, earliest / rate);
+    if (mustJump) {
       if (position !== null) this.jumps += 1;
       this.#mustRealign = false;
       if (position !== null || target(earliest) < this.#stream.end)
@@ -155,8 +155,8 @@ export class Playout {
   }
 
   /**
-   * The output frame at which a stream frame is scheduled: earlier than all if it is past, and
-   * Infinity if it is not scheduled yet.
+   * The output frame at which a stream frame is scheduled. Returns -Infinity if the stream frame
+   * is past, and Infinity if it is not scheduled yet.
    * @param {number} position
    */
   #frameOf(position) {

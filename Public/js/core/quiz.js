@@ -1,7 +1,7 @@
 /** @import { Countdown, Quiz } from "../wire/messages.js" */
 
 /**
- * In seconds. Negative once it is over.
+ * The seconds left in a countdown. Negative once it is over.
  * @param {Countdown} countdown
  * @param {number} time Server time.
  */
@@ -19,7 +19,8 @@ export function timeHeard({ phase, settings, countdown }, time) {
 }
 
 /**
- * What to show. A question is sent ahead of its clip, and kept back until that is heard.
+ * The phase to show. A question is sent ahead of its clip, and stays hidden until the clip is
+ * heard.
  * @param {Quiz} quiz
  * @param {number} time
  */
@@ -28,7 +29,7 @@ export function sceneAt(quiz, time) {
 }
 
 /**
- * Whether a game has the room, as opposed to none or only its results.
+ * False both without a quiz and while a finished quiz shows its results.
  * @param {Quiz | null | undefined} quiz
  */
 export function isQuizRunning(quiz) {
@@ -52,7 +53,7 @@ export class AnswerTimer {
   #missed = 0;
 
   /**
-   * Call it with each state.
+   * Call this with each state.
    * @param {Quiz | null} quiz
    * @param {number} time
    */

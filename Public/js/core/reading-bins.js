@@ -1,6 +1,9 @@
 import { sum } from "./statistics.js";
 
-/** Seconds between bins. Each is a triangle twice as wide, which flattens a sawtooth. */
+/**
+ * Seconds between bins. Each bin weighs readings by a triangle twice this wide, which flattens a
+ * sawtooth.
+ */
 const SPACING = 0.5;
 
 /**
@@ -12,7 +15,7 @@ const SPACING = 0.5;
  */
 
 /**
- * Whether it has readings enough to show a sawtooth, which a throttled timer does not give.
+ * Whether a point has enough readings to show a sawtooth, which a throttled timer does not give.
  * @param {Point} point
  */
 export function isDense(point) {

@@ -16,7 +16,7 @@ export class Receiver {
    */
   #bufferedEpoch = null;
 
-  /** Where to ask for audio from after a reconnect: early enough for a crossfade. */
+  /** Where audio should resume after a reconnect. The point is early enough for a crossfade. */
   get resumePoint() {
     if (this.#bufferedEpoch === null) return null;
     return { epoch: this.#bufferedEpoch, from: (this.stream.end - 2 * FADE_FRAMES) / STREAM_RATE };
@@ -34,19 +34,19 @@ export class Receiver {
     this.#announcedEpoch = splice.epoch;
     const last = timeline.at(-1);
     if (isNew && !splice.seamless) {
-      // A rest may have come and gone between two states, as before a quiz's clip.
-      const rest =
+      // A silence may have begun and ended between two states, as before a quiz's clip.
+      const silence =
         this.#bufferedEpoch === null ? undefined : timeline.find(({ rate }) => rate === 0);
-      this.#cut(Math.min(splice.start, rest?.start ?? Infinity));
+      this.#cut(Math.min(splice.start, silence?.start ?? Infinity));
     } else if (splice.seamless && this.#bufferedEpoch !== splice.epoch && last?.rate === 0) {
-      // A seamless splice waits for its audio, but after an outage that may all be past.
+      // A seamless splice waits for its audio, but after an outage all of the audio may be past.
       this.#cut(last.start);
     }
   }
 
   /**
    * @param {AudioMessage} message
-   * @param {Stereo} audio All that its packets decode to.
+   * @param {Stereo} audio The message's decoded packets.
    */
   accept(message, audio) {
     // Decoding takes time, and a splice may have overtaken it.

@@ -4,7 +4,7 @@ import { clamp, mean, median } from "./statistics.js";
 
 /** The rhythm is judged by this many readings. */
 const READINGS = 30;
-/** A burst, or the news of it, is late by more than this only on a busy machine. */
+/** Only on a busy machine is a burst, or its update of `currentTime`, later than this. */
 const MAX_LATENESS = 0.005;
 /**
  * How near a reading must be to midway. A timer that is locked to the bursts may never come as near
@@ -13,8 +13,8 @@ const MAX_LATENESS = 0.005;
 const TOLERANCE = { min: 0.001, max: 0.006, perMiss: 20e-6 };
 
 /**
- * Follows the rhythm in which a browser renders bursts of audio. `currentTime` minus local time, its
- * offset, jumps up at each burst and then falls steadily.
+ * Follows the rhythm in which a browser renders bursts of audio. The offset is `currentTime` minus
+ * local time. It jumps up at each burst, and then falls steadily.
  */
 export class RenderPhase {
   /** The last reading missed a burst that was due. */

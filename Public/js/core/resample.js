@@ -32,7 +32,7 @@ function bessel(x) {
 
 /**
  * Reads `count` frames from `source`, starting between two of its frames and stepping evenly.
- * Calls that take up where another left off join exactly, as no state is kept.
+ * No state is kept, so a call that starts where another ended joins it exactly.
  * @param {{ read(from: number, count: number): Stereo }} source
  * @param {number} position
  * @param {number} step

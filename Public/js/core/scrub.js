@@ -1,11 +1,11 @@
 import { clamp } from "./statistics.js";
 
-/** In seconds a pixel. */
+/** The finest zoom. */
 export const MIN_SECONDS_PER_PIXEL = 0.01;
 /** A scrub that ends this many pixels from where it began is cancelled. */
 const CANCEL_PIXELS = 8;
 const LABEL_PIXELS = 76;
-/** In seconds, each with how many smaller steps it divides into. */
+/** The seconds between major ticks, each with the number of minor steps that it divides into. */
 const TICK_INTERVALS = [
   [1, 10],
   [2, 4],
@@ -36,7 +36,8 @@ export class Scrub {
    * @param {number} width In pixels.
    */
   constructor(origin, duration, width) {
-    this.origin = this.position = clamp(origin, 0, duration);
+    this.origin = clamp(origin, 0, duration);
+    this.position = this.origin;
     this.duration = duration;
     this.width = width;
   }
@@ -55,7 +56,7 @@ export class Scrub {
     this.zoom = clamp(zoom, 0, 1);
   }
 
-  /** @param {number} pixels Forwards. */
+  /** @param {number} pixels Positive is forwards. */
   advance(pixels) {
     this.position = clamp(this.position + pixels * this.secondsPerPixel, 0, this.duration);
   }
@@ -65,7 +66,7 @@ export class Scrub {
     return this.width / 2 + (time - this.position) / this.secondsPerPixel;
   }
 
-  /** Those in view. The major ones are far enough apart for a label each. */
+  /** The ticks in view. The major ones are far enough apart for a label each. */
   get ticks() {
     const minInterval = LABEL_PIXELS * this.secondsPerPixel;
     const [major, parts] = TICK_INTERVALS.find(([seconds]) => seconds >= minInterval) ?? [

@@ -3,9 +3,9 @@ import { clamp, median } from "./statistics.js";
 /** Probes older than this many seconds are forgotten, as crystals wander. */
 const WINDOW_SECONDS = 60;
 const MAX_PROBES = 200;
-/** Kept however old: a hidden, silent tab may be let probe only once a minute. */
+/** This many probes are kept however old, as a hidden, silent tab may probe only once a minute. */
 const MIN_PROBES = 8;
-/** Two computers' clocks usually run within this of each other, and never beyond the second. */
+/** How far two computers' clock rates differ: typically, and at most. */
 const TYPICAL_DRIFT = 50e-6;
 const MAX_DRIFT = 1e-3;
 /** Timers rounded to 1 ms can make probes contradict each other by this much, in seconds. */
@@ -47,7 +47,7 @@ export class ServerClock {
     return (3 * this.#jitter) / Math.max(this.#probes.length, 1);
   }
 
-  /** How long to wait before the next probe: more of them make up for a jittery link. */
+  /** Seconds to wait before the next probe. More probes make up for a jittery link. */
   get probeInterval() {
     const count = this.#probes.length;
     if (count < 8) return 0.03;

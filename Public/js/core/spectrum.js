@@ -13,7 +13,7 @@ const WINDOW = Float64Array.from(
 
 /**
  * Levels from 0 to 1, in bands of equal musical width.
- * @param {import("./stream.js").Stereo} audio Of `SPECTRUM_FRAMES`.
+ * @param {import("./stream.js").Stereo} audio `SPECTRUM_FRAMES` long.
  * @param {number} bands
  */
 export function spectrumOf([left, right], bands) {

@@ -12,8 +12,8 @@ const MAX_CAPACITY = 1 << 22;
 const HISTORY_SECONDS = 3;
 
 /**
- * The room's decoded stream, by frame number, with splices already mixed in. It fades out at its
- * end and is silent elsewhere, so whatever is read from it is free of clicks.
+ * The room's decoded stream, by frame number, with splices already mixed in. Reads fade out at the
+ * buffer's end and are silent outside it, so they are free of clicks.
  */
 export class StreamBuffer {
   #capacity = MIN_CAPACITY;
@@ -45,7 +45,7 @@ export class StreamBuffer {
     this.#capacity = capacity;
   }
 
-  /** The first frame that reads differently than at the last call, or Infinity. */
+  /** Returns the first frame that has changed since the last call, or Infinity. */
   takeChange() {
     const frame = this.#changedFrom;
     this.#changedFrom = Infinity;

@@ -15,8 +15,8 @@ export function silence(frames) {
 }
 
 /**
- * Rises smoothly from 0 to 1. It and its mirror image sum to 1, so a crossfade between two copies
- * of one sound changes nothing.
+ * A gain that rises smoothly from 0 to 1. The ramp and its mirror image sum to 1, so a crossfade
+ * between two copies of one sound changes nothing.
  * @param {number} index Frames into the ramp.
  */
 export function fadeIn(index) {

@@ -7,7 +7,10 @@ import { STREAM_RATE } from "./stream.js";
 /** @import { Playout } from "./playout.js" */
 /** @import { ServerClock } from "./server-clock.js" */
 
-/** After this many seconds without a reading, one this far off the line starts a new line. */
+/**
+ * The output is taken to have stopped if no reading came for `SLEEP_GAP` seconds, and the next one
+ * is more than `MAX_ERROR_AFTER_SLEEP` seconds off the fitted line.
+ */
 const SLEEP_GAP = 2;
 const MAX_ERROR_AFTER_SLEEP = 0.04;
 
@@ -95,7 +98,10 @@ export class Synchroniser {
     return earliestFrame + Math.round((sampleRate * (serverTime - now)) / second);
   }
 
-  /** The output stopped or started, so its clock has lost its place. */
+  /**
+   * Call this when the output has stopped or started, as earlier clock readings then no longer
+   * hold.
+   */
   outputChanged() {
     this.clockReader = new ClockReader(this.#output.context, this.#now);
     this.#resetOutputClock();

@@ -5,8 +5,8 @@ import { clamp } from "./statistics.js";
 /** @typedef {{ track: Track | null, entry: number | null, position: number, playing: boolean }} Moment */
 
 /**
- * What to show at a server time. While a seek is on its way that is its target, so that a slider
- * does not snap back.
+ * The track and position to show at a server time. During a seek this is the seek's target, so that
+ * a slider does not snap back.
  * @param {State} state
  * @param {number} time
  * @returns {Moment}
@@ -29,7 +29,7 @@ export function momentAt(state, time) {
 }
 
 /**
- * Whether its duration is only what a feed claims, which the audio may well outlast.
+ * Whether a track's duration is only what its feed claims. The audio may well be longer.
  * @param {Track | null} track
  */
 export function hasEstimatedDuration(track) {

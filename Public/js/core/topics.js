@@ -2,16 +2,15 @@
 
 /**
  * A part of what a client knows, which a view can subscribe to.
- *
- * | Topic                                            | What has changed                                    |
- * |--------------------------------------------------|-----------------------------------------------------|
- * | `connection`                                     | `connection.status`, its `refusal`, or `welcome`    |
- * | `clock`                                          | Time has passed: a probe was answered               |
- * | `me`, `rights`, `members`                        | The client's field of that name                     |
- * | `sound`                                          | This device's volume, output, listening or preview  |
- * | `room`, `line`, `signal`, `quiz`                 | Their fields in `STATE_TOPICS`; for `quiz`, `score` |
- * | `playback`                                       | Any other field of `state`                          |
- * | `queue`, `requests`, `votes`, `tally`, `chat`    | The field of that name in `party`                   |
+ * - `connection`: the connection's status, its refusal, or the welcome.
+ * - `clock`: a probe was answered, which happens about every 2 s. This is for views of things
+ *   that change as time passes, with no message of their own.
+ * - `me`, `rights`, `members`: the client's field of that name.
+ * - `sound`: this device's volume, its output's state, its preview, or whether it listens.
+ * - `room`, `line`, `signal`, `quiz`: the state's fields in `STATE_TOPICS`. `quiz` includes
+ *   `score`.
+ * - `playback`: any other field of the state.
+ * - `queue`, `requests`, `votes`, `tally`, `chat`: the field of that name in `party`.
  *
  * @typedef {"connection" | "clock" | "me" | "rights" | "members" | "sound"
  *   | "room" | "line" | "signal" | "quiz" | "playback"

@@ -13,7 +13,7 @@ import { median } from "./statistics.js";
  * @typedef {{ delay: number, isReference: boolean } | { problem: TuningProblem }} TuningResult
  */
 
-/** A result needs this many of a device's chirps to agree to within this span. */
+/** A result needs `chirps` of a device's chirps to agree within `span`. */
 const AGREEMENT = { chirps: 3, span: 0.001 };
 /** Estimates of the microphone's drift agree to within this, unless a step has spoilt one. */
 const DRIFT_SPAN = 200e-6;
@@ -22,9 +22,10 @@ const NO_HIDDEN_LATENCY = 0.015;
 const MAX_DELAY = 1;
 
 /**
- * The delay with which each device is heard together with the reference, which keeps its own.
+ * Finds the delay that puts each device in step with a reference device. The reference keeps its
+ * delay.
  * @param {HeardDevice[]} devices
- * @param {number} period From one of a device's chirps to its next.
+ * @param {number} period The time from one of a device's chirps to its next.
  * @returns {TuningResult[]}
  */
 export function tuneDevices(devices, period) {
@@ -60,7 +61,8 @@ function isClear(device) {
 }
 
 /**
- * How much later each device is heard than the one that agrees with most others. Null if in doubt.
+ * How much later each device is heard than a base device, or null where that is in doubt. The base
+ * is the device that agrees with the most others.
  * @param {HeardDevice[]} devices
  * @param {number} period
  */

@@ -3,8 +3,8 @@ import { sum } from "./statistics.js";
 /** @typedef {{ from: number, to: number, peaks: number[] }} Waveform */
 
 /**
- * How loud a stretch is, from 0 to 1. It is the mean of its peaks, as most music's loudest is
- * the same everywhere. Null outside the waveform.
+ * How loud a stretch is, from 0 to 1, or null outside the waveform. This takes the mean of the
+ * peaks, because in most music the highest peak is the same everywhere.
  * @param {Waveform | null} waveform
  * @param {number} start
  * @param {number} end

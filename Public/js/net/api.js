@@ -48,7 +48,7 @@ export class Api {
   }
 
   /**
-   * Through XMLHttpRequest, as `fetch` tells nothing of an upload's progress.
+   * Uploads a file through XMLHttpRequest, because `fetch` tells nothing of an upload's progress.
    * @param {string} path
    * @param {File} file
    * @param {{ onProgress: (fraction: number) => void, signal: AbortSignal }} options
@@ -61,10 +61,10 @@ export class Api {
       request.setRequestHeader("Authorization", `Bearer ${this.#secret()}`);
       request.responseType = "json";
       request.upload.onprogress = (event) => onProgress(event.loaded / (event.total || 1));
-      request.onload = () =>
-        request.status === 200
-          ? resolve(request.response)
-          : reject(responseError(request.status, request.response));
+      request.onload = () => {
+        if (request.status === 200) resolve(request.response);
+        else reject(responseError(request.status, request.response));
+      };
       request.onerror = () =>
         reject(new Error("The connection was lost, or the file cannot be read."));
       request.onabort = () => reject(new Error("Cancelled."));
@@ -76,7 +76,7 @@ export class Api {
 
 /**
  * @param {number} status
- * @param {{ error?: { message?: string } } | null} body A proxy's may be anything.
+ * @param {{ error?: { message?: string } } | null} body An answer from a proxy may have any shape.
  */
 function responseError(status, body) {
   return new Error(body?.error?.message ?? `The server answered with status ${status}.`);

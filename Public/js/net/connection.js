@@ -8,7 +8,7 @@ import { localTime } from "./local-time.js";
 /** @import { AudioMessage } from "../wire/audio-message.js" */
 /** @import { Intent, Refusal, ServerMessage } from "../wire/messages.js" */
 
-/** A socket that owes an answer and says nothing for this many seconds is taken for dead. */
+/** A socket counts as dead if it is silent for this many seconds while an answer is due. */
 const RESPONSE_TIMEOUT = 4;
 /**
  * A socket that is slow to open gets twice as long at each try, up to this. A busy browser or a poor
@@ -40,7 +40,7 @@ export class Connection {
    */
   refusal = null;
   clock = new ServerClock();
-  /** Names the run of the server that `clock` follows. */
+  /** Identifies the run of the server that `clock` follows. */
   clockId = "";
   /** A probe has been answered on this socket. Until then, either end may have been asleep. */
   isClockConfirmed = false;
@@ -52,7 +52,7 @@ export class Connection {
   #intents = new IntentOutbox(Math.random().toString(36).slice(2));
   /** @type {number | null} */
   #waitingSince = null;
-  /** The next probe while there is a socket, and the next attempt while there is none. */
+  /** Times the next probe while there is a socket, and the next attempt while there is none. */
   #timer = 0;
   #intentTimer = 0;
   #lastProbe = 0;
@@ -89,7 +89,8 @@ export class Connection {
     socket.onmessage = (event) => this.#receive(event.data, localTime());
     socket.onclose = () => this.#retry();
     this.#socket = socket;
-    this.#waitingSince = this.#lastProbe = localTime();
+    this.#lastProbe = localTime();
+    this.#waitingSince = this.#lastProbe;
     this.#setTimer(1, () => this.#probe());
   }
 
@@ -98,7 +99,7 @@ export class Connection {
     this.#setStatus("closed");
   }
 
-  /** Starts afresh, which is the only way to drop what is already on its way. */
+  /** Opens a new socket, which is the only way to drop messages that are already in transit. */
   restart() {
     if (this.status !== "connected") return;
     this.#retry();
@@ -113,7 +114,7 @@ export class Connection {
   }
 
   /**
-   * Dropped if there is no connection.
+   * Sends a message, or drops it if there is no connection.
    * @param {object} message
    */
   send(message) {
@@ -147,11 +148,11 @@ export class Connection {
     // A hidden tab's timers can be a minute late, but its messages are not.
     if (this.status === "connected" && arrived - this.#lastProbe > RESPONSE_TIMEOUT) this.#probe();
     if (message.type === "result") this.#intents.settle(message);
-    if (
-      message.type === "error" &&
-      (this.status !== "connected" || CLOSING_REFUSALS.includes(message.error.code))
-    )
-      this.refusal = message.error;
+    if (message.type === "error") {
+      const endsSocket =
+        this.status !== "connected" || CLOSING_REFUSALS.includes(message.error.code);
+      if (endsSocket) this.refusal = message.error;
+    }
     if (message.type === "welcome" && message.clock !== this.clockId) {
       this.clock = new ServerClock();
       this.clockId = message.clock;
@@ -171,7 +172,8 @@ export class Connection {
     // After a freeze, the answer may be waiting right behind this timer.
     if (now - this.#lastProbe > RESPONSE_TIMEOUT) this.#waitingSince = null;
     const isConnected = this.status === "connected";
-    if (now - (this.#waitingSince ?? now) > (isConnected ? RESPONSE_TIMEOUT : this.#openTimeout)) {
+    const waited = now - (this.#waitingSince ?? now);
+    if (waited > (isConnected ? RESPONSE_TIMEOUT : this.#openTimeout)) {
       if (isConnected) this.#delegate.onStall();
       else this.#openTimeout = Math.min(2 * this.#openTimeout, MAX_OPEN_TIMEOUT);
       this.#retry();
@@ -209,7 +211,9 @@ export class Connection {
   #closeSocket() {
     clearTimeout(this.#timer);
     if (!this.#socket) return;
-    this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.onopen = null;
+    this.#socket.onmessage = null;
+    this.#socket.onclose = null;
     this.#socket.close();
     this.#socket = null;
   }

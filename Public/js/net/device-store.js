@@ -1,13 +1,13 @@
-/** What a device keeps between visits. It does without where a browser refuses storage. */
+/** What a device keeps between visits. Where a browser refuses storage, values stay in memory. */
 export class DeviceStore {
   #memory;
   #prefix;
-
   #isTemporary;
 
   /**
-   * @param {URL} server Servers under different paths of one origin keep apart.
-   * @param {Iterable<[string, string]>} [temporary] With these values, it lasts only as long as the page.
+   * @param {URL} server Servers under different paths of one origin have separate values.
+   * @param {Iterable<[string, string]>} [temporary] If given, the store starts with these values
+   *   and saves nothing.
    */
   constructor(server, temporary) {
     this.#prefix = `tutti:${server.host}${server.pathname}:`;

@@ -3,12 +3,14 @@
 import { DeviceStore } from "./device-store.js";
 import { parseRoomLink } from "./room-link.js";
 
-/** It follows the key in the link's fragment, which is never sent to a server. */
+/**
+ * Parts the key from the device's values in the link's fragment, which is never sent to a server.
+ */
 const SEPARATOR = "&device&";
 const STORE_KEYS = ["token", "name", "delay", "outputs", "channel", "quality", "remote"];
 
 /**
- * This room on the secure port.
+ * A link to this room on the secure port, which carries this device's values.
  * @param {DeviceStore} store
  * @param {number} port
  */
@@ -26,9 +28,11 @@ export function handoverLink(store, port) {
 }
 
 /**
- * Takes a handover out of the page's address, which could otherwise be shared with it. It is kept
- * with this entry of the tab's history. So it outlasts a reload, but a link made by someone else
- * cannot replace a browser's own device.
+ * Returns a temporary store with a handover's values, if the page was opened with one.
+ *
+ * The values are taken out of the address, so that sharing the address does not share them. They
+ * are kept in this entry of the tab's history. There they outlast a reload, and yet a link made by
+ * someone else cannot replace the browser's own device.
  */
 export function takeHandover() {
   const [key, fresh] = location.hash.split(SEPARATOR);

@@ -1,5 +1,5 @@
 /**
- * Takes apart a link such as `https://host/music/r/ROOM#KEY`.
+ * Parses a link such as `https://host/music/r/ROOM#KEY`.
  * @param {string | URL} link
  */
 export function parseRoomLink(link) {

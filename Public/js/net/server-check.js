@@ -1,6 +1,6 @@
 import { localTime } from "./local-time.js";
 
-/** Seconds between checks, and for one to be answered. */
+/** The first interval between checks, and the time limit for each, in seconds. */
 const INTERVAL = 2;
 /** After an outage the server answers before the socket is tried again, so one answer is no proof. */
 const ANSWERS_NEEDED = 2;
@@ -23,7 +23,7 @@ export class ServerCheck {
     return this.#answers >= ANSWERS_NEEDED;
   }
 
-  /** Call it often during an outage. It asks the server when a check is due. */
+  /** Asks the server if a check is due. Call this often during an outage. */
   async poll() {
     if (localTime() < this.#nextCheck) return;
     this.#nextCheck = Infinity;

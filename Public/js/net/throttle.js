@@ -11,7 +11,7 @@ export class Throttle {
 
   /**
    * @param {number} milliseconds
-   * @param {(value: T) => unknown} send It may return a promise, which must not reject.
+   * @param {(value: T) => unknown} send May return a promise, which must not reject.
    */
   constructor(milliseconds, send) {
     this.#milliseconds = milliseconds;

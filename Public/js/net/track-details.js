@@ -4,7 +4,9 @@
 const MAX_ANSWERS = 12;
 const OVERVIEW_POINTS = 2000;
 
-/** What a state does not say of a track, fetched once. A failure gives null, and is not kept. */
+/**
+ * Fetches and caches tracks' details and waveforms. A failed fetch gives null, and is not cached.
+ */
 export class TrackDetailsCache {
   /** @type {Map<string, Promise<any>>} */
   #answers = new Map();

@@ -1,12 +1,12 @@
 /**
- * Clears a canvas, with a pixel for each of the screen's and its drawing in the page's own units.
+ * Clears a canvas and sizes it to the screen's pixels. The context that is returned draws in CSS
+ * pixels.
  * @param {HTMLCanvasElement} canvas
  */
 export function clearCanvas(canvas) {
   const { clientWidth: width, clientHeight: height } = canvas;
-  const [pixelWidth, pixelHeight] = [width, height].map((length) =>
-    Math.round(length * devicePixelRatio),
-  );
+  const pixelWidth = Math.round(width * devicePixelRatio);
+  const pixelHeight = Math.round(height * devicePixelRatio);
   if (canvas.width !== pixelWidth || canvas.height !== pixelHeight)
     Object.assign(canvas, { width: pixelWidth, height: pixelHeight });
   const context = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));

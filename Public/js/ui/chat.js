@@ -8,11 +8,11 @@ import { watch } from "./watch.js";
 /** @import { Action, ChatLine } from "../wire/messages.js" */
 
 const MAX_ACTIONS = 30;
-/** Someone who is this many pixels from the end is still following. */
+/** The log keeps scrolling to new lines while it is within this many pixels of its end. */
 const NEAR_END = 80;
 
 /**
- * What people say, with what they did to the music in between.
+ * The chat log, which also lists who paused, sought or skipped.
  * @param {TuttiClient} client
  */
 export function mountChat(client) {
@@ -35,7 +35,7 @@ export function mountChat(client) {
   };
   new ResizeObserver(updateScroll).observe(scroller);
   watch(client, ["chat"], () => {
-    // Ids start again when the server does.
+    // Line ids start again when the server restarts, so the key includes the server's run.
     const lines = new Map(
       client.party.chat.map((line) => [`${client.welcome?.clock} ${line.id}`, line]),
     );
@@ -46,7 +46,9 @@ export function mountChat(client) {
     }
     for (const [key, line] of lines) {
       if (shown.has(key)) continue;
-      shown.set(key, log.appendChild(lineElement(line)));
+      const item = lineElement(line);
+      log.append(item);
+      shown.set(key, item);
       unread.hidden = false;
     }
     updateScroll();

@@ -3,7 +3,7 @@ import { create } from "./dom.js";
 import { svgElement } from "./icons.js";
 
 /**
- * A picture over a generated one, which shows until it has loaded, and if it fails.
+ * A cover image over generated art. The art shows while the image loads, and if it fails to.
  * @param {import("../net/api.js").Api} api
  * @param {{ cover?: string | null, title: string, album?: string | null } | null} subject
  * @param {number} size In device pixels.

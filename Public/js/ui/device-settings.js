@@ -11,7 +11,8 @@ const DEVICE_AWAY = "That device is not here at the moment.";
 const CODEC_NAMES = { pcm: "PCM", opus: "Opus", "opus-low": "Opus, low rate" };
 
 /**
- * The settings of this device, or of another that a DJ has chosen, and this one's figures.
+ * The "Sound and sync" settings, for this device or one that a DJ has chosen, and this device's
+ * stats.
  * @param {TuttiClient} client
  */
 export function mountDeviceSettings(client) {
@@ -23,12 +24,12 @@ export function mountDeviceSettings(client) {
   const quality = element("quality", HTMLSelectElement);
   const allowsRemote = element("remote-control", HTMLInputElement);
   /**
-   * One that was chosen in a crowd, beyond those that the socket lists.
+   * A chosen device that is missing from the socket's list of members, as happens in a crowd.
    * @type {Member | null}
    */
   let unlisted = null;
   const chosen = () =>
-    deviceIn(picker, client) ?? (String(unlisted?.id) === picker.value ? unlisted : null);
+    selectedDevice(picker, client) ?? (String(unlisted?.id) === picker.value ? unlisted : null);
   const configure = (
     /** @type {{ delay?: number, channel?: Channel, volume?: number }} */ change,
   ) => {
@@ -40,8 +41,10 @@ export function mountDeviceSettings(client) {
     });
   };
 
-  delay.onchange = () =>
-    delay.reportValidity() ? configure({ delay: delay.valueAsNumber / 1000 }) : show();
+  delay.onchange = () => {
+    if (delay.reportValidity()) configure({ delay: delay.valueAsNumber / 1000 });
+    else show();
+  };
   for (const button of card.querySelectorAll("button[data-nudge]")) {
     button.addEventListener("click", () => {
       const nudged = (delay.valueAsNumber || 0) + Number(button.getAttribute("data-nudge"));
@@ -50,8 +53,10 @@ export function mountDeviceSettings(client) {
     });
   }
   channel.onchange = () => configure({ channel: /** @type {Channel} */ (channel.value) });
-  volume.onchange = () =>
-    volume.reportValidity() ? configure({ volume: volume.valueAsNumber / 100 }) : show();
+  volume.onchange = () => {
+    if (volume.reportValidity()) configure({ volume: volume.valueAsNumber / 100 });
+    else show();
+  };
   allowsRemote.onchange = () =>
     client.send({ type: "configure", remoteControl: allowsRemote.checked }).then(showOwn);
   const showOwn = () => {
@@ -76,7 +81,9 @@ export function mountDeviceSettings(client) {
 
   picker.onchange = show;
   watch(client, ["me", "members"], show);
-  setInterval(() => card.clientHeight > 0 && showStats(client), STATS_MS);
+  setInterval(() => {
+    if (card.clientHeight > 0) showStats(client);
+  }, STATS_MS);
 
   function show() {
     listDevices(picker, client);
@@ -102,16 +109,17 @@ export function mountDeviceSettings(client) {
 }
 
 /**
- * Null while the chosen device is away.
+ * The member that a menu has selected, or null while that device is away.
  * @param {HTMLSelectElement} menu
  * @param {TuttiClient} client
  */
-function deviceIn(menu, { me, members }) {
+function selectedDevice(menu, { me, members }) {
   return menu.value ? (members?.members.find(({ id }) => String(id) === menu.value) ?? null) : me;
 }
 
 /**
- * Fills a menu with the room's devices, this one first. Its choice outlasts a reconnect.
+ * Fills a menu with the room's devices, this one first. A selected device stays listed while it
+ * reconnects.
  * @param {HTMLSelectElement} menu
  * @param {TuttiClient} client
  */

@@ -12,7 +12,7 @@ export function element(id, type) {
 }
 
 /**
- * Leaves unchanged text alone, so that drawing each frame costs no layout.
+ * Sets a node's text only if it differs, so that a call on each frame costs no layout.
  * @param {Node} node
  * @param {string} text
  */
@@ -21,7 +21,7 @@ export function setText(node, text) {
 }
 
 /**
- * The style sheet fills a bar up to `--filled`.
+ * Sets `--filled`, up to which the style sheet fills a bar.
  * @param {HTMLElement} bar
  * @param {number} part
  * @param {number | null | undefined} whole
@@ -36,7 +36,7 @@ export function fillSlider(slider) {
 }
 
 /**
- * Children that are strings stay text.
+ * Creates an element. Children that are strings become text, never markup.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
@@ -77,7 +77,7 @@ export function iconButton(icon, ariaLabel, onclick) {
 }
 
 /**
- * Leaves it alone if it is so already, as `setText` does.
+ * Sets an attribute only if it differs, for the same reason as `setText`.
  * @param {Element} node
  * @param {string} name
  * @param {string | boolean | number} value
@@ -87,7 +87,7 @@ export function setAttribute(node, name, value) {
 }
 
 /**
- * Shows each part whose `data-for` names a fact that holds, and hides the others that it names.
+ * Shows or hides each element whose `data-for` names one of `conditions`.
  * @param {ParentNode} root
  * @param {Record<string, boolean>} conditions
  */

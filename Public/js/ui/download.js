@@ -4,12 +4,13 @@ import { create } from "./dom.js";
 const DOWNLOAD_MS = 60_000;
 
 /**
- * Saves an answer that needed a key, which a plain link cannot send.
+ * Saves a response as a file. A plain link would not do, as it cannot send a key.
  * @param {Promise<Response>} answer
  * @param {string} name
  */
 export async function saveAs(answer, name) {
-  const href = URL.createObjectURL(await (await answer).blob());
+  const response = await answer;
+  const href = URL.createObjectURL(await response.blob());
   create("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_MS);
 }

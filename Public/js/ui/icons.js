@@ -1,6 +1,6 @@
 const SVG = "http://www.w3.org/2000/svg";
 
-/** Strokes on a grid of 24. The solid ones are filled too. */
+/** SVG paths on a grid of 24. All are stroked, and those in `SOLID` are filled too. */
 const PATHS = {
   add: "M12 5v14M5 12h14",
   back: "M14 6l-6 6 6 6",

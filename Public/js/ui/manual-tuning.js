@@ -11,7 +11,7 @@ export function mountManualTuning(client) {
   const flash = element("flash", HTMLElement);
   const say = (/** @type {string} */ sentence) =>
     setText(element("tuning-result", HTMLElement), sentence);
-  let flashed = -1;
+  let lastFlashStart = -1;
 
   mountTapAlong(client, say);
   clicks.onclick = () =>
@@ -20,13 +20,10 @@ export function mountManualTuning(client) {
   const show = () => {
     const { signal } = client;
     setText(clicks, signal?.sound === "clicks" ? "Stop the clicks" : "Click track");
-    if (
-      signal?.sound !== "identify" ||
-      signal.tones[0].member !== client.me?.id ||
-      flashed === signal.start
-    )
-      return;
-    flashed = signal.start;
+    const isIdentifyingMe =
+      signal?.sound === "identify" && signal.tones[0].member === client.me?.id;
+    if (!isIdentifyingMe || lastFlashStart === signal.start) return;
+    lastFlashStart = signal.start;
     const delay = 1000 * (signal.first - client.serverTime);
     flash.animate(
       { opacity: [0.8, 0] },

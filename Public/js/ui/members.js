@@ -9,14 +9,14 @@ import { watch } from "./watch.js";
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Member, Role } from "../wire/messages.js" */
 
-/** As many as the socket's message holds. */
+/** The number of members in the socket's message. */
 const PAGE_ROWS = 50;
 const TYPING_MS = 300;
 /** @type {Record<Role, string>} */
 const ROLE_NAMES = { listener: "", dj: "DJ", host: "Host", admin: "Admin" };
 
 /**
- * Who is here, and this member's own name.
+ * The list of members, and the field for this member's own name.
  * @param {TuttiClient} client
  * @param {(member: Member) => void} adjust Opens a device's settings.
  */
@@ -68,7 +68,10 @@ export function mountMembers(client, adjust) {
     clearTimeout(typingTimer);
     typingTimer = setTimeout(start, TYPING_MS);
   };
-  name.onchange = () => name.value.trim() && client.rename(name.value.trim());
+  name.onchange = () => {
+    const newName = name.value.trim();
+    if (newName) client.rename(newName);
+  };
   name.onkeydown = (event) => {
     if (event.key === "Enter") name.blur();
   };
@@ -78,15 +81,14 @@ export function mountMembers(client, adjust) {
     search.hidden = isListComplete();
     name.disabled = !client.rights.canPost;
     if (document.activeElement !== name) name.value = client.me?.name ?? "";
-    // In a crowd every page would fetch at each change. Those who moderate need it fresh.
+    // In a crowd a refresh is a fetch, so only those who moderate refresh at each change.
     if (isListComplete() || client.rights.dj || !list.rows?.count) list.refresh();
   });
-  watch(client, ["tally"], () =>
-    setText(
-      element("members-heading", HTMLElement),
-      `${(client.party.tally?.members ?? 1).toLocaleString("en")} here`,
-    ),
-  );
+  watch(client, ["tally"], () => {
+    const count = client.party.tally?.members;
+    if (count === undefined) return;
+    setText(element("members-heading", HTMLElement), `${count.toLocaleString("en")} here`);
+  });
 }
 
 /** @param {Member} member */

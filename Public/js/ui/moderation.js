@@ -18,13 +18,14 @@ const ROLES = [
  */
 export function moderationChoices(client, { id, name, role, muted, link }) {
   /**
-   * A link in someone's hands would let them back from another browser, so it offers to replace it.
+   * Sends an intent, and may then offer to replace the member's link. With that link, the member
+   * could come back from another browser.
    * @param {Intent} intent
-   * @param {boolean} takesLink
+   * @param {boolean} offersNewLink
    */
-  async function send(intent, takesLink) {
+  async function send(intent, offersNewLink) {
     const { outcome } = await client.send(intent);
-    if (outcome !== "applied" || !takesLink || !link) return;
+    if (outcome !== "applied" || !offersNewLink || !link) return;
     const kind = link === "dj" ? "DJ" : link;
     showChoices(
       `Replace the ${kind} link?`,
@@ -78,15 +79,10 @@ export async function showBans(client) {
       label: `Unban ${name}`,
       run: () => client.send({ type: "unban", member: id }),
     }));
-    showChoices(
-      "Banned devices",
-      choices,
-      total > members.length
-        ? `The first ${members.length} of ${total}.`
-        : total
-          ? ""
-          : "Nobody is banned.",
-    );
+    let explanation = "";
+    if (total === 0) explanation = "Nobody is banned.";
+    else if (total > members.length) explanation = `The first ${members.length} of ${total}.`;
+    showChoices("Banned devices", choices, explanation);
   } catch (error) {
     client.reportError(error);
   }

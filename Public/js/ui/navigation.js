@@ -2,8 +2,8 @@ import { element, showFor } from "./dom.js";
 import { watch } from "./watch.js";
 
 /**
- * Which panel a narrow screen shows, and which parts of the page this member gets. The style sheet
- * does the rest.
+ * Chooses the panel that a narrow screen shows, and hides the parts of the page that this member
+ * may not use. The style sheet lays the panels out.
  * @param {import("../client.js").TuttiClient} client
  */
 export function mountNavigation(client) {

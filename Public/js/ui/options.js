@@ -48,16 +48,14 @@ function bind(client, control) {
   );
   let isHeld = false;
 
+  function chosenValue() {
+    if (input?.type === "checkbox") return input.checked;
+    if (input?.type === "range") return input.valueAsNumber;
+    return name === "speed" ? Number(control.value) : control.value;
+  }
+
   async function send() {
-    await changes.push(
-      input?.type === "checkbox"
-        ? input.checked
-        : input?.type === "range"
-          ? input.valueAsNumber
-          : name === "speed"
-            ? Number(control.value)
-            : control.value,
-    );
+    await changes.push(chosenValue());
     show();
   }
 
@@ -80,8 +78,8 @@ function bind(client, control) {
   function describe() {
     if (input?.type !== "range") return;
     const value = input.valueAsNumber;
-    input.ariaValueText =
-      name === "volume" ? `${Math.round(100 * value)} %` : value ? `${value} s` : "Off";
+    if (name === "volume") input.ariaValueText = `${Math.round(100 * value)} %`;
+    else input.ariaValueText = value ? `${value} s` : "Off";
     fillSlider(input);
     for (const output of input.parentElement?.querySelectorAll("output") ?? [])
       setText(output, input.ariaValueText);
@@ -93,14 +91,16 @@ function bind(client, control) {
   };
   if (input?.type === "range") {
     // A slider that is let go where it began fires no change.
+    const release = () => {
+      if (isHeld) input.dispatchEvent(new Event("change"));
+    };
     for (const type of ["pointerup", "pointercancel", "blur"])
-      input.addEventListener(type, () =>
-        setTimeout(() => isHeld && input.dispatchEvent(new Event("change"))),
-      );
+      input.addEventListener(type, () => setTimeout(release));
     input.oninput = () => {
       isHeld = true;
       describe();
-      // Each change of crossfade makes the server render again, so that one waits for the release.
+      // Each change of crossfade makes the server render again, so only the volume is sent during a
+      // drag.
       if (name === "volume") send();
     };
   }

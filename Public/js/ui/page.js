@@ -20,7 +20,7 @@ import { mountUpgrade } from "./upgrade.js";
 import { mountUploads } from "./uploads.js";
 import { mountVolume } from "./volume.js";
 
-/** @param {import("../client.js").TuttiClient} client It may have connected already. */
+/** @param {import("../client.js").TuttiClient} client May have connected already. */
 export function mountPage(client) {
   drawIcons();
   mountNavigation(client);

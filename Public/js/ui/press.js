@@ -1,6 +1,6 @@
 /** A touch's click comes a moment after the finger lifts. */
 const CLICK_WAIT_MS = 100;
-/** A menu of the browser's can swallow the release. */
+/** A press ends after this long in any case, as a browser's own menu can swallow the release. */
 const MAX_PRESS_MS = 10_000;
 
 /** @type {Element | null} */
@@ -13,7 +13,7 @@ let timer = 0;
  * Calls `redraw` now, or once the control that is being pressed in `area` is let go. A control that
  * is replaced in mid-press loses its click or drag, or hands it to whatever has taken its place.
  * @param {Element} area
- * @param {() => void} redraw Only the newest is kept.
+ * @param {() => void} redraw Replaces any redraw of `area` that is still waiting.
  */
 export function betweenPresses(area, redraw) {
   if (area.contains(pressed)) {
@@ -40,5 +40,7 @@ addEventListener("pointerdown", ({ isPrimary, button, target }) => {
   pressed = target.closest("a, button:not([aria-disabled=true])");
   releaseIn(MAX_PRESS_MS);
 });
-addEventListener("pointerup", ({ isPrimary }) => isPrimary && releaseIn(CLICK_WAIT_MS));
+addEventListener("pointerup", ({ isPrimary }) => {
+  if (isPrimary) releaseIn(CLICK_WAIT_MS);
+});
 for (const ending of ["click", "pointercancel"]) addEventListener(ending, release);

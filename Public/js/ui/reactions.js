@@ -6,7 +6,8 @@ const MAX_BUBBLES_PER_TALLY = 4;
 const BUBBLE_MS = 1800;
 
 /**
- * The emoji buttons with their counts, and the ones that float up as people press them.
+ * The emoji buttons with their counts, the emoji that float up as people press them, and the vote
+ * to skip.
  * @param {import("../client.js").TuttiClient} client
  */
 export function mountReactions(client) {
@@ -21,17 +22,19 @@ export function mountReactions(client) {
   /** @param {string} emoji */
   function floatBubble(emoji) {
     if (reducedMotion.matches || document.hidden || overlay.children.length >= MAX_BUBBLES) return;
-    const bubble = overlay.appendChild(create("span", { textContent: emoji }));
+    const bubble = create("span", { textContent: emoji });
+    overlay.append(bubble);
     bubble.style.left = `${10 + 80 * Math.random()}%`;
     const keyframes = {
       translate: ["0 0", `${60 * Math.random() - 30}px -45vh`],
       opacity: [0, 1, 1, 0],
     };
-    bubble.animate(keyframes, {
+    const animation = bubble.animate(keyframes, {
       duration: BUBBLE_MS,
       delay: 300 * Math.random(),
       easing: "ease-out",
-    }).onfinish = () => bubble.remove();
+    });
+    animation.onfinish = () => bubble.remove();
   }
 
   /** @param {string} emoji */
@@ -52,9 +55,9 @@ export function mountReactions(client) {
     const { tally } = client.party;
     for (const [emoji, count] of Object.entries(tally?.reactions ?? {})) {
       setText(counterOf(emoji), count ? count.toLocaleString("en", { notation: "compact" }) : "");
-      const added = lastTally
-        ? count - (lastTally.entry === tally?.entry ? lastTally.reactions[emoji] : 0)
-        : 0;
+      if (!lastTally) continue;
+      const before = lastTally.entry === tally?.entry ? lastTally.reactions[emoji] : 0;
+      const added = count - before;
       for (let index = 0; index < Math.min(added, MAX_BUBBLES_PER_TALLY); index++)
         floatBubble(emoji);
     }
@@ -68,7 +71,7 @@ export function mountReactions(client) {
     client.send({ type: "voteSkip", entry: client.party.tally?.entry, for: !hasVoted() });
   watch(client, ["tally", "votes", "rights"], () => {
     const { skipVotes = 0, skipVotesNeeded = 1, entry = null } = client.party.tally ?? {};
-    // Whoever can simply skip sees it only once someone has voted.
+    // A member who can skip outright sees the button only once someone has voted.
     skip.hidden = !client.rights.canVoteToSkip || (client.canControl && skipVotes === 0);
     skip.disabled = entry === null;
     setAttribute(skip, "aria-pressed", entry !== null && hasVoted());

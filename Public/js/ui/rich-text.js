@@ -4,9 +4,9 @@ import { create } from "./dom.js";
 /** @import { Block, Chapter, Span } from "../wire/messages.js" */
 
 /**
- * A description, from the few kinds of part that the server reduces it to.
+ * Renders a description from the blocks that the server has reduced it to.
  * @param {Block[]} blocks
- * @param {((position: number) => void) | null} seek For its timestamps.
+ * @param {((position: number) => void) | null} seek Called when a timestamp is pressed.
  */
 export function richText(blocks, seek) {
   /** @param {Span} span */
@@ -30,7 +30,7 @@ export function richText(blocks, seek) {
 }
 
 /**
- * With its heading, or nothing if there are none.
+ * A heading and a list of chapters, or nothing if there are no chapters.
  * @param {Chapter[]} chapters
  * @param {(position: number) => void} seek
  */

@@ -11,7 +11,7 @@ const THUMBNAIL_PIXELS = 96;
 const PREVIEW_SECONDS = 20;
 
 /**
- * @param {{ leading?: Node, title: string, details: (string | number | null | undefined | false)[], onclick?: (() => void) | false }} face
+ * @param {{ leading?: Node, title: string, details: (string | number | null | undefined | false)[], onclick?: (() => void) | false }} row
  * @param {(Node | false | null)[]} [buttons]
  */
 export function rowElement({ leading, title, details, onclick }, buttons = []) {
@@ -26,10 +26,10 @@ export function rowElement({ leading, title, details, onclick }, buttons = []) {
       }),
     ]),
   ];
-  const face = onclick
+  const content = onclick
     ? create("button", { type: "button", className: "face", onclick }, parts)
     : create("span", { className: "face" }, parts);
-  return create("li", { className: "row" }, [face, ...buttons.flatMap((each) => each || [])]);
+  return create("li", { className: "row" }, [content, ...buttons.flatMap((each) => each || [])]);
 }
 
 /**
@@ -70,7 +70,7 @@ export function previewChoice(client, track) {
 }
 
 /**
- * The ways in which this member can get a track played, the plainest first.
+ * The ways in which this member can get a track played, the most usual first.
  * @param {TuttiClient} client
  * @param {Track} track
  */
@@ -81,8 +81,10 @@ export function enqueueChoices(client, { id }) {
     /** @type {string} */ done,
   ) => ({
     label,
-    run: () =>
-      client.send(intent).then(({ outcome }) => outcome === "applied" && client.notify(done)),
+    run: async () => {
+      const { outcome } = await client.send(intent);
+      if (outcome === "applied") client.notify(done);
+    },
   });
   const { canEnqueue, canRequest } = client.rights;
   if (!canEnqueue)

@@ -3,7 +3,7 @@ import { button, create } from "./dom.js";
 /** @typedef {{ label: string, run: () => unknown, isDestructive?: boolean }} Choice */
 
 /**
- * Offers a few choices over the page. Falsy ones are left out.
+ * Opens a sheet with a button for each choice. Falsy choices are left out.
  * @param {string} title
  * @param {(Choice | false | null | undefined)[]} choices
  * @param {string} [explanation]
@@ -35,7 +35,7 @@ export function showChoices(title, choices, explanation = "") {
 }
 
 /**
- * A tap beside it closes it.
+ * Opens a modal sheet, which a tap on the backdrop closes.
  * @param {HTMLDialogElement} sheet
  */
 export function openSheet(sheet) {

@@ -14,16 +14,17 @@ export function mountShortcuts(client) {
   const sheet = element("help", HTMLDialogElement);
   const enabled = element("use-shortcuts", HTMLInputElement);
   const press = (/** @type {string} */ id) => () => element(id, HTMLButtonElement).click();
-  const ifInControl = (/** @type {() => unknown} */ run) => () =>
-    client.canControl
-      ? run()
-      : client.notify(
-          isQuizRunning(client.state?.quiz) ? "A quiz is on." : "Someone else controls the music.",
-        );
-  const toggle = () =>
-    (isQuizRunning(client.state?.quiz) && client.rights.host
-      ? press("quiz-pause")
-      : ifInControl(press("toggle")))();
+  const ifInControl = (/** @type {() => unknown} */ run) => () => {
+    if (client.canControl) run();
+    else if (isQuizRunning(client.state?.quiz)) client.notify("A quiz is on.");
+    else client.notify("Someone else controls the music.");
+  };
+  const toggleQuiz = press("quiz-pause");
+  const toggleMusic = ifInControl(press("toggle"));
+  const toggle = () => {
+    if (isQuizRunning(client.state?.quiz) && client.rights.host) toggleQuiz();
+    else toggleMusic();
+  };
   const digits = [..."123456"];
   const answers = digits.map(
     (_, index) => () =>
@@ -79,8 +80,7 @@ export function mountShortcuts(client) {
 
   addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
-    const key =
-      event.key === "=" ? "+" : event.key?.length === 1 ? event.key.toLowerCase() : event.key;
+    const key = keyOf(event);
     const isTaken =
       event.defaultPrevented ||
       event.ctrlKey ||
@@ -98,4 +98,13 @@ export function mountShortcuts(client) {
       if (!event.repeat || /Arrow|[-+]/.test(key)) actions[keys.indexOf(key)]();
     }
   });
+}
+
+/**
+ * The key as the table of shortcuts names it. "=" stands for "+", so that Shift is not needed.
+ * @param {KeyboardEvent} event
+ */
+function keyOf({ key }) {
+  if (key === "=") return "+";
+  return key?.length === 1 ? key.toLowerCase() : key;
 }

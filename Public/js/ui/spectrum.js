@@ -10,8 +10,8 @@ const BANDS = 56;
 const FALL = 2.5;
 
 /**
- * It reads the stream at the server's time, so it shows what the room hears, whatever this
- * device's own output adds in delay.
+ * The TV display's spectrum. The stream is read at the server's time, so the bars show what the
+ * room hears, whatever the delay of this device's own output.
  * @param {TuttiClient} client
  */
 export function mountSpectrum(client) {

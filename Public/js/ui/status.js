@@ -74,8 +74,8 @@ export function mountStatus(client) {
   });
 
   const refresh = () => {
-    const { status, refusal } = client.connection;
-    const phase = status === "refused" ? "refused" : client.state ? "inside" : "loading";
+    const { refusal } = client.connection;
+    const phase = phaseOf(client);
     setAttribute(document.body, "data-phase", phase);
     if (phase === "refused") showRefusal(refusal?.code ?? "");
     const isDown = isInOutage(client);
@@ -100,16 +100,19 @@ export function mountStatus(client) {
   watch(client, ["connection", "playback", "room", "signal", "sound", "clock"], refresh);
 }
 
+/** @param {TuttiClient} client */
+function phaseOf({ connection, state }) {
+  if (connection.status === "refused") return "refused";
+  return state ? "inside" : "loading";
+}
+
 /** @param {string} code */
 function showRefusal(code) {
   const [heading, advice] = REFUSAL_TEXTS[code] ?? WRONG_LINK;
   setText(element("refused-heading", HTMLElement), heading);
   setText(element("refused-advice", HTMLElement), advice);
-  element("rejoin", HTMLElement).hidden = ![
-    "removed",
-    "room_locked",
-    "unsupported_protocol",
-  ].includes(code);
+  const canRetry = ["removed", "room_locked", "unsupported_protocol"].includes(code);
+  element("rejoin", HTMLElement).hidden = !canRetry;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
 }
 

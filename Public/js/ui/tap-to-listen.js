@@ -1,9 +1,9 @@
-/** A browser that will play unasked takes this long to say so. */
+/** A browser that allows autoplay may take this long to start the sound. */
 const GRACE_MS = 500;
 
 /**
- * The button that a browser needs pressed before it plays sound. It imports nothing, as sound
- * should not wait for the rest of the page.
+ * The button that a browser needs pressed before it plays sound. This module imports nothing, so
+ * that the sound does not wait for the rest of the page.
  * @param {import("../client.js").TuttiClient} client
  */
 export function mountTapToListen(client) {

@@ -2,7 +2,7 @@ import { dominantColour } from "../core/artwork.js";
 import { create, element } from "./dom.js";
 
 const SAMPLE_PIXELS = 24;
-/** In percent. The design tokens keep their contrast up to here. */
+/** In percent. The design tokens keep their contrast up to this tint. */
 const MAX_TINT = 42;
 
 /** @type {HTMLElement | null} */

@@ -9,7 +9,7 @@ import { ifChanged, watch } from "./watch.js";
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Moment } from "../core/timeline.js" */
 
-/** The link may be replaced, and the code expires. */
+/** The invitation is loaded again this often, as the link may be replaced and the code expires. */
 const INVITATION_MS = 30_000;
 
 /**
@@ -65,19 +65,17 @@ export function mountTv(client, redraw) {
   }
 
   opener.onclick = () => {
-    // It fills the window where a browser refuses more.
+    // Where a browser refuses full screen, the display still fills the window.
     document.documentElement.requestFullscreen?.().catch(() => {});
     setOpen(true);
   };
   closer.onclick = () => setOpen(false);
-  addEventListener(
-    "keydown",
-    (event) => event.key === "Escape" && !screen.hidden && setOpen(false),
-  );
-  document.addEventListener(
-    "fullscreenchange",
-    () => document.fullscreenElement || screen.hidden || setOpen(false),
-  );
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !screen.hidden) setOpen(false);
+  });
+  document.addEventListener("fullscreenchange", () => {
+    if (!document.fullscreenElement && !screen.hidden) setOpen(false);
+  });
   if (new URLSearchParams(location.search).has("tv")) queueMicrotask(() => setOpen(true));
   watch(
     client,

@@ -8,8 +8,8 @@ const RETRY_MS = 60_000;
 const LAST_RELOAD = "tutti-reload";
 
 /**
- * Brings in the new page after the server's upgrade: at once if the old one cannot go on or nothing
- * would be lost, and otherwise when the user says so.
+ * Reloads the page after the server has been upgraded. That happens at once if the old page cannot
+ * go on, or if nothing would be lost. Otherwise a banner lets the user choose when.
  * @param {TuttiClient} client
  */
 export function mountUpgrade(client) {
@@ -30,11 +30,12 @@ export function mountUpgrade(client) {
     const soundWouldChange = hasSound ? !playsWithoutTap : client.player?.isSilencedByUser;
     if (!isRefused && (soundWouldChange || isInUse())) return;
     hasTried = true;
-    if (claimReload(version)) location.reload();
+    const mayReload = recordReload(version);
+    if (mayReload) location.reload();
   });
 }
 
-/** Something is typed, open or on its way. */
+/** Whether a reload would lose typed text, an open sheet, an upload or the TV display. */
 function isInUse() {
   const typing = ":is([type=text], [type=search], [type=number]):focus";
   const isLinkedToTv = new URLSearchParams(location.search).has("tv");
@@ -45,15 +46,18 @@ function isInUse() {
   );
 }
 
-/** @param {string} version The page that is being left. */
-function claimReload(version) {
+/**
+ * Records a reload. Returns false if the same version was reloaded within `RETRY_MS`.
+ * @param {string} version The version of the page that is being left.
+ */
+function recordReload(version) {
   try {
     const [left, time] = sessionStorage.getItem(LAST_RELOAD)?.split(" ") ?? [];
     if (left === version && Date.now() - Number(time) < RETRY_MS) return false;
     sessionStorage.setItem(LAST_RELOAD, `${version} ${Date.now()}`);
     return true;
   } catch {
-    // With nowhere to keep count, it could reload for ever.
+    // Without storage to record reloads in, the page could reload for ever.
     return false;
   }
 }

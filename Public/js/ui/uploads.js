@@ -91,7 +91,7 @@ export function mountUploads(client, onUploaded) {
     send([...(input.files ?? [])]);
     input.value = "";
   };
-  // Without this, a browser leaves the page to show a dropped file.
+  // Unless these events are cancelled, a browser leaves the page to show a dropped file.
   for (const type of /** @type {const} */ (["dragover", "dragleave", "drop"])) {
     addEventListener(type, (event) => {
       if (!event.dataTransfer?.types.includes("Files")) return;

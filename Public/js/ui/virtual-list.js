@@ -4,7 +4,7 @@ import { betweenPresses } from "./press.js";
 
 /** @import { Section } from "../core/paged-rows.js" */
 
-/** In pixels, as the style sheet has it. */
+/** In pixels. This must match the style sheet. */
 export const ROW_HEIGHT = 60;
 const OVERSCAN_ROWS = 6;
 /** Browsers cap an element's height. A longer list scrolls faster than the finger. */
@@ -20,6 +20,8 @@ export class VirtualList {
   /** @type {Map<number, { item: HTMLElement, signature: string | undefined }>} */
   #drawn = new Map();
   #emptyText = "";
+  /** A refresh is due. It waits while the list is hidden, and while a row is being pressed. */
+  #isStale = false;
   #message = create("p", { className: "empty", role: "status" });
   #retry = button("Try again", "Try again", () => this.refresh());
   #list;
@@ -28,9 +30,9 @@ export class VirtualList {
   #context;
 
   /**
-   * @param {HTMLElement} list Its parent scrolls.
+   * @param {HTMLElement} list Its parent element must be the one that scrolls.
    * @param {(row: Row, index: number) => HTMLElement} render
-   * @param {(row: Row) => unknown} [context] What else a row's look depends on.
+   * @param {(row: Row) => unknown} [context] Whatever else the rendering of a row depends on.
    */
   constructor(list, render, context = () => null) {
     this.#list = list;
@@ -61,9 +63,6 @@ export class VirtualList {
     this.draw();
   }
 
-  /** A list loads nothing while it is hidden, nor under a finger, where it must stay as it is seen. */
-  #isStale = false;
-
   draw() {
     betweenPresses(this.#list, () => this.#drawNow());
   }
@@ -75,10 +74,7 @@ export class VirtualList {
     if (this.#isStale) rows.refresh();
     this.#isStale = false;
     const count = rows.count ?? 0;
-    setText(
-      this.#message,
-      rows.error?.message ?? (rows.count === null ? "Loading…" : count ? "" : this.#emptyText),
-    );
+    setText(this.#message, this.#messageFor(rows));
     this.#retry.hidden = !rows.error;
     const height = Math.min(count * ROW_HEIGHT, MAX_HEIGHT);
     this.#list.style.height = `${height}px`;
@@ -96,13 +92,24 @@ export class VirtualList {
     let previous = null;
     for (let index = first; index < end; index++) {
       const item = this.#item(index, rows.at(index));
-      // In order, for the Tab key, and never moved, which would lose the focus.
-      if (!item.isConnected) previous ? previous.after(item) : this.#list.prepend(item);
+      // Rows are inserted in order, for the Tab key. They are never moved, as that would lose the
+      // focus.
+      if (!item.isConnected) {
+        if (previous) previous.after(item);
+        else this.#list.prepend(item);
+      }
       item.style.top = `${index * ROW_HEIGHT - skipped}px`;
       Object.assign(item, { ariaPosInSet: index + 1, ariaSetSize: count });
       previous = item;
     }
     rows.want(first, end);
+  }
+
+  /** @param {PagedRows<Row>} rows */
+  #messageFor({ error, count }) {
+    if (error) return error.message;
+    if (count === null) return "Loading…";
+    return count === 0 ? this.#emptyText : "";
   }
 
   /**
@@ -125,7 +132,7 @@ export class VirtualList {
 }
 
 /**
- * A section whose first page has come over the socket, and whose others are fetched.
+ * A section whose first page has come over the socket, and whose other pages are fetched.
  * @template Row
  * @param {() => { total: number, rows: Row[] } | null} firstPage
  * @param {Section<Row>} fetchPage

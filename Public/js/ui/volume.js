@@ -3,14 +3,14 @@ import { setIcon } from "./icons.js";
 import { watch } from "./watch.js";
 
 /**
- * This device's volume, and whether it plays at all.
+ * This device's volume slider, its mute button, and the switch that makes it a remote control.
  * @param {import("../client.js").TuttiClient} client
  */
 export function mountVolume(client) {
   const slider = element("volume", HTMLInputElement);
   const mute = element("mute", HTMLButtonElement);
   const remote = element("remote-only", HTMLInputElement);
-  let unmuted = 1;
+  let volumeBeforeMute = 1;
   remote.disabled = client.player === null;
 
   function show() {
@@ -24,8 +24,8 @@ export function mountVolume(client) {
 
   slider.oninput = () => client.setVolume(slider.valueAsNumber);
   mute.onclick = () => {
-    if (client.volume > 0) unmuted = client.volume;
-    client.setVolume(client.volume > 0 ? 0 : unmuted);
+    if (client.volume > 0) volumeBeforeMute = client.volume;
+    client.setVolume(client.volume > 0 ? 0 : volumeBeforeMute);
   };
   remote.onchange = () => {
     client.store.set("remote", String(remote.checked));

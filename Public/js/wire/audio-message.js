@@ -11,14 +11,14 @@ const CODECS = ["pcm", "opus", "opus-low"];
  * @property {boolean} restarts The packets do not continue those of the message before.
  * @property {number} epoch
  * @property {number} start Server time of the first decoded frame.
- * @property {number} position Of the first frame that is not skipped, in its track.
+ * @property {number} position The track position of the first frame that is not skipped.
  * @property {number} entry
  * @property {number} skippedFrames
  * @property {Uint8Array<ArrayBuffer>[]} packets
  */
 
 /**
- * Null for a kind of binary message that this client does not know.
+ * Returns null for a kind of binary message that this client does not know.
  * @param {ArrayBuffer} buffer
  * @returns {AudioMessage | null}
  */

@@ -43,7 +43,7 @@ function chunk(type, parts) {
 }
 
 /**
- * Seven bits to a byte, with the top bit set on all but the last.
+ * Encodes a size as seven bits to a byte, with the top bit set on all but the last.
  * @param {number} size An Opus packet has 1,275 bytes at most.
  */
 function packetSize(size) {

@@ -13,7 +13,7 @@ export const FINAL_REFUSALS = [
   "room_locked",
 ];
 
-/** Those of them with which the server also closes an open socket. */
+/** The final refusals with which the server can also close an open socket. */
 export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
 
 /**
@@ -129,7 +129,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {string | null} cover An address, relative to the server's root.
  * @property {boolean} missing
  * @property {boolean} analysed
- * @property {string | null} podcast The feed that it is an episode of.
+ * @property {string | null} podcast An episode's feed.
  * @property {string} waveform An address, as `cover` is.
  */
 
@@ -144,8 +144,8 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {number | null} year
  * @property {string[]} genres
  * @property {Chapter[]} chapters
- * @property {string | null} [published] Of an episode, as is the next.
- * @property {Block[]} [blocks]
+ * @property {string | null} [published] Only for an episode.
+ * @property {Block[]} [blocks] Only for an episode.
  */
 
 /**

@@ -40,7 +40,7 @@ const FOUR_BYTE_SIZE = 0x10000000;
 
 /**
  * Wraps raw packets as a WebM file that decodes to all of their frames.
- * @param {Uint8Array[]} packets Under 32 s of them, as they go into one cluster.
+ * @param {Uint8Array[]} packets Less than 32 s of audio, because all go into one cluster.
  */
 export function webmOpusFile(packets) {
   const header = element(ID.ebml, [

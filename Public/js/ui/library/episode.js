@@ -21,7 +21,7 @@ export function describeEpisode(episode) {
 }
 
 /**
- * An episode's own page.
+ * Opens the sheet with an episode's description and buttons.
  * @param {TuttiClient} client
  * @param {Episode} episode
  * @param {() => void} onMarked
@@ -33,7 +33,7 @@ export async function showEpisode(client, episode, onMarked) {
   const { id, title, position, played } = episode;
 
   /**
-   * The page's own notices lie behind the sheet.
+   * Shows a refusal in the sheet, because the sheet covers the page's own notices.
    * @param {import("../../wire/messages.js").Intent} intent
    */
   async function send(intent) {
@@ -69,13 +69,8 @@ export async function showEpisode(client, episode, onMarked) {
     `${episode.artists[0]} · ${describeEpisode(episode)}`,
   );
   setText(problem, episode.hasAudio ? "" : "This episode has no audio.");
-  element("episode-buttons", HTMLElement).replaceChildren(
-    ...(!episode.hasAudio
-      ? []
-      : client.rights.canArrange
-        ? [playButton, ...canEnqueue, mark]
-        : enqueueButtons),
-  );
+  const buttons = client.rights.canArrange ? [playButton, ...enqueueButtons, mark] : enqueueButtons;
+  element("episode-buttons", HTMLElement).replaceChildren(...(episode.hasAudio ? buttons : []));
   text.replaceChildren(create("p", { className: "hint" }, ["Loading…"]));
   openSheet(sheet);
   /** @type {TrackDetails | Error} */

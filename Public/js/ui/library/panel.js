@@ -14,12 +14,12 @@ import { createRootViews, loadPage, tracksView } from "./views.js";
 /** @import { Row, View } from "./views.js" */
 
 const PAGE_ROWS = 100;
-/** The server's largest page. As many ids fit well within its largest message. */
+/** The server's largest page. That many track ids fit well within its largest message. */
 const BULK_ROWS = 500;
 const TYPING_MS = 150;
 
 /**
- * Searching and browsing, to queue or to request.
+ * The library panel, where members search and browse for tracks to queue or to request.
  * @param {TuttiClient} client
  * @returns {() => void} Shows the list afresh, for when it may have changed.
  */
@@ -156,7 +156,9 @@ export function mountLibrary(client) {
     const q = search.value.trim();
     const searchesNames = ["artists", "albums", "genres"].includes(picker.value);
     if (q && !searchesNames) picker.value = "tracks";
-    show([!q ? view : searchesNames ? { ...view, query: { q } } : tracksView("", { q })]);
+    if (!q) show([view]);
+    else if (searchesNames) show([{ ...view, query: { q } }]);
+    else show([tracksView("", { q })]);
   }
 
   /** Offers only the lists that this member may see. */

@@ -68,11 +68,13 @@ export function mountPlaylistTools(client, panel) {
     const body = JSON.stringify({ name: name.value });
     api.call("POST", `${client.roomPath}/playlists`, { body }).then(onSaved, reportError);
   };
-  element("export-playlist", HTMLButtonElement).onclick = () =>
-    shown &&
+  element("export-playlist", HTMLButtonElement).onclick = () => {
+    if (!shown) return;
     saveAs(api.request("GET", `${shown.path}/m3u8`), `${shown.title}.m3u8`).catch(reportError);
-  element("delete-playlist", HTMLButtonElement).onclick = () =>
-    shown && panel.remove(shown.path, shown.title);
+  };
+  element("delete-playlist", HTMLButtonElement).onclick = () => {
+    if (shown) panel.remove(shown.path, shown.title);
+  };
 
   return (view, isAmongPlaylists) => {
     shown = view;

@@ -12,10 +12,11 @@ const COVER_PIXELS = 192;
 const POLL_MS = 1500;
 
 /**
- * Subscribing, and the head of a podcast's page.
+ * The form for subscribing, and the header above a podcast's episodes.
  * @param {TuttiClient} client
  * @param {{ open: (view: View) => void, refresh: () => void, remove: (path: string, name: string) => void }} panel
- * @returns {(view: View, answer?: any) => void} Shows what suits a view, and again with each page of it.
+ * @returns {(view: View, answer?: any) => void} Shows the tools that suit a view. Call it again
+ *   with each page that loads.
  */
 export function mountPodcastTools(client, panel) {
   const { api } = client;
@@ -76,14 +77,16 @@ export function mountPodcastTools(client, panel) {
     file.value = "";
     panel.refresh();
   };
-  element("refresh-feed", HTMLButtonElement).onclick = () =>
-    shown &&
+  element("refresh-feed", HTMLButtonElement).onclick = () => {
+    if (!shown) return;
     api
       .call("POST", `${shown.path}/refresh`, { body: "{}" })
       .then(() => client.notify("It is up to date."), reportError)
       .finally(panel.refresh);
-  element("unsubscribe", HTMLButtonElement).onclick = () =>
-    shown && panel.remove(shown.path, shown.title);
+  };
+  element("unsubscribe", HTMLButtonElement).onclick = () => {
+    if (shown) panel.remove(shown.path, shown.title);
+  };
 
   /** @param {Feed} feed */
   function showHead({ title, cover, total, problem, refreshing }) {

@@ -1,11 +1,10 @@
 import { countOf } from "../../core/format.js";
-
 import { element, setText } from "../dom.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 
 const POLL_MS = 1000;
-/** Polls that are left out while the library is at rest. */
+/** While no scan or analysis runs, this many polls are skipped after each one. */
 const IDLE_POLLS_SKIPPED = 10;
 
 /**
@@ -39,7 +38,7 @@ export function mountScanStatus(client, onChange) {
     const isWanted =
       client.rights.canBrowse && client.connection.status === "connected" && !document.hidden;
     pollsToSkip -= 1;
-    // A room full of guests asks once each, and only DJs keep watching.
+    // Guests ask only once, as a room may hold many of them. DJs keep polling.
     if (isWanted && panel.clientHeight > 0 && pollsToSkip < 0 && (client.rights.dj || !contents))
       await client.api.call("GET", "api/library").then(show, () => {});
     setTimeout(poll, POLL_MS);

@@ -10,7 +10,7 @@ import { describeEpisode } from "./episode.js";
  * @property {string} title
  * @property {string} detail
  * @property {string | null} [cover]
- * @property {Track} [track] It can be queued.
+ * @property {Track} [track] Set for a row that can be queued.
  * @property {Episode} [episode]
  * @property {View} [opens]
  * @property {string} [deletePath]
@@ -24,8 +24,8 @@ import { describeEpisode } from "./episode.js";
  * @property {Record<string, string>} [query]
  * @property {(answer: any) => Row[]} rows
  * @property {boolean} [hasTracks]
- * @property {View} [followedBy] Listed after this one's last row.
- * @property {string} [playlist] Its id.
+ * @property {View} [followedBy] A view whose rows come after this view's last row.
+ * @property {string} [playlist] The playlist's id, if the view shows one.
  * @property {Feed} [feed]
  * @property {string} [emptyText]
  */

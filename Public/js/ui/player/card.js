@@ -28,7 +28,7 @@ export function captionOf(client, track) {
  * One track, with a tab for its cover and one about it.
  * @param {TuttiClient} client
  * @param {TrackDetailsCache} trackDetails
- * @param {() => Entry} entry As it is now.
+ * @param {() => Entry} entry Gives the card's entry as it is now.
  */
 export function cardElement(client, trackDetails, entry) {
   const { track } = entry();
@@ -56,12 +56,13 @@ export function cardElement(client, trackDetails, entry) {
     create("p", { dir: "auto" }, [byline]),
   ]);
   const card = create("article", { className: "track-card" }, [bar, art, about, caption]);
-  tabs(bar, async (name) => {
+  const selectTab = tabs(bar, async (name) => {
     card.dataset.shows = name;
     about.hidden = name !== "about";
     if (about.hidden || !track) return;
     if (!about.hasChildNodes()) about.append(create("p", { className: "hint" }, ["Loading…"]));
     about.replaceChildren(...aboutParts(client, entry(), await trackDetails.details(track)));
-  })("player");
+  });
+  selectTab("player");
   return card;
 }

@@ -41,14 +41,14 @@ export class Cards {
     return Boolean(this.#entries[step + 1] || isEndless);
   }
 
-  /** @param {number | null} pixels Null when it is let go. */
+  /** @param {number | null} pixels Null when the cards are let go. */
   drag(pixels) {
     this.#deck.classList.toggle("held", pixels !== null);
     this.#deck.style.setProperty("--drag", `${pixels ?? 0}px`);
   }
 
   /**
-   * Takes the room there, if this member may.
+   * Moves the room to the previous or the next track, if this member may.
    * @param {number} step
    */
   async go(step) {
@@ -75,7 +75,8 @@ export class Cards {
     this.#entries = row.map((each, index) => (index !== 1 && each?.id === entry ? null : each));
     const old = this.#cards;
     this.#cards = new Map();
-    // The current one and the next get their old cards first, which then slide rather than jump.
+    // The current and the next entry get their old cards first, so that those cards slide and do
+    // not jump.
     for (const place of [0, 1, -1]) this.#place(place, old);
     for (const [key, { card }] of old) if (!this.#cards.has(key)) card.remove();
     this.#dots[0].disabled = !this.has(-1);
@@ -91,17 +92,22 @@ export class Cards {
     if (!entry) return;
     let key = JSON.stringify([entry.id, captionOf(this.#client, entry.track), entry.track?.cover]);
     if (this.#cards.has(key)) key += " again";
-    const card =
-      old.get(key)?.card ??
-      this.#deck.appendChild(
-        cardElement(this.#client, this.#trackDetails, () => this.#cards.get(key)?.entry ?? entry),
+    let card = old.get(key)?.card;
+    if (!card) {
+      card = cardElement(
+        this.#client,
+        this.#trackDetails,
+        () => this.#cards.get(key)?.entry ?? entry,
       );
+      this.#deck.append(card);
+    }
     this.#cards.set(key, { card, entry });
     card.style.setProperty("--place", String(place));
     card.dataset.place = String(place);
     card.inert = this.#deck.style.getPropertyValue("--shown") !== String(place);
     const [title, byline] = card.querySelectorAll(".caption > *");
-    [title.id, byline.id] = place === 0 ? ["title", "byline"] : ["", ""];
+    title.id = place === 0 ? "title" : "";
+    byline.id = place === 0 ? "byline" : "";
     if (place !== 0 || card === this.#current) return;
     this.#current = card;
     this.#slideTo(0);
@@ -109,6 +115,8 @@ export class Cards {
   }
 
   /**
+   * Shows the current track in the page's tint, the mini player, the TV display and the tab's
+   * title.
    * @param {Entry} entry
    * @param {HTMLElement} cover
    */
@@ -131,7 +139,10 @@ export class Cards {
     return step > 0 ? canControl : step < 0 && canArrange;
   }
 
-  /** @param {number} step */
+  /**
+   * Changes track, or only peeks at the card if this member may not.
+   * @param {number} step
+   */
   #pressDot(step) {
     if (this.#canStep(step)) return this.go(step);
     this.#slideTo(step);

@@ -2,11 +2,11 @@ import { formatBytes } from "../../core/format.js";
 import { element, setText } from "../dom.js";
 import { watch } from "../watch.js";
 
-const BACK = -15;
-const FORWARD = 30;
+const BACK_SECONDS = -15;
+const FORWARD_SECONDS = 30;
 
 /**
- * What an episode has in place of music's buttons, and how far its download has come.
+ * The buttons that replace the music's while an episode plays, and the progress of its download.
  * @param {import("../../client.js").TuttiClient} client
  */
 export function mountEpisodeControls(client) {
@@ -17,13 +17,14 @@ export function mountEpisodeControls(client) {
   const line = element("download", HTMLElement);
   older.onclick = () => client.send({ type: "olderEpisode", from: client.moment?.entry });
   newer.onclick = () => client.send({ type: "newerEpisode", from: client.moment?.entry });
-  back.onclick = () => client.send({ type: "seek", by: BACK });
-  forward.onclick = () => client.send({ type: "seek", by: FORWARD });
+  back.onclick = () => client.send({ type: "seek", by: BACK_SECONDS });
+  forward.onclick = () => client.send({ type: "seek", by: FORWARD_SECONDS });
 
   watch(client, ["playback", "rights"], () => {
     const { track, download, waiting } = client.state ?? {};
     element("player", HTMLElement).classList.toggle("episode", Boolean(track?.podcast));
-    older.disabled = newer.disabled = !client.rights.canArrange;
+    older.disabled = !client.rights.canArrange;
+    newer.disabled = !client.rights.canArrange;
     element("speed", HTMLSelectElement).disabled = !client.rights.dj;
     const share = download?.total ? download.bytes / download.total : null;
     const amount =

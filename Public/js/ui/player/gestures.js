@@ -1,13 +1,16 @@
 import { element } from "../dom.js";
 
 const LONG_PRESS_MS = 350;
-/** In pixels: how far a finger may wander before it has moved. */
+/** A finger that strays by fewer pixels than this has not moved. */
 const SLOP = 10;
-/** A swipe counts past this share of the width, or if it is this quick, in pixels a millisecond. */
+/** A drag past this share of the width is a swipe. */
 const SWIPE_SHARE = 0.25;
+/**
+ * So is a flick: a drag faster than this, in pixels a millisecond, and longer than `FLICK_PIXELS`.
+ */
 const FLICK_SPEED = 0.5;
 const FLICK_PIXELS = 40;
-/** A drag towards nothing moves the card only this much. */
+/** A drag towards a side with no card moves the cards by only this share of its length. */
 const RESISTANCE = 0.2;
 
 /**
@@ -35,7 +38,10 @@ export function mountCardGestures(cards, onLongPress) {
     if (!event.isPrimary || event.button !== 0 || isSelecting || target.closest(".tabs")) return;
     press = event;
     if (target.closest('[data-place="0"] .art'))
-      timer = setTimeout(() => onLongPress(event) && end(), LONG_PRESS_MS);
+      timer = setTimeout(() => {
+        const isTakenOver = onLongPress(event);
+        if (isTakenOver) end();
+      }, LONG_PRESS_MS);
   });
   addEventListener("pointermove", (event) => {
     if (event.pointerId !== press?.pointerId) return;
@@ -58,10 +64,11 @@ export function mountCardGestures(cards, onLongPress) {
     end();
     if (isSwipe) cards.go(-Math.sign(deltaX));
   });
-  addEventListener("pointercancel", (event) => event.pointerId === press?.pointerId && end());
+  addEventListener("pointercancel", (event) => {
+    if (event.pointerId === press?.pointerId) end();
+  });
   // A phone would offer to save the picture.
-  deck.addEventListener(
-    "contextmenu",
-    (event) => /** @type {Element} */ (event.target).closest(".art") && event.preventDefault(),
-  );
+  deck.addEventListener("contextmenu", (event) => {
+    if (/** @type {Element} */ (event.target).closest(".art")) event.preventDefault();
+  });
 }

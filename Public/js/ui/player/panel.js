@@ -10,8 +10,8 @@ import { mountSliderOverlays } from "./slider-overlays.js";
 import { mountTransport } from "./transport.js";
 
 /**
- * All that follows the timeline. It is drawn on each display frame, but only while that moves
- * and the page is seen.
+ * The views that follow the timeline. They are drawn on each display frame, but only while the room
+ * plays and the page is visible.
  * @param {import("../../client.js").TuttiClient} client
  */
 export function mountPlayer(client) {

@@ -9,8 +9,9 @@ import { element, setAttribute, setFilled, setText } from "../dom.js";
 /** @typedef {{ entry: number | null, duration: number, position: number, pointer: number | null }} Hold */
 
 /**
- * A move of less than this part of the slider, or these seconds, is not painted. Laying the page
- * out on every frame took a third of a core, which starved the sound of slow devices.
+ * The slider is painted only when it has moved by 1 / `VISIBLE_STEPS` of its length, and by
+ * `MIN_STEP` seconds. Laying the page out on every frame took a third of a core, which starved the
+ * sound of slow devices.
  */
 const VISIBLE_STEPS = 600;
 const MIN_STEP = 0.06;
@@ -26,8 +27,8 @@ const SECONDS_PER_KEY = {
 };
 
 /**
- * The slider, and the elapsed and remaining time. Keys and screen readers work the input; pointers
- * work its frame, as iOS moves an input only by its thumb.
+ * The slider, and the elapsed and remaining time. Keys and screen readers operate the input.
+ * Pointers operate its frame, because iOS moves an input only by its thumb.
  * @param {TuttiClient} client
  * @param {() => void} redraw
  */
@@ -38,7 +39,8 @@ export function mountProgress(client, redraw) {
   const elapsed = element("elapsed", HTMLElement);
   const remaining = element("remaining", HTMLElement);
   /**
-   * The slider is the user's from their touch until the server has answered.
+   * Set from the user's touch until the server has answered. The slider then shows the user's
+   * position.
    * @type {Hold | null}
    */
   let hold = null;
@@ -92,11 +94,14 @@ export function mountProgress(client, redraw) {
   frame.onpointercancel = (event) => {
     if (event.pointerId === hold?.pointer) endHold();
   };
-  addEventListener(
-    "keydown",
-    (event) => event.key === "Escape" && hold && hold.pointer !== null && endHold(),
-  );
-  input.oninput = () => seek(Object.assign(startHold(null), { position: input.valueAsNumber }));
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && hold && hold.pointer !== null) endHold();
+  });
+  input.oninput = () => {
+    const held = startHold(null);
+    held.position = input.valueAsNumber;
+    seek(held);
+  };
   input.onkeydown = (event) => {
     if (!(event.key in SECONDS_PER_KEY)) return;
     event.preventDefault();

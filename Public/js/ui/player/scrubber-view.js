@@ -20,7 +20,7 @@ import { COVER_PIXELS } from "./card.js";
 
 const BAR_PITCH = 3;
 const PICTURE_PIXELS = 192;
-/** The preview shows this many pixels of the timeline, and at most this many seconds. */
+/** The close-up covers this many pixels of the timeline, up to `MAX_PREVIEW_SECONDS`. */
 const PREVIEW_PIXELS = 200;
 const MAX_PREVIEW_SECONDS = 120;
 

@@ -26,10 +26,11 @@ const PIXELS_PER_KEY = {
 };
 
 /**
- * The precision scrubber. Until it is released, only this device leaves the room's sound.
+ * The precision scrubber. While it is open, this device plays previews and the room plays on.
  * @param {import("../../client.js").TuttiClient} client
  * @param {import("../../net/track-details.js").TrackDetailsCache} trackDetails
- * @returns {(press?: PointerEvent) => boolean} Opens it, if this member may seek.
+ * @returns {(press?: PointerEvent) => boolean} Opens the scrubber if this member may seek, and
+ *   returns whether it did.
  */
 export function mountScrubber(client, trackDetails) {
   const dialog = element("scrubber", HTMLDialogElement);
@@ -42,7 +43,7 @@ export function mountScrubber(client, trackDetails) {
   let heartbeat = 0;
   let frame = 0;
 
-  // The sound and the picture are aids, and scrubbing works without them.
+  // Clips and close-ups may fail to load. Scrubbing works without them.
   const clips = new Throttle(CLIP.everyMs, (/** @type {Scene} */ { track, scrub }) =>
     client.previews?.play(track.id, scrub.position, CLIP.seconds, CLIP.timeout).catch(() => {}),
   );
@@ -63,7 +64,9 @@ export function mountScrubber(client, trackDetails) {
 
   function draw() {
     cancelAnimationFrame(frame);
-    frame = requestAnimationFrame(() => scene && drawScrubber(client.api, scene));
+    frame = requestAnimationFrame(() => {
+      if (scene) drawScrubber(client.api, scene);
+    });
   }
 
   /**
@@ -114,9 +117,11 @@ export function mountScrubber(client, trackDetails) {
     client.previews?.stop();
     if (seeks && !ended.scrub.isAtOrigin)
       await client.send({ type: "seek", position: ended.scrub.position });
-    // The old spot would be heard for a moment before the new one.
+    // The room stays muted until the splice, or the old spot would be heard for a moment.
     const wait = seeks ? (client.state?.splice.start ?? 0) - client.serverTime : 0;
-    setTimeout(() => scene || client.previews?.hold(false), 1000 * Math.min(wait, 0.3));
+    setTimeout(() => {
+      if (!scene) client.previews?.hold(false);
+    }, 1000 * Math.min(wait, 0.3));
   }
 
   /** @param {PointerEvent} [press] */
@@ -166,19 +171,20 @@ export function mountScrubber(client, trackDetails) {
   }
 
   dialog.onpointerdown = (event) => {
-    if (
-      !pointer &&
-      event.button === 0 &&
-      event.target !== dialog &&
-      !(event.target instanceof HTMLButtonElement)
-    )
-      startDrag(event);
+    const isOnStage = event.target !== dialog && !(event.target instanceof HTMLButtonElement);
+    if (!pointer && event.button === 0 && isOnStage) startDrag(event);
   };
   addEventListener("pointermove", follow);
-  addEventListener("pointerup", (event) => event.pointerId === pointer?.id && finish(true));
-  addEventListener("pointercancel", (event) => event.pointerId === pointer?.id && finish(false));
+  addEventListener("pointerup", (event) => {
+    if (event.pointerId === pointer?.id) finish(true);
+  });
+  addEventListener("pointercancel", (event) => {
+    if (event.pointerId === pointer?.id) finish(false);
+  });
   dialog.oncontextmenu = (event) => event.preventDefault();
-  dialog.onclose = () => dialog.open || finish(false);
+  dialog.onclose = () => {
+    if (!dialog.open) finish(false);
+  };
   timeline.onkeydown = (event) => {
     const zoom = { ArrowUp: -KEY_ZOOM, ArrowDown: KEY_ZOOM }[event.key];
     if (!scene || !(zoom || event.key in PIXELS_PER_KEY || event.key === "Enter")) return;
@@ -193,10 +199,9 @@ export function mountScrubber(client, trackDetails) {
   element("scrub-cancel", HTMLButtonElement).onclick = () => finish(false);
   element("scrub-seek", HTMLButtonElement).onclick = () => finish(true);
   element("open-scrubber", HTMLButtonElement).onclick = () => open();
-  addEventListener(
-    "resize",
-    () => scene && player.clientWidth !== Math.round(scene.scrub.width) && finish(false),
-  );
+  addEventListener("resize", () => {
+    if (scene && player.clientWidth !== Math.round(scene.scrub.width)) finish(false);
+  });
   document.addEventListener("visibilitychange", () => finish(false));
   client.subscribe(["playback", "rights", "clock"], () => {
     if (!scene || (client.moment?.entry === scene.entry && client.canControl)) return;

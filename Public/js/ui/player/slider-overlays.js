@@ -63,7 +63,7 @@ export function mountSliderOverlays(client, trackDetails) {
   };
 }
 
-/** @param {Waveform | null} waveform A plain line without one. */
+/** @param {Waveform | null} waveform Null gives a plain line. */
 function bars(waveform) {
   const span = (waveform?.to ?? 0) / BARS;
   const levels = Array.from(

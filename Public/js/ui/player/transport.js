@@ -19,14 +19,14 @@ export function mountTransport(client) {
   const miniToggle = element("mini-toggle", HTMLButtonElement);
   const next = element("next", HTMLButtonElement);
   const repeat = element("repeat", HTMLButtonElement);
-  shuffle.onclick = () =>
-    client
-      .send({ type: "shuffle" })
-      .then(({ outcome }) => outcome === "applied" && client.notify("Shuffled what is next."));
+  shuffle.onclick = async () => {
+    const { outcome } = await client.send({ type: "shuffle" });
+    if (outcome === "applied") client.notify("Shuffled what is next.");
+  };
   previous.onclick = () => client.send({ type: "previous", from: client.moment?.entry });
   next.onclick = () => client.send({ type: "next", from: client.moment?.entry });
-  toggle.onclick = miniToggle.onclick = () =>
-    client.send({ type: client.moment?.playing ? "pause" : "play" });
+  for (const button of [toggle, miniToggle])
+    button.onclick = () => client.send({ type: client.moment?.playing ? "pause" : "play" });
   repeat.onclick = () =>
     client.send({ type: "setRepeat", mode: NEXT_REPEAT[client.state?.repeat ?? "off"] });
 
@@ -41,15 +41,14 @@ export function mountTransport(client) {
     const { repeat: mode = "off", line = [], turn = null, options } = client.state ?? {};
     const turnHolder = line.find(({ id }) => id === turn)?.name;
     bar.hidden = !canControl;
-    setText(
-      note,
-      canControl ? "" : turnHolder ? `It is ${turnHolder}'s turn.` : "The DJ controls the music.",
-    );
-    toggle.disabled = miniToggle.disabled = track === null && !options?.autoplay;
+    const whoControls = turnHolder ? `It is ${turnHolder}'s turn.` : "The DJ controls the music.";
+    setText(note, canControl ? "" : whoControls);
     next.disabled = track === null;
-    previous.disabled = shuffle.disabled = track === null || !canArrange;
+    previous.disabled = track === null || !canArrange;
+    shuffle.disabled = previous.disabled;
     repeat.disabled = !canArrange;
     for (const button of [toggle, miniToggle]) {
+      button.disabled = track === null && !options?.autoplay;
       setAttribute(button, "aria-label", playing ? "Pause" : "Play");
       setIcon(button, playing ? "pause" : "play");
     }

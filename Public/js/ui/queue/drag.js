@@ -14,7 +14,7 @@ export function makeDraggable(row, grip, onDrop) {
     const steps = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!steps) return;
     event.preventDefault();
-    // The focus stays with a place in the list, so it goes to where the row will be.
+    // The list keeps the focus by index, so the focus moves to the index that the row will have.
     const next = (steps < 0 ? row.previousElementSibling : row.nextElementSibling)?.querySelector(
       ".grip",
     );
@@ -38,14 +38,18 @@ export function makeDraggable(row, grip, onDrop) {
     shift(0);
   };
 
-  /** @param {number} pixels The rows that it has passed make way. */
+  /**
+   * Moves the dragged row, and makes the rows that it has passed give way.
+   * @param {number} pixels
+   */
   function shift(pixels) {
     const rows = /** @type {HTMLElement[]} */ ([...(row.parentElement?.children ?? [])]);
     const own = rows.indexOf(row);
     const steps = Math.round(pixels / ROW_HEIGHT);
     for (const [index, each] of rows.entries()) {
       const isPassed = (index - own) * steps > 0 && Math.abs(index - own) <= Math.abs(steps);
-      each.style.translate = `0 ${each === row ? pixels : isPassed ? -Math.sign(steps) * ROW_HEIGHT : 0}px`;
+      const givenWay = isPassed ? -Math.sign(steps) * ROW_HEIGHT : 0;
+      each.style.translate = `0 ${each === row ? pixels : givenWay}px`;
     }
   }
 }

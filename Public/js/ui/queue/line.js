@@ -10,8 +10,8 @@ import { watch } from "../watch.js";
 export function mountDjLine(client) {
   const list = element("line", HTMLElement);
   const toggle = element("stand-in-line", HTMLButtonElement);
-  const stands = () => client.state?.line.some(({ id }) => id === client.me?.id);
-  toggle.onclick = () => client.send({ type: stands() ? "leaveLine" : "joinLine" });
+  const isInLine = () => client.state?.line.some(({ id }) => id === client.me?.id);
+  toggle.onclick = () => client.send({ type: isInLine() ? "leaveLine" : "joinLine" });
   watch(client, ["line", "me"], () => {
     const { line = [], turn = null } = client.state ?? {};
     const inTurn = [
@@ -34,6 +34,6 @@ export function mountDjLine(client) {
     if (chips.length === 0)
       chips.push(create("li", { className: "hint" }, ["Nobody is in line yet."]));
     betweenPresses(list, () => list.replaceChildren(...chips));
-    setText(toggle, stands() ? "Leave" : "Join");
+    setText(toggle, isInLine() ? "Leave" : "Join");
   });
 }

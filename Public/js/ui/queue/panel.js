@@ -10,7 +10,7 @@ import { entryRow, playedRow, requestRow } from "./rows.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 
-/** As many as the socket's messages hold. */
+/** The number of rows in the socket's messages. */
 const PAGE_ROWS = 20;
 
 /**
@@ -19,7 +19,7 @@ const PAGE_ROWS = 20;
  */
 export function mountQueue(client) {
   const { party } = client;
-  const fetched =
+  const pageLoader =
     (/** @type {string} */ route, /** @type {string} */ field) =>
     async (/** @type {number} */ offset, /** @type {number} */ limit) => {
       const answer = await client.api.call("GET", `${client.roomPath}/${route}`, {
@@ -49,7 +49,7 @@ export function mountQueue(client) {
     [
       withFirstPage(
         () => ({ total: party.queue?.total ?? 0, rows: party.queue?.entries ?? [] }),
-        fetched("queue", "entries"),
+        pageLoader("queue", "entries"),
       ),
     ],
     PAGE_ROWS,
@@ -59,17 +59,18 @@ export function mountQueue(client) {
     [
       withFirstPage(
         () => ({ total: party.requests?.total ?? 0, rows: party.requests?.requests ?? [] }),
-        fetched("requests", "requests"),
+        pageLoader("requests", "requests"),
       ),
     ],
     PAGE_ROWS,
     "",
   );
-  history.show([fetched("history", "entries")], PAGE_ROWS, "Nothing has been played yet.");
-  tabs(element("queue-tabs", HTMLElement), (name) => {
+  history.show([pageLoader("history", "entries")], PAGE_ROWS, "Nothing has been played yet.");
+  const selectTab = tabs(element("queue-tabs", HTMLElement), (name) => {
     for (const page of element("queue", HTMLElement).querySelectorAll("[data-page]"))
       page.toggleAttribute("hidden", page.getAttribute("data-page") !== name);
-  })("upcoming");
+  });
+  selectTab("upcoming");
 
   function showUpcoming() {
     upcoming.refresh(emptyQueueText(client));

@@ -18,7 +18,10 @@ export function entryRow(client, { id, track, addedBy }, index, list) {
   const { canArrange, canEnqueue } = client.rights;
   const canEdit = canArrange || (canEnqueue && addedBy?.id === client.me?.id);
   const title = titleOf(track);
-  /** Names the neighbour that is seen there, so that it holds if the queue has changed meanwhile. */
+  /**
+   * The intent names a neighbour and not an index, so it stays right if the queue changes
+   * meanwhile.
+   */
   const moveBy = (/** @type {number} */ steps) => {
     const other = list.rows?.at(clamp(index + steps, 0, (list.rows.count ?? 0) - 1));
     if (other && other.id !== id)

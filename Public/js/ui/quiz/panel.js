@@ -23,7 +23,7 @@ export function mountQuiz(client) {
   const watchOnly = element("quiz-watch", HTMLInputElement);
   const drawPanel = mountStage(client, panel, choose);
   const drawDisplay = mountStage(client, display, null);
-  /** The choice shows at once, though the server's word on it takes a round trip. */
+  /** This device's answer until the server confirms it, so that the choice shows at once. */
   let chosen = /** @type {number | null} */ (null);
   let frame = 0;
   let closedGame = "";
@@ -64,13 +64,13 @@ export function mountQuiz(client) {
     closedGame = game();
     draw();
   };
-  close.onclick = () =>
-    client.rights.host
-      ? showChoices("Close the results", [
-          { label: "On this device", run: dismiss },
-          { label: "For everyone", run: () => client.send({ type: "stopQuiz" }) },
-        ])
-      : dismiss();
+  close.onclick = () => {
+    if (!client.rights.host) return dismiss();
+    showChoices("Close the results", [
+      { label: "On this device", run: dismiss },
+      { label: "For everyone", run: () => client.send({ type: "stopQuiz" }) },
+    ]);
+  };
   const followSpectating = () => {
     client.setSpectating(watchOnly.checked || !screen.hidden);
     draw();

@@ -12,7 +12,7 @@ import { titleOf } from "../row.js";
  * @typedef {object} SceneContext
  * @property {TuttiClient} client
  * @property {Quiz} quiz
- * @property {OwnScore | null} score Null on the TV display, as for whoever is not playing.
+ * @property {OwnScore | null} score Null on the TV display, and for a member who is not playing.
  * @property {((choice: number) => void) | null} choose Null where nothing can be chosen.
  */
 
@@ -114,7 +114,7 @@ function solution({ client, quiz, score }) {
 }
 
 /**
- * A player who is further down gets a row of their own.
+ * The leaders, and this member's own row if it ranks below them.
  * @param {SceneContext} context
  * @param {Leader[]} leaders
  */

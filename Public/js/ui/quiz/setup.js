@@ -4,7 +4,7 @@ import { openSheet } from "../sheet.js";
 /** @import { TuttiClient } from "../../client.js" */
 
 const MAX_LISTED = 500;
-/** So many folders are opened unasked, the shallowest first. Others open when they are chosen. */
+/** This many folders list their subfolders at once, the shallowest first. Others do when chosen. */
 const FOLDERS_OPENED = 12;
 const KINDS = { playlist: "Playlists", genre: "Genres", folder: "Folders" };
 
@@ -25,7 +25,7 @@ export function mountQuizSetup(client) {
   const reportError = (error) => setText(problem, error.message);
 
   /**
-   * An option's value is the intent's field for it.
+   * The menu's options for one kind of category. Each value is a field of `startQuiz`, as JSON.
    * @param {string} kind
    * @param {Record<string, string>} [query]
    */

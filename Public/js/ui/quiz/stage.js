@@ -15,7 +15,7 @@ const SCALES = [1, 0.9, 0.8, 0.7, 0.6];
  * @param {TuttiClient} client
  * @param {HTMLElement} root
  * @param {((choice: number) => void) | null} onChoice Null for the TV display.
- * @returns {(quiz: Quiz, score: OwnScore | null) => void} Draws it. It is cheap to call often.
+ * @returns {(quiz: Quiz, score: OwnScore | null) => void} Draws the quiz. Calls are cheap.
  */
 export function mountStage(client, root, onChoice) {
   const progress = create("h2", {});
@@ -31,7 +31,7 @@ export function mountStage(client, root, onChoice) {
     note,
     spoken,
   );
-  new ResizeObserver(() => fit(scene)).observe(root);
+  new ResizeObserver(() => fitChoices(scene)).observe(root);
   /** @type {unknown[]} */
   let drawnFrom = [];
 
@@ -45,7 +45,7 @@ export function mountStage(client, root, onChoice) {
     );
     setAttribute(root, "data-scene", name);
     scene.replaceChildren(...parts);
-    fit(scene);
+    fitChoices(scene);
     scene.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
     const said = [...scene.querySelectorAll("h1, .quiz-verdict")].map((each) => each.textContent);
     setText(spoken, said.join(". "));
@@ -63,7 +63,7 @@ export function mountStage(client, root, onChoice) {
     );
     setText(clock, isTimed ? formatCountdown(left) : "");
     setFilled(bar, left, isTimed ? allowed : 0);
-    setText(note, noteOn(client, quiz, onChoice ? score : undefined, left));
+    setText(note, noteFor(client, quiz, onChoice ? score : undefined, left));
 
     const mayChoose = name === "asking" && score?.choice === null && !quiz.paused;
     // A state is sent for many reasons, most of which leave the scene as it is.
@@ -79,10 +79,10 @@ export function mountStage(client, root, onChoice) {
 }
 
 /**
- * No choice may be cut short or out of sight, as it may differ from the others only at its end.
+ * Shrinks the choices until all are whole and in view, as they may differ only in their last words.
  * @param {HTMLElement} scene
  */
-function fit(scene) {
+function fitChoices(scene) {
   const choices = scene.querySelector(".quiz-choices");
   scene.style.removeProperty("--fit");
   for (const scale of choices ? SCALES : []) {
@@ -101,7 +101,7 @@ function fit(scene) {
  * @param {OwnScore | null | undefined} score Undefined on the TV display.
  * @param {number} left
  */
-function noteOn(client, quiz, score, left) {
+function noteFor(client, quiz, score, left) {
   if (quiz.phase === "finished") return countOf(quiz.players, "player");
   if (quiz.paused) return "The host has paused the quiz.";
   if (quiz.phase === "revealed") {
