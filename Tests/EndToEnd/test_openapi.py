@@ -24,6 +24,7 @@ OPERATIONS = {
     if method != "parameters"
 }
 OUTSIDE_THE_TABLE = {"/healthz", "/metrics", "/r/*", "/api/openapi.json", "/api/routes"}
+OUTSIDE_THE_TABLE |= {"/stream/*/*"}
 
 
 def resolved(node):
@@ -159,6 +160,7 @@ def test_every_operation_answers_as_described(server, workspace):
     check("POST /api/rooms", {"name": "Open"}, key=None)
     check("POST /api/join", check(f"POST {here}/code"), key=None)
     check(f"POST {here}/links?base=https://a.test/music", {"role": "dj"})
+    check(f"POST {here}/stream")
     check(f"POST {here}/playlists", {"name": "Saved"})
     imported = check("POST /api/playlists?name=Imported", b"bare.wav\ngone.mp3\n")
     assert imported["notFound"]

@@ -225,6 +225,7 @@ ROUTES = [
     (f"GET {ROOM}/uploads", None, inside(both(dj_or_guest, voice_if_listener))),
     (f"POST {ROOM}/uploads", "{song}", inside(both(dj_or_guest, voice))),
     (f"DELETE {ROOM}/uploads/{{upload}}", None, inside(dj)),
+    (f"POST {ROOM}/stream", None, inside(host)),
     (f"POST {ROOM}/links", {"role": "listener"}, inside(host)),
     (f"POST {ROOM}/links", {"role": "dj"}, inside(host)),
     (f"POST {ROOM}/links", {"role": "host"}, inside(owner)),
