@@ -26,7 +26,7 @@ let package = Package(
     .executableTarget(
       name: "tutti",
       dependencies: [
-        "Core", "Crypto", "Media", "Posix", "Remote", "Runtime", "Server", "Store", "Transport",
+        "Addresses", "Core", "Crypto", "Media", "Posix", "Remote", "Runtime", "Server", "Store", "Transport",
       ],
       swiftSettings: strict),
     module(
@@ -72,12 +72,13 @@ let package = Package(
         "Core", "Posix", "CEbur128", "CFFmpeg", "CMpg123", "COpusFile", "CTagLib", "CUchardet",
         "CVorbisFile",
       ]),
-    module("Library", uses: ["Core", "Crypto", "Feeds", "Media", "Posix", "CUtf8proc"]),
+    module("Library", uses: ["Addresses", "Core", "Crypto", "Feeds", "Media", "Posix", "CUtf8proc"]),
     module("Demo", uses: ["Audio", "Core", "Posix"]),
     module("Store", uses: ["Core", "Crypto", "Feeds", "Library", "Media", "Posix", "Runtime", "CSQLite"]),
-    module("Transport", uses: ["Core", "Crypto", "Posix", "Runtime", "CWebSockets", "CZlib"]),
-    module("Feeds", uses: ["Core", "Posix", "Wire", "CXML2"]),
-    module("Fetch", uses: ["Core", "Posix", "CCurl"]),
+    module("Transport", uses: ["Addresses", "Core", "Crypto", "Posix", "Runtime", "CWebSockets", "CZlib"]),
+    module("Feeds", uses: ["Addresses", "Core", "Posix", "Wire", "CXML2"]),
+    module("Fetch", uses: ["Addresses", "Core", "Posix", "CCurl"]),
+    module("Addresses", uses: ["Core", "CCurl"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
     module("Posix"),
 
@@ -119,9 +120,9 @@ let package = Package(
     tests(of: "Store", using: ["Core", "Crypto", "Library", "Media", "Posix", "TestSupport"]),
     tests(of: "Feeds", using: ["Core", "Posix", "Wire"]),
     tests(of: "Server", using: ["Core", "Transport"]),
-    tests(of: "Fetch", using: ["Core", "Posix"]),
+    tests(of: "Fetch", using: ["Addresses", "Core", "Posix"]),
     tests(of: "Remote", using: ["Core", "Posix", "Transport", "Wire"]),
-    tests(of: "Transport"),
+    tests(of: "Transport", using: ["Addresses"]),
     .target(
       name: "TestSupport", dependencies: ["Audio", "Core", "Media", "Posix"],
       path: "Tests/TestSupport",

@@ -1,57 +1,59 @@
+import Addresses
+
 /// Which IP addresses a stranger's feed may send the server to.
 package enum AddressRule {
-  private struct Block {
-    let prefix: [UInt8]
-    let bits: Int
-
-    func contains(_ address: [UInt8]) -> Bool {
-      (0..<bits).allSatisfy { bit in
-        let expected = bit / 8 < prefix.count ? prefix[bit / 8] : 0
-        return (address[bit / 8] ^ expected) & (0x80 >> UInt8(bit % 8)) == 0
-      }
-    }
-  }
-
-  private static let specialIPv4 = [
-    Block(prefix: [0], bits: 8),  // This network
-    Block(prefix: [10], bits: 8),  // Private
-    Block(prefix: [100, 64], bits: 10),  // Carrier-grade NAT
-    Block(prefix: [127], bits: 8),  // Loopback
-    Block(prefix: [169, 254], bits: 16),  // Link-local
-    Block(prefix: [172, 16], bits: 12),  // Private
-    Block(prefix: [192, 0, 0], bits: 24),  // Protocol assignments
-    Block(prefix: [192, 0, 2], bits: 24),  // Documentation
-    Block(prefix: [192, 88, 99], bits: 24),  // 6to4 relays
-    Block(prefix: [192, 168], bits: 16),  // Private
-    Block(prefix: [198, 18], bits: 15),  // Benchmarks
-    Block(prefix: [198, 51, 100], bits: 24),  // Documentation
-    Block(prefix: [203, 0, 113], bits: 24),  // Documentation
-    Block(prefix: [224], bits: 3),  // Multicast, reserved and broadcast
-  ]
+  private static let specialIPv4 = ranges(
+    "0.0.0.0/8",  // This network
+    "10.0.0.0/8",  // Private
+    "100.64.0.0/10",  // Carrier-grade NAT
+    "127.0.0.0/8",  // Loopback
+    "169.254.0.0/16",  // Link-local
+    "172.16.0.0/12",  // Private
+    "192.0.0.0/24",  // Protocol assignments
+    "192.0.2.0/24",  // Documentation
+    "192.88.99.0/24",  // 6to4 relays
+    "192.168.0.0/16",  // Private
+    "198.18.0.0/15",  // Benchmarks
+    "198.51.100.0/24",  // Documentation
+    "203.0.113.0/24",  // Documentation
+    "224.0.0.0/3"  // Multicast, reserved and broadcast
+  )
 
   /// Loopback, the local ranges, multicast and IPv4-compatible addresses all lie outside it.
-  private static let globalIPv6 = Block(prefix: [0x20], bits: 3)
+  private static let globalIPv6 = ranges("2000::/3")
 
-  private static let specialIPv6 = [
-    Block(prefix: [0x20, 0x01], bits: 23),  // Protocol assignments, Teredo among them
-    Block(prefix: [0x20, 0x01, 0x0d, 0xb8], bits: 32),  // Documentation
-    Block(prefix: [0x3f, 0xff], bits: 20),  // Documentation
-  ]
+  private static let specialIPv6 = ranges(
+    "2001::/23",  // Protocol assignments, Teredo among them
+    "2001:db8::/32",  // Documentation
+    "3fff::/20"  // Documentation
+  )
 
-  /// The blocks whose prefix is followed by an IPv4 address, which is where the packets end up.
-  private static let carriersOfIPv4 = [
-    Block(prefix: [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff], bits: 96),  // Mapped
-    Block(prefix: [0, 0x64, 0xff, 0x9b], bits: 96),  // NAT64
-    Block(prefix: [0x20, 0x02], bits: 16),  // 6to4
-  ]
+  /// In these ranges an IPv4 address follows the prefix, and the packets end up there.
+  private static let embeddingIPv4 = ranges(
+    "64:ff9b::/96",  // NAT64
+    "2002::/16"  // 6to4
+  )
 
   /// `address` is 4 or 16 bytes in network order. Anything else is not public.
   package static func isPublic(_ address: [UInt8]) -> Bool {
-    if address.count == 4 { return !specialIPv4.contains { $0.contains(address) } }
-    guard address.count == 16 else { return false }
-    if let carrier = carriersOfIPv4.first(where: { $0.contains(address) }) {
-      return isPublic(Array(address.dropFirst(carrier.bits / 8).prefix(4)))
+    IPAddress(bytes: address).map { isPublic($0) } ?? false
+  }
+
+  private static func isPublic(_ address: IPAddress) -> Bool {
+    func isIn(_ ranges: [AddressRange]) -> Bool { ranges.contains { $0.contains(address) } }
+    if address.isIPv4 { return !isIn(specialIPv4) }
+    if let range = embeddingIPv4.first(where: { $0.contains(address) }) {
+      let embedded = UInt32(truncatingIfNeeded: address.bits >> (range.hostBits - 32))
+      return isPublic(IPAddress(ipv4: embedded))
     }
-    return globalIPv6.contains(address) && !specialIPv6.contains { $0.contains(address) }
+    return isIn(globalIPv6) && !isIn(specialIPv6)
+  }
+
+  /// Traps on a mistyped constant, because skipping it would open that range.
+  private static func ranges(_ texts: String...) -> [AddressRange] {
+    texts.map { text in
+      guard let range = AddressRange(text) else { preconditionFailure("\(text) is no range") }
+      return range
+    }
   }
 }

@@ -1,3 +1,4 @@
+import Addresses
 import Core
 
 /// Gathers one document in memory.

@@ -1,3 +1,4 @@
+import Addresses
 import CCurl
 import Core
 import Posix
@@ -19,7 +20,7 @@ final class Exchange {
   private var wasDeclined = false
 
   init(
-    with address: WebAddress, headers: [String], gate: SocketGate,
+    with address: HTTPURL, headers: [String], gate: SocketGate,
     onHead: @escaping (ResponseHead) -> Bool, onBody: @escaping (UnsafeRawBufferPointer) -> Bool
   ) throws(Failure) {
     handle = try EasyHandle()

@@ -1,16 +1,18 @@
+import Addresses
+
 /// The way from an address through its redirects. libcurl could follow them, but would not tell
 /// which were permanent.
 struct Route {
   private static let redirectLimit = 10
 
-  private let start: WebAddress
-  private(set) var current: WebAddress
-  private(set) var movedTo: WebAddress?
+  private let start: HTTPURL
+  private(set) var current: HTTPURL
+  private(set) var movedTo: HTTPURL?
   private(set) var redirects = 0
   private var isPermanent = true
 
   init(from address: String) throws(FetchError) {
-    guard let start = WebAddress(address.utf8) else {
+    guard let start = HTTPURL(address.utf8) else {
       throw FetchError(kind: .badAddress, reason: "it is not an http or https address")
     }
     (self.start, current) = (start, start)
@@ -25,12 +27,12 @@ struct Route {
         kind: .tooManyRedirects,
         reason: "\(start.host) redirects more than \(Self.redirectLimit) times")
     }
-    guard let next = WebAddress(location, base: current) else {
+    guard let next = HTTPURL(location, base: current) else {
       throw FetchError(
         kind: .badAddress, reason: "\(current.host) redirects to no http or https address")
     }
     redirects += 1
-    current = next.borrowingLogin(from: start)
+    current = next.withCredentials(from: start)
     isPermanent = isPermanent && [301, 308].contains(head.status)
     if isPermanent { movedTo = current }
     return true

@@ -1,3 +1,5 @@
+package import Addresses
+
 /// The addresses whose `X-Forwarded-` headers are believed.
 package struct TrustedProxies: Equatable, Sendable {
   package var ranges: [AddressRange] = []

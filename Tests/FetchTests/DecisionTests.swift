@@ -1,3 +1,4 @@
+import Addresses
 import CCurl
 import Core
 import Testing
@@ -26,7 +27,7 @@ struct DecisionTests {
   }
 
   @Test(arguments: ["", "file:///a", "ftp://a.example/", "a.example", "http://a.example/\r\nb"])
-  func refusesAnAddress(text: String) { #expect(WebAddress(text.utf8) == nil) }
+  func refusesAnAddress(text: String) { #expect(HTTPURL(text.utf8) == nil) }
 
   @Test(arguments: [
     ("b c/é?d#e", "http://u:p%40@a.example/x/b%20c/%C3%A9?d"),

@@ -23,6 +23,7 @@ import Transport
     "http://box:+1/r/abc#SECRET", "http://me:SECRET@box/r/abc#key", "http://+box/r/abc#SECRET",
     "http://[::1/r/abc#SECRET", "http://[::1]x/r/abc#SECRET", "http://box/r/abc",
     "http://box/r/abc#", "http://box/r/abc#SECRET%0D%0AHost:x", "http://box/r/abc#SECRETé",
+    "http://[fe80::1%25eth0]/r/abc#SECRET",
   ])
   func refusesABadLinkWithoutRepeatingIt(text: String) throws {
     let problem = try #require(throws: Problem.self) { try RoomLink(text) }

@@ -1,3 +1,4 @@
+import Addresses
 import Core
 
 /// A file attached to an item, which may be its audio.
@@ -41,7 +42,7 @@ struct Enclosure {
     guard let address = element.address(within: base),
       let fit = Self.fit(
         type: element["type"] ?? element["medium"] ?? "",
-        fileExtension: AddressParts(address)?.fileExtension ?? "")
+        fileExtension: HTTPURL(address.utf8)?.fileExtension ?? "")
     else { return nil }
     self.address = address
     self.fit = fit

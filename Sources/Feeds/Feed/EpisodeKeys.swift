@@ -1,3 +1,4 @@
+import Addresses
 import Core
 
 /// Names episodes so that resume points and played marks survive a refresh.
@@ -38,11 +39,11 @@ enum EpisodeKeys {
 
   /// An address without its scheme, the counting services chained before it, and tracking.
   private static func identity(of address: String) -> String {
-    guard let parts = AddressParts(address) else { return address }
-    var segments = [Bytes(text: parts.host)] + parts.path.split { $0 == "/" }
+    guard let url = HTTPURL(address.utf8) else { return address }
+    var segments = [Bytes(text: url.lowercasedHost)] + Bytes(text: url.path).split { $0 == "/" }
     segments.removeFirst(segments.dropLast().lastIndex(where: looksLikeHost) ?? 0)
-    let namesFile = Enclosure.playableExtensions.contains(parts.fileExtension)
-    let parameters = parts.query.dropFirst().split { $0 == "&" }.filter { parameter in
+    let namesFile = Enclosure.playableExtensions.contains(url.fileExtension)
+    let parameters = Bytes(text: url.query ?? "").split { $0 == "&" }.filter { parameter in
       let name = parameter.prefix(while: \.isAlphanumeric).lowercasedString
       if name.hasPrefix("http") { return true }
       return namesFile ? namingParameters.contains(name) : !trackingParameters.contains(name)

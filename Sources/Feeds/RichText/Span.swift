@@ -1,3 +1,4 @@
+import Addresses
 import Core
 import Wire
 
@@ -12,12 +13,12 @@ struct Span {
   /// one is dropped, as a private feed's address would show through it.
   static func link(_ reference: String) -> String? {
     let text = Bytes(text: reference).trimmed
-    if AddressParts.scheme(of: text) == "mailto" {
-      return "mailto:" + AddressParts.encoding(text.dropFirst("mailto:".utf8.count))
+    if WebAddress.scheme(of: text) == "mailto" {
+      return "mailto:" + text.dropFirst("mailto:".utf8.count).escapedForRequestLine
     }
     let absolute = text.begins(with: "www.") ? "https://" + text.string : reference
     return WebAddress.resolve(absolute, against: nil).map {
-      WebAddress.withoutCredentials($0) + AddressParts.encoding(text.drop { $0 != "#" })
+      WebAddress.withoutCredentials($0) + text.drop { $0 != "#" }.escapedForRequestLine
     }
   }
 
@@ -33,7 +34,7 @@ struct Span {
       // A link that reads as a timestamp leads to the publisher's player; ours seeks instead.
       let stamp = Timestamp.span(at: text.startIndex, in: text)
       if let stamp, stamp.text.count == text.count { return [stamp] }
-      guard AddressParts.scheme(of: text)?.hasPrefix("http") == true else { return [self] }
+      guard WebAddress.scheme(of: text)?.hasPrefix("http") == true else { return [self] }
       return [Span(text: Bytes(text: WebAddress.withoutCredentials(text.string)), href: href)]
     }
     var (spans, start, index) = ([Span](), text.startIndex, text.startIndex)

@@ -1,10 +1,11 @@
+import Addresses
 import Core
 
-/// Absolute http and https addresses, as text.
+/// Absolute http and https addresses, as the text that is stored.
 package enum WebAddress {
   /// In bytes.
-  private static let lengthLimit = 8192
-  private static let baseLimit = 512
+  private static let maxLength = 8192
+  private static let maxBaseLength = 512
   private static let podcastSchemes: Set = ["feed", "itpc", "pcast", "podcast"]
 
   /// Nil unless the result is an http or https address. Drops the fragment, encodes what cannot be
@@ -12,23 +13,16 @@ package enum WebAddress {
   package static func resolve(_ reference: String, against base: String?) -> String? {
     let text = Bytes(text: reference).trimmed.prefix { $0 != "#" }
       .filter { !$0.isAny(of: "\t\r\n") }[...]
-    guard !text.isEmpty, text.count <= lengthLimit else { return nil }
-    if AddressParts.scheme(of: text) != nil { return AddressParts(text)?.text }
-    guard var parts = base.flatMap(AddressParts.init) else { return nil }
-    if text.begins(with: "//") { return AddressParts("\(parts.scheme):\(text.string)")?.text }
-    let path = text.prefix { $0 != "?" }
-    parts.query = text[path.endIndex...]
-    if !path.isEmpty {
-      let folder = parts.path.lastIndex { $0 == "/" }.map { parts.path[...$0] } ?? Bytes(text: "/")
-      parts.path = withoutDotSegments(path.begins(with: "/") ? path : folder + path)
-    }
-    return parts.path.count <= lengthLimit ? parts.text : nil
+    guard text.count <= maxLength else { return nil }
+    guard scheme(of: text) == nil else { return absolute(text) }
+    let url = HTTPURL(text, base: base.flatMap { HTTPURL($0.utf8) })
+    return url.flatMap { absolute(Bytes(text: $0.text)) }
   }
 
-  /// What a person pastes: also a podcast app's scheme, or a bare host and path.
+  /// Reads what a person pastes: an address, one with a podcast app's scheme, or a host and path.
   package static func typed(_ text: String) -> String? {
     var rest = Bytes(text: text).trimmed
-    if let scheme = AddressParts.scheme(of: rest), podcastSchemes.contains(scheme) {
+    if let scheme = scheme(of: rest), podcastSchemes.contains(scheme) {
       rest = rest.dropFirst(scheme.utf8.count + 1).drop { $0 == "/" }
     }
     let authority = rest.prefix { !$0.isAny(of: "/?#") }
@@ -36,14 +30,13 @@ package enum WebAddress {
       return resolve(rest.string, against: nil)
     }
     // A lone word, an e-mail address or "mailto:…" is not a host.
-    guard let parts = AddressParts("https://" + rest.string),
-      parts.host.contains(".") || parts.host == "localhost" || parts.port != nil,
-      parts.credentials == nil || authority.endIndex < rest.endIndex
-    else { return nil }
-    return resolve(parts.text, against: nil)
+    let host = withoutCredentials(authority.string).lowercased()
+    let isEmailAddress = authority.index(of: "@") != nil && authority.endIndex == rest.endIndex
+    let isWord = host != "localhost" && !host.dropLast().contains { $0 == "." || $0 == ":" }
+    return isEmailAddress || isWord ? nil : resolve("https://" + rest.string, against: nil)
   }
 
-  /// Also for text that is no valid address, since that gets logged too.
+  /// Works on the text alone, because addresses that libcurl refuses are shown and logged too.
   package static func withoutCredentials(_ address: String) -> String {
     let text = Bytes(text: address)
     let start = text.index(of: "://").map { $0 + 3 } ?? 0
@@ -53,34 +46,56 @@ package enum WebAddress {
   }
 
   /// In lower case and without the port. Empty if `address` is not a web address.
-  package static func host(of address: String) -> String { AddressParts(address)?.host ?? "" }
+  package static func host(of address: String) -> String {
+    HTTPURL(address.utf8)?.lowercasedHost ?? ""
+  }
 
   /// Adds the feed's user and password, only if scheme, host and port are the same.
   package static func sharingCredentials(_ address: String, from feed: String) -> String {
-    guard var parts = AddressParts(address), parts.credentials == nil,
-      let feed = AddressParts(feed), feed.credentials != nil, parts.origin == feed.origin
+    guard let url = HTTPURL(address.utf8), url.credentials == nil, let feed = HTTPURL(feed.utf8)
     else { return address }
-    parts.credentials = feed.credentials
-    return parts.text
+    let shared = url.withCredentials(from: feed)
+    return shared.credentials == nil ? address : shared.text
   }
 
-  /// What a document's relative addresses need of its own. Each of them repeats it, so it is short.
+  /// The base for a document's relative addresses. Each of them repeats it, so its length is limited.
   static func base(from address: String) -> String? {
     let base = Bytes(text: withoutCredentials(address))
-    return [base, base.prefix { $0 != "?" }].first { $0.count <= baseLimit }?.string
+    return [base, base.prefix { $0 != "?" }].first { $0.count <= maxBaseLength }?.string
   }
 
-  private static func withoutDotSegments(_ path: Bytes) -> Bytes {
-    let segments = path.dropFirst().split(omittingEmptySubsequences: false) { $0 == "/" }
-    var kept: [Bytes] = []
-    for (index, segment) in segments.enumerated() {
-      guard (1...2).contains(segment.count), segment.allSatisfy({ $0 == "." }) else {
-        kept.append(segment)
-        continue
-      }
-      if segment.count == 2 { _ = kept.popLast() }
-      if index == segments.count - 1 { kept.append([]) }
+  /// Any scheme, in lower case. libcurl cannot parse `mailto:` or `feed:`, which have no slashes.
+  static func scheme(of text: Bytes) -> String? {
+    let name = text.prefix { $0.isAlphanumeric || $0.isAny(of: "+-.") }
+    guard name.first?.isLetter == true, text[name.endIndex...].begins(with: ":") else { return nil }
+    return name.lowercasedString
+  }
+
+  /// Keeps the spelling of a valid address. libcurl's own would add a slash to a bare host, and
+  /// then no longer equal the address that a subscription has stored.
+  private static func absolute(_ text: Bytes) -> String? {
+    guard let url = HTTPURL(text) else { return nil }
+    let rest = text.dropFirst(url.scheme.utf8.count)
+    // libcurl also takes one or three slashes, which would defeat `withoutCredentials`. Browsers end
+    // the host at a backslash, and libcurl does not.
+    guard rest.begins(with: "://"), !rest.begins(with: ":///"),
+      url.credentials?.utf8.contains(UInt8(ascii: "\\")) != true
+    else { return nil }
+    // Escaping would make an international host name unreadable.
+    return url.host.utf8.allSatisfy(\.isVisible) ? url.scheme + rest.escapedForRequestLine : url.text
+  }
+}
+
+extension HTTPURL {
+  /// Only ASCII letters change.
+  var lowercasedHost: String { Bytes(text: host).lowercasedString }
+
+  /// In lower case, and empty if there is none.
+  var fileExtension: String {
+    let path = Bytes(text: path)
+    guard let dot = path.lastIndex(where: { $0.isAny(of: "./") }), path[dot] == "." else {
+      return ""
     }
-    return Bytes(text: "/") + kept.joined(separator: "/".utf8)
+    return path[(dot + 1)...].lowercasedString
   }
 }

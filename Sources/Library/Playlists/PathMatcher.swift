@@ -1,3 +1,4 @@
+import Addresses
 package import Core
 import Glibc
 import Posix
@@ -124,7 +125,7 @@ struct PathMatcher {
     guard !isRemote(bare), bare.count <= 4096 else { return [] }
     // VLC escapes even relative paths, and some players leave a file: URL unescaped.
     let spellings =
-      bare.value(after: "file:").map { [unescaped($0), $0] } ?? [bare, unescaped(bare)]
+      bare.value(after: "file:").map { [PercentCoding.decode($0), $0] } ?? [bare, PercentCoding.decode(bare)]
     return (spellings[0] == spellings[1] ? [spellings[0]] : spellings).flatMap { bytes in
       String(validating: bytes, as: UTF8.self).map { [$0] }
         ?? [String(guessing: bytes)] + codePages.compactMap { String(bytes, in: $0) }
@@ -135,22 +136,6 @@ struct PathMatcher {
     let scheme = entry.prefix { isalpha(Int32($0)) != 0 }
     return scheme.count > 1 && entry.dropFirst(scheme.count).starts(with: "://".utf8)
       && entry.value(after: "file:") == nil
-  }
-
-  private static func unescaped(_ bytes: [UInt8]) -> [UInt8] {
-    var (result, rest) = ([UInt8](), bytes[...])
-    while let byte = rest.popFirst() {
-      let digits = String(decoding: rest.prefix(2), as: UTF8.self)
-      if byte == UInt8(ascii: "%"), digits.count(where: \.isHexDigit) == 2,
-        let value = UInt8(digits, radix: 16)
-      {
-        result.append(value)
-        rest = rest.dropFirst(2)
-      } else {
-        result.append(byte)
-      }
-    }
-    return result
   }
 
   private static func parts(of path: String) -> [String] {

@@ -1,3 +1,4 @@
+import Addresses
 package import Core
 
 /// A saved list of library tracks.
@@ -27,13 +28,11 @@ package struct Playlist: Equatable, Sendable {
   }
 
   private static func entry(for path: String) -> String {
-    let breaksLines = path.utf8.contains { $0 < 0x20 }
-    let bytes = path.utf8.flatMap { byte in
-      guard breaksLines, byte < 0x20 || byte == UInt8(ascii: "%") else { return [byte] }
-      return Array("%\(byte < 16 ? "0" : "")\(String(byte, radix: 16))".utf8)
-    }
+    let hasControls = path.utf8.contains { $0 < 0x20 }
+    let text =
+      hasControls ? PercentCoding.encode(path.utf8) { $0 >= 0x20 && $0 != UInt8(ascii: "%") } : path
     // Readers would take these for a comment, a section, markup, a quote or indentation.
-    let needsGuard = bytes.first.map("#[<\" ".utf8.contains) ?? false
-    return (needsGuard ? "./" : "") + String(decoding: bytes, as: UTF8.self)
+    let needsPrefix = text.utf8.first.map("#[<\" ".utf8.contains) ?? false
+    return (needsPrefix ? "./" : "") + text
   }
 }
