@@ -94,6 +94,7 @@ struct FeedDocumentTests {
     "Thursday, 21 January 2021 02:58 EST", "2021-01-21T18:28:00.5+10:30", "21 Jan 21 07:58:00",
     "Jan 21st, 2021 7:58 AM", "Thu Jan 21 07:58:00 UTC 2021", "21.01.2021 08:58 GMT+1",
     "mar, 21 ene 2021 07:58:00 Z", "1/21/2021 07:58", "1611215880",
+    "20210121T07:58:00Z", "21/1/2021 07:58", "2021 Jan 21 7:58", "20-Jan-2021 11:58 pm -0800",
   ])
   func readsOddDates(text: String) throws {
     #expect(

@@ -1,14 +1,19 @@
+import CTime
 import Core
+import Glibc
 
-/// Reads dates as feeds write them: RFC 822, ISO 8601, and their parts in other orders.
-struct FeedDate {
+/// Reads dates as feeds write them: RFC 822, ISO 8601, and their parts in other orders. `strptime`
+/// reads the day, the time and the offset. `curl_getdate` would refuse ISO 8601 and full month
+/// names, which are both common.
+enum FeedDate {
   /// How the months begin in English, German, French, Spanish, Italian, Portuguese and Dutch.
+  /// `strptime` knows only the languages whose locales are installed.
   private static let months = [
     "jan ene gen", "feb fév fev", "mar mär mrz mrt maa", "apr avr abr", "may mai mag mei",
     "jun juin giu", "jul juil lug", "aug aoû aou ago", "sep set", "oct okt ott out", "nov",
     "dec dez déc dic",
   ].map { $0.split(separator: " ").map(\.utf8) }
-  /// Minutes east of UTC. Any other name counts as UTC.
+  /// Minutes east of UTC. `strptime` skips a zone's name. Any other name counts as UTC.
   private static let zones = [
     "est": -300, "edt": -240, "cst": -360, "cdt": -300, "mst": -420, "mdt": -360, "pst": -480,
     "pdt": -420, "akst": -540, "akdt": -480, "hst": -600, "ast": -240, "adt": -180, "bst": 60,
@@ -16,86 +21,88 @@ struct FeedDate {
     "msk": 180, "ist": 330, "jst": 540, "kst": 540, "awst": 480, "acst": 570, "acdt": 630,
     "aest": 600, "aedt": 660, "nzst": 720, "nzdt": 780, "brt": -180, "hkt": 480, "sgt": 480,
   ]
-
-  private var numbers: [Bytes] = []
-  private var month: Int?
-  private var time: Int?
-  private var minutesEast: Int?
+  private static let timeFormats = ["%I:%M:%S %p", "%I:%M %p", "%T", "%R"]
 
   /// Seconds since 1970. Nil also if day and month cannot be told apart, as in 01/02/2024.
   static func seconds(from text: Bytes) -> Int? {
     if text.count == 10, let seconds = Int(text.string) { return seconds }
-    var (date, rest) = (FeedDate(), text.prefix(100))
-    while let byte = rest.first {
-      if byte.isDigit {
-        date.readNumber(from: &rest)
-      } else if byte.isLetter {
-        date.readWord(from: &rest)
-      } else if byte.isAny(of: "+-"), date.time != nil {
-        date.readOffset(from: &rest)
-      } else {
-        rest = rest.dropFirst()
-      }
-    }
-    return date.days.map {
-      $0 * CivilDate.secondsPerDay + (date.time ?? 0) - (date.minutesEast ?? 0) * 60
-    }
+    let text = text.prefix(100)
+    let day = text.index(of: ":").map { text[..<$0].droppingLastDigits } ?? text
+    let time = text[day.endIndex...]
+    // C's asctime puts the year after the time.
+    let lateYear = time.split(whereSeparator: \.isSpace).last { $0.count == 4 && $0.number != nil }
+    guard let midnight = midnight(of: day, lateYear: lateYear) else { return nil }
+    let clock = timeFormats.lazy.compactMap { parse(time.string, as: $0) }.first ?? tm()
+    let secondsOfDay = Int(clock.tm_hour * 3600 + clock.tm_min * 60 + clock.tm_sec)
+    let namedOffset = words(in: text).lazy.compactMap { zones[$0] }.first.map { $0 * 60 }
+    return midnight + secondsOfDay - (numericOffset(in: time) ?? namedOffset ?? 0)
   }
 
-  private mutating func readNumber(from rest: inout Bytes) {
-    var digits = rest.prefix(while: \.isDigit)
-    if time == nil, rest[digits.endIndex...].begins(with: ":") {
-      digits = rest.prefix { $0.isDigit || $0.isAny(of: ":.") }
-      let parts = digits.split { !$0.isDigit }.prefix(3).map { min($0.number ?? 0, 60) }
-      time = zip(parts, [3600, 60, 1]).reduce(0) { $0 + $1.0 * $1.1 }
-    } else if digits.count == 8, numbers.isEmpty {
-      numbers = [digits.prefix(4), digits.dropFirst(4).prefix(2), digits.suffix(2)]
+  /// The start of the day in UTC. Nil unless `day` has exactly one valid reading.
+  private static func midnight(of day: Bytes, lateYear: Bytes?) -> Int? {
+    var numbers = day.split { !$0.isDigit } + [lateYear].compactMap(\.self)
+    let startsWithYear = numbers.first?.count ?? 0 >= 4
+    let formats: [String]
+    // The last name counts, since "mar" is also a Tuesday.
+    if let month = words(in: day).compactMap(month(named:)).last {
+      numbers.insert(Bytes(text: String(month)), at: 0)
+      formats = [startsWithYear ? "%m/%Y/%d" : "%m/%d/%Y"]
+    } else if startsWithYear {
+      formats = ["%Y/%m/%d", "%Y%m%d"]
     } else {
-      numbers.append(digits)
+      // Dots are the one separator that always puts the day first.
+      formats = day.index(of: ".") == nil ? ["%d/%m/%Y", "%m/%d/%Y"] : ["%d/%m/%Y"]
     }
-    rest = rest[digits.endIndex...]
-    // Dots are the one separator that always puts the day first.
-    if numbers.count == 2, month == nil, time == nil, numbers[0].count <= 2, rest.begins(with: ".")
-    {
-      month = numbers.removeLast().number
-    }
+    let text = numbers.map(\.string).joined(separator: "/")
+    let readings = Set(formats.compactMap { parse(text, as: $0).flatMap(midnight(of:)) })
+    return readings.count == 1 ? readings.first : nil
   }
 
-  private mutating func readWord(from rest: inout Bytes) {
-    let letters = rest.prefix { $0.isLetter || $0 >= 0x80 }
-    rest = rest[letters.endIndex...]
-    let word = letters.lowercasedString
-    if let time, word == "am" || word == "pm" {
-      self.time = time % 43200 + (word == "pm" ? 43200 : 0)
-    } else if let zone = Self.zones[word] {
-      minutesEast = minutesEast ?? zone
-    } else if time == nil,
-      let index = Self.months.firstIndex(where: { $0.contains { word.utf8.starts(with: $0) } })
-    {
-      // The last one counts, since "mar" is also a Tuesday.
-      month = index + 1
-    }
+  private static func midnight(of day: tm) -> Int? {
+    var fields = day
+    let year = day.tm_year + 1900
+    if year < 100 { fields.tm_year = year < 70 ? year + 100 : year }
+    let seconds = timegm(&fields)
+    // timegm moves 30 February into March.
+    return fields.tm_mday == day.tm_mday ? seconds : nil
   }
 
-  private mutating func readOffset(from rest: inout Bytes) {
-    let sign = rest.begins(with: "-") ? -1 : 1
-    let text = rest.dropFirst().prefix { $0.isDigit || $0 == ":" }
-    rest = rest[text.endIndex...]
-    guard let value = text.filter(\.isDigit)[...].number, value <= 1400 else { return }
-    minutesEast = sign * (text.count <= 2 ? value * 60 : value / 100 * 60 + value % 100)
+  /// In seconds east of UTC.
+  private static func numericOffset(in time: Bytes) -> Int? {
+    guard let sign = time.firstIndex(where: { $0.isAny(of: "+-") }) else { return nil }
+    let rest = time[(sign + 1)...]
+    // strptime needs two digits for the hour, and "GMT+1" has one.
+    let padding = rest.prefix(while: \.isDigit).count % 2 == 1 ? "0" : ""
+    let offset = parse(time[sign...sign].string + padding + rest.string, as: "%z")?.tm_gmtoff
+    return offset.flatMap { abs($0) <= 14 * 3600 ? $0 : nil }
   }
 
-  private var days: Int? {
-    let values = numbers.compactMap(\.number)
-    guard values.count >= (month == nil ? 3 : 2) else { return nil }
-    if numbers[0].count == 4 {
-      return CivilDate.days(
-        year: values[0], month: month ?? values[1], day: values[month == nil ? 2 : 1])
-    }
-    var year = values[month == nil ? 2 : 1]
-    if year < 100 { year += year < 70 ? 2000 : 1900 }
-    if let month { return CivilDate.days(year: year, month: month, day: values[0]) }
-    let (low, high) = (min(values[0], values[1]), max(values[0], values[1]))
-    return high > 12 || low == high ? CivilDate.days(year: year, month: low, day: high) : nil
+  /// Nil unless the start of `text` fits `format`, and the match does not end inside a number.
+  private static func parse(_ text: String, as format: String) -> tm? {
+    var fields = tm()
+    let next = text.withCString { strptime($0, format, &fields)?.pointee }
+    return next.flatMap { UInt8(truncatingIfNeeded: $0).isDigit ? nil : fields }
   }
+
+  private static func words(in text: Bytes) -> [String] {
+    text.split { !$0.isLetter && $0 < 0x80 }.map(\.lowercasedString)
+  }
+
+  private static func month(named word: String) -> Int? {
+    months.firstIndex { $0.contains { word.utf8.starts(with: $0) } }.map { $0 + 1 }
+  }
+}
+
+extension ArraySlice<UInt8> {
+  fileprivate var droppingLastDigits: Bytes { dropLast(reversed().prefix(while: \.isDigit).count) }
+}
+
+/// Such as 2021-01-21T07:58:00Z, clamped to the years 1 to 9999.
+package func isoDate(_ secondsSince1970: Int) -> String {
+  var seconds = min(max(secondsSince1970, -62_135_596_800), 253_402_300_799)
+  var fields = tm()
+  gmtime_r(&seconds, &fields)
+  var text = [UInt8](repeating: 0, count: 32)
+  let count = strftime(&text, text.count, "%04Y-%m-%dT%H:%M:%SZ", &fields)
+  return text.prefix(count).string
 }
