@@ -45,12 +45,12 @@ package enum OPML {
       </opml>
 
       """
-    return TextEncoding.utf8(from: Array(document.utf8), contentType: nil)
+    return Array(document.utf8)
   }
 
   private static func escaped(_ text: String) -> String {
-    var output: [UInt8] = []
-    output.appendEscaped(Bytes(text: text), keepingEntities: false)
-    return output[...].string
+    // XML forbids control characters, U+FFFE and U+FFFF, even as references.
+    let allowed = text.unicodeScalars.filter { $0 >= " " && $0 != "\u{FFFE}" && $0 != "\u{FFFF}" }
+    return LibXML.escaped(Bytes(text: String(allowed)))[...].string
   }
 }

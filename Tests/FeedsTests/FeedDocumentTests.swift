@@ -13,7 +13,7 @@ struct FeedDocumentTests {
     #expect(feed.episodes.map(\.audio) == ["https://radio.invalid/files/one.mp3?a=1&b=2&c=3", nil])
     #expect(feed.episodes.map(\.duration.seconds) == [3723, nil])
     let first = try #require(feed.episodes.first)
-    #expect(first.description == "<p>At 12:34<br>see <a href=notes>this</a>\u{A0}")
+    #expect(first.description == "<p>At 12:34<br>see <a href=\"notes\">this</a>\u{A0}</p>")
     #expect(first.chaptersAddress == "https://radio.invalid/files/one.json")
     #expect(first.chapters.map(\.start.seconds) == [0, 60.5])
   }
@@ -55,6 +55,25 @@ struct FeedDocumentTests {
     let item = try episode("<enclosure url='a.mp3'><itunes:image href='a.png'>")
     #expect(item?.title == "T" && item?.audio != nil && item?.picture != nil)
     #expect(try parse(rss("<item><title>A<item><title>B")).episodes.map(\.title) == ["A", "B"])
+  }
+
+  @Test func aStrayEndTagClosesNothing() throws {
+    let items = try episodes("<title>A</title></p></b></i>", "<title>B &lt;3</title>")
+    #expect(items.map(\.title) == ["A", "B <3"])
+  }
+
+  @Test func readsCDATAOnlyOutsideComments() throws {
+    let item = try episode("<!-- <![CDATA[ --><description><![CDATA[<!-- &amp;]]></description>")
+    #expect(item?.description == "<!-- &amp;")
+  }
+
+  /// The parser reads about 4,000 bytes at a time.
+  @Test func readsALongAddressWhereverItFalls() throws {
+    let path = String(repeating: "a", count: 400)
+    for padding in 3500..<3600 {
+      let fields = String(repeating: " ", count: padding) + "<enclosure url='/\(path)?a&#38;b'/>"
+      #expect(try episode(fields)?.audio == "https://radio.invalid/\(path)?a&b")
+    }
   }
 
   @Test func keepsTheNewestUpToTheLimit() throws {

@@ -3,9 +3,15 @@ import Feeds
 import Testing
 
 struct MutationTests {
-  private static let splinters = [
+  private static let fragments = [
     "<", ">", "&", "\"", "'", "</", "<![CDATA[", "]]>", "<!--", "<item>", "&#xD800;", ":", "-", ".",
     "99999999999999999999", "<li>", "</ul>", "<ul>", "http://", "@", "\u{FFFF}", " xmlns:xml=''",
+  ]
+
+  /// Too deep, too many attributes, and too many names.
+  private static let excesses: [String] = [
+    String(repeating: "<a1>", count: 5000), "<a \((0..<3000).map { "a\($0) " }.joined())/>",
+    (0..<8000).map { "<a\($0)/>" }.joined(),
   ]
 
   @Test func nothingTraps() {
@@ -19,7 +25,7 @@ struct MutationTests {
         case 1: bytes.removeSubrange(index..<min(index + 6, bytes.count))
         default:
           bytes.insert(
-            contentsOf: (Self.splinters.randomElement(using: &random) ?? "").utf8, at: index)
+            contentsOf: (Self.fragments.randomElement(using: &random) ?? "").utf8, at: index)
         }
       }
       let keys = (try? parse(bytes))?.episodes.map(\.key) ?? []
@@ -29,6 +35,13 @@ struct MutationTests {
       _ = WebAddress.typed(String(piece.prefix(20)))
       _ = FeedDocument.link(inPage: bytes, at: piece)
     }
+  }
+
+  @Test(arguments: excesses.indices)
+  func stopsAtMarkupThatWouldTakeQuadraticTime(index: Int) throws {
+    let items = ["<title>A</title>", Self.excesses[index], "<title>B</title>"]
+    let feed = try parse(rss(items.map { "<item>\($0)</item>" }.joined()))
+    #expect(feed.episodes.map(\.title) == ["A"])
   }
 
   @Test func survivesExtremes() throws {

@@ -19,7 +19,7 @@ package struct FeedChapter: Equatable, Sendable {
   package static func list(parsing json: [UInt8], at address: String) throws(Failure)
     -> [FeedChapter]
   {
-    let text = TextEncoding.utf8(from: json, contentType: nil)
+    let text = Array(String(guessing: json).utf8)
     guard let document = try? JSON(parsing: text, depthLimit: 32) else {
       throw Failure("it is not JSON")
     }

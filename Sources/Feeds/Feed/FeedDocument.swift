@@ -51,18 +51,15 @@ package struct FeedDocument: Equatable, Sendable {
 
   /// The feed that a web page names in its `link` tags, preferring a podcast to comments.
   package static func link(inPage bytes: [UInt8], at address: String) -> String? {
-    var scanner = TagScanner(TextEncoding.utf8(from: bytes, contentType: nil)[...])
     var base = WebAddress.base(from: address)
     var best: (rank: Int, address: String)?
-    while let token = scanner.next() {
-      guard case .tag(let tag) = token, !tag.isEnd else { continue }
-      if tag.name == "script", !tag.isSelfClosing { scanner.skipRawText(of: tag.name) }
-      guard tag.name == "base" || tag.name == "link",
+    MarkupParser.parse(Bytes(text: String(guessing: bytes))) { event in
+      guard case .start(let tag) = event, tag.name == "base" || tag.name == "link",
         let target = tag["href"].flatMap({ WebAddress.resolve($0, against: base) })
-      else { continue }
+      else { return }
       if tag.name == "base" { base = WebAddress.base(from: target) }
       let type = Bytes(text: tag["type"]?.lowercased() ?? "")
-      guard type.index(of: "/rss") != nil || type.index(of: "/atom+") != nil else { continue }
+      guard type.index(of: "/rss") != nil || type.index(of: "/atom+") != nil else { return }
       let words = Bytes(text: "\(tag["title"] ?? "") \(tag["href"] ?? "")".lowercased())
       let isPodcast = words.index(of: "podcast") != nil || words.index(of: "mp3") != nil
       let rank = words.index(of: "comment") != nil ? 0 : isPodcast ? 2 : 1

@@ -1,20 +1,19 @@
 import Core
 import Posix
 
-/// An XML element. Its name is in lower case, after the prefix that `Namespace` gives it.
+/// An XML element. Its name is in lower case, after the prefix that `Namespaces` gives it.
 struct Element {
   let name: String
   var attributes: [(name: String, value: String)] = []
   var content: [UInt8] = []
   var children: [Element] = []
 
-  /// Nil if the document is neither a feed nor an outline.
+  /// Nil if the document is neither a feed nor an OPML file.
   static func root(of bytes: [UInt8], contentType: String?) throws(Failure) -> Element? {
-    let text = TextEncoding.utf8(from: bytes, contentType: contentType)
-    return try XMLRepair.wellFormed(text).flatMap(TreeBuilder.root)
+    try TreeBuilder.root(of: DocumentText.utf8(from: bytes, contentType: contentType))
   }
 
-  /// Trimmed, and nil if that leaves nothing.
+  /// The trimmed content, or nil if it is blank.
   var text: Bytes? {
     let text = content[...].trimmed
     return text.isEmpty ? nil : text
@@ -24,7 +23,7 @@ struct Element {
 
   func all(_ name: String) -> [Element] { children.filter { $0.name == name } }
 
-  /// What `read` first makes of a child, trying `names` in order.
+  /// The first value that `read` gets from a child, trying the children named in `names` in order.
   func first<Value>(_ names: String..., as read: (Element) -> Value?) -> Value? {
     for name in names {
       for child in children where child.name == name {
@@ -34,7 +33,7 @@ struct Element {
     return nil
   }
 
-  /// The base of relative addresses here, given the parent's.
+  /// The base for relative addresses in this element. `outer` is the parent's base.
   func base(within outer: String?) -> String? {
     self["xml:base"].flatMap { WebAddress.resolve($0, against: outer) }.flatMap(WebAddress.base)
       ?? outer

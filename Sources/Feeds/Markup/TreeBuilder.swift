@@ -1,88 +1,126 @@
-import CXML2
 import Core
+import Posix
 
-/// Builds `Element`s from libxml2's SAX events. It has no handlers for DTDs or entities, so
-/// nothing can be declared, expanded or loaded.
+/// Builds the `Element`s of a feed or an OPML file, and closes those that the document leaves open.
 final class TreeBuilder {
-  private typealias Text = UnsafePointer<xmlChar>
+  private struct OpenElement {
+    var element: Element
+    /// With the prefix that was written.
+    let tagName: String
+    /// The parser's depth inside this element.
+    let depth: Int
+    let namespaces: Namespaces
+    /// Tags inside it are HTML that nobody escaped, so they become its text.
+    let holdsHTML: Bool
+  }
 
-  /// libxml2 must be set up once before threads use it.
-  private static let setUp: Void = xmlInitParser()
+  private static let roots: Set = ["rss", "feed", "rdf", "channel", "opml"]
+  private static let pageTags: Set = ["html", "head", "body"]
+  private static let items: Set = ["item", "entry"]
+  private static let htmlFields: Set = [
+    "title", "description", "encoded", "summary", "subtitle", "content",
+  ]
+  /// Each of these ends an HTML field whose own end tag is missing.
+  private static let structuralTags: Set = [
+    "item", "entry", "channel", "enclosure", "guid", "pubdate", "description",
+  ]
+  private static let maxDepth = 64
+  private static let maxElements = 500_000
 
-  private var open = [Element(name: "")]
-  /// By the addresses of the URI and the prefix, which libxml2 keeps unique while it parses.
-  private var prefixes: [[Text?]: String] = [:]
+  private var open: [OpenElement] = []
+  private var root: Element?
+  private var isWebPage = false
+  private var parserDepth = 0
+  private var elementCount = 0
 
-  /// `xml` comes from `XMLRepair`, which bounds its depth.
-  static func root(of xml: [UInt8]) -> Element? {
-    setUp
-    guard let size = Int32(exactly: xml.count) else { return nil }
+  /// Nil if the document is neither a feed nor an OPML file.
+  static func root(of text: Bytes) throws(Failure) -> Element? {
+    guard text.contains(where: { !$0.isSpace }) else { throw Failure("it is empty") }
     let builder = TreeBuilder()
-    xml.withUnsafeBytes { buffer in
-      let start = buffer.bindMemory(to: CChar.self).baseAddress
-      guard let parser = xmlCreateMemoryParserCtxt(start, size) else { return }
-      defer { xmlFreeParserCtxt(parser) }
-      // HUGE lifts a limit of 10 MB on one text, which pictures pasted into notes can pass.
-      let options = [XML_PARSE_NONET, XML_PARSE_RECOVER, XML_PARSE_HUGE]
-      xmlCtxtUseOptions(parser, options.reduce(0) { $0 | Int32($1.rawValue) })
-      parser.pointee.sax.pointee = handler
-      parser.pointee.userData = Unmanaged.passUnretained(builder).toOpaque()
-      xmlParseDocument(parser)
+    MarkupParser.parse(text, handle: builder.handle)
+    guard !builder.isWebPage else { throw Failure("it is a web page") }
+    // An item that was cut off may lack its GUID, and would get the wrong key.
+    if let index = builder.open.firstIndex(where: { items.contains($0.tagName.localName) }) {
+      builder.open.removeSubrange(index...)
     }
-    return builder.open[0].children.first
+    builder.close(from: 0)
+    return builder.root
   }
 
-  private static var handler: xmlSAXHandler {
-    var handler = xmlSAXHandler()
-    handler.initialized = XML_SAX2_MAGIC
-    // Without this, complaints such as an undeclared prefix are printed.
-    handler.serror = { _, _ in }
-    handler.startElementNs = { context, name, prefix, uri, _, _, count, _, attributes in
-      let fields = UnsafeBufferPointer(start: attributes, count: Int(count) * 5)
-      TreeBuilder.of(context)?.start(name, prefix: prefix, uri: uri, attributeFields: fields)
+  private func handle(_ event: MarkupParser.Event) {
+    guard root == nil, !isWebPage, elementCount < Self.maxElements else { return }
+    switch event {
+    case .start(let tag):
+      parserDepth += 1
+      start(tag)
+    case .end(let name):
+      end(name)
+      parserDepth -= 1
+    case .text(let text):
+      let isXHTML = open.last?.element["type"] == "xhtml"
+      append(isXHTML ? LibXML.escaped(text)[...] : text)
     }
-    handler.endElementNs = { context, _, _, _ in TreeBuilder.of(context)?.end() }
-    handler.characters = { context, text, count in
-      TreeBuilder.of(context)?.append(UnsafeBufferPointer(start: text, count: Int(count)))
+  }
+
+  private func start(_ tag: Tag) {
+    if open.isEmpty {
+      isWebPage = Self.pageTags.contains(tag.name)
+      if Self.roots.contains(tag.name.localName) { push(tag) }
+      return
     }
-    handler.cdataBlock = handler.characters
-    handler.ignorableWhitespace = handler.characters
-    return handler
-  }
-
-  private static func of(_ context: UnsafeMutableRawPointer?) -> TreeBuilder? {
-    context.map { Unmanaged.fromOpaque($0).takeUnretainedValue() }
-  }
-
-  private func string(_ text: Text?) -> String? { text.map { String(cString: $0) } }
-
-  /// An attribute is five fields: name, prefix, URI, and the start and end of its value.
-  private func start(
-    _ name: Text?, prefix: Text?, uri: Text?, attributeFields fields: UnsafeBufferPointer<Text?>
-  ) {
-    let known =
-      prefixes[[uri, prefix]] ?? Namespace.prefix(uri: string(uri), written: string(prefix))
-    prefixes[[uri, prefix]] = known
-    var element = Element(name: known + (string(name) ?? ""))
-    for index in stride(from: 0, to: fields.count, by: 5) {
-      guard let name = string(fields[index]), let start = fields[index + 3],
-        let end = fields[index + 4]
-      else { continue }
-      // With entity substitution off, libxml2 hands over each ampersand as "&#38;".
-      let value = Entity.decoding(Bytes(UnsafeBufferPointer(start: start, count: end - start)))
-      element.attributes.append(
-        (string(fields[index + 1]) == "xml" ? "xml:" + name : name, value.trimmed.string))
+    if open.last?.holdsHTML == true {
+      guard Self.structuralTags.contains(tag.name) else { return append(tag.markup) }
+      close(from: open.count - 1)
     }
-    open.append(element)
+    // Items do not nest, so a new one also ends the last.
+    if Self.items.contains(tag.name), let index = open.lastIndex(where: { $0.tagName == tag.name }) {
+      close(from: index)
+    }
+    push(tag)
+    // Written without its final slash, a tag that holds an address would swallow the next fields.
+    let needsNoContent = tag["href"] != nil || (tag.name == "enclosure" && tag["url"] != nil)
+    if needsNoContent || open.count > Self.maxDepth { close(from: open.count - 1) }
   }
 
-  private func append(_ text: UnsafeBufferPointer<xmlChar>) {
-    open[open.count - 1].content.append(contentsOf: text)
+  private func end(_ name: String) {
+    if open.last?.depth == parserDepth {
+      close(from: open.count - 1)
+    } else if open.last?.holdsHTML == true, !LibXML.isVoidElement(name) {
+      append(Bytes(text: "</\(name)>"))
+    }
   }
 
-  private func end() {
-    guard open.count > 1 else { return }
-    let element = open.removeLast()
-    open[open.count - 1].children.append(element)
+  private func push(_ tag: Tag) {
+    let namespaces = (open.last?.namespaces ?? Namespaces()).adding(declarationsIn: tag)
+    let attributes = tag.attributes.filter { !$0.name.hasPrefix("xmlns") }.map { name, value in
+      (name: name.hasPrefix("xml:") ? name : name.localName, value: value)
+    }
+    // With a `url` it is Media RSS's `content`, which has real children.
+    let holdsHTML = Self.htmlFields.contains(tag.name.localName) && tag["url"] == nil
+    open.append(
+      OpenElement(
+        element: Element(name: namespaces.canonicalName(of: tag.name), attributes: attributes),
+        tagName: tag.name, depth: parserDepth, namespaces: namespaces, holdsHTML: holdsHTML))
+    elementCount += 1
+  }
+
+  private func append(_ text: Bytes) {
+    if !open.isEmpty { open[open.count - 1].element.content += text }
+  }
+
+  /// Closes the open element at `index`, and all inside it.
+  private func close(from index: Int) {
+    while open.count > index {
+      let element = open.removeLast().element
+      if open.isEmpty { root = element } else { open[open.count - 1].element.children.append(element) }
+    }
+  }
+}
+
+extension Tag {
+  /// The tag, written as HTML again.
+  fileprivate var markup: Bytes {
+    let pairs = attributes.map { " \($0)=\"\(LibXML.escaped(Bytes(text: $1))[...].string)\"" }
+    return Bytes(text: "<\(name)\(pairs.joined())>")
   }
 }

@@ -18,6 +18,8 @@ struct BlockReader {
   private var blocks: [Block] = []
   private var spans: [Span] = []
   private var isHeading = false
+  /// How many hidden elements are open.
+  private var hiddenDepth = 0
   /// Whether each open list is ordered. Inner lists join the outermost.
   private var lists: [Bool] = []
   private var continuesList = false
@@ -27,50 +29,54 @@ struct BlockReader {
   private var pendingSpace = false
 
   static func blocks(in markup: Bytes) -> [Block] {
-    var (reader, scanner, names) = (BlockReader(), TagScanner(markup), Set<String>())
-    while let token = scanner.next() {
-      if case .tag(let tag) = token { names.insert(tag.name) }
-    }
-    // Text with a link or two in it still relies on its line breaks.
-    let keepsLines = names.isDisjoint(with: breaks)
+    let events = MarkupParser.events(inFragment: markup)
+    var names: Set<String> = []
+    for case .start(let tag) in events { names.insert(tag.name) }
+    var reader = BlockReader()
     if names.isDisjoint(with: known), markup.index(of: "</") == nil {
-      reader.add(markup, keepingLines: true)
+      reader.add(MarkupParser.resolvingEntities(in: markup), keepingLines: true)
     } else {
-      scanner = TagScanner(markup)
-      while let token = scanner.next() {
-        switch token {
-        case .text(let text), .cdata(let text): reader.add(text, keepingLines: keepsLines)
-        case .tag(let tag) where hidden.contains(tag.name):
-          if !tag.isEnd, !tag.isSelfClosing { scanner.skipRawText(of: tag.name) }
-        case .tag(let tag): reader.add(tag)
-        }
-      }
+      // Text with a link or two in it still relies on its line breaks.
+      let keepsLines = names.isDisjoint(with: breaks)
+      for event in events { reader.add(event, keepingLines: keepsLines) }
     }
     reader.endBlock()
     return reader.blocks
   }
 
-  private mutating func add(_ tag: Tag) {
-    switch tag.name {
-    case "a": href = tag.isEnd ? nil : tag["href"].flatMap { Span.link($0) }
-    case "br": pendingBreaks += 1
+  private mutating func add(_ event: MarkupParser.Event, keepingLines: Bool) {
+    switch event {
+    case .start(let tag) where Self.hidden.contains(tag.name): hiddenDepth += 1
+    case .end(let name) where Self.hidden.contains(name): hiddenDepth -= 1
+    case _ where hiddenDepth > 0: break
+    case .start(let tag) where tag.name == "a": href = tag["href"].flatMap(Span.link)
+    case .start(let tag): addBoundary(of: tag.name, isEnd: false)
+    case .end(let name): addBoundary(of: name, isEnd: true)
+    case .text(let text): add(text, keepingLines: keepingLines)
+    }
+  }
+
+  private mutating func addBoundary(of element: String, isEnd: Bool) {
+    switch element {
+    case "a": href = nil
+    case "br": if !isEnd { pendingBreaks += 1 }
     case "td", "th": pendingSpace = true
     case "ul", "ol":
       endBlock()
-      if tag.isEnd { _ = lists.popLast() } else { lists.append(tag.name == "ol") }
+      if isEnd { _ = lists.popLast() } else { lists.append(element == "ol") }
       if lists.isEmpty { continuesList = false }
     case "li": endBlock()
-    case _ where !Self.breaks.contains(tag.name): break
+    case _ where !Self.breaks.contains(element): break
     case _ where !lists.isEmpty: pendingBreaks = 1
     default:
       endBlock()
-      isHeading = !tag.isEnd && Self.headings.contains(tag.name)
+      isHeading = !isEnd && Self.headings.contains(element)
     }
   }
 
   private mutating func add(_ text: Bytes, keepingLines: Bool) {
     var previous: Unicode.Scalar = " "
-    for scalar in Entity.decoding(text).string.unicodeScalars {
+    for scalar in text.string.unicodeScalars {
       defer { previous = scalar }
       switch scalar.value {
       case 10 where keepingLines, 13 where keepingLines:
