@@ -69,8 +69,7 @@ let package = Package(
     module(
       "Media",
       uses: [
-        "Core", "Posix", "CEbur128", "CFFmpeg", "CMpg123", "COpusFile", "CTagLib", "CUchardet",
-        "CVorbisFile",
+        "Core", "Posix", "CEbur128", "CFFmpeg", "CMpg123", "COpusFile", "CTagLib", "CVorbisFile",
       ]),
     module("Library", uses: ["Addresses", "Core", "Crypto", "Feeds", "Media", "Posix", "CUtf8proc"]),
     module("Demo", uses: ["Audio", "Core", "Posix"]),
@@ -80,7 +79,7 @@ let package = Package(
     module("Fetch", uses: ["Addresses", "Core", "Posix", "CCurl"]),
     module("Addresses", uses: ["Core", "CCurl"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
-    module("Posix"),
+    module("Posix", uses: ["CUchardet"]),
 
     cLibrary("CCurl", debianPackage: "libcurl4-openssl-dev"),
     cLibrary("CEbur128", debianPackage: "libebur128-dev"),

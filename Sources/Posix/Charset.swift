@@ -1,51 +1,80 @@
+import CUchardet
 import Glibc
 
-extension String {
-  private static let windows1252Extras = Array("€ ‚ƒ„…†‡ˆ‰Š‹Œ Ž  ‘’“”•–—˜™š›œ žŸ".utf16)
+package enum Charset {
+  /// iconv's name for each of uchardet's answers that is reliable on a few words. Its choice among
+  /// Latin alphabets is not, so every other answer means Windows-1252, the commonest of them.
+  private static let names = [
+    "UTF-8": "UTF-8", "UTF-16": "UTF-16", "UTF-32": "UTF-32", "GB18030": "GB18030", "BIG5": "BIG5",
+    "SHIFT_JIS": "CP932", "EUC-JP": "EUC-JP", "UHC": "CP949", "EUC-KR": "CP949",
+    "WINDOWS-1251": "CP1251", "MAC-CYRILLIC": "CP1251", "KOI8-R": "KOI8-R",
+    "WINDOWS-1253": "CP1253", "ISO-8859-7": "CP1253", "WINDOWS-1255": "CP1255",
+    "WINDOWS-1256": "CP1256", "TIS-620": "CP874",
+  ]
+  private static let copies = 6
+  private static let chunkSize = 4096
 
-  /// UTF-8 if it is valid as that, and otherwise Windows-1252, which old names and lists mostly are.
+  /// The encoding that uchardet finds likeliest, as iconv names it.
+  package static func detect(_ bytes: some Collection<UInt8>) -> String {
+    let detector = uchardet_new()
+    defer { uchardet_delete(detector) }
+    let sample = bytes.map(CChar.init(truncatingIfNeeded:)) + [10]
+    for _ in 0..<copies {
+      for start in stride(from: 0, to: sample.count, by: chunkSize) {
+        sample[start...].prefix(chunkSize).withUnsafeBufferPointer {
+          _ = uchardet_handle_data(detector, $0.baseAddress, $0.count)
+        }
+      }
+    }
+    uchardet_data_end(detector)
+    return names[String(cString: uchardet_get_charset(detector))] ?? "CP1252"
+  }
+}
+
+extension String {
+  /// Decodes text whose encoding nothing states.
   package init(guessing bytes: some Collection<UInt8>) {
-    if let text = String(validating: bytes, as: UTF8.self) {
-      self = text
-      return
-    }
-    let units = bytes.map { byte in
-      (0x80..<0xA0).contains(byte) ? Self.windows1252Extras[Int(byte) - 0x80] : UInt16(byte)
-    }
-    self.init(decoding: units, as: UTF16.self)
+    self = String(bytes, in: Charset.detect(bytes)) ?? String(decoding: bytes, as: UTF8.self)
   }
 
-  /// Nil unless all of `bytes` is valid in `charset`, which is one of iconv's names.
-  package init?(_ bytes: [UInt8], in charset: String) {
+  /// Nil if iconv does not know `charset`. Each invalid byte becomes U+FFFD, and a byte order mark
+  /// is dropped.
+  package init?(_ bytes: some Collection<UInt8>, in charset: String) {
     let converter = iconv_open("UTF-8", charset)
     guard Int(bitPattern: converter) != -1 else { return nil }
     defer { iconv_close(converter) }
     var input = bytes.map(CChar.init(truncatingIfNeeded:))
-    var output = [CChar](repeating: 0, count: 4 * bytes.count + 4)
-    var (unread, room) = (input.count, output.count)
-    let status = input.withUnsafeMutableBufferPointer { input in
-      output.withUnsafeMutableBufferPointer { output in
-        var (source, destination) = (input.baseAddress, output.baseAddress)
-        return iconv(converter, &source, &unread, &destination, &room)
+    var utf8: [UInt8] = []
+    input.withUnsafeMutableBufferPointer { input in
+      var source = input.baseAddress
+      var unread = input.count
+      while unread > 0 {
+        let error = utf8.appendOutput { iconv(converter, &source, &unread, $0, $1) }
+        // The input may be used up already, as some converters report an error after the bytes.
+        guard error == EILSEQ || error == EINVAL, unread > 0 else { continue }
+        utf8 += "\u{FFFD}".utf8
+        source = source?.successor()
+        unread -= 1
       }
     }
-    guard status != -1 else { return nil }
-    self.init(decoding: output.dropLast(room).map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
+    // The Hebrew converter holds a letter back, in case a vowel mark follows.
+    _ = utf8.appendOutput { iconv(converter, nil, nil, $0, $1) }
+    self.init(decoding: utf8.dropFirst(utf8.starts(with: "\u{FEFF}".utf8) ? 3 : 0), as: UTF8.self)
   }
 }
 
 extension [UInt8] {
-  /// UTF-16, with or without its mark, becomes UTF-8. Anything else stays as it is.
-  package var narrowedFromUTF16: [UInt8] {
-    let head = prefix(200).enumerated()
-    let zeros = [0, 1].map { side in head.count { $0.offset % 2 == side && $0.element == 0 } }
-    let isBig = starts(with: [0xFE, 0xFF]) || zeros[0] > 4 * zeros[1] + 2
-    let isLittle = starts(with: [0xFF, 0xFE]) || zeros[1] > 4 * zeros[0] + 2
-    guard isBig || isLittle else { return self }
-    let high = isBig && !starts(with: [0xFF, 0xFE]) ? 0 : 1
-    let units = stride(from: 0, to: count - 1, by: 2).map {
-      UInt16(self[$0 + high]) << 8 | UInt16(self[$0 + 1 - high])
+  /// Gives `convert` a buffer and its size, and appends what it wrote. Returns `errno`, or 0.
+  fileprivate mutating func appendOutput(
+    of convert: (UnsafeMutablePointer<UnsafeMutablePointer<CChar>?>, UnsafeMutablePointer<Int>) -> Int
+  ) -> Int32 {
+    withUnsafeTemporaryAllocation(of: CChar.self, capacity: 16384) { buffer in
+      var destination = buffer.baseAddress
+      var room = buffer.count
+      let status = convert(&destination, &room)
+      let error = status == -1 ? errno : 0
+      self += UnsafeRawBufferPointer(buffer).dropLast(room)
+      return error
     }
-    return Array(String(decoding: units, as: UTF16.self).utf8)
   }
 }

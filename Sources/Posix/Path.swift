@@ -18,11 +18,11 @@ package struct Path: Hashable, Sendable {
     bytes = Array(UnsafeRawBufferPointer(start: cString, count: strlen(cString)))
   }
 
-  /// For people. Each part that is not UTF-8 is read as Windows-1252.
+  /// The path for display. The encoding of each part that is not UTF-8 is guessed.
   package var text: String {
     String(validating: bytes, as: UTF8.self)
       ?? bytes.split(separator: Self.separator, omittingEmptySubsequences: false)
-      .map(String.init(guessing:)).joined(separator: "/")
+      .map { String(guessing: $0) }.joined(separator: "/")
   }
 
   package var isAbsolute: Bool { bytes.first == Self.separator }

@@ -10,7 +10,7 @@ struct SettingsFile {
   private(set) var values: [String: String] = [:]
 
   init(_ bytes: [UInt8], known: [String]) throws(Failure) {
-    let text = String(guessing: bytes.narrowedFromUTF16)
+    let text = String(guessing: bytes)
     let lines = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
     for (number, line) in zip(1..., lines.map(\.trimmed)) where !line.isEmpty && line.first != "#" {
       try Failure.explaining("line \(number)") { () throws(Failure) in try read(line, known: known)

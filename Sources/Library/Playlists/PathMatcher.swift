@@ -18,8 +18,6 @@ package struct Resolution: Sendable {
 /// Finds the library tracks that paths from another machine mean, by how the paths end. It never
 /// looks at the disk, so an entry can name nothing else.
 struct PathMatcher {
-  /// Tried for an entry that is not UTF-8. A wrong guess matches no track.
-  private static let codePages = ["GBK", "BIG5", "CP932", "CP949", "CP1250", "CP1251", "MACINTOSH"]
   /// Artist, album and file: enough to be the same track under another layout.
   private static let convincingParts = 3
   /// A name such as "01.mp3" that fits more than this is ambiguous without further thought.
@@ -80,7 +78,7 @@ struct PathMatcher {
         } else if Self.isRemote(entry.bytes) {
           "it is an address, not a file"
         } else { "the library has no such file" }
-      let text = String(guessing: entry.bytes).plainLine()
+      let text = String(decoding: entry.bytes, as: UTF8.self).plainLine()
       result.misses.append(Resolution.Miss(line: entry.line, entry: text, reason: reason))
     }
     return result
@@ -123,13 +121,13 @@ struct PathMatcher {
     let isQuoted = entry.count > 1 && entry.first == 34 && entry.last == 34
     let bare = isQuoted ? Array(entry.dropFirst().dropLast()) : entry
     guard !isRemote(bare), bare.count <= 4096 else { return [] }
+    let fileURLPath = bare.value(after: "file:")
+    let literal = String(decoding: fileURLPath ?? bare, as: UTF8.self)
+    let decoded = PercentCoding.decode(literal.utf8)
+    guard !decoded.elementsEqual(literal.utf8) else { return [literal] }
     // VLC escapes even relative paths, and some players leave a file: URL unescaped.
-    let spellings =
-      bare.value(after: "file:").map { [PercentCoding.decode($0), $0] } ?? [bare, PercentCoding.decode(bare)]
-    return (spellings[0] == spellings[1] ? [spellings[0]] : spellings).flatMap { bytes in
-      String(validating: bytes, as: UTF8.self).map { [$0] }
-        ?? [String(guessing: bytes)] + codePages.compactMap { String(bytes, in: $0) }
-    }
+    let unescaped = Path(bytes: decoded).text
+    return fileURLPath == nil ? [literal, unescaped] : [unescaped, literal]
   }
 
   private static func isRemote(_ entry: [UInt8]) -> Bool {

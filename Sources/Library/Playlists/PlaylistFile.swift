@@ -5,7 +5,7 @@ import Posix
 package struct PlaylistFile: Sendable {
   struct Entry: Sendable {
     let line: Int
-    /// In whatever encoding the file has, unless that is UTF-16.
+    /// UTF-8.
     let bytes: [UInt8]
   }
 
@@ -14,11 +14,11 @@ package struct PlaylistFile: Sendable {
 
   package init(_ bytes: [UInt8], entryLimit: Int) throws(Refusal) {
     var (numbered, isPLS) = ([(number: Int, entry: Entry)](), false)
-    try Self.eachLine(of: bytes.narrowedFromUTF16) { line throws(Refusal) in
+    try Self.eachLine(of: Array(String(guessing: bytes).utf8)) { line throws(Refusal) in
       if let title = line.bytes.value(after: "#playlist:")
         ?? line.bytes.value(after: "x-gnome-title=")
       {
-        let text = String(guessing: title).plainLine(limit: String.maxNameLength)
+        let text = String(decoding: title, as: UTF8.self).plainLine(limit: String.maxNameLength)
         name = name ?? (text.isEmpty ? nil : text)
       } else if let entry = Self.plsEntry(line) {
         numbered.append(entry)
@@ -53,7 +53,9 @@ package struct PlaylistFile: Sendable {
       let text = Array(line.starts(with: [0xEF, 0xBB, 0xBF]) ? line.dropFirst(3) : line).trimmed
       guard !text.contains(0) else {
         throw Refusal(
-          .invalidPlaylist, "That is not a text file. Send an M3U, M3U8 or PLS playlist.")
+          .invalidPlaylist, 
+          "That is not a text file, or it is UTF-16 with no byte order mark. "
+            + "Send an M3U, M3U8 or PLS playlist in UTF-8.")
       }
       if !text.isEmpty { try read(Entry(line: number, bytes: text)) }
     }

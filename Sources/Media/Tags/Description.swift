@@ -1,8 +1,8 @@
 package import Core
 package import Posix
 
-/// A file's tags, tidied and bounded, and the length that it claims. The title is empty if it has
-/// none, and the id and the path are left to the caller.
+/// Reads a file's tags, cleaned and limited in length, and the duration that its header claims. The
+/// title is empty if the file has none. The caller fills in the id and the path.
 package func describe(_ path: Path) throws(Failure) -> Track {
   var track = Track(id: TrackID(""), path: "", title: "")
   let decoder = try Decoders.open(File(path))
@@ -13,14 +13,14 @@ package func describe(_ path: Path) throws(Failure) -> Track {
 
   let tags = try Tags(of: path)
   // Comments are often a tool's own, so they say little of the other fields' encoding.
-  let prose = ["DESCRIPTION", "COMMENT"]
-  let names = tags.properties.filter { !prose.contains($0.key) }
-  let repair = TextRepair(texts: names.sorted { $0.key < $1.key }.flatMap(\.value), path: path)
-  func repaired(_ text: String) -> String {
+  let commentFields = ["DESCRIPTION", "COMMENT"]
+  let names = tags.properties.filter { !commentFields.contains($0.key) }.sorted { $0.key < $1.key }
+  let nameRepair = TextRepair(texts: names.flatMap(\.value) + tags.chapters.map(\.title))
+  func repaired(_ text: String, by repair: TextRepair) -> String {
     // A byte order mark in front of each value is a common fault of ID3 writers.
     String(repair.repaired(text).unicodeScalars.filter { $0 != "\u{FEFF}" })
   }
-  func tidy(_ text: String) -> String { repaired(text).plainLine() }
+  func tidy(_ text: String) -> String { repaired(text, by: nameRepair).plainLine() }
   func values(_ name: String) -> [String] {
     tags.properties[name, default: []].map(tidy).reduce([]) {
       $1.isEmpty || $0.contains($1) ? $0 : $0 + [$1]
@@ -44,8 +44,8 @@ package func describe(_ path: Path) throws(Failure) -> Track {
   track.year = numbers("DATE").compactMap { Int($0.prefix(4)) }.first { $0 >= 1000 }
   track.genres = values("GENRE")
   track.hasCover = tags.cover != nil
-  track.description = prose.flatMap { tags.properties[$0] ?? [] }.map {
-    repaired($0).plainText(limit: Track.descriptionLimit)
+  track.description = commentFields.flatMap { tags.properties[$0] ?? [] }.map {
+    repaired($0, by: TextRepair(texts: [$0])).plainText(limit: Track.descriptionLimit)
   }.first { !$0.isEmpty }
   track.chapters = tags.chapters.map {
     Chapter(title: tidy($0.title), start: max($0.start, .zero), hasPicture: !$0.picture.isEmpty)
