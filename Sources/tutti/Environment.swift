@@ -21,16 +21,8 @@ enum Environment {
   /// Sets what the file that `arguments` names holds, where it is not set yet. Returns the other
   /// arguments.
   static func loadFile(namedIn arguments: [Path]) throws(Failure) -> [Path] {
-    var (rest, kept) = (arguments[...], [Path]())
-    var file = Process.setting(fileFlag)
-    while rest.first?.text != "--", let argument = rest.popFirst() {
-      if argument.flagName == fileFlag {
-        file = try rest.takeValue(of: argument)
-      } else {
-        kept.append(argument)
-      }
-    }
-    if let file {
+    let (given, others) = try Arguments.extract(fileFlag, from: arguments)
+    if let file = given ?? Process.setting(fileFlag) {
       let settings = try Failure.explaining("cannot use \(file.text.quoted)") {
         () throws(Failure) in
         try SettingsFile(File(file).contents(limit: SettingsFile.largest), known: names).values
@@ -39,7 +31,7 @@ enum Environment {
         Process.setVariable(name, to: Path(value))
       }
     }
-    return kept + rest
+    return others
   }
 
   /// A slip of the pen is refused. Any other name may be another program's, and gets a warning.

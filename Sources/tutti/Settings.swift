@@ -9,10 +9,14 @@ struct Settings {
   var certificateChain: Path?
   var certificateKey: Path?
   /// The arguments that are not flags.
-  private(set) var operands: [Path] = []
+  let operands: [Path]
 
   init(_ arguments: ArraySlice<Path>, flags: [Flag]) throws(Failure) {
-    let given = try read(arguments, flags: flags)
+    let given = try Self.parse(arguments, flags: flags)
+    operands = given.operands
+    for (name, value) in given.flags {
+      for flag in flags where flag.name == name { try apply(value, of: flag, named: name) }
+    }
     for flag in flags where !given.contains(flag.name) {
       let variable = flag.name.variableName
       for value in Process.settings(variable, separatedBy: flag.repeats ? ", " : "") {
@@ -40,32 +44,18 @@ struct Settings {
     return configuration
   }
 
-  /// Returns the names of the flags that it met.
-  private mutating func read(_ arguments: ArraySlice<Path>, flags: [Flag]) throws(Failure) -> Set<
-    String
-  > {
-    var (rest, given) = (arguments, Set<String>())
-    while let argument = rest.popFirst() {
-      if argument.text == "--" {
-        operands += rest
-        break
-      }
-      guard argument.text.hasPrefix("-") else {
-        operands.append(argument)
-        continue
-      }
-      let name = argument.flagName
-      guard let flag = flags.first(where: { $0.name == name }) else {
+  private static func parse(_ arguments: ArraySlice<Path>, flags: [Flag]) throws(Failure) -> Arguments {
+    do {
+      return try Arguments(
+        arguments, switches: flags.filter { $0.value == .none }.map(\.name),
+        valued: flags.filter { $0.value != .none }.map(\.name))
+    } catch {
+      switch error {
+      case .unknownFlag(let name):
         throw Failure(unknown: "flag", name, among: flags.map(\.name) + [Environment.fileFlag])
+      case .badValue(let failure): throw failure
       }
-      guard flag.value != .none || argument.text == name else {
-        throw Failure("\(name) takes no value")
-      }
-      try apply(
-        flag.value == .none ? Path("true") : rest.takeValue(of: argument), of: flag, named: name)
-      given.insert(name)
     }
-    return given
   }
 
   private mutating func apply(_ value: Path, of flag: Flag, named name: String) throws(Failure) {

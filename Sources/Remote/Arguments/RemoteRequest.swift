@@ -20,18 +20,18 @@ struct RemoteRequest {
   let authorities: Path?
 
   init(_ given: [Path], defaultLink: String?) throws(Problem) {
-    let arguments = try Arguments(given, switches: ["--json", "--next"], valued: ["--ca-file"])
-    var words = arguments.words[...]
+    let arguments = try Arguments(remote: given, switches: ["--json", "--next"], valued: ["--ca-file"])
+    var words = arguments.operands.map(\.text)[...]
     let startsWithLink = words.first?.contains { "/:#".contains($0) } ?? false
     guard let link = startsWithLink ? words.popFirst() : defaultLink else {
       throw .usage("Give a room's link before the action, or set TUTTI_LINK.")
     }
     self.link = try RoomLink(link)
     guard let name = words.popFirst() else { throw .usage("Say what to do: \(Self.choices).") }
-    let playsNext = arguments.switches.contains("--next")
+    let playsNext = arguments.contains("--next")
     action = try Self.action(name, words: Array(words), playsNext: playsNext)
     guard name == "add" || !playsNext else { throw .usage("--next is only for add.") }
-    authorities = arguments.values["--ca-file"]
+    authorities = arguments.value(of: "--ca-file")
   }
 
   private static func action(_ name: String, words: [String], playsNext: Bool) throws(Problem)

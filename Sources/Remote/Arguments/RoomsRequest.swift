@@ -11,15 +11,16 @@ struct RoomsRequest {
 
   init(_ given: [Path], defaultServer: String) throws(Problem) {
     let arguments = try Arguments(
-      given, switches: ["--json"], valued: ["--server", "--data", "--ca-file"])
-    guard arguments.words.isEmpty else {
+      remote: given, switches: ["--json"], valued: ["--server", "--data", "--ca-file"])
+    guard arguments.operands.isEmpty else {
       throw .usage("rooms takes only flags. Name a server with --server.")
     }
-    guard let server = ServerAddress(arguments.values["--server"]?.text ?? defaultServer) else {
+    guard let server = ServerAddress(arguments.value(of: "--server")?.text ?? defaultServer) else {
       throw .usage("A server's address looks like http://HOST:PORT, and this one does not.")
     }
     self.server = server
-    (authorities, dataFolder) = (arguments.values["--ca-file"], arguments.values["--data"])
+    authorities = arguments.value(of: "--ca-file")
+    dataFolder = arguments.value(of: "--data")
   }
 
   /// Unlike the server, this makes neither the data folder nor a token.
