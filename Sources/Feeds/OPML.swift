@@ -18,14 +18,15 @@ package enum OPML {
       throw Failure("it is not OPML")
     }
     guard root.name == "opml" else { throw Failure("it is a feed, not a list of feeds") }
-    var (pending, outlines, seen) = ([root], [Outline](), Set<String>())
+    var pending = [root]
+    var outlines: [Outline] = []
+    var seen: Set<String> = []
     while outlines.count < limit, let element = pending.popLast() {
       pending += element.children.reversed()
       let link =
         element["xmlurl"] ?? (element["type"]?.lowercased() == "rss" ? element["url"] : nil)
-      guard let address = link.flatMap(WebAddress.typed), seen.insert(address).inserted else {
-        continue
-      }
+      guard let address = link.flatMap(WebAddress.typed), !seen.contains(address) else { continue }
+      seen.insert(address)
       let title = [element["text"], element["title"]].compactMap { $0 }.first { !$0.isEmpty }
       outlines.append(Outline(title: String(title: Bytes(text: title ?? "")), address: address))
     }

@@ -1,11 +1,11 @@
 /// A feed, a page or a picture, fetched whole.
 package struct Document: Sendable {
   package var body: [UInt8]
-  /// After redirects. Like `movedTo`, it holds the password if its origin is the one asked for.
+  /// The address after redirects. It and `movedTo` keep the password only on the requested origin.
   package var address: String
   /// Where an unbroken run of permanent redirects from the start leads.
   package var movedTo: String?
-  /// The validators still hold, so there is no body.
+  /// The server answered 304 Not Modified, so there is no body.
   package var isUnchanged: Bool
   package var validators: Validators
   package var contentType: String?
@@ -14,7 +14,11 @@ package struct Document: Sendable {
     body: [UInt8], address: String, movedTo: String? = nil, isUnchanged: Bool = false,
     validators: Validators = Validators(), contentType: String? = nil
   ) {
-    (self.body, self.address, self.movedTo) = (body, address, movedTo)
-    (self.isUnchanged, self.validators, self.contentType) = (isUnchanged, validators, contentType)
+    self.body = body
+    self.address = address
+    self.movedTo = movedTo
+    self.isUnchanged = isUnchanged
+    self.validators = validators
+    self.contentType = contentType
   }
 }

@@ -1,12 +1,12 @@
 import Addresses
 import Core
 
-/// Gathers one document in memory.
-final class DocumentJob: Recipient {
+/// Downloads one document in memory.
+final class DocumentJob: ResponseHandler {
   private let known: Validators
   private let limit: Int
   private let completion: (Result<Document, FetchError>) -> Void
-  private let download: Download
+  private let buffer: BodyBuffer
   private var head = ResponseHead()
 
   init(
@@ -14,28 +14,30 @@ final class DocumentJob: Recipient {
     then completion: @escaping (Result<Document, FetchError>) -> Void
   ) {
     known = validators?.sanitized ?? Validators()
-    (self.limit, self.completion) = (limit, completion)
-    download = Download(limit: limit)
+    self.limit = limit
+    self.completion = completion
+    buffer = BodyBuffer(limit: limit)
   }
 
-  func start(at address: String, on network: Network) {
+  func start(at address: String, on context: DownloadContext) {
     do {
-      let route = try Route(from: address)
-      Request(.document, by: route, headers: known.conditions, on: network, for: self).start()
+      let chain = try RedirectChain(from: address)
+      Request(.document, by: chain, headers: known.conditionalHeaders, on: context, for: self).start()
     } catch {
       completion(.failure(error))
     }
   }
 
-  func receive(_ head: ResponseHead, by route: Route) -> Bool {
+  func receive(_ head: ResponseHead, by chain: RedirectChain) -> Bool {
     self.head = head
     return isUnchanged || (isWhole && !isTooLarge)
   }
 
-  func receive(_ piece: UnsafeRawBufferPointer) -> Bool { download.append(piece) }
+  func receive(_ piece: UnsafeRawBufferPointer) -> Bool { buffer.append(piece) }
 
-  func requestEnded(by route: Route, with error: FetchError?) {
-    completion((error ?? refusal(of: route)).map { .failure($0) } ?? .success(document(by: route)))
+  func requestEnded(by chain: RedirectChain, with error: FetchError?) {
+    let failure = error ?? responseError(of: chain)
+    completion(failure.map { .failure($0) } ?? .success(document(by: chain)))
   }
 
   private var isUnchanged: Bool { head.status == 304 && known != Validators() }
@@ -43,24 +45,24 @@ final class DocumentJob: Recipient {
   private var isWhole: Bool { head.status == 200 || head.status == 203 }
 
   private var isTooLarge: Bool {
-    download.isTooLarge || (!head.isCompressed && head.length ?? 0 > limit)
+    buffer.isTooLarge || (!head.isCompressed && head.length ?? 0 > limit)
   }
 
-  private func refusal(of route: Route) -> FetchError? {
+  private func responseError(of chain: RedirectChain) -> FetchError? {
     if isUnchanged { return nil }
-    guard isWhole else { return .status(of: head, host: route.current.host) }
+    guard isWhole else { return .status(of: head, host: chain.current.host) }
     return isTooLarge ? .tooLarge(limit: limit) : nil
   }
 
-  private func document(by route: Route) -> Document {
+  private func document(by chain: RedirectChain) -> Document {
     var validators = head.validators
     if isUnchanged {
-      // A 304 need not repeat them.
+      // A 304 need not repeat the validators.
       validators.entityTag = validators.entityTag ?? known.entityTag
       validators.lastModified = validators.lastModified ?? known.lastModified
     }
     return Document(
-      body: download.bytes, address: route.current.text, movedTo: route.movedTo?.text,
+      body: buffer.bytes, address: chain.current.text, movedTo: chain.movedTo?.text,
       isUnchanged: isUnchanged, validators: validators,
       contentType: head["content-type"]?.plainLine(limit: 200))
   }

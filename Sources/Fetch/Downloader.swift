@@ -1,13 +1,13 @@
 package import Posix
 
-/// Fetches from addresses that strangers choose. All its transfers share one thread, which lasts as
-/// long as the process. Callbacks run there, so they must not block. Each call gets exactly one
-/// final callback, unless it is cancelled.
+/// Fetches from untrusted addresses. All its transfers share one thread, which lasts as long as the
+/// process. Callbacks run on that thread, so they must not block. Each call gets exactly one final
+/// callback, unless it is cancelled.
 package final class Downloader: Sendable {
-  private let network: Network
+  private let context: DownloadContext
 
   package init(allowsPrivateAddresses: Bool, timeouts: Timeouts = Timeouts()) throws(Failure) {
-    network = Network(
+    context = DownloadContext(
       loop: try TransferLoop(), allowsPrivateAddresses: allowsPrivateAddresses, timeouts: timeouts)
   }
 
@@ -16,8 +16,8 @@ package final class Downloader: Sendable {
     at address: String, validators: Validators?, limit: Int,
     then: @escaping @Sendable (Result<Document, FetchError>) -> Void
   ) {
-    network.loop.post { [network] in
-      DocumentJob(validators: validators, limit: limit, then: then).start(at: address, on: network)
+    context.loop.post { [context] in
+      DocumentJob(validators: validators, limit: limit, then: then).start(at: address, on: context)
     }
   }
 
@@ -27,16 +27,16 @@ package final class Downloader: Sendable {
     at address: String, into path: Path, resuming: FileRecord?, limit: Int,
     onEvent: @escaping @Sendable (FileEvent) -> Void
   ) -> Transfer {
-    let transfer = Transfer(loop: network.loop)
-    network.loop.post { [network] in
+    let transfer = Transfer(loop: context.loop)
+    context.loop.post { [context] in
       guard !transfer.isCancelled else { return }
-      let reporter = FileReporter(loop: network.loop, transfer: transfer, onEvent: onEvent)
+      let reporter = FileReporter(loop: context.loop, transfer: transfer, onEvent: onEvent)
       do throws(FetchError) {
         let job = try FileJob(
-          at: address, into: path, resuming: resuming, limit: limit, on: network,
+          at: address, into: path, resuming: resuming, limit: limit, on: context,
           reporter: reporter)
         transfer.job = job
-        job.ask()
+        job.sendRequest()
       } catch {
         reporter.end(with: .failed(error))
       }

@@ -22,7 +22,7 @@ final class EasyHandle {
     errorBuffer.deallocate()
   }
 
-  /// libcurl's account of the last failure, if it gave one. It may quote the URL or the server.
+  /// libcurl's message for the last failure, if it gave one. It may quote the URL or the server.
   var explanation: String { String(cString: errorBuffer) }
 
   /// Sets up one HTTP or HTTPS request, with no proxy. Redirects, cookies and `.netrc` stay off, as
@@ -52,7 +52,7 @@ final class EasyHandle {
     try check(tutti_curl_set_number(raw, option, number))
   }
 
-  /// For the time limits in milliseconds.
+  /// Sets an option that takes a time limit in milliseconds.
   func set(_ option: CURLoption, to limit: TimeSpan) throws(Failure) {
     // To libcurl, 0 means no limit.
     try set(option, to: max(Int(clamping: limit.nanoseconds / 1_000_000), 1))

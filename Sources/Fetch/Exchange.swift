@@ -6,28 +6,31 @@ import Posix
 /// One GET and its response, as libcurl's callbacks deliver it.
 final class Exchange {
   /// In bytes, for all headers, interim responses and trailers together.
-  private static let headerLimit = 256 * 1024
+  private static let maxHeaderBytes = 256 * 1024
 
   let handle: EasyHandle
-  /// Returning false from either ends the exchange, with no error.
+  /// Returning false from `onHead` or `onBody` ends the exchange, with no error.
   private let onHead: (ResponseHead) -> Bool
   private let onBody: (UnsafeRawBufferPointer) -> Bool
   private let host: String
-  private var gate: SocketGate
+  private var filter: SocketFilter
   private var head = ResponseHead()
   private var headerBytes = 0
   private var hasHead = false
   private var wasDeclined = false
 
   init(
-    with address: HTTPURL, headers: [String], gate: SocketGate,
+    with address: HTTPURL, headers: [String], filter: SocketFilter,
     onHead: @escaping (ResponseHead) -> Bool, onBody: @escaping (UnsafeRawBufferPointer) -> Bool
   ) throws(Failure) {
     handle = try EasyHandle()
-    (host, self.gate, self.onHead, self.onBody) = (address.host, gate, onHead, onBody)
+    host = address.host
+    self.filter = filter
+    self.onHead = onHead
+    self.onBody = onBody
     try handle.prepare(url: address.text, headers: headers)
     try handle.set(CURLOPT_USERAGENT, text: "Tutti/0.1")
-    // Without it, ending a transfer waits for its name lookup, and all the others wait too.
+    // Without this option, ending a transfer waits for its name lookup and blocks all the others.
     try handle.set(CURLOPT_QUICK_EXIT, to: 1)
     try installCallbacks()
   }
@@ -35,8 +38,8 @@ final class Exchange {
   func error(endingWith code: CURLcode) -> FetchError? {
     if wasDeclined { return nil }
     if code == CURLE_OK { return hasHead ? nil : .cutShort(host: host) }
-    if gate.refusedEveryAddress { return .forbidden(host: host) }
-    if headerBytes > Self.headerLimit {
+    if filter.refusedEveryAddress { return .forbidden(host: host) }
+    if headerBytes > Self.maxHeaderBytes {
       return FetchError(kind: .tooLarge, reason: "\(host) sends too many headers")
     }
     let errno = Int32(clamping: tutti_curl_errno(handle.raw))
@@ -59,7 +62,7 @@ final class Exchange {
       })
     try handle.check(
       tutti_curl_set_socket_opener(handle.raw) { reference, _, peer in
-        peer.flatMap { Exchange.at(reference)?.gate.open(to: $0) } ?? -1
+        peer.flatMap { Exchange.at(reference)?.filter.open(to: $0) } ?? -1
       })
   }
 
@@ -69,7 +72,7 @@ final class Exchange {
 
   private func receive(header line: UnsafeRawBufferPointer) -> Bool {
     headerBytes += line.count
-    guard headerBytes <= Self.headerLimit else { return false }
+    guard headerBytes <= Self.maxHeaderBytes else { return false }
     guard !hasHead else { return true }
     guard line.first == UInt8(ascii: "\r") || line.first == UInt8(ascii: "\n") else {
       head.add(line: line)

@@ -10,16 +10,19 @@ package struct FetchError: Error, Equatable, Sendable {
   }
 
   package let kind: Kind
-  /// A phrase that fits after a colon. Of the address, it names the host at most.
+  /// A phrase that fits after a colon. It names no part of the address but the host.
   package let reason: String
   /// How many seconds the server asked us to stay away, up to a day.
   package let retryAfter: Int?
 
   package init(kind: Kind, reason: String, retryAfter: Int? = nil) {
-    (self.kind, self.reason, self.retryAfter) = (kind, reason.plainLine(limit: 400), retryAfter)
+    self.kind = kind
+    self.reason = reason.plainLine(limit: 400)
+    self.retryAfter = retryAfter
   }
 
-  /// `explanation` is libcurl's. Only that of a certificate is used, as others may quote the URL.
+  /// `explanation` is libcurl's message. It is shown only for a certificate error, because other
+  /// messages may quote the URL.
   init(_ code: CURLcode, host: String, explanation: String = "", errno: Int32 = 0) {
     let summary = String(cString: curl_easy_strerror(code))
     let cause = errno == 0 ? summary : Failure(code: errno).reason
@@ -73,7 +76,7 @@ package struct FetchError: Error, Equatable, Sendable {
   }
 
   /// Whether the same request may work later. A lost network can show as DNS or TLS trouble.
-  var mayPass: Bool {
+  var isTransient: Bool {
     switch kind {
     case .dns, .connection, .tls, .timeout, .status(408), .status(429), .status(500..<600): true
     default: false

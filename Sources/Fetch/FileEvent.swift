@@ -5,13 +5,15 @@ package struct FileRecord: Equatable, Sendable {
   package var validators: Validators
 
   package init(bytes: Int, total: Int? = nil, validators: Validators = Validators()) {
-    (self.bytes, self.total, self.validators) = (bytes, total, validators)
+    self.bytes = bytes
+    self.total = total
+    self.validators = validators
   }
 }
 
-/// All but `progress` are final.
+/// Every event but `progress` ends the download.
 package enum FileEvent: Equatable, Sendable {
-  /// After the first bytes are written, and then every 100 ms in which more were.
+  /// Sent when the first bytes are written, and then every 100 ms while more arrive.
   case progress(FileRecord)
   /// The server's file is no longer the one on disk. Start afresh, into a new path.
   case changed

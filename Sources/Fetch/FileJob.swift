@@ -2,19 +2,19 @@ import Addresses
 import Core
 import Posix
 
-/// Brings one file to disk, over as many requests as it takes. `Resumption` and `RetrySchedule`
-/// decide, and this acts. Its request or its timer keeps it alive.
-final class FileJob: Recipient {
+/// Downloads one file to disk, over as many requests as it takes. It carries out the decisions of
+/// `Resumption` and `RetrySchedule`. The running request or the retry timer keeps the job alive.
+final class FileJob: ResponseHandler {
   /// Why a response was not read to its end.
   private enum Interruption {
-    case askAgain
+    case requestAgain
     case refused(FetchError)
     case final(FileEvent)
   }
 
-  private let network: Network
+  private let context: DownloadContext
   private let reporter: FileReporter
-  private let origin: Route
+  private let origin: RedirectChain
   private let file: GrowingFile
   private let limit: Int
   private var resumption: Resumption
@@ -22,51 +22,55 @@ final class FileJob: Recipient {
   private weak var request: Request?
   private var interruption: Interruption?
   private var isReading = false
-  /// Where the redirects last led. Asking there is likelier to get the same adverts.
-  private var shortcut: Route?
-  /// Comparing counts as progress too, the first time that it gets so far.
+  /// Where the redirects last led. A request to that address is likelier to get the same adverts.
+  private var lastRedirect: RedirectChain?
+  /// The furthest position that any response has reached. Passing it counts as progress, even while
+  /// the bytes are only compared with those on disk.
   private var furthest = 0
 
   init(
-    at address: String, into path: Path, resuming: FileRecord?, limit: Int, on network: Network,
+    at address: String, into path: Path, resuming: FileRecord?, limit: Int, on context: DownloadContext,
     reporter: FileReporter
   ) throws(FetchError) {
-    origin = try Route(from: address)
+    origin = try RedirectChain(from: address)
     do { file = try GrowingFile(path) } catch { throw .storage(error) }
-    (self.limit, self.network, self.reporter) = (limit, network, reporter)
+    self.limit = limit
+    self.context = context
+    self.reporter = reporter
     resumption = Resumption(bytesOnDisk: file.size, remembered: resuming, limit: limit)
-    schedule = RetrySchedule(timeouts: network.timeouts, now: TransferLoop.now)
+    schedule = RetrySchedule(timeouts: context.timeouts, now: TransferLoop.now)
   }
 
-  func ask() {
-    guard !reporter.isOver else { return }
-    (interruption, isReading) = (nil, false)
+  func sendRequest() {
+    guard !reporter.hasEnded else { return }
+    interruption = nil
+    isReading = false
     let first = resumption.firstWanted
     let headers = ["Accept-Encoding: identity"] + (first > 0 ? ["Range: bytes=\(first)-"] : [])
-    let request = Request(.file, by: shortcut ?? origin, headers: headers, on: network, for: self)
+    let request = Request(.file, by: lastRedirect ?? origin, headers: headers, on: context, for: self)
     self.request = request
     request.start()
   }
 
   func stop() { request?.stop() }
 
-  func receive(_ head: ResponseHead, by route: Route) -> Bool {
-    let host = route.current.host
+  func receive(_ head: ResponseHead, by chain: RedirectChain) -> Bool {
+    let host = chain.current.host
     guard !head.isCompressed || head.status >= 300 else {
       let reason = "\(host) sends the file compressed, though asked not to"
       interruption = .final(.failed(FetchError(kind: .connection, reason: reason)))
       return false
     }
-    let verdict = resumption.receive(head)
+    let decision = resumption.receive(head)
     interruption =
-      verdict == .unusable ? .refused(.status(of: head, host: host)) : interruption(for: verdict)
+      decision == .unusable ? .refused(.status(of: head, host: host)) : interruption(for: decision)
     isReading = interruption == nil
-    if isReading { shortcut = route.redirects > 0 ? route : nil }
+    if isReading { lastRedirect = chain.redirects > 0 ? chain : nil }
     return isReading
   }
 
   func receive(_ piece: UnsafeRawBufferPointer) -> Bool {
-    guard !reporter.isOver else { return false }
+    guard !reporter.hasEnded else { return false }
     do {
       interruption = interruption(for: try store(piece))
     } catch {
@@ -75,34 +79,34 @@ final class FileJob: Recipient {
     return interruption == nil
   }
 
-  func requestEnded(by route: Route, with error: FetchError?) {
-    guard !reporter.isOver else { return }
-    let trouble = error ?? .cutShort(host: route.current.host)
+  func requestEnded(by chain: RedirectChain, with error: FetchError?) {
+    guard !reporter.hasEnded else { return }
+    let failure = error ?? .cutShort(host: chain.current.host)
     switch interruption {
-    case .askAgain: ask()
+    case .requestAgain: sendRequest()
     case .refused(let refusal): retry(after: refusal)
     case .final(let event): reporter.end(with: event)
     case nil:
       switch isReading ? resumption.end(cleanly: error == nil) : .cutShort {
       case .finished: reporter.end(with: .finished(resumption.record))
       case .changed: reporter.end(with: .changed)
-      case .cutShort: retry(after: trouble)
+      case .cutShort: retry(after: failure)
       }
     }
   }
 
-  private func interruption(for verdict: Resumption.Verdict) -> Interruption? {
-    switch verdict {
+  private func interruption(for decision: Resumption.Decision) -> Interruption? {
+    switch decision {
     case .read, .unusable: nil
-    case .askAgain: .askAgain
+    case .requestAgain: .requestAgain
     case .changed: .final(.changed)
     case .tooLarge: .final(.failed(.tooLarge(limit: limit)))
     }
   }
 
-  private func store(_ piece: UnsafeRawBufferPointer) throws(Failure) -> Resumption.Verdict {
-    let verdict = resumption.verdict(onNext: piece.count)
-    guard verdict == .read else { return verdict }
+  private func store(_ piece: UnsafeRawBufferPointer) throws(Failure) -> Resumption.Decision {
+    let decision = resumption.decision(onNext: piece.count)
+    guard decision == .read else { return decision }
     let repeated = resumption.repeated(of: piece.count)
     guard try file.holds(.init(rebasing: piece[..<repeated]), at: resumption.position) else {
       return .changed
@@ -118,10 +122,13 @@ final class FileJob: Recipient {
   }
 
   private func retry(after error: FetchError) {
-    // The end of a redirect is often signed, and expires.
-    if !isReading, shortcut.take() != nil, !error.mayPass { return ask() }
+    if !isReading, lastRedirect != nil {
+      // A redirect's target is often signed and expires, so start from the first address again.
+      lastRedirect = nil
+      if !error.isTransient { return sendRequest() }
+    }
     guard let delay = schedule.delay(after: error, hasBytes: file.size > 0, now: TransferLoop.now)
     else { return reporter.end(with: .failed(error)) }
-    network.loop.after(delay) { self.ask() }
+    context.loop.after(delay) { self.sendRequest() }
   }
 }

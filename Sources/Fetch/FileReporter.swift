@@ -1,6 +1,6 @@
 import Core
 
-/// Paces a file's events, and sends none after the final one or a cancellation.
+/// Throttles a download's progress events. It sends nothing after the final event or a cancellation.
 final class FileReporter {
   private static let interval = TimeSpan.milliseconds(100)
 
@@ -8,17 +8,19 @@ final class FileReporter {
   private let transfer: Transfer
   private var onEvent: ((FileEvent) -> Void)?
   private var unreported: FileRecord?
-  private var isResting = false
+  private var isThrottled = false
 
   init(loop: TransferLoop, transfer: Transfer, onEvent: @escaping (FileEvent) -> Void) {
-    (self.loop, self.transfer, self.onEvent) = (loop, transfer, onEvent)
+    self.loop = loop
+    self.transfer = transfer
+    self.onEvent = onEvent
   }
 
-  var isOver: Bool { onEvent == nil || transfer.isCancelled }
+  var hasEnded: Bool { onEvent == nil || transfer.isCancelled }
 
   func wrote(_ record: FileRecord) {
     unreported = record
-    if !isResting { flush() }
+    if !isThrottled { flush() }
   }
 
   func end(with event: FileEvent) {
@@ -29,13 +31,14 @@ final class FileReporter {
   }
 
   private func flush() {
-    isResting = unreported != nil
-    guard let record = unreported.take() else { return }
+    isThrottled = unreported != nil
+    guard let record = unreported else { return }
+    unreported = nil
     send(.progress(record))
     loop.after(Self.interval) { [weak self] in self?.flush() }
   }
 
   private func send(_ event: FileEvent) {
-    if !isOver { onEvent?(event) }
+    if !hasEnded { onEvent?(event) }
   }
 }

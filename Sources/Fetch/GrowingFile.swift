@@ -1,7 +1,7 @@
 import Glibc
 import Posix
 
-/// A private file that is only ever appended to, because others read it meanwhile.
+/// A private file that is only ever appended to, because decoders read it during the download.
 final class GrowingFile {
   private(set) var size: Int
   private let reader: File
@@ -15,7 +15,9 @@ final class GrowingFile {
     reader = try File(path)
     descriptor = open(path.terminated, O_WRONLY | O_APPEND | O_CLOEXEC)
     guard descriptor >= 0 else { throw .last }
-    (size, self.path, self.reserve) = (reader.status.size, path, reserve)
+    size = reader.status.size
+    self.path = path
+    self.reserve = reserve
   }
 
   deinit { close(descriptor) }

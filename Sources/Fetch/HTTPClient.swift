@@ -19,16 +19,18 @@ package final class HTTPClient {
   /// The limits are for each request. `authorities` is a PEM file to trust instead of the system's.
   package init(timeLimit: TimeSpan, bodyLimit: Int, authorities: Path?) throws(Failure) {
     handle = try EasyHandle()
-    (self.timeLimit, self.bodyLimit, self.authorities) = (timeLimit, bodyLimit, authorities)
+    self.timeLimit = timeLimit
+    self.bodyLimit = bodyLimit
+    self.authorities = authorities
   }
 
   /// A GET, or a POST if there is a body. Each header is a line such as `Accept: text/plain`.
   package func request(_ url: String, headers: [String] = [], body: [UInt8]? = nil) throws(Failure)
     -> Response
   {
-    let download = Download(limit: bodyLimit)
-    // The handle must forget the download before it goes.
-    defer { withExtendedLifetime(download) { handle.reset() } }
+    let buffer = BodyBuffer(limit: bodyLimit)
+    // The handle points to the buffer, so it is reset before the buffer is freed.
+    defer { withExtendedLifetime(buffer) { handle.reset() } }
 
     try handle.prepare(url: url, headers: headers)
     try handle.set(CURLOPT_TIMEOUT_MS, to: timeLimit)
@@ -37,16 +39,16 @@ package final class HTTPClient {
       try handle.set(CURLOPT_CAPATH, text: nil)
     }
     try handle.check(
-      tutti_curl_set_writer(handle.raw) { Download.receive($0, count: $1 * $2, into: $3) })
-    try handle.set(CURLOPT_WRITEDATA, pointer: download.reference)
+      tutti_curl_set_writer(handle.raw) { BodyBuffer.receive($0, count: $1 * $2, into: $3) })
+    try handle.set(CURLOPT_WRITEDATA, pointer: buffer.reference)
     if let body {
       try handle.set(CURLOPT_POSTFIELDSIZE, to: body.count)
       try handle.set(CURLOPT_COPYPOSTFIELDS, text: Path(bytes: body).terminated)
     }
 
     let result = curl_easy_perform(handle.raw)
-    guard !download.isTooLarge else { throw Failure("its answer is over \(bodyLimit) bytes") }
+    guard !buffer.isTooLarge else { throw Failure("its answer is over \(bodyLimit) bytes") }
     try handle.check(result)
-    return Response(status: tutti_curl_status(handle.raw), body: download.bytes)
+    return Response(status: tutti_curl_status(handle.raw), body: buffer.bytes)
   }
 }

@@ -4,41 +4,44 @@ import Core
 import Posix
 
 /// What every request of one downloader shares.
-struct Network: Sendable {
+struct DownloadContext: Sendable {
   let loop: TransferLoop
   let allowsPrivateAddresses: Bool
   let timeouts: Timeouts
 }
 
-/// Takes the response at the end of the redirects. Returning false ends the request, with no error.
-protocol Recipient: AnyObject {
-  func receive(_ head: ResponseHead, by route: Route) -> Bool
+/// Receives the response at the end of the redirects. Returning false ends the request, with no error.
+protocol ResponseHandler: AnyObject {
+  func receive(_ head: ResponseHead, by chain: RedirectChain) -> Bool
   func receive(_ piece: UnsafeRawBufferPointer) -> Bool
-  func requestEnded(by route: Route, with error: FetchError?)
+  func requestEnded(by chain: RedirectChain, with error: FetchError?)
 }
 
-/// A GET that follows redirects and keeps to its time limit. The loop keeps it while it runs.
+/// A GET that follows redirects and keeps to its time limit. The loop retains it while it runs.
 final class Request {
   enum Purpose { case document, file }
 
-  private let network: Network
+  private let context: DownloadContext
   private let purpose: Purpose
   private let headers: [String]
-  private let recipient: any Recipient
-  private var route: Route
+  private let handler: any ResponseHandler
+  private var chain: RedirectChain
   private var exchange: Exchange?
   private var redirect: Result<Bool, FetchError> = .success(false)
-  /// A file moves it on with each sign of life.
+  /// Fixed for a document. For a file, it is extended whenever bytes arrive.
   private var deadline: TimeSpan
 
   init(
-    _ purpose: Purpose, by route: Route, headers: [String], on network: Network,
-    for recipient: any Recipient
+    _ purpose: Purpose, by chain: RedirectChain, headers: [String], on context: DownloadContext,
+    for handler: any ResponseHandler
   ) {
-    (self.purpose, self.route, self.headers) = (purpose, route, headers)
-    (self.network, self.recipient) = (network, recipient)
+    self.purpose = purpose
+    self.chain = chain
+    self.headers = headers
+    self.context = context
+    self.handler = handler
     deadline =
-      TransferLoop.now + (purpose == .file ? network.timeouts.stall : network.timeouts.document)
+      TransferLoop.now + (purpose == .file ? context.timeouts.stall : context.timeouts.document)
   }
 
   func start() {
@@ -46,9 +49,9 @@ final class Request {
     send()
   }
 
-  /// The recipient hears nothing more.
+  /// The handler gets no further calls.
   func stop() {
-    if let exchange { network.loop.remove(exchange.handle) }
+    if let exchange { context.loop.remove(exchange.handle) }
     exchange = nil
   }
 
@@ -56,11 +59,11 @@ final class Request {
     redirect = .success(false)
     do {
       let exchange = try Exchange(
-        with: route.current, headers: headers,
-        gate: SocketGate(allowsPrivateAddresses: network.allowsPrivateAddresses),
+        with: chain.current, headers: headers,
+        filter: SocketFilter(allowsPrivateAddresses: context.allowsPrivateAddresses),
         onHead: { [unowned self] in receive($0) }, onBody: { [unowned self] in receive($0) })
       try configure(exchange.handle)
-      try network.loop.add(exchange.handle) { self.exchangeEnded(exchange.error(endingWith: $0)) }
+      try context.loop.add(exchange.handle) { self.exchangeEnded(exchange.error(endingWith: $0)) }
       self.exchange = exchange
     } catch {
       end(with: FetchError(kind: .connection, reason: error.reason))
@@ -68,7 +71,7 @@ final class Request {
   }
 
   private func configure(_ handle: EasyHandle) throws(Failure) {
-    try handle.set(CURLOPT_CONNECTTIMEOUT_MS, to: network.timeouts.connecting)
+    try handle.set(CURLOPT_CONNECTTIMEOUT_MS, to: context.timeouts.connecting)
     switch purpose {
     case .document:
       // Empty means every coding that libcurl can undo.
@@ -81,14 +84,14 @@ final class Request {
   }
 
   private func receive(_ head: ResponseHead) -> Bool {
-    noteSignOfLife()
-    redirect = Result { () throws(FetchError) in try route.follow(head) }
-    return redirect == .success(false) && recipient.receive(head, by: route)
+    extendDeadline()
+    redirect = Result { () throws(FetchError) in try chain.follow(head) }
+    return redirect == .success(false) && handler.receive(head, by: chain)
   }
 
   private func receive(_ piece: UnsafeRawBufferPointer) -> Bool {
-    defer { noteSignOfLife() }
-    return recipient.receive(piece)
+    defer { extendDeadline() }
+    return handler.receive(piece)
   }
 
   private func exchangeEnded(_ error: FetchError?) {
@@ -101,18 +104,18 @@ final class Request {
 
   private func end(with error: FetchError?) {
     stop()
-    recipient.requestEnded(by: route, with: error)
+    handler.requestEnded(by: chain, with: error)
   }
 
-  private func noteSignOfLife() {
-    if purpose == .file { deadline = TransferLoop.now + network.timeouts.stall }
+  private func extendDeadline() {
+    if purpose == .file { deadline = TransferLoop.now + context.timeouts.stall }
   }
 
   private func watchDeadline() {
-    network.loop.after(deadline - TransferLoop.now) { [weak self] in
+    context.loop.after(deadline - TransferLoop.now) { [weak self] in
       guard let self, exchange != nil else { return }
       guard TransferLoop.now >= deadline else { return watchDeadline() }
-      end(with: .timeout(host: route.current.host))
+      end(with: .timeout(host: chain.current.host))
     }
   }
 }

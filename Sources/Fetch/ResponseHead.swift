@@ -4,15 +4,15 @@ import Core
 /// A response's status and headers.
 struct ResponseHead {
   /// A valid `Content-Range`, of a file of known length or not.
-  struct Part: Equatable {
+  struct ContentRange: Equatable {
     let bytes: Range<Int>
     let total: Int?
   }
 
-  private static let retryAfterLimit = 24 * 60 * 60
+  private static let maxRetryAfter = 24 * 60 * 60
 
   var status = 0
-  /// By name in lower case. As bytes, because a `Location` need not be UTF-8.
+  /// Keyed by name in lower case. Values are bytes, because a `Location` need not be UTF-8.
   private(set) var fields: [String: [UInt8]] = [:]
 
   /// Of several headers with one name, the last counts.
@@ -28,7 +28,7 @@ struct ResponseHead {
     Validators(entityTag: self["etag"], lastModified: self["last-modified"]).sanitized
   }
 
-  /// Such a body marks its own end, so a dropped connection cannot pass for one.
+  /// A chunked body marks its own end, so a dropped connection cannot be mistaken for the end.
   var isChunked: Bool { self["transfer-encoding"]?.lowercased().hasSuffix("chunked") ?? false }
 
   /// Hosts put all sorts in `Content-Encoding`, such as "UTF-8", so only real codings count.
@@ -39,7 +39,7 @@ struct ResponseHead {
 
   var length: Int? { isChunked ? nil : self["content-length"].flatMap(Self.number) }
 
-  var part: Part? {
+  var contentRange: ContentRange? {
     let words = self["content-range"]?.lowercased().split { " =-/".contains($0) } ?? []
     guard words.count == 4, words[0] == "bytes",
       let first = Self.number(words[1]), let last = Self.number(words[2])
@@ -47,15 +47,15 @@ struct ResponseHead {
     let total = Self.number(words[3])
     guard first <= last, last < total ?? .max else { return nil }
     let bytes = first..<last + 1
-    return length == nil || length == bytes.count ? Part(bytes: bytes, total: total) : nil
+    return length == nil || length == bytes.count ? ContentRange(bytes: bytes, total: total) : nil
   }
 
   /// In seconds from `now`, which is in seconds since 1970.
   func retryAfter(now: Int) -> Int? {
     guard let text = self["retry-after"] else { return nil }
-    if let seconds = Self.number(text) { return min(seconds, Self.retryAfterLimit) }
+    if let seconds = Self.number(text) { return min(seconds, Self.maxRetryAfter) }
     let date = curl_getdate(text, nil)
-    return date < 0 ? nil : min(max(date - now, 0), Self.retryAfterLimit)
+    return date < 0 ? nil : min(max(date - now, 0), Self.maxRetryAfter)
   }
 
   /// Digits only. It saturates, so that an absurd number is over every limit.

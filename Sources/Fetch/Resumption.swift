@@ -1,11 +1,13 @@
-/// Decides what to ask for and what an answer means, so that the disk only ever holds the start of
-/// one file. Equal validators prove nothing where adverts are inserted, and different ones prove
-/// nothing on a CDN, so only lengths and bytes can show that the file has changed.
+/// Decides which range to request and what each response means, so that the bytes on disk always
+/// belong to one version of the file.
+///
+/// Only lengths and bytes can show that the file has changed. Hosts that insert adverts send
+/// different files with equal validators, and a CDN sends one file with different validators.
 struct Resumption {
-  enum Verdict: Equatable {
+  enum Decision: Equatable {
     case read
-    /// Nothing is amiss with the file, but it takes a different request.
-    case askAgain
+    /// The file has not changed, but it needs a different request.
+    case requestAgain
     case changed
     case tooLarge
     case unusable
@@ -13,10 +15,10 @@ struct Resumption {
 
   enum Ending: Equatable { case finished, cutShort, changed }
 
-  /// How many bytes that we have are asked for again, to compare.
+  /// How many of the bytes on disk are requested again, to compare them.
   static let overlap = 64 * 1024
 
-  /// What is on disk. It takes on a response's validators only once the comparison is over.
+  /// What is on disk. A response's validators are adopted only after the comparison.
   private(set) var record: FileRecord
   /// Where in the file the response's next byte belongs.
   private(set) var position = 0
@@ -24,7 +26,7 @@ struct Resumption {
   /// The server's latest version, and how many bytes on disk are believed to be of it.
   private var offered: FileRecord
   private var usesRanges = true
-  private var part: ResponseHead.Part?
+  private var part: ResponseHead.ContentRange?
   private var isChunked = false
   private var hasAdvanced = false
 
@@ -38,17 +40,19 @@ struct Resumption {
   /// Where the next request starts. At 0 it needs no `Range`.
   var firstWanted: Int { usesRanges ? max(offered.bytes - Self.overlap, 0) : 0 }
 
-  /// For any status that might carry the file or refuse the range.
-  mutating func receive(_ head: ResponseHead) -> Verdict {
+  /// Decides what to do with a response, before its body arrives.
+  mutating func receive(_ head: ResponseHead) -> Decision {
     let wanted = firstWanted
-    (part, isChunked, hasAdvanced) = (head.status == 206 ? head.part : nil, head.isChunked, false)
+    part = head.status == 206 ? head.contentRange : nil
+    isChunked = head.isChunked
+    hasAdvanced = false
     if record.bytes == 0 { record.total = nil }
     if head.status != 200 {
       guard head.status == 206 || head.status == 416 else { return .unusable }
       // With no total, the end of a part could be taken for the end of the file.
       guard let part, part.bytes.lowerBound <= wanted, part.total ?? record.total != nil else {
         usesRanges = false
-        return wanted > 0 ? .askAgain : .unusable
+        return wanted > 0 ? .requestAgain : .unusable
       }
     }
 
@@ -60,7 +64,7 @@ struct Resumption {
     position = part?.bytes.lowerBound ?? 0
     if head.validators != offered.validators {
       offered = FileRecord(bytes: 0, validators: head.validators)
-      guard position == 0 else { return .askAgain }
+      guard position == 0 else { return .requestAgain }
     }
     offered.total = total ?? record.total
     return .read
@@ -69,19 +73,22 @@ struct Resumption {
   /// How many of the next `count` bytes are on disk already, and must be the same.
   func repeated(of count: Int) -> Int { min(max(record.bytes - position, 0), count) }
 
-  func verdict(onNext count: Int) -> Verdict {
+  func decision(onNext count: Int) -> Decision {
     if let total = offered.total, count > total - position { return .changed }
     return count > limit - position ? .tooLarge : .read
   }
 
-  /// `count` more bytes were found equal or written.
+  /// Records that `count` more bytes were compared or written.
   mutating func advance(by count: Int) {
     position += count
-    if position > offered.bytes { (offered.bytes, hasAdvanced) = (position, true) }
+    if position > offered.bytes {
+      offered.bytes = position
+      hasAdvanced = true
+    }
     if position >= record.bytes { record = offered }
   }
 
-  /// After a body that was read as far as it went.
+  /// Call it when an accepted body stops, with `cleanly` false if the connection failed.
   mutating func end(cleanly: Bool) -> Ending {
     let isComplete = offered.total.map { position == $0 } ?? (cleanly && position >= record.bytes)
     if isComplete {

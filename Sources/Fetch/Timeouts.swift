@@ -18,7 +18,10 @@ package struct Timeouts: Sendable {
     stall: TimeSpan = .seconds(15), backoff: TimeSpan = .milliseconds(500),
     outage: TimeSpan = .seconds(60)
   ) {
-    (self.connecting, self.document, self.stall) = (connecting, document, stall)
-    (self.backoff, self.outage) = (backoff, outage)
+    self.connecting = connecting
+    self.document = document
+    self.stall = stall
+    self.backoff = backoff
+    self.outage = outage
   }
 }

@@ -1,6 +1,6 @@
 import Synchronization
 
-/// A file's download. Letting go of it does not cancel it.
+/// A file's download. Releasing this object does not cancel it.
 package final class Transfer: Sendable {
   private let loop: TransferLoop
   private let cancellation = Atomic(false)
@@ -13,7 +13,7 @@ package final class Transfer: Sendable {
 
   var isCancelled: Bool { cancellation.load(ordering: .acquiring) }
 
-  /// From any thread. A write or an event that is under way may still complete, but it does so
+  /// Safe on any thread. A write or an event that is under way may still complete, but it does so
   /// before the same downloader starts anything that was asked for after this call.
   package func cancel() {
     cancellation.store(true, ordering: .releasing)

@@ -42,14 +42,15 @@ final class TransferLoop: @unchecked Sendable {
     running[handle.raw] = onEnd
   }
 
-  /// Not from inside one of libcurl's callbacks.
+  /// Never call it from inside one of libcurl's callbacks.
   func remove(_ handle: EasyHandle) {
     curl_multi_remove_handle(multi, handle.raw)
     running[handle.raw] = nil
   }
 
   private func turn() {
-    for job in mailbox.withLock({ exchange(&$0, with: []) }) { job() }
+    let jobs = mailbox.withLock { exchange(&$0, with: []) }
+    for job in jobs { job() }
     var count: Int32 = 0
     curl_multi_perform(multi, &count)
     while let message = curl_multi_info_read(multi, &count)?.pointee {

@@ -80,7 +80,7 @@ extension String {
 }
 
 extension Bool {
-  /// From a switch's environment variable.
+  /// Reads a switch's environment variable.
   package init?(setting text: String) {
     switch text.lowercased() {
     case "1", "true", "yes", "on": self = true
@@ -93,7 +93,8 @@ extension Bool {
 extension Process {
   package static func setting(_ flag: String) -> Path? { settings(flag.variableName).first }
 
-  /// A variable's values, trimmed, as a list from Windows leaves a carriage return on each. None if it is blank.
+  /// A variable's values, split at `marks`. Each is trimmed, because a file from Windows leaves a
+  /// carriage return.
   package static func settings(_ name: String, separatedBy marks: String = "") -> [Path] {
     (variable(name)?.bytes ?? []).split(whereSeparator: marks.utf8.contains).compactMap {
       part in

@@ -1,6 +1,6 @@
 import Glibc
 
-/// A file being written, for the owner's eyes only. Unless it is published, it is removed.
+/// A temporary file that only its owner can read. It is removed unless `publish` renames it.
 package final class AtomicFile {
   package let path: Path
   private let descriptor: Int32
@@ -12,7 +12,7 @@ package final class AtomicFile {
     self.path = path
   }
 
-  /// Under a name of its own, in the folder of `destination`.
+  /// Creates the file under a temporary name, in the folder of `destination`.
   package convenience init(for destination: Path) throws(Failure) {
     try self.init(Path(bytes: destination.bytes + ".\(getpid()).part".utf8))
   }

@@ -17,7 +17,7 @@ package final class Channel: Sendable {
 
   deinit { close(descriptor) }
 
-  /// In a child, the way to its parent.
+  /// A child process's channel to its parent.
   package static func toParent() -> Channel { Channel(descriptor: STDIN_FILENO) }
 
   package func send(_ message: [UInt8]) throws(Interruption) {

@@ -39,12 +39,12 @@ package struct ChildProcess: Sendable {
   /// Only for a child that is known to be running: the id of one that has ended may be reused.
   package func kill() { Glibc.kill(id, SIGKILL) }
 
-  /// Called by a child on itself. It may then write no file, and take only so much more memory.
+  /// Called by a child on itself. It can then write no file, and allocate only `memoryBytes` more.
   package static func confineSelf(memoryBytes: Int, niceness: Int32) {
     // A sanitizer has reserved terabytes by now.
     let data = Usage.reservedBytes + memoryBytes
-    for (resource, most) in [(RLIMIT_DATA, data), (RLIMIT_CORE, 0), (RLIMIT_FSIZE, 0)] {
-      var limit = rlimit(rlim_cur: rlim_t(most), rlim_max: rlim_t(most))
+    for (resource, maximum) in [(RLIMIT_DATA, data), (RLIMIT_CORE, 0), (RLIMIT_FSIZE, 0)] {
+      var limit = rlimit(rlim_cur: rlim_t(maximum), rlim_max: rlim_t(maximum))
       setrlimit(__rlimit_resource_t(resource.rawValue), &limit)
     }
     _ = nice(niceness)
@@ -52,7 +52,7 @@ package struct ChildProcess: Sendable {
     for number in [SIGHUP, SIGINT, SIGTERM] { signal(number, SIG_IGN) }
   }
 
-  /// Ends this process in so many seconds, or with 0 never. It catches a hang that outlives the
-  /// parent.
+  /// Sets an alarm that ends this process, or with 0 cancels it. The alarm ends a child that hangs
+  /// after its parent has gone.
   package static func endSelf(afterSeconds seconds: UInt32) { alarm(seconds) }
 }

@@ -3,7 +3,7 @@ import Glibc
 /// Why something outside the program went wrong, as a phrase that fits after a colon.
 package struct Failure: Error, Equatable, Sendable {
   package let reason: String
-  /// The `errno`, if the system failed. Such trouble may pass, while a damaged file stays so.
+  /// The `errno`, if the system failed. Such a failure may be temporary, unlike a damaged file.
   package let code: Int32?
 
   package init(code: Int32) {

@@ -46,18 +46,18 @@ package final class File: Sendable {
     return fstat(descriptor, &raw) == 0 ? FileStatus(raw).stamp : nil
   }
 
-  /// It has been written to, deleted or replaced since it was opened. A rename does not count.
+  /// The file has been written to, deleted or replaced since it was opened. A rename does not count.
   package var hasChanged: Bool {
     var raw = stat()
     return fstat(descriptor, &raw) != 0 || FileStatus(raw).stamp != status.stamp
       || raw.st_nlink == 0
   }
 
-  /// Writes all of `bytes` or nothing, for the owner's eyes only.
+  /// Replaces the file atomically. Only its owner can read the new one.
   package static func replace(_ path: Path, with bytes: [UInt8]) throws(Failure) {
-    let draft = try AtomicFile(for: path)
-    try draft.append(bytes)
-    try draft.publish(as: path)
+    let file = try AtomicFile(for: path)
+    try file.append(bytes)
+    try file.publish(as: path)
   }
 
   /// Makes an empty file if there is none, and keeps it from other users either way.

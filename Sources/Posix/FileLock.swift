@@ -12,7 +12,7 @@ package enum FileLock {
     return false
   }
 
-  /// Whether another process has it. This makes no file.
+  /// Whether another process holds the lock. The file is not created.
   package static func isTaken(_ path: Path) -> Bool {
     guard let file = try? File(path) else { return false }
     return withExtendedLifetime(file) { flock(file.descriptor, LOCK_SH | LOCK_NB) != 0 }

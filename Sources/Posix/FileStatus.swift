@@ -53,6 +53,7 @@ package struct FileStatus: Hashable, Sendable {
     touched = nanoseconds(status.st_ctim)
     isFolder = status.st_mode & S_IFMT == S_IFDIR
     isRegularFile = status.st_mode & S_IFMT == S_IFREG
-    (owner, isShared) = (status.st_uid, status.st_mode & (S_IRWXG | S_IRWXO) != 0)
+    owner = status.st_uid
+    isShared = status.st_mode & (S_IRWXG | S_IRWXO) != 0
   }
 }

@@ -1,7 +1,8 @@
 import Glibc
 
 package enum Folder {
-  /// In no particular order, and without the hidden ones. "...And Justice" and ".38" are not hidden.
+  /// The names that are not hidden, in no particular order.
+  /// "...And Justice" and ".38" are not hidden.
   package static func visibleNames(in folder: Path) throws(Failure) -> [Path] {
     guard let stream = opendir(folder.terminated) else { throw .last }
     defer { closedir(stream) }
@@ -25,7 +26,7 @@ package enum Folder {
     return names
   }
 
-  /// Makes `folder` and any missing parents, for the owner's eyes only.
+  /// Makes `folder` and any missing parents. Only their owner can enter them.
   package static func create(_ folder: Path) throws(Failure) {
     if let status = try? FileStatus(of: folder) {
       guard status.isFolder else { throw Failure(code: ENOTDIR) }

@@ -5,7 +5,7 @@ import Glibc
 package final class FolderWatch: Sendable {
   private let descriptor = inotify_init1(Int32(IN_NONBLOCK | IN_CLOEXEC))
 
-  /// For each user.
+  /// The system's limit on watched folders, for each user.
   package static var maxFolders: Int? {
     let digits = try? File(Path("/proc/sys/fs/inotify/max_user_watches")).read(32).prefix {
       $0 > 32

@@ -17,15 +17,15 @@ package final class Lock<Value>: @unchecked Sendable {
     mutex.deallocate()
   }
 
-  package func withLock<Result, Problem>(_ body: (inout Value) throws(Problem) -> Result)
-    throws(Problem) -> Result
+  package func withLock<Result, Thrown>(_ body: (inout Value) throws(Thrown) -> Result)
+    throws(Thrown) -> Result
   {
     pthread_mutex_lock(mutex)
     defer { pthread_mutex_unlock(mutex) }
     return try body(&value)
   }
 
-  /// Does nothing if another thread has it.
+  /// Does nothing if another thread holds the lock.
   package func withLockIfAvailable(_ body: (inout Value) -> Void) {
     guard pthread_mutex_trylock(mutex) == 0 else { return }
     body(&value)

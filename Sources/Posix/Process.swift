@@ -36,7 +36,7 @@ package enum Process {
     }
   }
 
-  /// Only before any thread has been started.
+  /// Safe only before any thread has been started.
   package static func setVariable(_ name: String, to value: Path) {
     setenv(name, value.terminated, 1)
   }
@@ -49,7 +49,7 @@ package enum Process {
 
   package static var user: UInt32 { geteuid() }
 
-  /// Takes as many descriptors as the system allows, up to `wanted`.
+  /// Sets the limit on open files to `wanted`, or to the most that the system allows.
   package static func setOpenFileLimit(to wanted: Int) {
     var limit = rlimit()
     guard getrlimit(openFiles, &limit) == 0 else { return }
@@ -67,7 +67,7 @@ package enum Process {
 
   package static var printsToTerminal: Bool { isatty(STDOUT_FILENO) == 1 }
 
-  /// Its device and inode, as systemd writes them in `JOURNAL_STREAM`.
+  /// The device and inode of standard output, as systemd writes them in `JOURNAL_STREAM`.
   package static var outputIdentity: String? {
     var status = stat()
     return fstat(STDOUT_FILENO, &status) == 0 ? "\(status.st_dev):\(status.st_ino)" : nil

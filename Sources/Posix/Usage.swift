@@ -1,6 +1,6 @@
 import Glibc
 
-/// What this process takes of the machine.
+/// This process's use of processor time and memory.
 package enum Usage {
   package static var processorSeconds: Double {
     var time = timespec()
@@ -10,7 +10,7 @@ package enum Usage {
 
   package static var residentBytes: Int { bytes(inField: 1) }
 
-  /// What counts against a limit on its data, whether it has been touched or not.
+  /// The memory that counts against `RLIMIT_DATA`, whether it has been touched or not.
   static var reservedBytes: Int { bytes(inField: 5) }
 
   /// glibc keeps freed memory for as long as anything above it on the heap is in use.
@@ -20,7 +20,7 @@ package enum Usage {
     if let trim = dlsym(nil, "malloc_trim") { _ = unsafeBitCast(trim, to: Trim.self)(0) }
   }
 
-  /// 0 if it cannot be read.
+  /// A field of `/proc/self/statm` in bytes, or 0 if it cannot be read.
   private static func bytes(inField index: Int) -> Int {
     let fields = (try? File(Path("/proc/self/statm")).read(256))?.split(separator: 32) ?? []
     let pages = fields.dropFirst(index).first.flatMap { Int(String(decoding: $0, as: UTF8.self)) }

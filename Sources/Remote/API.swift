@@ -4,7 +4,7 @@ import Posix
 import Transport
 import Wire
 
-/// A server's HTTP routes, as one key sees them.
+/// Calls a server's HTTP routes with one key.
 struct API {
   private static let timeLimit = TimeSpan.seconds(15)
   /// Enough for a queue of 100,000 entries.
@@ -14,8 +14,9 @@ struct API {
   private let key: String
   private let client: HTTPClient
 
-  init(_ server: ServerAddress, key: String, authorities: Path?) throws(Problem) {
-    (self.server, self.key) = (server, key)
+  init(_ server: ServerAddress, key: String, authorities: Path?) throws(RemoteError) {
+    self.server = server
+    self.key = key
     do {
       client = try HTTPClient(
         timeLimit: Self.timeLimit, bodyLimit: Self.bodyLimit, authorities: authorities)
@@ -25,7 +26,7 @@ struct API {
   }
 
   /// A GET, or a POST if there is a body. `path` starts with "/api".
-  func call(_ path: String, body: JSON? = nil) throws(Problem) -> JSON {
+  func call(_ path: String, body: JSON? = nil) throws(RemoteError) -> JSON {
     var headers = ["Authorization: Bearer \(key)"]
     if body != nil { headers.append("Content-Type: application/json") }
     let response: HTTPClient.Response
@@ -36,7 +37,7 @@ struct API {
     }
     let answer = JSON(fromServer: response.body)
     if response.status == 200, let answer { return answer }
-    if let refusal = answer.flatMap(Problem.init(in:)) { throw refusal }
+    if let refusal = answer.flatMap(RemoteError.init(in:)) { throw refusal }
     if (300..<400).contains(response.status) {
       throw .badAnswer("\(server.url) redirects elsewhere. Use the address that it leads to.")
     }

@@ -22,7 +22,7 @@ extension JSON {
   /// Never negative, and small enough to add to.
   var count: Int? { number.flatMap { UInt32(exactly: $0) }.map(Int.init) }
 
-  /// Text that is safe for a terminal, unless there is none.
+  /// The text as one line that is safe for a terminal. Nil if that is empty.
   func line(limit: Int = 200) -> String? {
     text.map { $0.plainLine(limit: limit) }.flatMap { $0.isEmpty ? nil : $0 }
   }

@@ -4,7 +4,7 @@ import Transport
 
 /// `tutti remote` and `tutti rooms`, from their arguments to their exit status.
 package enum RemoteControl {
-  /// The one that `tutti serve` would start in this environment.
+  /// The address of the server that `tutti serve` would start in this environment.
   private static var localServer: String {
     func setting(_ flag: String) -> String? { Process.setting(flag)?.text }
     let isSecure = setting("--tls-cert") != nil && setting("--tls-port") == nil
@@ -16,38 +16,38 @@ package enum RemoteControl {
   }
 
   package static func remote(_ arguments: [Path]) -> Int32 {
-    run(arguments) { terminal throws(Problem) in
+    run(arguments) { terminal throws(RemoteError) in
       let request = try RemoteRequest(arguments, defaultLink: Process.variable("TUTTI_LINK")?.text)
       terminal.secret = request.link.key
       let api = try API(
-        request.link.server, key: request.link.key, authorities: request.authorities)
+        request.link.server, key: request.link.key, authorities: request.caFile)
       let room = RemoteRoom(api: api, path: request.link.roomPath)
       switch request.action {
       case .once(let command): terminal.show(try room.perform(command))
       case .watch:
-        var watch = Watch(room, link: request.link, authorities: request.authorities, on: terminal)
+        var watch = Watch(room, link: request.link, authorities: request.caFile, on: terminal)
         try watch.run()
       }
     }
   }
 
   package static func rooms(_ arguments: [Path]) -> Int32 {
-    run(arguments) { terminal throws(Problem) in
+    run(arguments) { terminal throws(RemoteError) in
       let request = try RoomsRequest(arguments, defaultServer: localServer)
       let token = try request.adminToken()
       terminal.secret = token
-      let api = try API(request.server, key: token, authorities: request.authorities)
+      let api = try API(request.server, key: token, authorities: request.caFile)
       let list = try RoomList(from: api)
       let server = list.sharedAddress(of: request.server, from: api)
       terminal.show(list.report(server: server, secondsSince1970: Process.secondsSince1970))
     }
   }
 
-  private static func run(_ arguments: [Path], _ work: (inout Terminal) throws(Problem) -> Void)
+  private static func run(_ arguments: [Path], _ work: (inout Terminal) throws(RemoteError) -> Void)
     -> Int32
   {
     Terminal.surviveClosedPipes()
-    var terminal = Terminal(printsJSON: Arguments.askForJSON(arguments))
+    var terminal = Terminal(printsJSON: Arguments.requestsJSON(arguments))
     do {
       try work(&terminal)
       return 0

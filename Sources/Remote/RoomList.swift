@@ -11,13 +11,16 @@ struct RoomList {
   let rooms: [JSON]
 
   func report(server: ServerAddress, secondsSince1970 now: Int) -> Report {
-    var (lines, listed) = ([String](), [JSON]())
+    var lines: [String] = []
+    var listed: [JSON] = []
     for room in rooms {
       func link(_ keyName: String) -> String? {
         guard let id = room["id"]?.text, let key = room[keyName]?.text else { return nil }
         return "\(server.url)/r/\(id.percentEscaped)#\(key.percentEscaped)"
       }
-      let (listener, dj, host) = (link("listenKey"), link("djKey"), link("hostKey"))
+      let listener = link("listenKey")
+      let dj = link("djKey")
+      let host = link("hostKey")
       if !lines.isEmpty { lines.append("") }
       lines.append(Self.heading(of: room, now: now))
       for (role, link) in [("Listener", listener), ("DJ      ", dj), ("Host    ", host)] {
@@ -36,11 +39,11 @@ struct RoomList {
     var facts = [members.of("member")]
     if room["locked"]?.flag == true { facts.append("locked") }
     if let expiry = room["expires"]?.number {
-      facts.append("expires in \(Wording.clock(expiry - Double(now)))")
+      facts.append("expires in \(DisplayText.clock(expiry - Double(now)))")
     }
     if let track = room["track"], track != .null {
       facts.append(
-        (room["playing"]?.flag == true ? "playing " : "paused on ") + Wording.track(track))
+        (room["playing"]?.flag == true ? "playing " : "paused on ") + DisplayText.track(track))
     }
     return "\(room["name"]?.line() ?? "Room"): \(facts.joined(separator: ", "))"
   }
@@ -55,7 +58,7 @@ extension RoomList {
     return answer?["base"]?.text.flatMap(ServerAddress.init) ?? server
   }
 
-  init(from api: API) throws(Problem) {
+  init(from api: API) throws(RemoteError) {
     var rooms: [JSON] = []
     while rooms.count < Self.maxRooms {
       let answer = try api.call("/api/rooms?limit=\(Self.pageSize)&offset=\(rooms.count)")

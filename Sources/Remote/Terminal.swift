@@ -3,29 +3,29 @@ import Glibc
 import Posix
 import Wire
 
-/// One result, for people and for programs.
+/// A command's result, both as lines of text and as JSON.
 struct Report: Equatable {
-  /// Whatever came from a server has been through `plainLine`.
+  /// Any text from a server has been through `plainLine`.
   let lines: [String]
   let json: JSON
 }
 
-/// Where results and problems go.
+/// Prints results and errors.
 struct Terminal {
-  /// Blanking out a shorter one would garble the words that happen to hold it.
+  /// Redacting a shorter secret would garble the words that happen to contain it.
   private static let minSecretLength = 6
 
   let printsJSON: Bool
-  /// Kept out of problems, even if a server repeats it.
+  /// The key or token. It is redacted from errors, even if a server repeats it.
   var secret: String?
 
-  /// Whoever read the output has gone, as `head` does.
+  /// The reader of standard output has exited, as `head` does.
   static var isClosed: Bool {
     var output = pollfd(fd: STDOUT_FILENO, events: 0, revents: 0)
     return poll(&output, 1, 0) > 0
   }
 
-  /// A server that hangs up in mid-request must not end the process without a word.
+  /// A server that hangs up in mid-request must not end the process without a message.
   static func surviveClosedPipes() { signal(SIGPIPE, SIG_IGN) }
 
   /// For a command whose usual end is Ctrl-C. Output is unbuffered, so none is lost.
@@ -52,16 +52,16 @@ struct Terminal {
     for line in printsJSON ? [Self.line(of: report.json)] : report.lines { Process.print(line) }
   }
 
-  func show(_ problem: Problem) { warn(of: problem) { ["error": $0] } }
+  func show(_ problem: RemoteError) { warn(of: problem) { ["error": $0] } }
 
-  /// A problem that the command outlives.
-  func showOutage(_ problem: Problem, retryingIn wait: TimeSpan) {
+  /// Reports an error after which the command carries on.
+  func showOutage(_ problem: RemoteError, retryingIn wait: TimeSpan) {
     warn(of: problem, adding: " Trying again.") {
       ["event": "disconnected", "error": $0, "retryIn": JSON(wait.seconds)]
     }
   }
 
-  private func warn(of problem: Problem, adding advice: String = "", wrap: (JSON) -> JSON) {
+  private func warn(of problem: RemoteError, adding advice: String = "", wrap: (JSON) -> JSON) {
     var problem = problem
     if let secret, secret.count >= Self.minSecretLength {
       problem.message = problem.message.replacing(secret, with: "[key]")

@@ -8,10 +8,10 @@ enum Command {
   case serve(Configuration)
   case doctor(Configuration)
   case backup(Path, dataFolder: Path?)
-  /// These two read their own arguments, as `--json` changes how a mistake is reported.
+  /// `remote` and `rooms` parse their own arguments, as `--json` changes how a mistake is reported.
   case remote(arguments: [Path])
   case rooms(arguments: [Path])
-  /// For the server's own use.
+  /// A helper process, which only the server starts.
   case helper(niceness: Int32)
 
   init(arguments: [Path]) throws(Failure) {

@@ -6,7 +6,7 @@ enum Environment {
   static let fileFlag = "--env-file"
   static let folders = "TUTTI_FOLDERS"
 
-  /// Those that stand for no flag of `serve`.
+  /// The variables that have no flag of `serve`.
   static let others = [
     (folders, "The FOLDERs, with colons between them"),
     ("TUTTI_ADMIN_TOKEN", "The admin token (default: made once, kept in the data folder)"),
@@ -18,14 +18,14 @@ enum Environment {
       + others.map(\.0)
   }
 
-  /// Sets what the file that `arguments` names holds, where it is not set yet. Returns the other
-  /// arguments.
+  /// Loads the variables of `--env-file`, except those already set. Returns the arguments without
+  /// that flag.
   static func loadFile(namedIn arguments: [Path]) throws(Failure) -> [Path] {
     let (given, others) = try Arguments.extract(fileFlag, from: arguments)
     if let file = given ?? Process.setting(fileFlag) {
       let settings = try Failure.explaining("cannot use \(file.text.quoted)") {
         () throws(Failure) in
-        try SettingsFile(File(file).contents(limit: SettingsFile.largest), known: names).values
+        try SettingsFile(File(file).contents(limit: SettingsFile.maxBytes), known: names).values
       }
       for (name, value) in settings where Process.variable(name) == nil {
         Process.setVariable(name, to: Path(value))
@@ -34,12 +34,13 @@ enum Environment {
     return others
   }
 
-  /// A slip of the pen is refused. Any other name may be another program's, and gets a warning.
+  /// Refuses a mistyped variable. Any other unknown `TUTTI_` name may be another program's, and only
+  /// gets a warning.
   static func checkNames() throws(Failure) {
     let known = names
     for name in Process.variableNames where name.hasPrefix("TUTTI_") && !known.contains(name) {
       let failure = Failure(unknown: "setting", name, among: known)
-      guard !Suggestion(for: name, among: known).isSlip else { throw failure }
+      guard !Suggestion(for: name, among: known).isTypo else { throw failure }
       Process.print("tutti: ignoring the \(failure.reason).", toStandardError: true)
     }
   }

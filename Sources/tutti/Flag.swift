@@ -9,14 +9,14 @@ struct Flag {
     case none
     case file, folder
     case word([String])
-    /// With its name in the help.
+    /// Any other value, with its placeholder in the help.
     case other(String)
   }
 
   let name: String
   let value: Value
   let help: String
-  /// It may be given more than once, and its variable holds a list.
+  /// The flag may be given more than once, and its variable holds a list.
   var repeats = false
   /// A failure's reason follows the flag's name, as in "takes a number".
   let apply: (Path, inout Settings) throws(Failure) -> Void

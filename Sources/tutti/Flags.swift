@@ -156,9 +156,9 @@ enum Flags {
     if let address = ServerAddress(value.text) { return address }
     // The rest may be a room's key.
     let shown = String(value.text.prefix { $0 != "#" })
-    let mended = shown.contains("//") ? nil : ServerAddress("https://" + shown)
+    let corrected = shown.contains("//") ? nil : ServerAddress("https://" + shown)
     throw Failure(
       "takes an address such as \(example), not \(shown.quoted)"
-        + (mended.map { ": did you mean \($0.url)?" } ?? ""))
+        + (corrected.map { ": did you mean \($0.url)?" } ?? ""))
   }
 }

@@ -9,7 +9,7 @@ enum Help {
     let name: String
     let usage: String
     let summary: String
-    /// What its arguments other than flags are.
+    /// The kind of its operands, for completion.
     var operands = Flag.Value.none
     var options: [Option] = []
   }
@@ -42,7 +42,8 @@ enum Help {
   )
 
   static var commands: [Entry] {
-    let (serving, data) = (Flags.all.map(option) + [file], option(Flags.data))
+    let serving = Flags.all.map(option) + [file]
+    let data = option(Flags.data)
     let verbs = actions.flatMap {
       $0.term.split(separator: " ").filter { $0.allSatisfy(\.isLowercase) }
     }

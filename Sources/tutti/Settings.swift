@@ -3,7 +3,7 @@ import Crypto
 import Posix
 import Server
 
-/// What a command line and the environment say together. The command line wins.
+/// The settings from the command line and the environment. The command line wins.
 struct Settings {
   var configuration = Configuration()
   var certificateChain: Path?

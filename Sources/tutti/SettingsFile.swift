@@ -3,10 +3,10 @@ import Posix
 
 /// Lines of `NAME=VALUE`, as people write them for shells, systemd and Docker.
 struct SettingsFile {
-  static let largest = 1 << 20
+  static let maxBytes = 1 << 20
   private static let quotes: [Character: Character] = ["\"": "\"", "'": "'", "“": "”", "‘": "’"]
 
-  /// Of a name that is given twice, the later.
+  /// If a name is given twice, the later value counts.
   private(set) var values: [String: String] = [:]
 
   init(_ bytes: [UInt8], known: [String]) throws(Failure) {

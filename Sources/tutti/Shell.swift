@@ -11,7 +11,7 @@ enum Shell: String, CaseIterable {
   }
 
   private static var forBash: String {
-    func offer(_ value: Flag.Value) -> String {
+    func completion(_ value: Flag.Value) -> String {
       switch value {
       case .file: "compopt -o default"
       case .folder: "compopt -o dirnames"
@@ -21,13 +21,13 @@ enum Shell: String, CaseIterable {
     }
     let values = Help.commands.flatMap { command in
       command.options.filter { $0.value != .none }.map {
-        "  \(command.name):\($0.name):*) \(offer($0.value)) ;;"
+        "  \(command.name):\($0.name):*) \(completion($0.value)) ;;"
       }
     }
     let others = Help.commands.flatMap {
       [
-        "  \($0.name):*:-*) \(offer(.word($0.options.map(\.name)))) ;;",
-        "  \($0.name):*) \(offer($0.operands)) ;;",
+        "  \($0.name):*:-*) \(completion(.word($0.options.map(\.name)))) ;;",
+        "  \($0.name):*) \(completion($0.operands)) ;;",
       ]
     }
     return """
@@ -35,7 +35,7 @@ enum Shell: String, CaseIterable {
         local words= command=${COMP_WORDS[1]}
         ((COMP_CWORD > 1)) || command=
         case $command:$3:$2 in
-        :*) \(offer(.word(Help.commands.map(\.name) + ["--help", "--version"]))) ;;
+        :*) \(completion(.word(Help.commands.map(\.name) + ["--help", "--version"]))) ;;
       \((values + others).joined(separator: "\n"))
         esac
         mapfile -t COMPREPLY < <(compgen -W "$words" -- "$2")
@@ -45,7 +45,7 @@ enum Shell: String, CaseIterable {
   }
 
   private static var forZsh: String {
-    func offer(_ value: Flag.Value) -> String {
+    func completion(_ value: Flag.Value) -> String {
       switch value {
       case .none: ""
       case .file: ":file:_files"
@@ -55,8 +55,8 @@ enum Shell: String, CaseIterable {
       }
     }
     let cases = Help.commands.filter { !$0.usage.isEmpty }.map { command in
-      let options = command.options.map { "\"*\($0.name)[\($0.help)]\(offer($0.value))\"" }
-      let operands = command.operands == .none ? [] : ["\"*\(offer(command.operands))\""]
+      let options = command.options.map { "\"*\($0.name)[\($0.help)]\(completion($0.value))\"" }
+      let operands = command.operands == .none ? [] : ["\"*\(completion(command.operands))\""]
       return "\(command.name)) _arguments \((options + operands).joined(separator: " \\\n  ")) ;;"
     }
     return """
@@ -75,7 +75,7 @@ enum Shell: String, CaseIterable {
   }
 
   private static var forFish: String {
-    func offer(_ value: Flag.Value) -> String {
+    func completion(_ value: Flag.Value) -> String {
       switch value {
       case .none: ""
       case .file: " -rF"
@@ -89,9 +89,9 @@ enum Shell: String, CaseIterable {
       return [
         "complete -c tutti -n __fish_use_subcommand -a \(command.name) -d \"\(command.summary)\""
       ]
-        + (command.operands == .none ? [] : [start + offer(command.operands)])
+        + (command.operands == .none ? [] : [start + completion(command.operands)])
         + command.options.map {
-          "\(start) -l \($0.name.dropFirst(2)) -d \"\($0.help)\"\(offer($0.value))"
+          "\(start) -l \($0.name.dropFirst(2)) -d \"\($0.help)\"\(completion($0.value))"
         }
     }
     return (["complete -c tutti -f"] + lines).joined(separator: "\n")

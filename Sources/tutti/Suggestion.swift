@@ -1,29 +1,30 @@
 /// The known name that is most like a mistyped one.
 struct Suggestion {
-  private static let maxSlips = 3
+  private static let maxEdits = 3
 
   private let nearest: String
-  /// It is near enough to be what was meant.
+  /// The name is similar enough to ask "did you mean".
   let isClose: Bool
-  /// It is so near that nothing else can have been meant.
-  let isSlip: Bool
+  /// At most `maxEdits` letters differ, so the name was surely meant.
+  let isTypo: Bool
 
   init(for typed: String, among known: [String]) {
     let given = Self.words(in: typed)
     let scored = known.map { name in
       let words = Self.words(in: name)
-      let slips = Array(words.joined()).difference(from: Array(given.joined())).count
+      let edits = Array(words.joined()).difference(from: Array(given.joined())).count
       // "cert" for "tls-cert", "data-dir" for "data", and "warn" for "warning".
       let isPart =
         given.allSatisfy { part in words.contains { $0.hasPrefix(part) } }
         || words.allSatisfy(given.contains)
       return (
-        name: name, isClose: !given.isEmpty && (slips <= Self.maxSlips || isPart), slips: slips
+        name: name, isClose: !given.isEmpty && (edits <= Self.maxEdits || isPart), edits: edits
       )
     }
-    let best = scored.min { ($0.isClose ? 0 : 1, $0.slips) < ($1.isClose ? 0 : 1, $1.slips) }
-    (nearest, isClose) = (best?.name ?? "", best?.isClose ?? false)
-    isSlip = best?.slips ?? .max <= Self.maxSlips
+    let best = scored.min { ($0.isClose ? 0 : 1, $0.edits) < ($1.isClose ? 0 : 1, $1.edits) }
+    nearest = best?.name ?? ""
+    isClose = best?.isClose ?? false
+    isTypo = best?.edits ?? .max <= Self.maxEdits
   }
 
   var advice: String { isClose ? "did you mean \(nearest)?" : "the nearest is \(nearest)" }

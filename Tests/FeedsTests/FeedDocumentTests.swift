@@ -103,7 +103,8 @@ struct FeedDocumentTests {
     let plain = try episode("<enclosure url='http://cdn.invalid/1.mp3?ad=1'/>")
     let counted = try episode("<enclosure url='https://count.invalid/r/cdn.invalid/1.mp3?ad=2'/>")
     #expect(plain?.key == counted?.key)
-    let (old, new) = ("<guid>g</guid><title>Old</title>", "<guid>g</guid><title>New</title>")
+    let old = "<guid>g</guid><title>Old</title>"
+    let new = "<guid>g</guid><title>New</title>"
     let keys = try episodes(new, old, old).map(\.key)
     #expect(keys.count == 2 && keys[0] != keys[1])
     #expect(try episodes(old).map(\.key) == keys.suffix(1))

@@ -40,6 +40,6 @@ struct AddressRuleTests {
     peer.pointee.family = family
     let start = UnsafeMutableRawPointer(try #require(peer.pointer(to: \.addr))) + offset
     start.copyMemory(from: bytes(address), byteCount: bytes(address).count)
-    #expect(SocketGate.address(of: peer) == bytes(address))
+    #expect(SocketFilter.address(of: peer) == bytes(address))
   }
 }

@@ -37,15 +37,15 @@ struct DecisionTests {
     ("http://v:w@b.example/", "http://b.example/"),
   ])
   func keepsALoginWithinItsOrigin(location: String, expected: String) throws {
-    var route = try Route(from: "HTTP://u:p%40@a.example/x/y")
-    #expect(try route.follow(head(301, "Location: \(location)")))
-    #expect(route.movedTo?.text == expected)
+    var chain = try RedirectChain(from: "HTTP://u:p%40@a.example/x/y")
+    #expect(try chain.follow(head(301, "Location: \(location)")))
+    #expect(chain.movedTo?.text == expected)
   }
 
   @Test(arguments: ["file:///a", "ftp://a.example/", "gopher://a.example/"])
   func refusesARedirectToAnotherScheme(location: String) throws {
-    var route = try Route(from: "http://a.example/")
-    #expect(throws: FetchError.self) { try route.follow(head(302, "Location: \(location)")) }
+    var chain = try RedirectChain(from: "http://a.example/")
+    #expect(throws: FetchError.self) { try chain.follow(head(302, "Location: \(location)")) }
   }
 
   @Test(arguments: [
@@ -58,12 +58,13 @@ struct DecisionTests {
 
   @Test(arguments: ["5-4/9", "0-9/9", "*/9", "0-99999999999999999999/*", "", "a-b/c"])
   func refusesAContentRange(text: String) {
-    #expect(head(206, "Content-Range: bytes \(text)").part == nil)
+    #expect(head(206, "Content-Range: bytes \(text)").contentRange == nil)
   }
 
   @Test func backsOffForAMinute() {
     var schedule = RetrySchedule(timeouts: Timeouts(), now: .zero)
-    var (now, delays) = (TimeSpan.zero, [Double]())
+    var now = TimeSpan.zero
+    var delays: [Double] = []
     while let delay = schedule.delay(after: .timeout(host: "a"), hasBytes: true, now: now) {
       now = now + delay
       delays.append(delay.seconds)
@@ -79,7 +80,7 @@ struct DecisionTests {
     let old = FileRecord(bytes: 500_000, total: 900_000, validators: Validators(entityTag: "a"))
     var resumption = Resumption(bytesOnDisk: 500_000, remembered: old, limit: .max)
     let part = head(206, "ETag: b", "Content-Range: bytes 434464-899999/900000")
-    #expect(resumption.receive(part) == .askAgain)
+    #expect(resumption.receive(part) == .requestAgain)
     #expect(resumption.receive(head(200, "ETag: b", "Content-Length: 900000")) == .read)
     resumption.advance(by: 300_000)
     #expect(resumption.end(cleanly: false) == .cutShort)

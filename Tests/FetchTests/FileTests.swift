@@ -76,7 +76,8 @@ private let overlap = 65536
   @Test(arguments: [200_000, 300_000])
   func believesTheDiskOverTheRecord(size: Int) async throws {
     let server = try MockServer { .part(of: episode, for: $0) }
-    let (file, record) = (try Scratch(holding: episode[..<size]), FileRecord(bytes: 10))
+    let file = try Scratch(holding: episode[..<size])
+    let record = FileRecord(bytes: 10)
     let events = try await Downloader.local().events(server.address, into: file, resuming: record)
     #expect(events.finished?.bytes == 300_000 && file.holds(episode))
     #expect(server.requests.map(\.rangeStart) == [size - overlap])
@@ -154,7 +155,8 @@ private let overlap = 65536
     let server = try MockServer {
       $0.index == 0 ? Reply(body: episode, cut: 200_000, hangs: true) : .part(of: episode, for: $0)
     }
-    let (downloader, file) = (try Downloader.local(), try Scratch())
+    let downloader = try Downloader.local()
+    let file = try Scratch()
     let (events, sink) = AsyncStream.makeStream(of: FileEvent.self)
     let transfer = downloader.file(at: server.address, into: file.path, resuming: nil, limit: .max)
     { sink.yield($0) }

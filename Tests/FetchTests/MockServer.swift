@@ -69,7 +69,8 @@ final class MockServer: Sendable {
   }
 
   private func readRequest(from connection: Int32) -> Request? {
-    var (bytes, byte) = ([UInt8](), UInt8(0))
+    var bytes: [UInt8] = []
+    var byte = UInt8(0)
     while bytes.suffix(4) != [13, 10, 13, 10] {
       guard read(connection, &byte, 1) == 1 else { return nil }
       guard !bytes.isEmpty || byte == UInt8(ascii: "G") else { return nil }

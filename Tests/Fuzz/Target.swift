@@ -72,11 +72,13 @@ enum Target: String, CaseIterable {
 
   /// However the stream is cut, it reads the same.
   private static func readSpeaker(_ bytes: [UInt8]) {
-    var (whole, halves) = (SnapcastReader(limits: Limits()), SnapcastReader(limits: Limits()))
+    var whole = SnapcastReader(limits: Limits())
+    var halves = SnapcastReader(limits: Limits())
     let cut = bytes.count / 2
     let requests = try? whole.read(bytes)
     precondition(requests == (try? halves.read(bytes[..<cut]) + halves.read(bytes[cut...])))
-    var (writer, output) = (SnapcastWriter(), [UInt8]())
+    var writer = SnapcastWriter()
+    var output: [UInt8] = []
     for case .time(let id, let sent) in requests ?? [] {
       writer.write(.time(refersTo: id, sent: sent, received: .origin), to: &output, now: .origin)
     }

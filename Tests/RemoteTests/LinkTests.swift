@@ -26,7 +26,7 @@ import Transport
     "http://[fe80::1%25eth0]/r/abc#SECRET",
   ])
   func refusesABadLinkWithoutRepeatingIt(text: String) throws {
-    let problem = try #require(throws: Problem.self) { try RoomLink(text) }
+    let problem = try #require(throws: RemoteError.self) { try RoomLink(text) }
     #expect(problem.exitStatus == 2)
     #expect(!problem.message.contains("SECRET"))
   }

@@ -12,11 +12,11 @@ func json(_ text: String) throws -> JSON { try #require(JSON(fromServer: Array(t
     (1e300, "277777:46:40"),
   ])
   func writesAnyNumberAsATime(seconds: Double, text: String) {
-    #expect(Wording.clock(seconds) == text)
+    #expect(DisplayText.clock(seconds) == text)
   }
 
   @Test func aVolumeStaysInRange() {
-    #expect([0.29, -1e300, 1e300].map(Wording.percent) == [29, 0, 100])
+    #expect([0.29, -1e300, 1e300].map(DisplayText.percent) == [29, 0, 100])
   }
 
   @Test func theQueueMarksTheCurrentEntryAndNamesWhoAdded() throws {

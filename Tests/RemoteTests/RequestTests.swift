@@ -4,7 +4,7 @@ import Testing
 @testable import Remote
 
 private func request(_ line: String, defaultLink: String? = "http://box/r/usual#key")
-  throws(Problem)
+  throws(RemoteError)
   -> RemoteRequest
 {
   try RemoteRequest(line.split(separator: " ").map { Path(String($0)) }, defaultLink: defaultLink)
@@ -31,15 +31,15 @@ private func request(_ line: String, defaultLink: String? = "http://box/r/usual#
   @Test func aGivenLinkBeatsTheDefault() throws {
     #expect(try request("http://box/r/given#key play").link.roomPath == "/api/rooms/given")
     #expect(try request("play").link.roomPath == "/api/rooms/usual")
-    #expect(throws: Problem.self) { try request("play", defaultLink: nil) }
+    #expect(throws: RemoteError.self) { try request("play", defaultLink: nil) }
   }
 
   @Test func flagsGoAnywhereBeforeTwoDashes() throws {
     let add = try request("--json add blue --next --ca-file=ca.pem moon")
     #expect(add.action == .once(.add(query: "blue moon", playsNext: true)))
-    #expect(add.authorities == Path("ca.pem"))
+    #expect(add.caFile == Path("ca.pem"))
     #expect(try request("say -- --json -_-").action == .once(.say("--json -_-")))
-    #expect(!Arguments.askForJSON(["say", "--", "--json"].map { Path($0) }))
+    #expect(!Arguments.requestsJSON(["say", "--", "--json"].map { Path($0) }))
   }
 
   @Test(arguments: [
@@ -48,7 +48,7 @@ private func request(_ line: String, defaultLink: String? = "http://box/r/usual#
     "play --ca-file",
   ])
   func refusesAMistakeWithoutRepeatingIt(line: String) throws {
-    let problem = try #require(throws: Problem.self) { try request(line) }
+    let problem = try #require(throws: RemoteError.self) { try request(line) }
     #expect(problem.exitStatus == 2)
     #expect(!problem.message.contains("SECRET"))
   }

@@ -27,8 +27,8 @@ private func chat(_ ids: Int...) -> JSON {
 }
 
 private func transcript(_ messages: JSON...) -> [String] {
-  var commentary = Commentary()
-  return messages.flatMap { commentary.reports(on: $0) }.flatMap(\.lines)
+  var reporter = EventReporter()
+  return messages.flatMap { reporter.reports(on: $0) }.flatMap(\.lines)
 }
 
 @Suite struct WatchTests {
@@ -62,8 +62,8 @@ private func transcript(_ messages: JSON...) -> [String] {
   }
 
   @Test func waitsGrowUntilAConnectionHolds() {
-    var reconnection = Reconnection()
-    let outage = Problem(code: "unreachable", message: "")
+    var reconnection = ReconnectPolicy()
+    let outage = RemoteError(code: "unreachable", message: "")
     let waits = [0, 0, 1, 0, 0, 0, 0, 0, 60].map {
       reconnection.wait(after: outage, uptime: .seconds($0))?.seconds
     }
@@ -73,8 +73,8 @@ private func transcript(_ messages: JSON...) -> [String] {
   @Test(arguments: [("30", 30), ("-1", 0.25), ("1e999", 0.25), ("\"soon\"", 0.25)])
   func honoursAUsableRetryAfter(field: String, seconds: Double) throws {
     let answer = try json(#"{"error": {"code": "busy", "retryAfter": \#(field)}}"#)
-    var reconnection = Reconnection()
-    let problem = try #require(Problem(in: answer))
+    var reconnection = ReconnectPolicy()
+    let problem = try #require(RemoteError(in: answer))
     #expect(reconnection.wait(after: problem, uptime: .zero)?.seconds == seconds)
   }
 
@@ -82,8 +82,8 @@ private func transcript(_ messages: JSON...) -> [String] {
     "unauthorized", "forbidden", "unknown_room", "removed", "banned", "room_locked",
   ])
   func givesUpOnAFinalRefusal(code: String) {
-    var reconnection = Reconnection()
-    let refusal = Problem(code: code, message: "", retryAfter: .seconds(1))
+    var reconnection = ReconnectPolicy()
+    let refusal = RemoteError(code: code, message: "", retryAfter: .seconds(1))
     #expect(reconnection.wait(after: refusal, uptime: .zero) == nil)
   }
 }

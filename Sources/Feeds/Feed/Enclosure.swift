@@ -3,23 +3,23 @@ import Core
 
 /// A file attached to an item, which may be its audio.
 struct Enclosure {
-  private enum Fit: Comparable { case unknown, otherAudio, playable }
+  private enum Playability: Comparable { case unknown, otherAudio, playable }
 
   static let playableExtensions: Set = ["mp3", "m4a", "m4b", "aac", "ogg", "oga", "opus", "flac"]
   private static let playableSubtypes = playableExtensions.union([
     "mpeg", "mpeg3", "mpg", "mp4", "vorbis",
   ])
   private static let otherAudioExtensions: Set = ["wav", "aif", "aiff", "wma", "mka", "mp2"]
-  private static let silentExtensions: Set = [
+  private static let nonAudioExtensions: Set = [
     "jpg", "jpeg", "png", "gif", "webp", "pdf", "epub", "zip", "torrent", "txt", "html", "mp4",
     "m4v", "mov", "webm",
   ]
 
   let address: String
   let duration: Bytes?
-  private let fit: Fit
+  private let playability: Playability
 
-  /// The first of those most likely to play.
+  /// The item's enclosure that is most likely to play. Of equals, the first.
   static func best(in item: Element, base: String?) -> Enclosure? {
     let links = item.all("link").filter { $0["rel"]?.lowercased() == "enclosure" }
     let media = ([item] + item.all("media:group")).flatMap { $0.all("media:content") }
@@ -34,23 +34,23 @@ struct Enclosure {
     let all = (item.all("enclosure") + links + media + alternates).compactMap {
       Enclosure($0, base: base)
     }
-    guard let best = all.max(by: { $0.fit < $1.fit }) else { return nil }
+    guard let best = all.max(by: { $0.playability < $1.playability }) else { return nil }
     return all.first { $0.address == best.address && $0.duration != nil } ?? best
   }
 
   private init?(_ element: Element, base: String?) {
     guard let address = element.address(within: base),
-      let fit = Self.fit(
+      let playability = Self.playability(
         type: element["type"] ?? element["medium"] ?? "",
         fileExtension: HTTPURL(address.utf8)?.fileExtension ?? "")
     else { return nil }
     self.address = address
-    self.fit = fit
+    self.playability = playability
     duration = element["duration"].map(Bytes.init(text:))
   }
 
-  /// Types are wrong more often than file names. Nil if it is plainly not audio.
-  private static func fit(type: String, fileExtension: String) -> Fit? {
+  /// Nil if the file is plainly not audio. The extension counts first, as types are wrong more often.
+  private static func playability(type: String, fileExtension: String) -> Playability? {
     if playableExtensions.contains(fileExtension) { return .playable }
     if otherAudioExtensions.contains(fileExtension) { return .otherAudio }
     let words = Set(Bytes(text: type).split { !$0.isAlphanumeric }.map(\.lowercasedString))
@@ -60,6 +60,6 @@ struct Enclosure {
     }
     if !words.isDisjoint(with: playableSubtypes) { return .playable }
     if words.contains("audio") { return .otherAudio }
-    return silentExtensions.contains(fileExtension) ? nil : .unknown
+    return nonAudioExtensions.contains(fileExtension) ? nil : .unknown
   }
 }

@@ -3,7 +3,7 @@ package import Posix
 import Wire
 
 package struct FeedChapter: Equatable, Sendable {
-  private static let limit = 1000
+  private static let maxChapters = 1000
 
   package var title: String
   package var start: MediaTime
@@ -59,6 +59,6 @@ package struct FeedChapter: Equatable, Sendable {
   }
 
   private static func ordered(_ chapters: [FeedChapter]) -> [FeedChapter] {
-    Array(chapters.sorted { $0.start < $1.start }.prefix(limit))
+    Array(chapters.sorted { $0.start < $1.start }.prefix(maxChapters))
   }
 }

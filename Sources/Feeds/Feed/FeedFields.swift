@@ -12,18 +12,19 @@ extension Element {
     let text = first(
       "content:encoded", "content", "description", "itunes:summary", "summary",
       "media:description", "itunes:subtitle", "subtitle", as: \.text)
-    return text?.clipped(to: RichText.markupLimit).string ?? ""
+    return text?.clipped(to: RichText.maxMarkupBytes).string ?? ""
   }
 
   func picture(within base: String?) -> String? {
     first("itunes:image", "googleplay:image", "media:thumbnail", "image", "logo", "icon") { image in
       let source = image.first("url") { $0 } ?? image
-      // An attribute typed as text is no relative address.
+      // Some feeds write href="…" as the text. That is not a relative address.
       return source.text?.index(of: "\"") == nil ? source.address(within: base) : nil
     } ?? first("media:group", "media:content") { $0.picture(within: base) }
   }
 
-  /// Its key is the GUID or empty, for `EpisodeKeys` to finish. Nil if it says nothing.
+  /// Nil if the item has no title, audio or description. The key is the GUID or empty, and
+  /// `EpisodeKeys` replaces it.
   func episode(within outer: String?) -> FeedItem? {
     let base = base(within: outer)
     let enclosure = Enclosure.best(in: self, base: base)

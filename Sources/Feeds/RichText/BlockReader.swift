@@ -12,8 +12,8 @@ struct BlockReader {
   private static let known = breaks.union(hidden).union([
     "a", "b", "i", "u", "em", "strong", "span", "font", "img", "embed",
   ])
-  /// In bytes. A link is repeated in each block that it spans, so links could outgrow the markup.
-  private static let linkLimit = 131_072
+  /// A link is repeated in each block that it spans, so links could outgrow the markup.
+  private static let maxLinkBytes = 131_072
 
   private var blocks: [Block] = []
   private var spans: [Span] = []
@@ -94,9 +94,10 @@ struct BlockReader {
     if !spans.isEmpty, pendingBreaks > 0 || pendingSpace {
       append(pendingBreaks > 0 ? "\n" : " ", href: spans.last?.href == href ? href : nil)
     }
-    (pendingBreaks, pendingSpace) = (0, false)
+    pendingBreaks = 0
+    pendingSpace = false
     if spans.last?.href != href { linkBytes += href?.utf8.count ?? 0 }
-    if linkBytes > Self.linkLimit { href = nil }
+    if linkBytes > Self.maxLinkBytes { href = nil }
     append(scalar, href: href)
   }
 

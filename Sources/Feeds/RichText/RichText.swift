@@ -2,8 +2,7 @@ package import Wire
 
 /// A description as paragraphs, lists and links, with nothing that can run or load.
 package struct RichText: Equatable, Sendable {
-  /// In bytes.
-  static let markupLimit = 65536
+  static let maxMarkupBytes = 65536
 
   /// An array of blocks: `{type: "paragraph" | "heading", spans}` or
   /// `{type: "list", ordered, items: [spans]}`. A span is `{text}`, perhaps with `href` or `time`.
@@ -13,7 +12,7 @@ package struct RichText: Equatable, Sendable {
   /// `markup` is HTML, or plain text with line breaks.
   package init(markup: String) {
     let blocks = BlockReader.blocks(
-      in: Bytes(text: markup).clipped(to: Self.markupLimit))
+      in: Bytes(text: markup).clipped(to: Self.maxMarkupBytes))
     json = .array(blocks.map(\.json))
     plain = blocks.map(\.plain).joined(separator: "\n\n")
   }
@@ -26,7 +25,7 @@ struct Block {
   }
 
   let kind: Kind
-  /// Only a list has more than one.
+  /// Only a list has more than one item.
   var items: [[Span]]
 
   var json: JSON {

@@ -9,8 +9,8 @@ struct Span {
   /// In seconds.
   var time: Int?
 
-  /// Nil unless it is http, https or mailto. It never holds a user or password. A relative
-  /// one is dropped, as a private feed's address would show through it.
+  /// An http, https or mailto link, without any user or password. Nil for a relative link, because
+  /// resolving it would reveal a private feed's address.
   static func link(_ reference: String) -> String? {
     let text = Bytes(text: reference).trimmed
     if WebAddress.scheme(of: text) == "mailto" {
@@ -37,7 +37,9 @@ struct Span {
       guard WebAddress.scheme(of: text)?.hasPrefix("http") == true else { return [self] }
       return [Span(text: Bytes(text: WebAddress.withoutCredentials(text.string)), href: href)]
     }
-    var (spans, start, index) = ([Span](), text.startIndex, text.startIndex)
+    var spans: [Span] = []
+    var start = text.startIndex
+    var index = text.startIndex
     while index < text.endIndex {
       guard var found = bareLink(at: index) ?? Timestamp.span(at: index, in: text) else {
         index = text[index...].firstIndex { !$0.isAlphanumeric }.map { $0 + 1 } ?? text.endIndex
@@ -52,7 +54,7 @@ struct Span {
     return start < text.endIndex ? spans + [Span(text: text[start...])] : spans
   }
 
-  /// It has no `href` if it only begins like an address.
+  /// The address written as text at `index`. The span has no `href` if the address is invalid.
   private func bareLink(at index: Int) -> Span? {
     let rest = text[index...]
     guard rest.begins(with: "http://") || rest.begins(with: "https://") || rest.begins(with: "www.")

@@ -7,22 +7,22 @@ enum Timestamp {
     "cst", "cdt", "mst", "mdt", "pst", "pdt", "ratio",
   ]
   /// Bytes to look at on either side.
-  private static let reach = 16
+  private static let contextLength = 16
 
   static func span(at index: Int, in text: Bytes) -> Span? {
     guard text[index...].first?.isDigit == true else { return nil }
-    var stamp = text[index...].prefix(reach).prefix { $0.isDigit || $0 == ":" }
+    var stamp = text[index...].prefix(contextLength).prefix { $0.isDigit || $0 == ":" }
     if stamp.last == UInt8(ascii: ":") { stamp = stamp.dropLast() }
     let parts = stamp.split(omittingEmptySubsequences: false) { $0 == ":" }
     let values = parts.compactMap(\.number)
     guard (2...3).contains(parts.count), values.count == parts.count, parts[0].count <= 3,
       parts.dropFirst().allSatisfy({ $0.count == 2 }), values.dropFirst().allSatisfy({ $0 < 60 }),
-      mayFollow(text[..<index].suffix(reach)), mayPrecede(text[stamp.endIndex...].prefix(reach))
+      allowsTimestamp(after: text[..<index].suffix(contextLength)), allowsTimestamp(before: text[stamp.endIndex...].prefix(contextLength))
     else { return nil }
     return Span(text: stamp, time: values.reduce(0) { $0 * 60 + $1 })
   }
 
-  private static func mayFollow(_ before: Bytes) -> Bool {
+  private static func allowsTimestamp(after before: Bytes) -> Bool {
     if let last = before.last, last.isAny(of: ":./+"), before.dropLast().last?.isDigit == true {
       return false
     }
@@ -32,9 +32,9 @@ enum Timestamp {
     return !isDate && Bytes(word.reversed()).lowercasedString != "ratio"
   }
 
-  private static func mayPrecede(_ after: Bytes) -> Bool {
+  private static func allowsTimestamp(before after: Bytes) -> Bool {
     if after.first?.isAlphanumeric == true { return false }
-    // The end of a range, as in "9:30-10:30 am", speaks for its start.
+    // In a range such as "9:30-10:30 am", the last word applies to both times.
     let rest = after.drop { $0.isDigit || $0.isAny(of: " -:") }
     let isSetApart = after[..<rest.startIndex].last { $0 != " " }?.isDigit == false
     var word = rest.prefix { $0.isLetter || $0.isAny(of: ".'") }

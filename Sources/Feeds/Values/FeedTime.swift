@@ -3,7 +3,7 @@ import Core
 /// Reads lengths and chapter starts: 3723, 62:03, 1:02:03.5, "1 hr 2 min" or PT1H2M3S.
 enum FeedTime {
   /// In seconds. More than 1,000 hours is a mistake, such as a size in bytes.
-  private static let limit = 3_600_000.0
+  private static let maxSeconds = 3_600_000.0
 
   static func time(from text: Bytes) -> MediaTime? {
     let text = text.trimmed
@@ -12,7 +12,7 @@ enum FeedTime {
   }
 
   static func time(seconds: Double) -> MediaTime? {
-    (0...limit).contains(seconds) ? MediaTime(seconds: seconds) : nil
+    (0...maxSeconds).contains(seconds) ? MediaTime(seconds: seconds) : nil
   }
 
   private static func clockSeconds(_ text: Bytes) -> Double? {
@@ -25,7 +25,8 @@ enum FeedTime {
   }
 
   private static func unitSeconds(_ text: Bytes) -> Double? {
-    var (rest, total) = (text.drop { !$0.isDigit }, Double?.none)
+    var rest = text.drop { !$0.isDigit }
+    var total: Double?
     while !rest.isEmpty {
       let digits = rest.prefix { $0.isDigit || $0.isAny(of: ".,") }
       rest = rest[digits.endIndex...].drop(while: \.isSpace)

@@ -3,7 +3,7 @@ package import Core
 import Glibc
 import Posix
 
-/// What became of a playlist's entries.
+/// The tracks that a playlist's entries matched, and the entries that matched none.
 package struct Resolution: Sendable {
   package struct Miss: Equatable, Sendable {
     package let line: Int
@@ -15,25 +15,26 @@ package struct Resolution: Sendable {
   package var misses: [Miss] = []
 }
 
-/// Finds the library tracks that paths from another machine mean, by how the paths end. It never
-/// looks at the disk, so an entry can name nothing else.
+/// Matches paths from another machine to library tracks, by comparing the ends of the paths. It
+/// never looks at the disk, so an entry cannot reach a file outside the library.
 struct PathMatcher {
   /// Artist, album and file: enough to be the same track under another layout.
-  private static let convincingParts = 3
-  /// A name such as "01.mp3" that fits more than this is ambiguous without further thought.
+  private static let minMatchingParts = 3
+  /// A name such as "01.mp3" that fits more than this counts as ambiguous at once.
   private static let maxCandidates = 500
 
   private struct Candidate {
     let file: SharedFile
-    /// Of the absolute path, folded.
+    /// The folded parts of the absolute path.
     let parts: [String]
+    /// How many of the parts lie inside the music folder.
     let relativeCount: Int
   }
 
-  /// By a hash of the path's last part, and of its last two. The parts themselves would take as
-  /// much memory as the catalog.
+  /// Files by a hash of the path's last part, and of its last two. The parts themselves would take
+  /// as much memory as the catalog.
   private var byEnding: [Int: [SharedFile]] = [:]
-  /// Those directly in a music folder, by a hash of the name.
+  /// The files directly in a music folder, by a hash of the name.
   private var atRoot: [Int: [SharedFile]] = [:]
 
   init(_ files: [SharedFile]) {
@@ -51,7 +52,7 @@ struct PathMatcher {
   func resolve(_ entries: [PlaylistFile.Entry], base: String?) -> Resolution {
     var cache: [Int: [Candidate]] = [:]
     let matches = entries.map { entry -> [Candidate] in
-      for path in Self.readings(of: entry.bytes) {
+      for path in Self.spellings(of: entry.bytes) {
         let found = best(for: path, base: base, cache: &cache)
         if !found.isEmpty { return found }
       }
@@ -64,10 +65,10 @@ struct PathMatcher {
     }
     var result = Resolution()
     for (entry, match) in zip(entries, matches) {
-      let leaders =
+      let favourites =
         match.count > Self.maxCandidates ? [] : match.highest { votes[$0.parts.dropLast()] ?? 0 }
-      if let first = leaders.first?.file.value,
-        leaders.allSatisfy({ $0.file.value.fingerprint == first.fingerprint })
+      if let first = favourites.first?.file.value,
+        favourites.allSatisfy({ $0.file.value.fingerprint == first.fingerprint })
       {
         result.tracks.append(first.track.id)
         continue
@@ -105,7 +106,7 @@ struct PathMatcher {
       zip(parts.reversed(), candidate.parts.reversed()).prefix { $0 == $1 }.count
     }
     let name = path.split { $0 == "/" || $0 == "\\" }.last.map(String.init)
-    return near.filter { shared($0) >= min(parts.count, $0.relativeCount, Self.convincingParts) }
+    return near.filter { shared($0) >= min(parts.count, $0.relativeCount, Self.minMatchingParts) }
       .highest(by: shared).highest { shared($0) >= $0.relativeCount ? 1 : 0 }
       .highest { $0.file.value.name.name.text == name ? 1 : 0 }
   }
@@ -117,7 +118,7 @@ struct PathMatcher {
   }
 
   /// The paths that an entry may spell, the likeliest first.
-  private static func readings(of entry: [UInt8]) -> [String] {
+  private static func spellings(of entry: [UInt8]) -> [String] {
     let isQuoted = entry.count > 1 && entry.first == 34 && entry.last == 34
     let bare = isQuoted ? Array(entry.dropFirst().dropLast()) : entry
     guard !isRemote(bare), bare.count <= 4096 else { return [] }

@@ -13,7 +13,8 @@ package struct PlaylistFile: Sendable {
   private(set) var entries: [Entry] = []
 
   package init(_ bytes: [UInt8], entryLimit: Int) throws(Refusal) {
-    var (numbered, isPLS) = ([(number: Int, entry: Entry)](), false)
+    var numbered: [(number: Int, entry: Entry)] = []
+    var isPLS = false
     try Self.eachLine(of: Array(String(guessing: bytes).utf8)) { line throws(Refusal) in
       if let title = line.bytes.value(after: "#playlist:")
         ?? line.bytes.value(after: "x-gnome-title=")
@@ -39,11 +40,12 @@ package struct PlaylistFile: Sendable {
     guard !entries.isEmpty else { throw Refusal(.invalidPlaylist, "The playlist has no entries.") }
   }
 
-  /// Those that are not blank, trimmed.
+  /// Calls `read` with each line that is not blank, trimmed.
   private static func eachLine(of bytes: [UInt8], read: (Entry) throws(Refusal) -> Void)
     throws(Refusal)
   {
-    var (rest, number) = (bytes[...], 0)
+    var rest = bytes[...]
+    var number = 0
     while !rest.isEmpty {
       let line = rest.prefix { $0 != 10 && $0 != 13 }
       rest = rest[line.endIndex...]

@@ -2,7 +2,7 @@ import CTagLib
 import Core
 import Posix
 
-/// What a file says about itself, as it says it.
+/// A file's raw tags, chapters and cover.
 struct Tags {
   private static let maxValues = 16
   private static let maxChapters = 1000

@@ -5,13 +5,13 @@ import Posix
 /// may be a key.
 extension Arguments {
   /// Answers even for a command line with a mistake in it.
-  static func askForJSON(_ arguments: [Path]) -> Bool {
+  static func requestsJSON(_ arguments: [Path]) -> Bool {
     arguments.map(\.text).prefix { $0 != "--" }.contains("--json")
       || Process.setting("--json").flatMap { Bool(setting: $0.text) } == true
   }
 
   /// Only `--` starts a flag here, so the `-15` of a seek is an operand.
-  init(remote arguments: [Path], switches: [String], valued: [String]) throws(Problem) {
+  init(remote arguments: [Path], switches: [String], valued: [String]) throws(RemoteError) {
     do throws(ParseError) {
       try self.init(arguments[...], switches: switches, valued: valued, flagPrefix: "--")
     } catch {

@@ -17,9 +17,9 @@ struct RemoteRequest {
 
   let link: RoomLink
   let action: Action
-  let authorities: Path?
+  let caFile: Path?
 
-  init(_ given: [Path], defaultLink: String?) throws(Problem) {
+  init(_ given: [Path], defaultLink: String?) throws(RemoteError) {
     let arguments = try Arguments(remote: given, switches: ["--json", "--next"], valued: ["--ca-file"])
     var words = arguments.operands.map(\.text)[...]
     let startsWithLink = words.first?.contains { "/:#".contains($0) } ?? false
@@ -31,10 +31,10 @@ struct RemoteRequest {
     let playsNext = arguments.contains("--next")
     action = try Self.action(name, words: Array(words), playsNext: playsNext)
     guard name == "add" || !playsNext else { throw .usage("--next is only for add.") }
-    authorities = arguments.value(of: "--ca-file")
+    caFile = arguments.value(of: "--ca-file")
   }
 
-  private static func action(_ name: String, words: [String], playsNext: Bool) throws(Problem)
+  private static func action(_ name: String, words: [String], playsNext: Bool) throws(RemoteError)
     -> Action
   {
     let text = words.joined(separator: " ")

@@ -8,8 +8,8 @@ struct RoomLink: Equatable {
   let roomPath: String
   let key: String
 
-  init(_ pasted: String) throws(Problem) {
-    // A link that was read from a file may bring its line's end along.
+  init(_ pasted: String) throws(RemoteError) {
+    // A link that was read from a file may end in a line break.
     let text = String(
       pasted.drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
     var server = ServerAddress(text)

@@ -6,10 +6,10 @@ import Transport
 /// What the arguments of `tutti rooms` ask for.
 struct RoomsRequest {
   let server: ServerAddress
-  let authorities: Path?
+  let caFile: Path?
   private let dataFolder: Path?
 
-  init(_ given: [Path], defaultServer: String) throws(Problem) {
+  init(_ given: [Path], defaultServer: String) throws(RemoteError) {
     let arguments = try Arguments(
       remote: given, switches: ["--json"], valued: ["--server", "--data", "--ca-file"])
     guard arguments.operands.isEmpty else {
@@ -19,17 +19,17 @@ struct RoomsRequest {
       throw .usage("A server's address looks like http://HOST:PORT, and this one does not.")
     }
     self.server = server
-    authorities = arguments.value(of: "--ca-file")
+    caFile = arguments.value(of: "--ca-file")
     dataFolder = arguments.value(of: "--data")
   }
 
-  /// Unlike the server, this makes neither the data folder nor a token.
-  func adminToken() throws(Problem) -> String {
+  /// Reads the token. Unlike the server, it creates neither the data folder nor a token.
+  func adminToken() throws(RemoteError) -> String {
     do throws(Failure) {
       return try DataFolder(unopened: DataFolder.path(given: dataFolder)).adminToken(
         makingOne: false)
     } catch {
-      throw Problem(
+      throw RemoteError(
         code: "no_admin_token",
         message: "Give the server's --data, or set TUTTI_ADMIN_TOKEN: \(error.reason).")
     }

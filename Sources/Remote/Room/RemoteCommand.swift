@@ -3,7 +3,7 @@ enum RemoteCommand: Equatable {
   case status, play, pause, next, previous, queue
   case seek(SeekTarget)
   case add(query: String, playsNext: Bool)
-  /// Nil only asks.
+  /// With nil, the volume is shown and not changed.
   case volume(percent: Int?)
   case say(String)
 }

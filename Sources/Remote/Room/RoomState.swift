@@ -7,7 +7,8 @@ struct RoomState {
 
   init?(_ fields: JSON) {
     guard let isPlaying = fields["playing"]?.flag else { return nil }
-    (self.fields, self.isPlaying) = (fields, isPlaying)
+    self.fields = fields
+    self.isPlaying = isPlaying
   }
 
   var entry: Double? { fields["entry"]?.number }
@@ -35,9 +36,9 @@ struct RoomState {
       let number = String(index + 1)
       let place = String(repeating: " ", count: width - number.count) + number
       let parts = [
-        "\(isCurrent ? ">" : " ") \(place)", Wording.track(item["track"]),
-        item["track"]?["duration"]?.number.map(Wording.clock),
-        Wording.author(item["addedBy"]).map { "(added by \($0))" },
+        "\(isCurrent ? ">" : " ") \(place)", DisplayText.track(item["track"]),
+        item["track"]?["duration"]?.number.map(DisplayText.clock),
+        DisplayText.author(item["addedBy"]).map { "(added by \($0))" },
       ]
       return parts.compactMap(\.self).joined(separator: "  ")
     }
@@ -46,12 +47,12 @@ struct RoomState {
       json: ["entry": JSON(entry), "queue": .array(entries)])
   }
 
-  /// Without a `verb`, it starts with whether the room plays.
+  /// Without a `verb`, the line starts with "Playing" or "Paused".
   func line(verb: String? = nil) -> String {
     guard entry != nil else { return "Nothing is playing." }
-    let times = [position, fields["duration"]?.number].compactMap { $0.map(Wording.clock) }
+    let times = [position, fields["duration"]?.number].compactMap { $0.map(DisplayText.clock) }
     let parts = [
-      verb ?? (isPlaying ? "Playing" : "Paused"), Wording.track(fields["track"]),
+      verb ?? (isPlaying ? "Playing" : "Paused"), DisplayText.track(fields["track"]),
       times.joined(separator: " / "),
     ]
     return (parts + (isSeeking ? ["(seeking)"] : [])).joined(separator: "  ")

@@ -1,9 +1,9 @@
 import Addresses
 
-/// The way from an address through its redirects. libcurl could follow them, but would not tell
+/// An address and the redirects followed from it. libcurl could follow them, but would not tell
 /// which were permanent.
-struct Route {
-  private static let redirectLimit = 10
+struct RedirectChain {
+  private static let maxRedirects = 10
 
   private let start: HTTPURL
   private(set) var current: HTTPURL
@@ -15,17 +15,18 @@ struct Route {
     guard let start = HTTPURL(address.utf8) else {
       throw FetchError(kind: .badAddress, reason: "it is not an http or https address")
     }
-    (self.start, current) = (start, start)
+    self.start = start
+    current = start
   }
 
-  /// False if `head` is no redirect.
+  /// Returns false if `head` is not a redirect.
   mutating func follow(_ head: ResponseHead) throws(FetchError) -> Bool {
     guard [301, 302, 303, 307, 308].contains(head.status), let location = head.fields["location"]
     else { return false }
-    guard redirects < Self.redirectLimit else {
+    guard redirects < Self.maxRedirects else {
       throw FetchError(
         kind: .tooManyRedirects,
-        reason: "\(start.host) redirects more than \(Self.redirectLimit) times")
+        reason: "\(start.host) redirects more than \(Self.maxRedirects) times")
     }
     guard let next = HTTPURL(location, base: current) else {
       throw FetchError(

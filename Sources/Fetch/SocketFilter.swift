@@ -1,9 +1,9 @@
 import CCurl
 import Glibc
 
-/// Opens a request's sockets. It sees the very address that libcurl will connect to, so no spelling
+/// Opens a request's sockets if `AddressRule` allows. It sees the address that libcurl will connect to, so no spelling
 /// of a host and no change in DNS gets round it.
-struct SocketGate {
+struct SocketFilter {
   let allowsPrivateAddresses: Bool
   private var hasRefused = false
   private var hasAllowed = false
@@ -12,10 +12,10 @@ struct SocketGate {
     self.allowsPrivateAddresses = allowsPrivateAddresses
   }
 
-  /// A host with a public address too has failed for some other reason.
+  /// False if any address was allowed: the request then failed for some other reason.
   var refusedEveryAddress: Bool { hasRefused && !hasAllowed }
 
-  /// A socket, or -1.
+  /// Returns a socket, or -1 to refuse.
   mutating func open(to peer: UnsafePointer<curl_sockaddr>) -> Int32 {
     guard allowsPrivateAddresses || AddressRule.isPublic(Self.address(of: peer)) else {
       hasRefused = true

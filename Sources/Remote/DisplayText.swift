@@ -1,8 +1,8 @@
 import Core
 import Wire
 
-/// How the server's values read in a terminal.
-enum Wording {
+/// Formats the server's values for a terminal.
+enum DisplayText {
   /// Beyond any track, and far below what an `Int` holds.
   private static let maxSeconds = 1e9
 
@@ -10,7 +10,8 @@ enum Wording {
   static func clock(_ seconds: Double) -> String {
     let whole = seconds > 0 ? Int(min(seconds, maxSeconds)) : 0
     func padded(_ number: Int) -> String { (number < 10 ? "0" : "") + String(number) }
-    let (hours, minutes) = (whole / 3600, whole / 60 % 60)
+    let hours = whole / 3600
+    let minutes = whole / 60 % 60
     return (hours > 0 ? "\(hours):\(padded(minutes))" : "\(minutes)") + ":\(padded(whole % 60))"
   }
 
@@ -24,7 +25,7 @@ enum Wording {
     author?["name"]?.line(limit: String.maxNameLength)
   }
 
-  /// Of a fraction from 0 to 1.
+  /// `fraction` is from 0 to 1.
   static func percent(_ fraction: Double) -> Int {
     fraction > 0 ? Int((min(fraction, 1) * 100).rounded()) : 0
   }

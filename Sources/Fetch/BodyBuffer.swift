@@ -1,5 +1,5 @@
 /// A response's body, as libcurl's write callback gathers it.
-final class Download {
+final class BodyBuffer {
   private let limit: Int
   private(set) var bytes: [UInt8] = []
   private(set) var isTooLarge = false
@@ -8,16 +8,16 @@ final class Download {
     self.limit = limit
   }
 
-  /// For `receive`. It does not keep the download alive.
+  /// The pointer to pass to `receive`. It does not keep the buffer alive.
   var reference: UnsafeMutableRawPointer { Unmanaged.passUnretained(self).toOpaque() }
 
-  /// Returns how much it took. Anything but `count` ends the transfer.
+  /// Returns the number of bytes taken. Anything but `count` ends the transfer.
   static func receive(
     _ start: UnsafeRawPointer?, count: Int, into reference: UnsafeMutableRawPointer?
   ) -> Int {
     guard let reference else { return 0 }
-    let download = Unmanaged<Download>.fromOpaque(reference).takeUnretainedValue()
-    return download.append(UnsafeRawBufferPointer(start: start, count: count)) ? count : 0
+    let buffer = Unmanaged<BodyBuffer>.fromOpaque(reference).takeUnretainedValue()
+    return buffer.append(UnsafeRawBufferPointer(start: start, count: count)) ? count : 0
   }
 
   /// False, with nothing taken, if the body would pass its limit.

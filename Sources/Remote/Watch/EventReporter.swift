@@ -1,14 +1,14 @@
 import Wire
 
-/// Turns a socket's messages into what is worth a line.
-struct Commentary {
-  /// In seconds. A state's position strays from the last one's course by a splice's lead at most.
-  private static let smallestJump = 1.0
+/// Turns a socket's messages into the events that `watch` prints.
+struct EventReporter {
+  /// In seconds. Without a seek, a position differs from the predicted one by a splice's lead at most.
+  private static let minJump = 1.0
   /// More than the history that a server sends at a join.
-  private static let chatMemory = 1000
+  private static let maxShownChats = 1000
 
   private var last: RoomState?
-  /// Ids alone may start again with the server.
+  /// The id and date of each message shown. Ids alone can repeat after the server restarts.
   private var shownChat: [[Double?]] = []
 
   mutating func reports(on message: JSON) -> [Report] {
@@ -38,7 +38,7 @@ struct Commentary {
       return Self.report(state.isPlaying ? "play" : "pause", of: state, by: author)
     }
     let expected = old.position + (old.isPlaying ? state.instant - old.instant : 0)
-    guard action?["type"] == "seek" || abs(state.position - expected) >= Self.smallestJump else {
+    guard action?["type"] == "seek" || abs(state.position - expected) >= Self.minJump else {
       return nil
     }
     return Self.report("seek", of: state, verb: "Jumped", by: author)
@@ -49,9 +49,9 @@ struct Commentary {
     guard let text = message["text"]?.line(limit: 2000), !shownChat.contains(identity) else {
       return nil
     }
-    shownChat = shownChat.suffix(Self.chatMemory - 1) + [identity]
+    shownChat = shownChat.suffix(Self.maxShownChats - 1) + [identity]
     return Report(
-      lines: ["<\(Wording.author(message["from"]) ?? "Someone")> \(text)"],
+      lines: ["<\(DisplayText.author(message["from"]) ?? "Someone")> \(text)"],
       json: [
         "event": "chat", "id": message["id"] ?? .null, "from": message["from"] ?? .null,
         "text": message["text"] ?? .null, "date": message["date"] ?? .null,
@@ -61,7 +61,7 @@ struct Commentary {
   private static func report(
     _ event: String, of state: RoomState, verb: String? = nil, by author: JSON? = nil
   ) -> Report {
-    let credit = Wording.author(author).map { "  (by \($0))" } ?? ""
+    let credit = DisplayText.author(author).map { "  (by \($0))" } ?? ""
     let heading: JSON = ["event": JSON(event), "by": author ?? .null]
     return Report(
       lines: [state.line(verb: verb) + credit], json: heading.merged(with: state.status.json))
