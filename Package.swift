@@ -71,7 +71,8 @@ let package = Package(
       uses: [
         "Core", "Posix", "CEbur128", "CFFmpeg", "CMpg123", "COpusFile", "CTagLib", "CVorbisFile",
       ]),
-    module("Library", uses: ["Addresses", "Core", "Crypto", "Feeds", "Media", "Posix", "CUtf8proc"]),
+    module(
+      "Library", uses: ["Addresses", "Core", "Crypto", "Feeds", "Media", "Posix", "CUtf8proc"]),
     module("Demo", uses: ["Audio", "Core", "Posix"]),
     module("Store", uses: ["Core", "Crypto", "Feeds", "Library", "Media", "Posix", "Runtime", "CSQLite"]),
     module("Transport", uses: ["Addresses", "Core", "Crypto", "Posix", "Runtime", "CWebSockets", "CZlib"]),
@@ -79,7 +80,7 @@ let package = Package(
     module("Fetch", uses: ["Addresses", "Core", "Posix", "CCurl"]),
     module("Addresses", uses: ["Core", "CCurl"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
-    module("Posix", uses: ["CUchardet"]),
+    module("Posix", uses: ["CICU"]),
 
     cLibrary("CCurl", debianPackage: "libcurl4-openssl-dev"),
     cLibrary("CEbur128", debianPackage: "libebur128-dev"),
@@ -96,13 +97,13 @@ let package = Package(
     cLibrary("CSoxr", debianPackage: "libsoxr-dev"),
     cLibrary("CSQLite", debianPackage: "libsqlite3-dev"),
     cLibrary("CTime", debianPackage: "libc6-dev"),
-    cLibrary("CUchardet", debianPackage: "libuchardet-dev"),
     cLibrary("CUtf8proc", debianPackage: "libutf8proc-dev"),
     cLibrary("CUV", debianPackage: "libuv1-dev"),
     cLibrary("CVorbisFile", debianPackage: "libvorbis-dev"),
     cLibrary("CWebSockets", debianPackage: "libwebsockets-dev"),
     .systemLibrary(name: "CXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
     cLibrary("CZlib", debianPackage: "zlib1g-dev"),
+    .target(name: "CICU", linkerSettings: [.linkedLibrary("icui18n"), .linkedLibrary("icuuc")]),
     .target(name: "CTagLib", linkerSettings: [.linkedLibrary("tag")]),
 
     tests(of: "Core"),

@@ -42,6 +42,16 @@ struct FeedDocumentTests {
     #expect(try parse("<?xml encoding='cp1251'?>".utf8 + cyrillic).title == "Да")
   }
 
+  @Test(arguments: ["é", "🎧", "Да"], [0, 5000])
+  func aLittleUTF8IsNotMisread(title: String, wordsBefore: Int) throws {
+    let description = String(repeating: "the and ", count: wordsBefore / 2)
+    let feed = rss("<description>\(description)</description><title>\(title)</title>")
+    #expect(try parse(feed).title == title)
+    #expect(try parse(feed, type: "text/xml; charset=ISO-8859-1").title == title)
+    let declared = "<?xml version='1.0' encoding='utf-8'?>".utf8 + feed
+    #expect(try parse(declared, type: "text/xml; charset=windows-1251").title == title)
+  }
+
   @Test func expandsNoEntities() throws {
     let dtd = #"<!DOCTYPE rss [<!ENTITY a "<feed>"><!ENTITY b SYSTEM "absent.txt">]>"#
     #expect(try parse(dtd.utf8 + rss("<title>&a;&b;&#146;</title>")).title == "&a;&b;’")

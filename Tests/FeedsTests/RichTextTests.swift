@@ -23,6 +23,10 @@ struct RichTextTests {
         "secret"))
   }
 
+  @Test func aStrayEndTagStillSeparatesWords() {
+    #expect(RichText(markup: "a</br>b</p>c").plain == "a\nb\n\nc")
+  }
+
   @Test func readsPlainText() {
     #expect(RichText(markup: "a <3\r\nb\n\n\n<me>").plain == "a <3\nb\n\n<me>")
     #expect(json("(see https://x.invalid/a_(b)).").contains(#""href":"https://x.invalid/a_(b)""#))

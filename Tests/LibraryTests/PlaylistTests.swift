@@ -6,7 +6,8 @@ import Testing
   static let paths = ["Zoë/Live/01 It’s 100%.mp3", "Ada/Two/02.flac"]
   static let plain = paths.joined(separator: "\n")
   static let others = [
-    "Ada/One/01.flac", "Ada/One/02.flac", "Ada/Two/03.flac", "#1 Hit.mp3", "a\nb.mp3", "月亮.mp3",
+    "Ada/One/01.flac", "Ada/One/02.flac", "Ada/Two/03.flac", "#1 Hit.mp3", "a\nb.mp3",
+    "月亮代表我的心.mp3",
   ]
 
   func resolve(_ bytes: some Sequence<UInt8>, base: String? = nil) throws -> Resolution {
@@ -35,7 +36,15 @@ import Testing
     for bytes in [little, big, [0xFF, 0xFE] + little, [0xFE, 0xFF] + big, windows] {
       #expect(try resolve(bytes).tracks.map(\.text) == Self.paths)
     }
-    #expect(try resolve([0xD4, 0xC2, 0xC1, 0xC1] + ".mp3".utf8).tracks == [TrackID("月亮.mp3")])
+    let gbk: [UInt8] = [
+      0xD4, 0xC2, 0xC1, 0xC1, 0xB4, 0xFA, 0xB1, 0xED, 0xCE, 0xD2, 0xB5, 0xC4, 0xD0, 0xC4,
+    ]
+    #expect(try resolve(gbk + ".mp3".utf8).tracks == [TrackID("月亮代表我的心.mp3")])
+  }
+
+  @Test func anEntryInAnUnrecognisedCodePageIsReported() throws {
+    let found = try resolve([0xD4, 0xC2, 0xC1, 0xC1] + ".mp3".utf8)
+    #expect(found.tracks.isEmpty && found.misses.map(\.entry) == ["ÔÂÁÁ.mp3"])
   }
 
   @Test func whatIsNotInTheLibraryIsReportedAndNeverGuessed() throws {

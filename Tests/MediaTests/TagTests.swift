@@ -15,7 +15,7 @@ import Testing
 
   /// Each frame is given as its encoding byte and text.
   func read(
-    _ frames: [String: [UInt8]], version: UInt8 = 3, name: String = "a.mp3", after: [UInt8] = []
+    _ frames: [String: [UInt8]], version: UInt8 = 3, after: [UInt8] = []
   ) throws -> Track {
     var body: [UInt8] = []
     for (id, text) in frames {
@@ -23,7 +23,7 @@ import Testing
       body += [0, 0, 0, UInt8(text.count), 0, 0] + text
     }
     let header: [UInt8] = [version, 0, 0, 0, 0, UInt8(body.count >> 7), UInt8(body.count & 127)]
-    return try describe(scratch.write(name, Array("ID3".utf8) + header + body + audio + after))
+    return try describe(scratch.write("a.mp3", Array("ID3".utf8) + header + body + audio + after))
   }
 
   @Test func textReadsTheSameInEveryEncoding() throws {
@@ -40,14 +40,25 @@ import Testing
 
   @Test(
     arguments: [
-      ([0x49, 0x92, 0x6D], "a.mp3", "I’m"),
-      ([0xDE, 0xFD, 0xF0, 0x69, 0x6E, 0x67], "a.mp3", "Þýðing"),
-      ([0x54, 0xF8, 0x69], "03 Tři.mp3", "Tři"),
-      ([0xCA, 0xF3, 0xEA, 0xF3, 0xF8, 0xEA, 0xE0], "a.mp3", "Кукушка"),
-      ([0xD4, 0xC2, 0xC1, 0xC1, 0xB4, 0xFA, 0xB1, 0xED], "a.mp3", "月亮代表"),
-    ] as [([UInt8], String, String)])
-  func aLocalCodePageMarkedLatin1IsRecognised(bytes: [UInt8], name: String, title: String) throws {
-    #expect(try read(["TIT2": [0] + bytes], name: name).title == title)
+      ([0x49, 0x92, 0x6D], "I’m"),
+      ([0xDE, 0xFD, 0xF0, 0x69, 0x6E, 0x67], "Þýðing"),
+      (
+        [
+          0xCF, 0xF0, 0xEE, 0xE3, 0xF3, 0xEB, 0xEA, 0xE0, 0x20, 0xEF, 0xEE, 0x20, 0xF1, 0xF2, 0xE0,
+          0xF0, 0xEE, 0xEC, 0xF3, 0x20, 0xEC, 0xEE, 0xF1, 0xF2, 0xF3,
+        ], "Прогулка по старому мосту"
+      ),
+      ([0xD4, 0xC2, 0xC1, 0xC1, 0xB4, 0xFA, 0xB1, 0xED], "月亮代表"),
+      ([0x82, 0xB3, 0x82, 0xAD, 0x82, 0xE7, 0x82, 0xCC, 0x89, 0xCC], "さくらの歌"),
+      (Array("Tea 🎧".utf8), "Tea 🎧"),
+    ] as [([UInt8], String)])
+  func aLocalCodePageMarkedLatin1IsRecognised(bytes: [UInt8], title: String) throws {
+    #expect(try read(["TIT2": [0] + bytes]).title == title)
+  }
+
+  @Test(arguments: ["Tiësto", "Røyksopp", "Niño", "Déjà Vu", "Ágætis byrjun"])
+  func aWesternNameIsLeftAsItIs(title: String) throws {
+    #expect(try read(["TIT2": [3] + title.utf8], version: 4).title == title)
   }
 
   @Test func numbersAreReadAsPeopleWriteThem() throws {

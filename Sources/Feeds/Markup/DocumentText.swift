@@ -1,22 +1,21 @@
 import Core
 import Posix
 
-/// Turns a feed or an OPML file into UTF-8, in the encoding that it is labelled with.
+/// Turns a feed or an OPML file into UTF-8, from the encoding that it is labelled with, if any.
 enum DocumentText {
-  /// Tools and servers write these by default, whatever the bytes are, so they count as no label.
+  /// Tools and servers write these and "UTF-…" whatever the bytes are, so they count as no label.
   private static let defaultLabels: Set = [
-    "utf-8", "utf8", "iso-8859-1", "iso8859-1", "latin1", "latin-1", "us-ascii", "ascii",
-    "windows-1252",
+    "iso-8859-1", "iso8859-1", "latin1", "latin-1", "us-ascii", "ascii", "windows-1252",
   ]
   /// Labels that in practice mean a larger character set.
   private static let supersets = [
-    "gb2312": "gb18030", "gbk": "gb18030", "shift_jis": "cp932", "euc-kr": "cp949",
-    "ks_c_5601-1987": "cp949", "iso-8859-9": "windows-1254",
+    "gb2312": "gb18030", "gbk": "gb18030", "euc-kr": "windows-949",
+    "iso-8859-9": "windows-1254",
   ]
 
   static func utf8(from bytes: [UInt8], contentType: String?) -> Bytes {
     let charset = label(of: bytes, contentType: contentType).flatMap {
-      defaultLabels.contains($0) ? nil : supersets[$0] ?? $0
+      $0.hasPrefix("utf") || defaultLabels.contains($0) ? nil : supersets[$0] ?? $0
     }
     return Bytes(text: charset.flatMap { String(bytes, in: $0) } ?? String(guessing: bytes))
   }

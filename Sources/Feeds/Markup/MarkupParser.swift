@@ -1,6 +1,5 @@
 import CXML2
 import Core
-import Glibc
 import Posix
 
 /// A start tag. Its name and the names of its attributes are in lower case.
@@ -65,6 +64,9 @@ final class MarkupParser {
   /// The events of a piece of HTML, such as a description.
   static func events(inFragment text: Bytes) -> [Event] {
     var events: [Event] = []
+    // Browsers take a stray </br> or </p> for a break. libxml2 drops them, which joins two words.
+    let text = text.replacing("</br>".utf8, with: "<br>".utf8)
+      .replacing("</p>".utf8, with: "</p><p/>".utf8)
     // libxml2 would put text that is outside every element into a paragraph.
     parse(Bytes(text: "<fragment>") + text) { events.append($0) }
     return events
@@ -168,12 +170,11 @@ extension ArraySlice<UInt8> {
   /// Browsers read `&#128;` to `&#159;` as Windows-1252, and publishers rely on that. libxml2 gives
   /// the control characters with those numbers, which start with 0xC2 in UTF-8.
   fileprivate var withWindowsPunctuation: Bytes {
-    guard withUnsafeBytes({ bytes in bytes.baseAddress.flatMap { memchr($0, 0xC2, count) } != nil })
-    else { return self }
+    guard contains(0xC2) else { return self }
     var output = Bytes()
     for scalar in string.unicodeScalars {
       if (0x80...0x9F).contains(scalar.value) {
-        output += (String([UInt8(scalar.value)], in: "CP1252") ?? "").utf8
+        output += (String([UInt8(scalar.value)], in: "windows-1252") ?? "").utf8
       } else {
         output += scalar.utf8
       }

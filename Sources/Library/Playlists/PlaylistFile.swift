@@ -55,9 +55,7 @@ package struct PlaylistFile: Sendable {
       let text = Array(line.starts(with: [0xEF, 0xBB, 0xBF]) ? line.dropFirst(3) : line).trimmed
       guard !text.contains(0) else {
         throw Refusal(
-          .invalidPlaylist, 
-          "That is not a text file, or it is UTF-16 with no byte order mark. "
-            + "Send an M3U, M3U8 or PLS playlist in UTF-8.")
+          .invalidPlaylist, "That is not a text file. Send an M3U, M3U8 or PLS playlist.")
       }
       if !text.isEmpty { try read(Entry(line: number, bytes: text)) }
     }
