@@ -22,7 +22,8 @@ final class DocumentJob: ResponseHandler {
   func start(at address: String, on context: DownloadContext) {
     do {
       let chain = try RedirectChain(from: address)
-      Request(.document, by: chain, headers: known.conditionalHeaders, on: context, for: self).start()
+      Request(.document, by: chain, headers: known.conditionalHeaders, on: context, for: self)
+        .start()
     } catch {
       completion(.failure(error))
     }

@@ -29,7 +29,8 @@ final class FileJob: ResponseHandler {
   private var furthest = 0
 
   init(
-    at address: String, into path: Path, resuming: FileRecord?, limit: Int, on context: DownloadContext,
+    at address: String, into path: Path, resuming: FileRecord?, limit: Int,
+    on context: DownloadContext,
     reporter: FileReporter
   ) throws(FetchError) {
     origin = try RedirectChain(from: address)
@@ -47,7 +48,8 @@ final class FileJob: ResponseHandler {
     isReading = false
     let first = resumption.firstWanted
     let headers = ["Accept-Encoding: identity"] + (first > 0 ? ["Range: bytes=\(first)-"] : [])
-    let request = Request(.file, by: lastRedirect ?? origin, headers: headers, on: context, for: self)
+    let request = Request(
+      .file, by: lastRedirect ?? origin, headers: headers, on: context, for: self)
     self.request = request
     request.start()
   }

@@ -1,6 +1,7 @@
 import Core
 
-/// Throttles a download's progress events. It sends nothing after the final event or a cancellation.
+/// Throttles a download's progress events. It sends nothing after the final event or a
+/// cancellation.
 final class FileReporter {
   private static let interval = TimeSpan.milliseconds(100)
 

@@ -10,7 +10,8 @@ struct DownloadContext: Sendable {
   let timeouts: Timeouts
 }
 
-/// Receives the response at the end of the redirects. Returning false ends the request, with no error.
+/// Receives the response at the end of the redirects. Returning false ends the request, with no
+/// error.
 protocol ResponseHandler: AnyObject {
   func receive(_ head: ResponseHead, by chain: RedirectChain) -> Bool
   func receive(_ piece: UnsafeRawBufferPointer) -> Bool

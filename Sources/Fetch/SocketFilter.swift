@@ -1,8 +1,8 @@
 import CCurl
 import Glibc
 
-/// Opens a request's sockets if `AddressRule` allows. It sees the address that libcurl will connect to, so no spelling
-/// of a host and no change in DNS gets round it.
+/// Opens a request's sockets if `AddressRule` allows. It sees the address that libcurl will connect
+/// to, so no spelling of a host and no change in DNS gets round it.
 struct SocketFilter {
   let allowsPrivateAddresses: Bool
   private var hasRefused = false

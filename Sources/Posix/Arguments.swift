@@ -27,7 +27,9 @@ package struct Arguments {
         guard argument.text == name else { throw .badValue(Failure("\(name) takes no value")) }
         flags.append((name, Path("true")))
       } else if valued.contains(name) {
-        do { flags.append((name, try rest.takeValue(of: argument))) } catch { throw .badValue(error) }
+        do { flags.append((name, try rest.takeValue(of: argument))) } catch {
+          throw .badValue(error)
+        }
       } else {
         throw .unknownFlag(name)
       }
@@ -57,7 +59,9 @@ package struct Arguments {
 
 extension Path {
   /// The `--port` of `--port=80`.
-  fileprivate var flagName: String { Path(bytes: Array(bytes.prefix { $0 != UInt8(ascii: "=") })).text }
+  fileprivate var flagName: String {
+    Path(bytes: Array(bytes.prefix { $0 != UInt8(ascii: "=") })).text
+  }
 }
 
 extension ArraySlice<Path> {

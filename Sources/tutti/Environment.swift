@@ -34,8 +34,8 @@ enum Environment {
     return others
   }
 
-  /// Refuses a mistyped variable. Any other unknown `TUTTI_` name may be another program's, and only
-  /// gets a warning.
+  /// Refuses a mistyped variable. Any other unknown `TUTTI_` name may be another program's, and
+  /// only gets a warning.
   static func checkNames() throws(Failure) {
     let known = names
     for name in Process.variableNames where name.hasPrefix("TUTTI_") && !known.contains(name) {

@@ -44,7 +44,9 @@ struct Settings {
     return configuration
   }
 
-  private static func parse(_ arguments: ArraySlice<Path>, flags: [Flag]) throws(Failure) -> Arguments {
+  private static func parse(_ arguments: ArraySlice<Path>, flags: [Flag]) throws(Failure)
+    -> Arguments
+  {
     do {
       return try Arguments(
         arguments, switches: flags.filter { $0.value == .none }.map(\.name),

@@ -13,7 +13,8 @@ struct WebAddressTests {
   }
 
   @Test(arguments: [
-    "https://A.invalid", "https://a.invalid?f", "https://a.invalid:443/x/../f?", "http://bü.invalid/f",
+    "https://A.invalid", "https://a.invalid?f", "https://a.invalid:443/x/../f?",
+    "http://bü.invalid/f",
   ])
   func keepsTheSpellingOfAnAbsoluteAddress(text: String) {
     #expect(WebAddress.resolve(text, against: feedAddress) == text)

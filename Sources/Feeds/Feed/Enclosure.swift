@@ -49,7 +49,8 @@ struct Enclosure {
     duration = element["duration"].map(Bytes.init(text:))
   }
 
-  /// Nil if the file is plainly not audio. The extension counts first, as types are wrong more often.
+  /// Nil if the file is plainly not audio. The extension counts first, as types are wrong more
+  /// often.
   private static func playability(type: String, fileExtension: String) -> Playability? {
     if playableExtensions.contains(fileExtension) { return .playable }
     if otherAudioExtensions.contains(fileExtension) { return .otherAudio }

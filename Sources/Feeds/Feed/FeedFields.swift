@@ -49,7 +49,8 @@ extension String {
     let text = text.clipped(to: 8192)
     let hasTags = isHTML || text.index(of: "</") != nil
     let plain =
-      hasTags ? RichText(markup: text.string).plain : MarkupParser.resolvingEntities(in: text).string
+      hasTags
+      ? RichText(markup: text.string).plain : MarkupParser.resolvingEntities(in: text).string
     self = plain.plainLine()
   }
 }

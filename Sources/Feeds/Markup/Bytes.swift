@@ -24,7 +24,8 @@ extension ArraySlice<UInt8> {
     contains { $0 != $0.lowercased } ? map(\.lowercased)[...].string : string
   }
 
-  /// Nil unless the bytes are 1 to 9 digits. The limit keeps arithmetic on the result from overflowing.
+  /// Nil unless the bytes are 1 to 9 digits. The limit keeps arithmetic on the result from
+  /// overflowing.
   var number: Int? {
     guard (1...9).contains(count), allSatisfy(\.isDigit) else { return nil }
     return reduce(0) { $0 * 10 + Int($1 - 0x30) }

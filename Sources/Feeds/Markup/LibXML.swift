@@ -38,7 +38,8 @@ enum LibXML {
         guard let parser = reference?.assumingMemoryBound(to: xmlParserCtxt.self) else { return }
         // libxml2 has a decoder for every encoding but UTF-8.
         let decoder = parser.pointee.input?.pointee.buf?.pointee.encoder?.pointee.name
-        let name = decoder.map { String(cString: $0) } ?? parser.pointee.encoding.map { _ in "UTF-8" }
+        let name =
+          decoder.map { String(cString: $0) } ?? parser.pointee.encoding.map { _ in "UTF-8" }
         parser.pointee._private?.assumingMemoryBound(to: String?.self).pointee = name
         xmlStopParser(parser)
       }

@@ -1,5 +1,5 @@
-/// The XML namespaces in scope at one element. Each vocabulary gets one canonical prefix, whatever a
-/// feed calls it and however it spells the URI.
+/// The XML namespaces in scope at one element. Each vocabulary gets one canonical prefix, whatever
+/// a feed calls it and however it spells the URI.
 struct Namespaces {
   /// Parts of URIs that survive the usual mistakes in case, scheme, version and final slash.
   /// RSS and Atom share the empty prefix: where their names meet, they mean the same.

@@ -73,7 +73,8 @@ final class TreeBuilder {
       close(from: open.count - 1)
     }
     // Items do not nest, so a new one also ends the last.
-    if Self.items.contains(tag.name), let index = open.lastIndex(where: { $0.tagName == tag.name }) {
+    if Self.items.contains(tag.name), let index = open.lastIndex(where: { $0.tagName == tag.name })
+    {
       close(from: index)
     }
     push(tag)
@@ -112,7 +113,11 @@ final class TreeBuilder {
   private func close(from index: Int) {
     while open.count > index {
       let element = open.removeLast().element
-      if open.isEmpty { root = element } else { open[open.count - 1].element.children.append(element) }
+      if open.isEmpty {
+        root = element
+      } else {
+        open[open.count - 1].element.children.append(element)
+      }
     }
   }
 }

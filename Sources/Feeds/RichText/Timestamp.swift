@@ -17,7 +17,8 @@ enum Timestamp {
     let values = parts.compactMap(\.number)
     guard (2...3).contains(parts.count), values.count == parts.count, parts[0].count <= 3,
       parts.dropFirst().allSatisfy({ $0.count == 2 }), values.dropFirst().allSatisfy({ $0 < 60 }),
-      allowsTimestamp(after: text[..<index].suffix(contextLength)), allowsTimestamp(before: text[stamp.endIndex...].prefix(contextLength))
+      allowsTimestamp(after: text[..<index].suffix(contextLength)),
+      allowsTimestamp(before: text[stamp.endIndex...].prefix(contextLength))
     else { return nil }
     return Span(text: stamp, time: values.reduce(0) { $0 * 60 + $1 })
   }

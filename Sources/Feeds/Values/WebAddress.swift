@@ -58,7 +58,8 @@ package enum WebAddress {
     return shared.credentials == nil ? address : shared.text
   }
 
-  /// The base for a document's relative addresses. Each of them repeats it, so its length is limited.
+  /// The base for a document's relative addresses. Each of them repeats it, so its length is
+  /// limited.
   static func base(from address: String) -> String? {
     let base = Bytes(text: withoutCredentials(address))
     return [base, base.prefix { $0 != "?" }].first { $0.count <= maxBaseLength }?.string
@@ -76,13 +77,14 @@ package enum WebAddress {
   private static func absolute(_ text: Bytes) -> String? {
     guard let url = HTTPURL(text) else { return nil }
     let rest = text.dropFirst(url.scheme.utf8.count)
-    // libcurl also takes one or three slashes, which would defeat `withoutCredentials`. Browsers end
-    // the host at a backslash, and libcurl does not.
+    // libcurl also takes one or three slashes, which would defeat `withoutCredentials`. Browsers
+    // end the host at a backslash, and libcurl does not.
     guard rest.begins(with: "://"), !rest.begins(with: ":///"),
       url.credentials?.utf8.contains(UInt8(ascii: "\\")) != true
     else { return nil }
     // Escaping would make an international host name unreadable.
-    return url.host.utf8.allSatisfy(\.isVisible) ? url.scheme + rest.escapedForRequestLine : url.text
+    return url.host.utf8.allSatisfy(\.isVisible)
+      ? url.scheme + rest.escapedForRequestLine : url.text
   }
 }
 

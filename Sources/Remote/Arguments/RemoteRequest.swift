@@ -20,7 +20,8 @@ struct RemoteRequest {
   let caFile: Path?
 
   init(_ given: [Path], defaultLink: String?) throws(RemoteError) {
-    let arguments = try Arguments(remote: given, switches: ["--json", "--next"], valued: ["--ca-file"])
+    let arguments = try Arguments(
+      remote: given, switches: ["--json", "--next"], valued: ["--ca-file"])
     var words = arguments.operands.map(\.text)[...]
     let startsWithLink = words.first?.contains { "/:#".contains($0) } ?? false
     guard let link = startsWithLink ? words.popFirst() : defaultLink else {

@@ -19,7 +19,8 @@ struct RemoteRoom {
     case .queue: try state(withQueue: true).queue
     case .play: try changePlayback(["type": "play"])
     case .pause: try changePlayback(["type": "pause"])
-    case .seek(.position(let seconds)): try changePlayback(["type": "seek", "position": JSON(seconds)])
+    case .seek(.position(let seconds)):
+      try changePlayback(["type": "seek", "position": JSON(seconds)])
     case .seek(.offset(let seconds)): try changePlayback(["type": "seek", "by": JSON(seconds)])
     case .next: try skip("next")
     case .previous: try skip("previous")
@@ -61,7 +62,8 @@ struct RemoteRoom {
   /// Naming the entry makes two people who skip at once skip one track.
   private func skip(_ type: String) throws(RemoteError) -> Report {
     let intent: JSON = ["type": JSON(type)]
-    return try changePlayback(state().entry.map { intent.merged(with: ["from": JSON($0)]) } ?? intent)
+    return try changePlayback(
+      state().entry.map { intent.merged(with: ["from": JSON($0)]) } ?? intent)
   }
 
   private func add(_ query: String, playsNext: Bool) throws(RemoteError) -> Report {

@@ -2,7 +2,8 @@ import Wire
 
 /// Turns a socket's messages into the events that `watch` prints.
 struct EventReporter {
-  /// In seconds. Without a seek, a position differs from the predicted one by a splice's lead at most.
+  /// In seconds. Without a seek, a position differs from the predicted one by a splice's lead at
+  /// most.
   private static let minJump = 1.0
   /// More than the history that a server sends at a join.
   private static let maxShownChats = 1000

@@ -8,7 +8,8 @@ struct ReconnectPolicy {
   ]
   private static let firstWait = TimeSpan.milliseconds(250)
   private static let maxWait = TimeSpan.seconds(10)
-  /// The backoff resets only after this long, as a failing server may welcome us and drop us at once.
+  /// The backoff resets only after this long, as a failing server may welcome us and drop us at
+  /// once.
   private static let steadyConnection = TimeSpan.seconds(10)
 
   private var nextWait = firstWait
