@@ -94,8 +94,9 @@ package final class RenderPacer: StreamProducer {
   }
 
   package func close() {
-    stop(keeping: nil)
+    epoch = nil
     timer.close()
+    renderer.run { $0.close() }
   }
 
   private func refill() {

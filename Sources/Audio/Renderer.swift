@@ -118,6 +118,12 @@ package struct Renderer {
     sources = sources.filter { $0.item == item }.suffix(1)
   }
 
+  /// Closes every source here, as closing one may block.
+  mutating func close() {
+    stop(keeping: nil)
+    cued = nil
+  }
+
   package mutating func render(_ order: RenderOrder) -> Rendered {
     var result = Rendered()
     guard let mixer else { return result }

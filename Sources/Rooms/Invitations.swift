@@ -42,13 +42,17 @@ package final class Invitations: RoomObserver {
     return room
   }
 
-  /// Members who came in by the old link stay.
+  /// Members who came in by the old link stay. The stream key is replaced too, as whoever had the
+  /// link could read it.
   package func replaceLink(of role: Role, in room: RoomController, by caller: Caller)
     throws(Refusal)
   {
     try caller.checkReplacing(linkOf: role)
     let old = Digest(of: room.saved.keys[role])
-    room.changeKeys { $0.replace(role) }
+    room.changeKeys { keys in
+      keys.replace(role)
+      keys.replaceStreamKey()
+    }
     let new = Digest(of: room.saved.keys[role])
     members.change { access in
       access.revoke(old)
@@ -76,7 +80,7 @@ package final class Invitations: RoomObserver {
 
   package func roomWasDeleted(_ id: RoomID) { codes.revoke(id) }
 
-  /// Codes and the stream key open a room only while the listeners' link does.
+  /// A lock that shuts the listeners' link out does the same to codes and to the stream key.
   private func checkUnlocked(_ room: RoomController) throws(Refusal) {
     _ = try members.access.authorize(Digest(of: room.saved.keys.listener), in: room.id)
   }

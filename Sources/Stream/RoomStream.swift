@@ -12,6 +12,12 @@ package protocol StreamProducer: AnyObject {
 package protocol StreamOutput: AnyObject {
   /// Called when a new epoch has its first packets, and after `Subscription.waitForAudio`.
   func streamHasAudio()
+  /// Called at every splice, while the stream still holds the epoch that it ends.
+  func streamWillSplice(_ splice: Splice)
+}
+
+extension StreamOutput {
+  package func streamWillSplice(_ splice: Splice) {}
 }
 
 /// A room's audio on its way from a producer to the outputs, neither of which knows the other.
@@ -64,6 +70,7 @@ package final class RoomStream {
   /// A timeline with a new splice ends the current epoch, and its packets are dropped.
   package func update(_ new: Timeline) {
     if new.splice != timeline.splice {
+      for subscription in subscriptions.values { subscription.output?.streamWillSplice(new.splice) }
       rings = nil
       isSourceBehind = false
     }

@@ -12,7 +12,7 @@ final class HTTPConnection {
     case streaming(Exchange, any BodySink)
     case awaitingAnswer(Exchange)
     /// Answered, but libwebsockets has not been told yet.
-    case withKnownAnalysis
+    case completing
     /// Answered early. Closing on unread input would reset the connection and lose the answer.
     case discardingBody
     case sendingEndlessly(EndlessResponse)
@@ -25,11 +25,11 @@ final class HTTPConnection {
 
   /// For a body that was pipelined, libwebsockets loops until it has used up its input. A request
   /// that is completed inside that loop makes it endless, so these are completed on a later turn.
-  private static var withKnownAnalysis: [HTTPConnection] = []
+  private static var completing: [HTTPConnection] = []
   private static let completer = LoopTimer {
-    let connections = exchange(&withKnownAnalysis, with: [])
+    let connections = exchange(&completing, with: [])
     for connection in connections {
-      guard case .withKnownAnalysis = connection.phase else { continue }
+      guard case .completing = connection.phase else { continue }
       let isOpen = connection.complete()
       if !isOpen { connection.link.drop() }
     }
@@ -138,7 +138,7 @@ final class HTTPConnection {
       sink.bodyWasCut()
     case .collecting(let exchange, _), .awaitingAnswer(let exchange): exchange.connection = nil
     case .sendingEndlessly(let response): response.connectionClosed()
-    case .awaitingRequest, .withKnownAnalysis, .discardingBody: break
+    case .awaitingRequest, .completing, .discardingBody: break
     }
   }
 
@@ -158,12 +158,12 @@ final class HTTPConnection {
   func respond(_ response: HTTPResponse, withBody: Bool) {
     var isOpen: Bool
     if case .awaitingAnswer(let exchange) = phase, !exchange.request.awaitsUnannouncedBody {
-      phase = .withKnownAnalysis
+      phase = .completing
       isOpen = send(response, withBody: withBody, closing: false)
       if staysOpen != nil, exchange.request.headers[.contentLength] != nil {
         setReading(false)
-        if Self.withKnownAnalysis.isEmpty { Self.completer.fire(after: .zero) }
-        Self.withKnownAnalysis.append(self)
+        if Self.completing.isEmpty { Self.completer.fire(after: .zero) }
+        Self.completing.append(self)
       } else {
         isOpen = isOpen && complete()
       }
@@ -184,9 +184,8 @@ final class HTTPConnection {
     head.headers += commonHeaders
     var bytes: [UInt8] = []
     head.write(to: &bytes, withBody: false, closing: true)
-    response.write(bytes)
-    // The end of an earlier response is still in the library's buffer, and would come out of order.
-    if link.isBackedUp { response.close() }
+    // If the end of an earlier response is still in the library's buffer, this would overtake it.
+    if link.isBackedUp { response.close() } else { response.write(bytes) }
     return response
   }
 

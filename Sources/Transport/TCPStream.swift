@@ -1,3 +1,4 @@
+import CWebSockets
 import Core
 import Glibc
 import Runtime

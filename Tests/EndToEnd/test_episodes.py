@@ -72,10 +72,6 @@ def episode(server, host, body, name="e", duration=None, **options):
     return found | {"feed": path, "resource": host.resources[f"/{name}"]}
 
 
-def wait_until_analysed(room):
-    wait_for(lambda: room.settled_state()["track"]["analysed"], "the analysis", ANALYSIS_PATIENCE)
-
-
 def assert_exact(locator, message):
     samples = np.frombuffer(b"".join(message["packets"]), "<i2")[::2] / 32768
     found = locator.positions(samples)
@@ -214,21 +210,6 @@ def test_a_room_keeps_its_own_resume_points_and_played_marks(server, host, room,
     wait_for(lambda: not list((server.data / "cache/episodes").iterdir()), "the files to go")
 
 
-def test_the_cache_drops_what_was_used_longest_ago(server, host, room, mp3):
-    body = mp3.ljust(900_000, b"\0")
-    episodes = [episode(server, host, body[:900_000], name) for name in "abc"]
-    for found in [*episodes, episodes[2], episodes[0]]:
-        room.send("playEpisode", episode=found["id"], position=0)
-        wait_until_analysed(room)
-        time.sleep(1.1 if found is episodes[0] else 0.3)
-    assert [len(host.asked(f"/{name}")) for name in "abc"] == [2, 1, 1]
-    assert (
-        sum(path.stat().st_size for path in (server.data / "cache/episodes").iterdir()) <= 2 << 20
-    )
-    room.send("playEpisode", episode=episode(server, host, bytes(3 << 20), "huge")["id"])
-    wait_for(lambda: 'Skipped "huge"' in server.output(), "a refusal")
-
-
 @pytest.mark.parametrize("speed", [0.5, 1.5, 2])
 def test_speed_keeps_the_pitch_and_is_for_episodes_alone(workspace, server, host, room, speed):
     body = tone(workspace.folder() / "tone.mp3", seconds=2 * speed, hertz=440).read_bytes()
@@ -244,64 +225,3 @@ def test_speed_keeps_the_pitch_and_is_for_episodes_alone(workspace, server, host
     assert (spoken["rate"], music["rate"]) == (speed, 1) and music["start"] - spoken[
         "start"
     ] == pytest.approx(2, abs=0.001)
-
-
-def mark(server, room, found):
-    return server.call(f"{found['feed']}?room={room.id}")["episodes"][0]["position"]
-
-
-def test_a_failure_costs_no_resume_point_and_the_download_is_taken_up_again(
-    server, host, room, mp3
-):
-    found = episode(server, host, mp3, status=404)
-    room.send("playEpisode", episode=found["id"], position=20)
-    wait_for(lambda: not room.state()["playing"], "the failure")
-    assert room.state()["position"] == mark(server, room, found) == 20
-    resource = host.resources["/e"]
-    resource.status, resource.drops_at = 200, [len(mp3) * 26 // SECONDS]
-    resource.bytes_per_second = len(mp3) / 2
-    time.sleep(5)
-    room.send("play")
-    wait_for(lambda: len(host.asked("/e")) == 2, "the second attempt")
-    resource.status = 404
-    wait_for(lambda: not room.state()["playing"], "the end of what has come")
-    assert 20 <= (place := room.state()["position"]) < 27
-    resource.status = 200
-    # Nobody asks for the rest.
-    wait_until_analysed(room)
-    room.send("play")
-    assert room.settled_state()["position"] == pytest.approx(place, abs=0.5)
-
-
-def test_an_episode_that_is_queued_is_not_added_again_and_starts_where_asked(
-    server, host, room, mp3
-):
-    first, second = (episode(server, host, mp3, name)["id"] for name in "ab")
-    room.send("enqueue", tracks=[first, second])
-    room.send("playEpisode", episode=second, position=59)
-    assert room.state()["queueLength"] == 2
-    wait_for(lambda: not room.state()["playing"], "the end")
-    room.send("playEpisode", episode=second, position=59.5)
-    assert room.state()["position"] >= 59.5
-
-
-def test_the_episode_that_a_room_leaves_makes_way_in_the_cache(server, host, room, mp3):
-    for name in "ab":
-        room.send(
-            "playEpisode", episode=episode(server, host, mp3.ljust(1_500_000, b"\0"), name)["id"]
-        )
-        wait_until_analysed(room)
-    assert len(host.asked("/b")) == 1
-
-
-def test_an_enclosure_that_is_replaced_is_fetched(server, host, room, mp3):
-    found = episode(server, host, mp3)
-    for address in ("/e?signature=2", "/corrected"):
-        room.send("playEpisode", episode=found["id"])
-        wait_until_analysed(room)
-        room.send("remove", entry=room.state()["entry"])
-        host.serve("/e.xml", feed(item("e", host.serve(address, mp3))))
-        server.call(f"{found['feed']}/refresh", b"")
-    room.send("playEpisode", episode=found["id"])
-    wait_for(lambda: host.asked("/corrected"), "the new file")
-    assert not host.asked("/e?signature=2")

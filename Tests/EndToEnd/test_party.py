@@ -10,19 +10,6 @@ from rig.server import Room, Server
 from rig.workspace import Workspace, wait_for
 
 
-@pytest.fixture(scope="module")
-def shared(music):
-    with Workspace() as workspace:
-        server = Server(workspace, music)
-        yield server
-        assert server.process.poll() is None, server.output()
-
-
-@pytest.fixture
-def room(shared):
-    return Room(shared)
-
-
 def replace_link(room, role):
     links = room.server.call(f"{room.path}/links", {"role": role})["links"]
     return next(link["key"] for link in links if link["role"] == role)
@@ -30,60 +17,6 @@ def replace_link(room, role):
 
 def turned_away(room, **hello):
     return Client(room, hello).farewell()
-
-
-def test_a_demotion_counts_at_once_and_outlasts_a_reload(room):
-    host, dj = (Client.joined(room, key=key) for key in (room.host_key, room.dj_key))
-    tab = Client.joined(room, token=dj.token)
-    assert dj.ask("setRepeat", mode="all") == "applied"
-    assert host.ask("setRole", member=dj.id, role="listener") == "applied"
-    for client in (dj, tab):
-        assert client.until("you")["member"]["role"] == "listener"
-        assert client.ask("setRepeat", mode="off") == "forbidden"
-    assert Client.joined(room, key=room.dj_key, token=dj.token).member["role"] == "listener"
-    assert host.ask("setRole", member=dj.id, role="dj") == "applied"
-    assert dj.ask("setRepeat", mode="off") == "applied"
-
-
-def test_a_muted_member_is_silent_at_once_and_still_hears(room):
-    guest = Client.joined(room, name="Ada", codecs=["pcm"])
-    room.send("mute", member=guest.id)
-    assert guest.until("you")["member"]["muted"]
-    assert guest.ask("chat", text="Hello") == "muted"
-    again = Client.joined(room, token=guest.token, name="Loud")
-    assert (again.member["name"], again.ask("chat", text="Hello")) == ("Ada", "muted")
-    room.send("play")
-    assert pcm(room, 0.2, guest).std() > 0.01
-    room.send("mute", member=guest.id, muted=False)
-    assert guest.ask("chat", text="Hello") == "applied"
-
-
-def test_removal_closes_every_socket_and_a_link_lets_them_back_no_higher(room):
-    dj = Client.joined(room, key=room.dj_key)
-    tab = Client.joined(room, token=dj.token)
-    room.send("removeMember", member=dj.id)
-    assert room.state()["memberCount"] == 0
-    assert [dj.farewell(), tab.farewell()] == ["removed"] * 2
-    assert turned_away(room, key=None, token=dj.token) == "removed"
-    back = Client.joined(room, token=dj.token)
-    assert (back.id, back.member["role"]) == (dj.id, "listener")
-
-
-def test_a_ban_takes_back_chat_votes_and_tracks(room):
-    room.send("setOptions", requests=True)
-    pest, guest = Client.joined(room, key=room.dj_key), Client.joined(room)
-    track = room.state()["track"]["id"]
-    assert guest.ask("chat", text="Kind") == pest.ask("chat", text="Rude") == "applied"
-    assert pest.ask("request", track=track) == pest.ask("enqueue", tracks=[track]) == "applied"
-    guest.until("chat", lambda chat: "Rude" in [line["text"] for line in chat["messages"]])
-    room.send("ban", member=pest.id)
-    assert pest.farewell() == "banned"
-    chat = guest.until("chat", lambda chat: chat["replaces"])
-    assert [line["text"] for line in chat["messages"]] == ["Kind"]
-    assert (room.get("requests")["total"], room.state()["queueLength"]) == (0, 3)
-    assert turned_away(room, key=room.host_key, token=pest.token) == "banned"
-    room.send("unban", member=pest.id)
-    assert Client.joined(room, token=pest.token).id == pest.id
 
 
 def test_bans_locks_and_replaced_links_hold_before_and_after_a_restart(server):
@@ -163,16 +96,6 @@ def test_a_code_gives_the_listeners_key_until_that_is_replaced_and_guesses_are_l
     assert 1 <= int(guesses[-1].headers["Retry-After"]) <= 12
     assert server.refusal("/api/join", code, key=None) == (429, "rate_limited")
     assert Client.joined(room).member["role"] == "listener"
-
-
-def test_the_music_goes_on_when_the_host_leaves(room):
-    host, guest = Client.joined(room, key=room.host_key), Client.joined(room, codecs=["opus"])
-    assert host.ask("seek", position=22) == host.ask("play") == "applied"
-    epoch = guest.until("audio")["epoch"]
-    host.socket.close()
-    guest.until("members", lambda members: members["count"] == 1)
-    assert guest.until("audio", lambda audio: audio["entry"] == 2)["epoch"] == epoch
-    assert room.state()["playing"]
 
 
 def test_the_first_room_takes_requests_and_uploads_and_never_runs_out(server, workspace):

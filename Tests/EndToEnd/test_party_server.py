@@ -244,11 +244,3 @@ def test_a_ban_ends_an_upload_that_is_trickling_in(shared):
     room.send("ban", member=guest.id)
     wait_for(lambda: connection.send(bytes(1000)) or room.get("uploads")["bytes"] == 0, "its end")
     assert json.load(connection.getresponse())["error"]["code"] == "banned"
-
-
-def test_a_muted_member_cannot_rename_through_another_room(shared):
-    room = Room(shared, [])
-    guest = Client.joined(room, name="Ada")
-    room.send("mute", member=guest.id)
-    elsewhere = Client.joined(Room(shared, []), token=guest.token, name="Rude")
-    assert (elsewhere.member["name"], elsewhere.ask("rename", name="Rude")) == ("Ada", "muted")

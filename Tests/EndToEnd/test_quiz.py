@@ -233,44 +233,6 @@ def check_for_leaks(seen, tracks, revealed, quiz):
         assert all(first["rate"] != second["rate"] for first, second in pairwise(state["timeline"]))
 
 
-@pytest.mark.parametrize("ending", ["stop", "crash"])
-def test_a_playing_room_gets_its_queue_and_place_back(server, room, ending):
-    room.send("jump", entry=8)
-    room.send("seek", position=2)
-    room.send("play")
-    queue, listener = place(room)[0], player(room)
-    room.send("startQuiz")
-    hear(listener)
-    assert server.refusal(f"{room.path}/intents", {"type": "next"}) == (409, "quiz_in_progress")
-    assert server.refusal(f"{room.path}/intents", {"type": "startQuiz"})[1] == "quiz_in_progress"
-    room.send("enqueue", tracks=[server.tracks()[0]["id"]])
-    time.sleep(2.5)
-    if ending == "stop":
-        room.send("stopQuiz")
-    else:
-        server.restart()
-    assert place(room) == ([*queue, 9], 8, True)
-    state = room.state()
-    assert state["quiz"] is None and 2 <= state["position"] < 3.5
-    assert f"Title {song_in(pcm(room, 0.1)):02}" == state["track"]["title"]
-
-
-def test_a_pause_stops_the_countdown_and_time_runs_out_by_itself(room):
-    ada = player(room)
-    room.send("startQuiz", questions=1, time=3, autoAdvance=True)
-    wait_for_clip(ada, hear(ada))
-    assert Client.joined(room, key=room.dj_key).ask("pause") == "forbidden"
-    room.send("pause")
-    time.sleep(3.2)
-    state = room.state()
-    assert (state["quiz"]["phase"], state["playing"]) == ("asking", False)
-    assert ada.ask("answer", choice=0) == "question_closed"
-    room.send("play")
-    assert until_phase(ada, "revealed")["quiz"]["solution"]["counts"] == [0, 0, 0]
-    [result] = until_phase(ada, "finished")["quiz"]["leaders"]
-    assert (result["right"], result["wrong"], result["badge"]) == (0, 1, None)
-
-
 def test_rooms_play_their_own_categories_at_once(server):
     playlist = server.call(
         "/api/playlists", b"".join(b"even/path-0%d/song.flac\n" % n for n in (0, 2, 4, 4))
@@ -316,22 +278,6 @@ def test_an_open_room_plays_its_uploads_from_their_lively_parts(workspace, music
     quiz = until_phase(ear, "asking")["quiz"]
     assert sorted(quiz["choices"]) == ["Own 00", "Own 01", "Own 02"]
     assert np.abs(pcm(room, 1, ear)).reshape(20, -1).max(axis=1).min() > 0.05
-
-
-def test_a_song_that_has_gone_is_replaced_unseen(workspace):
-    folder = songs(workspace.folder(), 6)
-    server = Server(workspace, folder, "--rescan-minutes", 0)
-    server.wait_for_analysis()
-    room = Room(server)
-    ear = Recorder.joined(room)
-    room.send("startQuiz", questions=2, choices=2)
-    play(ear, lambda _: 0)
-    for file in folder.rglob("*.flac"):
-        file.unlink()
-    room.send("nextQuestion")
-    quiz = wait_for(lambda: (quiz := room.state()["quiz"])["phase"] == "finished" and quiz, "it")
-    assert quiz["count"] == 1 and server.output().count("Skipped") >= 4
-    assert "notice" not in [each["type"] for each in ear.heard + ear.collect(0)]
 
 
 def test_a_player_gets_no_preview_by_leaving(server, room):

@@ -23,6 +23,12 @@ final class TestReader: EndlessBody {
   func write(_ more: [UInt8]) { bytes += more }
   func close() { isOpen = false }
 
+  func isLoud(at seconds: [Double]) throws -> [Bool] {
+    let scratch = try Scratch()
+    let samples = try decode(scratch.write("stream.mp3", bytes)).readAll()
+    return seconds.map { abs(samples[2 * Int($0 * 48_000) + 1]) > 0.1 }
+  }
+
   /// The audio and the titles, if it asked for those.
   var unframed: (audio: [UInt8], titles: [String]) {
     var rest = bytes[...]
@@ -71,10 +77,17 @@ final class TestReader: EndlessBody {
     #expect(first.bytes.suffix(second.bytes.count).elementsEqual(second.bytes))
     #expect(second.bytes.starts(with: [0xFF, 0xFB]) && server.room.stream.subscriberCount(.pcm) == 1)
 
-    let scratch = try Scratch()
-    let samples = try decode(scratch.write("stream.mp3", first.bytes)).readAll()
-    let isLoud = [1.0, 2.5, 4.5, 5.5, 7].map { abs(samples[2 * Int($0 * 48_000) + 1]) > 0.1 }
-    #expect(isLoud == [false, true, true, false, false])
+    #expect(try first.isLoud(at: [1, 2.5, 4.5, 5.5, 7]) == [false, true, true, false, false])
+  }
+
+  @Test func aQuizsCountInIsSilentThoughItsTwoSplicesComeTogether() throws {
+    server.wait(2)
+    let reader = open()
+    server.send("play")
+    server.wait(1)
+    server.send("startQuiz")
+    server.wait(3.5)
+    #expect(try reader.isLoud(at: [2.6, 3.6, 4.6, 5.6]) == [true, false, false, true])
   }
 
   @Test func titlesFollowTheTrackAndHideAQuizsSongs() {
@@ -127,6 +140,12 @@ final class TestReader: EndlessBody {
     #expect([admission(old), admission(server.room.saved.keys.stream)] == ["not_found", "Test"])
   }
 
+  @Test(arguments: RoomKeys.roles) func replacingALinkReplacesItsKeyToo(role: Role) throws {
+    let old = server.room.saved.keys.stream
+    try server.invitations.replaceLink(of: role, in: server.room, by: Caller(key: .host))
+    #expect(admission(old) == "not_found")
+  }
+
   @Test func aLockedRoomAdmitsNoNewReaderAndADeletedOneEndsThemAll() {
     let reader = open()
     server.send("setOptions", ["locked": true])
@@ -143,8 +162,8 @@ final class TestReader: EndlessBody {
         var ring = PacketRing(first: first)
         ring.append(repeatElement([UInt8](repeating: UInt8(16 * epoch), count: 3840), count: 20))
         let start = StreamGrid.start(ofPacket: first)
-        playout.collect(
-          from: ring, splice: Splice(epoch: epoch, start: start, isSeamless: isSeamless), now: start)
+        playout.cut(at: Splice(epoch: epoch, start: start, isSeamless: isSeamless))
+        playout.collect(from: ring, now: start)
       }
       let samples = playout.takeSamples(now: StreamGrid.start(ofPacket: 115))
       return [4000, 4799, 4800, 6000].map { samples[2 * $0 + 1] }

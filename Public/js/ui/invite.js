@@ -24,7 +24,7 @@ const WORDING = {
     field: "Link",
     replace: "Replace this link",
     confirm: "Replace the link",
-    warning: "The old one stops working. Everyone who is here stays.",
+    warning: "The old one stops working, as does the stream address. Everyone who is here stays.",
     locked: "The room is locked, so this lets nobody in.",
     copyByHand: "Copy the selected link by hand.",
   },

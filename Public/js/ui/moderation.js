@@ -30,7 +30,7 @@ export function moderationChoices(client, { id, name, role, muted, link }) {
     showChoices(
       `Replace the ${kind} link?`,
       [{ label: "Replace the link", run: () => replaceLink(client, link) }],
-      `${name} still has it, and could use it from another browser. Everyone who is here stays.`,
+      `${name} still has it, and could use it from another browser. The stream address is replaced too. Everyone who is here stays.`,
     );
   }
   const ban = {

@@ -70,6 +70,11 @@ final class MP3Feed: StreamOutput {
 
   func streamHasAudio() { collectPackets() }
 
+  func streamWillSplice(_ splice: Splice) {
+    collectPackets()
+    playout.cut(at: splice)
+  }
+
   private func tick() {
     readers.removeAll { !$0.body.isOpen }
     guard !readers.isEmpty else { return onLastReaderLeft() }
@@ -78,8 +83,7 @@ final class MP3Feed: StreamOutput {
   }
 
   private func collectPackets() {
-    guard let subscription else { return }
-    playout.collect(from: subscription.ring, splice: subscription.timeline.splice, now: scheduler.now)
+    if let ring = subscription?.ring { playout.collect(from: ring, now: scheduler.now) }
   }
 
   private func encodeDueAudio() {

@@ -17,7 +17,6 @@ struct Playout {
   private var packets: [Int: [UInt8]] = [:]
   /// The packets at which one sound is cut to another.
   private var cuts: Set<Int> = []
-  private var splice: Splice?
   /// The next packet to hand over.
   private var next: Int
   private var wasSilent = true
@@ -26,16 +25,16 @@ struct Playout {
     next = StreamGrid.packet(at: instant)
   }
 
-  /// Call this at least twice a second, and when a new epoch has audio.
-  mutating func collect(from ring: PacketRing?, splice: Splice, now: ServerInstant) {
-    if splice != self.splice {
-      self.splice = splice
-      let first = StreamGrid.packet(at: splice.start)
-      packets = packets.filter { $0.key < first }
-      cuts = cuts.filter { $0 < first }
-      if !splice.isSeamless, first >= next { cuts.insert(first) }
-    }
-    guard let ring else { return }
+  /// Drops all audio from the splice on.
+  mutating func cut(at splice: Splice) {
+    let first = StreamGrid.packet(at: splice.start)
+    packets = packets.filter { $0.key < first }
+    cuts = cuts.filter { $0 < first }
+    if !splice.isSeamless, first >= next { cuts.insert(first) }
+  }
+
+  /// Call this at least twice a second, when a new epoch has audio, and before a splice.
+  mutating func collect(from ring: PacketRing, now: ServerInstant) {
     let first = max(next, ring.first)
     let count = max(StreamGrid.packet(at: now) + Self.aheadPackets - first, 0)
     for (index, packet) in zip(first..., ring.packets(from: first, count: count)) {

@@ -34,6 +34,7 @@ struct InvitationRoutes {
     let (room, caller) = try call.room()
     let base = try base(of: call)
     try invitations.replaceLink(of: call.fields().roomRole(), in: room, by: caller)
+    streams.disconnectReaders(of: room.id)
     call.answerWhenSaved(links(of: room, for: caller, base: base))
   }
 
