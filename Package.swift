@@ -26,7 +26,8 @@ let package = Package(
     .executableTarget(
       name: "tutti",
       dependencies: [
-        "Addresses", "Core", "Crypto", "Media", "Posix", "Remote", "Runtime", "Server", "Store", "Transport",
+        "Addresses", "Core", "Crypto", "Media", "Posix", "Remote", "Runtime", "Server", "Store",
+        "Transport",
       ],
       swiftSettings: strict),
     module(
@@ -55,7 +56,8 @@ let package = Package(
     module(
       "Rooms",
       uses: [
-        "Audio", "Core", "Crypto", "Library", "Media", "Posix", "Runtime", "Store", "Stream", "Wire",
+        "Audio", "Core", "Crypto", "Library", "Media", "Posix", "Runtime", "Store", "Stream",
+        "Wire",
       ]),
     module("Stream", uses: ["Core"]),
     module("Runtime", uses: ["Core", "Posix", "CUV"]),
@@ -63,7 +65,10 @@ let package = Package(
     module("Core"),
     module("Wire", uses: ["Core", "CQREncode"]),
     .target(
-      name: "Audio", dependencies: ["Core", "Media", "Posix", "Runtime", "Stream", "CLame", "COpus", "CSonic", "CSoxr"],
+      name: "Audio",
+      dependencies: [
+        "Core", "Media", "Posix", "Runtime", "Stream", "CLame", "COpus", "CSonic", "CSoxr",
+      ],
       // Without optimisation, the loops over samples would take most of the tests' time.
       swiftSettings: strict + [.unsafeFlags(["-O"], .when(configuration: .debug))]),
     module(
@@ -74,8 +79,11 @@ let package = Package(
     module(
       "Library", uses: ["Addresses", "Core", "Crypto", "Feeds", "Media", "Posix", "CUtf8proc"]),
     module("Demo", uses: ["Audio", "Core", "Posix"]),
-    module("Store", uses: ["Core", "Crypto", "Feeds", "Library", "Media", "Posix", "Runtime", "CSQLite"]),
-    module("Transport", uses: ["Addresses", "Core", "Crypto", "Posix", "Runtime", "CWebSockets", "CZlib"]),
+    module(
+      "Store", uses: ["Core", "Crypto", "Feeds", "Library", "Media", "Posix", "Runtime", "CSQLite"]),
+    module(
+      "Transport",
+      uses: ["Addresses", "Core", "Crypto", "Posix", "Runtime", "CWebSockets", "CZlib"]),
     module("Feeds", uses: ["Addresses", "Core", "Posix", "Wire", "CTime", "CXML2"]),
     module("Fetch", uses: ["Addresses", "Core", "Posix", "CCurl"]),
     module("Addresses", uses: ["Core", "CCurl"]),
@@ -134,7 +142,8 @@ let package = Package(
 
 // Programs for the scripts, which name the one that they need. The fuzzer links only when sanitised.
 let tools: [String: [Target.Dependency]] = [
-  "Echo": ["Core", "Posix", "Runtime", "Transport"], "Fuzz": ["Core", "Feeds", "Library", "Posix", "Wire"],
+  "Echo": ["Core", "Posix", "Runtime", "Transport"],
+  "Fuzz": ["Core", "Feeds", "Library", "Posix", "Wire"],
 ]
 if let name = Context.environment["TUTTI_TOOL"], let dependencies = tools[name] {
   package.targets.append(

@@ -50,7 +50,9 @@ package final class FileProvider: ItemProvider, RoomLibrary {
 
   package func prioritiseAnalysis(of tracks: [TrackID]) { library.analyser.prioritise(tracks) }
 
-  package func prioritiseAnalysisUrgently(of tracks: [TrackID]) { library.analyser.prioritiseUrgently(tracks) }
+  package func prioritiseAnalysisUrgently(of tracks: [TrackID]) {
+    library.analyser.prioritiseUrgently(tracks)
+  }
 
   /// A track that this run does not serve fails like a file that has gone.
   private func audioFile(_ id: TrackID) -> AudioFile {

@@ -29,7 +29,9 @@ package final class Playlists {
   }
 
   /// Saved playlists come first. A file is read only when it is opened, so it has no count here.
-  package func listing(_ page: Page) -> (total: Int, page: [(id: String, name: String, count: Int?)]) {
+  package func listing(_ page: Page) -> (
+    total: Int, page: [(id: String, name: String, count: Int?)]
+  ) {
     let order = saved.values.map { ($0.name.lowercased(), $0.id) }.sorted(by: <)
     let byID = found.byID
     let ids = order.map(\.1) + found.ids
@@ -55,7 +57,9 @@ package final class Playlists {
     }
   }
 
-  package func `import`(_ bytes: [UInt8], name: String?, owner: RoomID?, then handler: @escaping Handler)
+  package func `import`(
+    _ bytes: [UInt8], name: String?, owner: RoomID?, then handler: @escaping Handler
+  )
     throws(Refusal)
   {
     try resolve(id: Self.newID(), name: name, owner: owner, base: nil) { [self] result in
@@ -66,7 +70,9 @@ package final class Playlists {
     }
   }
 
-  package func create(named name: String, owner: RoomID, tracks: [TrackID]) throws(Refusal) -> Playlist {
+  package func create(named name: String, owner: RoomID, tracks: [TrackID]) throws(Refusal)
+    -> Playlist
+  {
     try keep(Playlist(id: Self.newID(), name: name, owner: owner, tracks: tracks))
   }
 

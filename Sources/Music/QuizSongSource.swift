@@ -63,7 +63,8 @@ package final class QuizSongSource: QuizLibrary {
     case .folder(let path): filter.folder = path
     case .library: break
     }
-    try library.query({ [filter] in Self.questions(settings, from: $0.files(filter)) }, then: finish)
+    try library.query(
+      { [filter] in Self.questions(settings, from: $0.files(filter)) }, then: finish)
   }
 
   /// A track that awaits analysis is analysed in private, as players could see which track the
@@ -98,7 +99,9 @@ package final class QuizSongSource: QuizLibrary {
     }
   }
 
-  private func deal(_ settings: QuizSettings, from tracks: [TrackID], then finish: @escaping Handler)
+  private func deal(
+    _ settings: QuizSettings, from tracks: [TrackID], then finish: @escaping Handler
+  )
     throws(Refusal)
   {
     let files = tracks.compactMap { library.catalog.files[$0] }

@@ -96,7 +96,8 @@ package final class Scans {
     let retries = retriesSkips
     retriesSkips = false
     let folders = library.folders
-    worker.run { [self, helper, watch, trackLimit, catalog = library.catalog, skips = library.skips] in
+    worker.run {
+      [self, helper, watch, trackLimit, catalog = library.catalog, skips = library.skips] in
       let identitiesBefore = Self.identities(of: folders)
       var scanner = Scanner(
         folders: folders.paths, catalog: catalog,
@@ -121,7 +122,8 @@ package final class Scans {
     func visit(_ stop: FolderWalk.WalkEntry, in folder: Path) {
       if case .folder(let path) = stop { watch.add(path) }
       scanner.process(stop, in: folder)
-      guard scheduler.now >= nextDelivery || scanner.scanChanges.count >= Self.batch.scanChanges else {
+      guard scheduler.now >= nextDelivery || scanner.scanChanges.count >= Self.batch.scanChanges
+      else {
         return
       }
       nextDelivery = scheduler.now + Self.batch.span

@@ -67,7 +67,9 @@ package final class Upload {
 
   package func finish() {
     writeChunk()
-    onDisk { [helper = uploads.helper, folder = uploads.folder, name, id] partial throws(Failure) -> Result<LibraryFile, Failure>? in
+    onDisk {
+      [helper = uploads.helper, folder = uploads.folder, name, id] partial throws(Failure)
+        -> Result<LibraryFile, Failure>? in
       guard let file = partial?.file else { return nil }
       try file.flush()
       return Result { () throws(Failure) in

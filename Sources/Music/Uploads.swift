@@ -50,7 +50,8 @@ package final class Uploads: RoomObserver {
     guard byRoom[room.id]?.contains(id) == true else {
       throw Refusal(.unknownTrack, "The room has no upload \(id.text.quoted).")
     }
-    discard([id], from: room.id, unqueue: { room.submitAsServer(.removeTracks([id])) }, then: finish)
+    discard(
+      [id], from: room.id, unqueue: { room.submitAsServer(.removeTracks([id])) }, then: finish)
   }
 
   package func roomWasDeleted(_ id: RoomID) { discard(byRoom[id] ?? [], from: id) }

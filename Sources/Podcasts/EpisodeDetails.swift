@@ -72,7 +72,9 @@ package struct EpisodeDetails {
     }
   }
 
-  private func picture(at address: String?, of podcast: Podcast, then finish: @escaping PictureHandler)
+  private func picture(
+    at address: String?, of podcast: Podcast, then finish: @escaping PictureHandler
+  )
     throws(Refusal)
   {
     guard let address else { throw Refusal(.noCover, "There is no such picture.") }

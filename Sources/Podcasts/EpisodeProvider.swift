@@ -1,8 +1,8 @@
-import Media
 package import Audio
 package import Core
 import Feeds
 import Library
+import Media
 package import Posix
 import Rooms
 package import Runtime

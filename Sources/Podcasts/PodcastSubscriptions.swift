@@ -27,7 +27,8 @@ package final class PodcastSubscriptions {
   private let log: any Log
   /// By the podcast's id.
   private let loads = SharedRequests<String, Podcast>(
-    limit: maxLoads, refusal: Refusal(.busy, "Too many feeds are being fetched.", wait: .seconds(2)))
+    limit: maxLoads, refusal: Refusal(.busy, "Too many feeds are being fetched.", wait: .seconds(2))
+  )
   private lazy var timer = scheduler.makeTimer { [unowned self] in refreshDue() }
 
   package init(

@@ -109,7 +109,8 @@ package final class RemoteFiles {
       result: result, fetched: scheduler.now, bytes: max(bytes, Self.minEntryBytes))
     requests.finish(address, with: result)
     var excess = entries.values.reduce(0) { $0 + $1.bytes } - Self.capacityBytes
-    while excess > 0, let (oldest, entry) = entries.min(by: { $0.value.fetched < $1.value.fetched }) {
+    while excess > 0, let (oldest, entry) = entries.min(by: { $0.value.fetched < $1.value.fetched })
+    {
       entries[oldest] = nil
       excess -= entry.bytes
       if let path = try? entry.result.get() { worker.run { File.remove(path) } }

@@ -102,7 +102,8 @@ package final class BroadcastCache {
     let before = revisions
     let feedback = room.queueScheduler.feedback
     let entry = Int(feedback.entry?.number ?? 0)
-    invalidate(.queue, unless: [room.visiblePlayback.queue.revision, entry, room.quiz.isOn ? 1 : 0])
+    invalidate(
+      .queue, unless: [room.visiblePlayback.queue.revision, entry, room.quiz.isOn ? 1 : 0])
     invalidate(.requests, unless: [room.queueScheduler.board.revision])
     invalidate(
       .tally,

@@ -57,7 +57,9 @@ package final class Invitations: RoomObserver {
     members.change { access in
       access.revoke(old)
       access.invite(with: new, to: room.id, as: role)
-      if role == .host, let member = caller.sender.member { access.grantLink(new, to: member, in: room.id) }
+      if role == .host, let member = caller.sender.member {
+        access.grantLink(new, to: member, in: room.id)
+      }
     }
     if role == .listener { codes.revoke(room.id) }
     let holders = room.model.roster.everyone.filter { $0.link == role }
@@ -66,7 +68,8 @@ package final class Invitations: RoomObserver {
 
   /// The room that a stream key opens. A wrong room and a wrong key get the same answer.
   package func room(_ id: RoomID, streamKey: String) throws(Refusal) -> RoomController {
-    guard let room = registry[id], Digest(of: streamKey) == Digest(of: room.saved.keys.stream) else {
+    guard let room = registry[id], Digest(of: streamKey) == Digest(of: room.saved.keys.stream)
+    else {
       throw Refusal(.notFound, "There is no stream at that address. It may have been replaced.")
     }
     try checkUnlocked(room)

@@ -101,7 +101,8 @@ package final class Members {
     access.rooms(of: id).contains { registry[$0]?.model.roster[id]?.isMuted == true }
   }
 
-  func moderate(_ moderation: Moderation, in room: RoomController, by host: Caller) throws(Refusal) {
+  func moderate(_ moderation: Moderation, in room: RoomController, by host: Caller) throws(Refusal)
+  {
     try change { access throws(Refusal) in try access.moderate(moderation, in: room.id, by: host) }
     do {
       _ = try access.caller(moderation.member, in: room.id)
@@ -120,7 +121,9 @@ package final class Members {
   // MARK: Rooms' keys
 
   func registerRoom(_ room: SavedRoom) {
-    for role in RoomKeys.roles { access.invite(with: Digest(of: room.keys[role]), to: room.id, as: role) }
+    for role in RoomKeys.roles {
+      access.invite(with: Digest(of: room.keys[role]), to: room.id, as: role)
+    }
     access.setLocked(room.snapshot.options.isLocked, room: room.id)
     if room.isOpen { access.markOpen(room.id) }
   }
@@ -138,7 +141,9 @@ package final class Members {
   ) throws(Problem) -> Value {
     defer {
       let changed = access.takeChanges()
-      for (id, device) in changed { store.record(durably: durably) { $0.devices[id] = .some(device) } }
+      for (id, device) in changed {
+        store.record(durably: durably) { $0.devices[id] = .some(device) }
+      }
     }
     return try edit(&access)
   }

@@ -134,7 +134,8 @@ package final class RoomController {
   }
 
   /// Applies an intent of the server's own, with no check of rights. Returns false if it was refused.
-  @discardableResult package func submitAsServer(_ intent: Intent, by author: Author? = nil) -> Bool {
+  @discardableResult package func submitAsServer(_ intent: Intent, by author: Author? = nil) -> Bool
+  {
     beginEvent()
     let isApplied = model.submitAsServer(intent, by: author, now: now, pick: pickTrack)
     guard isApplied else { return false }

@@ -34,7 +34,8 @@ final class SourceResolver {
     items.provider(of: track).prepare(track) { [self] failure in
       isPreparing = false
       if let next = nextToPrepare.take() { prepare(next) }
-      onEvent(failure.map { .preparationFailed(track, reason: $0.reason) } ?? readyEvent(for: track))
+      onEvent(
+        failure.map { .preparationFailed(track, reason: $0.reason) } ?? readyEvent(for: track))
     }
   }
 

@@ -47,5 +47,7 @@ package struct Configuration: Equatable, Sendable {
     return (main, Port(number: next, flag: "--tls-port"))
   }
 
-  var snapcastListeningPort: Port? { snapcastPort.map { Port(number: $0, flag: "--snapcast-port") } }
+  var snapcastListeningPort: Port? {
+    snapcastPort.map { Port(number: $0, flag: "--snapcast-port") }
+  }
 }

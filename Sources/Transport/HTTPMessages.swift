@@ -1,6 +1,7 @@
 package struct HTTPRequest: Sendable {
   package enum Header: CaseIterable, Sendable {
-    case acceptEncoding, authorization, contentLength, expect, host, icyMetadata, ifNoneMatch, origin,
+    case acceptEncoding, authorization, contentLength, expect, host, icyMetadata, ifNoneMatch,
+      origin,
       transferEncoding
     /// `TrustedProxies` alone reads these.
     case forwardedFor, forwardedHost, forwardedPrefix, forwardedProto

@@ -55,7 +55,8 @@ final class ScriptedSource: AudioSource, SourceOpener, @unchecked Sendable {
   func source(_ path: Path) -> MixerInput {
     var file = AudioFile(path)
     file.analysed = try? (FileStatus(of: path).stamp, analyse(path))
-    var input = MixerInput(item: TrackID(path.text), opener: CountedOpener(file: file, opens: opens))
+    var input = MixerInput(
+      item: TrackID(path.text), opener: CountedOpener(file: file, opens: opens))
     input.gain = gains[path] ?? 1
     input.checkpoint = fades[path]?.start
     return input

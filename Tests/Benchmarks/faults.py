@@ -7,4 +7,6 @@ import pytest
 
 if __name__ == "__main__":
     os.environ["FULL_STORMS"] = "1"
-    sys.exit(pytest.main(["Tests/EndToEnd/test_faults.py", "-rP", *sys.argv[1:]]))
+    names = ["bad_clients", "extreme_numbers", "storms", "changing_files", "faults"]
+    files = [f"Tests/EndToEnd/test_{name}.py" for name in names]
+    sys.exit(pytest.main([*files, "-rP", *sys.argv[1:]]))

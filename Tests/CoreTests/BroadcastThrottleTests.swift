@@ -23,7 +23,9 @@ import Testing
     rig.send(.seek(to: seconds(5)))
     while throttle.shouldSend(isNew: true, of: rig.playback, now: rig.now) {}
     let due = try #require(throttle.deadline)
-    let shouldSend = (0..<2).map { _ in throttle.shouldSend(isNew: false, of: rig.playback, now: due) }
+    let shouldSend = (0..<2).map { _ in
+      throttle.shouldSend(isNew: false, of: rig.playback, now: due)
+    }
     #expect(shouldSend == [true, false])
   }
 }

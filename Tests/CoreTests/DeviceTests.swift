@@ -67,7 +67,8 @@ import Testing
     assignments.assign(Self.other, to: nil)
     assignments.claimant = RoomID("kitchen")
     #expect(
-      assignments.resolveRoom(Self.guest) == RoomID("kitchen") && assignments.resolveRoom(Self.other) == nil)
+      assignments.resolveRoom(Self.guest) == RoomID("kitchen")
+        && assignments.resolveRoom(Self.other) == nil)
     assignments.claimant = RoomID("garden")
     #expect(assignments.resolveRoom(Self.guest) == RoomID("kitchen"))
   }
@@ -75,7 +76,9 @@ import Testing
   @Test func strangersDoNotCrowdOutAnAssignedSpeaker() {
     var assignments = SpeakerAssignments<Int>()
     assignments.assign(MemberID(0), to: RoomID("kitchen"))
-    for number in 0..<50 { assignments.recordSpeaker(MemberID(number), as: number, limit: 2, present: []) }
+    for number in 0..<50 {
+      assignments.recordSpeaker(MemberID(number), as: number, limit: 2, present: [])
+    }
     #expect((0..<50).filter { assignments.speaker($0) != nil } == [0, 49])
   }
 }

@@ -55,6 +55,7 @@ limits.messageBytes = 16 << 20
 let listener = try TCPListener(host: "127.0.0.1", port: 0)
 let server = try WebServer(
   plain: listener, secure: nil, limits: limits,
-  admission: Admission(capacity: 64, perAddress: 64, proxies: TrustedProxies()), delegate: SocketsOnly())
+  admission: Admission(capacity: 64, perAddress: 64, proxies: TrustedProxies()),
+  delegate: SocketsOnly())
 Process.print(String(listener.port))
 EventLoop.run()

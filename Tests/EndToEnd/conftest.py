@@ -2,49 +2,27 @@ import pytest
 
 from rig.crowd import compile_c
 from rig.feeds import Host
+from rig.freezes import monitor_freezes
 from rig.party import probe_folder
 from rig.server import Room, Server
 from rig.wakefulness import keep_awake
 from rig.workspace import Workspace
 
-# The files whose tests can run several at a time. The others judge sound or timing closely.
-SIDE_BY_SIDE = {
-    "command_line",
-    "doctor",
-    "episodes",
-    "examples",
-    "faults",
-    "feeds",
-    "forwarding",
-    "helpers",
-    "http",
-    "library",
-    "limits",
-    "manual",
-    "monitoring",
-    "openapi",
-    "package",
-    "page_quality",
-    "party",
-    "party_server",
-    "permissions",
-    "phones",
-    "pressing",
-    "quiz",
-    "quiz_page",
-    "remote",
-    "settings",
-    "storage",
-    "tls",
-    "upgrade_page",
-    "uploads",
-}
+# The files that judge sound or timing closely. They share the processors only with each other.
+# The slowest come first, so that the last to end is a short one.
+RECORDING = ["resilience", "devices", "sound", "speakers", "podcast_page", "engines", "storms"]
+RECORDING += ["crossfade"]
+# The slowest of the rest, which likewise start first.
+SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "player_page", "permissions"]
+SLOW += ["party_page", "quiz", "quiz_page", "page", "phones", "episodes", "storage", "helpers"]
 
 
 @pytest.fixture(scope="session", autouse=True)
-def awake():
+def steady_machine(request):
     with Workspace() as workspace:
-        keep_awake(workspace)
+        if any(each.get_closest_marker("recording") for each in request.session.items):
+            keep_awake(workspace)
+            monitor_freezes(workspace)
         yield
 
 
@@ -85,7 +63,10 @@ def faults(workspace):
     return {"LD_PRELOAD": str(library), "DISK_FULL": str(library.with_name("full"))}
 
 
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
+    order = [f"test_{name}" for name in RECORDING + SLOW]
     for each in items:
-        if each.path.stem.removeprefix("test_") not in SIDE_BY_SIDE:
-            each.add_marker("alone")
+        if each.path.stem.removeprefix("test_") in RECORDING:
+            each.add_marker("recording")
+    items.sort(key=lambda each: (order + [each.path.stem]).index(each.path.stem))

@@ -8,6 +8,7 @@ import pytest
 from rig.air import Air
 from rig.browser import LAN_HOST
 from rig.client import Client
+from rig.freezes import repeat_after_freeze
 from rig.party import Party, start_snapclient
 from rig.probe import RATE
 from rig.server import Room
@@ -34,7 +35,7 @@ def party():
         for browser in (party.dj, party.guest):
             browser.view("settings")
         party.stage.wait_for_sound()
-        time.sleep(14)
+        time.sleep(3)
         yield party
         assert [party.dj.errors(), party.guest.errors()] == [[], []]
 
@@ -43,6 +44,7 @@ def guest_lead(party, channels):
     return np.nanmedian(party.locator.positions(channels[1]) - party.locator.positions(channels[0]))
 
 
+@repeat_after_freeze
 def test_a_delay_makes_a_device_play_early_and_stays_with_its_token(party):
     party.guest.choose("#delay", 120)
     time.sleep(1)
@@ -51,6 +53,7 @@ def test_a_delay_makes_a_device_play_early_and_stays_with_its_token(party):
     party.guest.choose("#delay", 0)
 
 
+@repeat_after_freeze
 def test_the_click_track_replaces_the_music_on_every_device(party):
     party.dj.click("#clicks")
     time.sleep(1)

@@ -1,7 +1,5 @@
 """Playing episodes while they download, judged by the samples that a listener is sent."""
 
-import time
-
 import numpy as np
 import pytest
 

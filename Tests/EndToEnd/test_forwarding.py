@@ -29,7 +29,9 @@ def join(room, address):
     return client
 
 
-def test_a_paused_room_outlives_the_idle_time_out_of_nginx(workspace, music):
+def test_a_client_that_only_answers_pings_outlives_the_time_outs_of_tutti_and_nginx(
+    workspace, music
+):
     proxy, server = Proxy(workspace, "nginx-root.conf"), Server(workspace, music, *TRUSTING)
     proxy.start(server)
     room = Room(server)

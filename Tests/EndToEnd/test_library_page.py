@@ -96,7 +96,7 @@ def test_an_open_page_carries_on_by_itself_after_the_server_is_killed(workspace)
     room = Room(party.server)
     room.send("seek", position=40)
     room.send("play")
-    browser = party.chromium(0).open(room.url(LAN_HOST, key=room.dj_key))
+    browser = party.chromium(0, whole=False).open(room.url(LAN_HOST, key=room.dj_key))
     party.stage.wait_for_sound()
     member, clock = browser.evaluate("[tutti.me, tutti.welcome.clock]")
     before = room.state()["position"]

@@ -25,6 +25,8 @@ OPERATIONS = {
 }
 OUTSIDE_THE_TABLE = {"/healthz", "/metrics", "/r/*", "/api/openapi.json", "/api/routes"}
 OUTSIDE_THE_TABLE |= {"/stream/*/*"}
+# Its answer has no end, so test_stream.py covers it.
+STREAM = ("GET", "/stream/{room}/{file}")
 
 
 def resolved(node):
@@ -225,7 +227,7 @@ def test_every_operation_answers_as_described(server, workspace):
     check.names["track"] = upload["id"]
     check(f"DELETE {here}/uploads/{{track}}")
     check(f"DELETE {here}")
-    assert check.succeeded == set(OPERATIONS) - {("GET", f"{here}/socket")}
+    assert check.succeeded == set(OPERATIONS) - {("GET", f"{here}/socket"), STREAM}
 
 
 def test_refusals_are_as_described(server):

@@ -6,8 +6,8 @@ import pytest
 
 from rig.client import Client
 from rig.music import pcm, tone
-from rig.server import Room, Server
-from rig.workspace import Workspace, wait_for
+from rig.server import Room
+from rig.workspace import wait_for
 
 
 def replace_link(room, role):

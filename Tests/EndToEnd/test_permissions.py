@@ -187,6 +187,8 @@ ROUTES = [
     *[(f"GET {path}", None, anyone) for path in ("/healthz", "/r/{room}", "/api/openapi.json")],
     *[(f"GET /api/{name}", None, anyone) for name in ("server", "routes", "badges")],
     ("POST /api/join", {"code": "{code}"}, anyone),
+    # Only the key in its address opens a stream, whoever asks.
+    ("GET /stream/{room}/{file}", None, lambda *_: {"not_found"}),
     ("GET /metrics", None, outside(admin_token)),
     ("GET /api/rooms", None, outside(admin_token)),
     ("POST /api/rooms", {}, outside(admin_token)),
@@ -242,7 +244,12 @@ def server(music):
         server = Server(workspace, folder, *flags)
         server.wait_for_analysis()
         first, second, third = (track["id"] for track in server.tracks())
-        server.names = {"track": first, "tracks": [first, second], "unqueued": third}
+        server.names = {
+            "file": "guess.mp3",
+            "track": first,
+            "tracks": [first, second],
+            "unqueued": third,
+        }
         server.names["song"] = tone(workspace.folder() / "a.wav", seconds=0.1).read_bytes()
         site = Host(workspace)
         audio, cover = (

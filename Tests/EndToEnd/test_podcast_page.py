@@ -7,6 +7,7 @@ import pytest
 
 from rig.browser import LAN_HOST
 from rig.feeds import feed, item
+from rig.freezes import repeat_after_freeze
 from rig.music import pcm
 from rig.party import Party
 from rig.probe import RATE, Agreement, Locator
@@ -22,8 +23,8 @@ def test_a_pasted_feed_is_heard_and_stays_in_step_at_a_higher_speed(workspace, h
     room = Room(party.server, [])
     audio = host.serve("/owls.mp3", (party.server.command[2] / "00.mp3").read_bytes())
     items = [item(TITLE, audio, 2, "2:00", NOTES), item("Only text", day=1)]
-    admin = party.chromium(0).open(room.url(LAN_HOST, key=party.server.token))
-    guest = party.chromium(1).open(room.url())
+    admin = party.chromium(0, whole=False).open(room.url(LAN_HOST, key=party.server.token))
+    guest = party.chromium(1, whole=False).open(room.url())
     admin.resize(375, 740)
     admin.view("library").choose("#browse", "podcasts")
     for address, selector, text in [
@@ -44,6 +45,14 @@ def test_a_pasted_feed_is_heard_and_stays_in_step_at_a_higher_speed(workspace, h
 
     admin.choose("#speed", "1.5")
     time.sleep(12)
+    hear_in_step(party, room)
+    admin.click("#newer")
+    admin.shows("body", "There is no newer episode.")
+    assert guest.errors() == [] and not host.asked("/pixel.gif")
+
+
+@repeat_after_freeze
+def hear_in_step(party, room):
     # The stretched sound is found in what the server sent, as it is no longer the file's.
     start, first, frame = time.monotonic(), room.state(), party.stage.now()
     locator = Locator(pcm(room, 13))
@@ -52,6 +61,3 @@ def test_a_pasted_feed_is_heard_and_stays_in_step_at_a_higher_speed(workspace, h
     agreement = Agreement.measure(locator, party.stage.since(frame)[:, RATE : 6 * RATE])
     print(agreement)
     assert agreement.holds(SKEW_MS), str(agreement)
-    admin.click("#newer")
-    admin.shows("body", "There is no newer episode.")
-    assert guest.errors() == [] and not host.asked("/pixel.gif")

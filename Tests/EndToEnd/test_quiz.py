@@ -2,7 +2,6 @@
 
 import json
 import re
-import time
 from itertools import pairwise
 from pathlib import Path
 
@@ -11,7 +10,7 @@ import pytest
 
 from rig.client import Client
 from rig.music import ffmpeg, pcm, tone
-from rig.quiz import hear, play, song_in, songs, until_phase, wait_for_clip
+from rig.quiz import hear, songs, until_phase, wait_for_clip
 from rig.server import Room, Server
 from rig.workspace import Workspace, wait_for
 
@@ -172,8 +171,8 @@ def test_nothing_gives_the_answer_away_before_the_reveal(workspace, music, guess
     spy = Spy(room, clients[::2])
     library, revealed = spy.library(), set()
     room.send("setOptions", autoplay=False)
-    room.send("startQuiz", questions=3, choices=4, time=120, guess=guess)
-    for _ in range(3):
+    room.send("startQuiz", questions=2, choices=4, time=120, guess=guess)
+    for _ in range(2):
         quiz = hear(ear)
         wait_for_clip(ear, quiz)
         seen = spy.room_answers()

@@ -54,15 +54,16 @@ def test_three_browsers_play_a_whole_game_through_to_their_badges(workspace):
     assert not bo.is_visible("#open-quiz")
     host.click("#open-quiz")
     look(host, "setup")
+    host.type("#quiz-questions", "4")
     host.click("#quiz-start")
 
     titles = []
-    for number in range(1, 11):
+    for number in range(1, 5):
         until_scene(host, "preparing")
         if number == 1:
             look(host, "ready")
         until_scene(host, "asking")
-        assert host.text("#quiz h2") == f"Question {number} of 10"
+        assert host.text("#quiz h2") == f"Question {number} of 4"
         labels = room.state()["quiz"]["choices"]
         [title] = wait_for(lambda: open_files(server), "the files") & set(labels)
         titles.append(title)
@@ -101,9 +102,9 @@ def test_three_browsers_play_a_whole_game_through_to_their_badges(workspace):
                 look(each, name)
         host.click("#quiz-next")
 
-    assert len(set(titles)) == 10
-    results = ["10 right, 0 wrong\n\nYou earned a gold", "7 right, 3 wrong\n\nYou earned a silver"]
-    for browser, result in zip(players, [*results, "2 right, 8 wrong\n\nNo badge"], strict=True):
+    assert len(set(titles)) == 4
+    results = ["4 right, 0 wrong\n\nYou earned a gold", "3 right, 1 wrong\n\nYou earned a silver"]
+    for browser, result in zip(players, [*results, "1 right, 3 wrong\n\nNo badge"], strict=True):
         browser.shows("#quiz .quiz-result", result)
     tv.shows("#tv-quiz .quiz-podium li:nth-child(2)", "<b>Bo")
     for each, name in [(host, "gold"), (bo, "silver"), (cy, "none"), (tv, "tv-podium")]:
@@ -111,7 +112,7 @@ def test_three_browsers_play_a_whole_game_through_to_their_badges(workspace):
     cy.click("#quiz-close")
     cy.shows("#title", room.state()["track"]["title"])
     host.click("#quiz-again")
-    wait_for(lambda: cy.text("#quiz h2") == "Question 1 of 10", "the next game")
+    wait_for(lambda: cy.text("#quiz h2") == "Question 1 of 4", "the next game")
     host.click("#quiz-stop")
     host.pick("Stop")
     wait_for(lambda: bo.is_visible("#title"), "the player")

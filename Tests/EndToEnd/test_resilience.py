@@ -1,13 +1,12 @@
 """One browser on plain http, through trouble, judged by a recording."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
 from rig.browser import LAN_HOST
-from rig.client import Client
+from rig.freezes import repeat_after_freeze
 from rig.link import Link
 from rig.party import Party
 from rig.probe import RATE, WINDOW, Agreement
@@ -15,24 +14,12 @@ from rig.server import Room
 from rig.workspace import Workspace, wait_for
 
 
-def listen_quietly(room):
-    """Says hello, and then only answers pings, for longer than a silent socket is kept."""
-    client, end = Client(Room(room.server)), time.monotonic() + 63
-    client.socket.settimeout(30)
-    while time.monotonic() < end:
-        client.socket.recv_data_frame(control_frame=True)
-    return client.clock_offset()
-
-
 @pytest.fixture(scope="module")
 def party():
     with Workspace() as workspace:
-        party = Party(workspace, speakers=1)
+        party = Party(workspace, seconds=180, speakers=1)
         party.room = Room(party.server)
         party.room.send("play")
-        party.quiet_listener = workspace.enter_context(ThreadPoolExecutor()).submit(
-            listen_quietly, party.room
-        )
         party.link = Link(party.server.port, delay_ms=5, jitter_ms=1, seed=1)
         party.browser = party.chromium(0).open(party.room.url(LAN_HOST, party.link.port))
         party.stage.wait_for_sound()
@@ -55,6 +42,7 @@ def lag(party):
     )
 
 
+@repeat_after_freeze
 def test_a_stall_and_a_short_outage_are_inaudible_and_move_nothing(party):
     start, epoch = party.stage.now(), party.room.state()["splice"]["epoch"]
     party.browser.evaluate("for (const end = performance.now() + 1000; performance.now() < end; );")
@@ -65,6 +53,7 @@ def test_a_stall_and_a_short_outage_are_inaudible_and_move_nothing(party):
     assert (state["splice"]["epoch"], state["memberCount"]) == (epoch, 1)
 
 
+@repeat_after_freeze
 def test_best_quality_switches_to_pcm_and_back_without_a_break(party):
     start = party.stage.now()
     for quality, codec in [("best", "pcm"), ("auto", "opus")]:
@@ -74,7 +63,12 @@ def test_best_quality_switches_to_pcm_and_back_without_a_break(party):
     assert_unbroken(party, start)
 
 
+@repeat_after_freeze
 def test_a_slow_link_falls_back_without_a_break(party):
+    if party.browser.evaluate("tutti.stats.codec") != "opus":
+        # This is a repeat, and the page would stay with the lower rate for a minute.
+        party.browser.reload()
+        time.sleep(14)
     start = party.stage.now()
     party.link.bits_per_second = 80_000
     party.browser.wait_for("tutti.stats.codec === 'opus-low'")
@@ -83,6 +77,7 @@ def test_a_slow_link_falls_back_without_a_break(party):
     assert_unbroken(party, start)
 
 
+@repeat_after_freeze
 def test_a_frozen_tab_comes_back_in_step(party):
     party.browser.command("Page.setWebLifecycleState", state="frozen")
     time.sleep(12)
@@ -91,6 +86,7 @@ def test_a_frozen_tab_comes_back_in_step(party):
     assert abs(lag(party)) < 0.1
 
 
+@repeat_after_freeze
 def test_a_silenced_page_says_so_and_catches_up_only_with_the_last_seek(party):
     party.browser.evaluate("tutti.player.stop()")
     wait_for(lambda: party.browser.text("#status") == "Sound is off", "the status")
@@ -103,7 +99,3 @@ def test_a_silenced_page_says_so_and_catches_up_only_with_the_last_seek(party):
     time.sleep(2)
     assert np.nanmin(party.locator.positions(party.stage.since(start)[0])) > 30
     assert abs(lag(party)) < 0.1
-
-
-def test_a_client_that_only_answers_pings_stays_connected(party):
-    assert np.isfinite(party.quiet_listener.result())

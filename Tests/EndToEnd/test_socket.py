@@ -1,6 +1,4 @@
 import shutil
-import time
-from itertools import pairwise
 
 import numpy as np
 import pytest

@@ -7,6 +7,7 @@ import pytest
 
 from rig.browser import LAN_HOST
 from rig.client import Client
+from rig.freezes import repeat_after_freeze
 from rig.party import Party
 from rig.probe import RATE, WINDOW, Agreement, clicks
 from rig.server import Room
@@ -35,7 +36,7 @@ def party():
         party.browsers[1].before_each_page(WITHOUT_OGG)
         party.browsers[1].open(party.room.url(LAN_HOST))
         party.stage.wait_for_sound()
-        time.sleep(15)
+        party.settled_at = time.monotonic() + 14
         yield party
         assert [browser.errors() for browser in party.browsers] == [[], []]
 
@@ -47,18 +48,17 @@ def go_to(party, entry, position):
     time.sleep(1)
 
 
+def settle(party):
+    """For its first 13 s a page may jump to get in step."""
+    time.sleep(max(party.settled_at - time.monotonic(), 0))
+
+
 def assert_unbroken(party, recording):
     agreement = Agreement.measure(party.locator, recording)
     assert agreement.holds(SKEW_MS), str(agreement)
 
 
-def test_a_secure_origin_and_a_plain_one_without_ogg_play_in_step(party):
-    question = "[isSecureContext, tutti.stats.codec, tutti.pipeline.decoders.route]"
-    facts = [each.evaluate(question) for each in party.browsers]
-    assert facts == [[True, "opus", "WebCodecs"], [False, "opus", "WebM"]]
-    assert_unbroken(party, party.stage.listen(3))
-
-
+@repeat_after_freeze
 def test_the_broadcast_position_matches_the_sound(party):
     go_to(party, 1, 20)
     client = Client(party.room)
@@ -74,14 +74,30 @@ def test_the_broadcast_position_matches_the_sound(party):
         assert heard == pytest.approx(broadcast["position"], abs=0.06)
 
 
+@repeat_after_freeze
+def test_a_secure_origin_and_a_plain_one_without_ogg_play_in_step(party):
+    question = "[isSecureContext, tutti.stats.codec, tutti.pipeline.decoders.route]"
+    facts = [each.evaluate(question) for each in party.browsers]
+    assert facts == [[True, "opus", "WebCodecs"], [False, "opus", "WebM"]]
+    settle(party)
+    assert_unbroken(party, party.stage.listen(3))
+
+
+@repeat_after_freeze
 def test_a_track_join_is_gapless(party):
+    settle(party)
     go_to(party, 1, 57)
     recording = party.stage.listen(4)
     assert_unbroken(party, recording)
     assert party.locator.positions(recording[0])[-1] > 61
 
 
+@repeat_after_freeze
 def test_a_queue_edit_two_seconds_before_the_end_is_heard_without_a_break(party):
+    settle(party)
+    for entry in party.room.state()["queue"]:
+        if entry["track"]["id"] == party.tracks[2]["id"]:
+            party.room.send("remove", entry=entry["id"])
     go_to(party, 2, 6)
     start = party.stage.now()
     state = wait_for(lambda: (state := party.room.state())["position"] >= 8 and state, "8 s")
@@ -93,7 +109,9 @@ def test_a_queue_edit_two_seconds_before_the_end_is_heard_without_a_break(party)
     assert all(71 < party.locator.positions(channel)[-1] < 74 for channel in recording)
 
 
+@repeat_after_freeze
 def test_pause_and_resume_are_followed_together_without_clicks(party):
+    settle(party)
     go_to(party, 1, 30)
     start = party.stage.now()
     party.room.send("pause")

@@ -11,6 +11,7 @@ import pytest
 
 from rig.browser import Chromium
 from rig.client import Client
+from rig.freezes import repeat_after_freeze
 from rig.party import Party, start_snapclient
 from rig.probe import RATE, Agreement
 from rig.server import Room, Server
@@ -53,6 +54,7 @@ def test_a_speaker_is_a_member_with_volume_and_delay(party):
     party.room.send("configure", member=party.speaker["id"], volume=1, delay=0)
 
 
+@repeat_after_freeze
 def test_pause_and_seek_reach_a_speaker_quickly(party):
     party.room.send("pause")
     time.sleep(0.5)
@@ -63,6 +65,7 @@ def test_pause_and_seek_reach_a_speaker_quickly(party):
     assert onset < 0.6 and position == pytest.approx(31.25, abs=0.2)
 
 
+@repeat_after_freeze
 def test_a_speaker_survives_a_storm_of_seeks(party):
     for position in range(40):
         party.room.send("seek", position=position)
@@ -71,7 +74,11 @@ def test_a_speaker_survives_a_storm_of_seeks(party):
     assert party.room.state()["memberCount"] == 1
 
 
+@repeat_after_freeze
 def test_a_queue_edit_near_the_end_does_not_break_a_speaker(party):
+    party.room.send("jump", entry=1)
+    party.room.send("clear")
+    party.room.send("enqueue", tracks=[party.tracks[2]["id"]])
     party.room.send("seek", position=55)
     time.sleep(2.5)
     start = party.stage.now()

@@ -265,3 +265,15 @@ def test_a_database_of_format_5_opens_whole(server):
     ).groups()
     earned = server.call("/api/badges", key=token)["badges"]
     assert {each["id"]: each["count"] for each in earned if each["count"]} == {badge: 1}
+
+
+def test_a_database_of_format_5_gets_a_stream_key_for_each_room(server):
+    start_from_format(5, server)
+    rooms = [Room(server, listing=each) for each in server.call("/api/rooms")["rooms"]]
+    files = [room.get("links")["streamUrl"].rpartition("/")[2] for room in rooms]
+    assert len(set(files)) == 2 and all(re.fullmatch(r"\w{32}\.mp3", each) for each in files)
+
+
+def test_a_database_of_format_6_opens_whole(server):
+    path = re.search(r"stream is at (\S+)", start_from_format(6, server))[1]
+    assert server.request(path, key=None, method="HEAD").status == 200

@@ -48,10 +48,12 @@ import Wire
     #expect(origins.allSatisfy { abs($0 - origins[0]) < 1e-6 })
   }
 
-  @Test(arguments: [
-    (["key": .null], "unauthorized"), (["key": "guess"], "unauthorized"),
-    (["protocol": 2], "unsupported_protocol"),
-  ] as [(JSON, String)]) func aWrongHelloGetsNoStateAndNoAudio(hello: JSON, code: String) {
+  @Test(
+    arguments: [
+      (["key": .null], "unauthorized"), (["key": "guess"], "unauthorized"),
+      (["protocol": 2], "unsupported_protocol"),
+    ] as [(JSON, String)]) func aWrongHelloGetsNoStateAndNoAudio(hello: JSON, code: String)
+  {
     server.send("play")
     #expect(server.listen(.listener, hello).transcript() == ["error \(code)", "close 1008"])
   }

@@ -38,7 +38,9 @@ final class TestReader: EndlessBody {
       audio += rest.prefix(16_000)
       rest = rest.dropFirst(16_000)
       guard let length = rest.popFirst().map({ 16 * Int($0) }) else { return (audio, titles) }
-      if length > 0 { titles.append(String(decoding: rest.prefix(length).prefix { $0 != 0 }, as: UTF8.self)) }
+      if length > 0 {
+        titles.append(String(decoding: rest.prefix(length).prefix { $0 != 0 }, as: UTF8.self))
+      }
       rest = rest.dropFirst(length)
     }
   }
@@ -75,7 +77,8 @@ final class TestReader: EndlessBody {
     #expect(abs(first.bytes.count - 8 * 24_000) < 10_000)
     #expect(abs(second.bytes.count - 5 * 24_000) < 10_000)
     #expect(first.bytes.suffix(second.bytes.count).elementsEqual(second.bytes))
-    #expect(second.bytes.starts(with: [0xFF, 0xFB]) && server.room.stream.subscriberCount(.pcm) == 1)
+    #expect(
+      second.bytes.starts(with: [0xFF, 0xFB]) && server.room.stream.subscriberCount(.pcm) == 1)
 
     #expect(try first.isLoud(at: [1, 2.5, 4.5, 5.5, 7]) == [false, true, true, false, false])
   }

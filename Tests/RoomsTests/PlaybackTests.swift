@@ -1,6 +1,6 @@
-import Store
 import Core
 import Rooms
+import Store
 import Testing
 import Wire
 
@@ -45,7 +45,8 @@ import Wire
     #expect(dj.audio.last { $0.restarts }?.position == 8.9)
   }
 
-  @Test(arguments: [0, 0.77]) func simultaneousSeeksHaveOneWinnerAndNobodySeesARevert(lead: Double) {
+  @Test(arguments: [0, 0.77]) func simultaneousSeeksHaveOneWinnerAndNobodySeesARevert(lead: Double)
+  {
     let djs = [server.join(.dj, latency: 0.8), server.join(.dj), server.join(.dj)]
     server.send("play")
     djs[0].send("seek", ["position": 16, "id": 1])
@@ -56,7 +57,8 @@ import Wire
     server.wait(2)
     for dj in djs {
       var stops: [Int] = []
-      for stop in dj.all("state").map({ $0.at("position").rounded / 8 * 8 }) where stop != stops.last {
+      for stop in dj.all("state").map({ $0.at("position").rounded / 8 * 8 })
+      where stop != stops.last {
         stops.append(stop)
       }
       #expect(stops.count == Set(stops).count && stops.last == 16)
@@ -69,7 +71,8 @@ import Wire
     let djs = [server.join(.dj, latency: latency), server.join(.dj)]
     for dj in djs { dj.send("next", ["from": 1, "id": 1]) }
     server.wait(2)
-    #expect(djs.map { TestClient.outcome(of: $0.last("result")) }.sorted() == ["applied", "superseded"])
+    #expect(
+      djs.map { TestClient.outcome(of: $0.last("result")) }.sorted() == ["applied", "superseded"])
     #expect(server.state.at("entry") == 2)
   }
 

@@ -30,11 +30,14 @@ import Wire
   }
 
   private var podcast: Podcast? { server.podcasts.catalog.podcasts.values.first }
-  private var episodes: [TrackID] { server.podcasts.catalog.order(of: podcast?.id ?? "").reversed() }
+  private var episodes: [TrackID] {
+    server.podcasts.catalog.order(of: podcast?.id ?? "").reversed()
+  }
   private var downloaded: [Substring] { server.web.downloads.map { $0.address.dropFirst(17) } }
 
   @discardableResult private func play(_ index: Int, _ fields: JSON = [:]) -> String {
-    let outcome = server.send("playEpisode", fields.merged(with: ["episode": JSON(episodes[index].text)]))
+    let outcome = server.send(
+      "playEpisode", fields.merged(with: ["episode": JSON(episodes[index].text)]))
     server.wait(0.3)
     return outcome
   }
@@ -80,7 +83,8 @@ import Wire
     let client = server.listen()
     play(0, ["position": 20])
     #expect(
-      client.last("notice").at("message") == #"Skipped "Part 0": it cannot be fetched: status 404."#)
+      client.last("notice").at("message") == #"Skipped "Part 0": it cannot be fetched: status 404."#
+    )
     #expect(client.state.at("playing") == false && marks(in: server.room)[0] == "20")
     server.web.onDownload = { $0.deliver(seconds: 60) }
     server.wait(5)

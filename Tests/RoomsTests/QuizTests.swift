@@ -36,10 +36,12 @@ import Wire
       #expect(ada.ask("answer", ["choice": 3]) == "invalid_field")
       #expect(ada.ask("answer", ["choice": JSON(right), "question": JSON(number)]) == "applied")
       #expect(ada.ask("answer", ["choice": 0]) == "already_answered")
-      #expect(late.ask("answer", ["choice": JSON(right)]) == (number == 1 ? "not_playing" : "applied"))
+      #expect(
+        late.ask("answer", ["choice": JSON(right)]) == (number == 1 ? "not_playing" : "applied"))
       bo.disconnect()
       bo = server.join(.listener, ["token": bo.token])
-      #expect(bo.ask("answer", ["choice": JSON(number == 1 ? right : (right + 1) % 3)]) == "applied")
+      #expect(
+        bo.ask("answer", ["choice": JSON(number == 1 ? right : (right + 1) % 3)]) == "applied")
       #expect(ada.state.at("quiz.solution.choice") == JSON(right))
       played.insert(ada.state.at("quiz.solution.track.id").text ?? "")
       #expect(ada.hearing != nil && ada.ask("nextQuestion") == "forbidden")
@@ -88,7 +90,8 @@ import Wire
     #expect(ada.state.at("quiz.solution.counts") == [0, 0, 0])
     server.wait(15)
     #expect(ada.state.at("quiz.phase") == "finished")
-    #expect(ada.state.at("quiz.leaders.wrong") == [1] && ada.state.at("quiz.leaders.badge") == [.null])
+    #expect(
+      ada.state.at("quiz.leaders.wrong") == [1] && ada.state.at("quiz.leaders.badge") == [.null])
   }
 
   @Test func delayCostsNothingAndAFalseClaimGainsLittle() {
@@ -123,7 +126,8 @@ import Wire
     }
     // A position is only the time since the clip began, though the song has gone round by now.
     let start = quiz.at("countdown.start").number ?? 0
-    #expect(players[0].audio.allSatisfy { $0.entry == 0 && abs($0.due - start - $0.position) < 1e-4 })
+    #expect(
+      players[0].audio.allSatisfy { $0.entry == 0 && abs($0.due - start - $0.position) < 1e-4 })
   }
 
   @Test func aSongThatHasGoneIsReplacedUnseen() {

@@ -1,6 +1,7 @@
 import Core
 import Rooms
 import Runtime
+import Stream
 import Testing
 import Wire
 
@@ -70,9 +71,11 @@ final class Simulation {
     let segment = server.room.model.activePlayback.timeline.segment(at: next)
     let track = segment.isPlaying ? segment.entry?.track.text : nil
     let position = segment.position(at: next).seconds ?? 0
-    for listener in listeners where !listener.client.isStalled && server.now >= listener.judgedFrom {
+    for listener in listeners where !listener.client.isStalled && server.now >= listener.judgedFrom
+    {
       let heard = listener.client.hearing
-      let isRight = heard?.track == track && abs((heard?.seconds ?? position) - position) < 1.5 / 48_000
+      let isRight =
+        heard?.track == track && abs((heard?.seconds ?? position) - position) < 1.5 / 48_000
       if !isRight {
         faults.append(
           "at \(server.now): \(track ?? "silence") \(position) is due, but heard \(heard as Any)")
@@ -149,7 +152,9 @@ final class Simulation {
 }
 
 @MainActor @Suite struct SimulationTests {
-  @Test(arguments: UInt64(1)...8) func everyListenerHearsTheSameUnbrokenTimeline(seed: UInt64) throws {
+  @Test(arguments: UInt64(1)...8) func everyListenerHearsTheSameUnbrokenTimeline(seed: UInt64)
+    throws
+  {
     let simulation = try Simulation(seed: seed)
     simulation.run(seconds: 45)
     simulation.recover()

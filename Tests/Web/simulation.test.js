@@ -24,23 +24,26 @@ function assertBackInStep(simulation, deadline) {
   assert.ok(soon <= 10 && later <= 1, `${soon} ms, then ${later} ms`);
 }
 
+// A benchmark run sets more. The server restarts halfway through.
+const MINUTES = Number(process.env.SIMULATED_MINUTES ?? 30);
+
 for (const [seed, audioPpm] of [100, -100, 500, -500].entries()) {
-  test(`two hours at ${audioPpm} ppm, with a server restart`, (context) => {
+  test(`${MINUTES} minutes at ${audioPpm} ppm, with a server restart`, (context) => {
     const simulation = settled(context, seed + 1, audioPpm);
-    const hours = [1, 2].flatMap((hour) => {
-      if (hour === 2) {
+    const halves = [1, 2].flatMap((half) => {
+      if (half === 2) {
         simulation.restartServer();
         simulation.run(30);
       }
       const before = simulation.jumps;
-      const errors = simulation.run(3600);
+      const errors = simulation.run(30 * MINUTES);
       assert.equal(simulation.jumps, before);
       return errors;
     });
     context.diagnostic(
-      `p95 ${p95(hours).toFixed(2)} ms, worst ${hours.reduce((a, b) => Math.max(a, b)).toFixed(2)} ms`,
+      `p95 ${p95(halves).toFixed(2)} ms, worst ${halves.reduce((a, b) => Math.max(a, b)).toFixed(2)} ms`,
     );
-    assert.ok(p95(hours) < 1);
+    assert.ok(p95(halves) < 1);
   });
 }
 

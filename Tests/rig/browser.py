@@ -28,10 +28,13 @@ FLAGS = [
 
 
 class Chromium(Page):
-    def __init__(self, workspace, environment=None, *flags, autoplay=True):
+    """By default this is Chromium's headless shell, which starts in a third of the time."""
+
+    def __init__(self, workspace, environment=None, *flags, autoplay=True, whole=False):
         profile = workspace.folder()
         policy = "no-user-gesture-required" if autoplay else "document-user-activation-required"
-        command = ["chromium", *FLAGS, *flags, f"--autoplay-policy={policy}"]
+        program = "chromium" if whole else "chromium-headless-shell"
+        command = [program, *FLAGS, *flags, f"--autoplay-policy={policy}"]
         command += [f"--user-data-dir={profile}", "about:blank"]
         self.process = workspace.spawn(command, env=environment or os.environ)
         address = profile / "DevToolsActivePort"

@@ -1,5 +1,9 @@
 """A server with the probe as its library, and virtual speakers to play it on."""
 
+import atexit
+import shutil
+from functools import cache
+
 import numpy as np
 
 from rig.browser import LAN_HOST, Chromium
@@ -8,17 +12,27 @@ from rig.probe import Locator, noise, write_mp3
 from rig.server import Server
 from rig.stage import Stage
 from rig.webkit import WebKit
+from rig.workspace import Workspace
 
 SOURCE_RATE = 44_100
 
 
 def probe_folder(workspace, seconds, cuts=()):
     """The probe, cut in mid-waveform at each of `cuts` seconds."""
-    music = workspace.folder()
+    original = encoded_probe(seconds, tuple(cuts)).path
+    return shutil.copytree(original, workspace.folder(), dirs_exist_ok=True)
+
+
+@cache
+def encoded_probe(seconds, cuts):
+    """Each is encoded once in a process, as that takes a second for each minute."""
+    workspace = Workspace()
+    atexit.register(workspace.close)
+    music = workspace.path
     source = noise(seconds, 1, SOURCE_RATE)
     for index, part in enumerate(np.split(source, [round(cut * SOURCE_RATE) for cut in cuts])):
         write_mp3(music / f"{index:02}.mp3", part, SOURCE_RATE, "--tt", f"Probe {index}")
-    return music
+    return workspace
 
 
 def start_snapclient(stage, speaker, server):
@@ -34,8 +48,9 @@ class Party:
         self.locator = Locator(noise(seconds, 1))
         self.stage = Stage(workspace, speakers)
 
-    def chromium(self, speaker, *flags, **options):
-        return Chromium(self.workspace, self.stage.environment_for(speaker), *flags, **options)
+    def chromium(self, speaker, *flags, whole=True, **options):
+        environment = self.stage.environment_for(speaker)
+        return Chromium(self.workspace, environment, *flags, whole=whole, **options)
 
     def firefox(self, speaker, profile=None):
         return Firefox(self.workspace, self.stage.environment_for(speaker), profile)

@@ -46,7 +46,9 @@ final class FileSource: SeekableSource {
   /// False once the file has been replaced, or has passed analysis since it was opened.
   func reads(_ audio: AudioFile) -> Bool {
     guard audio.path == path else { return false }
-    guard let file else { return audio.analysed == nil && (audio.download ?? download) === download }
+    guard let file else {
+      return audio.analysed == nil && (audio.download ?? download) === download
+    }
     guard let status = try? FileStatus(of: path) else { return false }
     return file.status.identity == status.identity
       && file.status.stamp == status.stamp

@@ -185,7 +185,9 @@ package struct Room: Sendable {
     guard here.isQueueEnd, let entry = here.entry else { return }
     topUp(after: entry, now: now, pick: pick)
     guard let next = queuePlayback.neighbour(after: entry, now: now) else { return }
-    for intent in [Intent.jump(to: next.id), .play] { _ = submitAsServer(intent, by: nil, now: now) }
+    for intent in [Intent.jump(to: next.id), .play] {
+      _ = submitAsServer(intent, by: nil, now: now)
+    }
   }
 
   package var hasEffects: Bool { !queueScheduler.effects.isEmpty || quiz.hasEffects }

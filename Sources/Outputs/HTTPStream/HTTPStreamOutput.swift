@@ -37,7 +37,8 @@ package final class HTTPStreamOutput: RoomObserver {
       ("X-Content-Type-Options", "nosniff"),
       // Without this, nginx holds the stream back in its buffers.
       ("X-Accel-Buffering", "no"),
-      ("icy-name", room.model.name.plainLine()), ("icy-br", "\(MP3StreamEncoder.kilobitsPerSecond)"),
+      ("icy-name", room.model.name.plainLine()),
+      ("icy-br", "\(MP3StreamEncoder.kilobitsPerSecond)"),
     ]
     if withTitles { headers.append(("icy-metaint", "\(ICYFraming.interval)")) }
     return HTTPResponse(status: 200, headers: headers, body: [])

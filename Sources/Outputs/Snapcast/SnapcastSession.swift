@@ -22,7 +22,8 @@ final class SnapcastSession: RoomClient, StreamOutput {
     self.onChange = onChange
     cursor = SnapcastCursor(member: member.id)
     room.join(self, as: member)
-    subscription = room.stream.subscribe(self, at: RingCursor(codec: .pcm), delay: Self.restartDelay)
+    subscription = room.stream.subscribe(
+      self, at: RingCursor(codec: .pcm), delay: Self.restartDelay)
   }
 
   func end() {

@@ -1,7 +1,7 @@
 import Core
+import Runtime
 import Transport
 import Wire
-import Runtime
 
 /// Runs commands in one room, over HTTP.
 struct RemoteRoom {

@@ -1,8 +1,8 @@
 import Core
 import Posix
+import Runtime
 import Transport
 import Wire
-import Runtime
 
 /// Prints a room's events from its WebSocket, and reconnects after an outage.
 struct Watch {

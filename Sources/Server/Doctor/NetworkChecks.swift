@@ -17,7 +17,8 @@ struct NetworkChecks {
 
   private func ports() -> [Diagnosis] {
     let ports = [
-      configuration.webPorts.plain, configuration.webPorts.secure, configuration.snapcastListeningPort,
+      configuration.webPorts.plain, configuration.webPorts.secure,
+      configuration.snapcastListeningPort,
     ]
     return ports.compactMap(\.self).map { port in
       let isRepeated = ports.count { $0?.number == port.number } > 1

@@ -59,8 +59,9 @@ struct FeedRoutes {
   private func show(_ call: Call) throws(Refusal) {
     try call.libraryRights().checkBrowsing()
     let podcast = try podcasts.podcast(call.arguments[0])
-    let page = podcasts.catalog.order(of: podcast.id).dropFirst(try call.count("offset") ?? 0).prefix(
-      try call.count("limit") ?? .max)
+    let page = podcasts.catalog.order(of: podcast.id).dropFirst(try call.count("offset") ?? 0)
+      .prefix(
+        try call.count("limit") ?? .max)
     try call.charge(.read, count: page.count / Self.episodesPerCall)
     let marks = try marks(for: call)
     // A private feed's addresses are its credentials, in ways that cannot be told from outside.

@@ -24,7 +24,7 @@ struct RoomRoutes {
   private func list(_ name: String, _ page: @escaping (PartyView, Int, Int) -> JSON) -> Route {
     Route("GET", "rooms/*/" + name) { call throws(Refusal) in
       let room = try call.room().room
-    let (offset, limit) = try call.window()
+      let (offset, limit) = try call.window()
       call.answer(page(PartyView(room.view), offset, limit))
     }
   }
@@ -35,9 +35,13 @@ struct RoomRoutes {
     let isWhole = call.text("offset") == nil && call.text("limit") == nil
     // A long queue is megabytes, and counts as a call for each page of it.
     if isWhole {
-      try call.charge(.read, count: min(room.model.visiblePlayback.queue.entries.count / limit, 250))
+      try call.charge(
+        .read, count: min(room.model.visiblePlayback.queue.entries.count / limit, 250))
     }
-    let queue = isWhole ? room.broadcast.cache.wholeQueue(of: room.model) : room.view.queue(offset: offset, limit: limit)
+    let queue =
+      isWhole
+      ? room.broadcast.cache.wholeQueue(of: room.model)
+      : room.view.queue(offset: offset, limit: limit)
     call.answer(room.view.full(id: room.id.text, queue: queue))
   }
 

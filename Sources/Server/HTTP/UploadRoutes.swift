@@ -53,7 +53,8 @@ struct UploadRoutes {
             _ = room.submit(.party(.standInLine(true, nil)), id: nil, from: caller)
           }
           let isQueued =
-            queues && room.submitAsServer(.enqueue([track.id], next: false), by: .sender(caller.sender))
+            queues
+            && room.submitAsServer(.enqueue([track.id], next: false), by: .sender(caller.sender))
           call.answerWhenSaved(["track": track.listing, "queued": JSON(isQueued)])
         } catch {
           uploads.discard(

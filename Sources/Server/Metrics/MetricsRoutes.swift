@@ -32,7 +32,8 @@ struct MetricsRoutes {
     }
     let playing = rooms.count { $0.stream.timeline.segment(at: scheduler.now).isPlaying }
     var metrics = Exposition()
-    metrics.add("tutti_listeners", "gauge", "Sockets, speakers and MP3 encoders that take audio.", byCodec)
+    metrics.add(
+      "tutti_listeners", "gauge", "Sockets, speakers and MP3 encoders that take audio.", byCodec)
     metrics.gauge("tutti_stream_readers", "Players of MP3 streams.", streams.readerCount)
     metrics.gauge(
       "tutti_members", "Devices in rooms.", rooms.reduce(0) { $0 + $1.model.roster.count })

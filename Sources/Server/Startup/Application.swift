@@ -34,7 +34,8 @@ package enum Application {
     let loopLag = LoopLag()
     let router = Router(
       routes: routes(
-        of: parts, configuration, addresses: ports.addresses, loopLag: loopLag, scheduler: scheduler),
+        of: parts, configuration, addresses: ports.addresses, loopLag: loopLag, scheduler: scheduler
+      ),
       context: Call.Context(
         limits: limits, registry: parts.registry, members: parts.members, limiter: parts.limiter,
         store: parts.store),

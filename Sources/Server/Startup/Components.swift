@@ -68,7 +68,8 @@ struct Components {
     uploads = try Uploads(
       in: data.uploads, of: Set(state.rooms.map(\.id)), limits: limits, library: library,
       helper: helpers.makeHelper(.scanning), store: store, scheduler: scheduler)
-    playlists = Playlists(restoring: state.playlists, limits: limits, library: library, store: store)
+    playlists = Playlists(
+      restoring: state.playlists, limits: limits, library: library, store: store)
     covers = try Covers(helper: helpers.makeHelper(.scanning), scheduler: scheduler)
     let files = try FileProvider(library: library, uploads: uploads, scheduler: scheduler)
     let quizSongs = try QuizSongSource(

@@ -16,7 +16,9 @@ final class FirstRoom {
   private let startsByItself: Bool
   private var hasOverflowed = false
 
-  init(in registry: RoomRegistry, manager: RoomManager, library: MusicLibrary, log: any Log) throws(Failure) {
+  init(in registry: RoomRegistry, manager: RoomManager, library: MusicLibrary, log: any Log)
+    throws(Failure)
+  {
     self.log = log
     var options = RoomOptions()
     options.autoplay = true

@@ -23,7 +23,10 @@ final class Shutdown {
   private var isSaving = false
   private lazy var timer = scheduler.makeTimer { [unowned self] in proceed() }
 
-  init(server: WebServer, rooms: RoomManager, store: WriteBehindStore, scheduler: any Scheduler, log: any Log) {
+  init(
+    server: WebServer, rooms: RoomManager, store: WriteBehindStore, scheduler: any Scheduler,
+    log: any Log
+  ) {
     self.server = server
     self.rooms = rooms
     self.store = store

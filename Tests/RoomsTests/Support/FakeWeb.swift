@@ -45,7 +45,8 @@ final class FakeWeb: Fetcher, AudioAnalyser, @unchecked Sendable {
     then: @escaping @Sendable (Result<Document, FetchError>) -> Void
   ) {
     documentRequests.append(address)
-    let result = documents[address] ?? .failure(FetchError(kind: .status(404), reason: "status 404"))
+    let result =
+      documents[address] ?? .failure(FetchError(kind: .status(404), reason: "status 404"))
     then(result.map { Document(body: Array($0.utf8), address: address) })
   }
 

@@ -93,7 +93,9 @@ final class TestClient: MessageSocket {
     let id = JSON("\(ObjectIdentifier(self).hashValue) \(lastID)")
     send(type, fields.merged(with: ["id": id]))
     for _ in 0..<100 {
-      if let result = messages.last(where: { $0.at("id") == id }) { return Self.outcome(of: result) }
+      if let result = messages.last(where: { $0.at("id") == id }) {
+        return Self.outcome(of: result)
+      }
       server.wait(0.02)
     }
     return "unanswered"
@@ -125,7 +127,9 @@ final class TestClient: MessageSocket {
   }
 
   func measureRoundTrip() {
-    afterLatency { [self] in afterLatency { [self] in delegate?.socketMeasured(roundTrip: latency * 2) } }
+    afterLatency { [self] in
+      afterLatency { [self] in delegate?.socketMeasured(roundTrip: latency * 2) }
+    }
   }
 
   func close(_ code: WebSocket.CloseCode) {

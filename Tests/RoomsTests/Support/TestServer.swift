@@ -93,7 +93,9 @@ final class TestServer {
 
   /// Sends an intent with the admin token, as a script would, and lets a seek finish. Returns the
   /// outcome or the error's code.
-  @discardableResult func send(_ type: String, _ fields: JSON = [:], to other: RoomController? = nil)
+  @discardableResult func send(
+    _ type: String, _ fields: JSON = [:], to other: RoomController? = nil
+  )
     -> String
   {
     var answer = "unanswered"
@@ -101,7 +103,9 @@ final class TestServer {
       let bytes = fields.merged(with: ["type": JSON(type)]).bytes
       let origin = IntentDispatcher.Origin(
         room: other ?? room, caller: Caller(key: .admin), network: "script")
-      dispatcher.submit(try RoomIntent(Fields(parsing: bytes, limits: Limits())), id: nil, from: origin) {
+      dispatcher.submit(
+        try RoomIntent(Fields(parsing: bytes, limits: Limits())), id: nil, from: origin
+      ) {
         answer = if case .refused(let refusal) = $0 { refusal.code.rawValue } else { "\($0)" }
       }
     } catch {
@@ -140,8 +144,9 @@ final class RecordingLog: Log {
 
   var lines: [String] { all.withLock { $0 } }
 
-  func write(_ level: LogLevel, _ event: String, room: RoomID?, _ message: @autoclosure () -> String)
-  {
+  func write(
+    _ level: LogLevel, _ event: String, room: RoomID?, _ message: @autoclosure () -> String
+  ) {
     let line = "\(event): \(message())"
     if level != .debug { all.withLock { $0.append(line) } }
   }
