@@ -17,8 +17,6 @@ from rig.wakefulness import keep_awake
 from rig.workspace import Workspace
 
 SETTLE_SECONDS = 20
-# A new Firefox is busy for this long, and on shared processors its sound then drops out.
-FIREFOX_START_SECONDS = 30
 
 
 def playing_room(party):
@@ -166,11 +164,10 @@ def tuning(workspace):
     air.gains = [0.2, 0.03, 0.05, 0.02, 0.1, 0.04]
     room = playing_room(party)
     room.send("claimSpeakers")
-    party.firefox(3).open(room.url(LAN_HOST))
-    time.sleep(FIREFOX_START_SECONDS)
     dj = party.chromium(0, ALLOW_MICROPHONE).open(room.url(key=room.dj_key))
-    party.chromium(1).open(room.url(LAN_HOST))
-    party.chromium(2).open(room.url(LAN_HOST))
+    # Beside five other players on two cores, a Firefox drops out. `firefox_restarts` tunes one.
+    for speaker in (1, 2, 3):
+        party.chromium(speaker).open(room.url(LAN_HOST))
     for speaker in (4, 5):
         start_snapclient(party.stage, speaker, party.server)
     settle(party)

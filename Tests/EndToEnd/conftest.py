@@ -13,8 +13,14 @@ from rig.workspace import Workspace
 RECORDING = ["resilience", "devices", "sound", "speakers", "podcast_page", "engines", "storms"]
 RECORDING += ["crossfade"]
 # The slowest of the rest, which likewise start first.
-SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "player_page", "permissions"]
-SLOW += ["party_page", "quiz", "quiz_page", "page", "phones", "episodes", "storage", "helpers"]
+SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "permissions", "quiz", "episodes"]
+SLOW += ["storage", "helpers", "library", "package", "command_line"]
+# A browser that is starved of processor time gets slower still, so the page's tests run in two
+# groups, each a file at a time.
+PAGE_GROUPS = [
+    ["player_page", "page", "page_quality", "pressing", "library_page", "stream_page", "examples"],
+    ["party_page", "quiz_page", "phones", "proxies", "upgrade_page"],
+]
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -59,14 +65,22 @@ def host(workspace):
 @pytest.fixture
 def faults(workspace):
     """The environment for a server in which rig/faults.c is at work."""
-    library = compile_c(workspace, "faults", "-shared", "-fPIC")
-    return {"LD_PRELOAD": str(library), "DISK_FULL": str(library.with_name("full"))}
+    library = compile_c("faults", "-shared", "-fPIC")
+    return {"LD_PRELOAD": str(library), "DISK_FULL": str(workspace.folder() / "full")}
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    order = [f"test_{name}" for name in RECORDING + SLOW]
-    for each in items:
-        if each.path.stem.removeprefix("test_") in RECORDING:
-            each.add_marker("recording")
-    items.sort(key=lambda each: (order + [each.path.stem]).index(each.path.stem))
+    order = RECORDING + sum(PAGE_GROUPS, []) + SLOW
+    groups = {name: names[0] for names in PAGE_GROUPS for name in names}
+
+    def file_of(item):
+        return item.path.stem.removeprefix("test_")
+
+    for item in items:
+        name = file_of(item)
+        if name in RECORDING:
+            item.add_marker("recording")
+        is_recording = item.get_closest_marker("recording")
+        item.add_marker(pytest.mark.xdist_group(name if is_recording else groups.get(name, name)))
+    items.sort(key=lambda item: (order + [file_of(item)]).index(file_of(item)))

@@ -1,5 +1,7 @@
 """Playing episodes while they download, judged by the samples that a listener is sent."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 
@@ -21,6 +23,7 @@ ENCODINGS = {
 }
 
 
+@cache
 def encoded(name, seed=1):
     with Workspace() as workspace:
         path = workspace.path / f"probe.{name}"

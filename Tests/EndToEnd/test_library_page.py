@@ -1,9 +1,8 @@
-import numpy as np
 import pytest
 
 from rig.browser import LAN_HOST, Chromium
 from rig.music import picture, tone
-from rig.party import Party
+from rig.party import Party, wait_until_in_step
 from rig.server import Room, Server
 from rig.workspace import wait_for
 
@@ -103,8 +102,5 @@ def test_an_open_page_carries_on_by_itself_after_the_server_is_killed(workspace)
     party.server.restart()
     assert room.state()["position"] == pytest.approx(before, abs=2)
     browser.wait_for(f"tutti.welcome.clock !== {clock!r} && tutti.isAudible")
-    recording, position = party.stage.listen(1)[0], room.state()["position"]
-    # The recording may open with the old server's sound, from further on than the place it saved.
-    heard = party.locator.positions(recording)
-    assert heard[~np.isnan(heard)][-1] == pytest.approx(position, abs=0.3)
+    wait_until_in_step(party.stage, party.locator, room, within=0.3)
     assert browser.evaluate("tutti.me") == member

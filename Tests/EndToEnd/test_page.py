@@ -117,6 +117,7 @@ def test_a_server_that_slept_causes_no_storm_of_reconnects(server, room, browser
     assert browser.evaluate("sockets") <= 1 and browser.evaluate("tutti.stats.codec") == "opus"
 
 
+@pytest.mark.recording
 def test_music_plays_where_repeating_timers_never_fire(room, stage, browser):
     room.send("play")
     browser.before_each_page("setInterval = () => 0")

@@ -142,6 +142,7 @@ def test_a_host_a_dj_on_a_remote_and_a_guest_have_a_party(workspace):
     assert [browser.errors() for browser in (host, dj, guest)] == [[], [], []]
 
 
+@pytest.mark.recording
 def test_a_preview_is_heard_by_the_dj_alone(workspace):
     party = Party(workspace, seconds=90, cuts=(45,))
     room = Room(party.server)

@@ -70,7 +70,7 @@ def chromium(server):
 
 @pytest.fixture
 def phone(chromium, room):
-    chromium.resize(390, 780, density=3)
+    chromium.resize(390, 780)
     chromium.events.clear()
     yield chromium.open(room.url(LAN_HOST, key=room.dj_key))
     assert unexpected_errors(chromium) == []
@@ -185,6 +185,7 @@ def test_live_scrub_seeks_while_dragging(room, phone):
 
 @pytest.mark.parametrize("touch", [True, False])
 def test_the_scrubber_lands_within_50_ms_in_two_hours(room, phone, touch):
+    phone.resize(390, 780, density=3)
     """As a person would: by whole pixels, reading the time, and lower down for each finer step."""
     watcher = Client(room)
     x, y = map(round, hold_cover(phone, touch))
@@ -281,6 +282,7 @@ def test_drawing_follows_frames_and_stops_while_paused_or_hidden(room, phone):
     assert frames() == 0
 
 
+@pytest.mark.recording
 def test_only_the_scrubbing_dj_leaves_the_rooms_sound(workspace):
     party = Party(workspace, seconds=100)
     room = Room(party.server)

@@ -6,7 +6,7 @@ import pytest
 
 from rig.browser import LAN_HOST, Chromium
 from rig.music import picture, tone
-from rig.party import probe_folder
+from rig.party import probe_folder, wait_until_in_step
 from rig.probe import Locator, noise
 from rig.proxy import CONFIGURATIONS, Proxy
 from rig.server import Room, Server
@@ -35,9 +35,7 @@ def test_a_browser_joins_hears_sees_uploads_and_invites(workspace, rig, name):
     browser.events.clear()
     browser.open(f"{base}r/{room.id}#{room.dj_key}")
 
-    stage.wait_for_sound()
-    heard, position = locator.positions(stage.listen(0.5)[0]), room.state()["position"]
-    assert heard[-1] == pytest.approx(position, abs=0.4)
+    wait_until_in_step(stage, locator, room, within=0.4)
     browser.wait_for("[...document.images].some(i => i.src.includes('cover') && i.naturalWidth)")
 
     # Larger than the 1 MB that nginx takes by default.

@@ -70,7 +70,8 @@ def test_players_follow_a_seek_a_pause_and_a_track_change(workspace, server, roo
         process.send_signal(signal.SIGINT)
         process.wait()
         _, opening, sought, pause, resumed = passages(samples)
-        assert opening[0] < 0.11 and 28 <= sought[0] < 28.11 and pause > 0.8, name
+        # The first window of a passage starts up to its own length either side of the splice.
+        assert opening[0] < 0.11 and abs(sought[0] - 28) < 0.11 and pause > 0.8, name
         # The second track starts at 30 s of the probe, and the passage runs on unbroken into it.
         assert 0 < resumed[0] - sought[1] < 0.21 and resumed[1] > 30.5, name
     titles = players["mpg123"][2].read_text()

@@ -10,11 +10,12 @@ from types import SimpleNamespace
 from rig.client import Client
 from rig.party import probe_folder
 from rig.server import Room, Server, cpu_seconds, make_certificate
+from rig.workspace import lasting_folder
 
 
 @cache
-def compile_c(workspace, name, *flags):
-    output = workspace.folder() / name
+def compile_c(name, *flags):
+    output = lasting_folder() / name
     source = Path(__file__).with_name(f"{name}.c")
     warnings = ["-Wall", "-Wextra", "-Werror"]
     subprocess.run(["gcc", "-O2", *warnings, "-o", output, source, *flags], check=True)
@@ -36,7 +37,7 @@ def playing_room(workspace, *flags, is_secure=False):
 
 class Crowd:
     def __init__(self, workspace, port, protocol, clock_offset=0):
-        program = compile_c(workspace, "crowd", "-lssl", "-lcrypto", "-lm")
+        program = compile_c("crowd", "-lssl", "-lcrypto", "-lm")
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": None}
         self.process = workspace.spawn([program, port, protocol, clock_offset], text=True, **pipes)
         self.size = 0

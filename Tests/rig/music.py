@@ -17,7 +17,9 @@ def ffmpeg(*arguments, data=b""):
 def tone(path, *options, seconds=1, hertz=997, level=0.5, **tags):
     """A stereo sine, in the format that the path's extension names."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    source = f"aevalsrc={level}*sin(2*PI*{hertz}*t):s=48000:d={seconds},pan=stereo|c0=c0|c1=c0"
+    # The formula is slow, so its first second is looped. That needs a whole number of hertz.
+    source = f"aevalsrc={level}*sin(2*PI*{hertz:d}*t):s=48000:d=2,aloop=-1:48000"
+    source += f",atrim=duration={seconds},pan=stereo|c0=c0|c1=c0"
     metadata = [word for name, value in tags.items() for word in ("-metadata", f"{name}={value}")]
     ffmpeg("-f", "lavfi", "-i", source, *options, *metadata, path)
     return path

@@ -1,6 +1,5 @@
 """A server with the probe as its library, and virtual speakers to play it on."""
 
-import atexit
 import shutil
 from functools import cache
 
@@ -12,33 +11,41 @@ from rig.probe import Locator, noise, write_mp3
 from rig.server import Server
 from rig.stage import Stage
 from rig.webkit import WebKit
-from rig.workspace import Workspace
+from rig.workspace import lasting_folder, wait_for
 
 SOURCE_RATE = 44_100
 
 
 def probe_folder(workspace, seconds, cuts=()):
     """The probe, cut in mid-waveform at each of `cuts` seconds."""
-    original = encoded_probe(seconds, tuple(cuts)).path
+    original = encoded_probe(seconds, tuple(cuts))
     return shutil.copytree(original, workspace.folder(), dirs_exist_ok=True)
 
 
 @cache
 def encoded_probe(seconds, cuts):
     """Each is encoded once in a process, as that takes a second for each minute."""
-    workspace = Workspace()
-    atexit.register(workspace.close)
-    music = workspace.path
+    music = lasting_folder()
     source = noise(seconds, 1, SOURCE_RATE)
     for index, part in enumerate(np.split(source, [round(cut * SOURCE_RATE) for cut in cuts])):
         write_mp3(music / f"{index:02}.mp3", part, SOURCE_RATE, "--tt", f"Probe {index}")
-    return workspace
+    return music
 
 
 def start_snapclient(stage, speaker, server):
     command = ["snapclient", "--host", "127.0.0.1", "--port", server.snapcast_port()]
     command += ["--hostID", speaker, "--player", "pulse", "--soundcard", f"speaker{speaker}"]
     stage.workspace.spawn(command, env=stage.environment_for(speaker))
+
+
+def wait_until_in_step(stage, locator, room, within):
+    """Until the first speaker is heard within so many seconds of the room's position."""
+
+    def is_in_step():
+        heard = locator.positions(stage.listen(0.3)[0])
+        return (abs(heard - room.state()["position"]) < within).any()
+
+    wait_for(is_in_step, "the room's sound")
 
 
 class Party:

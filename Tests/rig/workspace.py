@@ -1,6 +1,8 @@
 """Temporary folders and child processes."""
 
+import atexit
 import os
+import shutil
 import signal
 import subprocess
 import tempfile
@@ -19,6 +21,13 @@ def wait_for(condition: Callable[[], Any], what: str, seconds: float = 20) -> An
                 return result
         time.sleep(0.05)
     raise TimeoutError(f"gave up waiting for {what}")
+
+
+def lasting_folder() -> Path:
+    """For files that many tests share. It is deleted when this process ends."""
+    folder = Path(tempfile.mkdtemp())
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    return folder
 
 
 class Workspace(ExitStack):
