@@ -105,6 +105,7 @@ def test_it_plays_what_has_come_and_a_seek_beyond_that_waits(server, host, room,
     assert state["duration"] == pytest.approx(SECONDS, abs=0.05)
 
 
+@pytest.mark.recording
 def test_a_download_that_falls_behind_loses_no_sample(server, host, room, mp3, locator):
     found = episode(server, host, mp3, held_at=len(mp3) * 2 // SECONDS)
     client = Client(room, {"codecs": ["pcm"]})

@@ -185,8 +185,8 @@ def test_live_scrub_seeks_while_dragging(room, phone):
 
 @pytest.mark.parametrize("touch", [True, False])
 def test_the_scrubber_lands_within_50_ms_in_two_hours(room, phone, touch):
-    phone.resize(390, 780, density=3)
     """As a person would: by whole pixels, reading the time, and lower down for each finer step."""
+    phone.resize(390, 780, density=3)
     watcher = Client(room)
     x, y = map(round, hold_cover(phone, touch))
     for down in (0.1, 0.3, 0.5, 0.7, 0.9):

@@ -1,3 +1,4 @@
+import fcntl
 import http.client
 import random
 import re
@@ -140,6 +141,15 @@ def test_the_data_is_private_and_one_file_after_a_clean_exit(server):
     assert server.process.wait(10) == 0
     assert [path.name for path in server.data.glob("tutti.db*")] == ["tutti.db"]
     server.start()
+
+
+def test_a_server_waits_for_a_lock_that_a_killed_one_left_with_its_child(server):
+    server.kill()
+    lock = (server.data / "lock").open()
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    threading.Timer(1, lock.close).start()
+    server.start()
+    assert lock.closed
 
 
 def test_a_second_server_a_newer_schema_and_a_foreign_file_are_refused_by_name(server):

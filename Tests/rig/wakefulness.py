@@ -1,12 +1,13 @@
 """Keeps a virtual machine's processors from sleeping."""
 
 import os
+import sys
 from pathlib import Path
 
 from rig.workspace import Workspace
 
 # With more, it is likely a container on a large host, whose quota the loops would use up.
-MOST_PROCESSORS = 4
+MAX_PROCESSORS = 4
 
 
 def keep_awake(workspace: Workspace) -> None:
@@ -16,8 +17,10 @@ def keep_awake(workspace: Workspace) -> None:
     """
     processors = os.sched_getaffinity(0)
     stolen_ticks = int(Path("/proc/stat").read_text().split()[8])
-    if stolen_ticks == 0 or len(processors) > MOST_PROCESSORS:
+    if stolen_ticks == 0 or len(processors) > MAX_PROCESSORS:
         return
-    loop = ["chrt", "--idle", 0, "sh", "-c", f"while kill -0 {os.getpid()}; do :; done"]
+    # By yielding, it also gives way to builds that run at the same lowest priority.
+    program = f"import os\nwhile os.getppid() == {os.getpid()}: os.sched_yield()"
+    loop = ["chrt", "--idle", 0, sys.executable, "-c", program]
     for processor in processors:
         workspace.spawn(["taskset", "--cpu-list", processor, *loop])
