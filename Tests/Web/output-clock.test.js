@@ -7,7 +7,7 @@ const TICK = 0.01;
 
 /** The worst error in ms between two ages, for a sound card that keeps perfect time. */
 function worstError({ from, to, burst = 1024 / 48_000, misreport = () => 0 }) {
-  const clock = new OutputClock();
+  const clock = new OutputClock(burst);
   let worst = 0;
   for (let tick = 1; tick * TICK < to; tick++) {
     const time = tick * TICK;
@@ -37,5 +37,13 @@ for (const peak of [-0.06, -0.005, 0.01]) {
   test(`a report that was ${peak} s out is seen through by 15 s`, () => {
     const error = worstError({ from: 15, to: 30, misreport });
     assert.ok(error < 0.5, `${error} ms`);
+  });
+}
+
+for (const peak of [-0.018, 0.015]) {
+  test(`a swing to ${peak} s, shaped as in recordings, is seen through by the second second`, () => {
+    const misreport = (time) => peak * Math.min(0.37 * (time - 1), 1, Math.exp((5 - time) / 4.3));
+    const error = worstError({ from: 1.6, to: 11, misreport });
+    assert.ok(error < 1, `${error} ms`);
   });
 }

@@ -14,13 +14,13 @@ const MAX_DRIFT = 1.5e-3;
  */
 const SWING = {
   /** The error at the start, as a share of its peak. */
-  start: -0.3,
+  start: -0.35,
   /** The stream's age in seconds when the error is zero, when it peaks, and when it starts to fade. */
-  zero: 1.1,
-  peak: 4.3,
-  decay: 5.3,
-  /** The usual peak, in seconds. */
-  size: 0.001,
+  zero: 1,
+  peak: 3.7,
+  decay: 5,
+  /** The peak to allow for, in seconds. Most are under 2 ms, but one in fifteen is over 10 ms. */
+  size: 0.01,
 };
 /**
  * From `age` on, the fit takes the error only to fade: from up to `size`, with a time constant of

@@ -4,7 +4,7 @@ const MAX_SLEWED_ERROR = 0.02;
  * While the clocks' estimates are new, they move faster than resampling can follow. So for the
  * first `seconds`, an error above `error` causes a jump once it has lasted `holdTime`.
  */
-const SETTLING = { seconds: 13, error: 0.003, holdTime: 0.5 };
+const SETTLING = { seconds: 13, error: 0.003, holdTime: 0.2 };
 /** How long a larger error must hold steady before a jump. */
 const HOLD_TIME = 1;
 /** The hold time within `CAUTION_SECONDS` of another large error. */

@@ -10,8 +10,8 @@ const SPACING = 0.5;
  * Local time, and how far the heard audio time lies from it.
  * @typedef {{ time: number, heard: number }} Reading
  * @typedef {Reading & { spread: number, weight: number }} Point `spread` is the standard
- *   deviation of `heard`, and `weight` about half the number of readings.
- * @typedef {Reading & { index: number, weight: number, square: number }} Bin Weighted sums.
+ *   deviation of `heard` about its own slope, and `weight` about half the number of readings.
+ * @typedef {{ index: number, weight: number, readings: (Reading & { weight: number })[] }} Bin
  */
 
 /**
@@ -43,15 +43,15 @@ export class ReadingBins {
     const heaviest = Math.max(...this.#open.map((bin) => bin.weight));
     const closed = this.#open.filter((bin) => bin.index < first && bin.weight >= heaviest / 2);
     this.#open = [first, first + 1].map((index) => {
-      const bin = this.#open.find((each) => each.index === index);
-      const weight = Math.max(1 - Math.abs(place - index), 1e-6);
-      return {
+      const bin = this.#open.find((each) => each.index === index) ?? {
         index,
-        weight: (bin?.weight ?? 0) + weight,
-        time: (bin?.time ?? 0) + weight * time,
-        heard: (bin?.heard ?? 0) + weight * heard,
-        square: (bin?.square ?? 0) + weight * heard ** 2,
+        weight: 0,
+        readings: [],
       };
+      const weight = Math.max(1 - Math.abs(place - index), 1e-6);
+      bin.readings.push({ time, heard, weight });
+      bin.weight += weight;
+      return bin;
     });
     return closed.map((bin) => mean([bin]));
   }
@@ -62,8 +62,16 @@ export class ReadingBins {
  * @returns {Point}
  */
 function mean(bins) {
+  const readings = bins.flatMap((bin) => bin.readings);
   const weight = sum(bins.map((bin) => bin.weight));
-  const of = (/** @type {keyof Bin} */ field) => sum(bins.map((bin) => bin[field])) / weight;
-  const spread = Math.sqrt(Math.max(of("square") - of("heard") ** 2, 0));
-  return { time: of("time"), heard: of("heard"), spread, weight };
+  const meanOf = (/** @type {(reading: Reading) => number} */ value) =>
+    sum(readings.map((reading) => reading.weight * value(reading))) / weight;
+  const time = meanOf((reading) => reading.time);
+  const heard = meanOf((reading) => reading.heard);
+  const variance = meanOf((reading) => (reading.heard - heard) ** 2);
+  const timeVariance = meanOf((reading) => (reading.time - time) ** 2);
+  const covariance = meanOf((reading) => (reading.time - time) * (reading.heard - heard));
+  // A report that swings steadily one way must not be taken for a sawtooth.
+  const dueToSlope = timeVariance > 0 ? covariance ** 2 / timeVariance : 0;
+  return { time, heard, spread: Math.sqrt(Math.max(variance - dueToSlope, 0)), weight };
 }
