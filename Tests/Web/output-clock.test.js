@@ -47,3 +47,16 @@ for (const peak of [-0.018, 0.015]) {
     assert.ok(error < 1, `${error} ms`);
   });
 }
+
+for (const peak of [-0.004, 0.009]) {
+  test(`a settled clock does not follow a report that swings to ${peak} s and back`, () => {
+    const swing = (age) => peak * Math.max(Math.min(age / 2, Math.exp((2 - age) / 3)), 0);
+    const error = worstError({ from: 40, to: 70, misreport: (time) => swing(time - 40) });
+    assert.ok(error < 1, `${error} ms`);
+  });
+
+  test(`a settled clock follows a step of ${peak} s within 4 s`, () => {
+    const error = worstError({ from: 44, to: 50, misreport: (time) => (time < 40 ? -peak : 0) });
+    assert.ok(error < 0.2, `${error} ms`);
+  });
+}

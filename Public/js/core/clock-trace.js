@@ -12,6 +12,12 @@ const STEPS = [
   { points: 14, distance: 0.001 },
 ];
 const POINTS_COMPARED = 20;
+/**
+ * On a busy machine, PulseAudio's report swings by milliseconds and comes back, while the sound
+ * does not move. A real step leaves the points level. So a run that has `POINTS_COMPARED` points
+ * ends only at a step that is level to within `tolerance` seconds, or larger than `maxSwing`.
+ */
+const LEVEL = { tolerance: 0.0003, maxSwing: 0.015 };
 
 /** The recent past of an audio clock against local time, in runs that have no step in them. */
 export class ClockTrace {
@@ -53,7 +59,12 @@ export class ClockTrace {
       const before = median(levels.slice(0, -points).slice(-POINTS_COMPARED));
       const deviations = levels.slice(-points).map((level) => level - before);
       const limit = Math.max(distance, (8 * this.scatter) / Math.sqrt(points));
-      if (Math.min(...deviations) > limit || Math.max(...deviations) < -limit) {
+      const lowest = Math.min(...deviations);
+      const highest = Math.max(...deviations);
+      const step = Math.max(lowest, -highest);
+      const isLevel = highest - lowest < Math.max(LEVEL.tolerance, 5 * this.scatter);
+      const isSwing = !isLevel && step < LEVEL.maxSwing && run.length > POINTS_COMPARED;
+      if (step > limit && !isSwing) {
         const afterStep = run.splice(-points);
         // The first point may straddle the step.
         this.runs.push(afterStep.slice(1));
