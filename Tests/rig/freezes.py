@@ -66,4 +66,5 @@ if __name__ == "__main__":
         before = time.monotonic()
         time.sleep(INTERVAL)
         if (length := time.monotonic() - before - INTERVAL) > MIN_FREEZE:
-            print(time.monotonic(), length, flush=True)
+            # The monitors share a file and wake together, so each line must be a single write.
+            os.write(sys.stdout.fileno(), f"{time.monotonic()} {length}\n".encode())
