@@ -1,7 +1,7 @@
 import { Microphone } from "./audio/microphone.js";
 import { declareAudioSession } from "./audio/phone-session.js";
 import { ChirpDetector } from "./core/chirp-analysis.js";
-import { tuneDevices } from "./core/tuning.js";
+import { findWavering, tuneDevices } from "./core/tuning.js";
 import { sleep } from "./net/local-time.js";
 
 /** @import { TuttiClient } from "./client.js" */
@@ -68,14 +68,9 @@ export class RoomTuner {
   async run() {
     this.#listDevices();
     const period = await this.#listenWithMicrophone();
-    const heard = this.rows.filter(({ result }) => result === null);
-    const devices = heard.map(({ member, arrivals }) => ({
-      delay: member.delay,
-      arrivals,
-      isOwn: member.id === this.#client.me?.id,
-    }));
-    for (const [index, result] of tuneDevices(devices, period).entries()) {
-      heard[index].result = await this.#apply(heard[index].member, result);
+    const rows = this.#undecided;
+    for (const [index, result] of tuneDevices(this.#heardDevices, period).entries()) {
+      rows[index].result = await this.#apply(rows[index].member, result);
       this.#onChange();
     }
   }
@@ -98,6 +93,18 @@ export class RoomTuner {
     return kept;
   }
 
+  get #undecided() {
+    return this.rows.filter(({ result }) => result === null);
+  }
+
+  get #heardDevices() {
+    return this.#undecided.map(({ member, arrivals }) => ({
+      delay: member.delay,
+      arrivals,
+      isOwn: member.id === this.#client.me?.id,
+    }));
+  }
+
   #listDevices() {
     const { me, members, isListening } = this.#client;
     const others = members?.members.filter((member) => member.id !== me?.id) ?? [];
@@ -109,7 +116,7 @@ export class RoomTuner {
       result: member === me || member.remoteControl ? null : { problem: "optedOut" },
     }));
     this.#onChange();
-    if (this.rows.filter(({ result }) => result === null).length < 2)
+    if (this.#undecided.length < 2)
       throw new Error("Tuning needs at least two devices that DJs may adjust.");
   }
 
@@ -132,7 +139,35 @@ export class RoomTuner {
     this.#checkRunning();
     // Devices may have come or gone while the browser asked for the microphone.
     this.#listDevices();
-    const signal = await this.#startChirps();
+    const period = await this.#hearDevices(microphone, this.#undecided);
+    await this.#hearWaveringAgain(microphone, period);
+    return period;
+  }
+
+  /**
+   * A device that stumbled for a moment gets a second chance.
+   * @param {Microphone} microphone
+   * @param {number} period
+   */
+  async #hearWaveringAgain(microphone, period) {
+    const rows = this.#undecided;
+    const { wavering, base } = findWavering(this.#heardDevices, period);
+    const again = wavering.map((index) => rows[index]).filter((row) => !this.#hasLeft(row.member));
+    if (again.length === 0 || this.#hasLeft(rows[base].member)) return;
+    for (const row of again) {
+      row.arrivals = [];
+      row.chirps = 0;
+    }
+    await this.#hearDevices(microphone, [rows[base], ...again]);
+  }
+
+  /**
+   * Has some devices chirp, and notes the arrivals in their rows. Returns the period of the chirps.
+   * @param {Microphone} microphone
+   * @param {TuningRow[]} rows
+   */
+  async #hearDevices(microphone, rows) {
+    const signal = await this.#startChirps(rows.map(({ member }) => member.id));
     try {
       await this.#hearChirps(microphone, signal);
     } finally {
@@ -141,10 +176,8 @@ export class RoomTuner {
     return signal.period;
   }
 
-  async #startChirps() {
-    const members = this.rows
-      .filter(({ result }) => result === null)
-      .map(({ member }) => member.id);
+  /** @param {Member["id"][]} members */
+  async #startChirps(members) {
     const { outcome, error } = await this.#client.send({
       type: "signal",
       sound: "tuning",
@@ -240,18 +273,31 @@ export class RoomTuner {
    * @param {number} delay
    * @returns {Promise<RowProblem | null>}
    */
-  async #setDelay({ id }, expected, delay) {
-    const { me, members } = this.#client;
-    const present = id === me?.id ? me : members?.members.find((member) => member.id === id);
-    // In a crowd the list is partial and stale, so only the server can tell that a device has left.
-    const isListComplete = members?.count === members?.members.length;
-    if (!present && isListComplete) return "left";
-    if (present && isListComplete && present.delay !== expected) return "changed";
+  async #setDelay(member, expected, delay) {
+    if (this.#hasLeft(member)) return "left";
+    if (this.#isListComplete && this.#present(member)?.delay !== expected) return "changed";
     if (delay === expected) return null;
     /** @type {Intent} */
-    const intent = { type: "configure", member: id, delay };
+    const intent = { type: "configure", member: member.id, delay };
     const [{ outcome }] = await Promise.all([this.#client.send(intent), sleep(CHANGE_INTERVAL)]);
     return outcome === "applied" ? null : "refused";
+  }
+
+  /** In a crowd the list is partial and stale, so only the server can tell that a device has left. */
+  get #isListComplete() {
+    const { members } = this.#client;
+    return members?.count === members?.members.length;
+  }
+
+  /** @param {Member} member */
+  #present({ id }) {
+    const { me, members } = this.#client;
+    return id === me?.id ? me : members?.members.find((member) => member.id === id);
+  }
+
+  /** @param {Member} member */
+  #hasLeft(member) {
+    return this.#isListComplete && !this.#present(member);
   }
 }
 

@@ -160,8 +160,6 @@ def hear_through(party, air, seconds=10):
 def tuning(workspace):
     """Six devices that hide 0 to 300 ms are tuned through echo, noise and talk."""
     party = Party(workspace, "--snapcast-port", 0, seconds=180, speakers=6)
-    air = Air(party.stage, [0, 0.3, 0.045, 0.12, 0.21, 0.0125], input_delay=0.09)
-    air.gains = [0.2, 0.03, 0.05, 0.02, 0.1, 0.04]
     room = playing_room(party)
     room.send("claimSpeakers")
     dj = party.chromium(0, ALLOW_MICROPHONE).open(room.url(key=room.dj_key))
@@ -170,6 +168,10 @@ def tuning(workspace):
         party.chromium(speaker).open(room.url(LAN_HOST))
     for speaker in (4, 5):
         start_snapclient(party.stage, speaker, party.server)
+    party.stage.wait_for_sound()
+    # Started before the browsers, the microphone would fall a second behind while they load.
+    air = Air(party.stage, [0, 0.3, 0.045, 0.12, 0.21, 0.0125], input_delay=0.09)
+    air.gains = [0.2, 0.03, 0.05, 0.02, 0.1, 0.04]
     settle(party)
     start = time.monotonic()
     print(tune(dj), f"It took {time.monotonic() - start:.1f} s.")

@@ -3,7 +3,7 @@ import test from "node:test";
 import { ChirpDetector } from "../../Public/js/core/chirp-analysis.js";
 import { TAP_PERIOD, TAPS_NEEDED, tapLag } from "../../Public/js/core/tap-along.js";
 import { toneSamples } from "../../Public/js/core/tone.js";
-import { tuneDevices } from "../../Public/js/core/tuning.js";
+import { findWavering, tuneDevices } from "../../Public/js/core/tuning.js";
 import { seededRandom } from "./simulation.js";
 
 const RATE = 24_000;
@@ -69,18 +69,20 @@ test("silence holds no chirp", () => {
 const PERIOD = 5.2;
 
 /** Each device is `{ hidden, delay, isOwn, stray }`. `stray` gives a round's error, or null if unheard. */
-function tune(devices, microphone = (time) => 0.09 + 400e-6 * time) {
-  const heard = devices.map(({ hidden, delay = 0, isOwn = false, stray = () => 0 }, turn) => ({
+function hear(devices, microphone = (time) => 0.09 + 400e-6 * time, start = 0) {
+  return devices.map(({ hidden, delay = 0, isOwn = false, stray = () => 0 }, turn) => ({
     delay,
     isOwn,
     arrivals: [0, 1, 2, 3].flatMap((round) => {
-      const due = round * PERIOD + 0.65 * turn;
+      const due = start + round * PERIOD + 0.65 * turn;
       const lag = microphone(due) + hidden - delay + stray(round);
       return stray(round) === null ? [] : [{ due, lag }];
     }),
   }));
-  return tuneDevices(heard, PERIOD).map((result) => result.problem ?? result.delay);
 }
+
+const decide = (heard) => tuneDevices(heard, PERIOD).map((each) => each.problem ?? each.delay);
+const tune = (devices, microphone) => decide(hear(devices, microphone));
 
 const HIDDEN = [0.12, 0, 0.3, 0.045, 0.2, 0.0075];
 const replaced = (list, place, item) => list.map((each, index) => (index === place ? item : each));
@@ -121,6 +123,19 @@ test("a doubtful device is named and gets no delay, while the others do", () => 
     assert.deepEqual(tune(replaced(SIX, 0, { hidden: 0.12, stray })), replaced(HIDDEN, 0, problem));
   assert.deepEqual(tune([{ hidden: 0 }, { hidden: 1.1, delay: 0.9 }]), [0, "outOfRange"]);
   assert.deepEqual(tune([{ hidden: 0 }, { hidden: 0, stray: () => null }]), ["alone", "unheard"]);
+});
+
+test("a device that wavered is tuned by chirping again with one that did not", () => {
+  const wavered = replaced(SIX, 1, { hidden: 0, stray: (round) => 0.002 * round });
+  const heard = hear(replaced(wavered, 0, { hidden: 0.12, stray: () => null }));
+  const { wavering, base } = findWavering(heard, PERIOD);
+  assert.deepEqual(wavering, [1]);
+
+  const again = hear([SIX[base], SIX[1]], (time) => 0.11 + 400e-6 * time, 5 * PERIOD);
+  heard[base].arrivals.push(...again[0].arrivals);
+  heard[1].arrivals = again[1].arrivals;
+  assert.deepEqual(decide(heard), replaced(HIDDEN, 0, "unheard"));
+  assert.deepEqual(findWavering(hear(SIX), PERIOD).wavering, []);
 });
 
 test("of two devices that disagree, neither is believed", () => {

@@ -55,6 +55,20 @@ export function tuneDevices(devices, period) {
   });
 }
 
+/**
+ * The devices that were heard clearly but whose timing wavered, and a device to compare them with
+ * when they chirp again. Both are given as indices.
+ * @param {HeardDevice[]} devices
+ * @param {number} period
+ */
+export function findWavering(devices, period) {
+  const offsets = relativeOffsets(devices, period);
+  const wavering = devices.flatMap((device, index) =>
+    isClear(device) && offsets[index] === null ? [index] : [],
+  );
+  return { wavering, base: offsets.indexOf(0) };
+}
+
 /** @param {HeardDevice} device */
 function isClear(device) {
   return device.arrivals.length >= AGREEMENT.chirps;
