@@ -43,12 +43,16 @@ def test_a_track_that_changes_while_it_plays(workspace, music, change, cause):
     server.wait_for_analysis()
     server.call(f"{server.first_room()}/intents", {"type": "pause"})
     room = Room(server)
+    playing = server.tracks()[0]["id"]
     client = Client(room, {"codecs": ["opus"]})
     room.send("play")
     with unharmed(room):
         change(first, second)
         if cause:
-            assert f'"Probe 0": {cause}' in client.until("notice")["message"]
+            # The title is the old file's or the new one's, as a scan may have come first.
+            notice = client.until("notice")
+            assert notice["track"] == playing
+            assert f'": {cause}' in notice["message"]
             assert client.until("audio", lambda audio: audio["entry"] == 2)
         else:
             assert client.until("audio", lambda audio: audio["position"] > 13)["entry"] == 1

@@ -51,7 +51,8 @@ def repeat_after_freeze(record_and_judge):
                 failure.add_note(note)
                 if not freeze or attempt == MAX_ATTEMPTS:
                     raise
-                warnings.warn(f"{record_and_judge.__name__} is repeated. {note}", stacklevel=1)
+                name = record_and_judge.__name__
+                warnings.warn(f"{name} is repeated. {note} It failed with: {failure}", stacklevel=1)
                 time.sleep(AFTERMATH)
 
     return repeating
