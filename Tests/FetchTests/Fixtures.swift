@@ -15,8 +15,10 @@ func noise(_ count: Int) -> [UInt8] {
 }
 
 extension Downloader {
-  static func local(_ timeouts: Timeouts = Timeouts(backoff: .milliseconds(5))) throws -> Downloader
-  {
+  /// A test may wait a minute for a thread that other tests hold. That must not count as a stall.
+  private static let patient = Timeouts(stall: .seconds(600), backoff: .milliseconds(5))
+
+  static func local(_ timeouts: Timeouts = patient) throws -> Downloader {
     try Downloader(allowsPrivateAddresses: true, timeouts: timeouts)
   }
 
