@@ -49,10 +49,13 @@ def test_a_track_that_changes_while_it_plays(workspace, music, change, cause):
     with unharmed(room):
         change(first, second)
         if cause:
-            # The title is the old file's or the new one's, as a scan may have come first.
             notice = client.until("notice")
             assert notice["track"] == playing
-            assert f'": {cause}' in notice["message"]
+            titles = ["Probe 0"]
+            if first.exists() and first.read_bytes() == second.read_bytes():
+                # A scan may have read the new file's title before the room noticed the change.
+                titles.append("Probe 1")
+            assert any(f'"{title}": {cause}' in notice["message"] for title in titles)
             assert client.until("audio", lambda audio: audio["entry"] == 2)
         else:
             assert client.until("audio", lambda audio: audio["position"] > 13)["entry"] == 1

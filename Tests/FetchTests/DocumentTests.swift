@@ -2,7 +2,7 @@ import Core
 import Fetch
 import Testing
 
-@Suite(.timeLimit(.minutes(5))) struct DocumentTests {
+@Suite(.timeLimit(.minutes(1))) struct DocumentTests {
   @Test func remembersOnlyTheFirstPermanentRedirects() async throws {
     let server = try MockServer {
       switch $0.path {

@@ -8,7 +8,7 @@ import Testing
 private let episode = noise(300_000)
 private let overlap = 65536
 
-@Suite(.timeLimit(.minutes(5))) struct FileTests {
+@Suite(.timeLimit(.minutes(1))) struct FileTests {
   @Test(arguments: [true, false])
   func downloadsPrivately(statesLength: Bool) async throws {
     let server = try MockServer { _ in Reply(body: episode, statesLength: statesLength) }
