@@ -3,22 +3,29 @@ import CUV
 /// Calls its action on the loop while a descriptor is ready.
 @MainActor
 package final class DescriptorWatcher {
-  private let handle: LoopHandle<uv_poll_t>
+  private var handle: LoopHandle<uv_poll_t>?
 
   /// This also makes the descriptor non-blocking.
   package init(_ descriptor: Int32, action: @escaping @MainActor () -> Void) {
-    handle = LoopHandle(action: action)
+    let handle = LoopHandle<uv_poll_t>(action: action)
+    self.handle = handle
     uv_poll_init(EventLoop.handle, handle.pointer, descriptor)
   }
 
   /// Watches for input, and with `alsoForWriting` for room to write.
   package func start(alsoForWriting: Bool = false) {
+    guard let handle else { return }
     let events = UV_READABLE.rawValue | (alsoForWriting ? UV_WRITABLE.rawValue : 0)
     uv_poll_start(handle.pointer, Int32(events)) { handle, _, _ in LoopAction.perform(handle) }
   }
 
-  /// Call this before the descriptor is closed.
-  package func stop() { uv_poll_stop(handle.pointer) }
+  package func stop() {
+    if let handle { uv_poll_stop(handle.pointer) }
+  }
+
+  /// Call this before the descriptor is closed. Closing a handle takes the descriptor's number out
+  /// of epoll, and afterwards that number may be another connection's.
+  package func close() { handle = nil }
 }
 
 /// Calls its action in every turn of the loop, which does not sleep meanwhile.

@@ -54,7 +54,7 @@ final class TCPStream: ByteStream {
   func close() {
     guard !isClosed else { return }
     isClosed = true
-    watcher.stop()
+    watcher.close()
     Glibc.close(descriptor)
     closeTimer.fire(after: .zero)
   }

@@ -1,5 +1,6 @@
 import itertools
 import socket
+import time
 
 import pytest
 
@@ -151,6 +152,22 @@ def test_unusual_requests_are_answered_or_closed(workspace, music):
     for request, start in cases:
         assert exchange(server, request)[:12] == start, request
     assert server.call("/healthz")
+
+
+def test_a_connection_that_takes_over_a_speakers_descriptor_is_served(workspace, music):
+    server = Server(workspace, music, "--snapcast-port", 0)
+    speakers = ("127.0.0.1", server.snapcast_port())
+    for _ in range(20):
+        with socket.create_connection(speakers, timeout=30) as speaker:
+            speaker.shutdown(socket.SHUT_WR)
+            assert speaker.recv(1) == b""
+            connection = server.connect()
+            connection.connect()
+        # The server frees the speaker's connection meanwhile.
+        time.sleep(0.01)
+        connection.request("GET", "/healthz")
+        assert connection.getresponse().status == 200
+        connection.close()
 
 
 def test_a_pipelined_body_is_never_acted_on_and_hangs_nothing(server, room):
