@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import numpy as np
 
-from rig.probe import RATE, WINDOW, Locator, noise
+from rig.probe import MATCH, RATE, WINDOW, Locator, noise
 from rig.server import Room, Server, make_certificate
 from rig.workspace import wait_for
 
@@ -16,6 +16,9 @@ PLAYERS = {
     "mpg123": ["mpg123", "--no-control", "--stdout", "URL"],
     "ffmpeg": ["ffmpeg", "-nostdin", "-probesize", 32, "-i", "URL", "-f", "s16le", "-"],
 }
+# A window is located if MATCH squared of it is sound. So the first window after a flawless pause
+# can seem to start this many seconds before the last window before it.
+PAUSE_OVERLAP = (1 - 2 * MATCH**2) * WINDOW / RATE
 
 
 def stream_url(room):
@@ -72,8 +75,9 @@ def test_players_follow_a_seek_a_pause_and_a_track_change(workspace, server, roo
         _, opening, sought, pause, resumed = passages(samples)
         # The first window of a passage starts up to its own length either side of the splice.
         assert opening[0] < 0.11 and abs(sought[0] - 28) < 0.11 and pause > 0.8, name
+        assert -PAUSE_OVERLAP <= resumed[0] - sought[1] < 0.21, name
         # The second track starts at 30 s of the probe, and the passage runs on unbroken into it.
-        assert 0 < resumed[0] - sought[1] < 0.21 and resumed[1] > 30.5, name
+        assert resumed[1] > 30.5, name
     titles = players["mpg123"][2].read_text()
     assert "StreamTitle='Probe 0';" in titles and "StreamTitle='Probe 1';" in titles
     assert "Test room" in players["ffmpeg"][2].read_text()
