@@ -17,6 +17,8 @@
 #include <taglib/vorbisfile.h>
 #include <taglib/wavfile.h>
 
+#include <cerrno>
+
 using namespace TagLib;
 
 namespace {
@@ -25,6 +27,21 @@ namespace {
 struct Silence : DebugListener {
   Silence() { setDebugListener(this); }
   void printMessage(const String &) override {}
+};
+
+// TagLib takes a read error for the file's end, and would then find no tags.
+struct CheckedStream : FileStream {
+  int error;
+
+  explicit CheckedStream(const char *path)
+      : FileStream(path, /* openReadOnly */ true), error(isOpen() ? 0 : errno) {}
+
+  ByteVector readBlock(size_t length) override {
+    errno = 0;
+    ByteVector block = FileStream::readBlock(length);
+    if (block.size() < length && errno != 0) error = errno;
+    return block;
+  }
 };
 
 // Each property comes from the first tag that has it: players often leave an ID3v2 tag that holds
@@ -138,13 +155,14 @@ void read_tags(IOStream *stream, tutti_format format, Reader &reader) {
 
 }  // namespace
 
-void tutti_read_tags(const char *path, tutti_format format, const tutti_tag_visitor *visitor) {
+int tutti_read_tags(const char *path, tutti_format format, const tutti_tag_visitor *visitor) {
   static Silence silence;
+  CheckedStream stream(path);
   try {
-    FileStream stream(path, /* openReadOnly */ true);
     Reader reader(*visitor);
     read_tags(&stream, format, reader);
   } catch (const std::exception &) {
     // Tags are optional, and an exception must not unwind into Swift.
   }
+  return stream.error;
 }

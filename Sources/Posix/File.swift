@@ -22,17 +22,29 @@ package final class File: Sendable {
 
   /// Fewer than `count` bytes only at the file's end.
   package func read(_ count: Int, at offset: Int = 0) throws(Failure) -> [UInt8] {
-    var bytes = [UInt8](repeating: 0, count: count)
+    try [UInt8](unsafeUninitializedCapacity: count) { buffer, filled throws(Failure) in
+      let bytes = UnsafeMutableRawBufferPointer(start: buffer.baseAddress, count: count)
+      filled = try read(into: bytes, at: offset)
+    }
+  }
+
+  /// Fills `buffer`, or at the file's end less of it. Returns how many bytes were read.
+  package func read(into buffer: UnsafeMutableRawBufferPointer, at offset: Int) throws(Failure)
+    -> Int
+  {
     var filled = 0
-    while filled < count {
-      let got = bytes[filled...].withUnsafeMutableBytes {
-        pread(descriptor, $0.baseAddress, $0.count, off_t(offset + filled))
-      }
+    while filled < buffer.count {
+      let place = offset + filled
+      let got = pread(descriptor, buffer.baseAddress?.advanced(by: filled), buffer.count - filled, place)
       guard got >= 0 else { throw .last }
-      if got == 0 { break }
+      if got == 0 {
+        // A network drive that has lost its server may report an end in the middle of a file.
+        if place < status.size, place < currentStamp?.size ?? .max { throw Failure(code: EIO) }
+        break
+      }
       filled += got
     }
-    return Array(bytes[..<filled])
+    return filled
   }
 
   package func contents(limit: Int) throws(Failure) -> [UInt8] {

@@ -30,8 +30,6 @@ struct WebContext {
     info.foreign_loops = Self.keep([EventLoop.pointer])
     info.protocols = UnsafePointer(Self.keep([handler, lws_protocols()]))
     info.port = CONTEXT_PORT_NO_LISTEN_SERVER
-    info.uid = -1
-    info.gid = -1
     info.max_http_header_data = 16 * 1024
     // These are long, so that Tutti's own deadlines come first. The library cuts off any request
     // 6 minutes after `timeout_secs_ah_idle`, even an upload that is still flowing.

@@ -29,8 +29,9 @@ typedef struct {
   void (*cover)(void *context, const void *bytes, size_t count);
 } tutti_tag_visitor;
 
-// Reads tags as `format` holds them, whatever the file's extension. Visits nothing on failure.
-void tutti_read_tags(const char *path, tutti_format format, const tutti_tag_visitor *visitor);
+// Reads tags as `format` holds them, whatever the file's extension. Visits nothing if they are
+// damaged. Returns the `errno` of a read that failed, or else 0.
+int tutti_read_tags(const char *path, tutti_format format, const tutti_tag_visitor *visitor);
 
 #ifdef __cplusplus
 }

@@ -31,10 +31,7 @@ final class Container {
     context?.pointee.pb = input
     guard input != nil,
       avformat_open_input(&context, nil, av_find_input_format(format.demuxer), nil) >= 0
-    else {
-      try stream.checkReads()
-      throw Failure("its headers are damaged or missing")
-    }
+    else { throw Failure("its headers are damaged or missing") }
     // Raw AAC has no header, so its timestamps need a look at the audio.
     if format == .aac { avformat_find_stream_info(context, nil) }
   }

@@ -18,7 +18,8 @@ package protocol Decoder: AnyObject {
   /// The seek index, which is complete once the whole file has been read.
   var index: SeekIndex { get }
 
-  /// The length that the file claims, which may be wrong. Seek before reading again.
+  /// The length that the file claims, which may be wrong. Seek before reading again: that
+  /// also reports a read error that happened meanwhile.
   func claimedFrames() -> Int?
   /// Seeks exactly to a frame. After a seek past the end, the next read returns nothing.
   func seek(toFrame frame: Int) throws(Failure)
@@ -39,12 +40,15 @@ package enum Decoders {
     -> any Decoder
   {
     let (format, start) = try Format.of(file)
-    let decoder: any Decoder =
+    // libmpg123 skips the tags itself, and its index counts from the file's first byte.
+    let stream = FileStream(file, from: format == .mp3 ? 0 : start)
+    let decoder = try CheckedDecoder(reading: stream) { () throws(Failure) -> any Decoder in
       switch format {
-      case .mp3: try MP3Decoder(file, index: index)
-      case .vorbis, .opus: try ogg(FileStream(file, from: start), format: format)
-      default: try GeneralDecoder(FileStream(file, from: start), format: format)
+      case .mp3: try MP3Decoder(stream, index: index)
+      case .vorbis, .opus: try ogg(stream, format: format)
+      default: try GeneralDecoder(stream, format: format)
       }
+    }
     guard sampleRates.contains(decoder.sampleRate) else {
       throw Failure("its sample rate of \(decoder.sampleRate) Hz cannot be played")
     }

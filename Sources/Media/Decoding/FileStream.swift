@@ -7,7 +7,7 @@ final class FileStream {
   private let file: File
   private let start: Int
   private(set) var position = 0
-  /// The last read error. It is kept here because libraries mistake one for damage or for the end.
+  /// A read error that has not been reported. Libraries mistake one for damage or for the end.
   private var readFailure: Failure?
 
   init(_ file: File, from start: Int) {
@@ -25,9 +25,16 @@ final class FileStream {
 
   /// Returns the count read, or -1.
   func read(into buffer: UnsafeMutableRawPointer?, count: Int) -> Int {
-    let got = pread(file.descriptor, buffer, count, start + position)
-    if got < 0 { readFailure = .last } else { position += got }
-    return got
+    guard readFailure == nil else { return -1 }
+    do {
+      let bytes = UnsafeMutableRawBufferPointer(start: buffer, count: buffer == nil ? 0 : count)
+      let got = try file.read(into: bytes, at: start + position)
+      position += got
+      return got
+    } catch {
+      readFailure = error
+      return -1
+    }
   }
 
   /// Returns the new position, or -1.
@@ -40,6 +47,14 @@ final class FileStream {
   }
 
   func checkReads() throws(Failure) {
-    if let readFailure { throw readFailure }
+    if let failure = readFailure.take() { throw failure }
+  }
+
+  /// Runs a library's call. If a read failed meanwhile, that is the outcome, whatever the library
+  /// made of it.
+  func checkingReads<Value>(_ work: () throws(Failure) -> Value) throws(Failure) -> Value {
+    let result = Result(catching: work)
+    try checkReads()
+    return try result.get()
   }
 }

@@ -46,7 +46,6 @@ final class FrameReader {
       if status == 0 { return frame }
       if status == tutti_av_end_of_file { return nil }
       guard av_read_frame(container.context, packet) >= 0 else {
-        try container.stream.checkReads()
         if avcodec_send_packet(codec, nil) < 0 { return nil }
         continue
       }

@@ -11,20 +11,23 @@ final class MP3Decoder: Decoder {
   private static let framesPerIndexEntry = 1024
 
   private(set) var sampleRate = 0
-  private let file: File
+  private let stream: FileStream
   private let handle: OpaquePointer
   /// The bit rates of the first few frames, in kbit/s.
   private var bitRates: Set<Int32> = []
 
-  init(_ file: File, index: SeekIndex) throws(Failure) {
-    self.file = file
+  init(_ stream: FileStream, index: SeekIndex) throws(Failure) {
+    self.stream = stream
     guard let handle = mpg123_new(nil, nil) else { throw Failure("out of memory") }
     self.handle = handle
     let flags = [MPG123_QUIET, MPG123_GAPLESS, MPG123_SKIP_ID3V2, MPG123_FORCE_STEREO]
     set(MPG123_ADD_FLAGS, to: flags.reduce(0) { $0 | Int($1.rawValue) })
     set(MPG123_RESYNC_LIMIT, to: Self.resyncBytes)
     acceptFloats(atRate: 0)
-    guard mpg123_open_fd(handle, file.descriptor) == 0,
+    mpg123_replace_reader_handle(
+      handle, { FileStream.at($0)?.read(into: $1, count: $2) ?? -1 },
+      { Int(FileStream.at($0)?.seek(by: Int64($1), from: $2) ?? -1) }, nil)
+    guard mpg123_open_handle(handle, stream.context) == 0,
       mpg123_getformat(handle, &sampleRate, nil, nil) == 0, sampleRate > 0, hasRunOfFrames()
     else { throw Failure("it is not audio in a known format") }
     // If files of different rates were joined into this one, mpg123 converts the later ones.
@@ -47,7 +50,7 @@ final class MP3Decoder: Decoder {
     // Without a header the length is the size over the bit rate, which must then be constant. A
     // low one may be the silence at the start of a variable stream.
     let isConstant = bitRates.count == 1 && bitRates.allSatisfy { $0 >= 64 }
-    if delay < 0, !isConstant || file.status.size < 1 << 20 { mpg123_scan(handle) }
+    if delay < 0, !isConstant || stream.size < 1 << 20 { mpg123_scan(handle) }
     let frames = mpg123_length(handle)
     return frames > 0 ? frames : nil
   }

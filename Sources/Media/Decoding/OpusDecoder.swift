@@ -20,7 +20,6 @@ final class OpusDecoder: Decoder {
       seek: { FileStream.at($0)?.seek(by: $1, from: $2) ?? -1 < 0 ? -1 : 0 },
       tell: { Int64(FileStream.at($0)?.position ?? -1) }, close: nil)
     guard let handle = op_open_callbacks(stream.context, &callbacks, nil, 0, nil) else {
-      try stream.checkReads()
       throw Failure("its Opus headers are damaged")
     }
     self.handle = handle

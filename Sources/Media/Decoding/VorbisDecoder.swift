@@ -17,7 +17,6 @@ final class VorbisDecoder: Decoder {
     let handle = UnsafeMutablePointer<OggVorbis_File>.allocate(capacity: 1)
     guard ov_open_callbacks(stream.context, handle, nil, 0, callbacks) == 0 else {
       handle.deallocate()
-      try stream.checkReads()
       throw Failure("its Vorbis headers are damaged")
     }
     self.stream = stream

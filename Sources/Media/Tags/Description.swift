@@ -6,7 +6,9 @@ package import Posix
 package func describe(_ path: Path) throws(Failure) -> Track {
   var track = Track(id: TrackID(""), path: "", title: "")
   let decoder = try Decoders.open(File(path))
-  if let frames = decoder.claimedFrames() {
+  let frames = decoder.claimedFrames()
+  try decoder.seek(toFrame: 0)
+  if let frames {
     track.duration = MediaTime(value: Int64(frames), timescale: Int32(decoder.sampleRate))
     try Analysis.checkLength(track.duration)
   }

@@ -28,14 +28,16 @@ struct Tags {
     let file = try File(path)
     var (format, start) = try Format.of(file)
     if format == .mp3, try file.read(4, at: start) == Array("RIFF".utf8) {
-      readWithTagLib(path, as: .mp3)
+      try readWithTagLib(path, as: .mp3)
       format = .wav
     }
-    readWithTagLib(path, as: format)
+    try readWithTagLib(path, as: format)
     // TagLib has no chapters outside ID3, and cannot open some WAV and MP4 files.
-    guard format != .mp3, format != .aac,
-      let container = try? Container(FileStream(file, from: start), format: format)
-    else { return }
+    guard format != .mp3, format != .aac else { return }
+    let stream = FileStream(file, from: start)
+    let opened = try? Container(stream, format: format)
+    try stream.checkReads()
+    guard let container = opened else { return }
     // A music folder may hold home videos, which are not for guests.
     if format == .mp4, container.isVideo { throw Failure("it is a video") }
     cover = cover ?? container.cover
@@ -48,8 +50,8 @@ struct Tags {
     }
   }
 
-  private mutating func readWithTagLib(_ path: Path, as format: Format) {
-    withUnsafeMutablePointer(to: &self) { tags in
+  private mutating func readWithTagLib(_ path: Path, as format: Format) throws(Failure) {
+    let readError = withUnsafeMutablePointer(to: &self) { tags in
       var visitor = tutti_tag_visitor(
         context: tags,
         property: { Tags.at($0)?.pointee.add(Tags.text($2), to: Tags.text($1)) },
@@ -63,8 +65,9 @@ struct Tags {
             ))
         },
         cover: { Tags.at($0)?.pointee.cover = Array(UnsafeRawBufferPointer(start: $1, count: $2)) })
-      tutti_read_tags(path.terminated, tutti_format(UInt32(format.rawValue)), &visitor)
+      return tutti_read_tags(path.terminated, tutti_format(UInt32(format.rawValue)), &visitor)
     }
+    guard readError == 0 else { throw Failure(code: readError) }
   }
 
   private mutating func add(_ value: String, to name: String) {
