@@ -21,7 +21,7 @@ package struct Clipper {
   {
     var progress = SeekProgress.underWay
     while progress == .underWay { progress = try renderer.cue(input, at: position) }
-    guard progress == .reached else { throw DownloadProgress.notDownloaded }
+    guard progress == .reached else { throw Failure("that part of it is not available yet") }
     renderer.start(at: .origin)
     defer { renderer.stop(keeping: input.item) }
     let count = StreamGrid.packet(at: StreamGrid.boundary(atOrAfter: .origin + span))

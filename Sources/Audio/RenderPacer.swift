@@ -24,6 +24,8 @@ package final class RenderPacer: StreamProducer {
   private static let underrunInterval = TimeSpan.milliseconds(80)
   /// With less audio left than this, the room is told of the underrun, in time for a splice.
   private static let minReserve = SpliceLead.maxSpan + underrunInterval * 2
+  /// A render that takes this long is blocked in a read, as on a network drive that has stalled.
+  private static let maxRenderTime = TimeSpan.seconds(2)
 
   private struct Epoch {
     let splice: Splice
@@ -44,6 +46,9 @@ package final class RenderPacer: StreamProducer {
   private var epoch: Epoch?
   private var isRendering = false
   private lazy var timer = scheduler.makeTimer { [unowned self] in refill() }
+  /// The render in progress has been reported as an underrun.
+  private var isOverdue = false
+  private lazy var overdueTimer = scheduler.makeTimer { [unowned self] in reportOverdueRender() }
 
   package init(
     renderer: Confined<Renderer>, scheduler: any Scheduler, spliceLead: SpliceLead,
@@ -96,6 +101,7 @@ package final class RenderPacer: StreamProducer {
   package func close() {
     epoch = nil
     timer.close()
+    overdueTimer.close()
     renderer.run { $0.close() }
   }
 
@@ -121,10 +127,17 @@ package final class RenderPacer: StreamProducer {
 
   private func render(_ order: RenderOrder, in splice: Splice) {
     isRendering = true
+    let reserve = StreamGrid.start(ofPacket: epoch?.end ?? 0) - scheduler.now
+    overdueTimer.fire(after: max(reserve - Self.minReserve, Self.maxRenderTime))
     renderer.run {
       $0.render(order)
     } then: { [self] rendered in
       isRendering = false
+      overdueTimer.cancel()
+      if isOverdue, let reason = rendered.trackEnd?.failure {
+        onEvent(.overdueReadFailed(reason: reason))
+      }
+      isOverdue = false
       if epoch?.splice == splice { publish(rendered, in: splice) }
       let madeNothing = rendered.isUnderrun && rendered.packets.values.allSatisfy(\.isEmpty)
       if madeNothing, epoch?.splice == splice {
@@ -133,6 +146,13 @@ package final class RenderPacer: StreamProducer {
         refill()
       }
     }
+  }
+
+  /// The room then waits where its audio ends. Otherwise its clock would run on through the silence.
+  private func reportOverdueRender() {
+    guard let epoch, !epoch.isExhausted else { return }
+    isOverdue = true
+    onEvent(.underrun(epoch: epoch.splice.epoch, at: StreamGrid.start(ofPacket: epoch.end)))
   }
 
   private func publish(_ rendered: Rendered, in splice: Splice) {

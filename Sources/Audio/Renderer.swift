@@ -9,7 +9,7 @@ package struct RenderOrder: Sendable {
   let wanted: [Codec: Int]
   /// The packets worth having: earlier ones are past, and later ones can wait.
   let window: Range<Int>
-  /// The most packets to make of each kind, so that rooms on one thread take turns.
+  /// The most packets to make of each kind, so that a seek does not wait long behind them.
   let batch: Int
 
   package init(wanted: [Codec: Int], window: Range<Int>, batch: Int) {

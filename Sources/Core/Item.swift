@@ -10,6 +10,19 @@ package enum ItemKind: Sendable {
     case .episode: ItemCapabilities(resumes: true, changesSpeed: true)
     }
   }
+
+  var source: AwaitedSource {
+    switch self {
+    case .file: .drive
+    case .episode: .download
+    }
+  }
+}
+
+/// What a room waits for when an item has no sound to give yet.
+package enum AwaitedSource: String, Sendable {
+  case drive
+  case download
 }
 
 /// What a room can do with an item.

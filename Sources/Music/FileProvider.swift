@@ -12,16 +12,14 @@ package import Store
 package final class FileProvider: ItemProvider, RoomLibrary {
   private let library: MusicLibrary
   private let uploads: Uploads
-  /// These make a file's first read, in turn, as that may wait for a disk to spin up.
-  private let readers: [Worker]
-  private var readCount = 0
+  private let scheduler: any Scheduler
   /// The listed tracks that have not been picked yet, and how many there were to start with.
   private var unpicked = (tracks: [TrackID](), outOf: 0)
 
-  package init(library: MusicLibrary, uploads: Uploads, scheduler: any Scheduler) throws(Failure) {
+  package init(library: MusicLibrary, uploads: Uploads, scheduler: any Scheduler) {
     self.library = library
     self.uploads = uploads
-    readers = [try scheduler.makeWorker(), try scheduler.makeWorker()]
+    self.scheduler = scheduler
   }
 
   package var catalog: Catalog { library.catalog }
@@ -32,12 +30,14 @@ package final class FileProvider: ItemProvider, RoomLibrary {
     catalog[id].map { $0.owner.map(ItemOwner.room) ?? .server }
   }
 
-  /// Reads a little of the file, so that no playback thread waits for the disk.
+  /// Reads a little of the file, so that the old track plays on while a disk spins up. The seek that
+  /// follows deals with any error.
   package func prepare(_ id: TrackID, then finish: @escaping @MainActor (Failure?) -> Void) {
-    let path = audioFile(id).path
-    readCount += 1
-    readers[readCount % readers.count].run(
-      { Failure.catching { () throws(Failure) in _ = try File(path).read(4096) } }, then: finish)
+    scheduler.makePooledWorker().run { [path = audioFile(id).path] in
+      _ = try? File(path).read(4096)
+    } then: {
+      finish(nil)
+    }
   }
 
   package func seekableDuration(of id: TrackID) -> MediaTime { track(id)?.duration ?? .indefinite }
@@ -59,6 +59,9 @@ package final class FileProvider: ItemProvider, RoomLibrary {
     guard let file = catalog[id], library.folders.serves(file) else { return AudioFile(Path("")) }
     var audio = AudioFile(file.location)
     audio.analysed = file.analysis.map { (file.stamp, $0) }
+    if file.owner == nil {
+      audio.isDriveAway = Drive(holding: file, mountPoints: library.mountPoints).isAway
+    }
     return audio
   }
 

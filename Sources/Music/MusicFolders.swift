@@ -40,7 +40,7 @@ package struct MusicFolders: Sendable {
   package func serves(_ file: LibraryFile) -> Bool {
     // A track keeps its old folder until a scan has met it in the one that now holds it.
     file.owner != nil || paths.contains(file.folder)
-      || paths.contains { file.location.bytes.starts(with: ($0 / "").bytes) }
+      || paths.contains { file.location.isInside($0) }
   }
 
   /// The first scan would mark such a file as missing too, but it must not be listed until then.

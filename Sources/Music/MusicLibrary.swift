@@ -17,6 +17,8 @@ package final class MusicLibrary {
   package private(set) var skips: [Path: Skip]
   /// How many skipped files have a reason to show.
   package private(set) var skippedCount: Int
+  /// The folders at which a drive has been found, in this run or an earlier one.
+  private(set) var mountPoints: Set<Path>
   /// The playlists that the last scan found in the music folders.
   var playlistFiles: [Path] = []
   package private(set) lazy var analyser = Analyser(
@@ -41,6 +43,7 @@ package final class MusicLibrary {
     self.scheduler = scheduler
     self.log = log
     skips = state.skips
+    mountPoints = state.mountPoints
     skippedCount = state.skips.values.count { $0.reason != nil }
     index = Confined(LibraryIndex(), to: try scheduler.makeWorker())
     analysisLanes = try analysisHelpers.map { helper throws(Failure) in
@@ -89,6 +92,17 @@ package final class MusicLibrary {
     if skip?.reason != nil { skippedCount += 1 }
     skips[location] = skip
     store.record(durably: false) { $0.skips[location] = .some(skip) }
+  }
+
+  /// Takes the mount points that a scan has found. An earlier one is forgotten only when tracks turn
+  /// up in it without a drive.
+  func noteMountPoints(_ found: Set<Path>) {
+    let away = mountPoints.subtracting(found).filter { folder in
+      !catalog.files.values.contains { $0.value.isListed && $0.value.location.isInside(folder) }
+    }
+    guard found.union(away) != mountPoints else { return }
+    mountPoints = found.union(away)
+    store.record(durably: false) { $0.mountPoints = mountPoints }
   }
 
   func prepareIndex() { index.run { $0.prepare() } }

@@ -1,7 +1,7 @@
 package import Core
 import Library
-package import Media
-package import Posix
+import Media
+import Posix
 import Rooms
 package import Runtime
 package import Store
@@ -21,24 +21,20 @@ package final class QuizSongSource: QuizLibrary {
   private let uploads: Uploads
   private let store: WriteBehindStore
   private let scheduler: any Scheduler
-  private let worker: Worker
-  private let helper: Helper
   /// A room has one track analysed at a time, and only its newest request waits. So starting and
   /// stopping games queues nothing.
   private var analysingRooms: Set<RoomID> = []
   private var nextRequests: [RoomID: () -> Void] = [:]
 
   package init(
-    library: MusicLibrary, playlists: Playlists, uploads: Uploads, helper: Helper,
-    store: WriteBehindStore, scheduler: any Scheduler
-  ) throws(Failure) {
+    library: MusicLibrary, playlists: Playlists, uploads: Uploads, store: WriteBehindStore,
+    scheduler: any Scheduler
+  ) {
     self.library = library
     self.playlists = playlists
     self.uploads = uploads
-    self.helper = helper
     self.store = store
     self.scheduler = scheduler
-    worker = try scheduler.makeWorker()
   }
 
   package func dealQuestions(
@@ -88,8 +84,8 @@ package final class QuizSongSource: QuizLibrary {
       nextRequests[room] = { [self] in findClip(in: id, lasting: span, for: room, then: finish) }
     } else {
       analysingRooms.insert(room)
-      worker.run { [helper] in
-        chooseStart(try? helper.analyse(file.location).waveform)
+      scheduler.makePooledWorker().run {
+        chooseStart(try? Helper(.scanning).analyse(file.location).waveform)
       } then: { [self] start in
         analysingRooms.remove(room)
         let next = nextRequests.removeValue(forKey: room)

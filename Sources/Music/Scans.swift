@@ -30,7 +30,7 @@ package final class Scans {
   private let onNewTracks: ([TrackID]) -> Void
   private let worker: Worker
   private let watch = FolderWatch()
-  private var folderIdentities: [FileStatus.Identity?] = []
+  private var folderIdentities: Set<FileStatus.Identity> = []
   private var changedSince: ServerInstant?
   private var lastEnd: ServerInstant?
   private var lastReport = ServerInstant.origin
@@ -68,8 +68,8 @@ package final class Scans {
   private func checkForChanges() {
     guard !isScanning, !isChecking else { return }
     isChecking = true
-    worker.run { [watch, folders = library.folders] in
-      (watch.takeChanges(), Self.identities(of: folders))
+    worker.run { [watch, drives] in
+      (watch.takeChanges(), Self.identities(of: drives))
     } then: { [self] hasEvents, identities in
       isChecking = false
       let hasChanges = hasEvents || identities != folderIdentities
@@ -97,16 +97,18 @@ package final class Scans {
     retriesSkips = false
     let folders = library.folders
     worker.run {
-      [self, helper, watch, trackLimit, catalog = library.catalog, skips = library.skips] in
-      let identitiesBefore = Self.identities(of: folders)
+      [self, helper, watch, trackLimit, drives, catalog = library.catalog, skips = library.skips] in
+      let identitiesBefore = Self.identities(of: drives)
       var scanner = Scanner(
         folders: folders.paths, catalog: catalog,
         skips: retries ? skips.mapValues(\.forRetry) : skips, limit: trackLimit,
         describe: helper.describe)
       walk(folders, with: &scanner, watch: watch)
       // The demo folder is made during its walk.
-      return (scanner.playlists, folders.isDemo ? Self.identities(of: folders) : identitiesBefore)
-    } then: { [self] playlists, identities in
+      let identities = folders.isDemo ? Self.identities(of: drives) : identitiesBefore
+      return (scanner.playlists, scanner.mountPoints, identities)
+    } then: { [self] playlists, mountPoints, identities in
+      library.noteMountPoints(mountPoints)
       library.playlistFiles = playlists
       folderIdentities = identities
       finish()
@@ -159,9 +161,11 @@ package final class Scans {
     }
   }
 
+  private var drives: [Path] { library.folders.paths + library.mountPoints }
+
   /// A watch reports nothing when a drive is mounted, but the folder then has another identity.
-  nonisolated private static func identities(of folders: MusicFolders) -> [FileStatus.Identity?] {
-    folders.paths.map { try? FileStatus(of: $0).identity }
+  nonisolated private static func identities(of folders: [Path]) -> Set<FileStatus.Identity> {
+    Set(folders.compactMap { try? FileStatus(of: $0).identity })
   }
 
   private func adopt(_ scanChanges: [ScanChange], filesSeen: Int) {

@@ -48,6 +48,12 @@ package struct ChildProcess: Sendable {
       setrlimit(__rlimit_resource_t(resource.rawValue), &limit)
     }
     _ = nice(niceness)
+    // The parent may have accepted a connection just as it started this process.
+    closefrom(STDERR_FILENO + 1)
+    // Dispatch's threads block signals, and a child of theirs would never get its alarm.
+    var noSignals = sigset_t()
+    sigemptyset(&noSignals)
+    sigprocmask(SIG_SETMASK, &noSignals, nil)
     // Ctrl-C and service managers signal every process, and this one's end would count as a crash.
     for number in [SIGHUP, SIGINT, SIGTERM] { signal(number, SIG_IGN) }
   }

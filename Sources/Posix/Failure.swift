@@ -18,6 +18,7 @@ package struct Failure: Error, Equatable, Sendable {
   }
 
   package var isForbidden: Bool { code == EACCES || code == EPERM }
+  package var isMissing: Bool { code == ENOENT || code == ENOTDIR }
   package var isAddressInUse: Bool { code == EADDRINUSE }
 
   /// The error of this thread's last system call.

@@ -43,6 +43,14 @@ package struct FileStatus: Hashable, Sendable {
     return lstat(path.terminated, &status) == 0 && status.st_mode & S_IFMT == S_IFLNK
   }
 
+  /// Whether `folder` is on another device than the folder that holds it. So is a link to another drive.
+  package static func isMountPoint(_ folder: Path) -> Bool {
+    guard let own = try? FileStatus(of: folder), let parent = folder.parent,
+      let above = try? FileStatus(of: parent)
+    else { return false }
+    return own.identity.device != above.identity.device
+  }
+
   package static func isReadable(_ path: Path) -> Bool { access(path.terminated, R_OK) == 0 }
   package static func isWritable(_ path: Path) -> Bool { access(path.terminated, W_OK) == 0 }
 

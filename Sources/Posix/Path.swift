@@ -37,6 +37,9 @@ package struct Path: Hashable, Sendable {
     return Path(bytes: Array(bytes[..<max(end, 1)]))
   }
 
+  /// Whether this path lies below `folder`. It compares the names, and does not look at the disk.
+  package func isInside(_ folder: Path) -> Bool { bytes.starts(with: (folder / "").bytes) }
+
   /// The name without its extension, and the extension in lower case.
   package var stemAndExtension: (stem: String, extension: String) {
     let text = name.text

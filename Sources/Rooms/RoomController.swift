@@ -2,6 +2,7 @@ import Audio
 package import Core
 import Crypto
 import Library
+import Media
 package import Runtime
 package import Store
 package import Stream
@@ -53,12 +54,15 @@ package final class RoomController {
   package private(set) var hasPlayed = false
   package private(set) lazy var broadcast = RoomBroadcast { [unowned self] in view }
 
+  /// Decodes the files that have not passed analysis. Each room has its own helper and its own
+  /// worker, so that no room waits on another's file.
+  let helper = Helper(.playback)
+
   private let dependencies: Dependencies
   private let renderer: Confined<Renderer>
   private var isClosed = false
   private var stateThrottle = BroadcastThrottle()
-  /// What the last tick saw of the source, so that a state goes out only when that changes.
-  private var shownSource = (downloadedBytes: Int?.none, isBehind: false)
+  private var sourceMonitor = SourceMonitor()
   /// When the seek that the room is chasing was asked for.
   private var seekAsked: ServerInstant?
   /// A folder that has vanished fails thousands of tracks in a second.
@@ -76,9 +80,11 @@ package final class RoomController {
     handle(.deadlinePassed)
   }
 
-  init(_ saved: SavedRoom, renderer: Confined<Renderer>, dependencies: Dependencies) {
+  init(_ saved: SavedRoom, opusBitsPerSecond: Int, dependencies: Dependencies) {
     self.saved = saved
-    self.renderer = renderer
+    renderer = Confined(
+      Renderer(opusBitsPerSecond: opusBitsPerSecond, helper: helper),
+      to: dependencies.scheduler.makePooledWorker())
     self.dependencies = dependencies
     model = Room(saved.snapshot, limits: dependencies.limits, seed: dependencies.makeSeed())
     dependencies.library.prioritiseAnalysis(of: queue.entries.map(\.track))
@@ -147,13 +153,7 @@ package final class RoomController {
   /// Called once a second. It saves the position, so a room that is killed resumes at most a second
   /// back.
   func tick() {
-    let bytes = tracksInUse.first.flatMap {
-      dependencies.items.provider(of: $0).downloadProgress(of: $0)?.bytes
-    }
-    if shownSource != (bytes, stream.isSourceBehind) {
-      shownSource = (bytes, stream.isSourceBehind)
-      broadcast.announce(.state)
-    }
+    monitorSource()
     let tallyMayChange = !model.queueScheduler.feedback.scrubs.isEmpty || model.quiz.isOn
     beginEvent()
     model.tick(now: now, pick: pickTrack)
@@ -172,6 +172,25 @@ package final class RoomController {
       !playback.isWaiting
     else { return }
     handle(resolver.readyEvent(for: current))
+  }
+
+  /// Tells the members and the log how the current track's source is doing.
+  private func monitorSource() {
+    let current = tracksInUse.first
+    let status = SourceMonitor.Status(
+      downloadedBytes: current.flatMap {
+        dependencies.items.provider(of: $0).downloadProgress(of: $0)?.bytes
+      }, isBehind: stream.isSourceBehind, awaited: model.queuePlayback.awaitedSource)
+    let previous = sourceMonitor.update(to: status, now: now)
+    if status != previous { broadcast.announce(.state) }
+    if status.awaited == .drive, previous.awaited != .drive {
+      let name = current.flatMap(dependencies.items.track)?.path ?? ""
+      dependencies.log.write(
+        .warning, "drive_awaited", room: id, "Waiting for the drive that holds \(name.quoted).")
+    }
+    let filler = sourceMonitor.fillerToDrop(
+      from: model, catalog: dependencies.library.catalog, now: now)
+    if !filler.isEmpty { submitAsServer(.removeTracks(filler)) }
   }
 
   private func handle(_ event: PlaybackEvent) {

@@ -1,7 +1,6 @@
-import Audio
 package import Core
 import Crypto
-package import Media
+import Media
 import Posix
 package import Runtime
 package import Store
@@ -15,39 +14,30 @@ package protocol RoomObserver: AnyObject {
 /// Creates, restores and deletes rooms, and gives each its tick.
 @MainActor
 package final class RoomManager {
-  /// A thread that renders audio for several rooms. Its helper decodes the files that have not
-  /// passed analysis.
-  package struct PlaybackThread {
-    let worker: Worker
-    let helper: Helper
-
-    package init(worker: Worker, helper: Helper) {
-      self.worker = worker
-      self.helper = helper
-    }
-  }
+  /// A room's helper process is ended when it has had nothing to do for this long.
+  private static let idleHelperInterval = TimeSpan.seconds(60)
 
   private let registry: RoomRegistry
   private let dependencies: RoomController.Dependencies
   private let observers: [any RoomObserver]
-  private let threads: [PlaybackThread]
   private let opusBitsPerSecond: Int
-  private var roomsOpened = 0
   private lazy var timer = dependencies.scheduler.makeTimer { [unowned self] in tick() }
+  private lazy var helperTimer = dependencies.scheduler.makeTimer { [unowned self] in
+    for room in registry.all { room.helper.stopIfIdle() }
+  }
 
-  /// `threads` must not be empty.
   package init(
     restoring saved: [SavedRoom], into registry: RoomRegistry,
     dependencies: RoomController.Dependencies, observers: [any RoomObserver],
-    threads: [PlaybackThread], opusKilobits: Int
+    opusKilobits: Int
   ) {
     self.registry = registry
     self.dependencies = dependencies
     self.observers = observers
-    self.threads = threads
     opusBitsPerSecond = opusKilobits * 1000
     for room in saved { open(room) }
     timer.fire(after: .seconds(1), repeating: true)
+    helperTimer.fire(after: Self.idleHelperInterval, repeating: true)
   }
 
   package func createRoom(
@@ -95,11 +85,8 @@ package final class RoomManager {
 
   @discardableResult private func open(_ saved: SavedRoom) -> RoomController {
     dependencies.members.registerRoom(saved)
-    roomsOpened += 1
-    let thread = threads[roomsOpened % threads.count]
-    let renderer = Renderer(opusBitsPerSecond: opusBitsPerSecond, helper: thread.helper)
     let room = RoomController(
-      saved, renderer: Confined(renderer, to: thread.worker), dependencies: dependencies)
+      saved, opusBitsPerSecond: opusBitsPerSecond, dependencies: dependencies)
     registry[saved.id] = room
     return room
   }

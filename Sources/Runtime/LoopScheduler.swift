@@ -1,7 +1,8 @@
 package import Core
+import Dispatch
 package import Posix
 
-/// The real scheduler: libuv's loop, the system's clocks, and a thread for each worker.
+/// The real scheduler: libuv's loop, the system's clocks, and real threads.
 @MainActor
 package final class LoopScheduler: Scheduler {
   nonisolated private let mailbox: Mailbox
@@ -20,6 +21,12 @@ package final class LoopScheduler: Scheduler {
   package func makeWorker(isBackground: Bool) throws(Failure) -> Worker {
     let thread = try WorkerThread(isBackground: isBackground)
     return Worker(scheduler: self) { thread.run($0) }
+  }
+
+  /// A serial queue gets a thread however many others are blocked, up to Dispatch's limit of 255.
+  package func makePooledWorker() -> Worker {
+    let queue = DispatchQueue(label: "worker")
+    return Worker(scheduler: self) { queue.async(execute: $0) }
   }
 
   nonisolated package func post(_ job: @escaping @MainActor @Sendable () -> Void) {

@@ -57,7 +57,9 @@ package final class ManualScheduler: Scheduler {
     return timer
   }
 
-  package func makeWorker(isBackground: Bool) throws(Failure) -> Worker {
+  package func makeWorker(isBackground: Bool) throws(Failure) -> Worker { makePooledWorker() }
+
+  package func makePooledWorker() -> Worker {
     Worker(scheduler: self) { [unowned self] job in post { job() } }
   }
 

@@ -12,6 +12,8 @@ package protocol Scheduler: AnyObject, Sendable {
   func makeTimer(_ action: @escaping @MainActor () -> Void) -> any Timer
   /// A background worker yields the processor to playback.
   func makeWorker(isBackground: Bool) throws(Failure) -> Worker
+  /// A worker that has a thread only while it has jobs, so that there can be one for each room.
+  func makePooledWorker() -> Worker
   /// Runs `job` on a later turn of the main loop. Any thread may call this.
   nonisolated func post(_ job: @escaping @MainActor @Sendable () -> Void)
 }

@@ -34,6 +34,7 @@ package struct Changes: Sendable {
   package var tracks: [TrackID: SharedFile?] = [:]
   package var waveforms: [TrackID: [UInt8]] = [:]
   package var skips: [Path: Skip?] = [:]
+  package var mountPoints: Set<Path>?
   package var playlists: [String: Playlist?] = [:]
   package var podcasts: [String: Podcast?] = [:]
   package var episodeOrders: [String: [TrackID]] = [:]
@@ -50,6 +51,7 @@ package struct Changes: Sendable {
     tracks.merge(older.tracks) { newer, _ in newer }
     waveforms.merge(older.waveforms) { newer, _ in newer }
     skips.merge(older.skips) { newer, _ in newer }
+    mountPoints = mountPoints ?? older.mountPoints
     playlists.merge(older.playlists) { newer, _ in newer }
     podcasts.merge(older.podcasts) { newer, _ in newer }
     episodeOrders.merge(older.episodeOrders) { newer, _ in newer }
@@ -65,6 +67,7 @@ package struct SavedState: Sendable {
   package var speakers = SpeakerAssignments<Digest>()
   package var tracks: [SharedFile] = []
   package var skips: [Path: Skip] = [:]
+  package var mountPoints: Set<Path> = []
   package var playlists: [Playlist] = []
   package var podcasts = PodcastCatalog()
   package var episodeFiles: [TrackID: CachedEpisode] = [:]

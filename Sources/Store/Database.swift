@@ -45,6 +45,7 @@ package final class Database {
       state.speakers = try deviceTables.loadSpeakers()
       state.tracks = try tracks.loadTracks(uploads: folder.uploads)
       state.skips = try tracks.loadSkips()
+      state.mountPoints = try tracks.loadMountPoints()
       state.playlists = try PlaylistTables(sql: sql).load()
       state.podcasts = try podcasts.loadCatalog()
       state.episodeFiles = try podcasts.loadFiles()
@@ -65,6 +66,7 @@ package final class Database {
       for (id, waveform) in changes.waveforms { try tracks.save(waveform: waveform, of: id) }
       for (id, file) in changes.tracks { try tracks.save(file?.value, as: id) }
       for (location, skip) in changes.skips { try tracks.save(skip, at: location) }
+      if let folders = changes.mountPoints { try tracks.save(mountPoints: folders) }
       for (id, list) in changes.playlists { try PlaylistTables(sql: sql).save(list, as: id) }
       for (id, order) in changes.episodeOrders { try podcasts.save(order: order, of: id) }
       for (id, podcast) in changes.podcasts { try podcasts.save(podcast, as: id) }

@@ -7,7 +7,7 @@ enum Schema {
 
   /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [
-    rooms + library, parties, descriptions, podcasts, badges, streamKeys,
+    rooms + library, parties, descriptions, podcasts, badges, streamKeys, drives,
   ]
 
   static var newest: Int { migrations.count }
@@ -165,5 +165,10 @@ enum Schema {
   private static let streamKeys = """
     ALTER TABLE rooms ADD stream_key TEXT NOT NULL DEFAULT '';
     UPDATE rooms SET stream_key = lower(hex(randomblob(16)));
+    """
+
+  private static let drives = """
+    CREATE TABLE mount_points (location BLOB PRIMARY KEY) WITHOUT ROWID;
+
     """
 }

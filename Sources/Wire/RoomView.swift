@@ -59,6 +59,7 @@ package struct RoomView {
       "at": JSON(here.start.seconds), "duration": JSON(duration.seconds),
       "entry": JSON(here.entry?.id.number), "track": track?.summary ?? .null,
       "seeking": JSON(playback.isSeeking), "waiting": JSON(playback.isWaiting),
+      "waitingFor": JSON(playback.awaitedSource?.rawValue),
       "download": download.map { ["bytes": JSON($0), "total": JSON($1)] } ?? .null,
       "repeat": JSON(playback.queue.repeatMode.rawValue),
       "queueLength": JSON(playback.queue.entries.count), "queueIndex": JSON(index),

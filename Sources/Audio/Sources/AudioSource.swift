@@ -6,7 +6,7 @@ package import Posix
 package enum SourceRead: Equatable {
   /// Interleaved stereo, and never empty.
   case samples([Float])
-  /// Nothing yet, as when a download is behind. Ask again later.
+  /// Nothing yet, as when a download is behind or a drive is away. Ask again later.
   case pending
   case ended
 }
@@ -22,7 +22,7 @@ package protocol AudioSource: AnyObject {
 
 package enum SeekProgress: Sendable {
   case reached
-  /// The seek is a long one. Call again, after other rooms have had their turn.
+  /// The seek is a long one. Call again, after the playing track has been topped up.
   case underWay
   /// The source does not have that part yet.
   case pending
@@ -37,8 +37,8 @@ package protocol SeekableSource: AudioSource {
 package protocol SourceOpener: Sendable {
   /// The largest sample, if that is known.
   var peak: Double? { get }
-  /// Nil while too little of the item has arrived. Bytes that nobody has checked must be decoded
-  /// in `helper`.
+  /// Nil while too little of the item has arrived, or its drive is away. Bytes that nobody has
+  /// checked must be decoded in `helper`.
   func open(helper: Helper) throws(Failure) -> (any AudioSource)?
   /// Whether a source that was opened earlier for the same item will still do.
   func canReuse(_ source: any AudioSource) -> Bool

@@ -9,8 +9,7 @@ final class FileSource: SeekableSource {
 
   let sampleRate: Int
   private(set) var position = 0
-  private let path: Path
-  private let download: DownloadProgress?
+  private let audio: AudioFile
   /// Nil for a file that was opened while it was being downloaded.
   private var file: File?
   private let helper: Helper
@@ -21,66 +20,56 @@ final class FileSource: SeekableSource {
   private var furthestSought = 0
   /// A file that has changed holds the same music if it gives these samples again.
   private var lastRead: (frame: Int, samples: [Float])?
-  /// The file's length when it was analysed.
-  private let length: MediaTime?
   private var hasShrunk = false
+  /// After a read error the descriptor may be dead for good, even if its drive comes back.
+  private var hadReadError = false
 
   init(_ audio: AudioFile, helper: Helper) throws(Failure) {
-    path = audio.path
-    download = audio.download
+    self.audio = audio
     self.helper = helper
-    file = download == nil ? try File(audio.path) : nil
-    length = audio.analysed?.analysis.duration
-    if let download {
-      decoder = try GrowingDecoder(path, download: download, helper: helper)
+    file = audio.download == nil ? try File(audio.path) : nil
+    if let download = audio.download {
+      decoder = try GrowingDecoder(audio.path, download: download, helper: helper)
     } else if let file, let (stamp, analysis) = audio.analysed, stamp == file.status.stamp {
       decoder = try Decoders.open(file, index: analysis.index)
       isInProcess = true
       isIndexed = try Format.of(file).format != .aac
     } else {
-      decoder = try helper.open(path)
+      decoder = try helper.open(audio.path)
     }
     sampleRate = decoder.sampleRate
   }
 
   /// False once the file has been replaced, or has passed analysis since it was opened.
-  func reads(_ audio: AudioFile) -> Bool {
-    guard audio.path == path else { return false }
+  func reads(_ other: AudioFile) -> Bool {
+    guard other.path == audio.path else { return false }
     guard let file else {
-      return audio.analysed == nil && (audio.download ?? download) === download
+      return other.analysed == nil && (other.download ?? audio.download) === audio.download
     }
-    guard let status = try? FileStatus(of: path) else { return false }
+    guard let status = try? FileStatus(of: audio.path) else { return false }
     return file.status.identity == status.identity
       && file.status.stamp == status.stamp
-      && isInProcess == (audio.analysed?.stamp == status.stamp)
+      && isInProcess == (other.analysed?.stamp == status.stamp)
   }
 
   func seek(toFrame frame: Int) throws(Failure) -> SeekProgress {
-    try reopenIfChanged()
-    let furthestStep = furthestSought + Self.seekStepSeconds * sampleRate
-    position = isIndexed ? frame : min(furthestStep, frame)
-    do {
+    let progress = try decoding { () throws(Failure) -> SeekProgress in
+      let furthestStep = furthestSought + Self.seekStepSeconds * sampleRate
+      position = isIndexed ? frame : min(furthestStep, frame)
       try decoder.seek(toFrame: position)
       furthestSought = max(furthestSought, position)
       if position == frame { return .reached }
       let isPastEnd = try decoder.read(frames: 1).isEmpty
       return isPastEnd ? .reached : .underWay
-    } catch {
-      guard error == DownloadProgress.notDownloaded else { throw error }
-      return .pending
     }
+    return progress ?? .pending
   }
 
   func read(frames: Int) throws(Failure) -> SourceRead {
-    try reopenIfChanged()
-    let samples: [Float]
-    do {
-      samples = try decoder.read(frames: frames)
-    } catch {
-      guard error == DownloadProgress.notDownloaded else { throw error }
-      return .pending
-    }
+    let samples = try decoding { () throws(Failure) in try decoder.read(frames: frames) }
+    guard let samples else { return .pending }
     guard !samples.isEmpty else {
+      let length = audio.analysed?.analysis.duration
       let expectedEnd = length?.ticks(perSecond: Int64(sampleRate)) ?? .max
       if hasShrunk, position + sampleRate < expectedEnd {
         throw Failure("it was cut short while it was playing")
@@ -92,18 +81,36 @@ final class FileSource: SeekableSource {
     return .samples(samples)
   }
 
+  /// Runs `work` with a decoder that is fit to use. Nil while the file is not available.
+  private func decoding<Value>(_ work: () throws(Failure) -> Value) throws(Failure) -> Value? {
+    try audio.ifAvailable { () throws(Failure) in
+      do throws(Failure) {
+        if let file, hadReadError || file.hasChanged { try reopen(replacing: file) }
+        return try work()
+      } catch {
+        hadReadError = error.code != nil
+        throw error
+      }
+    }
+  }
+
   /// A tag editor rewrites or replaces a file but leaves its music, which then plays on. The new
   /// file has not been analysed, so a helper decodes it.
-  private func reopenIfChanged() throws(Failure) {
-    guard let old = file, old.hasChanged else { return }
-    guard let fresh = try? File(path) else { throw Failure("it was deleted while it was playing") }
-    guard let reopened = try? helper.open(path), reopened.sampleRate == sampleRate,
-      (try? repeatsLastRead(reopened)) == true
-    else { throw Failure("it changed while it was playing") }
-    hasShrunk = hasShrunk || fresh.status.size < old.status.size
-    file = fresh
-    decoder = reopened
+  private func reopen(replacing old: File) throws(Failure) {
+    let changed = Failure("it changed while it was playing")
+    do throws(Failure) {
+      let fresh = try File(audio.path)
+      let reopened = try helper.open(audio.path)
+      guard reopened.sampleRate == sampleRate, try repeatsLastRead(reopened) else { throw changed }
+      hasShrunk = hasShrunk || fresh.status.size < old.status.size
+      file = fresh
+      decoder = reopened
+    } catch {
+      if error.isMissing { throw Failure("it was deleted while it was playing", code: error.code) }
+      throw error.code == nil ? changed : error
+    }
     isInProcess = false
+    hadReadError = false
     try decoder.seek(toFrame: position)
   }
 

@@ -26,7 +26,7 @@ struct Chase: Sendable {
   /// a message to every listener. So the chase waits this long after reaching its target.
   static let restAfterCommit = TimeSpan.milliseconds(60)
 
-  /// How often to retry a target that has not been downloaded yet.
+  /// How often to retry a target that has stalled.
   static let stallInterval = TimeSpan.milliseconds(100)
 
   private(set) var target: Cue?
@@ -36,8 +36,8 @@ struct Chase: Sendable {
   private var chasingSince = ServerInstant.origin
   private var restsUntil = ServerInstant.origin
   private var waitingSince: ServerInstant?
-  /// The track is open, but has not been downloaded as far as the target.
-  private var isStalled = false
+  /// The track's source has nothing at the target yet: its download is behind, or its drive is away.
+  private(set) var isStalled = false
   private(set) var hasGoneQuiet = false
 
   /// The target's track is not ready.
@@ -67,8 +67,7 @@ struct Chase: Sendable {
     restsUntil = now + Self.stallInterval
   }
 
-  /// Ends a seek to a place that has not been downloaded. Returns whether that seek was in the
-  /// target's entry.
+  /// Ends a seek that found nothing there yet. Returns whether that seek was in the target's entry.
   mutating func seekPending() -> Bool {
     let sought = seeking.take()
     return sought?.entry == target?.entry

@@ -79,6 +79,12 @@ package struct Playback: Sendable {
       start: destination.start, rate: destination.rate)
   }
 
+  /// Nil unless the room has been kept waiting for longer than a track normally takes to open.
+  package var awaitedSource: AwaitedSource? {
+    let chase = playhead.chase
+    return chase.isStalled || chase.hasGoneQuiet ? chase.target?.entry.track.kind.source : nil
+  }
+
   /// The tracks that are being heard, or are about to be.
   package func tracksInUse(now: ServerInstant) -> [TrackID] {
     let here = destination(now: now)
@@ -161,6 +167,10 @@ package struct Playback: Sendable {
     case .underrun(let epoch, let end):
       if epoch == timeline.splice.epoch, timeline.last.isPlaying {
         playhead.underrun(at: end, now: now)
+      }
+    case .overdueReadFailed(let reason):
+      if playhead.chase.isStalled, let track = playhead.chase.target?.entry.track {
+        skipUnplayable(track, reason: reason, now: now)
       }
     case .mixChanged:
       let soon = now + Playhead.seamlessLead

@@ -19,10 +19,12 @@ package enum PlaybackEvent: Equatable, Sendable {
   case preparationFailed(TrackID, reason: String)
   case seekFinished
   case seekFailed(reason: String)
-  /// The seek's target has not been downloaded yet.
+  /// The source has nothing at the seek's target yet.
   case seekPending
-  /// The download has fallen behind, and the epoch's audio is about to run out.
+  /// The source has fallen behind, and the epoch's audio is about to run out.
   case underrun(epoch: UInt32, at: ServerInstant)
+  /// A read that took so long that it caused an `underrun` has failed in the end.
+  case overdueReadFailed(reason: String)
   /// Rendering reached the end of the epoch's last track, which will be heard at `at`. In a
   /// crossfade, `at` is where the next track begins, and the old one fades out for `overlap`.
   case trackEnded(epoch: UInt32, at: ServerInstant, failure: String?, overlap: TimeSpan = .zero)

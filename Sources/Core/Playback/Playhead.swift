@@ -156,7 +156,7 @@ struct Playhead: Sendable {
     if chase.target == nil { answerTickets(.applied) }
   }
 
-  /// Handles a seek to a place that has not been downloaded.
+  /// Handles a seek that found nothing there yet.
   mutating func stall(now: ServerInstant) {
     let wasForTarget = chase.seekPending()
     guard wasForTarget, let target = chase.target else { return }

@@ -1,7 +1,7 @@
 /// The queue as it will be heard: without the tracks that recently failed to decode.
 struct RunningOrder: Sendable {
   /// How long a failed track is skipped: long enough that a queue of broken files stops rather than
-  /// spins, and short enough that a drive which comes back is tried again.
+  /// spins, and short enough that a file which is put back is tried again.
   static let failureMemory = TimeSpan.seconds(60)
 
   var queue: Queue

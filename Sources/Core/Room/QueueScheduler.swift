@@ -28,7 +28,7 @@ package struct QueueScheduler: Sendable {
     feedback = Feedback(entry: playback.destination(now: .origin).entry?.id)
   }
 
-  func current(now: ServerInstant) -> QueueEntry? {
+  package func current(now: ServerInstant) -> QueueEntry? {
     // The timeline's copy may name an earlier author.
     playback.destination(now: now).entry.map { (try? playback.queue.entry($0.id)) ?? $0 }
   }

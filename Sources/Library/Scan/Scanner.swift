@@ -21,6 +21,7 @@ package struct Scanner {
   package var scanChanges: [ScanChange] = []
   package private(set) var filesSeen = 0
   package private(set) var playlists: [Path] = []
+  package private(set) var mountPoints: Set<Path> = []
 
   private let describe: Reader
   private let limit: Int
@@ -45,9 +46,12 @@ package struct Scanner {
 
   package mutating func process(_ stop: FolderWalk.WalkEntry, in folder: Path) {
     switch stop {
-    case .folder: break
+    case .folder(let path):
+      // The music folder itself comes with a slash at its end.
+      let location = path == folder / "" ? folder : path
+      if mountPoints.count < limit, FileStatus.isMountPoint(location) { mountPoints.insert(location) }
     case .unreadable(let name, let failure):
-      let shown = name.bytes.isEmpty ? folder : name
+      let shown = name.bytes.isEmpty ? folder.name : name
       skip(folder / name, Skip(name: shown.text, reason: failure.reason, rejectedAt: nil))
     case .file(let name, let status, let picture):
       filesSeen += 1

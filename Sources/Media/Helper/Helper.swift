@@ -39,8 +39,8 @@ package final class Helper: Sendable {
     self.priority = priority
   }
 
-  /// How long the process may be silent. A wait in playback holds up other rooms, which have 6 s
-  /// buffered. The other priorities allow for a disk that must spin up.
+  /// How long the process may be silent. A room has 6 s buffered. The other priorities allow for a
+  /// disk that must spin up.
   private var timeoutSeconds: Int { priority == .playback ? 4 : 30 }
 
   var generation: Int { state.withLock { $0.generation } }

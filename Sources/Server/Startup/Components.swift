@@ -71,10 +71,9 @@ struct Components {
     playlists = Playlists(
       restoring: state.playlists, limits: limits, library: library, store: store)
     covers = try Covers(helper: helpers.makeHelper(.scanning), scheduler: scheduler)
-    let files = try FileProvider(library: library, uploads: uploads, scheduler: scheduler)
-    let quizSongs = try QuizSongSource(
-      library: library, playlists: playlists, uploads: uploads,
-      helper: helpers.makeHelper(.scanning), store: store, scheduler: scheduler)
+    let files = FileProvider(library: library, uploads: uploads, scheduler: scheduler)
+    let quizSongs = QuizSongSource(
+      library: library, playlists: playlists, uploads: uploads, store: store, scheduler: scheduler)
 
     // Podcasts.
     let downloader = try Downloader(allowsPrivateAddresses: configuration.allowsPrivateFeeds)
@@ -115,17 +114,13 @@ struct Components {
       scheduler: scheduler, log: log)
 
     // Rooms.
-    let threads = try (0..<min(Process.processorCount, 8)).map { _ throws(Failure) in
-      RoomManager.PlaybackThread(
-        worker: try scheduler.makeWorker(), helper: helpers.makeHelper(.playback))
-    }
     rooms = RoomManager(
       restoring: state.rooms, into: registry,
       dependencies: RoomController.Dependencies(
         scheduler: scheduler, log: log, store: store, limits: limits, members: members,
         items: items, library: files, quizLibrary: quizSongs, seekMetrics: seekMetrics,
         servesTLS: configuration.certificate != nil),
-      observers: [invitations, uploads, snapcast, httpStreams], threads: threads,
+      observers: [invitations, uploads, snapcast, httpStreams],
       opusKilobits: configuration.opusKilobits)
     firstRoom = try FirstRoom(in: registry, manager: rooms, library: library, log: log)
     scans = try Scans(

@@ -5,9 +5,9 @@ import Posix
 enum Descriptors {
   /// libwebsockets sizes its tables by the limit, so it is raised only as far as is useful.
   private static let minWanted = 65_536
-  /// Kept back for the server itself, and for the files that each room has open.
+  /// Kept back for the server itself, and for the files and the helper that each room has open.
   private static let own = 96
-  private static let perRoom = 3
+  private static let perRoom = 4
 
   static let advice = "Raise the hard limit: ulimit -Hn, or LimitNOFILE in a systemd unit."
 

@@ -3,7 +3,7 @@ import Library
 import Media
 import Posix
 
-/// Tracks, their waveforms, and the files that were skipped.
+/// Tracks, their waveforms, the files that were skipped, and where drives are mounted.
 struct TrackTables {
   let sql: SQLite
 
@@ -99,6 +99,17 @@ struct TrackTables {
     }
     try sql.run(
       "REPLACE INTO skips VALUES (?, ?, ?, ?)", location.bytes, skip.name, skip.reason, touched)
+  }
+
+  func loadMountPoints() throws(Failure) -> Set<Path> {
+    var folders: Set<Path> = []
+    try sql.each("SELECT location FROM mount_points") { folders.insert(Path(bytes: $0.blob())) }
+    return folders
+  }
+
+  func save(mountPoints: Set<Path>) throws(Failure) {
+    try sql.run("DELETE FROM mount_points")
+    for folder in mountPoints { try sql.run("INSERT INTO mount_points VALUES (?)", folder.bytes) }
   }
 
   private static func track(_ row: inout Row) -> Track {

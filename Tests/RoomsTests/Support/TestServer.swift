@@ -80,7 +80,6 @@ final class TestServer {
         items: items, library: library, quizLibrary: library, seekMetrics: SeekMetrics(),
         servesTLS: false, makeSeed: { seed }),
       observers: [invitations, snapcast, streams],
-      threads: [.init(worker: try scheduler.makeWorker(), helper: Helper(.playback))],
       opusKilobits: 128)
     room = try manager.createRoom(named: "Test", options: RoomOptions())
     send("enqueue", ["tracks": ["a", "b", "c"]])
