@@ -31,10 +31,11 @@ package struct Catalog: Sendable {
   /// A scanned file with its known analysis added, if the contents have not changed.
   package func withKnownAnalysis(_ found: LibraryFile) -> LibraryFile {
     guard let old = self[found.track.id], let analysis = old.analysis, old.stamp == found.stamp,
-      old.fingerprint == found.fingerprint
+      old.fingerprint == found.fingerprint, found.digest == nil || found.digest == old.digest
     else { return found }
     var file = found
     file.adopt(analysis)
+    file.digest = old.digest
     return file
   }
 

@@ -18,6 +18,7 @@ package struct LibraryFile: Equatable, Sendable {
   }
 
   private static let fingerprintBytes = 8192
+  private static let digestBlockBytes = 1 << 20
 
   package var track: Track
   package var folder: Path
@@ -26,8 +27,10 @@ package struct LibraryFile: Equatable, Sendable {
   package var stamp: FileStamp
   /// The file's status change time (`st_ctim`), in nanoseconds.
   package var touched: Int
-  /// A hash of parts of the contents, by which the file is recognised after a move.
+  /// A hash of parts of the contents. Files that differ in it differ, but not the other way round.
   package var fingerprint: String
+  /// A hash of all the contents. It is taken with the analysis, so it may not be known.
+  package var digest: String?
   package var hasEmbeddedCover: Bool
   package var picture: Picture?
   package var analysis: Analysis? {
@@ -93,6 +96,26 @@ package struct LibraryFile: Equatable, Sendable {
     if picture != self.picture { track.pictureKey = Secret.text(length: 15) }
     self.picture = picture
     track.hasCover = hasEmbeddedCover || picture != nil
+  }
+
+  /// Whether two files that were in the library together hold the same. Without their digests, all
+  /// else that is known of them must agree.
+  func isCopy(of other: LibraryFile) -> Bool {
+    guard fingerprint == other.fingerprint else { return false }
+    if let digest, let otherDigest = other.digest { return digest == otherDigest }
+    guard name.name == other.name.name else { return false }
+    return analysis != nil && analysis == other.analysis
+  }
+
+  /// Reads the whole file. Nil if that fails, or if the file is no longer the version with `stamp`.
+  package static func digest(of location: Path, stamp: FileStamp) -> String? {
+    guard let file = try? File(location) else { return nil }
+    var hashes: [UInt8] = []
+    for offset in stride(from: 0, to: file.status.size, by: digestBlockBytes) {
+      guard let block = try? file.read(digestBlockBytes, at: offset) else { return nil }
+      hashes += Digest(of: block).bytes
+    }
+    return file.currentStamp == stamp ? Digest(of: hashes).text(length: 15) : nil
   }
 
   /// A hash of the size, and of samples from the start, the middle and the end.

@@ -85,10 +85,13 @@ package final class Analyser {
       idleLanes.removeLast()
       lane.worker.run {
         let result = Result { () throws(Failure) in try lane.helper.analyse(file.location) }
-        return (result, try? FileStatus(of: file.location))
-      } then: { [self] result, status in
+        // The helper has just read the file, so this mostly comes from the page cache.
+        let isDigestDue = file.owner == nil && (try? result.get()) != nil
+        let digest = isDigestDue ? LibraryFile.digest(of: file.location, stamp: file.stamp) : nil
+        return (result, digest, try? FileStatus(of: file.location))
+      } then: { [self] result, digest, status in
         idleLanes.append(lane)
-        finish(file, result, status: status)
+        finish(file, result, digest: digest, status: status)
         reportProgress()
         startWork()
       }
@@ -98,7 +101,7 @@ package final class Analyser {
   /// `status` is the file's just after it was read.
   private func finish(
     _ read: LibraryFile, _ result: Result<(analysis: Analysis, waveform: [UInt8]), Failure>,
-    status: FileStatus?
+    digest: String?, status: FileStatus?
   ) {
     let id = read.track.id
     inProgress.remove(id)
@@ -112,6 +115,7 @@ package final class Analyser {
     switch result {
     case .success(let (analysis, waveform)):
       file.adopt(analysis)
+      file.digest = digest
       store.record(durably: false) { $0.waveforms[id] = waveform }
     case .failure(let failure) where failure.code != nil:
       postponed.insert(id)

@@ -10,6 +10,9 @@ enum Schema {
     rooms + library, parties, descriptions, podcasts, badges, streamKeys, drives,
   ]
 
+  /// The one migration that has a step in Swift too.
+  private static let drivesIndex = 6
+
   static var newest: Int { migrations.count }
 
   /// Says which version the database has, without changing it. 0 is an empty one.
@@ -31,6 +34,7 @@ enum Schema {
     for (index, migration) in migrations.enumerated().dropFirst(version) {
       try database.transaction { () throws(Failure) in
         try database.script(migration)
+        if index == drivesIndex { try TrackTables(sql: database).forgetShortAnalyses() }
         try database.script(
           "PRAGMA application_id = \(applicationID); PRAGMA user_version = \(index + 1)")
       }
@@ -167,8 +171,11 @@ enum Schema {
     UPDATE rooms SET stream_key = lower(hex(randomblob(16)));
     """
 
+  // A file without a `peak` is analysed again. An earlier analysis may have stopped at a read error.
   private static let drives = """
     CREATE TABLE mount_points (location BLOB PRIMARY KEY) WITHOUT ROWID;
+    ALTER TABLE tracks ADD digest TEXT;
+    UPDATE episode_files SET peak = NULL;
 
     """
 }

@@ -68,7 +68,7 @@ struct PathMatcher {
       let favourites =
         match.count > Self.maxCandidates ? [] : match.highest { votes[$0.parts.dropLast()] ?? 0 }
       if let first = favourites.first?.file.value,
-        favourites.allSatisfy({ $0.file.value.fingerprint == first.fingerprint })
+        favourites.allSatisfy({ $0.file.value == first || $0.file.value.isCopy(of: first) })
       {
         result.tracks.append(first.track.id)
         continue

@@ -41,33 +41,67 @@ struct KnownFiles {
     changed[id] = file.map(SharedFile.init)
   }
 
-  /// The known track that `file` corresponds to, under this name or any other.
-  mutating func original(of file: LibraryFile, identity: FileStatus.Identity) -> LibraryFile? {
-    if let here = unclaimed(at: file.location), here.fingerprint == file.fingerprint { return here }
-    guard let duplicates = byFingerprint[file.fingerprint] else { return nil }
+  /// The known track that `file` corresponds to, under this name or any other. This takes the file's
+  /// digest if only that can tell.
+  mutating func original(of file: inout LibraryFile, identity: FileStatus.Identity) -> LibraryFile? {
+    guard let lookalikes = byFingerprint[file.fingerprint] else { return nil }
+    let isUnique = lookalikes.count == 1
+    if let here = unclaimed(at: file.location), Self.isSame(&file, as: here, isUnique: isUnique) {
+      return here
+    }
     // The walk visits a file with two names only once, and this time may have found the other name.
-    let linked = duplicates.prefix(Self.maxLinks).filter {
-      (try? FileStatus(of: $0.value.location).identity) == identity
+    let linked = lookalikes.prefix(Self.maxLinks).first {
+      unclaimed[$0.value.track.id] != nil
+        && (try? FileStatus(of: $0.value.location).identity) == identity
+        && $0.value.missingSince == nil
     }
-    let moved = displaced[file.fingerprint] ?? duplicates.filter { hasLeft($0.value) }
+    if let linked { return linked.value }
+    let moved = displaced[file.fingerprint] ?? lookalikes.filter { hasLeft($0.value) }
     displaced[file.fingerprint] = moved
-    func likelihood(_ other: SharedFile) -> Int {
-      (other.value.missingSince == nil ? 2 : 0) + (other.value.name.name == file.name.name ? 1 : 0)
+    let candidates = moved.map(\.value).filter {
+      unclaimed[$0.track.id] != nil && Self.isSame(&file, as: $0, isUnique: isUnique)
     }
-    return (linked + moved).filter { unclaimed[$0.value.track.id] != nil }
-      .max { likelihood($0) < likelihood($1) }?.value
+    func likelihood(_ other: LibraryFile) -> Int {
+      let sharedEnding = zip(other.location.bytes.reversed(), file.location.bytes.reversed())
+        .prefix { $0 == $1 }
+      return (other.missingSince == nil ? 1 << 20 : 0) + sharedEnding.count
+    }
+    return candidates.max { likelihood($0) < likelihood($1) }
   }
 
   /// A known track with the same contents as `file`, which this scan has found.
   mutating func survivingDuplicate(of file: LibraryFile) -> LibraryFile? {
-    let duplicates = byFingerprint[file.fingerprint] ?? []
-    return duplicates.lazy.filter { [unclaimed] in unclaimed[$0.value.track.id] == nil }
-      .map { [changed] in (changed[$0.value.track.id] ?? $0).value }
-      .first { $0.fingerprint == file.fingerprint && $0.missingSince == nil }
+    for lookalike in byFingerprint[file.fingerprint] ?? [] {
+      let id = lookalike.value.track.id
+      var other = (changed[id] ?? lookalike).value
+      guard unclaimed[id] == nil, other.missingSince == nil else { continue }
+      if file.digest != nil, other.digest == nil {
+        other.digest = LibraryFile.digest(of: other.location, stamp: other.stamp)
+      }
+      if file.isCopy(of: other) { return other }
+    }
+    return nil
+  }
+
+  /// Whether `file` is `known`, perhaps moved. `isUnique` says that no other track has its
+  /// fingerprint. The file's name and date then suffice, so that a library that moves is not read whole.
+  private static func isSame(_ file: inout LibraryFile, as known: LibraryFile, isUnique: Bool) -> Bool
+  {
+    guard file.fingerprint == known.fingerprint else { return false }
+    let hasSameName = file.name.name == known.name.name
+    let hasSameDate = file.stamp == known.stamp
+    if isUnique, hasSameName, hasSameDate { return true }
+    guard let digest = known.digest else { return hasSameName || (isUnique && hasSameDate) }
+    file.digest = file.digest ?? LibraryFile.digest(of: file.location, stamp: file.stamp)
+    return file.digest == digest
   }
 
   private func hasLeft(_ file: LibraryFile) -> Bool {
-    guard folders.contains(file.folder), let there = try? File(file.location) else { return true }
-    return (try? LibraryFile.fingerprint(of: there)) != file.fingerprint
+    guard file.missingSince == nil, folders.contains(file.folder),
+      let there = try? File(file.location),
+      (try? LibraryFile.fingerprint(of: there)) == file.fingerprint
+    else { return true }
+    guard let digest = file.digest, there.status.touched != file.touched else { return false }
+    return LibraryFile.digest(of: file.location, stamp: there.status.stamp) != digest
   }
 }

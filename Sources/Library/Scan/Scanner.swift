@@ -108,7 +108,7 @@ package struct Scanner {
         describedAs: describe(location), file: opened, folder: folder, name: name, shownName: name)
       file.setPicture(picture)
       trackCount += 1
-      let original = known.original(of: file, identity: status.identity)
+      let original = known.original(of: &file, identity: status.identity)
       if original == nil, known.unclaimed(at: location) != nil {
         replacements.append(file)
       } else {
@@ -144,6 +144,9 @@ package struct Scanner {
       // Queues that name the missing track then play its duplicate.
       missing.folder = duplicate.folder
       missing.name = duplicate.name
+    } else if file.name.text != file.track.path {
+      // It was played from another file, which has since changed or gone.
+      missing.name = Path(file.track.path)
     }
     missing.missingSince = file.missingSince ?? now
     if missing != file { scanChanges.append(.file(missing)) }

@@ -20,6 +20,21 @@ struct TrackTables {
     for id in gone { try save(nil, as: TrackID(id)) }
   }
 
+  /// Drops the analysis of each MP3 whose seek index ends well before its file does. In formats up to
+  /// 6, a read error could pass for the end of an MP3.
+  func forgetShortAnalyses() throws(Failure) {
+    var suspects: [String] = []
+    try sql.each("SELECT id, size, index_offsets FROM tracks WHERE peak IS NOT NULL") { row in
+      let id = row.text()
+      let size = Double(row.integer())
+      let offsets = row.offsets().map(Double.init)
+      guard let first = offsets.first, let last = offsets.last else { return }
+      let bytesPerEntry = (last - first) / Double(max(offsets.count - 1, 1))
+      if size - last > 1.2 * bytesPerEntry { suspects.append(id) }
+    }
+    for id in suspects { try sql.run("UPDATE tracks SET peak = NULL WHERE id = ?", id) }
+  }
+
   /// Loads every track. Uploads are placed in `uploads`, as the data folder may have moved since
   /// they were saved.
   func loadTracks(uploads: Path) throws(Failure) -> [SharedFile] {
@@ -30,7 +45,7 @@ struct TrackTables {
       SELECT id, path, title, artists, album, album_artist, album_id, disc, number, year, genres,
         duration, timescale, description, pictured_chapters, chapters, picture_key,
         has_embedded_cover, folder, name, size,
-        modified, touched, fingerprint, picture, picture_modified, missing_since, owner, peak,
+        modified, touched, fingerprint, picture, picture_modified, missing_since, owner, digest, peak,
         loudness, index_step, index_offsets FROM tracks
       """
     ) { row in
@@ -49,6 +64,7 @@ struct TrackTables {
       file.missingSince = row.optional { $0.integer() }
       file.owner = row.optional { RoomID($0.text()) }
       if file.owner != nil { file.folder = uploads }
+      file.digest = row.optional { $0.text() }
       file.analysis = row.analysis(duration: track.duration)
       files.append(SharedFile(file))
     }
@@ -63,7 +79,7 @@ struct TrackTables {
     try sql.run(
       """
       REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, id.text, track.path, track.title, track.artists.joined(separator: "\n"), track.album,
       track.albumArtist, track.albumID, track.disc, track.number, track.year,
       track.genres.joined(separator: "\n"), Int(track.duration.value),
@@ -72,7 +88,7 @@ struct TrackTables {
       file.name.bytes, file.stamp.size, file.stamp.modified, file.touched, file.fingerprint,
       file.picture?.name.bytes, file.picture?.modified, file.missingSince, file.owner?.text,
       analysis?.peak, analysis?.loudness, analysis?.index.step, analysis?.index.blob,
-      track.description, track.chapters.picturedText)
+      track.description, track.chapters.picturedText, file.digest)
   }
 
   func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {
