@@ -14,10 +14,9 @@ package enum SelfSigning {
   package static func credentials(keptIn files: Certificate, for hosts: [String], needed: [String])
     throws(Failure) -> Credentials
   {
-    if let kept = try? Credentials(files), kept.hasBegun, kept.daysLeft ?? 0 >= minDaysLeft,
-      needed.allSatisfy(kept.covers)
-    {
-      return kept
+    if let kept = try? Credentials(files), needed.allSatisfy(kept.covers) {
+      let isDateUnset = Process.secondsSince1970 < Process.earliestCredibleDate
+      if isDateUnset || (kept.hasBegun && kept.daysLeft ?? 0 >= minDaysLeft) { return kept }
     }
     try Failure.explaining("cannot make the certificate \(files.chain.text.quoted)") {
       () throws(Failure) in

@@ -83,7 +83,9 @@ package final class EpisodeCache {
   func want(_ id: TrackID, from address: String) {
     let file = files[id] ?? CachedEpisode()
     files[id] = file
-    files[id]?.used = scheduler.secondsSince1970
+    // Only the order matters, and it must hold even if the date has been set back.
+    let latestOther = files.lazy.filter { $0.key != id }.map(\.value.used).max() ?? 0
+    files[id]?.used = max(scheduler.secondsSince1970, latestOther &+ 1)
     guard !file.isComplete else {
       if files[id]?.used != file.used { save(id) }
       return analyse(id)

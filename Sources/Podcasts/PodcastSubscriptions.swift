@@ -187,9 +187,10 @@ package final class PodcastSubscriptions {
     let id = loaded.podcast.id
     let episodes = loaded.episodes.map(\.episode)
     discardReplacedAudio(of: episodes)
+    let oldOrder = catalog.order(of: id)
     let (changed, dropped) = catalog.merge(episodes, into: id, limit: limits.episodesPerFeed)
     store.record(durably: true) { changes in
-      changes.episodeOrders[id] = catalog.order(of: id)
+      if catalog.order(of: id) != oldOrder { changes.episodeOrders[id] = catalog.order(of: id) }
       // If an episode is on two pages the first counts, as it does in the catalog.
       for each in loaded.episodes.reversed() where changed.contains(each.episode.id) {
         changes.episodes[each.episode.id] = each
@@ -209,7 +210,13 @@ package final class PodcastSubscriptions {
   }
 
   private func save(_ podcast: Podcast) {
-    catalog.podcasts[podcast.id] = podcast
+    var old = catalog.podcasts.updateValue(podcast, forKey: podcast.id)
+    // A refresh that found nothing new is not worth a write. After a restart it is only made again.
+    if old?.checked != 0, podcast.notBefore <= podcast.checked {
+      old?.checked = podcast.checked
+      old?.notBefore = podcast.notBefore
+    }
+    guard old != podcast else { return }
     store.record(durably: true) { $0.podcasts[podcast.id] = podcast }
   }
 

@@ -1,7 +1,8 @@
 import Core
 import Library
 
-/// Says when a podcast's feed is fetched again. Dates are seconds since 1970.
+/// Says when a podcast's feed is fetched again. Dates are seconds since 1970. If the last
+/// refresh seems to lie in the future, the system's date has been set, and the podcast's dates are void.
 struct RefreshPolicy {
   /// Opening a podcast refreshes it, unless that was done within this many seconds.
   private static let freshSeconds = 60
@@ -11,19 +12,23 @@ struct RefreshPolicy {
 
   /// A podcast that has never been fetched is always due.
   func isDue(_ podcast: Podcast, date: Int) -> Bool {
-    podcast.checked == 0 || (periodMinutes > 0 && date - podcast.checked >= 60 * periodMinutes)
+    podcast.checked == 0 || (periodMinutes > 0 && age(of: podcast, date: date) >= 60 * periodMinutes)
   }
 
   func isStale(_ podcast: Podcast, date: Int) -> Bool {
-    date - podcast.checked >= Self.freshSeconds
+    age(of: podcast, date: date) >= Self.freshSeconds
   }
 
   /// Throws while the feed's server wants to be left alone.
   func checkAllowed(_ podcast: Podcast, date: Int) throws(Refusal) {
-    guard podcast.notBefore > date else { return }
+    guard podcast.checked <= date, date < podcast.notBefore else { return }
     throw Refusal(
       .cannotConnect, "The feed's server has asked for a pause.",
       wait: .seconds(podcast.notBefore - date))
+  }
+
+  private func age(of podcast: Podcast, date: Int) -> Int {
+    podcast.checked > date ? .max : date &- podcast.checked
   }
 }
 

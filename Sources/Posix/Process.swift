@@ -21,6 +21,9 @@ package enum Process {
   /// For records only: playback never reads the wall clock.
   package static var secondsSince1970: Int { time(nil) }
 
+  /// The start of 2026. A machine with no clock battery has an earlier date until it has been set.
+  package static let earliestCredibleDate = 1_767_225_600
+
   /// Makes a write past the file size limit fail like one to a full disk, not end the process.
   package static func surviveFileSizeLimit() { signal(SIGXFSZ, SIG_IGN) }
 

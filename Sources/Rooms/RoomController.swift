@@ -61,6 +61,7 @@ package final class RoomController {
   private let dependencies: Dependencies
   private let renderer: Confined<Renderer>
   private var isClosed = false
+  private var expiry: RoomExpiry?
   private var stateThrottle = BroadcastThrottle()
   private var sourceMonitor = SourceMonitor()
   /// When the seek that the room is chasing was asked for.
@@ -87,6 +88,9 @@ package final class RoomController {
       to: dependencies.scheduler.makePooledWorker())
     self.dependencies = dependencies
     model = Room(saved.snapshot, limits: dependencies.limits, seed: dependencies.makeSeed())
+    let lifetime = TimeSpan.seconds(60) * dependencies.limits.openRoomMinutes
+    expiry = saved.expires.map { RoomExpiry(date: $0, lifetime: lifetime, now: now) }
+    expiry?.follow(date: dependencies.scheduler.secondsSince1970, now: now)
     dependencies.library.prioritiseAnalysis(of: queue.entries.map(\.track))
     if saved.snapshot.bookmark.isPlaying { submitAsServer(.play) }
   }
@@ -150,19 +154,14 @@ package final class RoomController {
     return true
   }
 
-  /// Called once a second. It saves the position, so a room that is killed resumes at most a second
-  /// back.
+  /// Called once a second.
   func tick() {
     monitorSource()
     let tallyMayChange = !model.queueScheduler.feedback.scrubs.isEmpty || model.quiz.isOn
     beginEvent()
     model.tick(now: now, pick: pickTrack)
     if tallyMayChange { broadcast.announceChanges(in: model) }
-    if model.hasEffects {
-      finishEvent()
-    } else if saved.snapshot.bookmark.isPlaying {
-      save(durably: false)
-    }
+    if model.hasEffects { finishEvent() }
   }
 
   func tracksChanged(_ tracks: Set<TrackID>) {
@@ -264,6 +263,17 @@ package final class RoomController {
     save(durably: true)
   }
 
+  /// Whether this is an open room whose time is up.
+  func checkExpiry() -> Bool {
+    expiry?.follow(date: dependencies.scheduler.secondsSince1970, now: now)
+    if saved.expires != expiry?.date {
+      saved.expires = expiry?.date
+      save(durably: false)
+      broadcast.announce(.state)
+    }
+    return expiry?.hasPassed(now: now) ?? false
+  }
+
   func close() {
     isClosed = true
     pacer.close()
@@ -286,7 +296,9 @@ package final class RoomController {
     let sendsState = stateThrottle.shouldSend(
       isNew: effects.contains(.broadcastState), of: playback, now: now)
     if sendsState { broadcast.announce(.state) }
-    if sendsState || savingDurably { save(durably: savingDurably) }
+    if savingDurably || (sendsState && !model.snapshot(now: now).follows(from: saved.snapshot)) {
+      save(durably: savingDurably)
+    }
     if stateThrottle.deadline == nil { broadcast.announceChanges(in: model) }
 
     var answers: [PlaybackEvent] = []

@@ -92,13 +92,13 @@ package final class RoomManager {
   }
 
   private func tick() {
-    let date = dependencies.scheduler.secondsSince1970
     for room in registry.all {
-      if room.saved.expires ?? .max <= date {
-        delete(room, reason: "This room's time is up.")
-      } else {
-        room.tick()
-      }
+      let hasExpired = room.checkExpiry()
+      if hasExpired { delete(room, reason: "This room's time is up.") } else { room.tick() }
+    }
+    // With this, a room that is killed resumes at most a second back.
+    if registry.all.contains(where: { $0.saved.snapshot.bookmark.motion != nil }) {
+      dependencies.store.record(durably: false) { $0.heartbeat = dependencies.scheduler.now }
     }
   }
 }

@@ -43,12 +43,18 @@ package final class ManualScheduler: Scheduler {
 
   nonisolated private let clock = Lock(ServerInstant.origin + .seconds(1))
   nonisolated private let jobs = Lock<[Job]>([])
+  nonisolated private let dateError = Lock(0)
   private var timers: [WeakTimer] = []
 
   package init() {}
 
   nonisolated package var now: ServerInstant { clock.withLock { $0 } }
-  nonisolated package var secondsSince1970: Int { Self.firstDate + Int(now.seconds) }
+  nonisolated package var secondsSince1970: Int {
+    Self.firstDate + Int(now.seconds) + dateError.withLock { $0 }
+  }
+
+  /// Makes the date wrong by this much. The server's clock is not affected.
+  package func setDateError(seconds: Int) { dateError.withLock { $0 = seconds } }
 
   package func makeTimer(_ action: @escaping @MainActor () -> Void) -> any Timer {
     let timer = ManualTimer(scheduler: self, action: action)

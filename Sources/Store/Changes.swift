@@ -11,7 +11,7 @@ package struct SavedRoom: Sendable {
   package let isFirst: Bool
   /// When the room is deleted, in seconds since 1970. Only an open room expires: a room that anyone
   /// could create, and that plays only its own uploads.
-  package let expires: Int?
+  package var expires: Int?
   package var snapshot: RoomSnapshot
 
   package init(id: RoomID, keys: RoomKeys, isFirst: Bool, expires: Int?, snapshot: RoomSnapshot) {
@@ -28,6 +28,10 @@ package struct SavedRoom: Sendable {
 /// A batch to write: the newest value of everything that has changed, with nil for what was
 /// deleted. However long the disk stalls, a batch grows no larger than the state itself.
 package struct Changes: Sendable {
+  /// The date at which server time was zero, by the system's present date.
+  package var origin = 0
+  /// The rooms that are playing have played until this instant.
+  package var heartbeat: ServerInstant?
   package var rooms: [RoomID: SavedRoom?] = [:]
   package var devices: [MemberID: Device<Digest>?] = [:]
   package var speakers: SpeakerAssignments<Digest>?
@@ -45,6 +49,7 @@ package struct Changes: Sendable {
 
   /// Merges back a batch that could not be written. Values that have changed since then win.
   package mutating func restore(_ older: Changes) {
+    heartbeat = heartbeat ?? older.heartbeat
     rooms.merge(older.rooms) { newer, _ in newer }
     devices.merge(older.devices) { newer, _ in newer }
     speakers = speakers ?? older.speakers

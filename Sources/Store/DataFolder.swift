@@ -39,12 +39,13 @@ package struct DataFolder: Sendable {
     Certificate(chain: path / "self-signed.crt", key: path / "self-signed.key")
   }
   package var adminTokenFile: Path { path / "admin-token" }
+  var heartbeat: Path { path / "heartbeat" }
   package var database: Path { path / Self.databaseName }
 
   /// The paths that a scan must skip if the data folder lies in a music folder. A scan must not
   /// even open the database, as closing any descriptor of it would release SQLite's locks.
   package var ownFiles: [Path] {
-    [demoFolder, uploads, cache] + ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) }
+    [demoFolder, uploads, cache, heartbeat] + ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) }
   }
 
   package var isInUse: Bool { FileLock.isTaken(path / "lock") }

@@ -11,8 +11,8 @@ package final class Database {
 
   private let sql: SQLite
   private let folder: DataFolder
-  private let deviceTables: DeviceTables
-  private let roomTables: RoomTables
+  private let run = Int.random(in: 1 ... .max)
+  private var heartbeatFile: MappedFile?
   private var podcasts: PodcastTables { PodcastTables(sql: sql) }
   private var savedRooms: [RoomID: RoomSnapshot] = [:]
 
@@ -26,21 +26,22 @@ package final class Database {
       return sql
     }
     self.folder = folder
-    let origin = Process.secondsSince1970
-    deviceTables = DeviceTables(sql: sql, origin: origin)
-    roomTables = RoomTables(sql: sql, origin: origin)
   }
 
-  package func load(adminToken: Digest, queueLimit: Int) throws(Failure) -> SavedState {
+  package func load(adminToken: Digest, queueLimit: Int, date: Int = Process.secondsSince1970)
+    throws(Failure) -> SavedState
+  {
+    let deviceTables = DeviceTables(sql: sql, origin: date)
     let tracks = TrackTables(sql: sql)
     var state = SavedState()
     try Failure.explaining("cannot read the database \(folder.database.text.quoted)") {
       () throws(Failure) in
       try sql.transaction { () throws(Failure) in
         try deviceTables.revokeAdminsIfChanged(adminToken: adminToken)
-        try tracks.forget(missingBefore: Process.secondsSince1970 - Self.secondsToKeepMissing)
+        try forgetLongMissingTracks(date: date)
       }
-      state.rooms = try roomTables.load(queueLimit: queueLimit)
+      state.rooms = try RoomTables(sql: sql, origin: date, run: run)
+        .load(queueLimit: queueLimit, heartbeat: Heartbeat.read(from: folder.heartbeat))
       state.devices = try deviceTables.loadDevices()
       state.speakers = try deviceTables.loadSpeakers()
       state.tracks = try tracks.loadTracks(uploads: folder.uploads)
@@ -58,6 +59,8 @@ package final class Database {
   /// survives a power cut.
   package func write(_ changes: Changes, isDurable: Bool) throws(Failure) {
     let tracks = TrackTables(sql: sql)
+    let deviceTables = DeviceTables(sql: sql, origin: changes.origin)
+    let roomTables = RoomTables(sql: sql, origin: changes.origin, run: run)
     try sql.script("PRAGMA synchronous = \(isDurable ? "FULL" : "NORMAL")")
     try sql.transaction { () throws(Failure) in
       for (id, room) in changes.rooms { try roomTables.save(room, as: id, over: savedRooms[id]) }
@@ -74,6 +77,14 @@ package final class Database {
       for (id, file) in changes.episodeFiles { try podcasts.save(file, of: id) }
     }
     for (id, room) in changes.rooms { savedRooms[id] = room?.snapshot }
+    if let instant = changes.heartbeat {
+      try Failure.explaining("cannot write \(folder.heartbeat.text.quoted)") { () throws(Failure) in
+        if heartbeatFile == nil {
+          heartbeatFile = try MappedFile(folder.heartbeat, size: Heartbeat.size)
+        }
+        try heartbeatFile?.write(Heartbeat(run: run, instant: instant).bytes)
+      }
+    }
   }
 
   package func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {
@@ -96,5 +107,19 @@ package final class Database {
     guard knownFolder(given) != resolved else { return }
     // A full disk is no reason not to start.
     try? sql.run("REPLACE INTO folders VALUES (?, ?)", given.bytes, resolved.bytes)
+  }
+
+  /// The date may be wrong at any one start, so the start before must agree.
+  private func forgetLongMissingTracks(date: Int) throws(Failure) {
+    guard date >= Process.earliestCredibleDate else { return }
+    try sql.run(
+      "UPDATE tracks SET missing_since = ? WHERE missing_since < ?", date,
+      Process.earliestCredibleDate)
+    let lastStart = try sql.first("SELECT value FROM settings WHERE name = 'last_start'") {
+      $0.integer()
+    }
+    try sql.run("REPLACE INTO settings VALUES ('last_start', ?)", date)
+    guard let lastStart else { return }
+    try TrackTables(sql: sql).forget(missingBefore: min(date, lastStart) &- Self.secondsToKeepMissing)
   }
 }

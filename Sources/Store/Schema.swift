@@ -7,7 +7,8 @@ enum Schema {
 
   /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [
-    rooms + library, parties, descriptions, podcasts, badges, streamKeys, drives,
+    rooms + library, parties, descriptions, podcasts, badges, streamKeys,
+    drives + linkedQueues,
   ]
 
   /// The one migration that has a step in Swift too.
@@ -176,6 +177,23 @@ enum Schema {
     CREATE TABLE mount_points (location BLOB PRIMARY KEY) WITHOUT ROWID;
     ALTER TABLE tracks ADD digest TEXT;
     UPDATE episode_files SET peak = NULL;
+
+    """
+
+  // `Heartbeat` explains the rooms' new columns.
+  private static let linkedQueues = """
+    ALTER TABLE rooms ADD run INTEGER;
+    ALTER TABLE rooms ADD motion_since INTEGER;
+    ALTER TABLE rooms ADD motion_rate REAL;
+    ALTER TABLE queue_entries RENAME TO placed_entries;
+    CREATE TABLE queue_entries (
+      room TEXT NOT NULL, entry INTEGER NOT NULL, track TEXT NOT NULL, author TEXT,
+      previous INTEGER, PRIMARY KEY (room, entry)
+    ) WITHOUT ROWID;
+    INSERT INTO queue_entries
+      SELECT room, entry, track, author, lag(entry) OVER (PARTITION BY room ORDER BY place)
+      FROM placed_entries;
+    DROP TABLE placed_entries;
 
     """
 }

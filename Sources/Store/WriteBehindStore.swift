@@ -60,6 +60,7 @@ package final class WriteBehindStore {
     if next == nil { scheduler.post { self.write() } }
     var batch = next.take() ?? Batch()
     edit(&batch.changes)
+    batch.changes.origin = origin
     batch.isDurable = batch.isDurable || durably
     next = batch
   }
@@ -110,6 +111,7 @@ package final class WriteBehindStore {
     isClosed = true
     var changes = next?.changes ?? Changes()
     if let writing { changes.restore(writing.changes) }
+    changes.origin = origin
     storage.run(
       { [changes] storage in
         let closing = storage.take()
@@ -117,6 +119,8 @@ package final class WriteBehindStore {
         }
       }, then: finish)
   }
+
+  private var origin: Int { scheduler.secondsSince1970 - Int(scheduler.now.seconds) }
 
   private func write() {
     guard writing == nil, !isClosed, let batch = next else { return }
@@ -136,6 +140,7 @@ package final class WriteBehindStore {
     if isFailing {
       next = next ?? Batch()
       next?.changes.restore(batch.changes)
+      next?.changes.origin = origin
       if batch.isDurable { next?.isDurable = true }
     }
     let refusal = failure.map {

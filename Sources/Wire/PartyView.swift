@@ -67,7 +67,7 @@ package struct PartyView {
   package func history(offset: Int, limit: Int) -> JSON {
     let plays = room.queueScheduler.history.plays
     let page = plays.reversed().dropFirst(offset).prefix(limit).map {
-      view.json($0.entry).merged(with: ["date": view.date(of: $0.instant)])
+      view.json($0.entry).merged(with: ["date": view.date(of: $0.start)])
     }
     return ["total": JSON(plays.count), "entries": .array(page)]
   }

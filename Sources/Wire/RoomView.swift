@@ -117,6 +117,13 @@ package struct RoomView {
 
   func date(of instant: ServerInstant) -> JSON { JSON(context.date - Int((now - instant).seconds)) }
 
+  func date(of start: History.Start) -> JSON {
+    switch start {
+    case .thisRun(let instant): date(of: instant)
+    case .earlierRun(let date): JSON(min(date, context.date))
+    }
+  }
+
   func json(_ author: Author) -> JSON {
     let (kind, name): (JSON, String) =
       switch author {

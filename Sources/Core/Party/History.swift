@@ -1,29 +1,36 @@
 /// What a room has played.
 package struct History: Sendable {
+  /// A play of an earlier run keeps its date, as the system's date may be wrong when it is loaded.
+  package enum Start: Equatable, Sendable {
+    case thisRun(ServerInstant)
+    case earlierRun(date: Int)
+  }
+
   /// An entry, and when it began to play.
   package struct Play: Equatable, Sendable {
     package let entry: QueueEntry
-    package let instant: ServerInstant
+    package let start: Start
 
-    package init(entry: QueueEntry, instant: ServerInstant) {
+    package init(entry: QueueEntry, start: Start) {
       self.entry = entry
-      self.instant = instant
+      self.start = start
     }
   }
 
-  static let playsKept = 200
+  package static let playsKept = 200
 
   /// The newest play is last.
   package private(set) var plays: [Play]
+  /// Counts the plays since this history was loaded.
   package private(set) var revision = 0
 
   package init(plays: [Play] = []) {
-    self.plays = plays
+    self.plays = plays.suffix(Self.playsKept)
   }
 
   mutating func note(_ entry: QueueEntry, now: ServerInstant) {
     guard entry != plays.last?.entry else { return }
-    plays = plays.suffix(Self.playsKept - 1) + [Play(entry: entry, instant: now)]
+    plays = plays.suffix(Self.playsKept - 1) + [Play(entry: entry, start: .thisRun(now))]
     revision += 1
   }
 }

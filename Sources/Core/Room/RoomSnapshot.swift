@@ -12,4 +12,11 @@ package struct RoomSnapshot: Sendable {
     self.name = name
     self.bookmark = bookmark
   }
+
+  /// Whether the room has only played on since `earlier`, so that there is nothing new to save.
+  package func follows(from earlier: RoomSnapshot) -> Bool {
+    name == earlier.name && options == earlier.options && line.order == earlier.line.order
+      && board.revision == earlier.board.revision && history.revision == earlier.history.revision
+      && episodes.revision == earlier.episodes.revision && bookmark.follows(from: earlier.bookmark)
+  }
 }

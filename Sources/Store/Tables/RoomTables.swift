@@ -2,22 +2,24 @@ import Core
 import Crypto
 import Posix
 
-/// Rooms, with their queues, requests and histories.
+/// Rooms, with their requests and histories.
 struct RoomTables {
+  /// Old plays are deleted this many at a time, so that most plays write only one page.
+  private static let playsPerDeletion = 50
+
   let sql: SQLite
   /// The date at which this run's server time was zero.
   let origin: Int
+  /// This run's number in its heartbeat.
+  let run: Int
 
-  func load(queueLimit: Int) throws(Failure) -> [SavedRoom] {
-    let queues = try byRoom(
-      "SELECT room, entry, track, author FROM queue_entries ORDER BY room, place"
-    ) {
-      $0.queueEntry()
-    }
+  /// The rooms that were playing are moved on to where they were at `heartbeat`.
+  func load(queueLimit: Int, heartbeat: Heartbeat?) throws(Failure) -> [SavedRoom] {
+    let queues = try QueueTable(sql: sql).load()
     let plays = try byRoom(
       "SELECT room, entry, track, author, date FROM history ORDER BY room, place"
     ) {
-      History.Play(entry: $0.queueEntry(), instant: $0.instant(origin: origin))
+      History.Play(entry: $0.queueEntry(), start: .earlierRun(date: $0.integer()))
     }
     let requests = try byRoom("SELECT room, id, track, author, voters FROM requests") {
       Request(
@@ -38,7 +40,8 @@ struct RoomTables {
     try sql.each(
       """
       SELECT id, name, is_first, expires, listen_key, dj_key, host_key, stream_key, repeat,
-        last_entry, entry, position, timescale, is_playing, is_queue_end, line, last_request,
+        last_entry, entry, position, timescale, is_playing, is_queue_end, run, motion_since,
+        motion_rate, line, last_request,
         levelling, guest_uploads, crossfade_ns, volume, autoplay, mode, requests, skip_votes,
         is_locked, speed FROM rooms
       """
@@ -51,6 +54,7 @@ struct RoomTables {
         listener: row.text(), dj: row.text(), host: row.text(), stream: row.text())
       var snapshot = RoomSnapshot(
         name: name, bookmark: Self.bookmark(&row, entries: queues[id] ?? [], limit: queueLimit))
+      Self.advance(&snapshot.bookmark, by: &row, to: heartbeat)
       snapshot.line = DJLine(order: row.senders().compactMap(\.member))
       snapshot.board = RequestBoard(
         requests: requests[id] ?? [], lastNumber: Int(UInt32(clamping: row.integer())))
@@ -74,7 +78,7 @@ struct RoomTables {
       try sql.run("DELETE FROM rooms WHERE id = ?", id.text)
     }
     if snapshot?.bookmark.queue.revision != earlier?.bookmark.queue.revision {
-      try save(
+      try QueueTable(sql: sql).save(
         snapshot?.bookmark.queue.entries ?? [], over: earlier?.bookmark.queue.entries ?? [], in: id)
     }
     if snapshot?.board.revision != earlier?.board.revision {
@@ -89,14 +93,11 @@ struct RoomTables {
     if snapshot?.episodes.revision != earlier?.episodes.revision {
       try save(snapshot?.episodes.marks ?? [:], over: earlier?.episodes.marks ?? [:], in: id)
     }
-    if snapshot?.history.revision != earlier?.history.revision {
+    if let history = snapshot?.history {
+      let newCount = history.revision - (earlier?.history.revision ?? -history.plays.count)
+      for play in history.plays.suffix(max(newCount, 0)) { try append(play, in: id) }
+    } else {
       try sql.run("DELETE FROM history WHERE room = ?", id.text)
-      for (place, play) in (snapshot?.history.plays ?? []).enumerated() {
-        try sql.run(
-          "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", id.text, place,
-          Int(play.entry.id.number),
-          play.entry.track.text, play.entry.addedBy, origin + Int(play.instant.seconds))
-      }
     }
   }
 
@@ -109,7 +110,7 @@ struct RoomTables {
     try sql.run(
       """
       REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, room.id.text, snapshot.name, room.isFirst, keys.listener, keys.dj, keys.host,
       options.levelling,
       options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
@@ -119,20 +120,26 @@ struct RoomTables {
       options.requests, options.skipVotes, options.isLocked,
       snapshot.line.order.map { Sender.member($0).text }.joined(separator: " "),
       snapshot.board.lastNumber,
-      room.expires, options.speed.factor, keys.stream)
+      room.expires, options.speed.factor, keys.stream, run,
+      bookmark.motion.map { Int($0.since.sinceOrigin.nanoseconds) }, bookmark.motion?.rate.factor)
   }
 
-  /// Writes only the entries after the prefix that the two lists share.
-  private func save(_ entries: [QueueEntry], over earlier: [QueueEntry], in room: RoomID)
-    throws(Failure)
-  {
-    let common = zip(entries, earlier).prefix { $0 == $1 && $0.addedBy == $1.addedBy }.count
-    try sql.run("DELETE FROM queue_entries WHERE room = ? AND place >= ?", room.text, common)
-    for (place, entry) in entries.enumerated().dropFirst(common) {
-      try sql.run(
-        "INSERT INTO queue_entries VALUES (?, ?, ?, ?, ?)", room.text, place, Int(entry.id.number),
-        entry.track.text, entry.addedBy)
-    }
+  private func append(_ play: History.Play, in room: RoomID) throws(Failure) {
+    let place =
+      try sql.first("SELECT max(place) + 1 FROM history WHERE room = ?", room.text) {
+        $0.integer()
+      } ?? 0
+    let date =
+      switch play.start {
+      case .thisRun(let instant): origin + Int(instant.seconds)
+      case .earlierRun(let date): date
+      }
+    try sql.run(
+      "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", room.text, place, Int(play.entry.id.number),
+      play.entry.track.text, play.entry.addedBy, date)
+    guard place.isMultiple(of: Self.playsPerDeletion) else { return }
+    try sql.run(
+      "DELETE FROM history WHERE room = ? AND place <= ?", room.text, place - History.playsKept)
   }
 
   private func save(
@@ -173,6 +180,17 @@ struct RoomTables {
     bookmark.isPlaying = row.flag()
     bookmark.isQueueEnd = row.flag()
     return bookmark
+  }
+
+  /// Reads three columns: the run, and since when and at what rate the room was playing in it.
+  private static func advance(_ bookmark: inout Bookmark, by row: inout Row, to heartbeat: Heartbeat?)
+  {
+    let run = row.integer()
+    let since = ServerInstant.origin + TimeSpan(nanoseconds: Int64(row.integer()))
+    guard let rate = Rate.speed(row.real()), let heartbeat, heartbeat.run == run else { return }
+    var moving = bookmark
+    moving.motion = Bookmark.Motion(since: since, rate: rate)
+    bookmark.position = moving.position(at: heartbeat.instant)
   }
 
   private static func options(_ row: inout Row) -> RoomOptions {
