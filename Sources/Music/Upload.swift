@@ -48,7 +48,7 @@ package final class Upload {
     let last = name.unicodeScalars.split { $0 == "/" || $0 == "\\" }.last.map(String.init)
     self.name = Path(last?.plainLine(limit: 255) ?? "Upload")
     disk = Confined(nil, to: uploads.worker)
-    let path = uploads.folder / (id.text + Uploads.partialSuffix)
+    let path = uploads.folder / (id.text + DataFolder.partialSuffix)
     onDisk { partial throws(Failure) in
       partial = try PartialFile(path, length: length)
     } then: {

@@ -9,9 +9,6 @@ package import Store
 /// The files that rooms have been sent. Each is stored under its track's id.
 @MainActor
 package final class Uploads: RoomObserver {
-  /// A file has this ending until its track is in the database.
-  nonisolated static let partialSuffix = ".part"
-
   package private(set) var quotas: UploadQuotas
   let folder: Path
   let worker: Worker
@@ -66,7 +63,7 @@ package final class Uploads: RoomObserver {
     let kept = byRoom[room]?.filter { !gone.contains($0) } ?? []
     byRoom[room] = kept.isEmpty ? nil : kept
     // With the files renamed first, a crash leaves both a track and its file, or neither.
-    let partials = files.map { folder / ($0.track.id.text + Self.partialSuffix) }
+    let partials = files.map { folder / ($0.track.id.text + DataFolder.partialSuffix) }
     worker.run {
       for (file, path) in zip(files, partials) { try? File.rename(file.location, to: path) }
     } then: { [self] in
@@ -108,7 +105,7 @@ package final class Uploads: RoomObserver {
   /// After a crash, a partial file whose track was saved gets its name, and any other is removed.
   private func finishInterrupted() {
     for name in (try? Folder.visibleNames(in: folder)) ?? []
-    where name.text.hasSuffix(Self.partialSuffix) {
+    where name.text.hasSuffix(DataFolder.partialSuffix) {
       if let file = library.catalog[TrackID(name.stemAndExtension.stem)], file.owner != nil {
         try? File.rename(folder / name, to: file.location)
       } else {

@@ -4,7 +4,9 @@ package import Posix
 
 /// The folder that holds what the server keeps between runs.
 package struct DataFolder: Sendable {
-  static let databaseName = "tutti.db"
+  /// An upload's file has this ending until its track is in the database.
+  package static let partialSuffix = ".part"
+  private static let databaseName = "tutti.db"
 
   package let path: Path
 
@@ -41,11 +43,22 @@ package struct DataFolder: Sendable {
   package var adminTokenFile: Path { path / "admin-token" }
   var heartbeat: Path { path / "heartbeat" }
   package var database: Path { path / Self.databaseName }
+  /// What restoring a backup has replaced.
+  var replaced: Path { path / "replaced" }
+  var databaseFiles: [Path] { ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) } }
+  var secretFiles: [Path] { [adminTokenFile, selfSigned.chain, selfSigned.key] }
+
+  /// Whether the database has been cut to nothing. These other files are made only after a first
+  /// start has filled the database.
+  var hasEmptiedDatabase: Bool {
+    (try? FileStatus(of: database))?.size == 0
+      && [adminTokenFile, heartbeat].contains { (try? FileStatus(of: $0)) != nil }
+  }
 
   /// The paths that a scan must skip if the data folder lies in a music folder. A scan must not
   /// even open the database, as closing any descriptor of it would release SQLite's locks.
   package var ownFiles: [Path] {
-    [demoFolder, uploads, cache, heartbeat] + ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) }
+    [demoFolder, uploads, cache, heartbeat, replaced] + databaseFiles
   }
 
   package var isInUse: Bool { FileLock.isTaken(path / "lock") }

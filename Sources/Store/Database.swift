@@ -20,8 +20,13 @@ package final class Database {
   package init(in folder: DataFolder) throws(Failure) {
     sql = try Failure.explaining("cannot use the database \(folder.database.text.quoted)") {
       () throws(Failure) in
+      guard !folder.hasEmptiedDatabase else {
+        throw Failure("it is empty, so restore a backup, or delete the file to start afresh")
+      }
       try File.makePrivate(folder.database)
       let sql = try SQLite(folder.database)
+      _ = try Schema.knownVersion(of: sql)
+      try BackupFiles(sql: sql).unpack(into: folder)
       try Schema.migrate(sql)
       return sql
     }

@@ -8,6 +8,10 @@ package enum DatabaseHealth {
   case damaged(String)
 
   package init(of folder: DataFolder) throws(Failure) {
+    guard !folder.hasEmptiedDatabase else {
+      self = .damaged("it is empty")
+      return
+    }
     let database = try SQLite(folder.database)
     let version = try Schema.version(of: database)
     let result = try database.first("PRAGMA quick_check(1)") { $0.text() } ?? ""

@@ -24,13 +24,19 @@ enum Schema {
     return try max(database.first("PRAGMA user_version") { $0.integer() } ?? 0, 0)
   }
 
-  static func migrate(_ database: SQLite) throws(Failure) {
+  /// As `version`, but it throws for one that is newer than this program.
+  static func knownVersion(of database: SQLite) throws(Failure) -> Int {
     let version = try version(of: database)
     guard version <= newest else {
       throw Failure(
         "it has the newer schema \(version), and this Tutti knows only \(migrations.count): "
           + "upgrade Tutti, or restore a backup")
     }
+    return version
+  }
+
+  static func migrate(_ database: SQLite) throws(Failure) {
+    let version = try knownVersion(of: database)
     try database.script("PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216")
     for (index, migration) in migrations.enumerated().dropFirst(version) {
       try database.transaction { () throws(Failure) in

@@ -8,6 +8,7 @@ enum Command {
   case serve(Configuration)
   case doctor(Configuration)
   case backup(Path, dataFolder: Path?)
+  case restore(Path, dataFolder: Path?)
   /// `remote` and `rooms` parse their own arguments, as `--json` changes how a mistake is reported.
   case remote(arguments: [Path])
   case rooms(arguments: [Path])
@@ -35,7 +36,7 @@ enum Command {
   private static func named(_ name: String, with arguments: ArraySlice<Path>) throws(Failure)
     -> Self
   {
-    if ["serve", "doctor", "backup"].contains(name) { try Environment.checkNames() }
+    if ["serve", "doctor", "backup", "restore"].contains(name) { try Environment.checkNames() }
     switch name {
     case "serve": return .serve(try Settings.configuration(from: arguments))
     case "doctor": return .doctor(try Settings.configuration(from: arguments))
@@ -43,6 +44,10 @@ enum Command {
       let settings = try Settings(arguments, flags: [Flags.data])
       guard settings.operands.count == 1 else { throw Failure("backup needs one FILE to write") }
       return .backup(settings.operands[0], dataFolder: settings.configuration.dataFolder)
+    case "restore":
+      let settings = try Settings(arguments, flags: [Flags.data])
+      guard settings.operands.count == 1 else { throw Failure("restore needs one FILE to read") }
+      return .restore(settings.operands[0], dataFolder: settings.configuration.dataFolder)
     case "remote": return .remote(arguments: Array(arguments))
     case "rooms": return .rooms(arguments: Array(arguments))
     case "manual": return .print(ManualPage.text)

@@ -58,7 +58,11 @@ enum Help {
         options: serving),
       Entry(
         name: "backup", usage: "FILE [--data DIR]",
-        summary: "Copy the database, even while the server runs",
+        summary: "Save the rooms, library and uploads, even while the server runs",
+        operands: .file, options: [data, file]),
+      Entry(
+        name: "restore", usage: "FILE [--data DIR]",
+        summary: "Put a backup in place, while the server is stopped",
         operands: .file, options: [data, file]),
       Entry(
         name: "remote", usage: "[LINK] ACTION [--json] [--ca-file F]",

@@ -24,8 +24,13 @@ do throws(Failure) {
   case .doctor(let configuration): Process.exit(try Doctor.examine(configuration) ? 0 : 1)
   case .serve(let configuration): try Application.serve(configuration)
   case .backup(let file, let dataFolder):
-    try Backup.write(from: DataFolder.path(given: dataFolder), to: file)
+    let missing = try Backup.write(from: DataFolder.path(given: dataFolder), to: file)
+    for name in missing { Process.print("tutti: \(name.quoted) is missing.", toStandardError: true) }
     Process.print("Backed up to \(file.text.quoted).")
+  case .restore(let file, let dataFolder):
+    let replaced = try Restore.run(from: file, into: DataFolder.path(given: dataFolder))
+    Process.print("Restored \(file.text.quoted).")
+    if let replaced { Process.print("What it replaced is in \(replaced.text.quoted).") }
   case .remote(let arguments): Process.exit(RemoteControl.remote(arguments))
   case .rooms(let arguments): Process.exit(RemoteControl.rooms(arguments))
   case .helper(let niceness): HelperService.run(niceness: niceness)
