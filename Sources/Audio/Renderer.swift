@@ -99,7 +99,7 @@ package struct Renderer {
       return
     }
     do {
-      if let source = try spareSource(for: input), try source.move(to: .zero) == .reached {
+      if let source = try spareSource(for: input), try source.move(to: input.start) == .reached {
         mixer?.play(source, as: input)
       } else {
         pendingInput = input

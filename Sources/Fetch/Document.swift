@@ -3,8 +3,10 @@ package struct Document: Sendable {
   package var body: [UInt8]
   /// The address after redirects. It and `movedTo` keep the password only on the requested origin.
   package var address: String
-  /// Where an unbroken run of permanent redirects from the start leads.
+  /// Where an unbroken run of permanent redirects from the start leads. One that may not be
+  /// cached is not permanent.
   package var movedTo: String?
+  package var wasRedirected = false
   /// The server answered 304 Not Modified, so there is no body.
   package var isUnchanged: Bool
   package var validators: Validators

@@ -62,9 +62,11 @@ final class DocumentJob: ResponseHandler {
       validators.entityTag = validators.entityTag ?? known.entityTag
       validators.lastModified = validators.lastModified ?? known.lastModified
     }
-    return Document(
+    var document = Document(
       body: buffer.bytes, address: chain.current.text, movedTo: chain.movedTo?.text,
       isUnchanged: isUnchanged, validators: validators,
       contentType: head["content-type"]?.plainLine(limit: 200))
+    document.wasRedirected = chain.redirects > 0
+    return document
   }
 }

@@ -34,7 +34,7 @@ struct RedirectChain {
     }
     redirects += 1
     current = next.withCredentials(from: start)
-    isPermanent = isPermanent && [301, 308].contains(head.status)
+    isPermanent = isPermanent && [301, 308].contains(head.status) && !head.isUncacheable
     if isPermanent { movedTo = current }
     return true
   }

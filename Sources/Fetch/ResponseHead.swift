@@ -31,6 +31,12 @@ struct ResponseHead {
   /// A chunked body marks its own end, so a dropped connection cannot be mistaken for the end.
   var isChunked: Bool { self["transfer-encoding"]?.lowercased().hasSuffix("chunked") ?? false }
 
+  /// The host forbids using this response again without asking.
+  var isUncacheable: Bool {
+    let directives = self["cache-control"]?.lowercased().split { ", \t".contains($0) } ?? []
+    return directives.contains { ["no-store", "no-cache", "max-age=0"].contains($0) }
+  }
+
   /// Hosts put all sorts in `Content-Encoding`, such as "UTF-8", so only real codings count.
   var isCompressed: Bool {
     let coding = self["content-encoding"]?.lowercased()

@@ -20,6 +20,16 @@ package final class EpisodeCache {
     var retry = RetryPolicy()
   }
 
+  /// Why a whole file has no analysis.
+  private enum AnalysisFailure {
+    /// The system failed, so the analysis is tried again.
+    case passing
+    /// The file may be an error page. It is discarded once the rooms have failed to play it.
+    case notAudio
+    /// The file may play for some way, so it is discarded only when no room has it on.
+    case damaged
+  }
+
   /// Further downloads wait their turn.
   private static let maxTransfers = 16
 
@@ -35,13 +45,13 @@ package final class EpisodeCache {
   private let analysisWorker: Worker
   private let removalWorker: Worker
   private var downloads: [TrackID: Download] = [:]
-  /// The names of the files that have been sent for analysis, which is tried once in a run.
+  /// The names of the files that have been sent for analysis.
   private var analysedNames: Set<String> = []
-  /// Episodes whose files failed analysis, and are about to be discarded.
-  private var failedAnalysis: Set<TrackID> = []
+  private var failedAnalyses: [TrackID: AnalysisFailure] = [:]
   /// By file name.
   private var stamps: [String: FileStamp] = [:]
   private lazy var timer = scheduler.makeTimer { [unowned self] in reviewDownloads() }
+  private lazy var analysisTimer = scheduler.makeTimer { [unowned self] in reviewFailedAnalyses() }
 
   package init(
     restoring saved: [TrackID: CachedEpisode], in folder: Path, limits: Limits,
@@ -105,6 +115,7 @@ package final class EpisodeCache {
     files[id] = nil
     stamps[file.name] = nil
     analysedNames.remove(file.name)
+    failedAnalyses[id] = nil
     save(id)
     removalWorker.run { [path = folder / file.name] in File.remove(path) }
   }
@@ -223,8 +234,6 @@ package final class EpisodeCache {
         resume(id)
       }
     }
-    for id in failedAnalysis where files[id]?.analysis == nil { discard(id) }
-    failedAnalysis = []
     if downloads.isEmpty { timer.cancel() }
   }
 
@@ -237,28 +246,58 @@ package final class EpisodeCache {
     analysedNames.insert(file.name)
     let path = folder / file.name
     analysisWorker.run { [analyser] in
-      (try? analyser.describe(path).chapters) ?? []
-    } then: { [self] chapters in
-      if files[id]?.name == file.name { files[id]?.chapters = chapters }
-    }
-    analysisWorker.run { [analyser] in
-      let result = Result { () throws(Failure) in try analyser.analyse(path) }
-      return (result, try? FileStatus(of: path).stamp)
-    } then: { [self] result, stamp in
+      Result { () throws(Failure) in try analyser.describe(path).chapters }
+    } then: { [self] described in
       guard files[id]?.name == file.name else { return }
-      guard let (analysis, waveform) = try? result.get() else { return discardSoon(id) }
-      files[id]?.analysis = analysis
-      stamps[file.name] = stamp
-      store.record(durably: false) { $0.waveforms[id] = waveform }
-      save(id)
-      rooms.tracksChanged([id])
+      switch described {
+      case .success(let chapters):
+        files[id]?.chapters = chapters
+        analyseAudio(of: id, named: file.name, ifFailing: .damaged)
+      case .failure(let failure) where failure.code != nil:
+        noteFailure(failure, of: id, otherwise: .notAudio)
+      // A video has no description, and yet its sound plays.
+      case .failure: analyseAudio(of: id, named: file.name, ifFailing: .notAudio)
+      }
     }
   }
 
-  /// The file may be an error page, so it is fetched again, once the rooms have failed to play it.
-  private func discardSoon(_ id: TrackID) {
-    failedAnalysis.insert(id)
-    timer.fire(after: RetryPolicy.failureSpan, repeating: true)
+  private func analyseAudio(of id: TrackID, named name: String, ifFailing kind: AnalysisFailure) {
+    analysisWorker.run { [analyser, path = folder / name] in
+      let result = Result { () throws(Failure) in try analyser.analyse(path) }
+      return (result, try? FileStatus(of: path).stamp)
+    } then: { [self] result, stamp in
+      guard files[id]?.name == name else { return }
+      switch result {
+      case .success(let (analysis, waveform)):
+        files[id]?.analysis = analysis
+        stamps[name] = stamp
+        store.record(durably: false) { $0.waveforms[id] = waveform }
+        save(id)
+        rooms.tracksChanged([id])
+      case .failure(let failure): noteFailure(failure, of: id, otherwise: kind)
+      }
+    }
+  }
+
+  private func noteFailure(_ failure: Failure, of id: TrackID, otherwise kind: AnalysisFailure) {
+    failedAnalyses[id] = failure.code == nil || failure.isMissing ? kind : .passing
+    analysisTimer.fire(after: RetryPolicy.failureSpan, repeating: true)
+  }
+
+  private func reviewFailedAnalyses() {
+    let needed = rooms.tracksInUse
+    for (id, failure) in failedAnalyses {
+      switch failure {
+      case .passing:
+        failedAnalyses[id] = nil
+        if let name = files[id]?.name { analysedNames.remove(name) }
+        // Otherwise it is analysed when a room next wants it.
+        if needed.contains(id) { analyse(id) }
+      case .notAudio: discard(id)
+      case .damaged: if !needed.contains(id) { discard(id) }
+      }
+    }
+    if failedAnalyses.isEmpty { analysisTimer.cancel() }
   }
 
   private func save(_ id: TrackID) {

@@ -30,7 +30,11 @@ package struct EpisodeDetails {
   package func describe(_ summary: Track, then finish: @escaping @MainActor (JSON) -> Void)
     throws(Refusal)
   {
-    let published = JSON(podcasts.episode(summary.id)?.episode.item.published.map(isoDate))
+    guard let (episode, podcast) = podcasts.episode(summary.id) else {
+      throw Refusal(unknown: summary.id)
+    }
+    let published = JSON(episode.item.published.map(isoDate))
+    let secrets = FeedSecrets(feed: podcast.address, audio: episode.item.audio)
     try feedChapters(of: summary.id) { listed in
       let chapters =
         listed.isEmpty
@@ -39,7 +43,7 @@ package struct EpisodeDetails {
       store.readDescription(
         of: summary.id,
         convert: { markup in
-          let text = RichText(markup: markup)
+          let text = RichText(markup: markup, hiding: secrets)
           var track = summary
           track.chapters = chapters
           track.description = text.plain.isEmpty ? nil : text.plain

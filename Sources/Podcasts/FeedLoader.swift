@@ -8,8 +8,17 @@ import Runtime
 /// Fetches and parses one feed with all its pages, off the loop.
 struct FeedLoader: Sendable {
   struct Loaded: Sendable {
+    /// Its address is the one that it would move to.
     var podcast: Podcast
     var episodes: [(episode: Episode, description: String)] = []
+    var route = Route.direct
+  }
+
+  /// How the feed was reached from the podcast's address.
+  enum Route {
+    case direct
+    case redirect
+    case linkInPage
   }
 
   private static let maxPages = 50
@@ -18,46 +27,56 @@ struct FeedLoader: Sendable {
   let parser: Worker
   let limits: Limits
 
-  /// Loading stops at a page that holds only `known` episodes. With `searches`, the address may be that
-  /// of a web page that names its feed.
+  /// `known` are the podcast's episodes so far. While it has none, its address may be that of a web
+  /// page that names its feed.
   func load(
-    _ podcast: Podcast, known: Set<TrackID>, searches: Bool,
+    _ podcast: Podcast, known: [Episode], route: Route = .direct,
     then done: @escaping @Sendable (Result<Loaded, Refusal>) -> Void
   ) {
     let validators = Validators(entityTag: podcast.entityTag, lastModified: podcast.lastModified)
     fetch(podcast.address, validators: validators, limit: limits.feedMegabytes << 20) { result in
       do throws(Refusal) {
         let document = try result.mapError { Refusal(fetching: "the feed", $0) }.get()
-        var loaded = Loaded(podcast: podcast)
-        loaded.podcast.address = document.movedTo ?? podcast.address
+        var loaded = Loaded(podcast: podcast, route: route)
         loaded.podcast.problem = nil
-        guard !document.isUnchanged else { return done(.success(loaded)) }
+        if document.isUnchanged, document.movedTo == nil { return done(.success(loaded)) }
+        loaded.podcast.entityTag = nil
+        loaded.podcast.lastModified = nil
+        // Any page can answer that it is unchanged, so a new address must show its feed.
+        if document.isUnchanged { return load(loaded.podcast, known: known, route: route, then: done) }
+
+        let items = Dictionary(known.map { ($0.item.key, $0.item) }) { first, _ in first }
         let feed: FeedDocument
         do throws(Failure) {
-          feed = try parse(document)
+          feed = try parse(document, known: items)
         } catch {
-          guard searches, let link = FeedDocument.link(inPage: document.body, at: document.address)
+          guard known.isEmpty, route == .direct,
+            let link = FeedDocument.link(inPage: document.body, at: document.address)
           else {
             throw Refusal(.invalidFeed, "That is not a valid feed: \(error.reason).")
           }
           loaded.podcast.address = WebAddress.sharingCredentials(link, from: podcast.address)
-          return load(loaded.podcast, known: known, searches: false, then: done)
+          return load(loaded.podcast, known: known, route: .linkInPage, then: done)
         }
+        if route == .direct, document.wasRedirected { loaded.route = .redirect }
+        loaded.podcast.address = document.movedTo ?? podcast.address
         loaded.podcast.adopt(feed, validators: document.validators)
+        // After a failure, pages that were missed may lie behind those that are known.
+        let seen = podcast.problem == nil ? Set(items.keys) : []
         gather(
-          feed, into: loaded, known: known, visited: [podcast.address, document.address],
-          bytes: document.body.count, then: done)
+          feed, into: loaded, known: items, seen: seen,
+          visited: [podcast.address, document.address], bytes: document.body.count, then: done)
       } catch {
         done(.failure(error))
       }
     }
   }
 
-  /// A later page that fails costs only itself. The validators are dropped then, so that the next
-  /// refresh tries it again.
+  /// Follows the pages until one holds only episodes whose keys have been `seen`. A later page that
+  /// fails costs only itself. The validators are dropped then, so that the next refresh tries it again.
   private func gather(
-    _ page: FeedDocument, into earlier: Loaded, known: Set<TrackID>, visited: [String], bytes: Int,
-    then done: @escaping @Sendable (Result<Loaded, Refusal>) -> Void
+    _ page: FeedDocument, into earlier: Loaded, known: [String: FeedItem], seen: Set<String>,
+    visited: [String], bytes: Int, then done: @escaping @Sendable (Result<Loaded, Refusal>) -> Void
   ) {
     var loaded = earlier
     let found = page.episodes.map {
@@ -68,14 +87,15 @@ struct FeedLoader: Sendable {
     guard let next = page.nextPage, !visited.contains(next), visited.count <= Self.maxPages,
       left > 0,
       loaded.episodes.count < limits.episodesPerFeed,
-      found.contains(where: { !known.contains($0.episode.id) })
+      page.episodes.contains(where: { !seen.contains($0.key) })
     else { return done(.success(loaded)) }
-    let known = known.union(found.map(\.episode.id))
+    let seen = seen.union(page.episodes.map(\.key))
+    let known = known.merging(found.map { ($0.episode.item.key, $0.episode.item) }) { _, new in new }
     fetch(
       WebAddress.sharingCredentials(next, from: loaded.podcast.address), validators: nil,
       limit: left
     ) { [loaded] result in
-      guard let document = try? result.get(), let feed = try? parse(document) else {
+      guard let document = try? result.get(), let feed = try? parse(document, known: known) else {
         var partial = loaded
         partial.podcast.entityTag = nil
         partial.podcast.lastModified = nil
@@ -83,16 +103,16 @@ struct FeedLoader: Sendable {
         return done(.success(partial))
       }
       gather(
-        feed, into: loaded, known: known, visited: visited + [next],
+        feed, into: loaded, known: known, seen: seen, visited: visited + [next],
         bytes: bytes + document.body.count, then: done)
     }
   }
 
-  private func parse(_ document: Document) throws(Failure) -> FeedDocument {
+  private func parse(_ document: Document, known: [String: FeedItem]) throws(Failure) -> FeedDocument {
     try FeedDocument(
       parsing: document.body, at: WebAddress.withoutCredentials(document.address),
       contentType: document.contentType,
-      episodeLimit: limits.episodesPerFeed)
+      episodeLimit: limits.episodesPerFeed, known: known)
   }
 
   private func fetch(
@@ -107,7 +127,8 @@ struct FeedLoader: Sendable {
 
 extension Podcast {
   fileprivate mutating func adopt(_ feed: FeedDocument, validators: Validators) {
-    title = feed.title.isEmpty ? WebAddress.host(of: address) : feed.title
+    let shownTitle = FeedSecrets(feed: address).hidden(in: feed.title)
+    title = shownTitle.isEmpty ? WebAddress.host(of: address) : shownTitle
     description = feed.description
     picture = feed.picture
     entityTag = validators.entityTag

@@ -114,6 +114,10 @@ package final class PodcastSubscriptions {
     catalog.podcasts.values.first { $0.address == address }
   }
 
+  private func episodes(of podcast: String) -> [Episode] {
+    catalog.order(of: podcast).compactMap { catalog.episodes[$0] }
+  }
+
   private func checkSpace(for count: Int = 1) throws(Refusal) {
     guard count == 0 || catalog.podcasts.count + count <= limits.feeds else {
       throw Refusal(
@@ -133,9 +137,7 @@ package final class PodcastSubscriptions {
   private func load(_ podcast: Podcast, then handler: @escaping Handler) throws(Refusal) {
     try loads.join(podcast.id, handler: handler) {
       let isNew = catalog.podcasts[podcast.id] == nil
-      // After a failure, pages that were missed may lie behind those that are known.
-      let known = podcast.problem == nil ? Set(catalog.order(of: podcast.id)) : []
-      loader.load(podcast, known: known, searches: known.isEmpty) { [self, scheduler] loaded in
+      loader.load(podcast, known: episodes(of: podcast.id)) { [self, scheduler] loaded in
         scheduler.post {
           let result = Result { () throws(Refusal) in
             try self.finishLoad(of: podcast.id, loaded, isNew: isNew)
@@ -151,8 +153,17 @@ package final class PodcastSubscriptions {
     throws(Refusal) -> Podcast
   {
     let old = isNew ? nil : try podcast(id)
-    if case .failure(let refusal) = result, let old { noteFailure(refusal, of: old) }
-    var loaded = try result.get()
+    var loaded: FeedLoader.Loaded
+    do throws(Refusal) {
+      loaded = try result.get()
+      if let old, loaded.route != .direct {
+        loaded.podcast.address = try MovePolicy(podcast: old, known: episodes(of: id))
+          .address(after: loaded)
+      }
+    } catch {
+      if let old { noteFailure(error, of: old) }
+      throw error
+    }
     if isNew {
       // A web page or a redirect may have led to a feed that is known.
       if let same = podcast(at: loaded.podcast.address) { return same }

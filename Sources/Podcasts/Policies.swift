@@ -1,4 +1,5 @@
 import Core
+import Feeds
 import Library
 
 /// Says when a podcast's feed is fetched again. Dates are seconds since 1970. If the last
@@ -29,6 +30,44 @@ struct RefreshPolicy {
 
   private func age(of podcast: Podcast, date: Int) -> Int {
     podcast.checked > date ? .max : date &- podcast.checked
+  }
+}
+
+/// Says whether a feed that was reached through another address is still the same show. A private
+/// address cannot be had again once it is lost, so only the show's own episodes prove a move.
+struct MovePolicy {
+  /// One would not do: a notice of maintenance is an episode too, and is known at the next refresh.
+  private static let episodesForProof = 2
+
+  let podcast: Podcast
+  let known: [Episode]
+
+  /// The address to keep. Throws if the feed is another show's.
+  func address(after loaded: FeedLoader.Loaded) throws(Refusal) -> String {
+    let hasSameTitle = loaded.podcast.title.lowercased() == podcast.title.lowercased()
+    if known.isEmpty {
+      // An imported podcast has only the title that its list gave it, or else its host's name.
+      let isUntitled = podcast.title == WebAddress.host(of: podcast.address)
+      if loaded.route == .redirect || hasSameTitle || isUntitled { return loaded.podcast.address }
+    } else {
+      let shared = sharedCount(in: loaded.episodes.map(\.episode))
+      if shared >= min(Self.episodesForProof, known.count) { return loaded.podcast.address }
+      if shared > 0 || hasSameTitle { return podcast.address }
+    }
+    throw Refusal(
+      .invalidFeed, "Its address now leads to another show, \(loaded.podcast.title.quoted).")
+  }
+
+  /// A new host may change the GUIDs, and two shows may both count theirs from 1. So an episode needs
+  /// its title, and its id or its date.
+  private func sharedCount(in listed: [Episode]) -> Int {
+    let titlesByID = Dictionary(known.map { ($0.id, $0.item.title) }) { first, _ in first }
+    let titlesByDate = Dictionary(known.map { ($0.item.published, $0.item.title) }) { first, _ in first }
+    return listed.count { episode in
+      let item = episode.item
+      return titlesByID[episode.id] == item.title
+        || (item.published != nil && titlesByDate[item.published] == item.title)
+    }
   }
 }
 

@@ -48,7 +48,10 @@ final class SourceResolver {
   }
 
   func input(followingWith entry: QueueEntry, in room: Room) -> MixerInput {
-    input(for: entry, from: .zero, followsOn: true, in: room)
+    let start = room.activePlayback.timeline.last.position
+    var input = input(for: entry, from: start, followsOn: true, in: room)
+    input.start = start
+    return input
   }
 
   func crossfade(in room: Room) -> Crossfade {

@@ -61,6 +61,8 @@ package struct MissingAudio: SourceOpener {
 package struct MixerInput: Sendable {
   package let item: TrackID
   package let opener: any SourceOpener
+  /// Where the item starts if it follows another.
+  package var start = MediaTime.zero
   package var gain: Float = 1
   package var speed = Rate.normal
   /// Where rendering stops to ask whether the next track is to fade in.

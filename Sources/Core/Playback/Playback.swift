@@ -139,7 +139,10 @@ package struct Playback: Sendable {
     }
   }
 
-  package mutating func handle(_ event: PlaybackEvent, now: ServerInstant) -> [RoomEffect] {
+  /// `resumePoint` says where a track starts when the one before it ends.
+  package mutating func handle(
+    _ event: PlaybackEvent, now: ServerInstant, resumePoint: (TrackID) -> MediaTime = { _ in .zero }
+  ) -> [RoomEffect] {
     switch event {
     case .trackBecameReady(let track, let duration):
       playhead.chase.trackBecameReady(track, duration: duration)
@@ -156,8 +159,9 @@ package struct Playback: Sendable {
       guard epoch == timeline.splice.epoch, timeline.last.isPlaying, let entry = timeline.last.entry
       else { break }
       if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
+      let next = order.successor(of: entry, now: now)
       playhead.join(
-        order.successor(of: entry, now: now), at: end, overlap: overlap,
+        next.map { Cue(entry: $0, position: resumePoint($0.track)) }, at: end, overlap: overlap,
         isInterrupted: failure != nil && entry.track.capabilities.resumes)
     case .reachedCheckpoint(let checkpoint):
       guard checkpoint.epoch == timeline.splice.epoch, timeline.last.isPlaying,

@@ -46,7 +46,7 @@ package enum AudioCommand: Equatable, Sendable {
   case start(Splice)
   /// Renders nothing more, but keeps one track open for a resume.
   case stop(keeping: TrackID?)
-  /// Answers `trackEnded` with the next track, or with none.
+  /// Answers `trackEnded` with the next track, from where the timeline has it, or with none.
   case follow(with: QueueEntry?)
   /// Plays on from a checkpoint, or fades out there. A fade is answered by `trackEnded`.
   case planCrossfade(at: Checkpoint, from: QueueEntry, into: QueueEntry?)

@@ -181,15 +181,15 @@ struct Playhead: Sendable {
   /// Extends the timeline at a track's end, with `next` or else with a pause. A pause after a track
   /// that `isInterrupted` is not the queue's end, so `play` resumes from that position.
   mutating func join(
-    _ next: QueueEntry?, at end: ServerInstant, overlap: TimeSpan, isInterrupted: Bool
+    _ next: Cue?, at end: ServerInstant, overlap: TimeSpan, isInterrupted: Bool
   ) {
     let last = timeline.last
     timeline.append(
       Segment(
-        entry: next ?? last.entry, position: next == nil ? last.position(at: end) : .zero,
-        start: end, rate: next.map(rate(of:)) ?? .paused, isQueueEnd: next == nil && !isInterrupted,
+        entry: next?.entry ?? last.entry, position: next?.position ?? last.position(at: end),
+        start: end, rate: next.map { rate(of: $0.entry) } ?? .paused, isQueueEnd: next == nil && !isInterrupted,
         overlap: next == nil ? .zero : overlap))
-    effects += [.audio(.follow(with: next)), .broadcastState]
+    effects += [.audio(.follow(with: next?.entry)), .broadcastState]
   }
 
   /// Advances the chase, and returns all the effects that the event caused.

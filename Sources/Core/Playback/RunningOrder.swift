@@ -96,7 +96,7 @@ struct RunningOrder: Sendable {
   func firstWrongJoin(in segments: ArraySlice<Segment>, now: ServerInstant) -> ServerInstant? {
     for (before, after) in zip(segments, segments.dropFirst()) {
       // Playing on within one entry is an earlier seamless splice, not a join.
-      let isJoin = after.isQueueEnd || after.position == .zero
+      let isJoin = after.isQueueEnd || after.position == .zero || after.entry != before.entry
       guard isJoin, before.isPlaying, let entry = before.entry else { continue }
       if successor(of: entry, now: now) != (after.isQueueEnd ? nil : after.entry) {
         return after.start

@@ -43,6 +43,12 @@ package struct QueueScheduler: Sendable {
     return result.outcome
   }
 
+  mutating func handle(_ event: PlaybackEvent, now: ServerInstant) {
+    effects += playback.handle(event, now: now) { [episodes] in
+      episodes.marks[$0]?.position ?? .zero
+    }
+  }
+
   mutating func accept(_ request: Request, isNext: Bool, now: ServerInstant) throws(Refusal) {
     _ = try submit(
       .enqueue([request.track], next: isNext), by: .sender(request.by), ticket: nil, now: now)

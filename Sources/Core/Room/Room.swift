@@ -164,7 +164,7 @@ package struct Room: Sendable {
     default:
       break
     }
-    queueScheduler.effects += queueScheduler.playback.handle(event, now: now)
+    queueScheduler.handle(event, now: now)
   }
 
   /// Does the room's periodic work. Call this once a second.

@@ -11,32 +11,91 @@ enum EpisodeKeys {
     "ts", "token", "expires", "signature", "sig", "aid", "sid", "session", "cb", "dest",
   ]
 
-  /// On entry, each item's key is its GUID or empty. If items share a GUID, the oldest keeps it, so
-  /// that a new item changes no existing key. Exact duplicates are dropped.
-  static func assign(to items: [FeedItem]) -> [FeedItem] {
-    var items = items
+  /// The most episodes that have left the feed to search for a GUID, the newest first.
+  private static let maxDeparted = 200
+
+  /// An item, and the keys that it may take.
+  private struct Claim {
+    let index: Int
+    let item: FeedItem
+    /// The GUID, or else what stands in for one.
+    let name: String
+    /// From the name alone; with the title and date too; and with the audio's address as well.
+    let keys: [String]
+
+    init(_ item: FeedItem, at index: Int) {
+      let file = item.audio.map(identity) ?? ""
+      self.index = index
+      self.item = item
+      name = [item.key, file].first { !$0.isEmpty } ?? label(of: item)
+      let labelled = "\(name)\n\(label(of: item))"
+      keys = [name, labelled, "\(labelled)\n\(file)"].map(digest)
+    }
+  }
+
+  /// On entry, each item's key is its GUID or empty. Items may share a GUID. So an item that is `known`
+  /// keeps its key, and a new one takes the first that no episode has had, the oldest item choosing
+  /// first. Exact duplicates are dropped.
+  static func assign(to items: [FeedItem], known: [String: FeedItem]) -> [FeedItem] {
+    let claims = distinctClaims(of: items)
+    var keys: [Int: String] = [:]
     var taken: Set<String> = []
-    var seen: Set<String> = []
-    var dropped: Set<Int> = []
+    func grant(_ choose: (Claim) -> String?) {
+      for claim in claims where keys[claim.index] == nil {
+        guard let key = choose(claim) else { continue }
+        keys[claim.index] = key
+        taken.insert(key)
+      }
+    }
+
+    for needed in [3, 2] {
+      grant { claim in
+        claim.keys.first { !taken.contains($0) && likeness(of: claim.item, to: known[$0]) >= needed }
+      }
+    }
+    // A GUID that has only ever had one item identifies it, however much the item was edited. That
+    // proves nothing in a feed that lists a single item, which may always have the same GUID.
+    let uses = Dictionary(grouping: claims, by: { $0.keys[0] })
+    let departed = known.values.filter { !taken.contains($0.key) && uses[$0.key] == nil }
+      .sorted { $0.published ?? .min > $1.published ?? .min }.prefix(maxDeparted)
+    grant { claim in
+      let key = claim.keys[0]
+      guard let old = known[key], !taken.contains(key), uses[key]?.count == 1,
+        claims.count > 1 || likeness(of: claim.item, to: old) > 0
+      else { return nil }
+      let wasShared = departed.contains { $0.key == digest("\(claim.name)\n\(label(of: $0))") }
+      return wasShared ? nil : key
+    }
+    grant { claim in claim.keys.first { !taken.contains($0) && known[$0] == nil } }
+
+    return items.indices.compactMap { index in
+      guard let key = keys[index] else { return nil }
+      var item = items[index]
+      item.key = key
+      return item
+    }
+  }
+
+  /// Oldest first.
+  private static func distinctClaims(of items: [FeedItem]) -> [Claim] {
     let oldestFirst = items.indices.sorted {
       (items[$0].published ?? .min, $1) < (items[$1].published ?? .min, $0)
     }
-    for index in oldestFirst {
-      let item = items[index]
-      let file = item.audio.map(identity) ?? ""
-      let label = "\(item.title)\n\(item.published?.description ?? "")"
-      let name = [item.key, file].first { !$0.isEmpty } ?? label
-      let candidates = [name, "\(name)\n\(label)", "\(name)\n\(label)\n\(file)"]
-      let isDuplicate = seen.contains(candidates[2])
-      seen.insert(candidates[2])
-      if !isDuplicate, let key = candidates.lazy.map(digest).first(where: { !taken.contains($0) }) {
-        taken.insert(key)
-        items[index].key = key
-      } else {
-        dropped.insert(index)
-      }
-    }
-    return items.indices.filter { !dropped.contains($0) }.map { items[$0] }
+    var seen: Set<String> = []
+    return oldestFirst.map { Claim(items[$0], at: $0) }.filter { seen.insert($0.keys[2]).inserted }
+  }
+
+  /// In how many of title, date and audio two items agree.
+  private static func likeness(of item: FeedItem, to other: FeedItem?) -> Int {
+    guard let other else { return 0 }
+    return [
+      item.title == other.title, item.published != nil && item.published == other.published,
+      item.audio == other.audio || item.audio.map(identity) == other.audio.map(identity),
+    ].count { $0 }
+  }
+
+  private static func label(of item: FeedItem) -> String {
+    "\(item.title)\n\(item.published?.description ?? "")"
   }
 
   /// An address without its scheme, its analytics redirect prefixes and its tracking parameters.

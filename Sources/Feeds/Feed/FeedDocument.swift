@@ -22,9 +22,11 @@ package struct FeedDocument: Equatable, Sendable {
   }
 
   /// Keeps the newest `episodeLimit` episodes. Relative addresses do not inherit the credentials
-  /// in `address`: `WebAddress.sharingCredentials` adds them for a request.
+  /// in `address`: `WebAddress.sharingCredentials` adds them for a request. `known` are the podcast's
+  /// episodes so far, by key.
   package init(
-    parsing bytes: [UInt8], at address: String, contentType: String?, episodeLimit: Int
+    parsing bytes: [UInt8], at address: String, contentType: String?, episodeLimit: Int,
+    known: [String: FeedItem] = [:]
   ) throws(Failure) {
     guard let root = try Element.root(of: bytes, contentType: contentType) else {
       let isPage =
@@ -39,7 +41,7 @@ package struct FeedDocument: Equatable, Sendable {
     // RDF puts its items beside the channel.
     let entries = (channel.children + (inner == nil ? [] : root.children))
       .filter { $0.name == "item" || $0.name == "entry" }
-    let episodes = EpisodeKeys.assign(to: entries.compactMap { $0.episode(within: base) })
+    let episodes = EpisodeKeys.assign(to: entries.compactMap { $0.episode(within: base) }, known: known)
     self.init(
       title: channel.title, description: channel.markup,
       picture: channel.picture(within: base),

@@ -10,9 +10,11 @@ package struct RichText: Equatable, Sendable {
   package var plain: String
 
   /// `markup` is HTML, or plain text with line breaks.
-  package init(markup: String) {
-    let blocks = BlockReader.blocks(
-      in: Bytes(text: markup).clipped(to: Self.maxMarkupBytes))
+  package init(markup: String, hiding secrets: FeedSecrets = FeedSecrets()) {
+    var blocks = BlockReader.blocks(in: Bytes(text: markup).clipped(to: Self.maxMarkupBytes))
+    for index in blocks.indices {
+      blocks[index].items = blocks[index].items.map { $0.map(secrets.hidden(in:)) }
+    }
     json = .array(blocks.map(\.json))
     plain = blocks.map(\.plain).joined(separator: "\n\n")
   }

@@ -77,7 +77,8 @@ struct FeedRoutes {
           "position": JSON(mark.position.seconds), "played": JSON(mark.isPlayed),
         ])
     }
-    let description = RichText(markup: podcast.description).json
+    let secrets = FeedSecrets(feed: podcast.address)
+    let description = RichText(markup: podcast.description, hiding: secrets).json
     call.answer(summary(podcast).merged(with: ["blocks": description, "episodes": .array(listed)]))
   }
 
