@@ -43,6 +43,8 @@ package struct LibraryFile: Equatable, Sendable {
   }
   /// The room that the file was uploaded to. Nil for a track of the library.
   package var owner: RoomID?
+  /// The listener who uploaded the file. Nil if a DJ did.
+  package var guestUploader: Sender?
 
   package init(
     track: Track, folder: Path, name: Path, stamp: FileStamp, touched: Int, fingerprint: String
@@ -81,6 +83,19 @@ package struct LibraryFile: Equatable, Sendable {
   package var location: Path { folder / name }
   /// Whether the track appears in the library: it is neither an upload nor missing.
   package var isListed: Bool { owner == nil && missingSince == nil }
+
+  /// The size of the waveform, going by the track's present duration.
+  package var waveformBytes: Int {
+    let points = track.duration.ticks(perSecond: Int64(Analysis.waveformPointsPerSecond)) ?? 0
+    return Int(min(max(points, 0), Int64(Int32.max)))
+  }
+
+  /// What the file takes on disk, with what the database holds of it.
+  package var storedBytes: Int {
+    let texts = [track.description ?? ""] + track.chapters.map(\.title)
+    let indexBytes = MemoryLayout<Int64>.size * (analysis?.index.offsets.count ?? 0)
+    return stamp.size + waveformBytes + indexBytes + texts.reduce(0) { $0 + $1.utf8.count }
+  }
 
   /// The files that may hold a cover, the best first.
   package var coverSources: [Path] {

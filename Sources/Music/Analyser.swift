@@ -10,6 +10,7 @@ import Store
 package final class Analyser {
   /// A helper, and the thread that waits for it.
   typealias Lane = (worker: Worker, helper: Helper)
+  private typealias Findings = (analysis: Analysis, waveform: [UInt8])
 
   private static let progressInterval = TimeSpan.seconds(60)
 
@@ -56,7 +57,7 @@ package final class Analyser {
     startSoon()
   }
 
-  func prioritise(_ ids: [TrackID]) { queue.prioritise(ids) }
+  package func prioritise(_ ids: [TrackID]) { queue.prioritise(ids) }
 
   func add(_ id: TrackID) {
     queue.add(id)
@@ -100,7 +101,7 @@ package final class Analyser {
 
   /// `status` is the file's just after it was read.
   private func finish(
-    _ read: LibraryFile, _ result: Result<(analysis: Analysis, waveform: [UInt8]), Failure>,
+    _ read: LibraryFile, _ result: Result<Findings, Failure>,
     digest: String?, status: FileStatus?
   ) {
     let id = read.track.id
@@ -112,7 +113,7 @@ package final class Analyser {
       postponed.insert(id)
       return
     }
-    switch result {
+    switch result.flatMap({ Self.checkingCost(of: $0, for: file) }) {
     case .success(let (analysis, waveform)):
       file.adopt(analysis)
       file.digest = digest
@@ -127,6 +128,16 @@ package final class Analyser {
       if file.owner == nil { library.setSkip(skip, at: file.location) }
     }
     library.put([file])
+  }
+
+  /// An upload was let in at the length that its header claimed. If that was wrong, its waveform may
+  /// cost only a little more: a tenth of the file is enough for any audio of 4 kbit/s or over.
+  private static func checkingCost(of found: Findings, for file: LibraryFile)
+    -> Result<Findings, Failure>
+  {
+    let isAffordable = found.waveform.count <= file.waveformBytes + file.stamp.size / 10 + 1
+    return file.owner == nil || isAffordable
+      ? .success(found) : .failure(Failure("it is far longer than its header says"))
   }
 
   private func reportProgress() {

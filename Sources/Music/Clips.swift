@@ -9,12 +9,11 @@ package import Runtime
 /// Cuts previews at low priority, apart from every room's stream.
 @MainActor
 package final class Clips {
-  private static let maxWaiting = 16
-
   private let clipper: Confined<Clipper>
   private let items: Items
   private let library: MusicLibrary
-  private var waitingCount = 0
+  private let requests = RequestQueue(
+    limit: 16, refusal: Refusal(.busy, "Too many previews are being cut.", wait: .seconds(1)))
 
   package init(items: Items, library: MusicLibrary, helper: Helper, scheduler: any Scheduler)
     throws(Failure)
@@ -25,21 +24,19 @@ package final class Clips {
   }
 
   package func mp3(
-    of track: TrackID, from position: MediaTime, span: TimeSpan,
+    of track: TrackID, from position: MediaTime, span: TimeSpan, for requester: Requester,
     then handler: @escaping @MainActor (Result<[UInt8], Refusal>) -> Void
-  ) throws(Refusal) {
-    guard waitingCount < Self.maxWaiting else {
-      throw Refusal(.busy, "Too many previews are being cut.", wait: .seconds(1))
-    }
-    waitingCount += 1
+  ) {
     var input = items.mixerInput(for: track)
     input.gain = Leveller.gain(of: track, catalog: library.catalog)
-    clipper.run { [input] clipper in
+    let cut: @Sendable (inout Clipper) -> Result<[UInt8], Refusal> = { [input] clipper in
       Result { () throws(Failure) in try clipper.clip(of: input, from: position, span: span) }
-    } then: { [self] result in
-      waitingCount -= 1
-      handler(
-        result.mapError { Refusal(.unplayableTrack, "The track cannot be played: \($0.reason).") })
+        .mapError { Refusal(.unplayableTrack, "The track cannot be played: \($0.reason).") }
+    }
+    requests.submit(for: requester) { [clipper] done in
+      clipper.run(cut, then: done)
+    } then: {
+      handler($0.flatMap(\.self))
     }
   }
 }

@@ -21,8 +21,9 @@ package final class Covers {
 
   private let worker: Worker
   private let helper: Helper
-  private let requests = SharedRequests<Request, [UInt8]>(
-    limit: 256, refusal: Refusal(.busy, "Too many covers are being scaled.", wait: .seconds(1)))
+  /// Those who ask for the same cover wait their turns too, and then find it in the cache.
+  private let requests = RequestQueue(
+    limit: 20_000, refusal: Refusal(.busy, "Too many covers are being scaled.", wait: .seconds(1)))
   private var cached: [Request: Result<[UInt8], Refusal>] = [:]
   /// Oldest first.
   private var cacheOrder: ArraySlice<(request: Request, bytes: Int)> = []
@@ -33,7 +34,7 @@ package final class Covers {
     self.helper = helper
   }
 
-  package func jpeg(of file: LibraryFile, chapter: Int?, size: Int, then handler: @escaping Handler)
+  package func jpeg(of file: LibraryFile, chapter: Int?, size: Int, for requester: Requester, then handler: @escaping Handler)
     throws(Refusal)
   {
     let hasPicture =
@@ -49,40 +50,48 @@ package final class Covers {
         file.hasEmbeddedCover || chapter != nil ? file.touched : nil, file.picture?.modified,
       ],
       chapter: chapter, size: size)
-    try scale(request, then: handler)
+    scale(request, for: requester, then: handler)
   }
 
   /// The result is remembered by path, so a file that is rewritten shows late.
-  package func jpeg(from path: Path, chapter: Int?, size: Int, then handler: @escaping Handler)
-    throws(Refusal)
-  {
-    try scale(Request(sources: [path], versions: [], chapter: chapter, size: size), then: handler)
+  package func jpeg(
+    from path: Path, chapter: Int?, size: Int, for requester: Requester,
+    then handler: @escaping Handler
+  ) {
+    let request = Request(sources: [path], versions: [], chapter: chapter, size: size)
+    scale(request, for: requester, then: handler)
   }
 
-  private func scale(_ request: Request, then handler: @escaping Handler) throws(Refusal) {
+  private func scale(_ request: Request, for requester: Requester, then handler: @escaping Handler) {
     if let result = cached[request] { return handler(result) }
-    try requests.join(request, handler: handler) {
-      worker.run { [helper] in
-        var result = Result<[UInt8], Failure>.failure(Failure("there is none"))
-        for source in request.sources where (try? result.get()) == nil {
-          result = Result { () throws(Failure) in
-            try helper.picture(from: source, chapter: request.chapter, size: request.size)
-          }
-        }
-        return result
-      } then: { [self] result in
-        finish(request, result)
-      }
+    requests.submit(for: requester) { [self] done in
+      if let result = cached[request] { done(result) } else { scaleInHelper(request, then: done) }
+    } then: { (result: Result<Result<[UInt8], Refusal>, Refusal>) in
+      handler(result.flatMap(\.self))
     }
   }
 
-  private func finish(_ request: Request, _ outcome: Result<[UInt8], Failure>) {
-    let result = outcome.mapError {
-      Refusal(.noCover, "That track's cover cannot be shown: \($0.reason).")
+  private func scaleInHelper(_ request: Request, then handler: @escaping Handler) {
+    worker.run { [helper] in
+      var outcome = Result<[UInt8], Failure>.failure(Failure("there is none"))
+      for source in request.sources where (try? outcome.get()) == nil {
+        outcome = Result { () throws(Failure) in
+          try helper.picture(from: source, chapter: request.chapter, size: request.size)
+        }
+      }
+      return outcome
+    } then: { [self] outcome in
+      let result = outcome.mapError {
+        Refusal(.noCover, "That track's cover cannot be shown: \($0.reason).")
+      }
+      // A failure of the system may pass, so it is not remembered.
+      if case .failure(let failure) = outcome, failure.code != nil { return handler(result) }
+      remember(result, for: request)
+      handler(result)
     }
-    requests.finish(request, with: result)
-    // A failure of the system may pass, so it is not remembered.
-    if case .failure(let failure) = outcome, failure.code != nil { return }
+  }
+
+  private func remember(_ result: Result<[UInt8], Refusal>, for request: Request) {
     let bytes = 1024 + ((try? result.get().count) ?? 0)
     cached[request] = result
     cacheOrder.append((request, bytes))

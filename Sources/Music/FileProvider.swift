@@ -30,6 +30,8 @@ package final class FileProvider: ItemProvider, RoomLibrary {
     catalog[id].map { $0.owner.map(ItemOwner.room) ?? .server }
   }
 
+  package func isGuestUpload(_ id: TrackID) -> Bool { catalog[id]?.guestUploader != nil }
+
   /// Reads a little of the file, so that the old track plays on while a disk spins up. The seek that
   /// follows deals with any error.
   package func prepare(_ id: TrackID, then finish: @escaping @MainActor (Failure?) -> Void) {
@@ -45,7 +47,7 @@ package final class FileProvider: ItemProvider, RoomLibrary {
   package func opener(for id: TrackID) -> any SourceOpener { audioFile(id) }
 
   package func pickTrack(for room: SavedRoom) -> TrackID? {
-    room.isOpen ? uploads.tracks(in: room.id).randomElement()?.id : pickListedTrack()
+    room.isOpen ? uploads.approvedTracks(in: room).randomElement() : pickListedTrack()
   }
 
   package func prioritiseAnalysis(of tracks: [TrackID]) { library.analyser.prioritise(tracks) }

@@ -9,9 +9,6 @@ package import Store
 /// The catalog of files, kept in step with the database, the search index and the rooms.
 @MainActor
 package final class MusicLibrary {
-  /// Queries wait for one thread. Past this many, more are refused.
-  private static let maxQueries = 256
-
   package let folders: MusicFolders
   package private(set) var catalog = Catalog()
   package private(set) var skips: [Path: Skip]
@@ -30,7 +27,8 @@ package final class MusicLibrary {
   private let log: any Log
   private let analysisLanes: [Analyser.Lane]
   private let index: Confined<LibraryIndex>
-  private var queryCount = 0
+  private let queries = RequestQueue(
+    limit: 256, refusal: Refusal(.busy, "Too many searches are waiting.", wait: .seconds(1)))
 
   /// Each of `analysisHelpers` analyses one file at a time.
   package init(
@@ -54,17 +52,10 @@ package final class MusicLibrary {
 
   /// `work` runs on the index's thread, and `finish` on the main loop.
   package func query<Value: Sendable>(
-    _ work: @escaping @Sendable (inout LibraryIndex) -> Value,
-    then finish: @escaping @MainActor (Value) -> Void
-  ) throws(Refusal) {
-    guard queryCount < Self.maxQueries else {
-      throw Refusal(.busy, "Too many searches are waiting.", wait: .seconds(1))
-    }
-    queryCount += 1
-    index.run(work) { [self] value in
-      queryCount -= 1
-      finish(value)
-    }
+    for requester: Requester, _ work: @escaping @Sendable (inout LibraryIndex) -> Value,
+    then finish: @escaping @MainActor (Result<Value, Refusal>) -> Void
+  ) {
+    queries.submit(for: requester, { [index] done in index.run(work, then: done) }, then: finish)
   }
 
   /// Adds files, or replaces those with the same ids.

@@ -2,6 +2,7 @@ package import Core
 import Crypto
 package import Library
 import Posix
+package import Runtime
 package import Store
 
 /// The playlists that people saved or imported, and those that lie in the music folders.
@@ -9,10 +10,13 @@ package import Store
 package final class Playlists {
   package typealias Handler = @MainActor (Result<(Playlist, [Resolution.Miss]), Refusal>) -> Void
 
-  /// Each read may hold megabytes while it waits.
-  private static let maxReads = 8
-
-  private var readCount = 0
+  /// An import holds megabytes while it waits.
+  private let imports = RequestQueue(
+    limit: 8, refusal: Refusal(.busy, "Too many playlists are being read.", wait: .seconds(1)))
+  private let fileReads = RequestQueue(
+    limit: 64, refusal: Refusal(.busy, "Too many playlists are being read.", wait: .seconds(1)))
+  /// Files are read apart from the index, which a drive that stalls would hold up.
+  private let reader: Worker
   private var saved: [String: Playlist]
   private var foundCache: (files: [Path], byID: [String: Path], ids: [String]) = ([], [:], [])
   private let library: MusicLibrary
@@ -20,8 +24,10 @@ package final class Playlists {
   private let store: WriteBehindStore
 
   package init(
-    restoring playlists: [Playlist], limits: Limits, library: MusicLibrary, store: WriteBehindStore
+    restoring playlists: [Playlist], limits: Limits, library: MusicLibrary, store: WriteBehindStore,
+    scheduler: any Scheduler
   ) {
+    reader = scheduler.makePooledWorker()
     saved = Dictionary(playlists.map { ($0.id, $0) }) { first, _ in first }
     self.limits = limits
     self.library = library
@@ -43,30 +49,42 @@ package final class Playlists {
     )
   }
 
-  package func open(_ id: String, then handler: @escaping Handler) throws(Refusal) {
+  package func open(_ id: String, for requester: Requester, then handler: @escaping Handler)
+    throws(Refusal)
+  {
     if let playlist = saved[id] { return handler(.success((playlist, []))) }
     guard let path = found.byID[id] else { throw Self.unknown }
     let limit = limits.playlistMegabytes << 20
-    try resolve(id: id, name: Self.name(path), owner: nil, base: path.parent?.text, then: handler) {
-      () throws(Refusal) in
-      do throws(Failure) {
-        return try File(path).contents(limit: limit)
-      } catch {
-        throw Refusal(.invalidPlaylist, "The playlist cannot be read: \(error.reason).")
+    fileReads.submit(for: requester) { [self] (done: @escaping Handler) in
+      reader.run {
+        Result { () throws(Failure) in try File(path).contents(limit: limit) }
+      } then: { [self] read in
+        switch read {
+        case .success(let bytes):
+          resolve(
+            bytes, id: id, name: Self.name(path), owner: nil, base: path.parent?.text,
+            for: requester, then: done)
+        case .failure(let failure):
+          done(.failure(Refusal(.invalidPlaylist, "The playlist cannot be read: \(failure.reason).")))
+        }
       }
+    } then: {
+      handler($0.flatMap(\.self))
     }
   }
 
   package func `import`(
-    _ bytes: [UInt8], name: String?, owner: RoomID?, then handler: @escaping Handler
-  )
-    throws(Refusal)
-  {
-    try resolve(id: Self.newID(), name: name, owner: owner, base: nil) { [self] result in
+    _ bytes: [UInt8], name: String?, owner: RoomID?, for requester: Requester,
+    then handler: @escaping Handler
+  ) {
+    imports.submit(for: requester) { [self] (done: @escaping Handler) in
+      resolve(bytes, id: Self.newID(), name: name, owner: owner, base: nil, for: requester, then: done)
+    } then: { [self] result in
       handler(
-        result.flatMap { found in Result { () throws(Refusal) in (try keep(found.0), found.1) } })
-    } read: {
-      bytes
+        Result { () throws(Refusal) in
+          let (playlist, misses) = try result.get().get()
+          return (try keep(playlist), misses)
+        })
     }
   }
 
@@ -119,26 +137,19 @@ package final class Playlists {
   }
 
   private func resolve(
-    id: String, name: String?, owner: RoomID?, base: String?, then handler: @escaping Handler,
-    read: @escaping @Sendable () throws(Refusal) -> [UInt8]
-  ) throws(Refusal) {
-    guard readCount < Self.maxReads else {
-      throw Refusal(.busy, "Too many playlists are being read.", wait: .seconds(1))
-    }
+    _ bytes: [UInt8], id: String, name: String?, owner: RoomID?, base: String?,
+    for requester: Requester, then handler: @escaping Handler
+  ) {
     let limit = limits.queueEntries
-    try library.query(
-      { index in
-        Result { () throws(Refusal) in
-          let file = try PlaylistFile(read(), entryLimit: limit)
-          let found = index.resolve(file, base: base)
-          let name = name ?? file.name ?? "Playlist"
-          return (Playlist(id: id, name: name, owner: owner, tracks: found.tracks), found.misses)
-        }
-      },
-      then: { [self] in
-        readCount -= 1
-        handler($0)
-      })
-    readCount += 1
+    library.query(for: requester) { index in
+      Result { () throws(Refusal) in
+        let file = try PlaylistFile(bytes, entryLimit: limit)
+        let found = index.resolve(file, base: base)
+        let name = name ?? file.name ?? "Playlist"
+        return (Playlist(id: id, name: name, owner: owner, tracks: found.tracks), found.misses)
+      }
+    } then: {
+      handler($0.flatMap(\.self))
+    }
   }
 }

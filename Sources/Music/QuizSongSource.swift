@@ -40,17 +40,18 @@ package final class QuizSongSource: QuizLibrary {
   package func dealQuestions(
     _ settings: QuizSettings, for room: SavedRoom, then finish: @escaping Handler
   ) throws(Refusal) {
+    let requester = Requester(isGuest: room.isOpen, name: room.id.text)
     var filter = Filter()
     switch settings.category {
     case .library where room.isOpen:
-      return try deal(settings, from: uploads.tracks(in: room.id).map(\.id), then: finish)
+      return deal(settings, from: uploads.approvedTracks(in: room), for: requester, then: finish)
     case _ where room.isOpen:
       throw Refusal(.forbidden, "An open room has no library. Its quiz is of its uploads.")
     case .playlist(let id):
-      return try playlists.open(id) { [self] opened in
+      return try playlists.open(id, for: requester) { [self] opened in
         do throws(Refusal) {
           let listed = try opened.get().0.tracks.filter { library.catalog[$0]?.isListed == true }
-          try deal(settings, from: listed, then: finish)
+          deal(settings, from: listed, for: requester, then: finish)
         } catch {
           finish(.failure(error))
         }
@@ -59,8 +60,11 @@ package final class QuizSongSource: QuizLibrary {
     case .folder(let path): filter.folder = path
     case .library: break
     }
-    try library.query(
-      { [filter] in Self.questions(settings, from: $0.files(filter)) }, then: finish)
+    library.query(for: requester) { [filter] in
+      Self.questions(settings, from: $0.files(filter))
+    } then: {
+      finish($0.flatMap(\.self))
+    }
   }
 
   /// A track that awaits analysis is analysed in private, as players could see which track the
@@ -77,7 +81,10 @@ package final class QuizSongSource: QuizLibrary {
       return waveform.map { ClipStart.start(in: $0, lasting: span, using: &random) } ?? guess
     }
     if file.analysis != nil {
-      store.readWaveform(of: id, convert: chooseStart, then: finish)
+      let requester = Requester(isGuest: false, name: room.text)
+      store.readWaveform(of: id, for: requester, convert: chooseStart) {
+        finish((try? $0.get()) ?? guess)
+      }
     } else if file.track.duration > Self.maxAnalysedLength {
       scheduler.post { finish(guess) }
     } else if analysingRooms.contains(room) {
@@ -96,12 +103,15 @@ package final class QuizSongSource: QuizLibrary {
   }
 
   private func deal(
-    _ settings: QuizSettings, from tracks: [TrackID], then finish: @escaping Handler
-  )
-    throws(Refusal)
-  {
+    _ settings: QuizSettings, from tracks: [TrackID], for requester: Requester,
+    then finish: @escaping Handler
+  ) {
     let files = tracks.compactMap { library.catalog.files[$0] }
-    try library.query({ _ in Self.questions(settings, from: files) }, then: finish)
+    library.query(for: requester) { _ in
+      Self.questions(settings, from: files)
+    } then: {
+      finish($0.flatMap(\.self))
+    }
   }
 
   nonisolated private static func questions(_ settings: QuizSettings, from files: [SharedFile])

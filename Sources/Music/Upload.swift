@@ -14,9 +14,8 @@ package final class Upload {
   private static let maxChunks = 4
 
   private let uploads: Uploads
-  private let room: RoomID
-  private let length: Int
-  private let isGuest: Bool
+  private var usage: UploadQuotas.Usage
+  private let isOpenRoom: Bool
   /// Throws once the sender may no longer upload, as after a ban.
   private let checkSender: () throws(Refusal) -> Void
   /// Holds the client back, or lets it go on.
@@ -33,15 +32,15 @@ package final class Upload {
 
   package init(
     length: Int, name: String, to room: SavedRoom, in uploads: Uploads,
-    isGuest: Bool,
+    guest: Guest?,
     checkSender: @escaping () throws(Refusal) -> Void, setReading: @escaping (Bool) -> Void,
     done: @escaping (Result<Track, Refusal>) -> Void
   ) throws(Refusal) {
-    try uploads.reserve(length, in: room, isGuest: isGuest)
-    self.length = length
-    self.room = room.id
+    usage = UploadQuotas.Usage(room: room.id, bytes: length, guest: guest, isInProgress: true)
+    isOpenRoom = room.isOpen
+    try uploads.quotas.check(length: length)
+    try uploads.reserve(usage, for: id, isOpenRoom: isOpenRoom)
     self.uploads = uploads
-    self.isGuest = isGuest
     self.checkSender = checkSender
     self.setReading = setReading
     self.done = done
@@ -105,9 +104,12 @@ package final class Upload {
   private func save(_ described: LibraryFile) {
     var file = described
     file.track.id = id
-    file.owner = room
+    file.owner = usage.room
+    file.guestUploader = usage.guest?.sender
+    usage.bytes = file.storedBytes
+    do { try uploads.reserve(usage, for: id, isOpenRoom: isOpenRoom) } catch { return fail(error) }
     // Every upload lies in one folder, so an album is told by its name within the room.
-    file.track.albumID = file.track.albumID.map { $0 + room.text }
+    file.track.albumID = file.track.albumID.map { $0 + usage.room.text }
     uploads.store.record(durably: true) { $0.tracks[id] = SharedFile(file) }
     uploads.store.whenSaved { [self, file] refusal in
       guard refusal == nil else {
@@ -117,7 +119,7 @@ package final class Upload {
         try partial.take()?.file.publish(as: file.location)
       } then: { [self] in
         isOver = true
-        uploads.keep(file, in: room, isGuest: isGuest)
+        uploads.keep(file, in: usage.room)
         done(.success(file.track))
       }
     }
@@ -127,7 +129,7 @@ package final class Upload {
     guard !isOver else { return }
     isOver = true
     uploads.store.record(durably: false) { $0.tracks[id] = .some(nil) }
-    uploads.abandon(length, in: room, isGuest: isGuest)
+    uploads.abandon(id)
     // The file is gone before the client hears.
     disk.run { partial in
       partial = nil

@@ -9,7 +9,7 @@ package import Store
 /// The files that rooms have been sent. Each is stored under its track's id.
 @MainActor
 package final class Uploads: RoomObserver {
-  package private(set) var quotas: UploadQuotas
+  package let quotas: UploadQuotas
   let folder: Path
   let worker: Worker
   let helper: Helper
@@ -17,6 +17,9 @@ package final class Uploads: RoomObserver {
   let scheduler: any Scheduler
   private let library: MusicLibrary
   private var byRoom: [RoomID: [TrackID]] = [:]
+  private var reservations: [TrackID: UploadQuotas.Usage] = [:]
+  /// Where each guest's upload came from, for those of this run.
+  private var addresses: [TrackID: String] = [:]
 
   /// Uploads of any room that is not among `rooms` are deleted: a crash can come between a room's
   /// deletion and theirs.
@@ -41,6 +44,19 @@ package final class Uploads: RoomObserver {
     byRoom[room]?.compactMap { library.catalog[$0]?.track } ?? []
   }
 
+  /// The uploads that may play without a DJ choosing them.
+  func approvedTracks(in room: SavedRoom) -> [TrackID] {
+    let all = byRoom[room.id] ?? []
+    guard room.snapshot.options.guestUploadsNeedApproval else { return all }
+    let queued = Set(room.snapshot.bookmark.queue.entries.map(\.track))
+    return all.filter { library.catalog[$0]?.guestUploader == nil || queued.contains($0) }
+  }
+
+  /// With the uploads that are in progress.
+  package func usage(in room: RoomID) -> [UploadQuotas.Usage] {
+    keptUsage(in: room) + reservations.values.filter { $0.room == room }
+  }
+
   package func delete(
     _ id: TrackID, from room: RoomController, then finish: @escaping @MainActor () -> Void
   ) throws(Refusal) {
@@ -53,12 +69,18 @@ package final class Uploads: RoomObserver {
 
   package func roomWasDeleted(_ id: RoomID) { discard(byRoom[id] ?? [], from: id) }
 
+  package func memberWasBanned(_ member: MemberID, from room: RoomController) {
+    let own = byRoom[room.id]?.filter { library.catalog[$0]?.guestUploader == .member(member) } ?? []
+    guard !own.isEmpty else { return }
+    discard(own, from: room.id, unqueue: { room.submitAsServer(.removeTracks(Set(own))) })
+  }
+
   package func discard(
     _ ids: [TrackID], from room: RoomID, unqueue: @escaping @MainActor () -> Void = {},
     then finish: @escaping @MainActor () -> Void = {}
   ) {
     let files = ids.compactMap { library.catalog[$0] }
-    for file in files { quotas.remove(file.stamp.size, in: room) }
+    for id in ids { addresses[id] = nil }
     let gone = Set(ids)
     let kept = byRoom[room]?.filter { !gone.contains($0) } ?? []
     byRoom[room] = kept.isEmpty ? nil : kept
@@ -73,24 +95,30 @@ package final class Uploads: RoomObserver {
     }
   }
 
-  /// Follow with `keep` or `abandon`.
-  func reserve(_ bytes: Int, in room: SavedRoom, isGuest: Bool) throws(Refusal) {
-    try quotas.reserve(bytes, in: room.id, isOpen: room.isOpen, isGuest: isGuest)
+  /// Reserves space for an upload, or changes how much it has. Follow with `keep` or `abandon`.
+  func reserve(_ usage: UploadQuotas.Usage, for id: TrackID, isOpenRoom: Bool) throws(Refusal) {
+    let others = byRoom.keys.flatMap(keptUsage) + reservations.filter { $0.key != id }.values
+    try quotas.check(usage, isOpenRoom: isOpenRoom, beside: others)
+    reservations[id] = usage
   }
 
-  func abandon(_ bytes: Int, in room: RoomID, isGuest: Bool) {
-    quotas.finish(bytes, in: room, isGuest: isGuest, isKept: false)
-  }
+  func abandon(_ id: TrackID) { reservations[id] = nil }
 
-  func keep(_ file: LibraryFile, in room: RoomID, isGuest: Bool) {
-    quotas.finish(file.stamp.size, in: room, isGuest: isGuest, isKept: true)
+  func keep(_ file: LibraryFile, in room: RoomID) {
+    addresses[file.track.id] = reservations.removeValue(forKey: file.track.id)?.guest?.address
     byRoom[room, default: []].append(file.track.id)
     library.put([file])
   }
 
+  private func keptUsage(in room: RoomID) -> [UploadQuotas.Usage] {
+    (byRoom[room] ?? []).compactMap { library.catalog[$0] }.map { file in
+      let guest = file.guestUploader.map { Guest(sender: $0, address: addresses[file.track.id]) }
+      return UploadQuotas.Usage(room: room, bytes: file.storedBytes, guest: guest, isInProgress: false)
+    }
+  }
+
   private func restore(_ saved: LibraryFile) {
     guard let room = saved.owner else { return }
-    quotas.add(saved.stamp.size, in: room)
     byRoom[room, default: []].append(saved.track.id)
     // A file that was copied here from a backup must pass analysis again.
     guard let stamp = try? FileStatus(of: saved.location).stamp, stamp.size == saved.stamp.size,

@@ -2,6 +2,7 @@ package import Core
 import Feeds
 package import Library
 package import Posix
+package import Runtime
 package import Store
 package import Wire
 
@@ -27,7 +28,10 @@ package struct EpisodeDetails {
     self.store = store
   }
 
-  package func describe(_ summary: Track, then finish: @escaping @MainActor (JSON) -> Void)
+  package func describe(
+    _ summary: Track, for requester: Requester,
+    then finish: @escaping @MainActor (Result<JSON, Refusal>) -> Void
+  )
     throws(Refusal)
   {
     guard let (episode, podcast) = podcasts.episode(summary.id) else {
@@ -41,7 +45,7 @@ package struct EpisodeDetails {
         ? cache.files[summary.id]?.chapters ?? []
         : listed.map { Chapter(title: $0.title, start: $0.start, hasPicture: $0.picture != nil) }
       store.readDescription(
-        of: summary.id,
+        of: summary.id, for: requester,
         convert: { markup in
           let text = RichText(markup: markup, hiding: secrets)
           var track = summary

@@ -24,6 +24,8 @@ package final class IntentDispatcher {
     package init(room: RoomController, caller: Caller, network: String, roundTrip: TimeSpan = .zero)
     {
       self.room = room
+      var caller = caller
+      caller.address = network
       self.caller = caller
       self.network = network
       self.roundTrip = roundTrip
@@ -36,11 +38,13 @@ package final class IntentDispatcher {
   private let items: Items
   private let quizLibrary: any QuizLibrary
   private let speakerPools: [any SpeakerPool]
+  private let observers: [any RoomObserver]
   private let scheduler: any Scheduler
 
   package init(
     registry: RoomRegistry, members: Members, limiter: RateLimiter, items: Items,
-    quizLibrary: any QuizLibrary, speakerPools: [any SpeakerPool], scheduler: any Scheduler
+    quizLibrary: any QuizLibrary, speakerPools: [any SpeakerPool],
+    observers: [any RoomObserver], scheduler: any Scheduler
   ) {
     self.registry = registry
     self.members = members
@@ -48,6 +52,7 @@ package final class IntentDispatcher {
     self.items = items
     self.quizLibrary = quizLibrary
     self.speakerPools = speakerPools
+    self.observers = observers
     self.scheduler = scheduler
   }
 
@@ -110,6 +115,8 @@ package final class IntentDispatcher {
     case .quiz(.answer(var answer)):
       answer.roundTrip = origin.roundTrip
       return .quiz(.answer(answer))
+    case .party(.request(let track, _)):
+      return .party(.request(track, isGuestUpload: items.provider(of: track).isGuestUpload(track)))
     case .podcast(.step(let direction, let from)):
       try origin.room.model.checkCanChooseTrack(by: origin.caller, now: scheduler.now)
       let entry = origin.room.model.visiblePlayback.destination(now: scheduler.now).entry
@@ -149,6 +156,8 @@ package final class IntentDispatcher {
       if let sender { members.changeProfile(of: sender) { $0.name = name } }
     case .device(.claimSpeakers):
       for pool in speakerPools { pool.claimSpeakers(for: room.id) }
+    case .moderation(let moderation) where moderation.action == .ban:
+      for observer in observers { observer.memberWasBanned(moderation.member, from: room) }
     case .options:
       members.change { $0.setLocked(room.model.options.isLocked, room: room.id) }
     case .party(.request), .party(.vote), .party(.voteSkip):

@@ -11,6 +11,7 @@ package protocol ItemProvider: AnyObject {
   func track(_ id: TrackID) -> Track?
   /// Nil if there is no such item.
   func owner(of id: TrackID) -> ItemOwner?
+  func isGuestUpload(_ id: TrackID) -> Bool
   /// Throws if the item is known to have no sound, so that it is not even queued.
   func checkPlayable(_ id: TrackID) throws(Refusal)
   /// Gets the item ready for a seek that does not block. Calls `finish` on a later turn of the loop.
@@ -27,6 +28,7 @@ package protocol ItemProvider: AnyObject {
 }
 
 extension ItemProvider {
+  package func isGuestUpload(_ id: TrackID) -> Bool { false }
   package func checkPlayable(_ id: TrackID) throws(Refusal) {}
   package func startLoading(_ id: TrackID) {}
   package func downloadProgress(of id: TrackID) -> (bytes: Int, total: Int?)? { nil }

@@ -154,6 +154,15 @@ package final class RoomController {
     return true
   }
 
+  package func placeUpload(_ track: TrackID, from caller: Caller) throws(Refusal) -> UploadPlacement {
+    beginEvent()
+    let placement = try model.placeUpload(track, from: caller, now: now)
+    dependencies.library.prioritiseAnalysis(of: [track])
+    finishEvent(savingDurably: true)
+    if let member = caller.sender.member { broadcast.notify(member, .ownVotesChanged) }
+    return placement
+  }
+
   /// Called once a second.
   func tick() {
     monitorSource()

@@ -9,6 +9,11 @@ package import Store
 @MainActor
 package protocol RoomObserver: AnyObject {
   func roomWasDeleted(_ id: RoomID)
+  func memberWasBanned(_ member: MemberID, from room: RoomController)
+}
+
+extension RoomObserver {
+  package func memberWasBanned(_ member: MemberID, from room: RoomController) {}
 }
 
 /// Creates, restores and deletes rooms, and gives each its tick.

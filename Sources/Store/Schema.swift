@@ -8,7 +8,7 @@ enum Schema {
   /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [
     rooms + library, parties, descriptions, podcasts, badges, streamKeys,
-    drives + linkedQueues,
+    drives + linkedQueues + guestUploads,
   ]
 
   /// The one migration that has a step in Swift too.
@@ -201,5 +201,11 @@ enum Schema {
       FROM placed_entries;
     DROP TABLE placed_entries;
 
+    """
+
+  private static let guestUploads = """
+    ALTER TABLE rooms ADD queue_guest_uploads INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE requests ADD needs_approval INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tracks ADD guest_uploader TEXT;
     """
 }

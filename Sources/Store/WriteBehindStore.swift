@@ -34,6 +34,9 @@ package final class WriteBehindStore {
   private let storage: Confined<(any Storage)?>
   private let scheduler: any Scheduler
   private let log: any Log
+  /// A write waits for one read at most. A whole room asks for each waveform at once.
+  private let reads = RequestQueue(
+    limit: 20_000, refusal: Refusal(.busy, "Too many are reading the library.", wait: .seconds(1)))
   private var next: Batch?
   private var writing: Batch?
   private var isClosed = false
@@ -89,21 +92,29 @@ package final class WriteBehindStore {
 
   /// `convert` runs on the database's thread, and `finish` on the main loop.
   package func readWaveform<Value: Sendable>(
-    of track: TrackID, convert: @escaping @Sendable ([UInt8]?) -> Value,
-    then finish: @escaping @MainActor (Value) -> Void
+    of track: TrackID, for requester: Requester, convert: @escaping @Sendable ([UInt8]?) -> Value,
+    then finish: @escaping @MainActor (Result<Value, Refusal>) -> Void
   ) {
-    let unwritten = next?.changes.waveforms[track] ?? writing?.changes.waveforms[track]
-    storage.run({ convert(unwritten ?? (try? $0?.waveform(of: track))) }, then: finish)
+    reads.submit(
+      for: requester,
+      { [self] done in
+        let unwritten = next?.changes.waveforms[track] ?? writing?.changes.waveforms[track]
+        storage.run({ convert(unwritten ?? (try? $0?.waveform(of: track))) }, then: done)
+      }, then: finish)
   }
 
   /// `convert` runs on the database's thread, and `finish` on the main loop.
   package func readDescription<Value: Sendable>(
-    of episode: TrackID, convert: @escaping @Sendable (String) -> Value,
-    then finish: @escaping @MainActor (Value) -> Void
+    of episode: TrackID, for requester: Requester, convert: @escaping @Sendable (String) -> Value,
+    then finish: @escaping @MainActor (Result<Value, Refusal>) -> Void
   ) {
-    let change = next?.changes.episodes[episode] ?? writing?.changes.episodes[episode]
-    let unwritten = change??.description
-    storage.run({ convert(unwritten ?? (try? $0?.description(of: episode)) ?? "") }, then: finish)
+    reads.submit(
+      for: requester,
+      { [self] done in
+        let change = next?.changes.episodes[episode] ?? writing?.changes.episodes[episode]
+        let unwritten = change??.description
+        storage.run({ convert(unwritten ?? (try? $0?.description(of: episode)) ?? "") }, then: done)
+      }, then: finish)
   }
 
   /// Writes what is left and closes the database, which folds SQLite's log into its one file.

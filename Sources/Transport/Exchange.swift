@@ -12,6 +12,9 @@ package final class Exchange {
 
   package var isOpen: Bool { connection != nil }
 
+  /// Whether the client is still there for an answer. This costs a system call.
+  package var isAwaited: Bool { connection?.hasPeerClosed == false }
+
   /// Only the first call counts. What is left of a body is read and thrown away.
   package func respond(_ response: HTTPResponse) {
     connection.take()?.respond(response, withBody: request.method != "HEAD")

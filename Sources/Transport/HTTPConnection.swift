@@ -189,6 +189,8 @@ final class HTTPConnection {
     return response
   }
 
+  var hasPeerClosed: Bool { link.hasPeerClosed }
+
   func setReading(_ isReading: Bool) {
     guard isReading != self.isReading else { return }
     self.isReading = isReading

@@ -14,6 +14,12 @@ struct Link {
   /// Part of an earlier write is still waiting for the kernel.
   var isBackedUp: Bool { lws_partial_buffered(handle) != 0 }
 
+  /// The peer has closed its end. libwebsockets does not notice that while reading is held back.
+  var hasPeerClosed: Bool {
+    var query = pollfd(fd: lws_get_socket_fd(handle), events: Int16(EPOLLRDHUP.rawValue), revents: 0)
+    return poll(&query, 1, 0) > 0
+  }
+
   /// Sends what `fill` appends, as the kind it returns. Returns false if the connection is broken.
   func write(_ fill: (inout [UInt8]) -> lws_write_protocol?) -> Bool {
     var buffer = exchange(&Self.scratch, with: [])

@@ -47,6 +47,7 @@ package struct PartyView {
       [
         "id": JSON(request.id.number), "track": view.summary(of: request.track),
         "by": view.json(.sender(request.by)), "votes": JSON(request.voters.count),
+        "needsApproval": JSON(request.needsApproval),
       ]
     }
     return ["total": JSON(all.count), "requests": .array(page)]

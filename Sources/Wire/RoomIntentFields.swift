@@ -88,6 +88,7 @@ extension OptionsChange {
     name = try fields.displayName()
     mode = try fields.choice("mode")
     guestUploads = try fields.bool("guestUploads")
+    queueGuestUploads = try fields.bool("queueGuestUploads")
     requests = try fields.bool("requests")
     speed = try fields.speed()
     skipVotes = try fields.bool("skipVotes")

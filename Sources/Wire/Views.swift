@@ -61,6 +61,7 @@ extension RoomOptions {
   var json: JSON {
     [
       "levelling": JSON(levelling), "guestUploads": JSON(guestUploads),
+      "queueGuestUploads": JSON(queueGuestUploads),
       "crossfade": JSON(crossfade.seconds), "volume": JSON(volume), "autoplay": JSON(autoplay),
       "speed": JSON(speed.factor),
       "mode": JSON(mode.rawValue), "requests": JSON(requests), "skipVotes": JSON(skipVotes),

@@ -32,6 +32,8 @@ package struct LibraryRights {
     }
   }
 
+  package var allowsEditing: Bool { allows { !$0.isOpenRoom && $0.role >= .dj } }
+
   /// Checks that the holder may change the library, and see the parts that guests do not. Returns
   /// the rooms that give the right, or nil for the admin.
   @discardableResult package func checkEditing() throws(Refusal) -> [RoomID]? {

@@ -37,6 +37,8 @@ package struct Caller: Equatable, Sendable {
   /// The role of the best invitation link that the caller has presented, if that link is still
   /// valid.
   package var link: Role?
+  /// The network that the request came from.
+  package var address: String?
 
   /// A script with a key.
   package init(key role: Role) {
@@ -49,6 +51,9 @@ package struct Caller: Equatable, Sendable {
     sender = .member(member)
     self.role = role
   }
+
+  /// Nil for a DJ or above.
+  package var guest: Guest? { role == .listener ? Guest(sender: sender, address: address) : nil }
 
   /// Whether the caller is a host by link rather than by promotion. A promoted host cannot moderate
   /// such an owner.

@@ -2,7 +2,8 @@
 package enum PartyIntent: Equatable, Sendable {
   case chat(String)
   case react(Reaction)
-  case request(TrackID)
+  /// The server fills in `isGuestUpload`, as a room knows nothing of tracks.
+  case request(TrackID, isGuestUpload: Bool = false)
   case vote(RequestID, Bool)
   case accept(RequestID, next: Bool)
   case decline(RequestID)

@@ -13,8 +13,13 @@ package struct Request: Equatable, Sendable {
   package let track: TrackID
   package let by: Sender
   package var voters: Set<Sender>
+  /// The track is a guest's upload, so autoplay leaves it for a DJ to accept.
+  package let needsApproval: Bool
 
-  package init(id: RequestID, track: TrackID, by: Sender, voters: Set<Sender>) {
+  package init(
+    id: RequestID, track: TrackID, by: Sender, voters: Set<Sender>, needsApproval: Bool = false
+  ) {
+    self.needsApproval = needsApproval
     self.id = id
     self.track = track
     self.by = by
@@ -38,10 +43,22 @@ package struct RequestBoard: Sendable {
   subscript(id: RequestID) -> Request? { requests.first { $0.id == id } }
 
   /// Adds a request. Asking for a track that is already requested counts as a vote for it.
-  mutating func add(_ track: TrackID, by sender: Sender, limits: Limits) throws(Refusal) {
+  mutating func add(_ track: TrackID, by sender: Sender, needsApproval: Bool, limits: Limits)
+    throws(Refusal)
+  {
     if let same = requests.first(where: { $0.track == track }) {
       return vote(true, on: same.id, by: sender)
     }
+    try checkSpace(for: sender, limits: limits)
+    lastNumber += 1
+    requests.append(
+      Request(
+        id: RequestID(lastNumber), track: track, by: sender, voters: [sender],
+        needsApproval: needsApproval))
+    rank()
+  }
+
+  func checkSpace(for sender: Sender, limits: Limits) throws(Refusal) {
     guard requests.count(where: { $0.by == sender }) < limits.requestsPerMember else {
       throw Refusal(
         .tooManyRequests,
@@ -53,9 +70,6 @@ package struct RequestBoard: Sendable {
         .tooManyRequests, "The room holds \(limits.requestsPerRoom) requests. Vote for one instead."
       )
     }
-    lastNumber += 1
-    requests.append(Request(id: RequestID(lastNumber), track: track, by: sender, voters: [sender]))
-    rank()
   }
 
   /// Casts or withdraws a vote. A request that loses its last vote is removed.

@@ -68,7 +68,7 @@ package struct Queue: Sendable {
   /// Rises with each change to the entries.
   package private(set) var revision = 0
   package var repeatMode = RepeatMode.off
-  private let limit: Int
+  let limit: Int
   /// The most recently removed entries, each with the entry before it. An edit that someone made at
   /// the same moment may still name them.
   private var recentlyRemoved: [(id: EntryID, predecessor: EntryID?)] = []

@@ -14,6 +14,7 @@ package struct QueueScheduler: Sendable {
   package internal(set) var feedback: Feedback
   package internal(set) var episodes: EpisodeMarks
   var effects: [RoomEffect] = []
+  private var shares = QueueShares()
   /// The inputs for which the queue was last put in the DJs' order. They are kept to avoid
   /// repeating that work, which takes milliseconds for a long queue.
   private var arrangement: (revision: Int, entry: EntryID?, order: [MemberID]) = (0, nil, [])
@@ -49,6 +50,18 @@ package struct QueueScheduler: Sendable {
     }
   }
 
+  /// Call this before a caller adds `count` entries. A guest's played entries make way for new ones.
+  mutating func claimShare(of count: Int, for caller: Caller, now: ServerInstant) throws(Refusal) {
+    guard let guest = caller.guest else { return }
+    let queue = playback.queue
+    let heard = Set(playback.timeline.segments.compactMap(\.entry))
+    let played = queue.entries[..<queue.entries(after: current(now: now)).startIndex].dropLast()
+    let evicted = try shares.evictions(
+      toAdd: count, by: guest, to: queue, played: played.filter { !heard.contains($0) })
+    guard !evicted.isEmpty else { return }
+    effects += playback.edit(now: now) { $0.removeAll(stillHeard: $1, where: evicted.contains) }
+  }
+
   mutating func accept(_ request: Request, isNext: Bool, now: ServerInstant) throws(Refusal) {
     _ = try submit(
       .enqueue([request.track], next: isNext), by: .sender(request.by), ticket: nil, now: now)
@@ -62,7 +75,7 @@ package struct QueueScheduler: Sendable {
     let next = entry.flatMap { playback.neighbour(after: $0, now: now) }
     let wraps = playback.queue.entries(after: entry).isEmpty
     guard wraps || next?.isFiller ?? true else { return }
-    if let request = board.requests.first {
+    if let request = board.requests.first(where: { !$0.needsApproval }) {
       let isAdded = add(request.track, by: .sender(request.by), after: entry, now: now)
       if isAdded { board.removeAll { $0.id == request.id } }
     } else if next == nil, let track = freshTrack(now: now, pick: pick) {

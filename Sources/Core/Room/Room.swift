@@ -83,6 +83,32 @@ package struct Room: Sendable {
     if !isListing || caller.role == .listener { try caller.requireUnmuted() }
   }
 
+  /// Checks, before an upload is sent, that `placeUpload` could make a request of it.
+  package func checkPlacingUpload(by caller: Caller) throws(Refusal) {
+    guard caller.guest != nil, options.guestUploadsNeedApproval else { return }
+    try queueScheduler.board.checkSpace(for: caller.sender, limits: limits)
+  }
+
+  /// Queues an upload that has arrived, or makes a request of it.
+  package mutating func placeUpload(_ track: TrackID, from caller: Caller, now: ServerInstant)
+    throws(Refusal) -> UploadPlacement
+  {
+    if caller.guest != nil, options.guestUploadsNeedApproval {
+      try queueScheduler.board.add(track, by: caller.sender, needsApproval: true, limits: limits)
+      return .requested
+    }
+    // A listener or a key cannot join the line, and its track then waits behind the line's.
+    _ = try? handleParty(.standInLine(true, nil), from: caller, now: now, pick: { nil })
+    do {
+      try queueScheduler.claimShare(of: 1, for: caller, now: now)
+      _ = try queueScheduler.submit(
+        .enqueue([track], next: false), by: .sender(caller.sender), ticket: nil, now: now)
+      return .queued
+    } catch {
+      return .unplaced
+    }
+  }
+
   /// How an intent with this ticket ended, if there has been one.
   package func outcome(of ticket: Ticket) -> Outcome? { recentIntents.outcome(of: ticket) }
 
@@ -223,8 +249,9 @@ package struct Room: Sendable {
       topUp(after: here.entry, now: now, pick: pick)
     case .play where here.isQueueEnd || here.entry == nil:
       topUp(after: here.entry, now: now, pick: pick)
-    case .enqueue where options.mode == .line:
-      if let member = caller.sender.member {
+    case .enqueue(let tracks, _):
+      try queueScheduler.claimShare(of: tracks.count, for: caller, now: now)
+      if options.mode == .line, let member = caller.sender.member {
         try queueScheduler.line.add(member, playing: turn(now: now))
       }
     default: break
@@ -247,7 +274,9 @@ package struct Room: Sendable {
     switch intent {
     case .chat(let text): chat.add(text, from: sender, now: now)
     case .react(let reaction): queueScheduler.feedback.reactions[reaction, default: 0] += 1
-    case .request(let track): try queueScheduler.board.add(track, by: sender, limits: limits)
+    case .request(let track, let isGuestUpload):
+      let needsApproval = isGuestUpload && options.guestUploadsNeedApproval
+      try queueScheduler.board.add(track, by: sender, needsApproval: needsApproval, limits: limits)
     case .vote(let id, _) where queueScheduler.board[id] == nil,
       .accept(let id, _) where queueScheduler.board[id] == nil,
       .decline(let id) where queueScheduler.board[id] == nil:
@@ -290,6 +319,9 @@ package struct Room: Sendable {
     try checkCanChooseTrack(by: caller, now: now)
     switch intent {
     case .play(let episode, let position):
+      if queueScheduler.current(now: now)?.track != episode {
+        try queueScheduler.claimShare(of: 1, for: caller, now: now)
+      }
       try queueScheduler.play(episode, from: position, by: .sender(caller.sender), now: now)
       recordAction(.jump, by: caller.sender)
     case .mark(let episode, let isPlayed): queueScheduler.episodes.set(episode, isPlayed: isPlayed)

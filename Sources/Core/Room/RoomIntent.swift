@@ -45,7 +45,7 @@ package enum RoomIntent: Equatable, Sendable {
   package var tracks: [TrackID] {
     switch self {
     case .playback(.enqueue(let tracks, _)): tracks
-    case .party(.request(let track)), .podcast(.play(let track, _)): [track]
+    case .party(.request(let track, _)), .podcast(.play(let track, _)): [track]
     default: []
     }
   }

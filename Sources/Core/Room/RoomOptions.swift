@@ -23,12 +23,17 @@ package struct RoomOptions: Equatable, Sendable {
   package var mode = ControlMode.djs
   /// Listeners may upload, as well as DJs.
   package var guestUploads = false
+  /// A listener's upload goes straight into the queue. Otherwise it is a request.
+  package var queueGuestUploads = false
   /// Listeners may see the library, request tracks and vote on requests.
   package var requests = false
   package var skipVotes = false
   package var isLocked = false
 
   package init() {}
+
+  /// Where everyone controls the queue, a guest could add the upload anyway.
+  package var guestUploadsNeedApproval: Bool { !queueGuestUploads && mode != .everyone }
 }
 
 /// The options that someone wants changed.
@@ -41,6 +46,7 @@ package struct OptionsChange: Equatable, Sendable {
   package var name: String?
   package var mode: ControlMode?
   package var guestUploads: Bool?
+  package var queueGuestUploads: Bool?
   package var requests: Bool?
   package var skipVotes: Bool?
   package var isLocked: Bool?
@@ -50,7 +56,7 @@ package struct OptionsChange: Equatable, Sendable {
   func apply(to options: inout RoomOptions, for caller: Caller) throws(Refusal) {
     try caller.require(.dj, to: "change the room's options")
     if name != nil || mode != nil
-      || [guestUploads, requests, skipVotes, isLocked].contains(where: { $0 != nil })
+      || [guestUploads, queueGuestUploads, requests, skipVotes, isLocked].contains(where: { $0 != nil })
     {
       try caller.require(.host, to: "rename the room or decide who may do what")
     }
@@ -61,6 +67,7 @@ package struct OptionsChange: Equatable, Sendable {
     options.autoplay = autoplay ?? options.autoplay
     options.mode = mode ?? options.mode
     options.guestUploads = guestUploads ?? options.guestUploads
+    options.queueGuestUploads = queueGuestUploads ?? options.queueGuestUploads
     options.requests = requests ?? options.requests
     options.skipVotes = skipVotes ?? options.skipVotes
     options.isLocked = isLocked ?? options.isLocked

@@ -1,95 +1,114 @@
-/// Enforces the limits on each room's uploads, counting those still in progress.
-package struct UploadQuotas: Sendable {
-  /// The limit on a room's concurrent uploads. Each holds a connection and up to a megabyte of
-  /// memory.
-  private static let maxAtOnce = 8
+/// What became of an upload that has arrived.
+package enum UploadPlacement: Sendable {
+  case queued
+  case requested
+  /// It is only kept, because its sender asked for that or the queue is full.
+  case unplaced
+}
 
-  /// One room's usage.
-  private struct Account {
-    var bytes = 0
-    var files = 0
-    var inProgress = 0
-    var guests = (inProgress: 0, bytes: 0)
+/// The limits on uploads, which count those still in progress too.
+package struct UploadQuotas: Sendable {
+  /// What one upload takes.
+  package struct Usage: Sendable {
+    package let room: RoomID
+    package var bytes: Int
+    /// Nil for a DJ's upload.
+    package let guest: Guest?
+    let isInProgress: Bool
+
+    package init(room: RoomID, bytes: Int, guest: Guest?, isInProgress: Bool) {
+      self.room = room
+      self.bytes = bytes
+      self.guest = guest
+      self.isInProgress = isInProgress
+    }
   }
 
+  /// The limits on a room's concurrent uploads: in all, of guests, and of one guest. Each holds a
+  /// connection and up to a megabyte of memory, however slowly it arrives.
+  private static let maxAtOnce = (all: 8, guests: 4, oneGuest: 2)
+  private static let advice = "Remove some uploads first."
+
   private let limits: Limits
-  private var accounts: [RoomID: Account] = [:]
-  private var totalBytes = 0
 
   package init(limits: Limits) {
     self.limits = limits
   }
 
-  package func bytes(in room: RoomID) -> Int { accounts[room]?.bytes ?? 0 }
-
   package func quotaMegabytes(isOpen: Bool) -> Int {
     min(limits.roomUploadMegabytes, isOpen ? limits.openRoomMegabytes : .max)
   }
 
-  /// Reserves space for an upload. Call `finish` when the upload ends.
-  package mutating func reserve(_ bytes: Int, in room: RoomID, isOpen: Bool, isGuest: Bool)
-    throws(Refusal)
-  {
-    let account = accounts[room] ?? Account()
-    guard bytes > 0 else { throw Refusal(.emptyUpload, "The file is empty.") }
-    guard bytes <= limits.uploadMegabytes << 20 else {
+  /// Checks the file's own length, before any of it is read.
+  package func check(length: Int) throws(Refusal) {
+    guard length > 0 else { throw Refusal(.emptyUpload, "The file is empty.") }
+    guard length <= limits.uploadMegabytes << 20 else {
       throw Refusal(.tooLarge, "A file may be up to \(limits.uploadMegabytes) MiB.")
     }
-    let advice = "Remove some uploads first."
-    let quota = quotaMegabytes(isOpen: isOpen)
-    guard account.bytes + bytes <= quota << 20 else {
+  }
+
+  /// Checks that `new` fits beside the `others` of all rooms.
+  package func check(_ new: Usage, isOpenRoom: Bool, beside others: [Usage]) throws(Refusal) {
+    let all = others + [new]
+    let own = all.filter { $0.room == new.room }
+    let quota = quotaMegabytes(isOpen: isOpenRoom)
+    guard own.bytes <= quota << 20 else {
+      throw Refusal(.quotaExceeded, "A room's uploads may take \(quota) MiB. \(Self.advice)")
+    }
+    guard all.bytes <= limits.allUploadMegabytes << 20 else {
       throw Refusal(
-        .quotaExceeded, "A room's uploads may take \(quota) MiB. \(advice)")
+        .quotaExceeded,
+        "This server keeps \(limits.allUploadMegabytes) MiB of uploads. \(Self.advice)")
     }
-    guard totalBytes + bytes <= limits.allUploadMegabytes << 20 else {
+    guard own.count <= limits.uploadsPerRoom else {
       throw Refusal(
-        .quotaExceeded, "This server keeps \(limits.allUploadMegabytes) MiB of uploads. \(advice)")
+        .quotaExceeded, "A room may keep \(limits.uploadsPerRoom) uploads. \(Self.advice)")
     }
-    guard account.files < limits.uploadsPerRoom else {
-      throw Refusal(.quotaExceeded, "A room may keep \(limits.uploadsPerRoom) uploads. \(advice)")
-    }
-    guard account.inProgress < Self.maxAtOnce else {
+    guard own.count(where: \.isInProgress) <= Self.maxAtOnce.all else {
       throw Refusal(
-        .rateLimited, "A room takes \(Self.maxAtOnce) uploads at a time.", wait: .seconds(1))
+        .rateLimited, "A room takes \(Self.maxAtOnce.all) uploads at a time.", wait: .seconds(1))
     }
-    // An upload holds its reservation however slowly it arrives, so guests get only half the quota.
-    let guestQuotaBytes = quota << 19
-    if isGuest, bytes > guestQuotaBytes {
-      throw Refusal(.tooLarge, "A listener's file may take half of the room's \(quota) MiB.")
+    guard let guest = new.guest else { return }
+    try checkShares(of: guest, in: own, quotaBytes: quota << 20)
+    let guestBytes = all.filter { $0.guest != nil }.bytes
+    guard guestBytes <= GuestShare.allGuests.portion(of: limits.allUploadMegabytes << 20) else {
+      throw Refusal(.quotaExceeded, "Guests have used their half of this server's space for uploads.")
     }
-    if isGuest,
-      2 * account.guests.inProgress >= Self.maxAtOnce
-        || account.guests.bytes + bytes > guestQuotaBytes
-    {
-      throw Refusal(.rateLimited, "Other listeners are uploading.", wait: .seconds(5))
+  }
+
+  /// How many more bytes `guest` may upload beside a room's `own` uploads. With nil, a DJ.
+  package func freeBytes(for guest: Guest?, isOpenRoom: Bool, beside own: [Usage]) -> Int {
+    let quota = quotaMegabytes(isOpen: isOpenRoom) << 20
+    var free = quota - own.bytes
+    if let guest {
+      for share in GuestShare.allCases {
+        let held = own.filter { share.includes($0.guest, with: guest) }
+        free = min(free, share.portion(of: quota) - held.bytes)
+      }
     }
-    add(bytes, in: room)
-    countInProgress(1, bytes, in: room, isGuest: isGuest)
+    return max(free, 0)
   }
 
-  /// Ends an upload, and frees its reservation unless the file is kept.
-  package mutating func finish(_ bytes: Int, in room: RoomID, isGuest: Bool, isKept: Bool) {
-    countInProgress(-1, -bytes, in: room, isGuest: isGuest)
-    if !isKept { remove(bytes, in: room) }
+  private func checkShares(of guest: Guest, in own: [Usage], quotaBytes: Int) throws(Refusal) {
+    for share in GuestShare.allCases {
+      let held = own.filter { share.includes($0.guest, with: guest) }
+      let maxBytes = share.portion(of: quotaBytes)
+      let maxFiles = share.portion(of: limits.uploadsPerRoom)
+      guard held.bytes <= maxBytes, held.count <= maxFiles else {
+        let size = maxBytes < 1 << 20 ? "\(maxBytes >> 10) KiB" : "\(maxBytes >> 20) MiB"
+        throw Refusal(
+          .quotaExceeded,
+          "\(share.holder) may upload \(maxFiles.of("file")), of \(size) in all. A DJ can remove some."
+        )
+      }
+    }
+    let sending = own.filter(\.isInProgress).compactMap(\.guest)
+    guard sending.count <= Self.maxAtOnce.guests,
+      sending.count(where: { $0.sender == guest.sender }) <= Self.maxAtOnce.oneGuest
+    else { throw Refusal(.rateLimited, "Other listeners are uploading.", wait: .seconds(5)) }
   }
+}
 
-  package mutating func add(_ bytes: Int, in room: RoomID) { count(bytes, files: 1, in: room) }
-
-  package mutating func remove(_ bytes: Int, in room: RoomID) { count(-bytes, files: -1, in: room) }
-
-  private mutating func countInProgress(
-    _ uploads: Int, _ bytes: Int, in room: RoomID, isGuest: Bool
-  ) {
-    accounts[room]?.inProgress += uploads
-    guard isGuest else { return }
-    accounts[room]?.guests.inProgress += uploads
-    accounts[room]?.guests.bytes += bytes
-  }
-
-  private mutating func count(_ bytes: Int, files: Int, in room: RoomID) {
-    accounts[room, default: Account()].bytes += bytes
-    accounts[room]?.files += files
-    totalBytes += bytes
-    if accounts[room]?.files == 0 { accounts[room] = nil }
-  }
+extension [UploadQuotas.Usage] {
+  package var bytes: Int { reduce(0) { $0 + $1.bytes } }
 }

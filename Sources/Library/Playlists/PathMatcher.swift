@@ -9,6 +9,18 @@ package struct Resolution: Sendable {
     package let line: Int
     package let entry: String
     package let reason: String
+
+    /// The entry without what may be private: a path's folders, and all of an address but its host.
+    package var brief: Miss {
+      let name = entry.split { $0 == "/" || $0 == "\\" }.last.map(String.init) ?? ""
+      guard let separator = entry.firstRange(of: "://"), !entry.lowercased().hasPrefix("file:") else {
+        return Miss(line: line, entry: String(name.prefix { $0 != "?" }), reason: reason)
+      }
+      // Whatever comes before an at sign may be a password, even if it holds a slash.
+      let rest = entry[separator.upperBound...].prefix { $0 != "?" }
+      let host = rest.contains("@") ? "" : rest.prefix { !"/#;".contains($0) }
+      return Miss(line: line, entry: "\(entry[..<separator.upperBound])\(host)…", reason: reason)
+    }
   }
 
   package var tracks: [TrackID] = []

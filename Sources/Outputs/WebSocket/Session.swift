@@ -58,7 +58,8 @@ final class Session: RoomClient, StreamOutput {
     self.dismiss = dismiss
     welcome =
       ServerMessage.welcome(
-        roomID: room.id.text, roomName: room.model.name, member: admission.member,
+        roomID: room.id.text, roomName: room.model.name, listenKey: room.saved.keys.listener,
+        member: admission.member,
         token: admission.token, codec: hello.codec, clock: output.clockName, site: output.site
       ).json.bytes
     scheduleSlot = output.schedule.add(self)

@@ -4,6 +4,7 @@ import Library
 import Music
 import Podcasts
 import Rooms
+import Runtime
 import Store
 import Transport
 import Wire
@@ -55,7 +56,8 @@ struct Call {
   }
 
   func room(_ id: RoomID) throws(Refusal) -> (room: RoomController, caller: Caller) {
-    let caller = try access.authorize(secret, in: id)
+    var caller = try access.authorize(secret, in: id)
+    caller.address = exchange.request.network
     return (try context.registry.room(id), caller)
   }
 
@@ -78,6 +80,14 @@ struct Call {
         showsLibrary: room.model.showsLibrary(to: caller))
     }
     return LibraryRights(grants)
+  }
+
+  /// Who waits for this call's work. Anyone but a DJ of the library counts as a guest.
+  var requester: Requester {
+    Requester(
+      isGuest: (try? libraryRights().allowsEditing) != true,
+      name: exchange.request.network + (secret?.shortText ?? ""),
+      isWaiting: { [exchange] in exchange.isAwaited })
   }
 
   func charge(_ activity: Activity, count: Int = 1) throws(Refusal) {
@@ -148,6 +158,8 @@ struct Call {
 
   func answer(_ json: JSON) { exchange.respond(with: .success(json)) }
 
+  func answer(result: Result<JSON, Refusal>) { exchange.respond(with: result) }
+
   /// A change is acknowledged only once it is on disk.
   func answerWhenSaved(_ json: JSON) {
     context.store.whenSaved { [exchange] refusal in
@@ -173,7 +185,7 @@ struct Call {
     return { result in
       do throws(Refusal) {
         let picture = try result.get()
-        try covers.jpeg(from: picture.file, chapter: picture.chapter, size: size) {
+        covers.jpeg(from: picture.file, chapter: picture.chapter, size: size, for: requester) {
           answer(jpeg: $0, key: key)
         }
       } catch {

@@ -1,6 +1,7 @@
 import Core
 import Library
 import Music
+import Runtime
 import Wire
 
 /// Searching, browsing and scanning.
@@ -33,13 +34,14 @@ struct LibraryRoutes {
     let page = try call.page()
     // The progress is read first, so a list from before a scan's end is never called complete.
     let progress = progress
-    try library.query(
+    library.query(
+      for: call.requester,
       { index in
         let found = index.tracks(filter, page: page)
         let tracks = JSON.array(found.page.map(\.listing))
         return JSON.encoded(
           progress.merged(with: ["total": JSON(found.total), "tracks": tracks]).bytes)
-      }, then: call.answer)
+      }, then: call.answer(result:))
   }
 
   private func listGroups(
@@ -48,7 +50,8 @@ struct LibraryRoutes {
   ) throws(Refusal) {
     let filter = try filter(of: call)
     let page = try call.page()
-    try library.query(
+    library.query(
+      for: call.requester,
       { index in
         let found = find(&index, filter, page)
         let groups = found.page.map { group -> JSON in
@@ -60,7 +63,7 @@ struct LibraryRoutes {
           return json.merged(with: ["artist": JSON(group.artist), "year": JSON(group.sample.year)])
         }
         return ["total": JSON(found.total), name: .array(groups)]
-      }, then: call.answer)
+      }, then: call.answer(result:))
   }
 
   private func showStatus(_ call: Call) throws(Refusal) {
@@ -74,14 +77,16 @@ struct LibraryRoutes {
 
   private func listSkipped(_ call: Call) throws(Refusal) {
     try call.libraryRights().checkEditing()
-    try library.query(
-      { [skips = library.skips, page = try call.page()] _ in
+    let page = try call.page()
+    library.query(
+      for: call.requester,
+      { [skips = library.skips] _ in
         let all = skips.values.filter { $0.reason != nil }.sorted { $0.name < $1.name }
         let listed = page.of(all).map {
           ["path": JSON($0.name), "reason": JSON($0.reason)] as JSON
         }
         return ["total": JSON(all.count), "skipped": .array(listed)]
-      }, then: call.answer)
+      }, then: call.answer(result:))
   }
 
   private func rescan(_ call: Call) throws(Refusal) {

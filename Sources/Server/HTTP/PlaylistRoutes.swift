@@ -2,6 +2,7 @@ import Core
 import Library
 import Music
 import Rooms
+import Runtime
 import Transport
 import Wire
 
@@ -40,29 +41,32 @@ struct PlaylistRoutes {
   private func `import`(_ call: Call) throws(Refusal) {
     let rooms = try call.libraryRights().checkEditing()
     let name = call.text("name")?.plainLine(limit: String.maxNameLength)
-    try playlists.import(
+    playlists.import(
       call.exchange.request.body, name: name == "" ? nil : name,
-      owner: rooms?.min { $0.text < $1.text },
-      then: handler(call) { call.answerWhenSaved(Self.summary($0, $1)) })
+      owner: rooms?.min { $0.text < $1.text }, for: call.requester,
+      then: handler(call) { call.answerWhenSaved(Self.summary($0, $1, missCount: $1.count)) })
   }
 
   private func show(_ call: Call) throws(Refusal) {
     try call.libraryRights().checkBrowsing()
     let page = try call.page()
+    let isDJ = try call.libraryRights().allowsEditing
     try playlists.open(
-      call.arguments[0],
+      call.arguments[0], for: call.requester,
       then: handler(call) { playlist, misses in
+        // A file in the music folder may hold its owner's paths and passwords.
+        let shown = call.isAdmin ? misses : isDJ ? misses.map(\.brief) : []
         let tracks = page.of(playlist.tracks).compactMap { library.catalog[$0]?.track.briefListing }
         let total = JSON(playlist.tracks.count)
-        call.answer(
-          Self.summary(playlist, misses).merged(with: ["total": total, "tracks": .array(tracks)]))
+        let summary = Self.summary(playlist, shown, missCount: misses.count)
+        call.answer(summary.merged(with: ["total": total, "tracks": .array(tracks)]))
       })
   }
 
   private func export(_ call: Call) throws(Refusal) {
     try call.libraryRights().checkBrowsing()
     try playlists.open(
-      call.arguments[0],
+      call.arguments[0], for: call.requester,
       then: handler(call) { playlist, _ in
         let tracks = playlist.tracks.compactMap { library.catalog[$0]?.track }
         var response = HTTPResponse(
@@ -91,7 +95,7 @@ struct PlaylistRoutes {
     let playlist = try playlists.create(
       named: name ?? room.model.name, owner: room.id, tracks: tracks)
     call.answerWhenSaved(
-      Self.summary(playlist, []).merged(with: ["uploadsLeftOut": JSON(queued.count - tracks.count)])
+      Self.summary(playlist, [], missCount: 0).merged(with: ["uploadsLeftOut": JSON(queued.count - tracks.count)])
     )
   }
 
@@ -108,13 +112,13 @@ struct PlaylistRoutes {
     }
   }
 
-  private static func summary(_ playlist: Playlist, _ misses: [Resolution.Miss]) -> JSON {
+  private static func summary(_ playlist: Playlist, _ misses: [Resolution.Miss], missCount: Int) -> JSON {
     let listed = misses.prefix(maxMissesListed).map {
       ["line": JSON($0.line), "entry": JSON($0.entry), "reason": JSON($0.reason)] as JSON
     }
     return [
       "id": JSON(playlist.id), "name": JSON(playlist.name), "count": JSON(playlist.tracks.count),
-      "notFoundCount": JSON(misses.count), "notFound": .array(listed),
+      "notFoundCount": JSON(missCount), "notFound": .array(listed),
     ]
   }
 }

@@ -5,6 +5,7 @@ import Music
 import Podcasts
 import Posix
 import Rooms
+import Runtime
 import Store
 import Transport
 import Wire
@@ -32,7 +33,7 @@ struct TrackRoutes {
   private func show(_ call: Call) throws(Refusal) {
     let track = try track(call)
     if track.id.kind == .episode {
-      try episodes.describe(track, then: call.answer)
+      try episodes.describe(track, for: call.requester, then: call.answer(result:))
     } else {
       call.answer(track.details)
     }
@@ -46,7 +47,7 @@ struct TrackRoutes {
         of: track.id, chapter: chapter,
         then: call.answerWithPicture(scaledBy: covers, key: track.pictureKey))
     }
-    try covers.jpeg(of: file, chapter: chapter, size: call.pictureSize()) {
+    try covers.jpeg(of: file, chapter: chapter, size: call.pictureSize(), for: call.requester) {
       call.answer(jpeg: $0, key: track.pictureKey)
     }
   }
@@ -63,7 +64,7 @@ struct TrackRoutes {
       let position = MediaTime(seconds: from)
     else { throw Refusal(.invalidField, "\"length\" must be a number of seconds from 0.1 to 30.") }
     try call.charge(.clip, count: Int(length.rounded(.up)))
-    try clips.mp3(of: id, from: position, span: span) {
+    clips.mp3(of: id, from: position, span: span, for: call.requester) {
       call.exchange.respond(with: $0, type: "audio/mpeg", caching: "no-store")
     }
   }
@@ -78,17 +79,21 @@ struct TrackRoutes {
     }
     let notYet = Refusal(.notAnalysed, "That track has not been analysed yet. Try again soon.")
     guard track.isAnalysed else {
-      library.analyser.prioritiseUrgently([track.id])
+      if call.requester.isGuest {
+        library.analyser.prioritise([track.id])
+      } else {
+        library.analyser.prioritiseUrgently([track.id])
+      }
       throw notYet
     }
-    store.readWaveform(of: track.id) { stored -> JSON? in
-      guard let stored else { return nil }
+    store.readWaveform(of: track.id, for: call.requester) { stored -> Result<JSON, Refusal> in
+      guard let stored else { return .failure(notYet) }
       let view = WaveformView(of: stored, from: from, to: to, points: points)
       let peaks = JSON.array(view.peaks.map { JSON($0) })
       let json: JSON = ["from": JSON(view.from), "to": JSON(view.to), "peaks": peaks]
-      return .encoded(json.bytes)
-    } then: { json in
-      call.exchange.respond(with: json.map(Result.success) ?? .failure(notYet))
+      return .success(.encoded(json.bytes))
+    } then: { result in
+      call.answer(result: result.flatMap(\.self))
     }
   }
 

@@ -24,8 +24,10 @@ struct UploadRoutes {
     let (room, caller) = try call.room()
     try room.model.checkUpload(by: caller, isListing: true)
     let tracks = uploads.tracks(in: room.id)
+    let usage = uploads.usage(in: room.id)
+    let free = uploads.quotas.freeBytes(for: caller.guest, isOpenRoom: room.saved.isOpen, beside: usage)
     call.answer([
-      "bytes": JSON(uploads.quotas.bytes(in: room.id)),
+      "bytes": JSON(usage.bytes), "freeBytes": JSON(free),
       "quotaBytes": JSON(uploads.quotas.quotaMegabytes(isOpen: room.saved.isOpen) << 20),
       "largestBytes": JSON(call.limits.uploadMegabytes << 20), "total": JSON(tracks.count),
       "tracks": .array(try call.page().of(tracks).map(\.briefListing)),
@@ -36,10 +38,11 @@ struct UploadRoutes {
     let (room, caller) = try authorize(call)
     if caller.role == .listener { try call.charge(.vote) }
     let queues = try call.count("queue", in: 0...1) != 0
+    if queues { try room.model.checkPlacingUpload(by: caller) }
     func checkSender() throws(Refusal) { _ = try authorize(call) }
     let upload = try Upload(
       length: length, name: call.text("name") ?? "Upload", to: room.saved,
-      in: uploads, isGuest: caller.role == .listener,
+      in: uploads, guest: caller.guest,
       checkSender: checkSender, setReading: call.exchange.setReading
     ) { [id = room.id] result in
       switch result {
@@ -48,14 +51,11 @@ struct UploadRoutes {
         do throws(Refusal) {
           // Meanwhile the sender may have been removed, or the room deleted.
           let (room, caller) = try authorize(call)
-          if queues, room.model.options.mode == .line {
-            // Joining the line is refused for a listener or a key, whose track then waits behind the line's.
-            _ = room.submit(.party(.standInLine(true, nil)), id: nil, from: caller)
-          }
-          let isQueued =
-            queues
-            && room.submitAsServer(.enqueue([track.id], next: false), by: .sender(caller.sender))
-          call.answerWhenSaved(["track": track.listing, "queued": JSON(isQueued)])
+          let placement = queues ? try room.placeUpload(track.id, from: caller) : .unplaced
+          call.answerWhenSaved([
+            "track": track.listing, "queued": JSON(placement == .queued),
+            "requested": JSON(placement == .requested),
+          ])
         } catch {
           uploads.discard(
             [track.id], from: id, then: { call.exchange.respond(HTTPResponse(error)) })

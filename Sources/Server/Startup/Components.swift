@@ -69,7 +69,7 @@ struct Components {
       in: data.uploads, of: Set(state.rooms.map(\.id)), limits: limits, library: library,
       helper: helpers.makeHelper(.scanning), store: store, scheduler: scheduler)
     playlists = Playlists(
-      restoring: state.playlists, limits: limits, library: library, store: store)
+      restoring: state.playlists, limits: limits, library: library, store: store, scheduler: scheduler)
     covers = try Covers(helper: helpers.makeHelper(.scanning), scheduler: scheduler)
     let files = FileProvider(library: library, uploads: uploads, scheduler: scheduler)
     let quizSongs = QuizSongSource(
@@ -106,9 +106,10 @@ struct Components {
       restoring: state.speakers, limits: limits, registry: registry, members: members, store: store,
       scheduler: scheduler, log: log)
     httpStreams = try HTTPStreamOutput(items: items, scheduler: scheduler)
+    let observers: [any RoomObserver] = [invitations, uploads, snapcast, httpStreams]
     dispatcher = IntentDispatcher(
       registry: registry, members: members, limiter: limiter, items: items, quizLibrary: quizSongs,
-      speakerPools: [snapcast], scheduler: scheduler)
+      speakerPools: [snapcast], observers: observers, scheduler: scheduler)
     sockets = WebSocketOutput(
       site: site, limits: limits, members: members, dispatcher: dispatcher, store: store,
       scheduler: scheduler, log: log)
@@ -120,7 +121,7 @@ struct Components {
         scheduler: scheduler, log: log, store: store, limits: limits, members: members,
         items: items, library: files, quizLibrary: quizSongs, seekMetrics: seekMetrics,
         servesTLS: configuration.certificate != nil),
-      observers: [invitations, uploads, snapcast, httpStreams],
+      observers: observers,
       opusKilobits: configuration.opusKilobits)
     firstRoom = try FirstRoom(in: registry, manager: rooms, library: library, log: log)
     scans = try Scans(

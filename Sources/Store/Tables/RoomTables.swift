@@ -21,10 +21,10 @@ struct RoomTables {
     ) {
       History.Play(entry: $0.queueEntry(), start: .earlierRun(date: $0.integer()))
     }
-    let requests = try byRoom("SELECT room, id, track, author, voters FROM requests") {
+    let requests = try byRoom("SELECT room, id, track, author, voters, needs_approval FROM requests") {
       Request(
         id: RequestID($0.integer()), track: TrackID($0.text()),
-        by: $0.senders().first ?? .key(.listener), voters: Set($0.senders()))
+        by: $0.senders().first ?? .key(.listener), voters: Set($0.senders()), needsApproval: $0.flag())
     }
     let marks = try byRoom(
       "SELECT room, episode, position, timescale, is_played, serial FROM episode_marks"
@@ -43,7 +43,7 @@ struct RoomTables {
         last_entry, entry, position, timescale, is_playing, is_queue_end, run, motion_since,
         motion_rate, line, last_request,
         levelling, guest_uploads, crossfade_ns, volume, autoplay, mode, requests, skip_votes,
-        is_locked, speed FROM rooms
+        is_locked, speed, queue_guest_uploads FROM rooms
       """
     ) { row in
       let id = row.text()
@@ -85,9 +85,9 @@ struct RoomTables {
       try sql.run("DELETE FROM requests WHERE room = ?", id.text)
       for request in snapshot?.board.requests ?? [] {
         try sql.run(
-          "INSERT INTO requests VALUES (?, ?, ?, ?, ?)", id.text, request.id.number,
+          "INSERT INTO requests VALUES (?, ?, ?, ?, ?, ?)", id.text, request.id.number,
           request.track.text,
-          request.by.text, request.voters.map(\.text).joined(separator: " "))
+          request.by.text, request.voters.map(\.text).joined(separator: " "), request.needsApproval)
       }
     }
     if snapshot?.episodes.revision != earlier?.episodes.revision {
@@ -110,7 +110,7 @@ struct RoomTables {
     try sql.run(
       """
       REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, room.id.text, snapshot.name, room.isFirst, keys.listener, keys.dj, keys.host,
       options.levelling,
       options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
@@ -121,7 +121,8 @@ struct RoomTables {
       snapshot.line.order.map { Sender.member($0).text }.joined(separator: " "),
       snapshot.board.lastNumber,
       room.expires, options.speed.factor, keys.stream, run,
-      bookmark.motion.map { Int($0.since.sinceOrigin.nanoseconds) }, bookmark.motion?.rate.factor)
+      bookmark.motion.map { Int($0.since.sinceOrigin.nanoseconds) }, bookmark.motion?.rate.factor,
+      options.queueGuestUploads)
   }
 
   private func append(_ play: History.Play, in room: RoomID) throws(Failure) {
@@ -205,6 +206,7 @@ struct RoomTables {
     options.skipVotes = row.flag()
     options.isLocked = row.flag()
     options.speed = Rate.speed(row.real()) ?? .normal
+    options.queueGuestUploads = row.flag()
     return options
   }
 }

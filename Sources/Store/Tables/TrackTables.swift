@@ -45,7 +45,8 @@ struct TrackTables {
       SELECT id, path, title, artists, album, album_artist, album_id, disc, number, year, genres,
         duration, timescale, description, pictured_chapters, chapters, picture_key,
         has_embedded_cover, folder, name, size,
-        modified, touched, fingerprint, picture, picture_modified, missing_since, owner, digest, peak,
+        modified, touched, fingerprint, picture, picture_modified, missing_since, owner, digest,
+        guest_uploader, peak,
         loudness, index_step, index_offsets FROM tracks
       """
     ) { row in
@@ -65,6 +66,7 @@ struct TrackTables {
       file.owner = row.optional { RoomID($0.text()) }
       if file.owner != nil { file.folder = uploads }
       file.digest = row.optional { $0.text() }
+      file.guestUploader = row.senders().first
       file.analysis = row.analysis(duration: track.duration)
       files.append(SharedFile(file))
     }
@@ -79,7 +81,7 @@ struct TrackTables {
     try sql.run(
       """
       REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, id.text, track.path, track.title, track.artists.joined(separator: "\n"), track.album,
       track.albumArtist, track.albumID, track.disc, track.number, track.year,
       track.genres.joined(separator: "\n"), Int(track.duration.value),
@@ -88,7 +90,7 @@ struct TrackTables {
       file.name.bytes, file.stamp.size, file.stamp.modified, file.touched, file.fingerprint,
       file.picture?.name.bytes, file.picture?.modified, file.missingSince, file.owner?.text,
       analysis?.peak, analysis?.loudness, analysis?.index.step, analysis?.index.blob,
-      track.description, track.chapters.picturedText, file.digest)
+      track.description, track.chapters.picturedText, file.digest, file.guestUploader?.text)
   }
 
   func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {

@@ -69,7 +69,7 @@ final class TestServer {
     streams = try HTTPStreamOutput(items: items, scheduler: scheduler)
     dispatcher = IntentDispatcher(
       registry: registry, members: members, limiter: limiter, items: items, quizLibrary: library,
-      speakerPools: [snapcast], scheduler: scheduler)
+      speakerPools: [snapcast], observers: [], scheduler: scheduler)
     sockets = WebSocketOutput(
       site: Site(page: "p", securePort: nil), limits: limits, members: members,
       dispatcher: dispatcher, store: store, scheduler: scheduler, log: log)
