@@ -1,9 +1,14 @@
 import { TuttiClient } from "./client.js";
+import { showListenKey, takeRoomLink } from "./net/address-bar.js";
 import { takeHandover } from "./net/handover.js";
 import { mountTapToListen } from "./ui/tap-to-listen.js";
 
 const store = takeHandover();
-const client = new TuttiClient(location.href, { store });
+const client = new TuttiClient(takeRoomLink(), { store });
+client.subscribe(["connection"], () => {
+  if (client.connection.status === "connected" && client.welcome)
+    showListenKey(client.welcome.room.listenKey);
+});
 const query = new URLSearchParams(location.search);
 client.setListening(!query.has("remote") && client.store.get("remote") !== "true");
 client.setSpectating(query.has("tv") || client.store.get("spectator") === "true");

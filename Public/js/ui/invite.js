@@ -1,3 +1,4 @@
+import { keepKey, showListenKey } from "../net/address-bar.js";
 import { copyFrom } from "./clipboard.js";
 import { element, setText } from "./dom.js";
 import { qrElement } from "./qr.js";
@@ -61,7 +62,8 @@ export async function replaceLink(client, role) {
       body: JSON.stringify({ role }),
     });
     const key = links.find((link) => link.role === role)?.key;
-    if (role === "host" && key) history.replaceState(null, "", `#${key}`);
+    if (role === "host" && key) keepKey(key);
+    if (role === "listener" && key) showListenKey(key);
     client.notify("The old link no longer works.");
   } catch (error) {
     client.reportError(error);

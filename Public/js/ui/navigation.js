@@ -13,7 +13,7 @@ export function mountNavigation(client) {
     showView(document.body.dataset.view === "settings" ? "chat" : "settings");
   element("mini-face", HTMLButtonElement).onclick = () => showView("player");
   element("open-admin", HTMLButtonElement).onclick = () =>
-    open(client.api.url(`admin${location.hash}`));
+    open(client.api.url(`admin#${encodeURIComponent(client.key ?? "")}`));
   showView("player");
   watch(client, ["rights", "room", "sound"], () => {
     const { rights, state } = client;

@@ -88,6 +88,7 @@ export function mountStatus(client) {
     element("no-web-audio", HTMLElement).hidden = phase !== "inside" || hasWebAudio();
     offline.hidden = phase === "refused" || !problem;
     setText(element("offline-text", HTMLElement), problem ?? "");
+    element("drive-away", HTMLElement).hidden = !!problem || client.state?.waitingFor !== "drive";
     stopPreview.hidden = !client.previews?.track || client.previews.isHeld;
     const [tone, text] = problem
       ? ["bad", refusal ? "Waiting" : "No connection"]
@@ -141,6 +142,7 @@ function describe(client) {
   if (!client.isListening) return ["idle", "Remote only"];
   if (client.needsTap) return ["idle", "Sound is off"];
   if (client.signal) return ["idle", "Test sound"];
+  if (client.state?.waitingFor) return ["idle", "Waiting…"];
   if (!client.moment.playing) return ["idle", "Paused"];
   if (client.isMuted) return ["idle", "Muted"];
   return client.isAudible ? ["good", "Playing"] : ["idle", "Loading…"];

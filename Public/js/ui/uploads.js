@@ -20,15 +20,13 @@ export function mountUploads(client, onUploaded) {
 
   /** A browser shows the server's refusal only after it has sent the whole file, so ask first. */
   async function check(/** @type {File} */ file) {
-    const { bytes, quotaBytes, largestBytes } = await client.api.call("GET", path, {
+    const { freeBytes, largestBytes } = await client.api.call("GET", path, {
       query: { limit: 0 },
     });
     if (file.size > largestBytes)
       throw new Error(`A file may be up to ${formatBytes(largestBytes)}.`);
-    if (bytes + file.size > quotaBytes)
-      throw new Error(
-        `This room has only ${formatBytes(Math.max(quotaBytes - bytes, 0))} left for uploads.`,
-      );
+    if (file.size > freeBytes)
+      throw new Error(`This room has only ${formatBytes(freeBytes)} left for your uploads.`);
   }
 
   /** @param {File} file */
@@ -58,11 +56,12 @@ export function mountUploads(client, onUploaded) {
       try {
         await check(file);
         aborter.signal.throwIfAborted();
-        const { queued } = await client.api.upload(path, file, {
+        const { queued, requested } = await client.api.upload(path, file, {
           onProgress,
           signal: aborter.signal,
         });
-        setText(state, queued ? "Added to the queue." : "Uploaded, but the queue is full.");
+        if (requested) setText(state, "Requested. It plays once a DJ accepts it.");
+        else setText(state, queued ? "Added to the queue." : "Uploaded, but the queue is full.");
         item.dataset.tone = "good";
         onUploaded();
       } catch (error) {

@@ -60,6 +60,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {boolean} requests
  * @property {boolean} skipVotes
  * @property {boolean} guestUploads
+ * @property {boolean} queueGuestUploads
  * @property {boolean} locked
  */
 
@@ -173,6 +174,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {Track | null} track
  * @property {boolean} seeking
  * @property {boolean} waiting
+ * @property {"drive" | "download" | null} waitingFor
  * @property {{ bytes: number, total: number | null } | null} download
  * @property {Repeat} repeat
  * @property {Entry[]} upNext
