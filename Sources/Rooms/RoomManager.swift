@@ -2,7 +2,7 @@ package import Core
 import Crypto
 import Media
 import Posix
-package import Runtime
+import Runtime
 package import Store
 
 /// A part of the server that keeps something for each room.

@@ -8,6 +8,8 @@ struct Link {
   private static var scratch: [UInt8] = []
 
   private static let tlsRecordBytes = 16_384
+  /// Linux's POLLRDHUP, which Glibc does not export.
+  private static let peerHangUp: Int16 = 0x2000
 
   let handle: OpaquePointer
 
@@ -16,7 +18,7 @@ struct Link {
 
   /// The peer has closed its end. libwebsockets does not notice that while reading is held back.
   var hasPeerClosed: Bool {
-    var query = pollfd(fd: lws_get_socket_fd(handle), events: Int16(EPOLLRDHUP.rawValue), revents: 0)
+    var query = pollfd(fd: lws_get_socket_fd(handle), events: Self.peerHangUp, revents: 0)
     return poll(&query, 1, 0) > 0
   }
 

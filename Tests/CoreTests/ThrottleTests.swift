@@ -26,16 +26,18 @@ import Testing
   }
 
   @Test func slowGuestsLeaveHalfOfARoomsUploadsToItsDJs() throws {
-    var quotas = UploadQuotas(limits: Limits())
-    let room = RoomID("r")
-    func reserved(_ bytes: Int, isGuest: Bool) -> Int {
-      (0..<9).count { _ in
-        (try? quotas.reserve(bytes, in: room, isOpen: false, isGuest: isGuest)) != nil
+    let quotas = UploadQuotas(limits: Limits())
+    var sending: [UploadQuotas.Usage] = []
+    func reserved(by member: Int?) -> Int {
+      let guest = member.map { Guest(sender: .member(MemberID($0)), address: "\($0)") }
+      let upload = UploadQuotas.Usage(room: RoomID("r"), bytes: 1, guest: guest, isInProgress: true)
+      let before = sending.count
+      while (try? quotas.check(upload, isOpenRoom: false, beside: sending)) != nil {
+        sending.append(upload)
       }
+      return sending.count - before
     }
-    #expect(reserved(1 << 30, isGuest: true) == 2 && reserved(1, isGuest: true) == 0)
-    quotas.finish(1 << 30, in: room, isGuest: true, isKept: false)
-    #expect(reserved(1, isGuest: true) == 3 && reserved(1 << 20, isGuest: false) == 4)
+    #expect([1, 2, 3, nil].map(reserved) == [2, 2, 0, 4])
   }
 
   @Test mutating func aRefusalSaysWhenToTryAgain() throws {

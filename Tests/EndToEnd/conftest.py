@@ -14,7 +14,7 @@ RECORDING = ["resilience", "devices", "sound", "speakers", "podcast_page", "engi
 RECORDING += ["crossfade"]
 # The slowest of the rest, which likewise start first.
 SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "permissions", "quiz", "episodes"]
-SLOW += ["storage", "helpers", "library", "package", "command_line"]
+SLOW += ["drives", "storage", "helpers", "library", "package", "command_line"]
 # A browser that is starved of processor time gets slower still, so the page's tests run in two
 # groups, each a file at a time.
 PAGE_GROUPS = [
@@ -66,7 +66,8 @@ def host(workspace):
 def faults(workspace):
     """The environment for a server in which rig/faults.c is at work."""
     library = compile_c("faults", "-shared", "-fPIC")
-    return {"LD_PRELOAD": str(library), "DISK_FULL": str(workspace.folder() / "full")}
+    flags = {name: str(workspace.folder() / name) for name in ("DISK_FULL", "DATE_ERROR")}
+    return {"LD_PRELOAD": str(library), **flags}
 
 
 @pytest.hookimpl(tryfirst=True)

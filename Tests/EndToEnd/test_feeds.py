@@ -1,6 +1,9 @@
 """Subscribing and refreshing. Every address is the mock's, on loopback."""
 
+import re
 import socket
+from urllib.parse import quote
+from xml.sax.saxutils import escape
 
 import pytest
 
@@ -206,3 +209,81 @@ def test_a_description_does_not_wait_for_chapters_that_stall(server, host):
         server, host.serve("/feed", feed(item("A", description="Owls", extra=CHAPTERS)))
     )
     assert server.call(f"/api/tracks/{episode['id']}")["description"] == "Owls"
+
+
+def stored_address(server):
+    return re.search(r'xmlUrl="([^"]+)"', server.request("/api/opml").body.decode())[1]
+
+
+OWN = [item("A", "/a.mp3"), item("B", "/b.mp3", day=2)]
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "body"),
+    [
+        (200, {}, '<!doctype html><link rel=alternate type="application/rss+xml" href=/other>'),
+        (200, {}, '<!doctype html><link rel=alternate type="application/rss+xml" href=/public>'),
+        (301, {"Location": "/public", "Cache-Control": "private, no-store"}, ""),
+        (301, {"Location": "/home"}, ""),
+        (301, {"Location": "/other"}, ""),
+        (302, {"Location": "/other"}, ""),
+        (301, {"Location": "/notice"}, ""),
+    ],
+    ids=["page", "page of its own", "no-store", "304", "other", "other for now", "notice"],
+)
+def test_a_private_address_outlives_an_outage(server, host, status, headers, body):
+    address = host.serve("/feed?key=sesame", feed(*OWN), headers={"ETag": '"1"'})
+    host.serve("/public", feed(*OWN))
+    host.serve("/other", feed(item("News", "/news.mp3", day=9), title="Status"))
+    host.serve("/home", "<!doctype html><p>Hello", headers={"ETag": '"1"'})
+    host.serve("/notice", feed(item("Back soon", day=9)))
+    path, _ = subscribe(server, address)
+    host.serve("/feed?key=sesame", body, status=status, headers=headers)
+    for _ in range(3):
+        server.request(f"{path}/refresh", b"")
+    assert stored_address(server) == address and server.call(path)["title"] == "Field Notes"
+    host.serve("/feed?key=sesame", feed(*OWN, item("C", "/c.mp3", day=3)))
+    server.call(f"{path}/refresh", b"")
+    assert [each for each in titles(server, path) if each != "Back soon"] == ["C", "B", "A"]
+
+
+def test_a_show_that_has_moved_is_followed_even_if_it_is_unchanged(server, host):
+    path, _ = subscribe(server, host.serve("/old", feed(*OWN), headers={"ETag": '"1"'}))
+    moved = host.serve("/new", feed(*OWN, title="Renamed"), headers={"ETag": '"1"'})
+    host.redirect("/old", moved, 301)
+    assert server.call(f"{path}/refresh", b"")["title"] == "Renamed"
+    assert stored_address(server) == moved
+
+
+def test_episodes_that_share_a_guid_keep_their_ids_as_others_come_and_go(server, host):
+    def publish(*days):
+        items = [item("News", f"/{day}.mp3", day) for day in days]
+        return host.serve("/feed", feed(item("Trailer", "/trailer.mp3", 28), *items))
+
+    def ids():
+        return {each["published"]: each["id"] for each in server.call(path)["episodes"]}
+
+    path, _ = subscribe(server, publish(1, 2))
+    known = ids()
+    for days in [(2, 3), (4,), (1, 4, 5)]:
+        publish(*days)
+        server.call(f"{path}/refresh", b"")
+        assert known.items() < ids().items()
+        known = ids()
+    assert len(set(known.values())) == 6
+
+
+def test_a_description_does_not_show_the_feeds_private_address(server, host):
+    room = Room(server, [])
+    room.send("setOptions", requests=True)
+    address = f"{host.origin}/feed/k3y5esame?auth=opensesame"
+    notes = (
+        f'Your feed is {address}. <a href="https://apps.test/add?url={quote(address, safe="")}">Add it'
+        f'</a>, or use pcast:{address[5:]} or the code K3Y5ESAME. <a href="https://shop.test/">Shop</a>'
+    )
+    about = f"<description>{escape(notes)}</description>"
+    host.serve(address.removeprefix(host.origin), feed(item("A", description=notes), extra=about))
+    path, [episode] = subscribe(server, address)
+    for route in (path, f"/api/tracks/{episode['id']}"):
+        seen = server.request(route, key=room.listen_key).body.decode().lower()
+        assert "esame" not in seen and "add it" in seen and "https://shop.test/" in seen

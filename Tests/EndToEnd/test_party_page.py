@@ -35,6 +35,8 @@ def test_a_host_a_dj_on_a_remote_and_a_guest_have_a_party(workspace):
         tone(folder / f"{title}.flac", seconds=200, title=title)
     server, stage = Server(workspace, folder), Stage(workspace, 2)
     room = Room(server, server.tracks()[:2])
+    # A track's gain would depend on whether it had been analysed when it began.
+    room.send("setOptions", levelling=False)
     room.send("play")
     host, dj = Chromium(workspace), Chromium(workspace, stage.environment_for(1))
     guest = Chromium(workspace, stage.environment_for(0))
@@ -101,8 +103,8 @@ def test_a_host_a_dj_on_a_remote_and_a_guest_have_a_party(workspace):
     def level():
         return stage.listen(0.3)[0].std()
 
-    # The skip leaves a short silence.
-    full = wait_for(lambda: level() == pytest.approx(later := level(), rel=0.02) and later, "sound")
+    full = 0.5 / np.sqrt(2)
+    wait_for(lambda: level() == pytest.approx(full, rel=0.02), "the tone's own level")
     dj.click("#remote-volume", across=0.5)
     wait_for(lambda: level() == pytest.approx(full / 4, rel=0.1), "the master volume")
     press_in_row(dj.view("people"), "members", MARKUP)

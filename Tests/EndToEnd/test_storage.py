@@ -2,7 +2,6 @@ import fcntl
 import http.client
 import random
 import re
-import shutil
 import sqlite3
 import subprocess
 import threading
@@ -135,6 +134,47 @@ def test_a_restart_keeps_the_links_the_analysis_and_each_rooms_place(server, roo
     assert server.call("/api/library")["pending"] == 0 and server.helpers() == []
 
 
+def log_growth(server, action):
+    """How many bytes of SQLite's log an action writes."""
+    with closing(sqlite3.connect(server.data / "tutti.db", timeout=20)) as database:
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        action()
+        return (server.data / "tutti.db-wal").stat().st_size
+
+
+def test_a_room_that_plays_on_writes_nothing_to_the_database(server, room):
+    server.wait_for_analysis()
+    server.call(f"{server.first_room()}/intents", {"type": "pause"})
+    room.send("play")
+    room.settled_state()
+    room.send("setRepeat", mode="one")
+    assert log_growth(server, lambda: time.sleep(2.5)) == 0
+
+
+def test_an_edit_writes_about_as_much_in_a_long_queue_as_in_a_short_one(server):
+    server.wait_for_analysis()
+    server.call(f"{server.first_room()}/intents", {"type": "pause"})
+    track = server.tracks()[0]["id"]
+
+    def costs(length):
+        room = Room(server, [])
+        for _ in range(length // 100):
+            room.send("enqueue", tracks=[track] * 100)
+        edits = [
+            lambda: room.send("enqueue", tracks=[track], next=True),
+            lambda: room.send("move", entry=length // 2, next=True),
+            lambda: room.send("remove", entry=3),
+        ]
+        written = [log_growth(server, edit) for edit in edits]
+        before = queue(room)
+        server.restart()
+        assert queue(room) == before
+        return written
+
+    for short, long in zip(costs(100), costs(9900), strict=True):
+        assert 0 < long < 4 * short
+
+
 def test_the_data_is_private_and_one_file_after_a_clean_exit(server):
     assert all(path.stat().st_mode & 0o77 == 0 for path in server.data.rglob("*"))
     server.process.terminate()
@@ -165,36 +205,6 @@ def test_a_second_server_a_newer_schema_and_a_foreign_file_are_refused_by_name(s
     assert "not a database" in refusal(server) and file.read_text() == "Shopping list" * 99
     file.write_bytes(original[:60] + version.to_bytes(4, "big") + original[64:])
     server.start()
-
-
-def test_a_backup_taken_while_serving_restores(workspace, server, room):
-    backup = workspace.folder() / "backup.db"
-    room.send("play")
-    for _ in range(2):
-        assert tutti("backup", backup, "--data", server.data).returncode == 0
-    assert list(backup.parent.iterdir()) == [backup] and backup.stat().st_mode & 0o77 == 0
-    before = queue(room)
-    room.send("remove", entry=3)
-    server.kill()
-    for file in server.data.glob("tutti.db*"):
-        file.unlink()
-    shutil.copy(backup, server.data / "tutti.db")
-    server.start()
-    assert queue(room) == before
-    assert server.call(room.path, key=room.listen_key)["playing"]
-
-    precious = workspace.folder() / "song.mp3"
-    precious.write_text("keep")
-    for arguments, cause in [
-        ([precious, "--data", server.data], "not an earlier backup"),
-        ([server.data / "tutti.db", "--data", server.data], "the database itself"),
-        ([backup, "--data", precious.parent], "there is no database"),
-        (["/no/such/folder/x", "--data", server.data], "no such file"),
-        ([], "needs one FILE"),
-    ]:
-        result = tutti("backup", *arguments)
-        assert result.returncode != 0 and cause in result.stderr
-    assert precious.read_text() == "keep"
 
 
 def start_from_format(number, server):

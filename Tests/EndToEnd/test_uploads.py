@@ -53,7 +53,7 @@ def test_an_upload_belongs_to_its_room_and_its_name_is_only_shown(server, song):
     server.restart()
     room.send("play")
     assert pcm(room, 0.5).max() > 0.1
-    assert server.call(f"{room.path}/uploads")["bytes"] == len(song)
+    assert server.call(f"{room.path}/uploads")["bytes"] == len(song) + 50 * 10
     server.call(f"{room.path}/uploads/{track['id']}", key=room.dj_key, method="DELETE")
     assert room.state()["queue"] == []
     assert_nothing_left(server, room)

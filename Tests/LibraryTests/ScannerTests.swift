@@ -36,7 +36,11 @@ import Testing
     scanner.finish(now: 1)
     for finding in scanner.scanChanges {
       switch finding {
-      case .file(let file): catalog.put(SharedFile(catalog.withKnownAnalysis(file)))
+      case .file(let found):
+        var file = catalog.withKnownAnalysis(found)
+        // The server takes this with the analysis.
+        file.digest = file.digest ?? LibraryFile.digest(of: file.location, stamp: file.stamp)
+        catalog.put(SharedFile(file))
       case .skip(let path, let skip): skips[path] = skip
       }
     }
@@ -132,6 +136,29 @@ import Testing
     for _ in 0..<2 { scan() }
     #expect(ids == ["c/b.mp3": before["a.mp3"]])
     #expect(before["b.mp3"].flatMap { catalog[$0]?.name } == Path("c/b.mp3"))
+  }
+
+  /// Files of one size that differ only between the places that a fingerprint samples.
+  func lookalike(_ mark: UInt8) throws -> [UInt8] {
+    var bytes = try Signal.mp3(Signal.tone(frames: 0..<176_400, rate: 44_100, hertz: 440))
+    bytes[bytes.count / 4] = mark
+    return bytes
+  }
+
+  @Test mutating func lookalikesAreNotTakenForEachOther() throws {
+    for number in 1...2 { try scratch.write("\(number).mp3", lookalike(UInt8(number))) }
+    scan()
+    let before = ids
+    #expect(Set(catalog.files.values.map(\.value.fingerprint)).count == 1)
+    usleep(20_000)
+    for (old, new) in [("1.mp3", "x"), ("2.mp3", "1.mp3"), ("x", "2.mp3")] { try move(old, to: new) }
+    scan()
+    #expect([ids["2.mp3"], ids["1.mp3"]] == [before["1.mp3"], before["2.mp3"]])
+    File.remove(scratch.path / "2.mp3")
+    try scratch.write("3.mp3", lookalike(3))
+    scan()
+    let deleted = try #require(before["1.mp3"].flatMap { catalog[$0] })
+    #expect(deleted.track.isMissing && deleted.name == Path("2.mp3"))
   }
 
   @Test mutating func aNewLinkTakesNoTracksID() throws {

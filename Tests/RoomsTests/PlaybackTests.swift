@@ -130,6 +130,35 @@ import Wire
     server.send("play")
     server.wait(5)
     let saved = server.disk.saved.rooms[server.room.id]??.snapshot.bookmark
-    #expect(saved?.isPlaying == true && (4...5.1).contains(saved?.position.seconds ?? 0))
+    let position = saved?.position(at: server.disk.saved.heartbeat ?? .origin)
+    #expect(saved?.isPlaying == true && (4...5.1).contains(position?.seconds ?? 0))
+  }
+
+  @Test func aRoomWaitsAtAJoinForADriveAndSavesThatPlace() {
+    server.library.audio["b"]?.availableSeconds = { 0 }
+    let client = server.listen()
+    server.send("seek", ["position": 28])
+    server.send("play")
+    server.wait(200)
+    #expect(client.state.at("waitingFor") == "drive" && client.state.at("entry") == 2)
+    let saved = server.disk.saved.rooms[server.room.id]??.snapshot.bookmark
+    #expect(saved?.position(at: server.scheduler.now).seconds ?? 1 < 0.001)
+    server.library.audio["b"]?.availableSeconds = { .infinity }
+    server.wait(0.5)
+    #expect(client.hearing?.place == "b 0" && client.state.at("waitingFor") == .null)
+  }
+
+  @Test func autoplaysOwnChoiceIsGivenUpAfterTwoMinutesIfThereIsOtherMusic() {
+    server.library.analyse(TrackID("h"))
+    server.library.analyse(TrackID("d"), isMissing: true)
+    server.library.audio["d"]?.availableSeconds = { 0 }
+    server.send("setOptions", ["autoplay": true])
+    server.room.submitAsServer(.enqueue([TrackID("d"), TrackID("d")], next: false), by: .library)
+    server.send("jump", ["entry": 4])
+    server.send("play")
+    server.wait(115)
+    #expect(server.state.at("track.id") == "d" && server.state.at("waitingFor") == "drive")
+    server.wait(10)
+    #expect(server.state.at("track.id") == "h" && server.state.at("waiting") == false)
   }
 }

@@ -1,7 +1,7 @@
 import Core
 import Fetch
 import Library
-import Podcasts
+@testable import Podcasts
 import Rooms
 import Testing
 import Wire
@@ -142,6 +142,36 @@ import Wire
     #expect(server.state.at("position").rounded == 21)
     server.podcasts.unsubscribe(from: try #require(podcast))
     #expect(server.state.at("queueLength") == 0 && server.cache.files.isEmpty)
+  }
+
+  @Test(arguments: [true, false])
+  func aHalfHeardEpisodeStartsWhereItWasLeftWhenTheQueueReachesIt(isDownloaded: Bool) {
+    play(0, ["position": 20])
+    server.send("pause")
+    server.send("enqueue", ["tracks": ["a", JSON(episodes[0].text)]])
+    server.send("next")
+    server.wait(1)
+    if !isDownloaded {
+      server.cache.discard(episodes[0])
+      server.web.onDownload = { $0.deliver(seconds: 10) }
+    }
+    let client = server.listen()
+    server.send("seek", ["position": 28])
+    server.send("play")
+    server.wait(4)
+    server.web.downloads.last?.deliver(seconds: 60)
+    server.wait(1)
+    let heard = client.scheduled.values.compactMap(\.self).filter { $0.track == "p" }
+    #expect((20...20.5).contains(heard.map(\.seconds).min() ?? 0))
+  }
+
+  @Test func aDateThatIsSetBackDoesNotChangeWhichEpisodeLeavesTheCache() {
+    for index in [0, 2, 3] {
+      play(index, ["position": 0])
+      server.wait(1)
+      server.scheduler.setDateError(seconds: -50 * 365 * 86_400)
+    }
+    #expect(Set(server.cache.files.keys) == [episodes[2], episodes[3]])
   }
 
   @Test func anEpisodeThatIsQueuedIsNotAddedAgainAndStartsWhereAsked() {

@@ -86,7 +86,7 @@ import Testing
       voters: [.key(.dj), .member(MemberID(4))])
     snapshot.board = RequestBoard(requests: [request], lastNumber: 5)
     snapshot.line = DJLine(order: [9, 4].map(MemberID.init))
-    snapshot.history = History(plays: [History.Play(entry: entries[1], instant: .origin)])
+    snapshot.history = History(plays: [History.Play(entry: entries[1], start: .thisRun(.origin))])
     let room = SavedRoom(
       id: RoomID("r"), keys: RoomKeys(), isFirst: true, expires: 99, snapshot: snapshot)
     try save { $0.rooms[room.id] = room }
@@ -123,14 +123,41 @@ import Testing
         && back?.token == device.token)
   }
 
-  @Test func aLongMissingTrackIsForgottenUnlessSomethingNamesIt() throws {
-    try save {
-      for (id, date) in [("old", 1), ("listed", 1), ("recent", Process.secondsSince1970)] {
-        $0.tracks[TrackID(id)] = SharedFile(file(id, missingSince: date))
-      }
-      $0.playlists["p"] = Playlist(id: "p", name: "", owner: nil, tracks: [TrackID("listed")])
+  @Test func aLongMissingTrackIsForgottenUnlessSomethingNamesItOrTheDateIsWrong() throws {
+    let today = Process.earliestCredibleDate + 100 * 86_400
+    let old = Process.earliestCredibleDate
+    var changes = Changes()
+    for (id, date) in [("old", old), ("listed", old), ("recent", today), ("unset", 1)] {
+      changes.tracks[TrackID(id)] = SharedFile(file(id, missingSince: date))
     }
-    #expect(
-      try reopened().state.tracks.map(\.value.track.id.text).sorted() == ["listed", "recent"])
+    changes.playlists["p"] = Playlist(id: "p", name: "", owner: nil, tracks: [TrackID("listed")])
+    try Database(in: folder).write(changes, isDurable: true)
+    func kept(on date: Int) throws -> [String] {
+      try Database(in: folder).load(adminToken: Digest(of: ""), queueLimit: 1, date: date).tracks
+        .map(\.value.track.id.text).sorted()
+    }
+    #expect(try kept(on: today).count == 4)
+    for date in [today + 5 * 365 * 86_400, 60, today] {
+      #expect(try kept(on: date) == ["listed", "recent", "unset"])
+    }
+  }
+
+  @Test func aQueueComesBackInOrderAfterAnyEdits() throws {
+    var random = SeededRandom(seed: 1)
+    var playback = Playback(queueLimit: 100)
+    let database = try reopened().database
+    for _ in 0..<60 {
+      let ids = playback.queue.entries.map(\.id).shuffled(using: &random)
+      var intents: [Intent] = [.enqueue([TrackID("a"), TrackID("b")], next: .random(using: &random))]
+      if ids.count > 1 { intents += [.move(ids[0], to: .after(ids[1])), .remove(ids[0]), .shuffle] }
+      _ = playback.submit(intents.shuffled(using: &random)[0], ticket: nil, now: .origin)
+      var changes = Changes()
+      changes.rooms[RoomID("r")] = SavedRoom(
+        id: RoomID("r"), keys: RoomKeys(), isFirst: true, expires: nil,
+        snapshot: RoomSnapshot(name: "", bookmark: playback.bookmark(now: .origin)))
+      try database.write(changes, isDurable: false)
+      #expect(
+        try reopened().state.rooms.first?.snapshot.bookmark.queue.entries == playback.queue.entries)
+    }
   }
 }

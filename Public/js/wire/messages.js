@@ -24,7 +24,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @typedef {"off" | "all" | "one"} Repeat
  * @typedef {{ kind: "member" | "key" | "library", id: number | null, name: string }} Author
  * @typedef {{ id: number, track: Track | null, addedBy: Author | null }} Entry
- * @typedef {{ id: number, track: Track | null, by: Author, votes: number }} Request
+ * @typedef {{ id: number, track: Track | null, by: Author, votes: number, needsApproval: boolean }} Request
  * @typedef {{ id: number, from: Author, text: string, date: number }} ChatLine
  * @typedef {"play" | "pause" | "seek" | "next" | "previous" | "jump" | "voteSkip"} ActionType
  * @typedef {{ serial: number, type: ActionType, by: Author }} Action
@@ -197,7 +197,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
 /**
  * @typedef {object} Welcome
  * @property {"welcome"} type
- * @property {{ id: string, name: string }} room
+ * @property {{ id: string, name: string, listenKey: string }} room
  * @property {Member} member
  * @property {string} token
  * @property {Codec | null} codec

@@ -42,9 +42,8 @@ struct BackupFiles {
     var missing: [String] = []
     for (name, size) in uploads {
       // An upload that is just being added or deleted has its temporary name.
-      let file =
-        try Self.open(folder.path / (name + DataFolder.partialSuffix))
-        ?? Self.open(folder.path / name)
+      var file = try Self.open(folder.path / (name + DataFolder.partialSuffix))
+      if file == nil { file = try Self.open(folder.path / name) }
       if let file, file.status.size == size { try insert(file, as: name) } else { missing.append(name) }
     }
     return missing

@@ -104,12 +104,13 @@ final class FakeLibrary: ItemProvider, RoomLibrary, QuizLibrary {
       })
   }
 
-  func analyse(_ id: TrackID) {
+  func analyse(_ id: TrackID, isMissing: Bool = false) {
     guard let track = track(id) else { return }
     var file = LibraryFile(
       track: track, folder: Path("/"), name: Path(id.text), stamp: FileStamp(size: 1, modified: 1),
       touched: 1, fingerprint: id.text)
     file.adopt(Analysis(duration: track.duration, loudness: nil, peak: 1, index: SeekIndex()))
+    if isMissing { file.missingSince = 1 }
     catalog.put(SharedFile(file))
   }
 

@@ -61,7 +61,7 @@ export function entryRow(client, { id, track, addedBy }, index, list) {
  * @param {TuttiClient} client
  * @param {Request} request
  */
-export function requestRow(client, { id, track, by, votes }) {
+export function requestRow(client, { id, track, by, votes, needsApproval }) {
   const title = titleOf(track);
   const hasVoted = client.party.votes?.requests.includes(id) === true;
   const { dj, canRequest } = client.rights;
@@ -86,7 +86,7 @@ export function requestRow(client, { id, track, by, votes }) {
     {
       leading: thumbnail(client, track),
       title,
-      details: [track?.artists.join(", "), by.name],
+      details: [needsApproval && "Waits for a DJ", track?.artists.join(", "), by.name],
       onclick: dj && (() => showChoices(title, choices)),
     },
     [vote, dj && iconButton("check", `Accept ${title}`, () => accept(false))],
