@@ -24,8 +24,6 @@ package final class RenderPacer: StreamProducer {
   private static let underrunInterval = TimeSpan.milliseconds(80)
   /// With less audio left than this, the room is told of the underrun, in time for a splice.
   private static let minReserve = SpliceLead.maxSpan + underrunInterval * 2
-  /// A render that takes this long is blocked in a read, as on a network drive that has stalled.
-  private static let maxRenderTime = TimeSpan.seconds(2)
 
   private struct Epoch {
     let splice: Splice
@@ -38,7 +36,10 @@ package final class RenderPacer: StreamProducer {
   package private(set) lazy var stream = RoomStream(
     producer: self, lead: Self.lead, spliceLead: spliceLead)
 
-  private let renderer: Confined<Renderer>
+  private lazy var renderer = RenderWorker(
+    opusBitsPerSecond: opusBitsPerSecond, scheduler: scheduler
+  ) { [unowned self] in rendererBlocked() }
+  private let opusBitsPerSecond: Int
   private let scheduler: any Scheduler
   private let spliceLead: SpliceLead
   private let onEvent: (PlaybackEvent) -> Void
@@ -46,15 +47,21 @@ package final class RenderPacer: StreamProducer {
   private var epoch: Epoch?
   private var isRendering = false
   private lazy var timer = scheduler.makeTimer { [unowned self] in refill() }
-  /// The render in progress has been reported as an underrun.
-  private var isOverdue = false
-  private lazy var overdueTimer = scheduler.makeTimer { [unowned self] in reportOverdueRender() }
+  private var soughtItem: TrackID?
+  private var seekCount = 0
+  /// The room waits for the answer to the latest seek.
+  private var isSeekUnanswered = false
+  /// The item that rendering has reached.
+  private var renderedItem: TrackID?
+  /// The render in progress is blocked, and the room already waits for it.
+  private var isUnderrunReported = false
+  private lazy var underrunTimer = scheduler.makeTimer { [unowned self] in reportBlockedRender() }
 
   package init(
-    renderer: Confined<Renderer>, scheduler: any Scheduler, spliceLead: SpliceLead,
+    opusBitsPerSecond: Int, scheduler: any Scheduler, spliceLead: SpliceLead,
     onEvent: @escaping (PlaybackEvent) -> Void
   ) {
-    self.renderer = renderer
+    self.opusBitsPerSecond = opusBitsPerSecond
     self.scheduler = scheduler
     self.spliceLead = spliceLead
     self.onEvent = onEvent
@@ -64,14 +71,27 @@ package final class RenderPacer: StreamProducer {
 
   /// Answered by `seekFinished`, `seekPending` or `seekFailed`.
   package func seek(_ input: MixerInput, to position: MediaTime) {
-    renderer.run { renderer in
+    if renderer.isBlocked {
+      let isReplaced = epoch == nil && renderer.replaceRenderer(toPlay: input.item)
+      guard isReplaced else { return scheduler.post { self.onEvent(.seekPending) } }
+      isRendering = false
+      isUnderrunReported = false
+    }
+    soughtItem = input.item
+    isSeekUnanswered = true
+    seekCount += 1
+    renderer.run(reading: input.item) { renderer in
       Result { () throws(Failure) in try renderer.cue(input, at: position) }
-    } then: { [self] result in
+    } then: { [self, number = seekCount] result in
+      let isAwaited = isSeekUnanswered && number == seekCount
+      if isAwaited { isSeekUnanswered = false }
       switch result {
+      case .success where !isAwaited: break
       case .success(.underWay): seek(input, to: position)
       case .success(.reached): onEvent(.seekFinished)
       case .success(.pending): onEvent(.seekPending)
-      case .failure(let failure): onEvent(.seekFailed(reason: failure.reason))
+      case .failure(let failure) where isAwaited: onEvent(.seekFailed(reason: failure.reason))
+      case .failure(let failure): onEvent(.preparationFailed(input.item, reason: failure.reason))
       }
     }
   }
@@ -79,12 +99,16 @@ package final class RenderPacer: StreamProducer {
   /// Renders a new epoch from where the last seek ended.
   package func start(_ splice: Splice, speed: Rate) {
     epoch = Epoch(splice: splice, began: scheduler.now, end: StreamGrid.packet(at: splice.start))
+    renderedItem = soughtItem
     stream.beginAudio(in: splice)
     renderer.run { $0.start(at: splice.start, speed: speed) }
     refill()
   }
 
-  package func follow(with input: MixerInput?) { renderer.run { $0.follow(with: input) } }
+  package func follow(with input: MixerInput?) {
+    renderedItem = input?.item
+    renderer.run { $0.follow(with: input) }
+  }
 
   package func playOn(until checkpoint: MediaTime?) {
     renderer.run { $0.playOn(until: checkpoint) }
@@ -101,9 +125,11 @@ package final class RenderPacer: StreamProducer {
   package func close() {
     epoch = nil
     timer.close()
-    overdueTimer.close()
-    renderer.run { $0.close() }
+    underrunTimer.close()
+    renderer.close()
   }
+
+  package func stopHelperIfIdle() { renderer.stopHelperIfIdle() }
 
   private func refill() {
     guard !isRendering, let epoch else { return }
@@ -127,17 +153,16 @@ package final class RenderPacer: StreamProducer {
 
   private func render(_ order: RenderOrder, in splice: Splice) {
     isRendering = true
-    let reserve = StreamGrid.start(ofPacket: epoch?.end ?? 0) - scheduler.now
-    overdueTimer.fire(after: max(reserve - Self.minReserve, Self.maxRenderTime))
-    renderer.run {
+    let item = renderedItem
+    renderer.run(reading: item) {
       $0.render(order)
     } then: { [self] rendered in
       isRendering = false
-      overdueTimer.cancel()
-      if isOverdue, let reason = rendered.trackEnd?.failure {
-        onEvent(.overdueReadFailed(reason: reason))
+      underrunTimer.cancel()
+      if isUnderrunReported, let item, let reason = rendered.trackEnd?.failure {
+        onEvent(.preparationFailed(item, reason: reason))
       }
-      isOverdue = false
+      isUnderrunReported = false
       if epoch?.splice == splice { publish(rendered, in: splice) }
       let madeNothing = rendered.isUnderrun && rendered.packets.values.allSatisfy(\.isEmpty)
       if madeNothing, epoch?.splice == splice {
@@ -148,10 +173,20 @@ package final class RenderPacer: StreamProducer {
     }
   }
 
+  private func rendererBlocked() {
+    if isRendering, let epoch {
+      let reserve = StreamGrid.start(ofPacket: epoch.end) - scheduler.now
+      underrunTimer.fire(after: reserve - Self.minReserve)
+    }
+    guard isSeekUnanswered else { return }
+    isSeekUnanswered = false
+    onEvent(.seekPending)
+  }
+
   /// The room then waits where its audio ends. Otherwise its clock would run on through the silence.
-  private func reportOverdueRender() {
+  private func reportBlockedRender() {
     guard let epoch, !epoch.isExhausted else { return }
-    isOverdue = true
+    isUnderrunReported = true
     onEvent(.underrun(epoch: epoch.splice.epoch, at: StreamGrid.start(ofPacket: epoch.end)))
   }
 

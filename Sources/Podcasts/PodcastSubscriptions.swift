@@ -170,6 +170,7 @@ package final class PodcastSubscriptions {
       try checkSpace()
     }
     loaded.podcast.checked = scheduler.secondsSince1970
+    loaded.podcast.notBefore = 0
     save(loaded.podcast)
     guard !loaded.episodes.isEmpty else { return loaded.podcast }
 

@@ -2,7 +2,6 @@ import Audio
 package import Core
 import Crypto
 import Library
-import Media
 package import Runtime
 package import Store
 package import Stream
@@ -54,12 +53,8 @@ package final class RoomController {
   package private(set) var hasPlayed = false
   package private(set) lazy var broadcast = RoomBroadcast { [unowned self] in view }
 
-  /// Decodes the files that have not passed analysis. Each room has its own helper and its own
-  /// worker, so that no room waits on another's file.
-  let helper = Helper(.playback)
-
   private let dependencies: Dependencies
-  private let renderer: Confined<Renderer>
+  private let opusBitsPerSecond: Int
   private var isClosed = false
   private var expiry: RoomExpiry?
   private var stateThrottle = BroadcastThrottle()
@@ -71,7 +66,7 @@ package final class RoomController {
   private var picks = RateLimit(perSecond: 100)
 
   private lazy var pacer = RenderPacer(
-    renderer: renderer, scheduler: dependencies.scheduler,
+    opusBitsPerSecond: opusBitsPerSecond, scheduler: dependencies.scheduler,
     spliceLead: SpliceLead(isEncrypted: dependencies.servesTLS),
     onEvent: { [weak self] in self?.handle($0) })
   private lazy var resolver = SourceResolver(
@@ -83,9 +78,7 @@ package final class RoomController {
 
   init(_ saved: SavedRoom, opusBitsPerSecond: Int, dependencies: Dependencies) {
     self.saved = saved
-    renderer = Confined(
-      Renderer(opusBitsPerSecond: opusBitsPerSecond, helper: helper),
-      to: dependencies.scheduler.makePooledWorker())
+    self.opusBitsPerSecond = opusBitsPerSecond
     self.dependencies = dependencies
     model = Room(saved.snapshot, limits: dependencies.limits, seed: dependencies.makeSeed())
     let lifetime = TimeSpan.seconds(60) * dependencies.limits.openRoomMinutes
@@ -282,6 +275,8 @@ package final class RoomController {
     }
     return expiry?.hasPassed(now: now) ?? false
   }
+
+  func stopHelperIfIdle() { pacer.stopHelperIfIdle() }
 
   func close() {
     isClosed = true

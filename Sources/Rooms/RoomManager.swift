@@ -1,6 +1,5 @@
 package import Core
 import Crypto
-import Media
 import Posix
 import Runtime
 package import Store
@@ -28,7 +27,7 @@ package final class RoomManager {
   private let opusBitsPerSecond: Int
   private lazy var timer = dependencies.scheduler.makeTimer { [unowned self] in tick() }
   private lazy var helperTimer = dependencies.scheduler.makeTimer { [unowned self] in
-    for room in registry.all { room.helper.stopIfIdle() }
+    for room in registry.all { room.stopHelperIfIdle() }
   }
 
   package init(

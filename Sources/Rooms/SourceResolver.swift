@@ -9,12 +9,14 @@ import Posix
 final class SourceResolver {
   /// This many entries, from the current one on, are analysed before all else.
   private static let entriesToHurry = 4
+  /// More than one, so that a DJ can skip a file whose read has blocked.
+  private static let maxPreparing = 3
 
   private let items: Items
   private let library: any RoomLibrary
   private let onEvent: (PlaybackEvent) -> Void
   private var leveller = Leveller()
-  private var isPreparing = false
+  private var preparingCount = 0
   /// Only the newest request waits, so a storm of skips queues nothing.
   private var nextToPrepare: TrackID?
 
@@ -26,13 +28,13 @@ final class SourceResolver {
 
   /// Answered by `trackBecameReady` or `preparationFailed`.
   func prepare(_ track: TrackID) {
-    guard !isPreparing else {
+    guard preparingCount < Self.maxPreparing else {
       nextToPrepare = track
       return
     }
-    isPreparing = true
+    preparingCount += 1
     items.provider(of: track).prepare(track) { [self] failure in
-      isPreparing = false
+      preparingCount -= 1
       if let next = nextToPrepare.take() { prepare(next) }
       onEvent(
         failure.map { .preparationFailed(track, reason: $0.reason) } ?? readyEvent(for: track))

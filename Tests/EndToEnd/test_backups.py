@@ -139,6 +139,7 @@ def test_a_damaged_backup_restores_nothing(server, backup):
     assert_refused("not a database", "restore", backup, "--data", server.data)
     assert_refused("no such file", "restore", backup.with_name("x"), "--data", server.data)
     assert (server.data / "tutti.db").read_bytes() == before
+    server.start()
 
 
 def test_a_backup_replaces_no_other_file(workspace, server):

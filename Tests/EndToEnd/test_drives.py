@@ -126,18 +126,27 @@ def test_one_file_that_cannot_be_read_is_skipped(workspace, drive, faults):
     assert client.until("audio")["entry"] == 2
 
 
-def test_a_file_that_stalls_holds_up_only_its_own_room(workspace, drive, faults):
+@pytest.mark.parametrize("part", [WHOLE_FILE, "8000 9000", "60000 61000"])
+def test_a_file_that_stalls_holds_up_only_the_rooms_that_want_it(workspace, drive, faults, part):
     server = serve(workspace, drive, faults)
-    tracks = server.tracks()
-    stalled, others = Room(server), [Room(server, tracks[1:]) for _ in range(8)]
-    (drive / ".fault").write_text("stall 30000 999999999 00")
-    stalled.send("play")
-    entry, position = wait_for_drive(stalled)
-    assert entry == 1 and position < 8
+    stalled, skipping = Room(server), Room(server)
+    others = [Room(server, server.tracks()[1:]) for _ in range(6)]
+    (drive / ".fault").write_text(f"stall {part} 00")
+    for room in (stalled, skipping):
+        room.send("play")
     for room in others:
         client = Client(room, {"codecs": ["pcm"]})
         room.send("play")
         assert client.until("audio")["position"] < 1
+        room.send("pause")
+
+    wait_for_drive(skipping)
+    client = Client(skipping, {"codecs": ["pcm"]})
+    skipping.send("next")
+    assert client.until("audio", lambda audio: audio["entry"] == 2)
+
+    entry, position = wait_for_drive(stalled)
+    assert entry == 1 and position < 8
     wait_for(lambda: all(each["rate"] == 0 for each in stalled.state()["timeline"]), "the silence")
     assert resumes_at(stalled, (drive / ".fault").unlink) == (1, pytest.approx(position, abs=1e-3))
 

@@ -1,5 +1,6 @@
 import Core
 import Rooms
+import Runtime
 import Store
 import Testing
 import Wire

@@ -3,6 +3,7 @@ import Fetch
 import Library
 @testable import Podcasts
 import Rooms
+import Runtime
 import Testing
 import Wire
 

@@ -1,4 +1,4 @@
-"""A minimal Debian 12 in a folder. It needs root."""
+"""A minimal Debian in a folder. It needs root."""
 
 import shutil
 import subprocess
@@ -12,9 +12,9 @@ INSTALL = "apt-get install -qq --yes --no-install-recommends"
 
 
 class Debian:
-    def __init__(self, workspace):
+    def __init__(self, workspace, release):
         self.workspace, self.root = workspace, workspace.folder()
-        bootstrap = ["debootstrap", "--variant=minbase", "bookworm", self.root]
+        bootstrap = ["debootstrap", "--variant=minbase", release, self.root]
         subprocess.run(bootstrap, check=True, stdout=subprocess.DEVNULL)
         self.root.chmod(0o755)
         shutil.copy("/etc/hosts", self.root / "etc")

@@ -175,10 +175,6 @@ package struct Playback: Sendable {
       if epoch == timeline.splice.epoch, timeline.last.isPlaying {
         playhead.underrun(at: end, now: now)
       }
-    case .overdueReadFailed(let reason):
-      if playhead.chase.isStalled, let track = playhead.chase.target?.entry.track {
-        skipUnplayable(track, reason: reason, now: now)
-      }
     case .mixChanged:
       let soon = now + Playhead.seamlessLead
       if timeline.segment(at: soon).isPlaying { playhead.renderAgain(before: soon, now: now) }

@@ -16,6 +16,7 @@ package struct Checkpoint: Equatable, Sendable {
 package enum PlaybackEvent: Equatable, Sendable {
   /// Also sent when a track's length turns out to differ.
   case trackBecameReady(TrackID, duration: MediaTime)
+  /// Also sent when a read that the room has been waiting for fails in the end.
   case preparationFailed(TrackID, reason: String)
   case seekFinished
   case seekFailed(reason: String)
@@ -23,8 +24,6 @@ package enum PlaybackEvent: Equatable, Sendable {
   case seekPending
   /// The source has fallen behind, and the epoch's audio is about to run out.
   case underrun(epoch: UInt32, at: ServerInstant)
-  /// A read that took so long that it caused an `underrun` has failed in the end.
-  case overdueReadFailed(reason: String)
   /// Rendering reached the end of the epoch's last track, which will be heard at `at`. In a
   /// crossfade, `at` is where the next track begins, and the old one fades out for `overlap`.
   case trackEnded(epoch: UInt32, at: ServerInstant, failure: String?, overlap: TimeSpan = .zero)
