@@ -113,6 +113,15 @@ class Reader {
 };
 
 template <typename Format>
+Format open_with_id3(IOStream *stream) {
+#if TAGLIB_MAJOR_VERSION >= 2
+  return Format(stream, /* readProperties */ false);
+#else
+  return Format(stream, ID3v2::FrameFactory::instance(), /* readProperties */ false);
+#endif
+}
+
+template <typename Format>
 void read_one_tag(IOStream *stream, Reader &reader) {
   Format file(stream, /* readProperties */ false);
   if (file.isValid()) reader.add(file.tag());
@@ -122,14 +131,14 @@ void read_tags(IOStream *stream, tutti_format format, Reader &reader) {
   switch (format) {
     case TUTTI_MP3:
     case TUTTI_AAC: {
-      MPEG::File file(stream, ID3v2::FrameFactory::instance(), false);
+      auto file = open_with_id3<MPEG::File>(stream);
       if (!file.isValid()) return;
       reader.add_id3(file.ID3v2Tag());
       reader.add_ape(file.APETag());
       return reader.add(file.ID3v1Tag());
     }
     case TUTTI_FLAC: {
-      FLAC::File file(stream, ID3v2::FrameFactory::instance(), false);
+      auto file = open_with_id3<FLAC::File>(stream);
       if (!file.isValid()) return;
       reader.add(file.xiphComment());
       reader.add_id3(file.ID3v2Tag());

@@ -32,8 +32,6 @@ final class ClientContext {
     info.options = tutti_lws_option_tls
     info.protocols = keep([handler, lws_protocols()])
     info.port = CONTEXT_PORT_NO_LISTEN
-    info.uid = -1
-    info.gid = -1
     // Otherwise its tables are as large as the limit on open files, which can be a billion.
     info.fd_limit_per_thread = 16
     // The library sends no pings: the caller knows how long a silence is too long.

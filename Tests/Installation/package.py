@@ -13,7 +13,7 @@ SERVE = [*AS_SERVICE, "tutti", "serve", "--env-file", "/etc/default/tutti"]
 
 with Workspace() as workspace:
     built = subprocess.check_output([ROOT / "deploy/build-package", workspace.path], text=True)
-    system = Debian(workspace)
+    system = Debian(workspace, RELEASE)
     shutil.copy(built.strip(), system.path("/tmp/tutti.deb"))
     shutil.copytree(probe_folder(workspace, 20, (10,)), system.path("/srv/music"))
     system.run(f"apt-get update -qq; {INSTALL} /tmp/tutti.deb >/dev/null")

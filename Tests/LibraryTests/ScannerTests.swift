@@ -140,9 +140,7 @@ import Testing
 
   /// Files of one size that differ only between the places that a fingerprint samples.
   func lookalike(_ mark: UInt8) throws -> [UInt8] {
-    var bytes = try Signal.mp3(Signal.tone(frames: 0..<176_400, rate: 44_100, hertz: 440))
-    bytes[bytes.count / 4] = mark
-    return bytes
+    try tune() + repeatElement(0, count: 60_000) + [mark] + repeatElement(0, count: 10_000)
   }
 
   @Test mutating func lookalikesAreNotTakenForEachOther() throws {

@@ -83,9 +83,8 @@ package struct QueueScheduler: Sendable {
     }
   }
 
-  mutating func removeUpcoming(by author: Author, now: ServerInstant) {
-    let unwanted = Set(
-      playback.queue.entries(after: current(now: now)).filter { $0.addedBy == author })
+  mutating func removeUpcoming(now: ServerInstant, where isUnwanted: (QueueEntry) -> Bool) {
+    let unwanted = Set(playback.queue.entries(after: current(now: now)).filter(isUnwanted))
     effects += playback.edit(now: now) { $0.removeAll(stillHeard: $1, where: unwanted.contains) }
   }
 

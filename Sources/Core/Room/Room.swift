@@ -153,6 +153,7 @@ package struct Room: Sendable {
       tracks.contains(entry.track)
     {
       queueScheduler.board.removeAll { tracks.contains($0.track) }
+      queueScheduler.removeUpcoming(now: now) { tracks.contains($0.track) }
       topUp(after: entry, now: now, pick: pick)
     }
     return (try? queueScheduler.submit(intent, by: author, ticket: nil, now: now)) != nil
@@ -337,7 +338,7 @@ package struct Room: Sendable {
     name = change.name ?? name
     if options.mode != .line { queueScheduler.line = DJLine() }
     if !options.skipVotes { queueScheduler.feedback.skipVoters = [] }
-    if old.autoplay, !options.autoplay { queueScheduler.removeUpcoming(by: .library, now: now) }
+    if old.autoplay, !options.autoplay { queueScheduler.removeUpcoming(now: now, where: \.isFiller) }
     queueScheduler.playback.speed = options.speed
     let hasMixChanged =
       old.levelling != options.levelling || old.crossfade != options.crossfade
@@ -370,7 +371,7 @@ package struct Room: Sendable {
     chat.erase(from: sender)
     quiz.removePlayer(member)
     queueScheduler.board.withdrawVotes(of: sender)
-    queueScheduler.removeUpcoming(by: .sender(sender), now: now)
+    queueScheduler.removeUpcoming(now: now) { $0.addedBy == .sender(sender) }
   }
 
   /// Skips if a majority has voted to. With nothing to skip to, the votes stand until there is.
