@@ -1,4 +1,4 @@
 #include <utf8proc.h>
 
-// Swift's Glibc leaves out this GNU extension.
+// Before glibc 2.38 this is a GNU extension, which Swift's Glibc leaves out.
 void *memmem(const void *haystack, size_t haystack_length, const void *needle, size_t needle_length);

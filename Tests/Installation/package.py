@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 
 from rig.debian import INSTALL, Debian
 from rig.party import probe_folder
@@ -13,7 +14,7 @@ SERVE = [*AS_SERVICE, "tutti", "serve", "--env-file", "/etc/default/tutti"]
 
 with Workspace() as workspace:
     built = subprocess.check_output([ROOT / "deploy/build-package", workspace.path], text=True)
-    system = Debian(workspace, RELEASE)
+    system = Debian(workspace, sys.argv[1])
     shutil.copy(built.strip(), system.path("/tmp/tutti.deb"))
     shutil.copytree(probe_folder(workspace, 20, (10,)), system.path("/srv/music"))
     system.run(f"apt-get update -qq; {INSTALL} /tmp/tutti.deb >/dev/null")

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 from rig.debian import INSTALL, Debian
@@ -15,7 +16,7 @@ FOR_SWIFT += " libstdc++-12-dev libuuid1 libxml2 tzdata"
 TOOLCHAIN = Path(shutil.which("swift")).resolve().parents[1]
 
 with Workspace() as workspace:
-    system = Debian(workspace)
+    system = Debian(workspace, sys.argv[1])
     system.run(f"apt-get update -qq; {INSTALL} {FOR_SWIFT} >/dev/null")
     system.lent.append(TOOLCHAIN)
     system.search_path += f":{TOOLCHAIN}/bin"

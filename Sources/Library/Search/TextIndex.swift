@@ -35,10 +35,11 @@ struct TextIndex {
       guard let base = text.baseAddress else { return }
       for word in words {
         word.bytes.withUnsafeBytes { word in
+          guard let needle = word.baseAddress else { return }
           /// Where the word's first match ends.
           func end(in place: Int) -> Int? {
             let start = base + spans[place].start
-            return memmem(start, spans[place].length, word.baseAddress, word.count).map {
+            return memmem(start, spans[place].length, needle, word.count).map {
               UnsafeRawPointer($0) - start + word.count
             }
           }
