@@ -14,7 +14,9 @@ package struct Drive: Sendable {
 
   /// `mountPoints` are the folders at which scans have found a drive.
   package init(holding file: LibraryFile, mountPoints: Set<Path>) {
-    let mountPoint = mountPoints.filter(file.location.isInside).max { $0.bytes.count < $1.bytes.count }
+    let mountPoint = mountPoints.filter(file.location.isInside).max {
+      $0.bytes.count < $1.bytes.count
+    }
     root = mountPoint ?? file.folder
     isMountPoint = mountPoint != nil
     self.file = file.location

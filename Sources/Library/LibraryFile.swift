@@ -113,13 +113,16 @@ package struct LibraryFile: Equatable, Sendable {
     track.hasCover = hasEmbeddedCover || picture != nil
   }
 
-  /// Whether two files that were in the library together hold the same. Without their digests, all
-  /// else that is known of them must agree.
+  /// Whether two files that were in the library together hold the same audio. Without their hashes,
+  /// all else that is known of them must agree.
   func isCopy(of other: LibraryFile) -> Bool {
+    if let hash = analysis?.audioHash, hash == other.analysis?.audioHash { return true }
     guard fingerprint == other.fingerprint else { return false }
     if let digest, let otherDigest = other.digest { return digest == otherDigest }
-    guard name.name == other.name.name else { return false }
-    return analysis != nil && analysis == other.analysis
+    guard name.name == other.name.name, let analysis, let found = other.analysis else {
+      return false
+    }
+    return analysis.peak == found.peak && analysis.loudness == found.loudness
   }
 
   /// Reads the whole file. Nil if that fails, or if the file is no longer the version with `stamp`.

@@ -16,6 +16,8 @@ package struct Analysis: Equatable, Sendable {
   /// The largest sample, where 1 is full scale.
   package let peak: Double
   package let index: SeekIndex
+  /// A hash of the decoded samples, which new tags do not change. Nil where it was not kept.
+  package var audioHash: Int?
 
   package init(duration: MediaTime, loudness: Double?, peak: Double, index: SeekIndex) {
     self.duration = duration
@@ -36,9 +38,11 @@ package struct Analysis: Equatable, Sendable {
     guard meter != nil else { throw Failure("out of memory") }
     defer { ebur128_destroy(&meter) }
     var peakMeter = PeakMeter(rate: rate)
+    var audioHash = rate
     while let block = try next(from: decoder, after: peakMeter.frames) {
       ebur128_add_frames_float(meter, block, block.count / 2)
       peakMeter.add(block)
+      audioHash = block.reduce(audioHash, hash)
       guard peakMeter.frames / rate < maxHours * 3600 else {
         throw Failure("it is longer than \(maxHours) hours")
       }
@@ -48,14 +52,20 @@ package struct Analysis: Equatable, Sendable {
     try checkLength(duration)
     var loudness = -Double.infinity
     ebur128_loudness_global(meter, &loudness)
-    let analysis = Analysis(
+    var analysis = Analysis(
       duration: duration, loudness: loudness.isFinite ? loudness : nil,
       peak: Double(peakMeter.peaks.max() ?? 0), index: decoder.index)
+    analysis.audioHash = audioHash
     return (analysis, peakMeter.peaks.map { UInt8((min($0, 1) * 255).rounded(.up)) })
   }
 
   static func checkLength(_ duration: MediaTime) throws(Failure) {
     guard duration >= minDuration else { throw Failure("it is shorter than a tenth of a second") }
+  }
+
+  /// One step of FNV-1a, on a whole sample. The shift lets the sample's high bits reach the low ones.
+  private static func hash(_ hash: Int, adding sample: Float) -> Int {
+    (hash ^ (hash >> 32) ^ Int(sample.bitPattern)) &* 0x100_0000_01B3
   }
 
   /// The next block of samples. Damage after some good audio counts as the track's end, as it will

@@ -34,7 +34,10 @@ package final class Covers {
     self.helper = helper
   }
 
-  package func jpeg(of file: LibraryFile, chapter: Int?, size: Int, for requester: Requester, then handler: @escaping Handler)
+  package func jpeg(
+    of file: LibraryFile, chapter: Int?, size: Int, for requester: Requester,
+    then handler: @escaping Handler
+  )
     throws(Refusal)
   {
     let hasPicture =
@@ -62,7 +65,8 @@ package final class Covers {
     scale(request, for: requester, then: handler)
   }
 
-  private func scale(_ request: Request, for requester: Requester, then handler: @escaping Handler) {
+  private func scale(_ request: Request, for requester: Requester, then handler: @escaping Handler)
+  {
     if let result = cached[request] { return handler(result) }
     requests.submit(for: requester) { [self] done in
       if let result = cached[request] { done(result) } else { scaleInHelper(request, then: done) }

@@ -65,7 +65,8 @@ package final class Playlists {
             bytes, id: id, name: Self.name(path), owner: nil, base: path.parent?.text,
             for: requester, then: done)
         case .failure(let failure):
-          done(.failure(Refusal(.invalidPlaylist, "The playlist cannot be read: \(failure.reason).")))
+          done(
+            .failure(Refusal(.invalidPlaylist, "The playlist cannot be read: \(failure.reason).")))
         }
       }
     } then: {
@@ -78,7 +79,8 @@ package final class Playlists {
     then handler: @escaping Handler
   ) {
     imports.submit(for: requester) { [self] (done: @escaping Handler) in
-      resolve(bytes, id: Self.newID(), name: name, owner: owner, base: nil, for: requester, then: done)
+      resolve(
+        bytes, id: Self.newID(), name: name, owner: owner, base: nil, for: requester, then: done)
     } then: { [self] result in
       handler(
         Result { () throws(Refusal) in

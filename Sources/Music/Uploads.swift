@@ -70,7 +70,8 @@ package final class Uploads: RoomObserver {
   package func roomWasDeleted(_ id: RoomID) { discard(byRoom[id] ?? [], from: id) }
 
   package func memberWasBanned(_ member: MemberID, from room: RoomController) {
-    let own = byRoom[room.id]?.filter { library.catalog[$0]?.guestUploader == .member(member) } ?? []
+    let own =
+      byRoom[room.id]?.filter { library.catalog[$0]?.guestUploader == .member(member) } ?? []
     guard !own.isEmpty else { return }
     discard(own, from: room.id, unqueue: { room.submitAsServer(.removeTracks(Set(own))) })
   }
@@ -113,7 +114,8 @@ package final class Uploads: RoomObserver {
   private func keptUsage(in room: RoomID) -> [UploadQuotas.Usage] {
     (byRoom[room] ?? []).compactMap { library.catalog[$0] }.map { file in
       let guest = file.guestUploader.map { Guest(sender: $0, address: addresses[file.track.id]) }
-      return UploadQuotas.Usage(room: room, bytes: file.storedBytes, guest: guest, isInProgress: false)
+      return UploadQuotas.Usage(
+        room: room, bytes: file.storedBytes, guest: guest, isInProgress: false)
     }
   }
 

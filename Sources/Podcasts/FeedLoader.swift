@@ -43,7 +43,9 @@ struct FeedLoader: Sendable {
         loaded.podcast.entityTag = nil
         loaded.podcast.lastModified = nil
         // Any page can answer that it is unchanged, so a new address must show its feed.
-        if document.isUnchanged { return load(loaded.podcast, known: known, route: route, then: done) }
+        if document.isUnchanged {
+          return load(loaded.podcast, known: known, route: route, then: done)
+        }
 
         let items = Dictionary(known.map { ($0.item.key, $0.item) }) { first, _ in first }
         let feed: FeedDocument
@@ -90,7 +92,8 @@ struct FeedLoader: Sendable {
       page.episodes.contains(where: { !seen.contains($0.key) })
     else { return done(.success(loaded)) }
     let seen = seen.union(page.episodes.map(\.key))
-    let known = known.merging(found.map { ($0.episode.item.key, $0.episode.item) }) { _, new in new }
+    let known = known.merging(found.map { ($0.episode.item.key, $0.episode.item) }) { _, new in new
+    }
     fetch(
       WebAddress.sharingCredentials(next, from: loaded.podcast.address), validators: nil,
       limit: left
@@ -108,7 +111,9 @@ struct FeedLoader: Sendable {
     }
   }
 
-  private func parse(_ document: Document, known: [String: FeedItem]) throws(Failure) -> FeedDocument {
+  private func parse(_ document: Document, known: [String: FeedItem]) throws(Failure)
+    -> FeedDocument
+  {
     try FeedDocument(
       parsing: document.body, at: WebAddress.withoutCredentials(document.address),
       contentType: document.contentType,

@@ -13,7 +13,8 @@ struct RefreshPolicy {
 
   /// A podcast that has never been fetched is always due.
   func isDue(_ podcast: Podcast, date: Int) -> Bool {
-    podcast.checked == 0 || (periodMinutes > 0 && age(of: podcast, date: date) >= 60 * periodMinutes)
+    podcast.checked == 0
+      || (periodMinutes > 0 && age(of: podcast, date: date) >= 60 * periodMinutes)
   }
 
   func isStale(_ podcast: Podcast, date: Int) -> Bool {
@@ -62,7 +63,9 @@ struct MovePolicy {
   /// its title, and its id or its date.
   private func sharedCount(in listed: [Episode]) -> Int {
     let titlesByID = Dictionary(known.map { ($0.id, $0.item.title) }) { first, _ in first }
-    let titlesByDate = Dictionary(known.map { ($0.item.published, $0.item.title) }) { first, _ in first }
+    let titlesByDate = Dictionary(known.map { ($0.item.published, $0.item.title) }) { first, _ in
+      first
+    }
     return listed.count { episode in
       let item = episode.item
       return titlesByID[episode.id] == item.title

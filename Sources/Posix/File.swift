@@ -35,7 +35,8 @@ package final class File: Sendable {
     var filled = 0
     while filled < buffer.count {
       let place = offset + filled
-      let got = pread(descriptor, buffer.baseAddress?.advanced(by: filled), buffer.count - filled, place)
+      let got = pread(
+        descriptor, buffer.baseAddress?.advanced(by: filled), buffer.count - filled, place)
       guard got >= 0 else { throw .last }
       if got == 0 {
         // A network drive that has lost its server may report an end in the middle of a file.

@@ -147,7 +147,8 @@ package final class RoomController {
     return true
   }
 
-  package func placeUpload(_ track: TrackID, from caller: Caller) throws(Refusal) -> UploadPlacement {
+  package func placeUpload(_ track: TrackID, from caller: Caller) throws(Refusal) -> UploadPlacement
+  {
     beginEvent()
     let placement = try model.placeUpload(track, from: caller, now: now)
     dependencies.library.prioritiseAnalysis(of: [track])

@@ -125,6 +125,7 @@ package final class Database {
     }
     try sql.run("REPLACE INTO settings VALUES ('last_start', ?)", date)
     guard let lastStart else { return }
-    try TrackTables(sql: sql).forget(missingBefore: min(date, lastStart) &- Self.secondsToKeepMissing)
+    try TrackTables(sql: sql).forget(
+      missingBefore: min(date, lastStart) &- Self.secondsToKeepMissing)
   }
 }

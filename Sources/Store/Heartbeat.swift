@@ -11,7 +11,9 @@ struct Heartbeat {
   let instant: ServerInstant
 
   var bytes: [UInt8] {
-    [Int64(run), instant.sinceOrigin.nanoseconds].map(\.littleEndian).withUnsafeBytes { [UInt8]($0) }
+    [Int64(run), instant.sinceOrigin.nanoseconds].map(\.littleEndian).withUnsafeBytes {
+      [UInt8]($0)
+    }
   }
 
   /// Nil if there is no such file.

@@ -182,6 +182,7 @@ enum Schema {
   private static let drives = """
     CREATE TABLE mount_points (location BLOB PRIMARY KEY) WITHOUT ROWID;
     ALTER TABLE tracks ADD digest TEXT;
+    ALTER TABLE tracks ADD audio_hash INTEGER;
     UPDATE episode_files SET peak = NULL;
 
     """

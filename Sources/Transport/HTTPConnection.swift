@@ -125,6 +125,8 @@ final class HTTPConnection {
     switch phase {
     case .collecting(let exchange, _): answer(exchange)
     case .streaming(let exchange, let sink): answer(exchange, by: sink.bodyEnded)
+    // If more bytes follow the body, libwebsockets 4.3 reports its end again.
+    case .awaitingAnswer: true
     default: false
     }
   }

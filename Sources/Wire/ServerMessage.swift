@@ -3,7 +3,8 @@ package import Core
 /// The text messages that the server sends on a socket.
 package enum ServerMessage {
   case welcome(
-    roomID: String, roomName: String, listenKey: String, member: Member, token: String, codec: Codec?, clock: String,
+    roomID: String, roomName: String, listenKey: String, member: Member, token: String,
+    codec: Codec?, clock: String,
     site: Site)
   case time(sent: Double, received: ServerInstant, replied: ServerInstant)
   case state(RoomView)
@@ -23,10 +24,13 @@ package enum ServerMessage {
 
   package var json: JSON {
     switch self {
-    case .welcome(let roomID, let roomName, let listenKey, let member, let token, let codec, let clock, let site):
+    case .welcome(
+      let roomID, let roomName, let listenKey, let member, let token, let codec, let clock, let site
+    ):
       [
         "type": "welcome", "protocol": JSON(protocolVersion),
-        "room": ["id": JSON(roomID), "name": JSON(roomName), "listenKey": JSON(listenKey)], "member": member.json,
+        "room": ["id": JSON(roomID), "name": JSON(roomName), "listenKey": JSON(listenKey)],
+        "member": member.json,
         "token": JSON(token), "codec": JSON(codec?.rawValue), "clock": JSON(clock),
         "page": JSON(site.page), "securePort": JSON(site.securePort),
       ]

@@ -25,7 +25,9 @@ do throws(Failure) {
   case .serve(let configuration): try Application.serve(configuration)
   case .backup(let file, let dataFolder):
     let missing = try Backup.write(from: DataFolder.path(given: dataFolder), to: file)
-    for name in missing { Process.print("tutti: \(name.quoted) is missing.", toStandardError: true) }
+    for name in missing {
+      Process.print("tutti: \(name.quoted) is missing.", toStandardError: true)
+    }
     Process.print("Backed up to \(file.text.quoted).")
   case .restore(let file, let dataFolder):
     let replaced = try Restore.run(from: file, into: DataFolder.path(given: dataFolder))

@@ -125,7 +125,7 @@ def test_a_lost_upload_does_not_leave_the_backup_too(server, backup):
     upload.unlink()
     assert_refused("the backup that is there has it", "backup", backup, "--data", server.data)
     result = tutti("backup", backup.with_name("other"), "--data", server.data)
-    assert result.returncode == 0 and f"{upload.name}\" is missing" in result.stderr
+    assert result.returncode == 0 and f'{upload.name}" is missing' in result.stderr
 
 
 def test_a_damaged_backup_restores_nothing(server, backup):

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from rig.command import ENVIRONMENT, run
-from rig.server import BINARY, ROOT, Server, make_certificate
+from rig.server import BINARY, ROOT, Server, expired, make_certificate
 
 QUIET = ("--host", "127.0.0.1", "--port", 0, "--max-listeners", 100)
 
@@ -79,8 +79,7 @@ def test_certificates(workspace, doctor):
     assert "--public-url" in fix_for(elsewhere, "problem", "is not for example.org")
     _, other = make_certificate(workspace.folder())
     assert fix_for(doctor(*flags, "--tls-key", other), "problem", "does not belong")
-    command = ["openssl", "x509", "-in", chain, "-key", key, "-days", "-1", "-out", other]
-    subprocess.run(command, check=True)
+    other.write_bytes(expired(chain, key))
     assert "Renew" in fix_for(doctor(*flags, "--tls-cert", other), "problem", "has expired")
 
 

@@ -12,7 +12,7 @@ import pytest
 
 from rig.client import Client
 from rig.feeds import feed, item, subscribe
-from rig.music import tone
+from rig.music import ffmpeg, pcm, tone
 from rig.server import Room, Server
 from rig.workspace import wait_for
 
@@ -155,7 +155,7 @@ def test_a_file_that_stalls_holds_up_only_the_rooms_that_want_it(workspace, driv
 def test_a_read_that_fails_in_analysis_is_not_the_end_of_the_file(workspace, faults, kind):
     drive = workspace.folder() / "drive"
     tone(drive / "a.mp3", seconds=40)
-    tone(drive / "b.wav", seconds=40)
+    tone(drive / "b.aiff", seconds=40)
     tone(drive / "c.flac", seconds=40)
     tone(drive / "d.m4a", "-c:a", "alac", seconds=40)
     (drive / ".fault").write_text(f"{kind} {EARLY_PART} *")
@@ -215,6 +215,21 @@ def test_only_a_true_copy_stands_in_for_a_deleted_file(workspace, faults, second
     client = Client(room, {"codecs": ["pcm"]})
     room.send("play")
     assert client.until("audio" if plays else "notice")
+
+
+def test_a_file_that_is_moved_and_retagged_at_once_still_plays_in_its_queue(workspace, faults):
+    folder = workspace.folder()
+    old = tone(folder / "old.flac", seconds=5)
+    server = serve(workspace, folder, faults)
+    room = Room(server)
+    server.kill()
+    ffmpeg("-i", old, "-c", "copy", "-metadata", "title=New", folder / "new.flac")
+    old.unlink()
+    server.start()
+    server.wait_for_analysis()
+    server.rescan()
+    room.send("play")
+    assert pcm(room, 0.5).max() > 0.1
 
 
 def test_an_mp3_that_an_earlier_version_shortened_is_analysed_again(server):

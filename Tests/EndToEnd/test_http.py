@@ -141,6 +141,7 @@ def test_unusual_requests_are_answered_or_closed(workspace, music):
         (post + b"\r\n", b"HTTP/1.1 200"),
         (post + b"Content-Length: 0\r\n\r\n", b"HTTP/1.1 200"),
         (post + b"Content-Length: 2\r\n\r\n{}GET /healthz HTTP/1.1\r\n\r\n", b"HTTP/1.1 200"),
+        (post + b"Content-Length: 2\r\n\r\n{}\r\n", b"HTTP/1.1 200"),
         (post + upgrade + b"Content-Length: 2\r\n\r\n{}", b"HTTP/1.1 200"),
         (post + b"Expect: 100-continue\r\nContent-Length: 2\r\n\r\n", b"HTTP/1.1 100"),
         (post + b"Content-Length: -5\r\n\r\n", b"HTTP/1.1 411"),

@@ -40,8 +40,8 @@ def test_the_package_is_clean_and_whole(workspace, monkeypatch):
     assert '"/var/lib/tutti"' in run("doctor", *settings).stdout
 
     unit = workspace.path / "tutti.service"
-    text = (root / "lib/systemd/system/tutti.service").read_text()
-    unit.write_text(text.replace("=/usr/bin/tutti", f"={root}/usr/bin/tutti"))
+    [installed] = root.glob("**/lib/systemd/system/tutti.service")
+    unit.write_text(installed.read_text().replace("=/usr/bin/tutti", f"={root}/usr/bin/tutti"))
     pages = os.environ | {"MANPATH": f"{root}/usr/share/man"}
     verdict = subprocess.run(["systemd-analyze", "verify", unit], env=pages, capture_output=True)
     assert (verdict.returncode, verdict.stderr) == (0, b"")

@@ -124,3 +124,20 @@ def test_music_plays_where_repeating_timers_never_fire(room, stage, browser):
     browser.open(room.url(LAN_HOST))
     stage.wait_for_sound()
     assert stage.listen(3)[0, : 2 * 48_000].reshape(100, -1).std(axis=1).min() > 0.01
+
+
+@pytest.mark.parametrize("role", ["dj", "host", "admin"])
+def test_the_address_bar_keeps_only_the_listeners_key(workspace, server, room, role):
+    key = {"dj": room.dj_key, "host": room.host_key, "admin": server.token}[role]
+    browser = Chromium(workspace)
+
+    def assert_joined():
+        browser.wait_for(f"globalThis.tutti?.me && location.href === {room.url(LAN_HOST)!r}")
+        assert browser.evaluate("[tutti.me.role, tutti.key]") == [role, key]
+
+    browser.open(room.url(LAN_HOST, key=key))
+    assert_joined()
+    # The role outlasts a reload, even in a browser that keeps nothing.
+    browser.evaluate("localStorage.clear(), (tutti = null)")
+    browser.command("Page.reload")
+    assert_joined()

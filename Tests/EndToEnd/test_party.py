@@ -56,6 +56,7 @@ def test_requests_history_authors_and_options_survive_a_restart(server):
     room, tracks = Room(server, []), [track["id"] for track in server.tracks()]
     options = {"levelling": False, "crossfade": 2.5, "volume": 0.5, "autoplay": True, "speed": 1.5}
     options |= {"mode": "line", "requests": True, "skipVotes": True, "guestUploads": True}
+    options |= {"queueGuestUploads": True}
     room.send("setOptions", name="Roof", **options)
     dj, guest = Client.joined(room, key=room.dj_key, name="Ada"), Client.joined(room, name="Bo")
     assert dj.ask("enqueue", tracks=tracks) == dj.ask("play") == "applied"
@@ -122,7 +123,7 @@ def test_the_first_room_takes_requests_and_uploads_and_never_runs_out(server, wo
     assert pcm(room, 0.2).std() > 0.01
     song = tone(workspace.folder() / "song.wav").read_bytes()
     upload = server.call(f"{room.path}/uploads", song, key=ada.token)
-    assert room.state()["upNext"][0]["track"]["id"] == upload["track"]["id"]
+    assert room.get("requests")["requests"][0]["track"]["id"] == upload["track"]["id"]
     assert server.refusal(room.path, method="DELETE") == (409, "first_room")
 
 

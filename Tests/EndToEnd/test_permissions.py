@@ -151,6 +151,7 @@ OPTIONS = [
     ("setOptions", {"requests": True}, host),
     ("setOptions", {"skipVotes": True}, host),
     ("setOptions", {"guestUploads": True}, host),
+    ("setOptions", {"queueGuestUploads": False}, host),
     ("setOptions", {"locked": True}, host),
 ]
 

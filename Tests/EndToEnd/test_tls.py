@@ -9,7 +9,7 @@ import pytest
 
 from rig.client import Client
 from rig.command import ENVIRONMENT, output
-from rig.server import BINARY, Room, Server, make_certificate
+from rig.server import BINARY, Room, Server, expired, make_certificate
 from rig.workspace import wait_for
 
 LAX_POLICY = """openssl_conf = a
@@ -77,8 +77,7 @@ def test_a_renewed_certificate_loads_and_listeners_stay(workspace, music):
     hang_up(server, "Loaded the certificate")
     assert presented(server.port) == presented(server.port, host="lan.test") == renewed
 
-    expire = ["openssl", "x509", "-in", chain, "-key", key, "-days", "-1"]
-    chain.write_bytes(subprocess.check_output(expire))
+    chain.write_bytes(expired(chain, key))
     hang_up(server, "is not valid now")
     key.write_text("half a file")
     hang_up(server, "Kept the old certificate")

@@ -1,7 +1,7 @@
-"""The package, on a system that has neither Swift nor a checkout."""
+"""The package, built by the Dockerfile's own commands, on a system that has neither Swift nor a checkout."""
 
+import re
 import shutil
-import subprocess
 import sys
 
 from rig.debian import INSTALL, Debian
@@ -10,18 +10,25 @@ from rig.server import ROOT
 from rig.workspace import Workspace
 
 AS_SERVICE = ["setpriv", "--reuid=tutti", "--regid=tutti", "--init-groups"]
-SERVE = [*AS_SERVICE, "tutti", "serve", "--env-file", "/etc/default/tutti"]
+SETTINGS = "--env-file /etc/default/tutti"
+SERVE = [*AS_SERVICE, "tutti", "serve", *SETTINGS.split()]
 
 with Workspace() as workspace:
-    built = subprocess.check_output([ROOT / "deploy/build-package", workspace.path], text=True)
+    builder = Debian(workspace, sys.argv[1])
+    builder.add_swift_and_clone()
+    build_stage = (ROOT / "deploy/Dockerfile").read_text().split("\nFROM ")[1]
+    for command in re.findall(r"(?m)^RUN (.*)", build_stage):
+        builder.run(f"cd /root/tutti; {command}")
+    [built] = builder.path("/package").glob("tutti_*.deb")
+
     system = Debian(workspace, sys.argv[1])
-    shutil.copy(built.strip(), system.path("/tmp/tutti.deb"))
+    shutil.copy(built, system.path("/tmp/tutti.deb"))
     shutil.copytree(probe_folder(workspace, 20, (10,)), system.path("/srv/music"))
     system.run(f"apt-get update -qq; {INSTALL} /tmp/tutti.deb >/dev/null")
     system.run("chmod 755 /srv/music; echo TUTTI_FOLDERS=/srv/music >>/etc/default/tutti")
     server = system.serve(*SERVE, data="/var/lib/tutti")
     room = server.check_playing(2)
-    doctor = "tutti doctor --env-file /etc/default/tutti --port 0 --host 127.0.0.1"
+    doctor = f"tutti doctor {SETTINGS} --port 0 --host 127.0.0.1"
     system.run(" ".join([*AS_SERVICE, doctor]))
 
     system.run("dpkg-deb --raw-extract /tmp/tutti.deb /tmp/next")
@@ -31,6 +38,12 @@ with Workspace() as workspace:
     server.start()
     assert len(room.state()["queue"]) == len(server.tracks()) == 2
     print("The room and the settings outlast an upgrade.")
+    server.stop()
+
+    for command in ("backup", "restore"):
+        system.run(" ".join([*AS_SERVICE, f"tutti {command} /tmp/backup", SETTINGS]))
+    server.start()
+    assert len(room.state()["queue"]) == 2
     server.stop()
 
     system.run(f"{INSTALL} systemd man-db >/dev/null; systemd-analyze verify tutti.service")

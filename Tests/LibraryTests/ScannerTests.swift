@@ -149,7 +149,9 @@ import Testing
     let before = ids
     #expect(Set(catalog.files.values.map(\.value.fingerprint)).count == 1)
     usleep(20_000)
-    for (old, new) in [("1.mp3", "x"), ("2.mp3", "1.mp3"), ("x", "2.mp3")] { try move(old, to: new) }
+    for (old, new) in [("1.mp3", "x"), ("2.mp3", "1.mp3"), ("x", "2.mp3")] {
+      try move(old, to: new)
+    }
     scan()
     #expect([ids["2.mp3"], ids["1.mp3"]] == [before["1.mp3"], before["2.mp3"]])
     File.remove(scratch.path / "2.mp3")

@@ -1,11 +1,12 @@
 import Core
 import Fetch
 import Library
-@testable import Podcasts
 import Rooms
 import Runtime
 import Testing
 import Wire
+
+@testable import Podcasts
 
 @MainActor @Suite struct PodcastTests {
   static let address = "http://host.test/feed"

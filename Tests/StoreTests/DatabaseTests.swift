@@ -148,8 +148,12 @@ import Testing
     let database = try reopened().database
     for _ in 0..<60 {
       let ids = playback.queue.entries.map(\.id).shuffled(using: &random)
-      var intents: [Intent] = [.enqueue([TrackID("a"), TrackID("b")], next: .random(using: &random))]
-      if ids.count > 1 { intents += [.move(ids[0], to: .after(ids[1])), .remove(ids[0]), .shuffle] }
+      var intents: [Intent] = [
+        .enqueue([TrackID("a"), TrackID("b")], next: .random(using: &random))
+      ]
+      if ids.count > 1 {
+        intents += [.move(ids[0], to: .after(ids[1])), .remove(ids[0]), .shuffle]
+      }
       _ = playback.submit(intents.shuffled(using: &random)[0], ticket: nil, now: .origin)
       var changes = Changes()
       changes.rooms[RoomID("r")] = SavedRoom(

@@ -5,10 +5,14 @@ import subprocess
 from pathlib import Path
 
 from rig.client import Client
-from rig.server import Room, Server
+from rig.server import ROOT, Room, Server
 
 CLEAN = ["env", "-i", "HOME=/root", "LANG=C.UTF-8", "DEBIAN_FRONTEND=noninteractive"]
 INSTALL = "apt-get install -qq --yes --no-install-recommends"
+# What the toolchain links with, and needs to compile and link a program.
+FOR_SWIFT = "binutils ca-certificates g++ git libc6-dev libcurl4 libedit2 libncurses6 libsqlite3-0"
+FOR_SWIFT += " libuuid1 libxml2 tzdata"
+TOOLCHAIN = Path(shutil.which("swift")).resolve().parents[1]
 
 
 class Debian:
@@ -31,6 +35,13 @@ class Debian:
         )
         enter = ["unshare", "--mount", "sh", "-ec", mounts + 'exec chroot "$0" "$@"', self.root]
         return [*enter, *CLEAN, f"PATH={self.search_path}"]
+
+    def add_swift_and_clone(self):
+        """Lends this machine's toolchain, and clones the last commit to /root/tutti."""
+        self.run(f"apt-get update -qq; {INSTALL} {FOR_SWIFT} >/dev/null")
+        self.lent.append(TOOLCHAIN)
+        self.search_path += f":{TOOLCHAIN}/bin"
+        subprocess.run(["git", "clone", "-q", ROOT, self.path("/root/tutti")], check=True)
 
     def path(self, name):
         return self.root / Path(name).relative_to("/")

@@ -73,9 +73,10 @@ time_t time(time_t *result) {
   return date;
 }
 
-// Only decoding reads the middle of a file in pieces this large.
+// Only decoding reads the middle of a file in pieces this large. FFmpeg 7 reads the first half
+// megabyte of a WAV file just to open it.
 ssize_t pread(int descriptor, void *buffer, size_t count, off_t offset) {
-  if (count >= 32768 && offset > 400000) {
+  if (count >= 32768 && offset > 700000) {
     char path[4096];
     name_of(descriptor, path);
     if (strstr(path, "crashes")) abort();

@@ -27,6 +27,14 @@ def make_certificate(folder, key_type="ec -pkeyopt ec_paramgen_curve:P-256", day
     return chain, key
 
 
+def expired(chain, key):
+    """The certificate, signed again to last for no time."""
+    text = subprocess.check_output(["openssl", "x509", "-in", chain, "-key", key, "-days", "0"])
+    # It is still valid in the second in which it was made.
+    time.sleep(1.1)
+    return text
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]

@@ -5,7 +5,11 @@
 export function takeRoomLink() {
   const link = new URL(location.href);
   link.hash = history.state?.key ?? link.hash;
-  history.replaceState({ ...history.state, key: link.hash }, "", location.pathname + location.search);
+  history.replaceState(
+    { ...history.state, key: link.hash },
+    "",
+    location.pathname + location.search,
+  );
   return link;
 }
 

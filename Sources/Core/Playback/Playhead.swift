@@ -187,7 +187,8 @@ struct Playhead: Sendable {
     timeline.append(
       Segment(
         entry: next?.entry ?? last.entry, position: next?.position ?? last.position(at: end),
-        start: end, rate: next.map { rate(of: $0.entry) } ?? .paused, isQueueEnd: next == nil && !isInterrupted,
+        start: end, rate: next.map { rate(of: $0.entry) } ?? .paused,
+        isQueueEnd: next == nil && !isInterrupted,
         overlap: next == nil ? .zero : overlap))
     effects += [.audio(.follow(with: next?.entry)), .broadcastState]
   }

@@ -338,7 +338,9 @@ package struct Room: Sendable {
     name = change.name ?? name
     if options.mode != .line { queueScheduler.line = DJLine() }
     if !options.skipVotes { queueScheduler.feedback.skipVoters = [] }
-    if old.autoplay, !options.autoplay { queueScheduler.removeUpcoming(now: now, where: \.isFiller) }
+    if old.autoplay, !options.autoplay {
+      queueScheduler.removeUpcoming(now: now, where: \.isFiller)
+    }
     queueScheduler.playback.speed = options.speed
     let hasMixChanged =
       old.levelling != options.levelling || old.crossfade != options.crossfade

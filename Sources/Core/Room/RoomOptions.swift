@@ -56,7 +56,9 @@ package struct OptionsChange: Equatable, Sendable {
   func apply(to options: inout RoomOptions, for caller: Caller) throws(Refusal) {
     try caller.require(.dj, to: "change the room's options")
     if name != nil || mode != nil
-      || [guestUploads, queueGuestUploads, requests, skipVotes, isLocked].contains(where: { $0 != nil })
+      || [guestUploads, queueGuestUploads, requests, skipVotes, isLocked].contains(where: {
+        $0 != nil
+      })
     {
       try caller.require(.host, to: "rename the room or decide who may do what")
     }

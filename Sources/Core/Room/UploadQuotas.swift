@@ -72,7 +72,8 @@ package struct UploadQuotas: Sendable {
     try checkShares(of: guest, in: own, quotaBytes: quota << 20)
     let guestBytes = all.filter { $0.guest != nil }.bytes
     guard guestBytes <= GuestShare.allGuests.portion(of: limits.allUploadMegabytes << 20) else {
-      throw Refusal(.quotaExceeded, "Guests have used their half of this server's space for uploads.")
+      throw Refusal(
+        .quotaExceeded, "Guests have used their half of this server's space for uploads.")
     }
   }
 

@@ -50,7 +50,9 @@ enum EpisodeKeys {
 
     for needed in [3, 2] {
       grant { claim in
-        claim.keys.first { !taken.contains($0) && likeness(of: claim.item, to: known[$0]) >= needed }
+        claim.keys.first {
+          !taken.contains($0) && likeness(of: claim.item, to: known[$0]) >= needed
+        }
       }
     }
     // A GUID that has only ever had one item identifies it, however much the item was edited. That

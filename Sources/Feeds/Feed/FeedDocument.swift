@@ -41,7 +41,8 @@ package struct FeedDocument: Equatable, Sendable {
     // RDF puts its items beside the channel.
     let entries = (channel.children + (inner == nil ? [] : root.children))
       .filter { $0.name == "item" || $0.name == "entry" }
-    let episodes = EpisodeKeys.assign(to: entries.compactMap { $0.episode(within: base) }, known: known)
+    let episodes = EpisodeKeys.assign(
+      to: entries.compactMap { $0.episode(within: base) }, known: known)
     self.init(
       title: channel.title, description: channel.markup,
       picture: channel.picture(within: base),

@@ -34,7 +34,9 @@ package struct FeedSecrets: Sendable {
     let privateAudio = keys.isEmpty ? nil : audio.flatMap { HTTPURL($0.utf8) }
     for address in [url, privateAudio].compactMap(\.self) where address.path != "/" {
       let path = Bytes(text: address.path)
-      locations.append(Self.plain(Bytes(text: address.host) + path.dropLast(path.last == UInt8(ascii: "/") ? 1 : 0)))
+      locations.append(
+        Self.plain(
+          Bytes(text: address.host) + path.dropLast(path.last == UInt8(ascii: "/") ? 1 : 0)))
       locations.append(Self.plain(Bytes(text: ":\(address.port)") + path))
     }
   }

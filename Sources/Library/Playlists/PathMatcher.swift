@@ -13,7 +13,8 @@ package struct Resolution: Sendable {
     /// The entry without what may be private: a path's folders, and all of an address but its host.
     package var brief: Miss {
       let name = entry.split { $0 == "/" || $0 == "\\" }.last.map(String.init) ?? ""
-      guard let separator = entry.firstRange(of: "://"), !entry.lowercased().hasPrefix("file:") else {
+      guard let separator = entry.firstRange(of: "://"), !entry.lowercased().hasPrefix("file:")
+      else {
         return Miss(line: line, entry: String(name.prefix { $0 != "?" }), reason: reason)
       }
       // Whatever comes before an at sign may be a password, even if it holds a slash.

@@ -12,6 +12,8 @@ struct KnownFiles {
   /// Built lazily, as most scans find nothing changed and never need it.
   private lazy var byFingerprint = Dictionary(
     grouping: all.values.filter { $0.value.owner == nil }, by: \.value.fingerprint)
+  private lazy var byAudioHash = Dictionary(
+    grouping: all.values.filter { $0.value.owner == nil }, by: \.value.analysis?.audioHash)
   /// For each fingerprint looked up so far, the tracks that are no longer where they were.
   private var displaced: [String: [SharedFile]] = [:]
   private var changed: [TrackID: SharedFile] = [:]
@@ -43,19 +45,19 @@ struct KnownFiles {
 
   /// The known track that `file` corresponds to, under this name or any other. This takes the file's
   /// digest if only that can tell.
-  mutating func original(of file: inout LibraryFile, identity: FileStatus.Identity) -> LibraryFile? {
+  mutating func original(of file: inout LibraryFile, identity: FileStatus.Identity) -> LibraryFile?
+  {
     guard let lookalikes = byFingerprint[file.fingerprint] else { return nil }
     let isUnique = lookalikes.count == 1
     if let here = unclaimed(at: file.location), Self.isSame(&file, as: here, isUnique: isUnique) {
       return here
     }
     // The walk visits a file with two names only once, and this time may have found the other name.
-    let linked = lookalikes.prefix(Self.maxLinks).first {
-      unclaimed[$0.value.track.id] != nil
-        && (try? FileStatus(of: $0.value.location).identity) == identity
-        && $0.value.missingSince == nil
+    let linked = lookalikes.prefix(Self.maxLinks).map(\.value).first {
+      unclaimed[$0.track.id] != nil && $0.missingSince == nil && $0.location != file.location
+        && (try? FileStatus(of: $0.location).identity) == identity
     }
-    if let linked { return linked.value }
+    if let linked { return linked }
     let moved = displaced[file.fingerprint] ?? lookalikes.filter { hasLeft($0.value) }
     displaced[file.fingerprint] = moved
     let candidates = moved.map(\.value).filter {
@@ -69,13 +71,14 @@ struct KnownFiles {
     return candidates.max { likelihood($0) < likelihood($1) }
   }
 
-  /// A known track with the same contents as `file`, which this scan has found.
+  /// A known track with the same audio as `file`, which this scan has found.
   mutating func survivingDuplicate(of file: LibraryFile) -> LibraryFile? {
-    for lookalike in byFingerprint[file.fingerprint] ?? [] {
+    let retagged = file.analysis?.audioHash.flatMap { byAudioHash[$0] } ?? []
+    for lookalike in byFingerprint[file.fingerprint, default: []] + retagged {
       let id = lookalike.value.track.id
       var other = (changed[id] ?? lookalike).value
       guard unclaimed[id] == nil, other.missingSince == nil else { continue }
-      if file.digest != nil, other.digest == nil {
+      if file.digest != nil, other.digest == nil, other.fingerprint == file.fingerprint {
         other.digest = LibraryFile.digest(of: other.location, stamp: other.stamp)
       }
       if file.isCopy(of: other) { return other }
@@ -85,7 +88,8 @@ struct KnownFiles {
 
   /// Whether `file` is `known`, perhaps moved. `isUnique` says that no other track has its
   /// fingerprint. The file's name and date then suffice, so that a library that moves is not read whole.
-  private static func isSame(_ file: inout LibraryFile, as known: LibraryFile, isUnique: Bool) -> Bool
+  private static func isSame(_ file: inout LibraryFile, as known: LibraryFile, isUnique: Bool)
+    -> Bool
   {
     guard file.fingerprint == known.fingerprint else { return false }
     let hasSameName = file.name.name == known.name.name

@@ -49,7 +49,9 @@ package struct Scanner {
     case .folder(let path):
       // The music folder itself comes with a slash at its end.
       let location = path == folder / "" ? folder : path
-      if mountPoints.count < limit, FileStatus.isMountPoint(location) { mountPoints.insert(location) }
+      if mountPoints.count < limit, FileStatus.isMountPoint(location) {
+        mountPoints.insert(location)
+      }
     case .unreadable(let name, let failure):
       let shown = name.bytes.isEmpty ? folder.name : name
       skip(folder / name, Skip(name: shown.text, reason: failure.reason, rejectedAt: nil))

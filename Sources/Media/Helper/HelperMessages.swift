@@ -66,9 +66,10 @@ extension Analysis: Packable {
     self.init(
       duration: try message.take(), loudness: try message.take(), peak: try message.take(),
       index: SeekIndex(step: try message.take(), offsets: try message.take()))
+    audioHash = try message.take()
   }
 
   func pack(into message: inout IPCMessage) {
-    message.add(duration, loudness, peak, index.step, index.offsets)
+    message.add(duration, loudness, peak, index.step, index.offsets, audioHash)
   }
 }

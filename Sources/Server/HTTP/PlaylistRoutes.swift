@@ -95,7 +95,9 @@ struct PlaylistRoutes {
     let playlist = try playlists.create(
       named: name ?? room.model.name, owner: room.id, tracks: tracks)
     call.answerWhenSaved(
-      Self.summary(playlist, [], missCount: 0).merged(with: ["uploadsLeftOut": JSON(queued.count - tracks.count)])
+      Self.summary(playlist, [], missCount: 0).merged(with: [
+        "uploadsLeftOut": JSON(queued.count - tracks.count)
+      ])
     )
   }
 
@@ -112,7 +114,9 @@ struct PlaylistRoutes {
     }
   }
 
-  private static func summary(_ playlist: Playlist, _ misses: [Resolution.Miss], missCount: Int) -> JSON {
+  private static func summary(_ playlist: Playlist, _ misses: [Resolution.Miss], missCount: Int)
+    -> JSON
+  {
     let listed = misses.prefix(maxMissesListed).map {
       ["line": JSON($0.line), "entry": JSON($0.entry), "reason": JSON($0.reason)] as JSON
     }

@@ -25,7 +25,8 @@ struct UploadRoutes {
     try room.model.checkUpload(by: caller, isListing: true)
     let tracks = uploads.tracks(in: room.id)
     let usage = uploads.usage(in: room.id)
-    let free = uploads.quotas.freeBytes(for: caller.guest, isOpenRoom: room.saved.isOpen, beside: usage)
+    let free = uploads.quotas.freeBytes(
+      for: caller.guest, isOpenRoom: room.saved.isOpen, beside: usage)
     call.answer([
       "bytes": JSON(usage.bytes), "freeBytes": JSON(free),
       "quotaBytes": JSON(uploads.quotas.quotaMegabytes(isOpen: room.saved.isOpen) << 20),

@@ -69,7 +69,8 @@ struct Components {
       in: data.uploads, of: Set(state.rooms.map(\.id)), limits: limits, library: library,
       helper: helpers.makeHelper(.scanning), store: store, scheduler: scheduler)
     playlists = Playlists(
-      restoring: state.playlists, limits: limits, library: library, store: store, scheduler: scheduler)
+      restoring: state.playlists, limits: limits, library: library, store: store,
+      scheduler: scheduler)
     covers = try Covers(helper: helpers.makeHelper(.scanning), scheduler: scheduler)
     let files = FileProvider(library: library, uploads: uploads, scheduler: scheduler)
     let quizSongs = QuizSongSource(

@@ -6,7 +6,8 @@ package import Posix
 package enum Backup {
   /// Backs up `dataFolder`, which a server may be using. The copy is checked before it replaces
   /// anything. Returns the uploads whose files were missing.
-  package static func write(from dataFolder: Path, to destination: Path) throws(Failure) -> [String] {
+  package static func write(from dataFolder: Path, to destination: Path) throws(Failure) -> [String]
+  {
     let folder = DataFolder(unopened: dataFolder)
     guard let original = try? FileStatus(of: folder.database) else {
       throw Failure("there is no database in \(dataFolder.text.quoted) (see --data)")
@@ -29,7 +30,8 @@ package enum Backup {
 
   /// Nil if there is none, or if it is too damaged to be worth keeping. Throws if some other file is
   /// there.
-  private static func earlierBackup(at path: Path, of original: FileStatus) throws(Failure) -> SQLite?
+  private static func earlierBackup(at path: Path, of original: FileStatus) throws(Failure)
+    -> SQLite?
   {
     guard let existing = try? FileStatus(of: path) else { return nil }
     guard existing.identity != original.identity else { throw Failure("it is the database itself") }

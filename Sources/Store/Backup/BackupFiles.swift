@@ -44,7 +44,11 @@ struct BackupFiles {
       // An upload that is just being added or deleted has its temporary name.
       var file = try Self.open(folder.path / (name + DataFolder.partialSuffix))
       if file == nil { file = try Self.open(folder.path / name) }
-      if let file, file.status.size == size { try insert(file, as: name) } else { missing.append(name) }
+      if let file, file.status.size == size {
+        try insert(file, as: name)
+      } else {
+        missing.append(name)
+      }
     }
     return missing
   }
@@ -60,7 +64,9 @@ struct BackupFiles {
     for name in try names() {
       let path = folder.path / name
       let isUpload = path.parent == folder.uploads
-      guard isUpload || path == folder.heartbeat || folder.secretFiles.contains(path) else { continue }
+      guard isUpload || path == folder.heartbeat || folder.secretFiles.contains(path) else {
+        continue
+      }
       // A later heartbeat would move the rooms on from where the backup has them.
       guard path == folder.heartbeat || (try? FileStatus(of: path)) == nil else { continue }
       let file = try AtomicFile(for: path)
@@ -76,7 +82,9 @@ struct BackupFiles {
     do {
       return try File(path)
     } catch {
-      guard error.isMissing else { throw Failure("cannot read \(path.text.quoted): \(error.reason)") }
+      guard error.isMissing else {
+        throw Failure("cannot read \(path.text.quoted): \(error.reason)")
+      }
       return nil
     }
   }

@@ -35,7 +35,8 @@ struct QueueTable {
         entry.track.text, entry.addedBy, link.previous.map { Int($0.number) })
     }
     for id in stale.keys {
-      try sql.run("DELETE FROM queue_entries WHERE room = ? AND entry = ?", room.text, Int(id.number))
+      try sql.run(
+        "DELETE FROM queue_entries WHERE room = ? AND entry = ?", room.text, Int(id.number))
     }
   }
 

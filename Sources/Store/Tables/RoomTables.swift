@@ -21,10 +21,13 @@ struct RoomTables {
     ) {
       History.Play(entry: $0.queueEntry(), start: .earlierRun(date: $0.integer()))
     }
-    let requests = try byRoom("SELECT room, id, track, author, voters, needs_approval FROM requests") {
+    let requests = try byRoom(
+      "SELECT room, id, track, author, voters, needs_approval FROM requests"
+    ) {
       Request(
         id: RequestID($0.integer()), track: TrackID($0.text()),
-        by: $0.senders().first ?? .key(.listener), voters: Set($0.senders()), needsApproval: $0.flag())
+        by: $0.senders().first ?? .key(.listener), voters: Set($0.senders()),
+        needsApproval: $0.flag())
     }
     let marks = try byRoom(
       "SELECT room, episode, position, timescale, is_played, serial FROM episode_marks"
@@ -184,8 +187,9 @@ struct RoomTables {
   }
 
   /// Reads three columns: the run, and since when and at what rate the room was playing in it.
-  private static func advance(_ bookmark: inout Bookmark, by row: inout Row, to heartbeat: Heartbeat?)
-  {
+  private static func advance(
+    _ bookmark: inout Bookmark, by row: inout Row, to heartbeat: Heartbeat?
+  ) {
     let run = row.integer()
     let since = ServerInstant.origin + TimeSpan(nanoseconds: Int64(row.integer()))
     guard let rate = Rate.speed(row.real()), let heartbeat, heartbeat.run == run else { return }

@@ -46,7 +46,7 @@ struct TrackTables {
         duration, timescale, description, pictured_chapters, chapters, picture_key,
         has_embedded_cover, folder, name, size,
         modified, touched, fingerprint, picture, picture_modified, missing_since, owner, digest,
-        guest_uploader, peak,
+        guest_uploader, audio_hash, peak,
         loudness, index_step, index_offsets FROM tracks
       """
     ) { row in
@@ -67,7 +67,9 @@ struct TrackTables {
       if file.owner != nil { file.folder = uploads }
       file.digest = row.optional { $0.text() }
       file.guestUploader = row.senders().first
+      let audioHash = row.optional { $0.integer() }
       file.analysis = row.analysis(duration: track.duration)
+      file.analysis?.audioHash = audioHash
       files.append(SharedFile(file))
     }
     return files
@@ -81,7 +83,7 @@ struct TrackTables {
     try sql.run(
       """
       REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, id.text, track.path, track.title, track.artists.joined(separator: "\n"), track.album,
       track.albumArtist, track.albumID, track.disc, track.number, track.year,
       track.genres.joined(separator: "\n"), Int(track.duration.value),
@@ -90,7 +92,8 @@ struct TrackTables {
       file.name.bytes, file.stamp.size, file.stamp.modified, file.touched, file.fingerprint,
       file.picture?.name.bytes, file.picture?.modified, file.missingSince, file.owner?.text,
       analysis?.peak, analysis?.loudness, analysis?.index.step, analysis?.index.blob,
-      track.description, track.chapters.picturedText, file.digest, file.guestUploader?.text)
+      track.description, track.chapters.picturedText, file.digest, analysis?.audioHash,
+      file.guestUploader?.text)
   }
 
   func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {
