@@ -277,10 +277,9 @@ def test_a_description_does_not_show_the_feeds_private_address(server, host):
     room = Room(server, [])
     room.send("setOptions", requests=True)
     address = f"{host.origin}/feed/k3y5esame?auth=opensesame"
-    notes = (
-        f'Your feed is {address}. <a href="https://apps.test/add?url={quote(address, safe="")}">Add it'
-        f'</a>, or use pcast:{address[5:]} or the code K3Y5ESAME. <a href="https://shop.test/">Shop</a>'
-    )
+    link = f'<a href="https://apps.test/add?url={quote(address, safe="")}">Add it</a>'
+    notes = f"Your feed is {address}. {link}, or use pcast:{address[5:]} or the code K3Y5ESAME."
+    notes += ' <a href="https://shop.test/">Shop</a>'
     about = f"<description>{escape(notes)}</description>"
     host.serve(address.removeprefix(host.origin), feed(item("A", description=notes), extra=about))
     path, [episode] = subscribe(server, address)

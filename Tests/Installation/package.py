@@ -1,4 +1,4 @@
-"""The package, built by the Dockerfile's own commands, on a system that has neither Swift nor a checkout."""
+"""The package, built by the Dockerfile's commands, on a system with no Swift and no checkout."""
 
 import re
 import shutil

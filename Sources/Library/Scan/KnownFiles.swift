@@ -1,4 +1,5 @@
 import Core
+import Media
 import Posix
 
 /// The tracks that were known before a scan, to be matched with the files that it meets.
