@@ -3,14 +3,17 @@ import Glibc
 /// A small file that is rewritten often. It is mapped into memory, so each write outlasts a crash at
 /// once, and yet the kernel sends it to the disk only about twice a minute.
 package final class MappedFile {
-  private let size: Int
+  private static let pageBytes = 4096
+
+  package let size: Int
   private let memory: UnsafeMutableRawPointer
   /// The kernel copies each write from this socket pair into the mapping. So a full or failing disk
   /// gives an error, where a direct store would end the process with SIGBUS.
   private var ends: [Int32] = [-1, -1]
 
-  /// Makes the file if it is missing, and keeps what it holds.
-  package init(_ path: Path, size: Int) throws(Failure) {
+  /// Makes the file if it is missing, and gives it a whole number of pages.
+  package init(_ path: Path, minSize: Int) throws(Failure) {
+    let size = (minSize / Self.pageBytes + 1) * Self.pageBytes
     let descriptor = open(path.terminated, O_RDWR | O_CREAT | O_CLOEXEC, 0o600)
     guard descriptor >= 0 else { throw .last }
     defer { close(descriptor) }
@@ -29,9 +32,13 @@ package final class MappedFile {
     for end in ends { close(end) }
   }
 
+  /// Overwrites the start of the file. `bytes` must fit.
   package func write(_ bytes: [UInt8]) throws(Failure) {
-    guard send(ends[0], bytes, bytes.count, 0) >= 0, recv(ends[1], memory, size, 0) >= 0 else {
-      throw .last
+    for offset in stride(from: 0, to: min(bytes.count, size), by: Self.pageBytes) {
+      let page = Array(bytes[offset...].prefix(Self.pageBytes))
+      guard send(ends[0], page, page.count, 0) >= 0,
+        recv(ends[1], memory + offset, Self.pageBytes, 0) >= 0
+      else { throw .last }
     }
   }
 }

@@ -47,6 +47,8 @@ package final class RoomController {
     }
   }
 
+  private static let unattendedSaveInterval = TimeSpan.seconds(600)
+
   package private(set) var model: Room
   /// The room as it was last handed to the store.
   package private(set) var saved: SavedRoom
@@ -258,7 +260,22 @@ package final class RoomController {
   func save(durably: Bool) {
     guard !isClosed else { return }
     saved.snapshot = model.snapshot(now: now)
+    saved.takenAt = now
     dependencies.store.record(durably: durably) { $0.rooms[id] = saved }
+  }
+
+  /// Nil unless the queue is playing.
+  var position: RoomPosition? {
+    let here = model.queuePlayback.destination(now: now)
+    guard here.isPlaying, let entry = here.entry else { return nil }
+    return RoomPosition(room: id, entry: entry, position: here.position, instant: now)
+  }
+
+  /// A room that plays to no member is saved only now and then, as its `position` is noted every
+  /// second anyway. A crash can cost it the last minutes of its history.
+  private var mayPostponeSaving: Bool {
+    model.roster.count == 0 && now - saved.takenAt < Self.unattendedSaveInterval
+      && model.snapshot(now: now).onlyPlaysOn(from: saved.snapshot)
   }
 
   func changeKeys(_ change: (inout RoomKeys) -> Void) {
@@ -301,9 +318,7 @@ package final class RoomController {
     let sendsState = stateThrottle.shouldSend(
       isNew: effects.contains(.broadcastState), of: playback, now: now)
     if sendsState { broadcast.announce(.state) }
-    if savingDurably || (sendsState && !model.snapshot(now: now).follows(from: saved.snapshot)) {
-      save(durably: savingDurably)
-    }
+    if savingDurably || (sendsState && !mayPostponeSaving) { save(durably: savingDurably) }
     if stateThrottle.deadline == nil { broadcast.announceChanges(in: model) }
 
     var answers: [PlaybackEvent] = []

@@ -101,8 +101,7 @@ package final class RoomManager {
       if hasExpired { delete(room, reason: "This room's time is up.") } else { room.tick() }
     }
     // With this, a room that is killed resumes at most a second back.
-    if registry.all.contains(where: { $0.saved.snapshot.bookmark.motion != nil }) {
-      dependencies.store.record(durably: false) { $0.heartbeat = dependencies.scheduler.now }
-    }
+    let positions = registry.all.compactMap(\.position)
+    if !positions.isEmpty { dependencies.store.record(durably: false) { $0.positions = positions } }
   }
 }

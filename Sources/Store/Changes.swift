@@ -13,6 +13,8 @@ package struct SavedRoom: Sendable {
   /// could create, and that plays only its own uploads.
   package var expires: Int?
   package var snapshot: RoomSnapshot
+  /// When `snapshot` was taken.
+  package var takenAt = ServerInstant.origin
 
   package init(id: RoomID, keys: RoomKeys, isFirst: Bool, expires: Int?, snapshot: RoomSnapshot) {
     self.id = id
@@ -30,8 +32,7 @@ package struct SavedRoom: Sendable {
 package struct Changes: Sendable {
   /// The date at which server time was zero, by the system's present date.
   package var origin = 0
-  /// The rooms that are playing have played until this instant.
-  package var heartbeat: ServerInstant?
+  package var positions: [RoomPosition]?
   package var rooms: [RoomID: SavedRoom?] = [:]
   package var devices: [MemberID: Device<Digest>?] = [:]
   package var speakers: SpeakerAssignments<Digest>?
@@ -49,7 +50,7 @@ package struct Changes: Sendable {
 
   /// Merges back a batch that could not be written. Values that have changed since then win.
   package mutating func restore(_ older: Changes) {
-    heartbeat = heartbeat ?? older.heartbeat
+    positions = positions ?? older.positions
     rooms.merge(older.rooms) { newer, _ in newer }
     devices.merge(older.devices) { newer, _ in newer }
     speakers = speakers ?? older.speakers

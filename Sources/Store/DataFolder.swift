@@ -41,7 +41,7 @@ package struct DataFolder: Sendable {
     Certificate(chain: path / "self-signed.crt", key: path / "self-signed.key")
   }
   package var adminTokenFile: Path { path / "admin-token" }
-  var heartbeat: Path { path / "heartbeat" }
+  var positions: Path { path / "positions" }
   package var database: Path { path / Self.databaseName }
   /// What restoring a backup has replaced.
   var replaced: Path { path / "replaced" }
@@ -52,13 +52,13 @@ package struct DataFolder: Sendable {
   /// start has filled the database.
   var hasEmptiedDatabase: Bool {
     (try? FileStatus(of: database))?.size == 0
-      && [adminTokenFile, heartbeat].contains { (try? FileStatus(of: $0)) != nil }
+      && [adminTokenFile, positions].contains { (try? FileStatus(of: $0)) != nil }
   }
 
   /// The paths that a scan must skip if the data folder lies in a music folder. A scan must not
   /// even open the database, as closing any descriptor of it would release SQLite's locks.
   package var ownFiles: [Path] {
-    [demoFolder, uploads, cache, heartbeat, replaced] + databaseFiles
+    [demoFolder, uploads, cache, positions, replaced] + databaseFiles
   }
 
   package var isInUse: Bool { FileLock.isTaken(path / "lock") }

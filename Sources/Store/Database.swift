@@ -12,7 +12,7 @@ package final class Database {
   private let sql: SQLite
   private let folder: DataFolder
   private let run = Int.random(in: 1 ... .max)
-  private var heartbeatFile: MappedFile?
+  private let positions: PositionsFile
   private var podcasts: PodcastTables { PodcastTables(sql: sql) }
   private var savedRooms: [RoomID: RoomSnapshot] = [:]
 
@@ -31,6 +31,7 @@ package final class Database {
       return sql
     }
     self.folder = folder
+    positions = PositionsFile(folder.positions)
   }
 
   package func load(adminToken: Digest, queueLimit: Int, date: Int = Process.secondsSince1970)
@@ -45,8 +46,11 @@ package final class Database {
         try deviceTables.revokeAdminsIfChanged(adminToken: adminToken)
         try forgetLongMissingTracks(date: date)
       }
-      state.rooms = try RoomTables(sql: sql, origin: date, run: run)
-        .load(queueLimit: queueLimit, heartbeat: Heartbeat.read(from: folder.heartbeat))
+      let later = positions.read()
+      for (room, rowRun) in try RoomTables(sql: sql, origin: date, run: run).load(queueLimit: queueLimit) {
+        savedRooms[room.id] = room.snapshot
+        state.rooms.append(Self.advance(room, savedIn: rowRun, by: later[room.id] ?? []))
+      }
       state.devices = try deviceTables.loadDevices()
       state.speakers = try deviceTables.loadSpeakers()
       state.tracks = try tracks.loadTracks(uploads: folder.uploads)
@@ -56,7 +60,6 @@ package final class Database {
       state.podcasts = try podcasts.loadCatalog()
       state.episodeFiles = try podcasts.loadFiles()
     }
-    for room in state.rooms { savedRooms[room.id] = room.snapshot }
     return state
   }
 
@@ -82,14 +85,7 @@ package final class Database {
       for (id, file) in changes.episodeFiles { try podcasts.save(file, of: id) }
     }
     for (id, room) in changes.rooms { savedRooms[id] = room?.snapshot }
-    if let instant = changes.heartbeat {
-      try Failure.explaining("cannot write \(folder.heartbeat.text.quoted)") { () throws(Failure) in
-        if heartbeatFile == nil {
-          heartbeatFile = try MappedFile(folder.heartbeat, size: Heartbeat.size)
-        }
-        try heartbeatFile?.write(Heartbeat(run: run, instant: instant).bytes)
-      }
-    }
+    if let later = changes.positions { try positions.write(later, run: run) }
   }
 
   package func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {
@@ -112,6 +108,19 @@ package final class Database {
     guard knownFolder(given) != resolved else { return }
     // A full disk is no reason not to start.
     try? sql.run("REPLACE INTO folders VALUES (?, ?)", given.bytes, resolved.bytes)
+  }
+
+  /// Moves a room on to the newest position that was noted after its row was saved.
+  private static func advance(
+    _ saved: SavedRoom, savedIn run: Int, by records: [(run: Int, at: RoomPosition)]
+  ) -> SavedRoom {
+    var room = saved
+    room.takenAt = .origin
+    let later = records.filter { $0.run == run && $0.at.instant > saved.takenAt }.map(\.at)
+    if let newest = later.max(by: { $0.instant < $1.instant }) {
+      room.snapshot.bookmark.move(to: newest.entry, at: newest.position)
+    }
+    return room
   }
 
   /// The date may be wrong at any one start, so the start before must agree.

@@ -187,11 +187,10 @@ enum Schema {
 
     """
 
-  // `Heartbeat` explains the rooms' new columns.
+  // `PositionsFile` explains the rooms' new columns.
   private static let linkedQueues = """
     ALTER TABLE rooms ADD run INTEGER;
-    ALTER TABLE rooms ADD motion_since INTEGER;
-    ALTER TABLE rooms ADD motion_rate REAL;
+    ALTER TABLE rooms ADD taken_at INTEGER;
     ALTER TABLE queue_entries RENAME TO placed_entries;
     CREATE TABLE queue_entries (
       room TEXT NOT NULL, entry INTEGER NOT NULL, track TEXT NOT NULL, author TEXT,

@@ -15,6 +15,7 @@ import websocket
 
 from rig.client import Client
 from rig.server import BINARY, Room
+from rig.workspace import wait_for
 
 
 def tutti(*arguments):
@@ -142,13 +143,25 @@ def log_growth(server, action):
         return (server.data / "tutti.db-wal").stat().st_size
 
 
-def test_a_room_that_plays_on_writes_nothing_to_the_database(server, room):
+def test_a_room_that_plays_to_nobody_writes_no_rows_and_yet_outlives_a_crash(server):
     server.wait_for_analysis()
     server.call(f"{server.first_room()}/intents", {"type": "pause"})
+    room = Room(server, server.tracks()[:1])
+    room.send("seek", position=28)
+    room.send("setOptions", autoplay=True)
     room.send("play")
-    room.settled_state()
-    room.send("setRepeat", mode="one")
-    assert log_growth(server, lambda: time.sleep(2.5)) == 0
+    room.send("setRepeat", mode="off")
+
+    def in_autoplays_track():
+        state = room.state()
+        return state["entry"] == 2 and state["position"] > 3 and state
+
+    assert log_growth(server, lambda: wait_for(in_autoplays_track, "the next track")) == 0
+    before = room.state()
+    server.restart()
+    state = room.state()
+    assert (state["playing"], state["entry"], state["track"]) == (True, 2, before["track"])
+    assert state["position"] == pytest.approx(before["position"], abs=2)
 
 
 def test_an_edit_writes_about_as_much_in_a_long_queue_as_in_a_short_one(server):

@@ -127,12 +127,16 @@ import Wire
     #expect((0.19...0.215).contains(notice()))
   }
 
-  @Test func aPlayingRoomSavesItsPlaceEverySecond() {
+  @Test func aRoomThatPlaysToNobodyNotesItsPlaceEverySecondAndIsSavedRarely() {
     server.send("play")
-    server.wait(5)
-    let saved = server.disk.saved.rooms[server.room.id]??.snapshot.bookmark
-    let position = saved?.position(at: server.disk.saved.heartbeat ?? .origin)
-    #expect(saved?.isPlaying == true && (4...5.1).contains(position?.seconds ?? 0))
+    server.wait(35)
+    let noted = server.disk.saved.positions?.first
+    #expect(noted?.entry.track.text == "b" && (4...5.1).contains(noted?.position.seconds ?? 0))
+    var saved: Bookmark? { server.disk.saved.rooms[server.room.id]??.snapshot.bookmark }
+    #expect(saved?.isPlaying == true && saved?.entry == EntryID(1))
+    _ = server.join()
+    server.wait(30)
+    #expect(saved?.entry == EntryID(3))
   }
 
   @Test func aRoomWaitsAtAJoinForADriveAndSavesThatPlace() {
@@ -142,8 +146,7 @@ import Wire
     server.send("play")
     server.wait(200)
     #expect(client.state.at("waitingFor") == "drive" && client.state.at("entry") == 2)
-    let saved = server.disk.saved.rooms[server.room.id]??.snapshot.bookmark
-    #expect(saved?.position(at: server.scheduler.now).seconds ?? 1 < 0.001)
+    #expect(server.disk.saved.positions?.first?.position.seconds ?? 1 < 0.001)
     server.library.audio["b"]?.availableSeconds = { .infinity }
     server.wait(0.5)
     #expect(client.hearing?.place == "b 0" && client.state.at("waitingFor") == .null)

@@ -52,7 +52,7 @@ export class Api {
    * @param {string} path
    * @param {File} file
    * @param {{ onProgress: (fraction: number) => void, signal: AbortSignal }} options
-   * @returns {Promise<{ queued: boolean }>}
+   * @returns {Promise<{ queued: boolean, requested: boolean }>}
    */
   upload(path, file, { onProgress, signal }) {
     return new Promise((resolve, reject) => {

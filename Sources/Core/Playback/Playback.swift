@@ -48,9 +48,6 @@ package struct Playback: Sendable {
     bookmark.position = here.position
     bookmark.isPlaying = here.isPlaying
     bookmark.isQueueEnd = here.isQueueEnd
-    if here.isPlaying, !isSeeking {
-      bookmark.motion = Bookmark.Motion(since: here.start, rate: here.rate)
-    }
     return bookmark
   }
 

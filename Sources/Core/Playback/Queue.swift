@@ -151,6 +151,12 @@ package struct Queue: Sendable {
     entries.insert(contentsOf: added, at: place)
   }
 
+  /// Appends an entry of autoplay's that was not saved with the queue.
+  mutating func restore(filler: QueueEntry) {
+    entries.append(QueueEntry(id: filler.id, track: filler.track, addedBy: .library))
+    lastNumber = max(lastNumber, filler.id.number)
+  }
+
   /// Moves an entry to `place`, an index from before the move. Moving filler counts as choosing it,
   /// so `author` becomes its author.
   mutating func move(_ id: EntryID, to place: Int, by author: Author?) {

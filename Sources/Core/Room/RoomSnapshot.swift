@@ -13,10 +13,9 @@ package struct RoomSnapshot: Sendable {
     self.bookmark = bookmark
   }
 
-  /// Whether the room has only played on since `earlier`, so that there is nothing new to save.
-  package func follows(from earlier: RoomSnapshot) -> Bool {
-    name == earlier.name && options == earlier.options && line.order == earlier.line.order
-      && board.revision == earlier.board.revision && history.revision == earlier.history.revision
-      && episodes.revision == earlier.episodes.revision && bookmark.follows(from: earlier.bookmark)
+  /// Whether the room has only played on since `earlier`, perhaps into tracks that autoplay added.
+  package func onlyPlaysOn(from earlier: RoomSnapshot) -> Bool {
+    bookmark.isPlaying && earlier.bookmark.isPlaying && line.order == earlier.line.order
+      && board.revision == earlier.board.revision && episodes.revision == earlier.episodes.revision
   }
 }

@@ -12,7 +12,8 @@ package enum Backup {
     guard let original = try? FileStatus(of: folder.database) else {
       throw Failure("there is no database in \(dataFolder.text.quoted) (see --data)")
     }
-    let heartbeat = Heartbeat.read(from: folder.heartbeat)
+    // These are read first, so that none is newer than the copy of its queue.
+    let positions = try? File(folder.positions).contents(limit: PositionsFile.maxBytes)
     let database = try Failure.explaining("cannot read the database \(folder.database.text.quoted)")
     { () throws(Failure) in
       try DatabaseCopy.open(folder.database)
@@ -21,7 +22,7 @@ package enum Backup {
       () throws(Failure) in
       let earlier = try earlierBackup(at: destination, of: original)
       let copy = try DatabaseCopy(of: database, for: destination)
-      let missing = try BackupFiles(sql: copy.sql).pack(from: folder, heartbeat: heartbeat)
+      let missing = try BackupFiles(sql: copy.sql).pack(from: folder, positions: positions)
       if let earlier { try checkReplacing(earlier, with: copy.sql, lacking: missing) }
       try copy.publish()
       return missing

@@ -2,7 +2,7 @@ import Core
 import Crypto
 import Posix
 
-/// The table in which a backup holds the uploads, the admin token, the certificate and the heartbeat.
+/// The table in which a backup holds the uploads, the admin token, the certificate and the positions.
 /// Each file is named by its path in the data folder, and is cut into parts that have a digest each.
 struct BackupFiles {
   private static let partBytes = 4 << 20
@@ -23,7 +23,7 @@ struct BackupFiles {
   }
 
   /// Adds the folder's files. Returns the uploads that the database names and the folder lacks.
-  func pack(from folder: DataFolder, heartbeat: Heartbeat?) throws(Failure) -> [String] {
+  func pack(from folder: DataFolder, positions: [UInt8]?) throws(Failure) -> [String] {
     try sql.script(
       """
       CREATE TABLE backup_files (
@@ -31,7 +31,7 @@ struct BackupFiles {
         PRIMARY KEY (name, part)
       )
       """)
-    if let heartbeat { try insert(heartbeat.bytes, as: folder.heartbeat.name.text, part: 0) }
+    if let positions { try insert(positions, as: folder.positions.name.text, part: 0) }
     for path in folder.secretFiles {
       if let file = try Self.open(path) { try insert(file, as: path.name.text) }
     }
@@ -64,11 +64,11 @@ struct BackupFiles {
     for name in try names() {
       let path = folder.path / name
       let isUpload = path.parent == folder.uploads
-      guard isUpload || path == folder.heartbeat || folder.secretFiles.contains(path) else {
+      guard isUpload || path == folder.positions || folder.secretFiles.contains(path) else {
         continue
       }
-      // A later heartbeat would move the rooms on from where the backup has them.
-      guard path == folder.heartbeat || (try? FileStatus(of: path)) == nil else { continue }
+      // Later positions would move the rooms on from where the backup has them.
+      guard path == folder.positions || (try? FileStatus(of: path)) == nil else { continue }
       let file = try AtomicFile(for: path)
       try eachPart(of: name, use: file.append)
       try file.publish(as: path)

@@ -21,7 +21,7 @@ package enum Restore {
       let copy = try DatabaseCopy(of: source, for: folder.database)
       let files = BackupFiles(sql: copy.sql)
       try files.verify()
-      var outdated = folder.databaseFiles + [folder.heartbeat]
+      var outdated = folder.databaseFiles + [folder.positions]
       // A backup of the database alone leaves the other files where they are.
       if try files.exists() {
         let names = try files.names()

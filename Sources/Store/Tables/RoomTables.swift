@@ -10,11 +10,11 @@ struct RoomTables {
   let sql: SQLite
   /// The date at which this run's server time was zero.
   let origin: Int
-  /// This run's number in its heartbeat.
+  /// This run's number in the `PositionsFile`.
   let run: Int
 
-  /// The rooms that were playing are moved on to where they were at `heartbeat`.
-  func load(queueLimit: Int, heartbeat: Heartbeat?) throws(Failure) -> [SavedRoom] {
+  /// Each room comes with the run that saved it.
+  func load(queueLimit: Int) throws(Failure) -> [(room: SavedRoom, run: Int)] {
     let queues = try QueueTable(sql: sql).load()
     let plays = try byRoom(
       "SELECT room, entry, track, author, date FROM history ORDER BY room, place"
@@ -39,12 +39,12 @@ struct RoomTables {
       mark.serial = row.integer()
       return (episode, mark)
     }
-    var rooms: [SavedRoom] = []
+    var rooms: [(room: SavedRoom, run: Int)] = []
     try sql.each(
       """
       SELECT id, name, is_first, expires, listen_key, dj_key, host_key, stream_key, repeat,
-        last_entry, entry, position, timescale, is_playing, is_queue_end, run, motion_since,
-        motion_rate, line, last_request,
+        last_entry, entry, position, timescale, is_playing, is_queue_end, run, taken_at,
+        line, last_request,
         levelling, guest_uploads, crossfade_ns, volume, autoplay, mode, requests, skip_votes,
         is_locked, speed, queue_guest_uploads FROM rooms
       """
@@ -57,16 +57,18 @@ struct RoomTables {
         listener: row.text(), dj: row.text(), host: row.text(), stream: row.text())
       var snapshot = RoomSnapshot(
         name: name, bookmark: Self.bookmark(&row, entries: queues[id] ?? [], limit: queueLimit))
-      Self.advance(&snapshot.bookmark, by: &row, to: heartbeat)
+      let run = row.integer()
+      let takenAt = ServerInstant.origin + TimeSpan(nanoseconds: Int64(row.integer()))
       snapshot.line = DJLine(order: row.senders().compactMap(\.member))
       snapshot.board = RequestBoard(
         requests: requests[id] ?? [], lastNumber: Int(UInt32(clamping: row.integer())))
       snapshot.options = Self.options(&row)
       snapshot.history = History(plays: plays[id] ?? [])
       snapshot.episodes = EpisodeMarks(marks: Dictionary(marks[id] ?? []) { first, _ in first })
-      rooms.append(
-        SavedRoom(
-          id: RoomID(id), keys: keys, isFirst: isFirst, expires: expires, snapshot: snapshot))
+      var room = SavedRoom(
+        id: RoomID(id), keys: keys, isFirst: isFirst, expires: expires, snapshot: snapshot)
+      room.takenAt = takenAt
+      rooms.append((room, run))
     }
     return rooms
   }
@@ -113,7 +115,7 @@ struct RoomTables {
     try sql.run(
       """
       REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, room.id.text, snapshot.name, room.isFirst, keys.listener, keys.dj, keys.host,
       options.levelling,
       options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
@@ -124,7 +126,7 @@ struct RoomTables {
       snapshot.line.order.map { Sender.member($0).text }.joined(separator: " "),
       snapshot.board.lastNumber,
       room.expires, options.speed.factor, keys.stream, run,
-      bookmark.motion.map { Int($0.since.sinceOrigin.nanoseconds) }, bookmark.motion?.rate.factor,
+      Int(room.takenAt.sinceOrigin.nanoseconds),
       options.queueGuestUploads)
   }
 
@@ -184,18 +186,6 @@ struct RoomTables {
     bookmark.isPlaying = row.flag()
     bookmark.isQueueEnd = row.flag()
     return bookmark
-  }
-
-  /// Reads three columns: the run, and since when and at what rate the room was playing in it.
-  private static func advance(
-    _ bookmark: inout Bookmark, by row: inout Row, to heartbeat: Heartbeat?
-  ) {
-    let run = row.integer()
-    let since = ServerInstant.origin + TimeSpan(nanoseconds: Int64(row.integer()))
-    guard let rate = Rate.speed(row.real()), let heartbeat, heartbeat.run == run else { return }
-    var moving = bookmark
-    moving.motion = Bookmark.Motion(since: since, rate: rate)
-    bookmark.position = moving.position(at: heartbeat.instant)
   }
 
   private static func options(_ row: inout Row) -> RoomOptions {
