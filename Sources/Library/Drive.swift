@@ -34,7 +34,7 @@ package struct Drive: Sendable {
     return !(0..<Self.samples).contains { _ in canReadAnotherFile() }
   }
 
-  /// Reads a random place in a random file, as that is unlikely to come from the page cache.
+  /// Reads a random place in a random file.
   private func canReadAnotherFile() -> Bool {
     var path = root
     for _ in 0..<Self.maxDepth {
@@ -45,6 +45,7 @@ package struct Drive: Sendable {
       path = next
     }
     guard let other = try? File(path), other.status.size > 0 else { return false }
+    other.dropCache()
     return (try? other.read(1, at: .random(in: 0..<other.status.size))) != nil
   }
 }

@@ -101,7 +101,7 @@ package final class MusicLibrary {
   private func add(_ files: [SharedFile]) {
     for file in files {
       catalog.put(file)
-      let isDue = file.value.analysis == nil && file.value.missingSince == nil
+      let isDue = file.value.analysis?.audioHash == nil && file.value.missingSince == nil
       if isDue { analyser.add(file.value.track.id) } else { analyser.drop(file.value.track.id) }
     }
     index.run { $0.update(files) }

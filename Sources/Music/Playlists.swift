@@ -61,6 +61,8 @@ package final class Playlists {
       } then: { [self] read in
         switch read {
         case .success(let bytes):
+          // Later reads wait for this one, so it must not wait behind guests' searches.
+          let requester = Requester(isGuest: false, name: "playlist files")
           resolve(
             bytes, id: id, name: Self.name(path), owner: nil, base: path.parent?.text,
             for: requester, then: done)

@@ -38,7 +38,7 @@ package struct EpisodeDetails {
       throw Refusal(unknown: summary.id)
     }
     let published = JSON(episode.item.published.map(isoDate))
-    let secrets = FeedSecrets(feed: podcast.address, audio: episode.item.audio)
+    let secrets = podcast.secrets(audio: episode.item.audio)
     try feedChapters(of: summary.id) { listed in
       let chapters =
         listed.isEmpty
@@ -49,7 +49,9 @@ package struct EpisodeDetails {
         convert: { markup in
           let text = RichText(markup: markup, hiding: secrets)
           var track = summary
-          track.chapters = chapters
+          track.chapters = chapters.map {
+            Chapter(title: secrets.hidden(in: $0.title), start: $0.start, hasPicture: $0.hasPicture)
+          }
           track.description = text.plain.isEmpty ? nil : text.plain
           return track.details.merged(with: ["published": published, "blocks": text.json])
         }, then: finish)

@@ -62,6 +62,11 @@ struct FeedLoader: Sendable {
         }
         if route == .direct, document.wasRedirected { loaded.route = .redirect }
         loaded.podcast.address = document.movedTo ?? podcast.address
+        if document.wasRedirected {
+          for address in [podcast.address, document.address] {
+            loaded.podcast.noteOtherAddress(address)
+          }
+        }
         loaded.podcast.adopt(feed, validators: document.validators)
         // After a failure, pages that were missed may lie behind those that are known.
         let seen = podcast.problem == nil ? Set(items.keys) : []
@@ -81,8 +86,11 @@ struct FeedLoader: Sendable {
     visited: [String], bytes: Int, then done: @escaping @Sendable (Result<Loaded, Refusal>) -> Void
   ) {
     var loaded = earlier
-    let found = page.episodes.map {
-      (episode: Episode($0, of: earlier.podcast.id), description: $0.description)
+    let secrets = earlier.podcast.secrets()
+    let found = page.episodes.map { listed in
+      var item = listed
+      item.title = secrets.hidden(in: item.title)
+      return (episode: Episode(item, of: earlier.podcast.id), description: item.description)
     }
     loaded.episodes += found
     let left = (limits.feedMegabytes << 20) - bytes
@@ -132,7 +140,8 @@ struct FeedLoader: Sendable {
 
 extension Podcast {
   fileprivate mutating func adopt(_ feed: FeedDocument, validators: Validators) {
-    let shownTitle = FeedSecrets(feed: address).hidden(in: feed.title)
+    title = feed.title
+    let shownTitle = secrets().hidden(in: feed.title)
     title = shownTitle.isEmpty ? WebAddress.host(of: address) : shownTitle
     description = feed.description
     picture = feed.picture

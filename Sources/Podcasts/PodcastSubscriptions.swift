@@ -157,8 +157,10 @@ package final class PodcastSubscriptions {
     do throws(Refusal) {
       loaded = try result.get()
       if let old, loaded.route != .direct {
+        let reached = loaded.podcast.address
         loaded.podcast.address = try MovePolicy(podcast: old, known: episodes(of: id))
           .address(after: loaded)
+        loaded.podcast.noteOtherAddress(reached)
       }
     } catch {
       if let old { noteFailure(error, of: old) }

@@ -48,8 +48,12 @@ struct MovePolicy {
     let hasSameTitle = loaded.podcast.title.lowercased() == podcast.title.lowercased()
     if known.isEmpty {
       // An imported podcast has only the title that its list gave it, or else its host's name.
+      // That title may be out of date, so only a private address needs it to match.
       let isUntitled = podcast.title == WebAddress.host(of: podcast.address)
-      if loaded.route == .redirect || hasSameTitle || isUntitled { return loaded.podcast.address }
+      let losesKey = podcast.secrets().areLost(in: loaded.podcast.address)
+      if hasSameTitle || (!losesKey && (isUntitled || loaded.route == .redirect)) {
+        return loaded.podcast.address
+      }
     } else {
       let shared = sharedCount(in: loaded.episodes.map(\.episode))
       if shared >= min(Self.episodesForProof, known.count) { return loaded.podcast.address }

@@ -48,6 +48,9 @@ package final class File: Sendable {
     return filled
   }
 
+  /// Makes later reads go to the disk, and not to the page cache.
+  package func dropCache() { posix_fadvise(descriptor, 0, 0, POSIX_FADV_DONTNEED) }
+
   package func contents(limit: Int) throws(Failure) -> [UInt8] {
     guard status.size <= limit else { throw Failure("it is larger than \(limit) bytes") }
     return try read(status.size)

@@ -47,7 +47,9 @@ package final class Database {
         try forgetLongMissingTracks(date: date)
       }
       let later = positions.read()
-      for (room, rowRun) in try RoomTables(sql: sql, origin: date, run: run).load(queueLimit: queueLimit) {
+      for (room, rowRun) in try RoomTables(sql: sql, origin: date, run: run).load(
+        queueLimit: queueLimit)
+      {
         savedRooms[room.id] = room.snapshot
         state.rooms.append(Self.advance(room, savedIn: rowRun, by: later[room.id] ?? []))
       }

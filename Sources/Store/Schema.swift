@@ -11,9 +11,6 @@ enum Schema {
     drives + linkedQueues + guestUploads,
   ]
 
-  /// The one migration that has a step in Swift too.
-  private static let drivesIndex = 6
-
   static var newest: Int { migrations.count }
 
   /// Says which version the database has, without changing it. 0 is an empty one.
@@ -41,7 +38,6 @@ enum Schema {
     for (index, migration) in migrations.enumerated().dropFirst(version) {
       try database.transaction { () throws(Failure) in
         try database.script(migration)
-        if index == drivesIndex { try TrackTables(sql: database).forgetShortAnalyses() }
         try database.script(
           "PRAGMA application_id = \(applicationID); PRAGMA user_version = \(index + 1)")
       }
@@ -178,12 +174,14 @@ enum Schema {
     UPDATE rooms SET stream_key = lower(hex(randomblob(16)));
     """
 
-  // A file without a `peak` is analysed again. An earlier analysis may have stopped at a read error.
+  // An earlier analysis may have stopped at a read error. A track without an `audio_hash` is analysed
+  // again, and so is an episode without a `peak`.
   private static let drives = """
     CREATE TABLE mount_points (location BLOB PRIMARY KEY) WITHOUT ROWID;
     ALTER TABLE tracks ADD digest TEXT;
     ALTER TABLE tracks ADD audio_hash INTEGER;
     UPDATE episode_files SET peak = NULL;
+    ALTER TABLE podcasts ADD other_addresses TEXT NOT NULL DEFAULT '';
 
     """
 

@@ -8,7 +8,7 @@ import Runtime
 final class HTTPConnection {
   private enum Phase {
     case awaitingRequest
-    case collecting(Exchange, length: Int)
+    case collecting(Exchange)
     case streaming(Exchange, any BodySink)
     case awaitingAnswer(Exchange)
     /// Answered, but libwebsockets has not been told yet.
@@ -45,6 +45,8 @@ final class HTTPConnection {
   private var isReading = true
   /// The request's method, until the first of its body has come.
   private var awaitedBodyOf: String?
+  /// How much of the body has yet to come. It is negative if more has come than was announced.
+  private var bodyBytesLeft = 0
   /// Nil while the body is one that gets no extensions.
   private var bytesSinceExtension: Int?
   /// Set while libwebsockets is calling, when closing must be left to it.
@@ -93,10 +95,11 @@ final class HTTPConnection {
     guard let length, length > 0 || request.method == "POST" else { return answer(exchange) }
     switch delegate.plan(for: exchange, bodyLength: length) {
     case .refuse(let response): return answerEarly(response)
-    case .collect: phase = .collecting(exchange, length: length)
+    case .collect: phase = .collecting(exchange)
     case .stream(let sink): phase = .streaming(exchange, sink)
     }
     awaitedBodyOf = request.method
+    bodyBytesLeft = length
     if length > limits.messageBytes { bytesSinceExtension = 0 }
     guard request.headers[.expect]?.lowercased() == "100-continue" else { return true }
     return link.write {
@@ -112,21 +115,23 @@ final class HTTPConnection {
       bytesSinceExtension = count % Self.bytesPerExtension
       if count >= Self.bytesPerExtension, isReading { renewDeadline() }
     }
+    let body = UnsafeRawBufferPointer(rebasing: bytes.prefix(max(bodyBytesLeft, 0)))
+    bodyBytesLeft -= bytes.count
     switch phase {
-    case .collecting(let exchange, let length):
-      exchange.request.body += bytes
-      return exchange.request.body.count <= length
-    case .streaming(_, let sink): return insideCallback { sink.bodyArrived(bytes) }
+    case .collecting(let exchange): exchange.request.body += body
+    case .streaming(_, let sink):
+      let isOpen = insideCallback { sink.bodyArrived(body) }
+      guard isOpen, case .streaming = phase else { return isOpen }
     default: return true
     }
+    // libwebsockets 4.3 passes on whatever follows a body as part of it, and then never reports its end.
+    return bodyBytesLeft < 0 ? bodyEnded() : true
   }
 
   func bodyEnded() -> Bool {
     switch phase {
-    case .collecting(let exchange, _): answer(exchange)
+    case .collecting(let exchange): answer(exchange)
     case .streaming(let exchange, let sink): answer(exchange, by: sink.bodyEnded)
-    // If more bytes follow the body, libwebsockets 4.3 reports its end again.
-    case .awaitingAnswer: true
     default: false
     }
   }
@@ -138,7 +143,7 @@ final class HTTPConnection {
     case .streaming(let exchange, let sink):
       exchange.connection = nil
       sink.bodyWasCut()
-    case .collecting(let exchange, _), .awaitingAnswer(let exchange): exchange.connection = nil
+    case .collecting(let exchange), .awaitingAnswer(let exchange): exchange.connection = nil
     case .sendingEndlessly(let response): response.connectionClosed()
     case .awaitingRequest, .completing, .discardingBody: break
     }
@@ -159,7 +164,9 @@ final class HTTPConnection {
 
   func respond(_ response: HTTPResponse, withBody: Bool) {
     var isOpen: Bool
-    if case .awaitingAnswer(let exchange) = phase, !exchange.request.awaitsUnannouncedBody {
+    if case .awaitingAnswer(let exchange) = phase, !exchange.request.awaitsUnannouncedBody,
+      bodyBytesLeft >= 0
+    {
       phase = .completing
       isOpen = send(response, withBody: withBody, closing: false)
       if staysOpen != nil, exchange.request.headers[.contentLength] != nil {

@@ -3,6 +3,7 @@
 import argparse
 import os
 import re
+import subprocess
 import time
 from pathlib import Path
 from statistics import median
@@ -31,7 +32,7 @@ def play_next_cost(server, length):
 
 
 parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("--minutes", type=float, default=15)
+parser.add_argument("--minutes", type=int, default=20)
 parser.add_argument("--track-seconds", type=int, default=180)
 arguments = parser.parse_args()
 
@@ -43,7 +44,10 @@ with Workspace() as workspace:
     server.wait_for_analysis()
     os.sync()
     before = written(server)
-    time.sleep(60 * arguments.minutes)
+    # Linux writes dirty pages back after 30 s by default. This does so whatever the machine's setting.
+    for _ in range(2 * arguments.minutes):
+        time.sleep(30)
+        subprocess.run(["sync", *filter(Path.is_file, server.data.iterdir())], check=True)
     hourly = (written(server) - before) * 60 / arguments.minutes
     assert server.call(server.first_room())["playing"]
     print(f"Playing to nobody: {hourly / 1e6:.2f} MB an hour (target: under 2)")

@@ -232,18 +232,11 @@ def test_a_file_that_is_moved_and_retagged_at_once_still_plays_in_its_queue(work
     assert pcm(room, 0.5).max() > 0.1
 
 
-def test_an_mp3_that_an_earlier_version_shortened_is_analysed_again(server):
-    dump = (Path(__file__).parents[1] / "Examples/database-5.sql").read_text()
+def test_a_track_that_an_earlier_version_shortened_is_analysed_again(server):
+    server.wait_for_analysis()
     server.kill()
-    for file in server.data.glob("tutti.db*"):
-        file.unlink()
-    offsets = np.array([0, 400_000], "<i8").tobytes()
     with closing(sqlite3.connect(server.data / "tutti.db")) as database, database:
-        database.executescript(dump)
-        database.execute("UPDATE tracks SET peak = 1, size = 700000, index_offsets = ?", [offsets])
-        database.execute("UPDATE tracks SET size = 1900000 WHERE rowid = 1")
-        [[count]] = database.execute("SELECT count(*) FROM tracks")
+        database.execute("UPDATE tracks SET duration = 5, timescale = 1, audio_hash = NULL")
     server.start()
-    with closing(sqlite3.connect(server.data / "tutti.db")) as database:
-        kept = "SELECT size FROM tracks WHERE peak NOT NULL AND size IN (700000, 1900000)"
-        assert database.execute(kept).fetchall() == [(700_000,)] * (count - 1) != []
+    server.wait_for_analysis()
+    assert [each["duration"] for each in server.tracks()] == [30, 20, 10]

@@ -255,9 +255,10 @@ def test_a_show_that_has_moved_is_followed_even_if_it_is_unchanged(server, host)
     assert stored_address(server) == moved
 
 
-def test_episodes_that_share_a_guid_keep_their_ids_as_others_come_and_go(server, host):
+@pytest.mark.parametrize("name", [None, "latest"])
+def test_episodes_that_share_a_guid_keep_their_ids_as_others_come_and_go(server, host, name):
     def publish(*days):
-        items = [item("News", f"/{day}.mp3", day) for day in days]
+        items = [item("News", f"/{name or day}.mp3", day) for day in days]
         return host.serve("/feed", feed(item("Trailer", "/trailer.mp3", 28), *items))
 
     def ids():
@@ -281,8 +282,26 @@ def test_a_description_does_not_show_the_feeds_private_address(server, host):
     notes = f"Your feed is {address}. {link}, or use pcast:{address[5:]} or the code K3Y5ESAME."
     notes += ' <a href="https://shop.test/">Shop</a>'
     about = f"<description>{escape(notes)}</description>"
-    host.serve(address.removeprefix(host.origin), feed(item("A", description=notes), extra=about))
+    body = feed(item(f"Welcome: {address}", description=notes), extra=about)
+    host.redirect(address.removeprefix(host.origin), host.serve("/moved", body), 301)
     path, [episode] = subscribe(server, address)
+    server.restart()
     for route in (path, f"/api/tracks/{episode['id']}"):
         seen = server.request(route, key=room.listen_key).body.decode().lower()
         assert "esame" not in seen and "add it" in seen and "https://shop.test/" in seen
+
+
+def test_a_public_feed_keeps_the_links_that_spell_its_name(server, host):
+    notes = '<a href="https://fieldnotes2go.test/">Home</a>'
+    body = feed(item("A", description=notes), title="Field Notes 2 Go")
+    _, [episode] = subscribe(server, host.serve("/fieldnotes2go", body))
+    assert b"fieldnotes2go.test" in server.request(f"/api/tracks/{episode['id']}").body
+
+
+def test_an_imported_private_address_is_not_replaced_by_another_shows(server, host):
+    status = host.serve("/status", feed(item("Down"), title="Status"))
+    address = host.redirect("/feed?key=sesame", status, 301)
+    outline = f'<outline text="Field Notes" xmlUrl="{address}"/>'
+    server.call("/api/opml", f"<opml><body>{outline}</body></opml>".encode())
+    problem = wait_for(lambda: server.call("/api/feeds")["feeds"][0]["problem"], "the refresh")
+    assert "another show" in problem and stored_address(server) == address

@@ -13,8 +13,9 @@ const STORE_KEYS = ["token", "name", "delay", "outputs", "channel", "quality", "
  * A link to this room on the secure port, which carries this device's values.
  * @param {DeviceStore} store
  * @param {number} port
+ * @param {string | null} key The key that this page was opened with.
  */
-export function handoverLink(store, port) {
+export function handoverLink(store, port, key) {
   const values = new URLSearchParams();
   for (const name of STORE_KEYS) {
     const value = store.get(name);
@@ -23,7 +24,7 @@ export function handoverLink(store, port) {
   const url = new URL(location.href);
   url.protocol = "https:";
   url.port = String(port);
-  url.hash = `${url.hash}${SEPARATOR}${values}`;
+  url.hash = `${encodeURIComponent(key ?? "")}${SEPARATOR}${values}`;
   return url;
 }
 

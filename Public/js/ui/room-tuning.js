@@ -54,7 +54,7 @@ export function mountRoomTuning(client) {
   sheet.onclose = () => running?.stop();
   secure.onclick = () => {
     client.delays.pin();
-    const link = handoverLink(client.store, client.welcome?.securePort ?? 0);
+    const link = handoverLink(client.store, client.welcome?.securePort ?? 0, client.key);
     link.searchParams.set("tune", "");
     location.assign(link);
   };

@@ -49,7 +49,7 @@ package struct RequestBoard: Sendable {
     if let same = requests.first(where: { $0.track == track }) {
       return vote(true, on: same.id, by: sender)
     }
-    try checkSpace(for: sender, limits: limits)
+    try checkSpace(for: sender, needsApproval: needsApproval, limits: limits)
     lastNumber += 1
     requests.append(
       Request(
@@ -58,7 +58,12 @@ package struct RequestBoard: Sendable {
     rank()
   }
 
-  func checkSpace(for sender: Sender, limits: Limits) throws(Refusal) {
+  func checkSpace(for sender: Sender, needsApproval: Bool, limits: Limits) throws(Refusal) {
+    // Autoplay never takes these, so they must not crowd out the other requests.
+    let maxUploads = GuestShare.allGuests.portion(of: limits.requestsPerRoom)
+    guard !needsApproval || requests.count(where: \.needsApproval) < maxUploads else {
+      throw Refusal(.tooManyRequests, "\(maxUploads) uploads are already waiting for a DJ.")
+    }
     guard requests.count(where: { $0.by == sender }) < limits.requestsPerMember else {
       throw Refusal(
         .tooManyRequests,

@@ -25,6 +25,11 @@ struct QueueShares: Sendable {
       }
       evicted.formUnion(spare.prefix(excess))
     }
+    // Those who were guests before a restart are not known here, so the end is kept for DJs too.
+    let taken = queue.entries.count { !$0.isFiller } - evicted.count + count
+    guard taken <= queue.limit - queue.limit / 8 else {
+      throw Refusal(.queueFull, "The rest of the queue is kept for DJs.")
+    }
     return evicted
   }
 }

@@ -86,7 +86,7 @@ package struct Room: Sendable {
   /// Checks, before an upload is sent, that `placeUpload` could make a request of it.
   package func checkPlacingUpload(by caller: Caller) throws(Refusal) {
     guard caller.guest != nil, options.guestUploadsNeedApproval else { return }
-    try queueScheduler.board.checkSpace(for: caller.sender, limits: limits)
+    try queueScheduler.board.checkSpace(for: caller.sender, needsApproval: true, limits: limits)
   }
 
   /// Queues an upload that has arrived, or makes a request of it.

@@ -50,8 +50,10 @@ enum EpisodeKeys {
 
     for needed in [3, 2] {
       grant { claim in
-        claim.keys.first {
-          !taken.contains($0) && likeness(of: claim.item, to: known[$0]) >= needed
+        claim.keys.first { key in
+          // A daily bulletin may keep its title and its audio's address, so the date must agree.
+          !taken.contains(key) && known[key]?.published == claim.item.published
+            && likeness(of: claim.item, to: known[key]) >= needed
         }
       }
     }

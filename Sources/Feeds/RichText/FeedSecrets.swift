@@ -15,30 +15,24 @@ package struct FeedSecrets: Sendable {
 
   package init() {}
 
-  /// `audio` is the address of the episode that is being described, which has a key of its own.
-  package init(feed: String, audio: String? = nil) {
-    guard let url = HTTPURL(feed.utf8) else { return }
-    let credentials = Bytes(text: url.credentials ?? "").split(maxSplits: 1) { $0 == ":" }
-    var found = credentials.suffix(1).filter { $0.count >= 4 }
-    found += credentials.dropLast().filter(Self.looksLikeKey)
-    for parameter in Bytes(text: url.query ?? "").split(whereSeparator: { $0 == "&" }) {
-      let parts = parameter.split(maxSplits: 1) { $0 == "=" }
-      guard let name = parts.first, let value = parts.last, value.count >= 4,
-        !Self.publicParameters.contains(name.lowercasedString)
-      else { continue }
-      found.append(Self.looksLikeKey(value) ? value : parameter)
-    }
-    found += Bytes(text: url.path).split { $0.isAny(of: "/.") }.filter(Self.looksLikeKey)
-    keys = found.prefix(Self.maxKeys).map(Self.plain)
-
+  /// `feeds` are the addresses of one feed, and `title` is its show's. `audio` is the address of the
+  /// episode that is being described, which has a key of its own.
+  package init(feeds: [String], title: String, audio: String? = nil) {
+    let urls = feeds.compactMap { HTTPURL($0.utf8) }
+    keys = urls.flatMap { Self.keys(in: $0, title: title).prefix(Self.maxKeys) }.map(Self.plain)
     let privateAudio = keys.isEmpty ? nil : audio.flatMap { HTTPURL($0.utf8) }
-    for address in [url, privateAudio].compactMap(\.self) where address.path != "/" {
-      let path = Bytes(text: address.path)
-      locations.append(
-        Self.plain(
-          Bytes(text: address.host) + path.dropLast(path.last == UInt8(ascii: "/") ? 1 : 0)))
-      locations.append(Self.plain(Bytes(text: ":\(address.port)") + path))
+    for url in urls + [privateAudio].compactMap(\.self) where url.path != "/" {
+      let path = Bytes(text: url.path).dropLast(url.path.hasSuffix("/") ? 1 : 0)
+      for origin in [url.host, ":\(url.port)"] {
+        locations.append(Self.plain(Bytes(text: origin) + path))
+      }
     }
+  }
+
+  /// Whether `address` lacks any of the keys.
+  package func areLost(in address: String) -> Bool {
+    let plain = Self.plain(Bytes(text: address))
+    return keys.contains { plain.firstRange(of: $0) == nil }
   }
 
   /// `text`, with a placeholder for each word that holds a secret.
@@ -72,6 +66,26 @@ package struct FeedSecrets: Sendable {
       let rest = plain[range.upperBound...].drop { $0 == "/" }
       return rest.first?.isAlphanumeric != true
     }
+  }
+
+  private static func keys(in url: HTTPURL, title: String) -> [Bytes] {
+    let credentials = Bytes(text: url.credentials ?? "").split(maxSplits: 1) { $0 == ":" }
+    var found = credentials.suffix(1).filter { $0.count >= 4 }
+    found += credentials.dropLast().filter(looksLikeKey)
+    for parameter in Bytes(text: url.query ?? "").split(whereSeparator: { $0 == "&" }) {
+      let parts = parameter.split(maxSplits: 1) { $0 == "=" }
+      guard let name = parts.first, let value = parts.last, value.count >= 4,
+        !publicParameters.contains(name.lowercasedString)
+      else { continue }
+      found.append(looksLikeKey(value) ? value : parameter)
+    }
+    // A public feed's path often spells its show's name.
+    let name = plain(Bytes(text: title)).filter(\.isAlphanumeric)
+    let segments = Bytes(text: url.path).split { $0.isAny(of: "/.") }
+    return found
+      + segments.filter {
+        looksLikeKey($0) && !name.starts(with: plain($0).filter(\.isAlphanumeric))
+      }
   }
 
   /// Links for podcast apps carry the address percent-encoded, and sometimes twice.

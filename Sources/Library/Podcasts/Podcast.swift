@@ -5,9 +5,13 @@ import Media
 
 /// A feed that the server subscribes to. Dates are seconds since 1970.
 package struct Podcast: Equatable, Sendable {
+  private static let maxOtherAddresses = 4
+
   package let id: String
   /// The feed's URL, which may hold credentials.
   package var address: String
+  /// Addresses that the feed has moved from or was redirected to, the latest last. They may open it too.
+  package var otherAddresses: [String] = []
   package var title: String
   /// The feed's description, which may hold markup.
   package var description = ""
@@ -32,6 +36,18 @@ package struct Podcast: Equatable, Sendable {
 
   package init(address: String, title: String) {
     self.init(id: Secret.text(length: 12), address: address, title: title, secret: Secret.key())
+  }
+
+  package mutating func noteOtherAddress(_ other: String) {
+    guard other != address, !otherAddresses.contains(other) else { return }
+    // A redirect's target may differ at each refresh, and must not push out the first address.
+    if otherAddresses.count >= Self.maxOtherAddresses { otherAddresses.remove(at: 1) }
+    otherAddresses.append(other)
+  }
+
+  /// What guests must not read. `audio` is the address of the episode that is being shown.
+  package func secrets(audio: String? = nil) -> FeedSecrets {
+    FeedSecrets(feeds: [address] + otherAddresses, title: title, audio: audio)
   }
 
   /// The key that opens a picture. It changes with the picture's URL, and does not reveal that URL.

@@ -77,8 +77,7 @@ struct FeedRoutes {
           "position": JSON(mark.position.seconds), "played": JSON(mark.isPlayed),
         ])
     }
-    let secrets = FeedSecrets(feed: podcast.address)
-    let description = RichText(markup: podcast.description, hiding: secrets).json
+    let description = RichText(markup: podcast.description, hiding: podcast.secrets()).json
     call.answer(summary(podcast).merged(with: ["blocks": description, "episodes": .array(listed)]))
   }
 

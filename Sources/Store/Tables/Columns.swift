@@ -38,16 +38,15 @@ extension Row {
   mutating func analysis(duration: MediaTime) -> Analysis? {
     guard let peak = optional({ $0.real() }) else { return nil }
     let loudness = optional { $0.real() }
-    let index = SeekIndex(step: integer(), offsets: offsets())
-    return Analysis(duration: duration, loudness: loudness, peak: peak, index: index)
-  }
-
-  mutating func offsets() -> [Int] {
-    blob().withUnsafeBytes { raw in
+    let step = integer()
+    let offsets = blob().withUnsafeBytes { raw in
       (0..<raw.count / 8).map {
         Int(Int64(littleEndian: raw.loadUnaligned(fromByteOffset: 8 * $0, as: Int64.self)))
       }
     }
+    return Analysis(
+      duration: duration, loudness: loudness, peak: peak,
+      index: SeekIndex(step: step, offsets: offsets))
   }
 
   /// Reads three columns: the entry's id, track and author.

@@ -13,7 +13,7 @@ struct PodcastTables {
     try sql.each(
       """
       SELECT id, address, title, secret, description, picture, entity_tag, last_modified, checked,
-        not_before, problem FROM podcasts
+        not_before, problem, other_addresses FROM podcasts
       """
     ) { row in
       var podcast = Podcast(
@@ -25,6 +25,7 @@ struct PodcastTables {
       podcast.checked = row.integer()
       podcast.notBefore = row.integer()
       podcast.problem = row.optional { $0.text() }
+      podcast.otherAddresses = row.lines()
       catalog.podcasts[podcast.id] = podcast
     }
     var episodes: [String: Episode] = [:]
@@ -52,10 +53,11 @@ struct PodcastTables {
       return try sql.run("DELETE FROM podcasts WHERE id = ?", id)
     }
     try sql.run(
-      "REPLACE INTO podcasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, podcast.address,
+      "REPLACE INTO podcasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, podcast.address,
       podcast.title,
       podcast.secret, podcast.description, podcast.picture, podcast.entityTag, podcast.lastModified,
-      podcast.checked, podcast.notBefore, podcast.problem)
+      podcast.checked, podcast.notBefore, podcast.problem,
+      podcast.otherAddresses.joined(separator: "\n"))
   }
 
   func save(order: [TrackID], of podcast: String) throws(Failure) {

@@ -20,21 +20,6 @@ struct TrackTables {
     for id in gone { try save(nil, as: TrackID(id)) }
   }
 
-  /// Drops the analysis of each MP3 whose seek index ends well before its file does. In formats up to
-  /// 6, a read error could pass for the end of an MP3.
-  func forgetShortAnalyses() throws(Failure) {
-    var suspects: [String] = []
-    try sql.each("SELECT id, size, index_offsets FROM tracks WHERE peak IS NOT NULL") { row in
-      let id = row.text()
-      let size = Double(row.integer())
-      let offsets = row.offsets().map(Double.init)
-      guard let first = offsets.first, let last = offsets.last else { return }
-      let bytesPerEntry = (last - first) / Double(max(offsets.count - 1, 1))
-      if size - last > 1.2 * bytesPerEntry { suspects.append(id) }
-    }
-    for id in suspects { try sql.run("UPDATE tracks SET peak = NULL WHERE id = ?", id) }
-  }
-
   /// Loads every track. Uploads are placed in `uploads`, as the data folder may have moved since
   /// they were saved.
   func loadTracks(uploads: Path) throws(Failure) -> [SharedFile] {
