@@ -192,8 +192,9 @@ package final class RoomController {
       dependencies.log.write(
         .warning, "drive_awaited", room: id, "Waiting for the drive that holds \(name.quoted).")
     }
-    let filler = sourceMonitor.fillerToDrop(
-      from: model, catalog: dependencies.library.catalog, now: now)
+    guard sourceMonitor.isOverdue(now: now) else { return }
+    let filler = SourceMonitor.missingFiller(
+      in: model, catalog: dependencies.library.catalog, now: now)
     if !filler.isEmpty { submitAsServer(.removeTracks(filler)) }
   }
 
@@ -266,6 +267,7 @@ package final class RoomController {
 
   /// Nil unless the queue is playing.
   var position: RoomPosition? {
+    guard saved.snapshot.bookmark.isPlaying else { return nil }
     let here = model.queuePlayback.destination(now: now)
     guard here.isPlaying, let entry = here.entry else { return nil }
     return RoomPosition(room: id, entry: entry, position: here.position, instant: now)
@@ -285,6 +287,7 @@ package final class RoomController {
 
   /// Whether this is an open room whose time is up.
   func checkExpiry() -> Bool {
+    guard saved.isOpen else { return false }
     expiry?.follow(date: dependencies.scheduler.secondsSince1970, now: now)
     if saved.expires != expiry?.date {
       saved.expires = expiry?.date

@@ -22,11 +22,16 @@ struct SourceMonitor {
     return exchange(&status, with: new)
   }
 
-  /// The missing tracks that only autoplay wants, once the room has waited too long for one of them.
-  func fillerToDrop(from room: Room, catalog: Catalog, now: ServerInstant) -> Set<TrackID> {
-    guard status.awaited == .drive, now - awaitedSince > Self.maxWaitForFiller,
-      catalog.listedCount > 0, let current = room.queueScheduler.current(now: now), current.isFiller
-    else { return [] }
+  func isOverdue(now: ServerInstant) -> Bool {
+    status.awaited == .drive && now - awaitedSince > Self.maxWaitForFiller
+  }
+
+  /// The missing tracks that only autoplay wants. There are none unless autoplay chose the current
+  /// track, and has other music to choose from.
+  static func missingFiller(in room: Room, catalog: Catalog, now: ServerInstant) -> Set<TrackID> {
+    guard catalog.listedCount > 0, room.queueScheduler.current(now: now)?.isFiller == true else {
+      return []
+    }
     let entries = room.queuePlayback.queue.entries
     let missing = entries.map(\.track).filter { catalog[$0]?.isListed == false }
     return Set(missing).subtracting(entries.filter { !$0.isFiller }.map(\.track))

@@ -44,7 +44,7 @@ with Workspace() as workspace:
     server.wait_for_analysis()
     os.sync()
     before = written(server)
-    # Linux writes dirty pages back after 30 s by default. This does so whatever the machine's setting.
+    # Linux writes dirty pages back after 30 s by default, but a machine may be set otherwise.
     for _ in range(2 * arguments.minutes):
         time.sleep(30)
         subprocess.run(["sync", *filter(Path.is_file, server.data.iterdir())], check=True)

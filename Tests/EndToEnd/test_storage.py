@@ -310,3 +310,12 @@ def test_a_database_of_format_5_gets_a_stream_key_for_each_room(server):
 def test_a_database_of_format_6_opens_whole(server):
     path = re.search(r"stream is at (\S+)", start_from_format(6, server))[1]
     assert server.request(path, key=None, method="HEAD").status == 200
+
+
+def test_a_database_of_format_7_opens_whole(server):
+    path = "/api/rooms/" + re.search(r"room is (\w+)", start_from_format(7, server))[1]
+    state = server.call(path)
+    assert [entry["id"] for entry in state["queue"][:3]] == [2, 1, 3]
+    [request] = server.call(f"{path}/requests")["requests"]
+    assert (request["track"]["title"], request["needsApproval"]) == ("Mine", True)
+    assert state["options"]["queueGuestUploads"]

@@ -15,8 +15,7 @@ from pathlib import Path
 from rig.workspace import wait_for
 
 ROOT = Path(__file__).parents[2]
-# Taken out, as the server would warn of it.
-BINARY = Path(os.environ.pop("TUTTI_BINARY", ROOT / ".build/release/tutti"))
+BINARY = Path(os.environ.get("TESTED_BINARY", ROOT / ".build/release/tutti"))
 
 
 def make_certificate(folder, key_type="ec -pkeyopt ec_paramgen_curve:P-256", days=30):
