@@ -67,7 +67,9 @@ def test_a_guests_upload_waits_for_a_dj_unless_the_host_chooses_otherwise(server
     assert [each["needsApproval"] for each in requests] == [True, True]
     room.send("accept", request=requests[0]["id"])
     assert room.upcoming()[0] == "Mine"
-    room.send("setOptions", queueGuestUploads=True)
+    choice = {"type": "setOptions", "queueGuestUploads": True}
+    assert server.refusal(f"{room.path}/intents", choice, key=room.dj_key) == (403, "forbidden")
+    server.call(f"{room.path}/intents", choice, key=room.host_key)
     server.restart()
     assert upload()["queued"]
 

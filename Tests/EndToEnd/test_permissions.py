@@ -150,8 +150,7 @@ OPTIONS = [
     ("setOptions", {"mode": "everyone"}, host),
     ("setOptions", {"requests": True}, host),
     ("setOptions", {"skipVotes": True}, host),
-    ("setOptions", {"guestUploads": True}, host),
-    ("setOptions", {"queueGuestUploads": False}, host),
+    ("setOptions", {"guestUploads": True, "queueGuestUploads": False}, host),
     ("setOptions", {"locked": True}, host),
 ]
 
