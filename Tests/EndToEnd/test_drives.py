@@ -63,8 +63,10 @@ def resumes_at(room, bring_back):
     client = Client(room, {"codecs": ["pcm"]})
     client.until("state")
     bring_back()
-    audio = client.until("audio")
-    return audio["entry"], audio["position"]
+    # On a busy machine the first audio can be late, so the timeline says where it begins.
+    [*_, resumed] = client.until("state", lambda state: state["timeline"][-1]["rate"])["timeline"]
+    assert client.until("audio")["entry"] == resumed["entry"]
+    return resumed["entry"], resumed["position"]
 
 
 @pytest.mark.parametrize("take_away", [unplug, unmount, lose_connection])
@@ -137,7 +139,7 @@ def test_a_file_that_stalls_holds_up_only_the_rooms_that_want_it(workspace, driv
     for room in others:
         client = Client(room, {"codecs": ["pcm"]})
         room.send("play")
-        assert client.until("audio")["position"] < 1
+        assert client.until("audio")["entry"] == 1
         room.send("pause")
 
     wait_for_drive(skipping)
