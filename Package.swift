@@ -83,9 +83,11 @@ let package = Package(
       "Store", uses: ["Core", "Crypto", "Feeds", "Library", "Media", "Posix", "Runtime", "CSQLite"]),
     module(
       "Transport",
-      uses: ["Addresses", "Core", "Crypto", "Posix", "Runtime", "CWebSockets", "CZlib"]),
+      uses: [
+        "Addresses", "Core", "Crypto", "Posix", "Runtime", "CReadHook", "CWebSockets", "CZlib",
+      ]),
     module("Feeds", uses: ["Addresses", "Core", "Posix", "Wire", "CTime", "CXML2"]),
-    module("Fetch", uses: ["Addresses", "Core", "Posix", "CCurl"]),
+    module("Fetch", uses: ["Addresses", "Core", "Posix", "CCurl", "CZlib"]),
     module("Addresses", uses: ["Core", "CCurl"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
     module("Posix", uses: ["CICU"]),
@@ -112,6 +114,7 @@ let package = Package(
     .systemLibrary(name: "CXML2", pkgConfig: "libxml-2.0", providers: [.apt(["libxml2-dev"])]),
     cLibrary("CZlib", debianPackage: "zlib1g-dev"),
     .target(name: "CICU", linkerSettings: [.linkedLibrary("icui18n"), .linkedLibrary("icuuc")]),
+    .target(name: "CReadHook", linkerSettings: [.linkedLibrary("ssl")]),
     .target(name: "CTagLib", linkerSettings: [.linkedLibrary("tag")]),
 
     tests(of: "Core"),

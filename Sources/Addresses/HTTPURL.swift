@@ -20,7 +20,7 @@ package struct HTTPURL: Sendable {
 
   /// Resolves `reference` against `base`, if there is one. The fragment is dropped.
   package init?(_ reference: some Collection<UInt8>, base: HTTPURL? = nil) {
-    let bytes = Array(reference).trimmed
+    let bytes = Self.escapingLogin(in: Array(Array(reference).trimmed))
     guard !bytes.isEmpty, bytes.allSatisfy({ $0 >= 0x20 }), let url = curl_url() else { return nil }
     defer { curl_url_cleanup(url) }
     func part(_ name: CURLUPart) -> String? {
@@ -60,13 +60,28 @@ package struct HTTPURL: Sendable {
     return "\(scheme)://\(credentials)@\(String(rest))"
   }
 
-  /// This URL with the credentials of `other` if scheme, host and port are the same, and otherwise
-  /// with none.
+  /// A URL without credentials takes those of `other` if it has the same scheme, host and port, or
+  /// if it is the same host over https where `other` used http.
   package func withCredentials(from other: HTTPURL) -> HTTPURL {
-    let isSameOrigin =
-      scheme == other.scheme && port == other.port && host.lowercased() == other.host.lowercased()
+    let isSameService = scheme == other.scheme ? port == other.port : scheme == "https"
+    guard credentials == nil, isSameService, host.lowercased() == other.host.lowercased() else {
+      return self
+    }
     var url = self
-    url.credentials = isSameOrigin ? other.credentials : nil
+    url.credentials = other.credentials
     return url
+  }
+
+  /// A user name may be an e-mail address. Browsers start the host after the last `@`, and libcurl
+  /// after the first, so all but the last are escaped.
+  private static func escapingLogin(in bytes: [UInt8]) -> [UInt8] {
+    let slash = UInt8(ascii: "/")
+    let sign = UInt8(ascii: "@")
+    guard let first = bytes.firstIndex(where: "/?#".utf8.contains),
+      bytes[first...].starts(with: [slash, slash])
+    else { return bytes }
+    let authority = bytes[(first + 2)...].prefix { !"/?#".utf8.contains($0) }
+    guard let last = authority.lastIndex(of: sign) else { return bytes }
+    return bytes[..<last].flatMap { $0 == sign ? Array("%40".utf8) : [$0] } + bytes[last...]
   }
 }

@@ -37,3 +37,9 @@ static inline long tutti_curl_status(CURL *easy) {
   curl_easy_getinfo(easy, CURLINFO_RESPONSE_CODE, &status);
   return status;
 }
+
+static inline struct curl_slist *tutti_curl_cookies(CURL *easy) {
+  struct curl_slist *cookies = NULL;
+  curl_easy_getinfo(easy, CURLINFO_COOKIELIST, &cookies);
+  return cookies;
+}

@@ -31,7 +31,7 @@ final class DocumentJob: ResponseHandler {
 
   func receive(_ head: ResponseHead, by chain: RedirectChain) -> Bool {
     self.head = head
-    return isUnchanged || (isWhole && !isTooLarge)
+    return isUnchanged || (head.isWhole && !isTooLarge)
   }
 
   func receive(_ piece: UnsafeRawBufferPointer) -> Bool { buffer.append(piece) }
@@ -43,15 +43,11 @@ final class DocumentJob: ResponseHandler {
 
   private var isUnchanged: Bool { head.status == 304 && known != Validators() }
 
-  private var isWhole: Bool { head.status == 200 || head.status == 203 }
-
-  private var isTooLarge: Bool {
-    buffer.isTooLarge || (!head.isCompressed && head.length ?? 0 > limit)
-  }
+  private var isTooLarge: Bool { buffer.isTooLarge || head.length ?? 0 > limit }
 
   private func responseError(of chain: RedirectChain) -> FetchError? {
     if isUnchanged { return nil }
-    guard isWhole else { return .status(of: head, host: chain.current.host) }
+    guard head.isWhole else { return .status(of: head, host: chain.current.host) }
     return isTooLarge ? .tooLarge(limit: limit) : nil
   }
 

@@ -4,6 +4,8 @@ import Posix
 
 /// Owns a libcurl easy handle, and the memory that the handle points to.
 final class EasyHandle {
+  private static let maxCookies = 100
+
   let raw: UnsafeMutableRawPointer
   private let errorBuffer: UnsafeMutablePointer<CChar>
   private var headerList: UnsafeMutablePointer<curl_slist>?
@@ -38,6 +40,22 @@ final class EasyHandle {
     try set(CURLOPT_URL, text: url)
     try set(CURLOPT_HTTPHEADER, pointer: headerList)
     try set(CURLOPT_ERRORBUFFER, pointer: errorBuffer)
+  }
+
+  /// The cookies that were given and those that the response set, one line each.
+  var cookies: [String] {
+    let list = tutti_curl_cookies(raw)
+    defer { curl_slist_free_all(list) }
+    guard let list else { return [] }
+    return sequence(first: list) { $0.pointee.next }.suffix(Self.maxCookies)
+      .map { String(cString: $0.pointee.data) }
+  }
+
+  /// Turns cookies on, starting from the `cookies` of another handle.
+  func useCookies(_ cookies: [String]) throws(Failure) {
+    // An empty name reads no file.
+    try set(CURLOPT_COOKIEFILE, text: "")
+    for cookie in cookies { try set(CURLOPT_COOKIELIST, text: cookie) }
   }
 
   /// Forgets every option, but keeps the connection.

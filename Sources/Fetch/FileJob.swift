@@ -47,7 +47,7 @@ final class FileJob: ResponseHandler {
     interruption = nil
     isReading = false
     let first = resumption.firstWanted
-    let headers = ["Accept-Encoding: identity"] + (first > 0 ? ["Range: bytes=\(first)-"] : [])
+    let headers = first > 0 ? ["Range: bytes=\(first)-"] : []
     let request = Request(
       .file, by: lastRedirect ?? origin, headers: headers, on: context, for: self)
     self.request = request
@@ -58,11 +58,6 @@ final class FileJob: ResponseHandler {
 
   func receive(_ head: ResponseHead, by chain: RedirectChain) -> Bool {
     let host = chain.current.host
-    guard !head.isCompressed || head.status >= 300 else {
-      let reason = "\(host) sends the file compressed, though asked not to"
-      interruption = .final(.failed(FetchError(kind: .connection, reason: reason)))
-      return false
-    }
     let decision = resumption.receive(head)
     interruption =
       decision == .unusable ? .refused(.status(of: head, host: host)) : interruption(for: decision)

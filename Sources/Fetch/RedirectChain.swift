@@ -3,12 +3,15 @@ import Addresses
 /// An address and the redirects followed from it. libcurl could follow them, but would not tell
 /// which were permanent.
 struct RedirectChain {
-  private static let maxRedirects = 10
+  /// Each tracker in front of an episode adds one or two. Browsers stop at 20, and curl at 50.
+  private static let maxRedirects = 50
 
   private let start: HTTPURL
   private(set) var current: HTTPURL
   private(set) var movedTo: HTTPURL?
   private(set) var redirects = 0
+  /// What the redirects have set. No other chain sees them, so a host cannot follow the server by them.
+  var cookies: [String] = []
   private var isPermanent = true
 
   init(from address: String) throws(FetchError) {
@@ -33,7 +36,7 @@ struct RedirectChain {
         kind: .badAddress, reason: "\(current.host) redirects to no http or https address")
     }
     redirects += 1
-    current = next.withCredentials(from: start)
+    current = next.withCredentials(from: current).withCredentials(from: start)
     isPermanent = isPermanent && [301, 308].contains(head.status) && !head.isUncacheable
     if isPermanent { movedTo = current }
     return true

@@ -18,7 +18,8 @@ protocol ResponseHandler: AnyObject {
   func requestEnded(by chain: RedirectChain, with error: FetchError?)
 }
 
-/// A GET that follows redirects and keeps to its time limit. The loop retains it while it runs.
+/// A GET that follows redirects, decompresses the body and keeps to its time limit. The loop retains
+/// it while it runs.
 final class Request {
   enum Purpose { case document, file }
 
@@ -28,7 +29,13 @@ final class Request {
   private let handler: any ResponseHandler
   private var chain: RedirectChain
   private var exchange: Exchange?
-  private var redirect: Result<Bool, FetchError> = .success(false)
+  /// Whether another exchange must follow this one.
+  private var goesOn: Result<Bool, FetchError> = .success(false)
+  private var gunzip: Gunzip?
+  /// libcurl refuses a response that names any coding which it does not know. So it decompresses
+  /// only after a host has sent something other than the gzip that was asked for.
+  private var usesCurlCodings = false
+  private var isBodyWanted = false
   /// Fixed for a document. For a file, it is extended whenever bytes arrive.
   private var deadline: TimeSpan
 
@@ -57,10 +64,11 @@ final class Request {
   }
 
   private func send() {
-    redirect = .success(false)
+    goesOn = .success(false)
+    let accepted = "Accept-Encoding: " + (purpose == .file ? "identity" : "gzip")
     do {
       let exchange = try Exchange(
-        with: chain.current, headers: headers,
+        with: chain.current, headers: headers + [accepted],
         filter: SocketFilter(allowsPrivateAddresses: context.allowsPrivateAddresses),
         onHead: { [unowned self] in receive($0) }, onBody: { [unowned self] in receive($0) })
       try configure(exchange.handle)
@@ -73,11 +81,10 @@ final class Request {
 
   private func configure(_ handle: EasyHandle) throws(Failure) {
     try handle.set(CURLOPT_CONNECTTIMEOUT_MS, to: context.timeouts.connecting)
-    switch purpose {
-    case .document:
-      // Empty means every coding that libcurl can undo.
-      try handle.set(CURLOPT_ACCEPT_ENCODING, text: "")
-    case .file:
+    try handle.useCookies(chain.cookies)
+    // Empty means every coding that libcurl can undo.
+    if usesCurlCodings { try handle.set(CURLOPT_ACCEPT_ENCODING, text: "") }
+    if purpose == .file {
       // A retry must not land on the connection that stalled.
       try handle.set(CURLOPT_FRESH_CONNECT, to: 1)
       try handle.set(CURLOPT_FORBID_REUSE, to: 1)
@@ -86,21 +93,43 @@ final class Request {
 
   private func receive(_ head: ResponseHead) -> Bool {
     extendDeadline()
-    redirect = Result { () throws(FetchError) in try chain.follow(head) }
-    return redirect == .success(false) && handler.receive(head, by: chain)
+    goesOn = Result { () throws(FetchError) in try chain.follow(head) }
+    guard goesOn == .success(false) else { return false }
+    if head.isWhole, !head.codings.isEmpty, !usesCurlCodings {
+      guard head.codings == ["gzip"] else {
+        usesCurlCodings = true
+        goesOn = .success(true)
+        return false
+      }
+      gunzip = Gunzip()
+    }
+    isBodyWanted = handler.receive(head, by: chain)
+    return isBodyWanted
   }
 
   private func receive(_ piece: UnsafeRawBufferPointer) -> Bool {
     defer { extendDeadline() }
-    return handler.receive(piece)
+    isBodyWanted = gunzip?.expand(piece, to: handler.receive) ?? handler.receive(piece)
+    return isBodyWanted
   }
 
   private func exchangeEnded(_ error: FetchError?) {
-    switch redirect {
-    case .success(true): send()
-    case .success(false): end(with: error)
+    switch goesOn {
+    case .success(true):
+      chain.cookies = exchange?.handle.cookies ?? []
+      send()
+    case .success(false): end(with: error ?? gzipError)
     case .failure(let refusal): end(with: refusal)
     }
+  }
+
+  private var gzipError: FetchError? {
+    guard let gunzip, !gunzip.isFinished else { return nil }
+    let host = chain.current.host
+    if gunzip.isDamaged {
+      return FetchError(kind: .connection, reason: "\(host) sends broken gzip")
+    }
+    return isBodyWanted ? .cutShort(host: host) : nil
   }
 
   private func end(with error: FetchError?) {

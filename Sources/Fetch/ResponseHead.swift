@@ -15,11 +15,12 @@ struct ResponseHead {
   /// Keyed by name in lower case. Values are bytes, because a `Location` need not be UTF-8.
   private(set) var fields: [String: [UInt8]] = [:]
 
-  /// Of several headers with one name, the last counts.
+  /// Of several headers with one name, the last counts. Those that list codings add up.
   mutating func add(line: some Collection<UInt8>) {
     guard let colon = line.firstIndex(of: UInt8(ascii: ":")) else { return }
     let name = String(decoding: line[..<colon], as: UTF8.self).lowercased()
-    fields[name] = Array(line[colon...].dropFirst()).trimmed
+    let earlier = name == "content-encoding" ? fields[name].map { $0 + ",".utf8 } : nil
+    fields[name] = (earlier ?? []) + Array(line[colon...].dropFirst()).trimmed
   }
 
   subscript(name: String) -> String? { fields[name].map { String(decoding: $0, as: UTF8.self) } }
@@ -37,17 +38,26 @@ struct ResponseHead {
     return directives.contains { ["no-store", "no-cache", "max-age=0"].contains($0) }
   }
 
-  /// Hosts put all sorts in `Content-Encoding`, such as "UTF-8", so only real codings count.
-  var isCompressed: Bool {
-    let coding = self["content-encoding"]?.lowercased()
-    return ["gzip", "x-gzip", "deflate", "br", "zstd"].contains(coding)
+  /// The compressions that the body has had, in order. Hosts put all sorts in `Content-Encoding`,
+  /// such as "UTF-8" and "aws-chunked", so only real codings count.
+  var codings: [String] {
+    let words = self["content-encoding"]?.lowercased().split { ",; \t".contains($0) } ?? []
+    return words.map { $0 == "x-gzip" ? "gzip" : String($0) }
+      .filter(["gzip", "deflate", "br", "zstd"].contains)
   }
 
-  var length: Int? { isChunked ? nil : self["content-length"].flatMap(Self.number) }
+  /// Of the body once it is decompressed, if the head tells.
+  var length: Int? {
+    isChunked || !codings.isEmpty ? nil : self["content-length"].flatMap(Self.number)
+  }
+
+  /// The body is all of what was asked for. With 203, a proxy says that it has passed it on.
+  var isWhole: Bool { status == 200 || status == 203 }
 
   var contentRange: ContentRange? {
     let words = self["content-range"]?.lowercased().split { " =-/".contains($0) } ?? []
-    guard words.count == 4, words[0] == "bytes",
+    // A range of compressed bytes cannot be decompressed.
+    guard codings.isEmpty, words.count == 4, words[0] == "bytes",
       let first = Self.number(words[1]), let last = Self.number(words[2])
     else { return nil }
     let total = Self.number(words[3])

@@ -47,7 +47,7 @@ struct Resumption {
     isChunked = head.isChunked
     hasAdvanced = false
     if record.bytes == 0 { record.total = nil }
-    if head.status != 200 {
+    if !head.isWhole {
       guard head.status == 206 || head.status == 416 else { return .unusable }
       // With no total, the end of a part could be taken for the end of the file.
       guard let part, part.bytes.lowerBound <= wanted, part.total ?? record.total != nil else {

@@ -4,8 +4,8 @@ import Core
 struct RetrySchedule {
   /// The backoff stops at 16 times its first step, which is 8 s.
   private static let maxDoublings = 4
-  /// The longest `Retry-After` that is honoured while a listener waits for the first byte.
-  private static let maxFirstWait = TimeSpan.seconds(2)
+  /// How long a host may put off the first byte with `Retry-After`, while a listener waits.
+  private static let maxFirstWait = TimeSpan.seconds(20)
 
   private let timeouts: Timeouts
   private var lastProgress: TimeSpan
@@ -26,7 +26,10 @@ struct RetrySchedule {
     guard error.isTransient else { return nil }
     failures += 1
     let asked = TimeSpan.seconds(error.retryAfter ?? 0)
-    guard hasBytes else { return failures == 1 && asked <= Self.maxFirstWait ? asked : nil }
+    guard hasBytes else {
+      guard asked > .zero else { return failures == 1 ? .zero : nil }
+      return now - lastProgress + asked <= Self.maxFirstWait ? asked : nil
+    }
     guard failures > 1 else { return min(asked, timeouts.outage) }
     let left = timeouts.outage - (now - lastProgress)
     guard left > .zero else { return nil }

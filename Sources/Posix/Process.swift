@@ -44,6 +44,10 @@ package enum Process {
     setenv(name, value.terminated, 1)
   }
 
+  /// Makes C libraries take text as UTF-8, as libcurl must to look up a host name that is not ASCII.
+  /// Call it before any thread starts.
+  package static func useUTF8() { setlocale(LC_CTYPE, "C.UTF-8") }
+
   package static var hostName: String {
     var name = [CChar](repeating: 0, count: 257)
     gethostname(&name, 256)

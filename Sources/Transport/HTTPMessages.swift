@@ -1,10 +1,16 @@
 package struct HTTPRequest: Sendable {
-  package enum Header: CaseIterable, Sendable {
-    case acceptEncoding, authorization, contentLength, expect, host, icyMetadata, ifNoneMatch,
-      origin,
-      transferEncoding
-    /// `TrustedProxies` alone reads these.
-    case forwardedFor, forwardedHost, forwardedPrefix, forwardedProto
+  package enum Header: String, CaseIterable, Sendable {
+    case authorization, expect, host, origin
+    case acceptEncoding = "accept-encoding"
+    case contentLength = "content-length"
+    case icyMetadata = "icy-metadata"
+    case ifNoneMatch = "if-none-match"
+    case transferEncoding = "transfer-encoding"
+    // `TrustedProxies` alone reads these.
+    case forwardedFor = "x-forwarded-for"
+    case forwardedHost = "x-forwarded-host"
+    case forwardedPrefix = "x-forwarded-prefix"
+    case forwardedProto = "x-forwarded-proto"
   }
 
   package var method = "GET"

@@ -119,14 +119,12 @@ struct Link {
     case .contentLength: value(of: WSI_TOKEN_HTTP_CONTENT_LENGTH)
     case .expect: value(of: WSI_TOKEN_HTTP_EXPECT)
     case .host: value(of: WSI_TOKEN_HOST)
-    case .icyMetadata: value(named: "icy-metadata:")
     case .ifNoneMatch: value(of: WSI_TOKEN_HTTP_IF_NONE_MATCH)
     case .origin: value(of: WSI_TOKEN_ORIGIN)
     case .transferEncoding: value(of: WSI_TOKEN_HTTP_TRANSFER_ENCODING)
     case .forwardedFor: value(of: WSI_TOKEN_X_FORWARDED_FOR)
-    case .forwardedHost: value(named: "x-forwarded-host:")
-    case .forwardedPrefix: value(named: "x-forwarded-prefix:")
-    case .forwardedProto: value(named: "x-forwarded-proto:")
+    case .icyMetadata, .forwardedHost, .forwardedPrefix, .forwardedProto:
+      value(named: header.rawValue + ":")
     }
   }
 
@@ -149,7 +147,8 @@ struct Link {
     var buffer = [CChar](repeating: 0, count: Int(length) + 2)
     let count = copy(&buffer, length + 2)
     guard count >= 0 else { return nil }
+    let bytes = buffer.prefix(Int(count)).map(UInt8.init(truncatingIfNeeded:))
     return String(
-      decoding: buffer.prefix(Int(count)).map(UInt8.init(truncatingIfNeeded:)), as: UTF8.self)
+      decoding: bytes.map { $0 == RequestFilter.semicolon ? UInt8(ascii: ";") : $0 }, as: UTF8.self)
   }
 }

@@ -1,3 +1,4 @@
+import CReadHook
 import CWebSockets
 package import Core
 package import Crypto
@@ -9,12 +10,14 @@ import Runtime
 @MainActor
 package final class WebServer {
   private final class Connection {
+    let descriptor: Int32
     let link: Link
     let http: HTTPConnection
     var makeDelegate: ((WebSocket) -> any WebSocketDelegate)?
     var socket: WebSocket?
 
-    init(link: Link, http: HTTPConnection) {
+    init(descriptor: Int32, link: Link, http: HTTPConnection) {
+      self.descriptor = descriptor
       self.link = link
       self.http = http
     }
@@ -29,6 +32,8 @@ package final class WebServer {
   private let context: WebContext
   private let pacer = WritePacer()
   private var connections: [OpaquePointer: Connection] = [:]
+  /// By descriptor, for each connection that has not become a WebSocket.
+  private var filters: [Int32: RequestFilter] = [:]
   private lazy var sweep = LoopTimer { [unowned self] in checkDeadlines() }
 
   package init(
@@ -41,6 +46,7 @@ package final class WebServer {
     self.delegate = delegate
     context = try WebContext(identity: secure?.identity, handshakeSeconds: limits.handshakeSeconds)
     Self.running = self
+    tutti_set_read_hook(filterRequests)
     plain?.start { [unowned self] in accept($0, from: $1, isSecure: false) }
     secure?.listener.start { [unowned self] in accept($0, from: $1, isSecure: true) }
     sweep.fire(after: .milliseconds(500), repeating: true)
@@ -64,7 +70,8 @@ package final class WebServer {
     }
     let http = HTTPConnection(
       link: link, ticket: ticket, from: admission, limits: limits, delegate: delegate)
-    connections[link.handle] = Connection(link: link, http: http)
+    connections[link.handle] = Connection(descriptor: descriptor, link: link, http: http)
+    filters[descriptor] = RequestFilter()
   }
 
   private func checkDeadlines() {
@@ -97,7 +104,11 @@ package final class WebServer {
     case LWS_CALLBACK_HTTP_BODY: return connection.http.bodyArrived(bytes)
     case LWS_CALLBACK_HTTP_BODY_COMPLETION: return connection.http.bodyEnded()
     case LWS_CALLBACK_HTTP_CONFIRM_UPGRADE:
-      return input.map { upgrade(connection, to: $0.assumingMemoryBound(to: CChar.self)) } ?? false
+      let name = input.map { String(cString: $0.assumingMemoryBound(to: CChar.self)) }
+      guard name?.lowercased() == "websocket" else { return false }
+      filters[connection.descriptor] = nil
+      connection.makeDelegate = connection.http.upgradeRequested()
+      return connection.makeDelegate != nil
     case LWS_CALLBACK_ESTABLISHED:
       let socket = WebSocket(link: connection.link, limits: limits, pacer: pacer)
       socket.delegate = connection.makeDelegate.take()?(socket)
@@ -112,27 +123,23 @@ package final class WebServer {
     return true
   }
 
-  private func upgrade(_ connection: Connection, to name: UnsafeMutablePointer<CChar>) -> Bool {
-    switch String(cString: name).lowercased() {
-    case "websocket":
-      connection.makeDelegate = connection.http.upgradeRequested()
-      return connection.makeDelegate != nil
-    case "h2c":
-      // Java's client and `curl --http2` offer this unasked. libwebsockets has no way to decline,
-      // but it reads the name again after this call, and serves HTTP/1.1 if it matches nothing.
-      name.pointee = 0
-      return true
-    default:
-      return false
-    }
+  fileprivate func filter(_ bytes: UnsafeMutableRawBufferPointer, from descriptor: Int32) {
+    filters[descriptor]?.rewrite(bytes)
   }
 
   private func forget(_ connection: Connection) {
     connection.socket?.closed()
     connection.http.closed()
     connections[connection.link.handle] = nil
+    filters[connection.descriptor] = nil
     admission.release(connection.http.ticket)
   }
+}
+
+/// Gets whatever libwebsockets has just read, on the loop's thread.
+private func filterRequests(_ descriptor: Int32, _ start: UnsafeMutableRawPointer?, _ count: Int) {
+  nonisolated(unsafe) let bytes = UnsafeMutableRawBufferPointer(start: start, count: count)
+  MainActor.assumeIsolated { WebServer.running?.filter(bytes, from: descriptor) }
 }
 
 /// Where libwebsockets reports everything that happens.

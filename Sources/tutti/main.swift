@@ -11,6 +11,8 @@ func exit(_ status: Int32, because failure: Failure) -> Never {
   Process.exit(status)
 }
 
+Process.useUTF8()
+
 let command: Command
 do {
   command = try Command(arguments: Process.arguments)

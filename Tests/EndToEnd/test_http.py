@@ -1,10 +1,11 @@
 import itertools
+import json
 import socket
 import time
 
 import pytest
 
-from rig.server import Room, Server
+from rig.server import Room, Server, make_certificate
 from rig.workspace import wait_for
 
 
@@ -129,6 +130,24 @@ def test_a_connection_carries_many_requests(server, room):
         )
         response = connection.getresponse()
         assert response.status == 200 and response.read()
+
+
+@pytest.mark.parametrize("is_secure", [False, True])
+def test_headers_that_libwebsockets_would_misread(workspace, music, is_secure):
+    chain, key = make_certificate(workspace.folder())
+    flags = ("--tls-cert", chain, "--tls-key", key) if is_secure else ()
+    server = Server(workspace, music, *flags, certificate=chain if is_secure else None)
+    login = {"Authorization": f"Bearer {server.token}"}
+    connection = server.connect()
+    for headers in [
+        {"Upgrade": "TLS/1.2", "Connection": "Upgrade"} | login,
+        {"X-Auth": "1"} | login,
+        {"x-forwarded": ""} | login,
+        login | {"Sec": "last"},
+    ]:
+        connection.request("GET", "/api/tracks?q=;no-such-song&limit=1", headers=headers)
+        response = connection.getresponse()
+        assert (response.status, json.load(response)["total"]) == (200, 0), headers
 
 
 def test_unusual_requests_are_answered_or_closed(workspace, music):

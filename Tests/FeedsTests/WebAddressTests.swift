@@ -20,9 +20,16 @@ struct WebAddressTests {
     #expect(WebAddress.resolve(text, against: feedAddress) == text)
   }
 
+  @Test func theHostFollowsTheLastAtSign() {
+    let address = "http://me@mail.invalid:p@ss@a.invalid/@b"
+    #expect(WebAddress.resolve(address, against: feedAddress) == address)
+    #expect(WebAddress.host(of: address) == "a.invalid")
+    #expect(WebAddress.withoutCredentials(address) == "http://a.invalid/@b")
+  }
+
   @Test(arguments: [
     "http:/me:pw@a.invalid/", "http:///me:pw@a.invalid/", "http://a.invalid\\@b.invalid/",
-    "//a.invalid\\@b.invalid/", "http://me:p@ss@a.invalid/",
+    "//a.invalid\\@b.invalid/",
   ])
   func refusesAnUnclearHost(text: String) {
     #expect(WebAddress.resolve(text, against: feedAddress) == nil)

@@ -32,11 +32,12 @@ struct DecisionTests {
   @Test(arguments: [
     ("b c/é?d#e", "http://u:p%40@a.example/x/b%20c/%C3%A9?d"),
     ("//A.example:80/", "http://u:p%40@A.example:80/"),
-    ("https://a.example:80/", "https://a.example:80/"),
+    ("https://a.example/", "https://u:p%40@a.example/"),
+    ("https://b.example/", "https://b.example/"),
     ("http://a.example:81/", "http://a.example:81/"),
-    ("http://v:w@b.example/", "http://b.example/"),
+    ("http://v:w@b.example/", "http://v:w@b.example/"),
   ])
-  func keepsALoginWithinItsOrigin(location: String, expected: String) throws {
+  func keepsALoginWithinItsServer(location: String, expected: String) throws {
     var chain = try RedirectChain(from: "HTTP://u:p%40@a.example/x/y")
     #expect(try chain.follow(head(301, "Location: \(location)")))
     #expect(chain.movedTo?.text == expected)

@@ -20,10 +20,10 @@ import Testing
     #expect(server.requests.allSatisfy { $0.headers["user-agent"] == "Tutti/0.1" })
   }
 
-  @Test func followsTenRedirects() async throws {
+  @Test func followsFiftyRedirects() async throws {
     let server = try MockServer { _ in .redirect(302, to: "/") }
     #expect(try await Downloader.local().document(server.address).error?.kind == .tooManyRedirects)
-    #expect(server.requests.count == 11)
+    #expect(server.requests.count == 51)
   }
 
   @Test func keepsThePasswordFromOtherPortsAndFromErrors() async throws {

@@ -50,7 +50,7 @@ package enum WebAddress {
     HTTPURL(address.utf8)?.lowercasedHost ?? ""
   }
 
-  /// Adds the feed's user and password, only if scheme, host and port are the same.
+  /// Adds the feed's user and password, only if the address is on the feed's own server.
   package static func sharingCredentials(_ address: String, from feed: String) -> String {
     guard let url = HTTPURL(address.utf8), url.credentials == nil, let feed = HTTPURL(feed.utf8)
     else { return address }
