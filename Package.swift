@@ -74,7 +74,8 @@ let package = Package(
     module(
       "Media",
       uses: [
-        "Core", "Posix", "CEbur128", "CFFmpeg", "CMpg123", "COpusFile", "CTagLib", "CVorbisFile",
+        "Core", "Posix", "CEbur128", "CFFmpeg", "CFLAC", "CMpg123", "COpusFile", "CTagLib",
+        "CVorbisFile",
       ]),
     module(
       "Library", uses: ["Addresses", "Core", "Crypto", "Feeds", "Media", "Posix", "CUtf8proc"]),
@@ -95,6 +96,7 @@ let package = Package(
     cLibrary("CCurl", debianPackage: "libcurl4-openssl-dev"),
     cLibrary("CEbur128", debianPackage: "libebur128-dev"),
     cLibrary("CFFmpeg", debianPackage: "libavformat-dev"),
+    cLibrary("CFLAC", debianPackage: "libflac-dev"),
     cLibrary("CLame", debianPackage: "libmp3lame-dev"),
     cLibrary("CMpg123", debianPackage: "libmpg123-dev"),
     cLibrary("COpenSSL", debianPackage: "libssl-dev"),

@@ -1,21 +1,27 @@
 #include "tags.h"
 
 #include <taglib/aifffile.h>
+#include <taglib/apefile.h>
 #include <taglib/apetag.h>
+#include <taglib/asffile.h>
 #include <taglib/attachedpictureframe.h>
 #include <taglib/chapterframe.h>
 #include <taglib/flacfile.h>
 #include <taglib/id3v1tag.h>
 #include <taglib/id3v2tag.h>
 #include <taglib/mp4file.h>
+#include <taglib/mpcfile.h>
 #include <taglib/mpegfile.h>
 #include <taglib/oggflacfile.h>
 #include <taglib/opusfile.h>
+#include <taglib/speexfile.h>
 #include <taglib/tdebuglistener.h>
 #include <taglib/tfilestream.h>
 #include <taglib/tpropertymap.h>
+#include <taglib/trueaudiofile.h>
 #include <taglib/vorbisfile.h>
 #include <taglib/wavfile.h>
+#include <taglib/wavpackfile.h>
 
 #include <cerrno>
 
@@ -101,9 +107,16 @@ class Reader {
     add_cover(data.mid(data.find('\0') + 1));
   }
 
+  void add_mp4(const MP4::Tag *tag) {
+    if (!tag) return;
+    add(tag);
+    for (const auto &cover : tag->item("covr").toCoverArtList()) add_cover(cover.data());
+  }
+
  private:
   void add_cover(const ByteVector &bytes) {
-    if (!has_cover && !bytes.isEmpty()) visitor.cover(visitor.context, bytes.data(), bytes.size());
+    if (has_cover || bytes.isEmpty()) return;
+    visitor.cover(visitor.context, bytes.data(), bytes.size());
     has_cover = true;
   }
 
@@ -125,6 +138,14 @@ template <typename Format>
 void read_one_tag(IOStream *stream, Reader &reader) {
   Format file(stream, /* readProperties */ false);
   if (file.isValid()) reader.add(file.tag());
+}
+
+template <typename Format>
+void read_ape_and_id3v1(IOStream *stream, Reader &reader) {
+  Format file(stream, /* readProperties */ false);
+  if (!file.isValid()) return;
+  reader.add_ape(file.APETag());
+  reader.add(file.ID3v1Tag());
 }
 
 void read_tags(IOStream *stream, tutti_format format, Reader &reader) {
@@ -158,7 +179,23 @@ void read_tags(IOStream *stream, tutti_format format, Reader &reader) {
     case TUTTI_VORBIS: return read_one_tag<Ogg::Vorbis::File>(stream, reader);
     case TUTTI_OPUS: return read_one_tag<Ogg::Opus::File>(stream, reader);
     case TUTTI_OGG_FLAC: return read_one_tag<Ogg::FLAC::File>(stream, reader);
-    case TUTTI_MP4: return read_one_tag<MP4::File>(stream, reader);
+    case TUTTI_SPEEX: return read_one_tag<Ogg::Speex::File>(stream, reader);
+    case TUTTI_ASF: return read_one_tag<ASF::File>(stream, reader);
+    case TUTTI_WAVPACK: return read_ape_and_id3v1<WavPack::File>(stream, reader);
+    case TUTTI_MONKEYS_AUDIO: return read_ape_and_id3v1<APE::File>(stream, reader);
+    case TUTTI_MUSEPACK_7:
+    case TUTTI_MUSEPACK_8: return read_ape_and_id3v1<MPC::File>(stream, reader);
+    case TUTTI_MP4: {
+      MP4::File file(stream, false);
+      if (file.isValid()) reader.add_mp4(file.tag());
+      return;
+    }
+    case TUTTI_TRUE_AUDIO: {
+      TrueAudio::File file(stream, false);
+      if (!file.isValid()) return;
+      reader.add_id3(file.ID3v2Tag());
+      return reader.add(file.ID3v1Tag());
+    }
   }
 }
 

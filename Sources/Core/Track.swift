@@ -41,6 +41,8 @@ package struct Track: Equatable, Sendable {
   /// The same for all of one album's tracks.
   package var albumID: String?
   package var disc: Int?
+  /// A record's side, such as "B". `number` then counts on that side.
+  package var side: String?
   package var number: Int?
   package var year: Int?
   package var genres: [String] = []

@@ -1,4 +1,5 @@
 package import Core
+import Media
 
 /// Every track that is known, by id: the library's, the rooms' uploads, and those that are missing.
 package struct Catalog: Sendable {
@@ -17,7 +18,9 @@ package struct Catalog: Sendable {
     remove(track.id)
     files[track.id] = file
     if file.value.isListed { listedCount += 1 }
-    if let album = track.albumID, !track.isMissing { albums[album, default: []].insert(track.id) }
+    if let album = track.albumID, !track.isMissing, !file.value.isSplit {
+      albums[album, default: []].insert(track.id)
+    }
   }
 
   package mutating func remove(_ id: TrackID) {
@@ -31,7 +34,8 @@ package struct Catalog: Sendable {
   /// A scanned file with its known analysis added, if the contents have not changed.
   package func withKnownAnalysis(_ found: LibraryFile) -> LibraryFile {
     guard let old = self[found.track.id], let analysis = old.analysis, old.stamp == found.stamp,
-      old.fingerprint == found.fingerprint, found.digest == nil || found.digest == old.digest
+      old.fingerprint == found.fingerprint, old.range == found.range,
+      found.digest == nil || found.digest == old.digest
     else { return found }
     var file = found
     file.adopt(analysis)
@@ -51,6 +55,10 @@ package struct Catalog: Sendable {
       return NaturalOrder(first.path) < NaturalOrder(second.path)
     }
     let discStep = (second.disc ?? 1) &- (first.disc ?? 1)
-    return (after &- before == 1 && (0...1).contains(discStep)) || (after == 1 && discStep == 1)
+    let isNextSide = (first.side ?? "") < (second.side ?? "")
+    let isNextPart = discStep == 1 || (discStep == 0 && isNextSide)
+    let isSameRun = first.side == second.side || isNextPart
+    return (after &- before == 1 && (0...1).contains(discStep) && isSameRun)
+      || (after == 1 && isNextPart)
   }
 }

@@ -17,6 +17,18 @@ package struct LibraryFile: Equatable, Sendable {
     }
   }
 
+  /// Says that the track is one of several in a file.
+  package struct Section: Equatable, Sendable {
+    /// The record of the whole file.
+    package let whole: TrackID
+    package let range: TimeRange
+
+    package init(whole: TrackID, range: TimeRange) {
+      self.whole = whole
+      self.range = range
+    }
+  }
+
   private static let fingerprintBytes = 8192
   private static let digestBlockBytes = 1 << 20
 
@@ -31,6 +43,13 @@ package struct LibraryFile: Equatable, Sendable {
   package var fingerprint: String
   /// A hash of all the contents. It is taken with the analysis, so it may not be known.
   package var digest: String?
+  /// The `FolderContents.version` of the file's folder when the file was read.
+  package var folderVersion = 0
+  package var filing = Filing()
+  package var section: Section?
+  /// A cue sheet makes several tracks of the file. Those are listed in its place, but queues and
+  /// playlists that name the whole file still play it.
+  package var isSplit = false
   package var hasEmbeddedCover: Bool
   package var picture: Picture?
   package var analysis: Analysis? {
@@ -60,12 +79,14 @@ package struct LibraryFile: Equatable, Sendable {
 
   /// Makes a new track with a random id. `shownName` is the file name that people see.
   package init(
-    describedAs description: Track, file: File, folder: Path, name: Path, shownName: Path
+    describedAs description: Description, file: File, folder: Path, name: Path, shownName: Path
   )
     throws(Failure)
   {
+    // A music folder may hold home videos, which are not for guests.
+    guard !description.isFilm else { throw Failure("it is a video") }
     self.init(
-      track: description, folder: folder, name: name, stamp: file.status.stamp,
+      track: description.track, folder: folder, name: name, stamp: file.status.stamp,
       touched: file.status.touched, fingerprint: try Self.fingerprint(of: file))
     // The id and the key are short enough for a string to hold without an allocation.
     track.id = TrackID(Secret.text(length: 14))
@@ -73,16 +94,52 @@ package struct LibraryFile: Equatable, Sendable {
     if track.title.isEmpty { track.title = shownName.stemAndExtension.stem.plainLine() }
     if track.title.isEmpty { track.title = "Untitled" }
     track.path = shownName.text
-    track.albumID = track.album.map { album in
+    filing = description.filing
+    track.albumID = plainAlbumID
+  }
+
+  /// The record of one of the tracks in this file. Its id follows from the file's and from its place,
+  /// so it stays when the cue sheet is mended or the file moves.
+  func section(_ part: CueTrack, at place: Int) -> LibraryFile {
+    var file = self
+    file.isSplit = false
+    file.digest = nil
+    file.analysis = nil
+    file.section = Section(whole: track.id, range: part.range)
+    file.filing = part.description.filing
+    file.track = part.description.track
+    file.track.id = TrackID(Digest(of: "\(track.id.text) \(place)").text(length: 14))
+    file.track.path = track.path
+    file.track.hasCover = track.hasCover
+    file.track.pictureKey = Secret.text(length: 15)
+    file.track.albumID = file.plainAlbumID
+    return file
+  }
+
+  package var location: Path { folder / name }
+  package var range: TimeRange { section?.range ?? .whole }
+  /// It is neither an upload nor missing.
+  package var isInLibrary: Bool { owner == nil && missingSince == nil }
+  package var isListed: Bool { isInLibrary && !isSplit }
+
+  /// The album's id by this file alone. `AlbumGrouping` mends it by looking at the others.
+  var plainAlbumID: String? {
+    track.album.map { album in
       // With no album artist, only the folder tells one "Greatest Hits" from another.
-      let maker = track.albumArtist?.lowercased() ?? (folder / name).albumFolder.text
+      let maker = track.albumArtist?.lowercased() ?? albumFolder.text
       return Digest(of: album.lowercased() + "\n" + maker).text(length: 14)
     }
   }
 
-  package var location: Path { folder / name }
-  /// Whether the track appears in the library: it is neither an upload nor missing.
-  package var isListed: Bool { owner == nil && missingSince == nil }
+  /// The file's folder, without the label of a disc.
+  var albumFolder: Path {
+    let own = location.parent ?? folder
+    guard track.disc != nil, let label = DiscLabel(in: own.name.text), let parent = own.parent
+    else {
+      return own
+    }
+    return label.stem.isEmpty ? parent : parent / label.stem
+  }
 
   /// The size of the waveform, going by the track's present duration.
   package var waveformBytes: Int {
@@ -144,19 +201,5 @@ package struct LibraryFile: Equatable, Sendable {
       sample += try file.read(fingerprintBytes, at: offset)
     }
     return Digest(of: sample).text(length: 15)
-  }
-}
-
-extension Path {
-  /// A folder such as "CD1" or "Disc 2", which holds part of an album.
-  var isDiscFolder: Bool {
-    let text = name.text.lowercased()
-    guard let word = ["cd", "disc", "disk"].first(where: text.hasPrefix) else { return false }
-    return text.dropFirst(word.count).first { !" _-.".contains($0) }?.isNumber == true
-  }
-
-  fileprivate var albumFolder: Path {
-    let folder = parent ?? self
-    return folder.isDiscFolder ? folder.parent ?? folder : folder
   }
 }

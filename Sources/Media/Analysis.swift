@@ -9,13 +9,15 @@ package struct Analysis: Equatable, Sendable {
   /// Shorter files are not music, and a queue of them would flood the timeline.
   private static let minDuration = MediaTime(.milliseconds(100))
   private static let maxHours = 100
+  private static let seekStepSeconds = 600
 
   package let duration: MediaTime
   /// Integrated loudness in LUFS, after EBU R 128. Nil for silence.
   package let loudness: Double?
   /// The largest sample, where 1 is full scale.
   package let peak: Double
-  package let index: SeekIndex
+  /// Empty for a range, which uses that of its whole file.
+  package var index: SeekIndex
   /// A hash of the decoded samples, which new tags do not change. Nil where it was not kept.
   package var audioHash: Int?
 
@@ -26,20 +28,28 @@ package struct Analysis: Equatable, Sendable {
     self.index = index
   }
 
-  /// Analyses a file. The waveform has the largest sample of each fiftieth of a second, from 0 to
+  /// Analyses a file, or a range of it. The waveform has the largest sample of each fiftieth of a second, from 0 to
   /// 255.
-  package static func of(_ file: File, onProgress: () -> Void = {}) throws(Failure) -> (
-    analysis: Analysis, waveform: [UInt8]
-  ) {
+  package static func of(_ file: File, range: TimeRange = .whole, onProgress: () -> Void = {})
+    throws(Failure) -> (
+      analysis: Analysis, waveform: [UInt8]
+    )
+  {
     let decoder = try Decoders.open(file)
     let rate = decoder.sampleRate
+    let frames = range.frames(at: rate)
+    // A seek without an index may read all that it passes.
+    for passed in stride(from: 0, to: frames.lowerBound, by: seekStepSeconds * rate) {
+      try decoder.seek(toFrame: min(passed + seekStepSeconds * rate, frames.lowerBound))
+      onProgress()
+    }
     let modes = EBUR128_MODE_I.rawValue | EBUR128_MODE_HISTOGRAM.rawValue
     var meter = ebur128_init(2, UInt(rate), Int32(modes))
     guard meter != nil else { throw Failure("out of memory") }
     defer { ebur128_destroy(&meter) }
     var peakMeter = PeakMeter(rate: rate)
     var audioHash = rate
-    while let block = try next(from: decoder, after: peakMeter.frames) {
+    while let block = try next(from: decoder, after: peakMeter.frames, of: frames.count) {
       ebur128_add_frames_float(meter, block, block.count / 2)
       peakMeter.add(block)
       audioHash = block.reduce(audioHash, hash)
@@ -54,7 +64,8 @@ package struct Analysis: Equatable, Sendable {
     ebur128_loudness_global(meter, &loudness)
     var analysis = Analysis(
       duration: duration, loudness: loudness.isFinite ? loudness : nil,
-      peak: Double(peakMeter.peaks.max() ?? 0), index: decoder.index)
+      peak: Double(peakMeter.peaks.max() ?? 0), index: range == .whole ? decoder.index : SeekIndex()
+    )
     analysis.audioHash = audioHash
     return (analysis, peakMeter.peaks.map { UInt8((min($0, 1) * 255).rounded(.up)) })
   }
@@ -70,10 +81,12 @@ package struct Analysis: Equatable, Sendable {
 
   /// The next block of samples. Damage after some good audio counts as the track's end, as it will
   /// in playback.
-  private static func next(from decoder: any Decoder, after frames: Int) throws(Failure) -> [Float]?
+  private static func next(from decoder: any Decoder, after frames: Int, of total: Int)
+    throws(Failure) -> [Float]?
   {
+    guard frames < total else { return nil }
     do {
-      let block = try decoder.read(frames: 16_384)
+      let block = try decoder.read(frames: min(total - frames, 16_384))
       // A file of floats can hold NaN or absurd values.
       return block.isEmpty ? nil : block.map { abs($0) < 1e6 ? $0 : 0 }
     } catch {

@@ -2,14 +2,22 @@ package import Posix
 
 /// An audio file's format, judged by its first bytes and never by its name.
 package enum Format: Int32, Sendable {
-  // The numbers are shared with the tag reader's `tutti_format`.
+  // Up to `speex`, the numbers are shared with the tag reader's `tutti_format`.
   case mp3, flac, vorbis, opus, oggFLAC, mp4, wav, aiff, aac
+  case asf, wavPack, monkeysAudio, musepack7, musepack8, trueAudio, speex
+  case matroska, tak, shorten, dsf, dsdiff, caf, wave64, au, ac3, eac3, dts, amr
 
   private static let headBytes = 4096
+  private static let magicNumbers: [(magic: [UInt8], format: Format)] = [
+    (Array("fLaC".utf8), .flac), ([0x30, 0x26, 0xB2, 0x75], .asf), (Array("wvpk".utf8), .wavPack),
+    (Array("MAC ".utf8), .monkeysAudio), (Array("MP+".utf8), .musepack7),
+    (Array("MPCK".utf8), .musepack8), (Array("TTA1".utf8), .trueAudio),
+    ([0x1A, 0x45, 0xDF, 0xA3], .matroska), (Array("tBaK".utf8), .tak),
+    (Array("ajkg".utf8), .shorten), (Array("DSD ".utf8), .dsf), (Array("FRM8".utf8), .dsdiff),
+    (Array("caff".utf8), .caf), (Array("riff.".utf8), .wave64), (Array(".snd".utf8), .au),
+    ([0x7F, 0xFE, 0x80, 0x01], .dts), (Array("#!AMR".utf8), .amr),
+  ]
   private static let unplayable: [(magic: [UInt8], name: String)] = [
-    ([0x30, 0x26, 0xB2, 0x75], "Windows Media"), ([0x1A, 0x45, 0xDF, 0xA3], "Matroska or WebM"),
-    (Array("MAC ".utf8), "Monkey's Audio"), (Array("wvpk".utf8), "WavPack"),
-    (Array("MPCK".utf8), "Musepack"), (Array("DSD ".utf8), "DSD"), (Array("caff".utf8), "CAF"),
     (Array("OggS".utf8), "an uncommon kind of Ogg"), (Array("RIFF".utf8), "AVI or other RIFF"),
     (Array("PK\u{3}\u{4}".utf8), "a ZIP archive"), (Array("Rar!".utf8), "a RAR archive"),
     ([0xFF, 0xD8, 0xFF], "a JPEG picture"), ([0x89, 0x50, 0x4E, 0x47], "a PNG picture"),
@@ -42,11 +50,21 @@ package enum Format: Int32, Sendable {
     return firstADTSFrame(in: head).map { (.aac, start + $0) } ?? (.mp3, start)
   }
 
+  /// Whether films come in this container too.
+  package var mayBeFilm: Bool { [.mp4, .matroska, .asf, .vorbis, .opus, .oggFLAC].contains(self) }
+
+  /// A bare run of frames, with no header to give the length and no table to seek by.
+  package var isRawStream: Bool { [.aac, .ac3, .eac3, .dts, .amr, .shorten].contains(self) }
+
   private static func matchMagic(in head: [UInt8]) -> Format? {
     func has(_ magics: String..., at offset: Int) -> Bool {
       magics.contains { head.dropFirst(offset).starts(with: $0.utf8) }
     }
-    if has("fLaC", at: 0) { return .flac }
+    if let known = magicNumbers.first(where: { head.starts(with: $0.magic) }) {
+      return known.format
+    }
+    // The sixth byte starts with the version of the bit stream.
+    if head.starts(with: [0x0B, 0x77]), head.count > 5 { return head[5] >> 3 > 10 ? .eac3 : .ac3 }
     // Each of an Ogg file's streams opens with a page of its own, and a picture's may come first.
     var page = 0
     while has("OggS", at: page), head.count > page + 27 {
@@ -54,6 +72,7 @@ package enum Format: Int32, Sendable {
       if has("\u{1}vorbis", at: packet) { return .vorbis }
       if has("OpusHead", at: packet) { return .opus }
       if has("\u{7F}FLAC", at: packet) { return .oggFLAC }
+      if has("Speex   ", at: packet) { return .speex }
       page = head.prefix(packet).dropFirst(page + 27).reduce(packet) { $0 + Int($1) }
     }
     if has("ftyp", "moov", "mdat", at: 4) { return .mp4 }

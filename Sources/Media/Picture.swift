@@ -22,13 +22,10 @@ package enum Picture {
       throw Failure("it holds no picture")
     }
     var original = av_frame_alloc()
-    var scaled = av_frame_alloc()
-    defer {
-      av_frame_free(&original)
-      av_frame_free(&scaled)
-    }
-    guard let original, let scaled, decode(bytes, into: original),
-      scale(original, into: scaled, size: Int32(clamping: size)), let jpeg = encode(scaled)
+    defer { av_frame_free(&original) }
+    guard let original, decode(bytes, into: original),
+      let small = Bitmap(original, size: Int32(clamping: size)),
+      let jpeg = small.opaque.turned(by: orientation(of: original)).withFrame(encode)
     else { throw Failure("its picture is damaged, too large or of an unknown kind") }
     return jpeg
   }
@@ -56,20 +53,10 @@ package enum Picture {
     } ?? false
   }
 
-  private static func scale(
-    _ source: UnsafeMutablePointer<AVFrame>, into result: UnsafeMutablePointer<AVFrame>, size: Int32
-  ) -> Bool {
-    let width = source.pointee.width
-    let height = source.pointee.height
-    let factor = min(Double(size) / Double(max(width, height, 1)), 1)
-    result.pointee.width = max(Int32((Double(width) * factor).rounded()), 1)
-    result.pointee.height = max(Int32((Double(height) * factor).rounded()), 1)
-    result.pointee.format = AV_PIX_FMT_YUVJ420P.rawValue
-    let scaler = sws_getContext(
-      width, height, AVPixelFormat(source.pointee.format), result.pointee.width,
-      result.pointee.height, AV_PIX_FMT_YUVJ420P, SWS_BICUBIC, nil, nil, nil)
-    defer { sws_freeContext(scaler) }
-    return scaler != nil && sws_scale_frame(scaler, result, source) >= 0
+  /// The EXIF orientation, which is 1 for a picture that is stored upright.
+  private static func orientation(of frame: UnsafeMutablePointer<AVFrame>) -> Int {
+    av_dict_get(frame.pointee.metadata, "Orientation", nil, 0).map { Int(atoi($0.pointee.value)) }
+      ?? 1
   }
 
   private static func encode(_ frame: UnsafeMutablePointer<AVFrame>) -> [UInt8]? {

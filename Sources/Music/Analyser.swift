@@ -85,9 +85,11 @@ package final class Analyser {
       inProgress.insert(id)
       idleLanes.removeLast()
       lane.worker.run {
-        let result = Result { () throws(Failure) in try lane.helper.analyse(file.location) }
+        let result = Result { () throws(Failure) in
+          try lane.helper.analyse(file.location, range: file.range)
+        }
         // The helper has just read the file, so this mostly comes from the page cache.
-        let isDigestDue = file.owner == nil && (try? result.get()) != nil
+        let isDigestDue = file.owner == nil && file.section == nil && (try? result.get()) != nil
         let digest = isDigestDue ? LibraryFile.digest(of: file.location, stamp: file.stamp) : nil
         return (result, digest, try? FileStatus(of: file.location))
       } then: { [self] result, digest, status in
@@ -108,7 +110,9 @@ package final class Analyser {
     inProgress.remove(id)
     queue.remove(id)
     guard var file = library.catalog[id], file.missingSince == nil else { return }
-    guard file.location == read.location, file.stamp == read.stamp else { return queue.add(id) }
+    guard file.location == read.location, file.stamp == read.stamp, file.range == read.range else {
+      return queue.add(id)
+    }
     guard let status, status.stamp == file.stamp else {
       postponed.insert(id)
       return
@@ -125,7 +129,8 @@ package final class Analyser {
       file.missingSince = scheduler.secondsSince1970
       log.write(.warning, "file_skipped", "Skipped \(file.track.path.quoted): \(failure.reason).")
       let skip = Skip(name: file.track.path, reason: failure.reason, rejectedAt: status.touched)
-      if file.owner == nil { library.setSkip(skip, at: file.location) }
+      // One track of a cue sheet does not cost the others.
+      if file.owner == nil, file.section == nil { library.setSkip(skip, at: file.location) }
     }
     library.put([file])
   }

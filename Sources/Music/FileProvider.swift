@@ -60,11 +60,23 @@ package final class FileProvider: ItemProvider, RoomLibrary {
   private func audioFile(_ id: TrackID) -> AudioFile {
     guard let file = catalog[id], library.folders.serves(file) else { return AudioFile(Path("")) }
     var audio = AudioFile(file.location)
-    audio.analysed = file.analysis.map { (file.stamp, $0) }
+    audio.range = file.range
+    audio.analysed = analysis(of: file).map { (file.stamp, $0) }
     if file.owner == nil {
       audio.isDriveAway = Drive(holding: file, mountPoints: library.mountPoints).isAway
     }
     return audio
+  }
+
+  /// A section counts as analysed only with its whole file, whose index a seek needs.
+  private func analysis(of file: LibraryFile) -> Analysis? {
+    guard let section = file.section else { return file.analysis }
+    guard let whole = catalog[section.whole], whole.stamp == file.stamp,
+      let index = whole.analysis?.index
+    else { return nil }
+    var analysis = file.analysis
+    analysis?.index = index
+    return analysis
   }
 
   /// No track comes twice before all have, unless the library grows by a tenth meanwhile.

@@ -45,7 +45,7 @@ package struct MusicFolders: Sendable {
 
   /// The first scan would mark such a file as missing too, but it must not be listed until then.
   func hidingIfUnserved(_ file: SharedFile) -> SharedFile {
-    guard file.value.isListed, !serves(file.value) else { return file }
+    guard file.value.isInLibrary, !serves(file.value) else { return file }
     var hidden = file.value
     hidden.missingSince = Process.secondsSince1970
     return SharedFile(hidden)

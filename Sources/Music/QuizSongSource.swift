@@ -50,7 +50,7 @@ package final class QuizSongSource: QuizLibrary {
     case .playlist(let id):
       return try playlists.open(id, for: requester) { [self] opened in
         do throws(Refusal) {
-          let listed = try opened.get().0.tracks.filter { library.catalog[$0]?.isListed == true }
+          let listed = try opened.get().0.tracks.filter { library.catalog[$0]?.isInLibrary == true }
           deal(settings, from: listed, for: requester, then: finish)
         } catch {
           finish(.failure(error))
@@ -92,7 +92,7 @@ package final class QuizSongSource: QuizLibrary {
     } else {
       analysingRooms.insert(room)
       scheduler.makePooledWorker().run {
-        chooseStart(try? Helper(.scanning).analyse(file.location).waveform)
+        chooseStart(try? Helper(.scanning).analyse(file.location, range: file.range).waveform)
       } then: { [self] start in
         analysingRooms.remove(room)
         let next = nextRequests.removeValue(forKey: room)

@@ -37,6 +37,8 @@ package final class Scans {
   private var tally = (added: 0, missing: 0, skipped: 0)
   private var isChecking = false
   private var retriesSkips = false
+  /// True at the start too, as the last run may have ended in the middle of a scan.
+  private var areAlbumsStale = true
   private lazy var timer = scheduler.makeTimer { [unowned self] in checkForChanges() }
 
   /// `onNewTracks` gets each batch of tracks that were never seen before, in order.
@@ -102,7 +104,7 @@ package final class Scans {
       var scanner = Scanner(
         folders: folders.paths, catalog: catalog,
         skips: retries ? skips.mapValues(\.forRetry) : skips, limit: trackLimit,
-        describe: helper.describe)
+        now: scheduler.secondsSince1970, describe: helper.describe)
       walk(folders, with: &scanner, watch: watch)
       // The demo folder is made during its walk.
       let identities = folders.isDemo ? Self.identities(of: drives) : identitiesBefore
@@ -111,6 +113,16 @@ package final class Scans {
       library.noteMountPoints(mountPoints)
       library.playlistFiles = playlists
       folderIdentities = identities
+      groupAlbums()
+    }
+  }
+
+  private func groupAlbums() {
+    guard areAlbumsStale else { return finish() }
+    areAlbumsStale = false
+    worker.run { [self, catalog = library.catalog, filesSeen] in
+      deliver(AlbumGrouping.changes(in: catalog), filesSeen: filesSeen)
+    } then: { [self] in
       finish()
     }
   }
@@ -142,14 +154,16 @@ package final class Scans {
     } else {
       for folder in folders.paths { walk.walk(folder) { visit($0, in: folder) } }
     }
-    scanner.finish(now: scheduler.secondsSince1970)
+    scanner.finish()
     deliver(&scanner)
   }
 
-  /// Waits for the loop to take each batch, so that a drive's worth of findings cannot hold it up.
   nonisolated private func deliver(_ scanner: inout Scanner) {
-    let scanChanges = exchange(&scanner.scanChanges, with: [])
-    let seen = scanner.filesSeen
+    deliver(exchange(&scanner.scanChanges, with: []), filesSeen: scanner.filesSeen)
+  }
+
+  /// Waits for the loop to take each batch, so that a drive's worth of findings cannot hold it up.
+  nonisolated private func deliver(_ scanChanges: [ScanChange], filesSeen seen: Int) {
     for start in stride(from: 0, to: max(scanChanges.count, 1), by: Self.batch.scanChanges) {
       let part = Array(scanChanges[start...].prefix(Self.batch.scanChanges))
       let taken = Semaphore()
@@ -173,7 +187,14 @@ package final class Scans {
     var files: [LibraryFile] = []
     for change in scanChanges {
       switch change {
-      case .file(let file): files.append(library.catalog.withKnownAnalysis(file))
+      case .file(let file):
+        files.append(library.catalog.withKnownAnalysis(file))
+        areAlbumsStale = true
+      case .album(let id, let album, let disc):
+        guard var file = library.catalog[id], file.isListed else { break }
+        file.track.albumID = album
+        file.track.disc = disc
+        files.append(file)
       case .skip(let location, let skip):
         library.setSkip(skip, at: location)
         guard let skip, let reason = skip.reason else { break }
@@ -183,7 +204,7 @@ package final class Scans {
         }
       }
     }
-    let new = files.map(\.track.id).filter { library.catalog[$0] == nil }
+    let new = files.filter(\.isListed).map(\.track.id).filter { library.catalog[$0] == nil }
     tally.added += new.count
     tally.missing += files.count(where: \.track.isMissing)
     library.put(files)

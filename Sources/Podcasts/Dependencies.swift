@@ -1,4 +1,3 @@
-package import Core
 package import Fetch
 package import Media
 package import Posix
@@ -21,8 +20,10 @@ package protocol Cancellable {
 
 /// Reads a whole audio file. Its calls block. It is a `Helper`, or a test's stand-in.
 package protocol AudioAnalyser: Sendable {
-  func describe(_ path: Path) throws(Failure) -> Track
-  func analyse(_ path: Path) throws(Failure) -> (analysis: Analysis, waveform: [UInt8])
+  func describe(_ path: Path) throws(Failure) -> Description
+  func analyse(_ path: Path, range: TimeRange) throws(Failure) -> (
+    analysis: Analysis, waveform: [UInt8]
+  )
 }
 
 extension Downloader: Fetcher {

@@ -246,7 +246,7 @@ package final class EpisodeCache {
     analysedNames.insert(file.name)
     let path = folder / file.name
     analysisWorker.run { [analyser] in
-      Result { () throws(Failure) in try analyser.describe(path).chapters }
+      Result { () throws(Failure) in try analyser.describe(path).track.chapters }
     } then: { [self] described in
       guard files[id]?.name == file.name else { return }
       switch described {
@@ -263,7 +263,7 @@ package final class EpisodeCache {
 
   private func analyseAudio(of id: TrackID, named name: String, ifFailing kind: AnalysisFailure) {
     analysisWorker.run { [analyser, path = folder / name] in
-      let result = Result { () throws(Failure) in try analyser.analyse(path) }
+      let result = Result { () throws(Failure) in try analyser.analyse(path, range: .whole) }
       return (result, try? FileStatus(of: path).stamp)
     } then: { [self] result, stamp in
       guard files[id]?.name == name else { return }

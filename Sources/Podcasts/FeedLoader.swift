@@ -12,6 +12,8 @@ struct FeedLoader: Sendable {
     var podcast: Podcast
     var episodes: [(episode: Episode, description: String)] = []
     var route = Route.direct
+    /// Where the feed says that it has moved to, if that is not where it is.
+    var newAddress: String?
   }
 
   /// How the feed was reached from the podcast's address.
@@ -19,6 +21,7 @@ struct FeedLoader: Sendable {
     case direct
     case redirect
     case linkInPage
+    case announcement
   }
 
   private static let maxPages = 50
@@ -27,9 +30,51 @@ struct FeedLoader: Sendable {
   let parser: Worker
   let limits: Limits
 
-  /// `known` are the podcast's episodes so far. While it has none, its address may be that of a web
-  /// page that names its feed.
+  /// `known` are the podcast's episodes so far.
   func load(
+    _ podcast: Podcast, known: [Episode],
+    then done: @escaping @Sendable (Result<Loaded, Refusal>) -> Void
+  ) {
+    read(podcast, known: known) { result in
+      guard case .success(let loaded) = result, let address = loaded.newAddress else {
+        return done(result)
+      }
+      follow(loaded, to: address, known: known) { done(.success($0)) }
+    }
+  }
+
+  /// Gives the feed at `address` if it is the same show, and otherwise `old`.
+  private func follow(
+    _ old: Loaded, to address: String, known: [Episode],
+    then done: @escaping @Sendable (Loaded) -> Void
+  ) {
+    var moving = old.podcast
+    moving.address = address
+    moving.noteOtherAddress(old.podcast.address)
+    moving.forgetValidators()
+    let listed = old.episodes.map(\.episode)
+    let listedIDs = Set(listed.map(\.id))
+    let all = listed + known.filter { !listedIDs.contains($0.id) }
+    read(moving, known: all, route: .announcement) { result in
+      guard var new = try? result.get() else {
+        // The new feed may not be up yet, so the next refresh must not stop at "unchanged".
+        var kept = old
+        kept.podcast.forgetValidators()
+        return done(kept)
+      }
+      guard MovePolicy(podcast: old.podcast, known: all).accepts(announced: new, listed: listed)
+      else {
+        return done(old)
+      }
+      if new.newAddress != nil { new.podcast.forgetValidators() }
+      new.route = old.route
+      new.episodes += old.episodes
+      done(new)
+    }
+  }
+
+  /// While the podcast has no episodes, its address may be that of a web page that names its feed.
+  private func read(
     _ podcast: Podcast, known: [Episode], route: Route = .direct,
     then done: @escaping @Sendable (Result<Loaded, Refusal>) -> Void
   ) {
@@ -40,11 +85,10 @@ struct FeedLoader: Sendable {
         var loaded = Loaded(podcast: podcast, route: route)
         loaded.podcast.problem = nil
         if document.isUnchanged, document.movedTo == nil { return done(.success(loaded)) }
-        loaded.podcast.entityTag = nil
-        loaded.podcast.lastModified = nil
+        loaded.podcast.forgetValidators()
         // Any page can answer that it is unchanged, so a new address must show its feed.
         if document.isUnchanged {
-          return load(loaded.podcast, known: known, route: route, then: done)
+          return read(loaded.podcast, known: known, route: route, then: done)
         }
 
         let items = Dictionary(known.map { ($0.item.key, $0.item) }) { first, _ in first }
@@ -58,7 +102,7 @@ struct FeedLoader: Sendable {
             throw Refusal(.invalidFeed, "That is not a valid feed: \(error.reason).")
           }
           loaded.podcast.address = WebAddress.sharingCredentials(link, from: podcast.address)
-          return load(loaded.podcast, known: known, route: .linkInPage, then: done)
+          return read(loaded.podcast, known: known, route: .linkInPage, then: done)
         }
         if route == .direct, document.wasRedirected { loaded.route = .redirect }
         loaded.podcast.address = document.movedTo ?? podcast.address
@@ -68,8 +112,17 @@ struct FeedLoader: Sendable {
           }
         }
         loaded.podcast.adopt(feed, validators: document.validators)
-        // After a failure, pages that were missed may lie behind those that are known.
-        let seen = podcast.problem == nil ? Set(items.keys) : []
+        let here = [loaded.podcast.address, document.address].map(WebAddress.withoutCredentials)
+        if let announced = feed.newAddress, !here.contains(WebAddress.withoutCredentials(announced))
+        {
+          loaded.newAddress = WebAddress.sharingCredentials(announced, from: loaded.podcast.address)
+        }
+        // After a failure, pages that were missed may lie behind those that are known. After a move,
+        // every page has new addresses.
+        let hasMoved =
+          route == .announcement || loaded.podcast.address != podcast.address
+          || feed.episodes.contains { $0.alias != items[$0.key]?.alias }
+        let seen = podcast.problem == nil && !hasMoved ? Set(items.keys) : []
         gather(
           feed, into: loaded, known: items, seen: seen,
           visited: [podcast.address, document.address], bytes: document.body.count, then: done)
@@ -108,8 +161,7 @@ struct FeedLoader: Sendable {
     ) { [loaded] result in
       guard let document = try? result.get(), let feed = try? parse(document, known: known) else {
         var partial = loaded
-        partial.podcast.entityTag = nil
-        partial.podcast.lastModified = nil
+        partial.podcast.forgetValidators()
         partial.podcast.problem = "Some of its older episodes could not be fetched."
         return done(.success(partial))
       }
@@ -139,12 +191,18 @@ struct FeedLoader: Sendable {
 }
 
 extension Podcast {
+  fileprivate mutating func forgetValidators() {
+    entityTag = nil
+    lastModified = nil
+  }
+
   fileprivate mutating func adopt(_ feed: FeedDocument, validators: Validators) {
     title = feed.title
     let shownTitle = secrets().hidden(in: feed.title)
     title = shownTitle.isEmpty ? WebAddress.host(of: address) : shownTitle
     description = feed.description
     picture = feed.picture
+    isSerial = feed.isSerial
     entityTag = validators.entityTag
     lastModified = validators.lastModified
   }

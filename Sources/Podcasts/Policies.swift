@@ -39,6 +39,8 @@ struct RefreshPolicy {
 struct MovePolicy {
   /// One would not do: a notice of maintenance is an episode too, and is known at the next refresh.
   private static let episodesForProof = 2
+  /// How many of a private feed's episodes the feed that it announces must have.
+  private static let episodesForKeyChange = 20
 
   let podcast: Podcast
   let known: [Episode]
@@ -63,17 +65,38 @@ struct MovePolicy {
       .invalidFeed, "Its address now leads to another show, \(loaded.podcast.title.quoted).")
   }
 
+  /// Whether to move to the feed that the podcast's own feed names, which has `listed`.
+  func accepts(announced new: FeedLoader.Loaded, listed: [Episode]) -> Bool {
+    let old = podcast.address
+    let address = new.podcast.address
+    let pointsBack =
+      new.newAddress.map(WebAddress.withoutCredentials) == WebAddress.withoutCredentials(old)
+    let dropsTLS =
+      old.hasPrefix("https") && !address.hasPrefix("https")
+      && WebAddress.host(of: old) == WebAddress.host(of: address)
+    guard !pointsBack, !dropsTLS, (try? self.address(after: new)) == address else { return false }
+    guard podcast.secrets().areLost(in: address) else { return true }
+    // A members' feed often repeats the tag of the public one, which lacks its extra episodes.
+    let isPlainlyPrivate = WebAddress.withoutCredentials(old) != old || old.contains("?")
+    let hasOwnKey = FeedSecrets(feeds: [address], title: podcast.title).areLost(in: old)
+    let moved = Set(new.episodes.map(\.episode.id))
+    let newest = listed.sorted { $0.item.published ?? .min > $1.item.published ?? .min }
+    return (hasOwnKey || !isPlainlyPrivate)
+      && newest.prefix(Self.episodesForKeyChange).allSatisfy { moved.contains($0.id) }
+  }
+
   /// A new host may change the GUIDs, and two shows may both count theirs from 1. So an episode needs
   /// its title, and its id or its date.
   private func sharedCount(in listed: [Episode]) -> Int {
-    let titlesByID = Dictionary(known.map { ($0.id, $0.item.title) }) { first, _ in first }
-    let titlesByDate = Dictionary(known.map { ($0.item.published, $0.item.title) }) { first, _ in
+    let titlesByID = Dictionary(known.map { ($0.id, $0.item.plainTitle) }) { first, _ in first }
+    let titlesByDate = Dictionary(known.map { ($0.item.published, $0.item.plainTitle) }) {
+      first, _ in
       first
     }
     return listed.count { episode in
       let item = episode.item
-      return titlesByID[episode.id] == item.title
-        || (item.published != nil && titlesByDate[item.published] == item.title)
+      return titlesByID[episode.id] == item.plainTitle
+        || (item.published != nil && titlesByDate[item.published] == item.plainTitle)
     }
   }
 }

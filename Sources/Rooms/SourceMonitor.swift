@@ -33,7 +33,7 @@ struct SourceMonitor {
       return []
     }
     let entries = room.queuePlayback.queue.entries
-    let missing = entries.map(\.track).filter { catalog[$0]?.isListed == false }
+    let missing = entries.map(\.track).filter { catalog[$0]?.isInLibrary == false }
     return Set(missing).subtracting(entries.filter { !$0.isFiller }.map(\.track))
       .subtracting(room.queueScheduler.board.requests.map(\.track))
   }

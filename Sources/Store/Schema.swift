@@ -8,7 +8,7 @@ enum Schema {
   /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [
     rooms + library, parties, descriptions, podcasts, badges, streamKeys,
-    drives + linkedQueues + guestUploads,
+    drives + linkedQueues + guestUploads, filing + serials,
   ]
 
   static var newest: Int { migrations.count }
@@ -205,5 +205,32 @@ enum Schema {
     ALTER TABLE rooms ADD queue_guest_uploads INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE requests ADD needs_approval INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE tracks ADD guest_uploader TEXT;
+    """
+
+  // Zeroing `touched` and forgetting the skips makes the next scan read every file again. `credits` has
+  // a line for each artist: name, sort name and MusicBrainz id, with a tab between.
+  private static let filing = """
+    ALTER TABLE tracks ADD side TEXT;
+    ALTER TABLE tracks ADD folder_version INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tracks ADD credits TEXT NOT NULL DEFAULT '';
+    ALTER TABLE tracks ADD album_sort TEXT;
+    ALTER TABLE tracks ADD release_id TEXT;
+    ALTER TABLE tracks ADD is_compilation INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tracks ADD is_split INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE tracks ADD whole TEXT;
+    ALTER TABLE tracks ADD section_start INTEGER;
+    ALTER TABLE tracks ADD section_end INTEGER;
+    UPDATE tracks SET touched = 0 WHERE owner IS NULL;
+    DELETE FROM skips;
+
+    """
+
+  // Without its validators, each feed is read whole at its next refresh.
+  private static let serials = """
+    ALTER TABLE podcasts ADD is_serial INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE episodes ADD alias TEXT;
+    ALTER TABLE episodes ADD season INTEGER;
+    ALTER TABLE episodes ADD number INTEGER;
+    UPDATE podcasts SET entity_tag = NULL, last_modified = NULL;
     """
 }

@@ -23,7 +23,7 @@ extension Track {
     }
     return briefListing.merged(with: [
       "albumId": JSON(albumID), "albumArtist": JSON(albumArtist),
-      "disc": JSON(disc), "number": JSON(number), "year": JSON(year),
+      "disc": JSON(disc), "side": JSON(side), "number": JSON(number), "year": JSON(year),
       "genres": .array(genres.map(JSON.string)), "chapters": .array(chapters),
     ])
   }

@@ -104,7 +104,8 @@ struct FeedDocumentTests {
     let files =
       "<enclosure url='a.jpg'/><enclosure url='b.wma'/><enclosure url='c' type='x-audio/MP3'/>"
     #expect(try episode(files)?.audio == "https://radio.invalid/shows/c")
-    #expect(try episode("<enclosure url='v.mp4' type='video/mp4'/>")?.audio == nil)
+    #expect(
+      try episode("<enclosure url='v.mp4' type='video/mp4'/>")?.audio?.hasSuffix("v.mp4") == true)
     let media = "<media:group><media:content url='m.flac' duration='9'/></media:group>"
     #expect(try episode(media)?.duration.seconds == 9)
   }

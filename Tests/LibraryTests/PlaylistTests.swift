@@ -72,7 +72,7 @@ import Testing
   @Test func anExportImportsAsItWas() throws {
     let paths = Self.others + Self.paths + [Self.others[0]]
     let bytes = Playlist.m3u8(
-      named: "Évening", tracks: paths.map { file($0) { $0.title = "x" }.track })
+      named: "Évening", files: paths.map { file($0) { $0.title = "x" } })
     #expect(try resolve(bytes).tracks.map(\.text) == paths)
     #expect(try PlaylistFile(bytes, entryLimit: 10).name == "Évening")
   }
@@ -82,5 +82,84 @@ import Testing
   ])
   func whatIsNoPlaylistIsRefused(text: String) {
     #expect(#expect(throws: Refusal.self) { try resolve(text.utf8) }?.code == .invalidPlaylist)
+  }
+
+  @Test(arguments: [
+    """
+    <?xml version="1.0"?><playlist xmlns="http://xspf.org/ns/0/"><title>Mix</title>
+    <location>http://host/mix.xspf</location><trackList><track><title>No</title>
+    <location>file:///C:/Zo%C3%AB/Live/01%20It%E2%80%99s%20100%25.mp3</location>
+    <location>Ada/One/01.flac</location></track>
+    <track><location><![CDATA[ ../Ada/Two/02.flac ]]></location></track></trackList></playlist>
+    """,
+    #"""
+    <?wpl version="1.0"?><smil><head><meta name="Generator" content="x"/><title>Mix</title></head>
+    <body><seq><media src="..\Zo&#235;\Live\01 It&#x2019;s 100%.mp3" tid="{1}"/>
+    <media src="D:\R&B\Ada\Two\02.flac"/></seq></body></smil>
+    """#,
+    """
+    <ASX VERSION="3.0"><TITLE>Mix</TITLE><Entry><Ref HREF="\(paths[0])"><ref href="mms://host/a"></ENTRY>
+    <entry><title>No</title><REF href='\(paths[1])' /></entry></asx>
+    """,
+    """
+    <WinampXML><playlist label="Mix"><entry Playstring="file:\(paths[0])"><Name>No</Name></entry>
+    <entry Playstring="file:\(paths[1])"/></playlist></WinampXML>
+    """,
+    """
+    <!DOCTYPE plist PUBLIC "-//x" "http://host/list.dtd"><plist><dict><key>Tracks</key><dict>
+    <key>7</key><dict><key>Track ID</key><integer>7</integer><key>Name</key><string>No</string>
+    <key>Location</key><string>file://localhost/\(paths[1])</string></dict>
+    <key>9</key><dict><key>Track ID</key><integer>9</integer><key>Loved</key><true/>
+    <key>Location</key><string>file:///\(paths[0])</string></dict></dict>
+    <key>Playlists</key><array><dict><key>Name</key><string>Mix</string><key>Playlist Items</key><array>
+    <dict><key>Track ID</key><integer>9</integer></dict><dict><key>Track ID</key><integer>7</integer></dict>
+    </array></dict></array></dict></plist>
+    """,
+    """
+    <rhythmdb-playlists><playlist name="Recent" type="automatic"/><playlist name="Mix" type="static">
+    <location>file:///\(paths[0])</location><location>file:///\(paths[1])</location></playlist>
+    </rhythmdb-playlists>
+    """,
+    """
+    <DJ_PLAYLISTS><COLLECTION><TRACK TrackID="4" Location="file://localhost/\(paths[1])"/>
+    <TRACK TrackID="5" Location="file://localhost/\(paths[0])"/></COLLECTION><PLAYLISTS>
+    <NODE Type="0" Name="ROOT"><NODE Type="1" Name="Mix"><TRACK Key="5"/><TRACK Key="4"/></NODE></NODE>
+    </PLAYLISTS></DJ_PLAYLISTS>
+    """,
+    """
+    <NML><PLAYLISTS><NODE TYPE="PLAYLIST" NAME="Mix"><PLAYLIST>
+    <ENTRY><PRIMARYKEY TYPE="TRACK" KEY="HD/:\(paths[0].replacing("/", with: "/:"))"/></ENTRY>
+    <ENTRY><PRIMARYKEY TYPE="TRACK" KEY="HD/:Ada/:Two/:02.flac"/></ENTRY></PLAYLIST></NODE></PLAYLISTS></NML>
+    """,
+    """
+    <Item><LocalTitle>Mix</LocalTitle><PlaylistItems><PlaylistItem><Path>/m/\(paths[0])</Path>
+    </PlaylistItem><PlaylistItem><Path>/m/\(paths[1])</Path></PlaylistItem></PlaylistItems></Item>
+    """,
+  ])
+  func everyPlayersXMLGivesTheSameTracks(text: String) throws {
+    let utf16: [UInt8] = [0xFF, 0xFE] + text.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
+    for bytes in [Array(text.utf8), Array("\u{FEFF}\r\n\(text)".utf8), utf16] {
+      let found = try resolve(bytes)
+      #expect(found.tracks.map(\.text) == Self.paths && found.misses.isEmpty)
+      #expect(try PlaylistFile(bytes, entryLimit: 2).name == "Mix")
+      #expect(
+        #expect(throws: Refusal.self) { try PlaylistFile(bytes, entryLimit: 1) }?.code == .tooLarge)
+    }
+  }
+
+  @Test func anXMLEntryThatIsMissedHasItsLine() throws {
+    let text = "<smil>\n<!-- a\nb -->\n<media src='gone.mp3'/></smil>"
+    #expect(try resolve(text.utf8).misses.map(\.line) == [4])
+  }
+
+  @Test(arguments: [
+    ("<html><body><audio src='a.mp3'>", "That is a web page, not a playlist."),
+    (
+      "<all><playlist><location>a</location></playlist><playlist><location>b</location></playlist></all>",
+      "That file holds 2 playlists. Export one by itself."
+    ),
+  ])
+  func unclearXMLIsRefusedByName(text: String, message: String) {
+    #expect(#expect(throws: Refusal.self) { try resolve(text.utf8) }?.message == message)
   }
 }

@@ -6,51 +6,12 @@ import Posix
 import TestSupport
 import Testing
 
-@Suite struct ScannerTests {
+@Suite struct ScannerTests: ScanningSuite {
   let scratch: Scratch
   var catalog = Catalog()
   var skips: [Path: Skip] = [:]
 
   init() throws { scratch = try Scratch() }
-
-  var listed: [Track] { catalog.files.values.filter(\.value.isListed).map(\.value.track) }
-  var ids: [String: TrackID] { Dictionary(uniqueKeysWithValues: listed.map { ($0.path, $0.id) }) }
-  var reasons: [String] {
-    skips.values.compactMap { skip in skip.reason.map { "\(skip.name): \($0)" } }.sorted()
-  }
-
-  func tune(_ hertz: Double = 440) throws -> [UInt8] {
-    try Signal.mp3(Signal.tone(frames: 0..<11_025, rate: 44_100, hertz: hertz))
-  }
-
-  /// Runs a scan. Returns the names of the files that were read, in order.
-  @discardableResult mutating func scan(limit: Int = 100) -> [String] {
-    nonisolated(unsafe) var read: [String] = []
-    var scanner = Scanner(folders: [scratch.path], catalog: catalog, skips: skips, limit: limit) {
-      path throws(Failure) in
-      read.append(path.name.text)
-      return try describe(path)
-    }
-    var walk = FolderWalk()
-    walk.walk(scratch.path) { [root = scratch.path] in scanner.process($0, in: root) }
-    scanner.finish(now: 1)
-    for finding in scanner.scanChanges {
-      switch finding {
-      case .file(let found):
-        var file = catalog.withKnownAnalysis(found)
-        // The server takes this with the analysis.
-        file.digest = file.digest ?? LibraryFile.digest(of: file.location, stamp: file.stamp)
-        catalog.put(SharedFile(file))
-      case .skip(let path, let skip): skips[path] = skip
-      }
-    }
-    return read
-  }
-
-  func move(_ name: String, to other: String) throws {
-    try Folder.create((scratch.path / other).parent ?? scratch.path)
-    try File.rename(scratch.path / name, to: scratch.path / other)
-  }
 
   @Test mutating func filesAreFoundByContentInNaturalOrder() throws {
     for name in [
@@ -78,7 +39,7 @@ import Testing
     #expect(
       reasons == [
         "empty.mp3: the file is empty", "link.mp3: no such file or directory",
-        "song.wma: it is Windows Media, which Tutti does not play",
+        "song.wma: its headers are damaged or missing",
       ])
   }
 

@@ -36,7 +36,8 @@ import Testing
     let decoded = try decode(path).readAll()
     #expect(decoded.count == source.count)
     #expect(Signal.maxDifference(decoded[4000..<96_000], source[4000...]) < 0.015)
-    #expect(try describe(path).duration.seconds == 1.05 && analyse(path).duration.seconds == 1.05)
+    #expect(
+      try describe(path).track.duration.seconds == 1.05 && analyse(path).duration.seconds == 1.05)
   }
 
   @Test(arguments: [Encoding.flac, .vorbis, .opus, .wav], [1, 6])

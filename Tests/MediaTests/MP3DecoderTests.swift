@@ -56,7 +56,7 @@ import Testing
     }
     let path = try scratch.write("half.mp3", Array(bytes.prefix(bytes.count / 2)))
     let played = Double(try decode(path).readAll().count / 2) / 44_100
-    #expect(try describe(path).duration.seconds == 4)
+    #expect(try describe(path).track.duration.seconds == 4)
     #expect(abs(played - 2) < 0.06)
     #expect(abs(try #require(analyse(path).duration.seconds) - played) < 0.06)
   }
@@ -103,7 +103,7 @@ import Testing
         "it is not audio in a known format"
       ),
       (Array("\0\0\0 ftypM4A ".utf8), "its headers are damaged or missing"),
-      (Array("ID3\u{4}\0\0\0\0\0\0MAC ".utf8), "it is Monkey's Audio, which Tutti does not play"),
+      (Array("ID3\u{4}\0\0\0\0\0\0Rar!".utf8), "it is a RAR archive, which Tutti does not play"),
     ]
     for (bytes, reason) in cases {
       #expect(throws: Failure(reason)) { try decode(scratch.write("bad.mp3", bytes)) }

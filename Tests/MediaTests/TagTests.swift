@@ -24,6 +24,7 @@ import Testing
     }
     let header: [UInt8] = [version, 0, 0, 0, 0, UInt8(body.count >> 7), UInt8(body.count & 127)]
     return try describe(scratch.write("a.mp3", Array("ID3".utf8) + header + body + audio + after))
+      .track
   }
 
   @Test func textReadsTheSameInEveryEncoding() throws {

@@ -14,6 +14,10 @@ package enum Encoding: String, CaseIterable, Sendable {
   case wav = "ffmpeg -v error -i IN -c:a pcm_s24le -f wav OUT"
   case floatWAV = "ffmpeg -v error -i IN -c:a pcm_f64le -rf64 always -f wav OUT"
   case aiff = "ffmpeg -v error -i IN -c:a pcm_s16be -f aiff OUT"
+  case wavPack = "ffmpeg -v error -i IN -c:a wavpack -f wv OUT"
+  case trueAudio = "ffmpeg -v error -i IN -c:a tta -f tta OUT"
+  case caf = "ffmpeg -v error -i IN -c:a alac -f caf OUT"
+  case wave64 = "ffmpeg -v error -i IN -f w64 OUT"
 
   package var isLossless: Bool { ![.vorbis, .opus, .aac, .adts].contains(self) }
 }

@@ -4,6 +4,7 @@ package import Posix
 /// A file to play, and what is known of it.
 package struct AudioFile: SourceOpener {
   package let path: Path
+  package var range = TimeRange.whole
   /// The version of the file that passed analysis. Any other is decoded in a helper process.
   package var analysed: (stamp: FileStamp, analysis: Analysis)?
   /// Set while the file is being downloaded.

@@ -8,7 +8,9 @@ final class FileSource: SeekableSource {
   private static let seekStepSeconds = 120
 
   let sampleRate: Int
-  private(set) var position = 0
+  /// The frames of the file that are the track.
+  private let range: Range<Int>
+  private var filePosition = 0
   private let audio: AudioFile
   /// Nil for a file that was opened while it was being downloaded.
   private var file: File?
@@ -33,16 +35,20 @@ final class FileSource: SeekableSource {
     } else if let file, let (stamp, analysis) = audio.analysed, stamp == file.status.stamp {
       decoder = try Decoders.open(file, index: analysis.index)
       isInProcess = true
-      isIndexed = try Format.of(file).format != .aac
+      let format = try Format.of(file).format
+      isIndexed = !format.isRawStream && (format != .mp3 || analysis.index.step > 0)
     } else {
       decoder = try helper.open(audio.path)
     }
     sampleRate = decoder.sampleRate
+    range = audio.range.frames(at: sampleRate)
   }
+
+  var position: Int { filePosition - range.lowerBound }
 
   /// False once the file has been replaced, or has passed analysis since it was opened.
   func reads(_ other: AudioFile) -> Bool {
-    guard other.path == audio.path else { return false }
+    guard other.path == audio.path, other.range == audio.range else { return false }
     guard let file else {
       return other.analysed == nil && (other.download ?? audio.download) === audio.download
     }
@@ -52,13 +58,14 @@ final class FileSource: SeekableSource {
       && isInProcess == (other.analysed?.stamp == status.stamp)
   }
 
-  func seek(toFrame frame: Int) throws(Failure) -> SeekProgress {
+  func seek(toFrame trackFrame: Int) throws(Failure) -> SeekProgress {
+    let frame = range.lowerBound + trackFrame
     let progress = try decoding { () throws(Failure) -> SeekProgress in
       let furthestStep = furthestSought + Self.seekStepSeconds * sampleRate
-      position = isIndexed ? frame : min(furthestStep, frame)
-      try decoder.seek(toFrame: position)
-      furthestSought = max(furthestSought, position)
-      if position == frame { return .reached }
+      filePosition = isIndexed ? frame : min(furthestStep, frame)
+      try decoder.seek(toFrame: filePosition)
+      furthestSought = max(furthestSought, filePosition)
+      if filePosition == frame { return .reached }
       let isPastEnd = try decoder.read(frames: 1).isEmpty
       return isPastEnd ? .reached : .underWay
     }
@@ -66,7 +73,9 @@ final class FileSource: SeekableSource {
   }
 
   func read(frames: Int) throws(Failure) -> SourceRead {
-    let samples = try decoding { () throws(Failure) in try decoder.read(frames: frames) }
+    guard filePosition < range.upperBound else { return .ended }
+    let count = min(frames, range.upperBound - filePosition)
+    let samples = try decoding { () throws(Failure) in try decoder.read(frames: count) }
     guard let samples else { return .pending }
     guard !samples.isEmpty else {
       let length = audio.analysed?.analysis.duration
@@ -76,8 +85,8 @@ final class FileSource: SeekableSource {
       }
       return .ended
     }
-    lastRead = (position, samples)
-    position += samples.count / StreamGrid.channels
+    lastRead = (filePosition, samples)
+    filePosition += samples.count / StreamGrid.channels
     return .samples(samples)
   }
 
@@ -111,7 +120,7 @@ final class FileSource: SeekableSource {
     }
     isInProcess = false
     hadReadError = false
-    try decoder.seek(toFrame: position)
+    try decoder.seek(toFrame: filePosition)
   }
 
   private func repeatsLastRead(_ other: any Decoder) throws(Failure) -> Bool {

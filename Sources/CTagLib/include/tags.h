@@ -17,13 +17,20 @@ typedef enum {
   TUTTI_WAV,
   TUTTI_AIFF,
   TUTTI_AAC,
+  TUTTI_ASF,
+  TUTTI_WAVPACK,
+  TUTTI_MONKEYS_AUDIO,
+  TUTTI_MUSEPACK_7,
+  TUTTI_MUSEPACK_8,
+  TUTTI_TRUE_AUDIO,
+  TUTTI_SPEEX,
 } tutti_format;
 
 // Texts are UTF-8. They and the pictures are valid only during the call.
 typedef struct {
   void *context;
   void (*property)(void *context, const char *name, const char *value);
-  // These two are visited only for ID3v2 and APE tags.
+  // Visited only for ID3v2 tags.
   void (*chapter)(void *context, const char *title, unsigned start_milliseconds,
                   const void *picture, size_t picture_count);
   void (*cover)(void *context, const void *bytes, size_t count);

@@ -4,7 +4,7 @@
 /// duration is known.
 package struct MediaTime: Comparable, Sendable {
   /// A timescale divisible by every common sample rate, so that any sample's time is exact.
-  static let fineTimescale: Int32 = 705_600_000
+  package static let fineTimescale: Int32 = 705_600_000
 
   package static let zero = MediaTime(value: 0, timescale: 1)
   package static let indefinite = MediaTime(value: 0, timescale: 0)

@@ -3,7 +3,7 @@ import Core
 
 /// A file attached to an item, which may be its audio.
 struct Enclosure {
-  private enum Playability: Comparable { case unknown, otherAudio, playable }
+  private enum Playability: Comparable { case video, unknown, otherAudio, playable }
 
   static let playableExtensions: Set = ["mp3", "m4a", "m4b", "aac", "ogg", "oga", "opus", "flac"]
   private static let playableSubtypes = playableExtensions.union([
@@ -11,9 +11,9 @@ struct Enclosure {
   ])
   private static let otherAudioExtensions: Set = ["wav", "aif", "aiff", "wma", "mka", "mp2"]
   private static let nonAudioExtensions: Set = [
-    "jpg", "jpeg", "png", "gif", "webp", "pdf", "epub", "zip", "torrent", "txt", "html", "mp4",
-    "m4v", "mov", "webm",
+    "jpg", "jpeg", "png", "gif", "webp", "pdf", "epub", "zip", "torrent", "txt", "html",
   ]
+  private static let videoExtensions: Set = ["mp4", "m4v", "mov", "webm", "mkv", "ogv", "wmv"]
 
   let address: String
   let duration: Bytes?
@@ -49,18 +49,20 @@ struct Enclosure {
     duration = element["duration"].map(Bytes.init(text:))
   }
 
-  /// Nil if the file is plainly not audio. The extension counts first, as types are wrong more
+  /// Nil if the file plainly has no sound. The extension counts first, as types are wrong more
   /// often.
   private static func playability(type: String, fileExtension: String) -> Playability? {
     if playableExtensions.contains(fileExtension) { return .playable }
     if otherAudioExtensions.contains(fileExtension) { return .otherAudio }
     let words = Set(Bytes(text: type).split { !$0.isAlphanumeric }.map(\.lowercasedString))
-    if !words.isDisjoint(with: ["video", "image", "text", "document", "pdf", "bittorrent", "flash"])
-    {
+    if !words.isDisjoint(with: ["image", "text", "document", "pdf", "bittorrent", "flash"]) {
       return nil
     }
+    // A video's sound plays, but costs a far larger download.
+    if words.contains("video") { return .video }
     if !words.isDisjoint(with: playableSubtypes) { return .playable }
     if words.contains("audio") { return .otherAudio }
+    if videoExtensions.contains(fileExtension) { return .video }
     return nonAudioExtensions.contains(fileExtension) ? nil : .unknown
   }
 }

@@ -21,7 +21,9 @@ enum EpisodeKeys {
     /// The GUID, or else what stands in for one.
     let name: String
     /// From the name alone; with the title and date too; and with the audio's address as well.
-    let keys: [String]
+    var keys: [String]
+    /// The first of `keys`, before an earlier GUID's key takes its place.
+    let plainKey: String
 
     init(_ item: FeedItem, at index: Int) {
       let file = item.audio.map(identity) ?? ""
@@ -30,6 +32,7 @@ enum EpisodeKeys {
       name = [item.key, file].first { !$0.isEmpty } ?? label(of: item)
       let labelled = "\(name)\n\(label(of: item))"
       keys = [name, labelled, "\(labelled)\n\(file)"].map(digest)
+      plainKey = keys[0]
     }
   }
 
@@ -37,7 +40,11 @@ enum EpisodeKeys {
   /// keeps its key, and a new one takes the first that no episode has had, the oldest item choosing
   /// first. Exact duplicates are dropped.
   static func assign(to items: [FeedItem], known: [String: FeedItem]) -> [FeedItem] {
-    let claims = distinctClaims(of: items)
+    var claims = distinctClaims(of: items)
+    let aliased = Dictionary(known.values.map { ($0.alias, $0.key) }, uniquingKeysWith: min)
+    for index in claims.indices {
+      claims[index].keys[0] = aliased[claims[index].plainKey] ?? claims[index].plainKey
+    }
     var keys: [Int: String] = [:]
     var taken: Set<String> = []
     func grant(_ choose: (Claim) -> String?) {
@@ -70,12 +77,19 @@ enum EpisodeKeys {
       let wasShared = departed.contains { $0.key == digest("\(claim.name)\n\(label(of: $0))") }
       return wasShared ? nil : key
     }
+    let unmatched = claims.filter { keys[$0.index] == nil }
+    let moved = MovedEpisodes.matches(
+      for: unmatched.map(\.item), among: known.values.filter { !taken.contains($0.key) })
+    let movedKeys = Dictionary(uniqueKeysWithValues: moved.map { (unmatched[$0].index, $1) })
+    grant { movedKeys[$0.index] }
     grant { claim in claim.keys.first { !taken.contains($0) && known[$0] == nil } }
 
+    let plainKeys = Dictionary(uniqueKeysWithValues: claims.map { ($0.index, $0.plainKey) })
     return items.indices.compactMap { index in
       guard let key = keys[index] else { return nil }
       var item = items[index]
       item.key = key
+      item.alias = movedKeys[index] == nil ? known[key]?.alias : plainKeys[index]
       return item
     }
   }

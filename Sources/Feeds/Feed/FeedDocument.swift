@@ -8,6 +8,10 @@ package struct FeedDocument: Equatable, Sendable {
   package var description: String
   package var picture: String?
   package var nextPage: String?
+  /// Where the feed says that it has moved to.
+  package var newAddress: String?
+  /// The show is meant to be heard in the order of its seasons and numbers.
+  package var isSerial = false
   /// In the file's order.
   package var episodes: [FeedItem]
 
@@ -50,6 +54,8 @@ package struct FeedDocument: Equatable, Sendable {
         $0["rel"]?.lowercased() == "next" ? $0.address(within: base) : nil
       },
       episodes: Self.newest(max(episodeLimit, 0), of: episodes))
+    newAddress = channel.first("itunes:new-feed-url", "newlocation") { $0.address(within: base) }
+    isSerial = channel.first("itunes:type", as: \.text)?.lowercasedString == "serial"
   }
 
   /// The feed that a web page names in its `link` tags, preferring a podcast to comments.

@@ -23,13 +23,18 @@ extension Element {
     } ?? first("media:group", "media:content") { $0.picture(within: base) }
   }
 
+  /// The first whole number in the text, as in "03", "S3" or "3.5".
+  private var count: Int? {
+    text?.string.split { !("0"..."9").contains($0) }.first.flatMap { UInt32($0) }.map(Int.init)
+  }
+
   /// Nil if the item has no title, audio or description. The key is the GUID or empty, and
   /// `EpisodeKeys` replaces it.
   func episode(within outer: String?) -> FeedItem? {
     let base = base(within: outer)
     let enclosure = Enclosure.best(in: self, base: base)
     let lengths = [first("itunes:duration", "duration", as: \.text), enclosure?.duration]
-    let item = FeedItem(
+    var item = FeedItem(
       key: first("guid", "id", as: \.text)?.string ?? "", title: title,
       published: first("pubdate", "published", "dc:date", "issued", "updated", "modified") {
         $0.text.flatMap(FeedDate.seconds)
@@ -39,6 +44,8 @@ extension Element {
       audio: enclosure?.address, picture: picture(within: base), description: markup,
       chaptersAddress: first("podcast:chapters") { $0.address(within: base) },
       chapters: first("psc:chapters") { FeedChapter.list(podlove: $0, base: base) } ?? [])
+    item.season = first("itunes:season", "podcast:season", as: \.count)
+    item.number = first("itunes:episode", "podcast:episode", as: \.count)
     return item.title.isEmpty && item.audio == nil && item.description.isEmpty ? nil : item
   }
 }

@@ -4,7 +4,12 @@ package import Core
 package struct FeedItem: Equatable, Sendable {
   /// Unique in the feed and the same at each refresh. It reveals no address.
   package var key: String
+  /// The key that the item's present GUID would give, if it has kept that of an earlier GUID.
+  package var alias: String?
   package var title: String
+  package var season: Int?
+  /// Within the season.
+  package var number: Int?
   /// Seconds since 1970.
   package var published: Int?
   /// Indefinite if unknown.

@@ -6,6 +6,7 @@ import Posix
 struct Tag {
   let name: String
   let attributes: [(name: String, value: String)]
+  var line = 0
 
   subscript(attribute: String) -> String? { attributes.first { $0.name == attribute }?.value }
 }
@@ -96,7 +97,11 @@ final class MarkupParser {
         output += LibXML.escaped(rest[..<end].dropFirst("<![CDATA[".utf8.count))
         rest = rest[end...].dropFirst(3)
       } else if rest.begins(with: "<!--") {
-        rest = rest[(rest.index(of: "-->") ?? rest.endIndex)...].dropFirst(3)
+        let end = rest.index(of: "-->") ?? rest.endIndex
+        // Its line breaks stay, so that later lines keep their numbers.
+        let breaks = rest[..<end].filter { $0 == 10 }
+        if !breaks.isEmpty { output += Array("<!--".utf8) + breaks + "-->".utf8 }
+        rest = rest[end...].dropFirst(3)
       } else {
         output += rest.prefix(2)
         rest = rest.dropFirst(2)
@@ -149,7 +154,8 @@ final class MarkupParser {
       pairs.append((String(cString: name), value.withWindowsPunctuation.trimmed.string))
       next = pair + 2
     }
-    handle(.start(Tag(name: name.map { String(cString: $0) } ?? "", attributes: pairs)))
+    let line = Int(context.pointee.input?.pointee.line ?? 0)
+    handle(.start(Tag(name: name.map { String(cString: $0) } ?? "", attributes: pairs, line: line)))
   }
 
   private func end(_ name: UnsafePointer<xmlChar>?) {

@@ -1,6 +1,7 @@
 import Addresses
 package import Core
 import Glibc
+import Media
 import Posix
 
 /// The tracks that a playlist's entries matched, and the entries that matched none.
@@ -49,9 +50,15 @@ struct PathMatcher {
   private var byEnding: [Int: [SharedFile]] = [:]
   /// The files directly in a music folder, by a hash of the name.
   private var atRoot: [Int: [SharedFile]] = [:]
+  /// The tracks of each file that a cue sheet splits. The first stands for the file above.
+  private var sections: [TrackID: [SharedFile]] = [:]
 
   init(_ files: [SharedFile]) {
     for file in files {
+      if let whole = file.value.section?.whole {
+        sections[whole, default: []].append(file)
+        guard sections[whole]?.count == 1 else { continue }
+      }
       let parts = Self.parts(of: file.value.location.text)
       for ending in Set([parts.suffix(1).hashValue, parts.suffix(2).hashValue]) {
         byEnding[ending, default: []].append(file)
@@ -62,7 +69,8 @@ struct PathMatcher {
     }
   }
 
-  func resolve(_ entries: [PlaylistFile.Entry], base: String?) -> Resolution {
+  func resolve(_ playlist: PlaylistFile, base: String?) -> Resolution {
+    let entries = playlist.entries
     var cache: [Int: [Candidate]] = [:]
     let matches = entries.map { entry -> [Candidate] in
       for path in Self.spellings(of: entry.bytes) {
@@ -80,14 +88,20 @@ struct PathMatcher {
     for (entry, match) in zip(entries, matches) {
       let favourites =
         match.count > Self.maxCandidates ? [] : match.highest { votes[$0.parts.dropLast()] ?? 0 }
+      var found: [TrackID] = []
       if let first = favourites.first?.file.value,
         favourites.allSatisfy({ $0.file.value == first || $0.file.value.isCopy(of: first) })
       {
-        result.tracks.append(first.track.id)
+        found = tracks(in: first, from: entry.start)
+      }
+      if !found.isEmpty, result.tracks.count + found.count <= playlist.entryLimit {
+        result.tracks += found
         continue
       }
       let reason =
-        if !match.isEmpty {
+        if !found.isEmpty {
+          "the playlist is full"
+        } else if !match.isEmpty {
           "\(match.count) tracks fit it equally"
         } else if Self.isRemote(entry.bytes) {
           "it is an address, not a file"
@@ -96,6 +110,15 @@ struct PathMatcher {
       result.misses.append(Resolution.Miss(line: entry.line, entry: text, reason: reason))
     }
     return result
+  }
+
+  /// All of a split file's tracks, or only the one that plays at `start`.
+  private func tracks(in file: LibraryFile, from start: MediaTime?) -> [TrackID] {
+    guard let all = file.section.flatMap({ sections[$0.whole] }) else { return [file.track.id] }
+    guard let start else { return all.map(\.value.track.id) }
+    // Players round the time.
+    let time = start + MediaTime(.milliseconds(50))
+    return [(all.last { $0.value.range.start <= time } ?? all[0]).value.track.id]
   }
 
   private func best(for path: String, base: String?, cache: inout [Int: [Candidate]]) -> [Candidate]

@@ -1,5 +1,6 @@
 import Addresses
 package import Core
+import Media
 
 /// A saved list of library tracks.
 package struct Playlist: Equatable, Sendable {
@@ -17,12 +18,19 @@ package struct Playlist: Equatable, Sendable {
   }
 
   /// Paths are relative to the music folder, so other players read the file if it is saved there.
-  package static func m3u8(named name: String, tracks: [Track]) -> [UInt8] {
+  package static func m3u8(named name: String, files: [LibraryFile]) -> [UInt8] {
     var lines = ["#EXTM3U", "#PLAYLIST:\(name)"]
-    for track in tracks {
+    for file in files {
+      let track = file.track
       let seconds = track.duration.ticks(perSecond: 1) ?? -1
       let credit = track.artists.isEmpty ? "" : track.artists.joined(separator: ", ") + " - "
-      lines += ["#EXTINF:\(seconds),\(credit)\(track.title)", entry(for: track.path)]
+      lines.append("#EXTINF:\(seconds),\(credit)\(track.title)")
+      // VLC's options are the only way that M3U has to name a part of a file.
+      if let range = file.section?.range {
+        lines.append("#EXTVLCOPT:start-time=\(range.start.seconds ?? 0)")
+        if let end = range.end.seconds { lines.append("#EXTVLCOPT:stop-time=\(end)") }
+      }
+      lines.append(entry(for: track.path))
     }
     return Array((lines.joined(separator: "\n") + "\n").utf8)
   }

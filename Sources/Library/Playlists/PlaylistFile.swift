@@ -1,21 +1,51 @@
 package import Core
 import Posix
 
-/// An M3U, M3U8 or PLS file, told apart by content.
+/// An M3U, M3U8, PLS or XML playlist, told apart by content.
 package struct PlaylistFile: Sendable {
   struct Entry: Sendable {
     let line: Int
     /// UTF-8.
     let bytes: [UInt8]
+    /// Where in the file to start, which picks one track of a cue sheet.
+    var start: MediaTime?
   }
 
   package private(set) var name: String?
   private(set) var entries: [Entry] = []
+  let entryLimit: Int
 
   package init(_ bytes: [UInt8], entryLimit: Int) throws(Refusal) {
+    self.entryLimit = entryLimit
+    let text = Array(String(guessing: bytes).utf8)
+    if text.first(where: { $0 > 32 }) == UInt8(ascii: "<") {
+      let xml = try XMLPlaylist(bytes, entryLimit: entryLimit)
+      name = xml.name
+      entries = xml.entries
+    } else {
+      try readLines(text)
+    }
+    try checkCount(entries.count)
+    guard !entries.isEmpty else { throw Refusal(.invalidPlaylist, "The playlist has no entries.") }
+  }
+
+  /// The time in one of VLC's options, if it is "start-time=" and seconds.
+  static func start(inOption option: [UInt8]) -> MediaTime? {
+    option.value(after: "start-time=").flatMap { Double(String(decoding: $0, as: UTF8.self)) }
+      .flatMap(MediaTime.init(seconds:))
+  }
+
+  private func checkCount(_ count: Int) throws(Refusal) {
+    guard count <= entryLimit else {
+      throw Refusal(.tooLarge, "A playlist may hold up to \(entryLimit) entries.")
+    }
+  }
+
+  private mutating func readLines(_ text: [UInt8]) throws(Refusal) {
     var numbered: [(number: Int, entry: Entry)] = []
     var isPLS = false
-    try Self.eachLine(of: Array(String(guessing: bytes).utf8)) { line throws(Refusal) in
+    var start: MediaTime?
+    try Self.eachLine(of: text) { line throws(Refusal) in
       if let title = line.bytes.value(after: "#playlist:")
         ?? line.bytes.value(after: "x-gnome-title=")
       {
@@ -26,18 +56,14 @@ package struct PlaylistFile: Sendable {
         isPLS = true
       } else if line.bytes.value(after: "[playlist]") == [] {
         isPLS = true
-      } else if entries.isEmpty, !isPLS, line.bytes.first == UInt8(ascii: "<") {
-        throw Refusal(
-          .invalidPlaylist, "That is XML or HTML. Save the playlist as M3U, M3U8 or PLS.")
+      } else if let option = line.bytes.value(after: "#extvlcopt:") {
+        start = Self.start(inOption: option) ?? start
       } else if !isPLS, line.bytes.first != UInt8(ascii: "#") {
-        entries.append(line)
+        entries.append(Entry(line: line.line, bytes: line.bytes, start: start.take()))
       }
-      guard max(entries.count, numbered.count) <= entryLimit else {
-        throw Refusal(.tooLarge, "A playlist may hold up to \(entryLimit) entries.")
-      }
+      try checkCount(max(entries.count, numbered.count))
     }
     if isPLS { entries = numbered.sorted { $0.number < $1.number }.map(\.entry) }
-    guard !entries.isEmpty else { throw Refusal(.invalidPlaylist, "The playlist has no entries.") }
   }
 
   /// Calls `read` with each line that is not blank, trimmed.
@@ -55,7 +81,7 @@ package struct PlaylistFile: Sendable {
       let text = Array(line.starts(with: [0xEF, 0xBB, 0xBF]) ? line.dropFirst(3) : line).trimmed
       guard !text.contains(0) else {
         throw Refusal(
-          .invalidPlaylist, "That is not a text file. Send an M3U, M3U8 or PLS playlist.")
+          .invalidPlaylist, "That is not a text file. Send an M3U, PLS or XML playlist.")
       }
       if !text.isEmpty { try read(Entry(line: number, bytes: text)) }
     }

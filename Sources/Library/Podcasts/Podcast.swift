@@ -16,6 +16,7 @@ package struct Podcast: Equatable, Sendable {
   /// The feed's description, which may hold markup.
   package var description = ""
   package var picture: String?
+  package var isSerial = false
   /// The secret from which the keys of the podcast's pictures are derived.
   package let secret: String
   package var entityTag: String?

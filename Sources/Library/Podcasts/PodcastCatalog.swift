@@ -5,7 +5,7 @@ import Feeds
 package struct PodcastCatalog: Sendable {
   package var podcasts: [String: Podcast] = [:]
   package private(set) var episodes: [TrackID: Episode] = [:]
-  /// Each podcast's episodes, the newest first.
+  /// Each podcast's episodes, the newest first. For a serial, the newest is the last in its story.
   private var orders: [String: [TrackID]] = [:]
 
   package init() {}
@@ -28,13 +28,34 @@ package struct PodcastCatalog: Sendable {
       if old != episode { changed.insert(episode.id) }
     }
     let all = unique.map(\.id) + order(of: podcast).filter { !seen.contains($0) }
-    let sorted = all.map { (id: $0, date: episodes[$0]?.item.published ?? .min) }.sorted {
-      $0.date > $1.date
-    }.map(\.id)
-    let dropped = Array(sorted.dropFirst(limit))
+    let sorted = all.compactMap { episodes[$0] }.sorted { $0.item.recency > $1.item.recency }
+    let dropped = sorted.dropFirst(limit).map(\.id)
     for id in dropped { episodes[id] = nil }
-    orders[podcast] = Array(sorted.prefix(limit))
+    let kept = Array(sorted.prefix(limit))
+    orders[podcast] = (podcasts[podcast]?.isSerial == true ? Self.inStoryOrder(kept) : kept).map(
+      \.id)
     return (changed.subtracting(dropped), dropped)
+  }
+
+  /// Sorts by season and number, the last first as in `byDate`. An episode without them follows the
+  /// numbered one that came out before it.
+  private static func inStoryOrder(_ byDate: [Episode]) -> [Episode] {
+    var season = byDate.compactMap(\.item.season).min() ?? 1
+    var latestNumbers: [Int: Int] = [:]
+    var placed: [(place: (Int, Int, Int), episode: Episode)] = []
+    var numbered: Set<[Int]> = []
+    for episode in byDate.reversed() {
+      season = episode.item.season ?? season
+      let number = episode.item.number ?? latestNumbers[season] ?? 0
+      latestNumbers[season] = number
+      if episode.item.number != nil { numbered.insert([season, number]) }
+      placed.append(((season, number, placed.count), episode))
+    }
+    // Numbers that start again without a new season would mix two stories.
+    guard 3 * numbered.count >= 2 * byDate.count(where: { $0.item.number != nil }) else {
+      return byDate
+    }
+    return placed.sorted { $0.place > $1.place }.map(\.episode)
   }
 
   /// Removes a podcast, and returns its episodes' ids.
@@ -58,4 +79,9 @@ package struct PodcastCatalog: Sendable {
       ? Refusal(.noNewerEpisode, "There is no newer episode.")
       : Refusal(.noOlderEpisode, "There is no older episode.")
   }
+}
+
+extension FeedItem {
+  /// A whole season often has one date.
+  fileprivate var recency: (Int, Int, Int) { (published ?? .min, season ?? 0, number ?? 0) }
 }

@@ -2,7 +2,8 @@ import Core
 import Media
 import Posix
 
-/// The tracks that were known before a scan, to be matched with the files that it meets.
+/// The tracks that were known before a scan, to be matched with the files that it meets. A file that a
+/// cue sheet splits is matched as a whole, and its sections follow.
 struct KnownFiles {
   private static let maxLinks = 16
 
@@ -12,19 +13,25 @@ struct KnownFiles {
   private var byLocation: [Int: SharedFile] = [:]
   /// Built lazily, as most scans find nothing changed and never need it.
   private lazy var byFingerprint = Dictionary(
-    grouping: all.values.filter { $0.value.owner == nil }, by: \.value.fingerprint)
+    grouping: all.values.filter(\.value.isMatched), by: \.value.fingerprint)
   private lazy var byAudioHash = Dictionary(
-    grouping: all.values.filter { $0.value.owner == nil }, by: \.value.analysis?.audioHash)
+    grouping: all.values.filter(\.value.isMatched), by: \.value.analysis?.audioHash)
   /// For each fingerprint looked up so far, the tracks that are no longer where they were.
   private var displaced: [String: [SharedFile]] = [:]
   private var changed: [TrackID: SharedFile] = [:]
   /// The library's tracks that the scan has not yet matched with a file.
   private(set) var unclaimed: [TrackID: SharedFile]
+  /// By the id of the whole file, in order. Some may be missing.
+  var sections: [TrackID: [LibraryFile]] = [:]
 
   init(_ catalog: Catalog, folders: [Path]) {
     self.folders = folders
     all = catalog.files
-    unclaimed = all.filter { $0.value.value.owner == nil }
+    unclaimed = all.filter(\.value.value.isMatched)
+    for file in all.values {
+      if let whole = file.value.section?.whole { sections[whole, default: []].append(file.value) }
+    }
+    sections = sections.mapValues { $0.sorted { $0.range.start < $1.range.start } }
     for file in unclaimed.values {
       let location = file.value.location.hashValue
       // If several tracks have had one location, the track seen there last gets it.
@@ -109,4 +116,8 @@ struct KnownFiles {
     guard let digest = file.digest, there.status.touched != file.touched else { return false }
     return LibraryFile.digest(of: file.location, stamp: there.status.stamp) != digest
   }
+}
+
+extension LibraryFile {
+  fileprivate var isMatched: Bool { owner == nil && section == nil }
 }

@@ -1,3 +1,4 @@
+package import Core
 package import Posix
 
 /// A file or folder that a scan skipped, and why.
@@ -23,4 +24,6 @@ package enum ScanChange: Sendable {
   case file(LibraryFile)
   /// A path that was skipped, or with nil is no longer skipped.
   case skip(Path, Skip?)
+  /// The album that a track turns out to be on, and its disc there.
+  case album(TrackID, album: String, disc: Int?)
 }

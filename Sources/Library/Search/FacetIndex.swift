@@ -1,14 +1,17 @@
 import Core
+import Media
 
-/// Tracks grouped by one facet. Names that differ only in case or accents share a bucket.
+/// Tracks grouped by one facet. Names that differ only in case or accents share a bucket, and so do an
+/// artist's names that have one MusicBrainz id.
 struct FacetIndex {
   /// The tracks of one artist, album or genre.
   final class Bucket {
-    let id: String
+    fileprivate(set) var id: String
     let name: String
     let artist: String?
     let text: SearchText
-    fileprivate let order: NaturalOrder
+    fileprivate var sortName: String?
+    fileprivate var musicBrainzID: String?
     fileprivate(set) var items: [LibraryIndex.Item] = []
 
     fileprivate init(id: String, name: String, artist: String?) {
@@ -16,54 +19,100 @@ struct FacetIndex {
       self.name = name
       self.artist = artist
       text = SearchText([name, artist ?? ""])
-      order = NaturalOrder(String(decoding: text.bytes, as: UTF8.self))
     }
   }
 
+  /// A name sorts without these in front, unless a tag says how to sort it.
+  private static let articles = [
+    "the ", "a ", "an ", "le ", "la ", "les ", "l'", "l’", "el ", "los ", "las ", "der ", "die ",
+    "das ",
+    "il ",
+  ]
+
   private let facet: Facet
-  private var byKey: [SearchText: Bucket] = [:]
+  /// Several artists may have one name.
+  private var byKey: [SearchText: [Bucket]] = [:]
+  private var byMusicBrainzID: [String: Bucket] = [:]
   private(set) var sorted: [Bucket] = []
 
+  /// `items` are in order of path.
   init(_ facet: Facet, of items: [LibraryIndex.Item]) {
     self.facet = facet
-    var byName: [String: Bucket] = [:]
+    var byCredit: [Filing.Credit: Bucket] = [:]
     for item in items {
-      let track = item.track
-      for id in Self.ids(of: track, facet) {
-        let bucket = byName[id] ?? bucket(id, first: track)
-        byName[id] = bucket
+      for credit in Self.credits(of: item.file.value, facet) {
+        let bucket = byCredit[credit] ?? bucket(for: credit, first: item.track)
+        byCredit[credit] = bucket
         if bucket.items.last !== item { bucket.items.append(item) }
       }
     }
-    sorted.sort { $0.order < $1.order }
-  }
-
-  /// The tracks in one bucket. An album's are ordered by disc and number, and any other's by path.
-  func items(named name: String) -> [LibraryIndex.Item] {
-    let items = byKey[SearchText(name)]?.items ?? []
-    guard facet == .album else { return items }
-    return items.sorted {
-      ($0.track.disc ?? 1, $0.track.number ?? .max) < ($1.track.disc ?? 1, $1.track.number ?? .max)
+    for bucket in sorted where byKey[SearchText(bucket.id)]?.count != 1 {
+      bucket.id += " " + (bucket.musicBrainzID ?? "")
+      byKey[SearchText(bucket.id)] = [bucket]
     }
+    sorted = sorted.map { (order: order(of: $0), bucket: $0) }.sorted { $0.order < $1.order }.map(
+      \.bucket)
   }
 
-  private mutating func bucket(_ id: String, first track: Track) -> Bucket {
-    let key = SearchText(id)
-    if let bucket = byKey[key] { return bucket }
-    let bucket =
-      facet == .album
-      ? Bucket(id: id, name: track.album ?? "", artist: track.albumArtist ?? track.artists.first)
-      : Bucket(id: id, name: id, artist: nil)
-    byKey[key] = bucket
-    sorted.append(bucket)
-    return bucket
+  /// The tracks under one name. An album's are ordered by disc, side and number, and any other's by path.
+  func items(named name: String) -> [LibraryIndex.Item] {
+    let buckets = byKey[SearchText(name)] ?? []
+    guard buckets.count == 1 else {
+      return buckets.flatMap(\.items).grouped(by: \.place).map { $0[0] }.sorted {
+        $0.place < $1.place
+      }
+    }
+    guard facet == .album else { return buckets[0].items }
+    func place(_ track: Track) -> (Int, String, Int) {
+      (track.disc ?? 1, track.side ?? "", track.number ?? (track.side == nil ? .max : 0))
+    }
+    return buckets[0].items.sorted { place($0.track) < place($1.track) }
   }
 
-  private static func ids(of track: Track, _ facet: Facet) -> [String] {
+  private mutating func bucket(for credit: Filing.Credit, first track: Track) -> Bucket {
+    let key = SearchText(credit.name)
+    let namesakes = byKey[key] ?? []
+    let isAlbum = facet == .album
+    let known = credit.id.flatMap { byMusicBrainzID[$0] }
+    let namesake = namesakes.first { credit.id == nil || $0.musicBrainzID == nil }
+    let found =
+      known ?? namesake
+      ?? Bucket(
+        id: credit.name, name: isAlbum ? track.album ?? "" : credit.name,
+        artist: isAlbum ? track.albumArtist ?? track.artists.first : nil)
+    if found.items.isEmpty { sorted.append(found) }
+    if !namesakes.contains(where: { $0 === found }) { byKey[key] = namesakes + [found] }
+    if let id = credit.id {
+      found.musicBrainzID = id
+      byMusicBrainzID[id] = found
+    }
+    found.sortName = found.sortName ?? credit.sortName
+    return found
+  }
+
+  private func order(of bucket: Bucket) -> (NaturalOrder, Int) {
+    let name = bucket.sortName ?? (facet == .genre ? bucket.name : Self.withoutArticle(bucket.name))
+    let text = SearchText([name, bucket.artist ?? ""])
+    return (
+      NaturalOrder(String(decoding: text.bytes, as: UTF8.self)), bucket.items[0].track.year ?? 0
+    )
+  }
+
+  private static func withoutArticle(_ name: String) -> String {
+    let start = name.prefix(4).lowercased()
+    guard let article = articles.first(where: start.hasPrefix), name.count > article.count else {
+      return name
+    }
+    return String(name.dropFirst(article.count))
+  }
+
+  /// For an album, the name is its id.
+  private static func credits(of file: LibraryFile, _ facet: Facet) -> [Filing.Credit] {
     switch facet {
-    case .artist: track.artists + (track.albumArtist.map { [$0] } ?? [])
-    case .album: track.albumID.map { [$0] } ?? []
-    case .genre: track.genres
+    case .artist: file.filing.credits.isEmpty ? file.track.plainCredits : file.filing.credits
+    case .album:
+      file.track.albumID.map { [Filing.Credit(name: $0, sortName: file.filing.albumSort)] } ?? []
+    case .genre: file.track.genres.map { Filing.Credit(name: $0) }
     }
   }
 }

@@ -1,4 +1,5 @@
 package import Core
+import Media
 
 /// The listed tracks, sorted and grouped for searching and browsing. One thread owns it.
 package struct LibraryIndex {
@@ -20,6 +21,8 @@ package struct LibraryIndex {
     }
 
     var track: Track { file.value.track }
+    /// Orders the tracks that share a file.
+    var start: MediaTime { file.value.range.start }
   }
 
   private var byID: [TrackID: Item] = [:]
@@ -107,14 +110,14 @@ package struct LibraryIndex {
     sortIfNeeded()
     let matcher = self.matcher ?? PathMatcher(items.map(\.file))
     self.matcher = matcher
-    return matcher.resolve(playlist.entries, base: base)
+    return matcher.resolve(playlist, base: base)
   }
 
   private mutating func sortIfNeeded() {
     guard !isSorted else { return }
     isSorted = true
     items.removeAll { !$0.isCurrent }
-    items.sort { $0.order < $1.order }
+    items.sort { $0.order == $1.order ? $0.start < $1.start : $0.order < $1.order }
     textIndex = textIndex.rearranged(items.map(\.place))
     for (place, item) in items.enumerated() { item.place = place }
   }
@@ -149,6 +152,7 @@ extension LibraryFile {
     track.hasCover = other.track.hasCover
     track.pictureKey = other.track.pictureKey
     track.isAnalysed = other.track.isAnalysed
-    return track == other.track && folder == other.folder
+    return track == other.track && folder == other.folder && filing == other.filing
+      && section == other.section
   }
 }

@@ -6,6 +6,10 @@ import Posix
 /// A file opened by libavformat, with the one demuxer that its format calls for.
 final class Container {
   private static let bufferBytes: Int32 = 32_768
+  /// Slides and covers change less often than this, and films more often.
+  private static let maxSlidesPerSecond = 2.0
+  private static let sampledSeconds = 10.0
+  private static let maxSampledPackets = 10_000
 
   let stream: FileStream
   private(set) var context: UnsafeMutablePointer<AVFormatContext>?
@@ -32,8 +36,10 @@ final class Container {
     guard input != nil,
       avformat_open_input(&context, nil, av_find_input_format(format.demuxer), nil) >= 0
     else { throw Failure("its headers are damaged or missing") }
-    // Raw AAC has no header, so its timestamps need a look at the audio.
-    if format == .aac { avformat_find_stream_info(context, nil) }
+    // FFmpeg works out these formats' timestamps and lengths only from a look at the audio.
+    if format.isRawStream || [.caf, .wave64, .au, .dsdiff].contains(format) {
+      avformat_find_stream_info(context, nil)
+    }
   }
 
   deinit {
@@ -48,17 +54,51 @@ final class Container {
       .compactMap(\.self)
   }
 
+  /// Of several audio streams, the one that is marked as the default.
   var audio: UnsafeMutablePointer<AVStream>? {
-    streams.first { $0.pointee.codecpar.pointee.codec_type == AVMEDIA_TYPE_AUDIO }
+    let all = streams.filter { $0.pointee.codecpar.pointee.codec_type == AVMEDIA_TYPE_AUDIO }
+    return all.first { $0.pointee.disposition & AV_DISPOSITION_DEFAULT != 0 } ?? all.first
   }
 
-  /// Whether the file is a video. Covers and chapters' pictures are video streams too, and so is a
-  /// cover that was re-encoded, but those do not count.
-  var isVideo: Bool {
-    guard !["M4A ", "M4B "].contains(tag("major_brand")) else { return false }
-    return streams.map(\.pointee).contains {
-      $0.codecpar.pointee.codec_type == AVMEDIA_TYPE_VIDEO && $0.nb_frames != 1
-        && $0.disposition & AV_DISPOSITION_ATTACHED_PIC == 0
+  /// Whether the file has moving pictures. Covers and slides are video streams too, and headers often
+  /// give them a film's frame rate, so this counts the pictures of the first seconds.
+  func isFilm() -> Bool {
+    let videos = streams.filter {
+      $0.pointee.codecpar.pointee.codec_type == AVMEDIA_TYPE_VIDEO
+        && $0.pointee.disposition & AV_DISPOSITION_ATTACHED_PIC == 0
+    }.map(\.pointee.index)
+    guard !videos.isEmpty, !["M4A ", "M4B "].contains(tag("major_brand")), let audio else {
+      return false
+    }
+    var packet = av_packet_alloc()
+    defer { av_packet_free(&packet) }
+    var pictures = 0.0
+    var firstTime: Int64?
+    var seconds = 0.0
+    for _ in 0..<Self.maxSampledPackets {
+      guard seconds < Self.sampledSeconds, let packet, av_read_frame(context, packet) >= 0 else {
+        break
+      }
+      defer { av_packet_unref(packet) }
+      if videos.contains(packet.pointee.stream_index) { pictures += 1 }
+      if pictures > 1 + Self.maxSlidesPerSecond * Self.sampledSeconds { return true }
+      let time = packet.pointee.pts
+      guard packet.pointee.stream_index == audio.pointee.index, time != tutti_av_no_time else {
+        continue
+      }
+      firstTime = firstTime ?? time
+      seconds = Double(time &- (firstTime ?? time)) * av_q2d(audio.pointee.time_base)
+    }
+    return pictures > 1 + Self.maxSlidesPerSecond * max(seconds, 0)
+  }
+
+  /// The file's tags, then those of its audio stream.
+  var tags: [(name: String, value: String)] {
+    [context?.pointee.metadata, audio?.pointee.metadata].flatMap { dictionary in
+      sequence(state: UnsafeMutablePointer<AVDictionaryEntry>?.none) { entry in
+        entry = av_dict_get(dictionary, "", entry, AV_DICT_IGNORE_SUFFIX)
+        return entry.map { (String(cString: $0.pointee.key), Path(cString: $0.pointee.value).text) }
+      }
     }
   }
 
@@ -96,13 +136,19 @@ final class Container {
 extension Format {
   fileprivate var demuxer: String {
     switch self {
-    case .mp3: "mp3"
-    case .flac: "flac"
-    case .vorbis, .opus, .oggFLAC: "ogg"
+    case .mp3, .flac, .wav, .aiff, .aac, .asf, .matroska, .tak, .dsf, .caf, .au, .ac3, .eac3, .dts,
+      .amr:
+      "\(self)"
+    case .vorbis, .opus, .oggFLAC, .speex: "ogg"
     case .mp4: "mov"
-    case .wav: "wav"
-    case .aiff: "aiff"
-    case .aac: "aac"
+    case .wavPack: "wv"
+    case .monkeysAudio: "ape"
+    case .musepack7: "mpc"
+    case .musepack8: "mpc8"
+    case .trueAudio: "tta"
+    case .shorten: "shn"
+    case .dsdiff: "iff"
+    case .wave64: "w64"
     }
   }
 }

@@ -1,14 +1,32 @@
 package import Posix
 
-/// Where an MP3's frames lie: entry `n` is the offset of frame `n * step`. The other formats carry
-/// what a seek needs.
+/// What a seek needs to know of a file that does not say it itself. With a `step`, entry `n` is the
+/// offset of an MP3's frame `n * step`. Without one, the entries are `landmarks`.
 package struct SeekIndex: Equatable, Sendable {
+  /// A frame, and where the file has it.
+  struct Landmark {
+    let frame: Int
+    /// A byte offset in an MP3, and otherwise a timestamp.
+    let place: Int
+  }
+
   package let step: Int
   package let offsets: [Int]
 
   package init(step: Int = 0, offsets: [Int] = []) {
     self.step = step
     self.offsets = offsets
+  }
+
+  init(landmarks: [Landmark]) {
+    self.init(offsets: landmarks.flatMap { [$0.frame, $0.place] })
+  }
+
+  var landmarks: [Landmark] {
+    guard step == 0 else { return [] }
+    return (0..<offsets.count / 2).map {
+      Landmark(frame: offsets[2 * $0], place: offsets[2 * $0 + 1])
+    }
   }
 }
 
@@ -44,9 +62,12 @@ package enum Decoders {
     let stream = FileStream(file, from: format == .mp3 ? 0 : start)
     let decoder = try CheckedDecoder(reading: stream) { () throws(Failure) -> any Decoder in
       switch format {
-      case .mp3: try MP3Decoder(stream, index: index)
+      case .mp3: try JoinedMP3Decoder(stream, index: index)
+      case .flac where FLACDecoder.isNeeded(for: stream),
+        .oggFLAC where FLACDecoder.isNeeded(for: stream):
+        try FLACDecoder(stream, isOgg: format == .oggFLAC)
       case .vorbis, .opus: try ogg(stream, format: format)
-      default: try GeneralDecoder(stream, format: format)
+      default: try GeneralDecoder(stream, format: format, index: index)
       }
     }
     guard sampleRates.contains(decoder.sampleRate) else {

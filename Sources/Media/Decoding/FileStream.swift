@@ -6,16 +6,27 @@ import Posix
 final class FileStream {
   private let file: File
   private let start: Int
+  private let end: Int
+  /// The stream that this one is a part of, which reports its read errors.
+  private var whole: FileStream?
   private(set) var position = 0
   /// A read error that has not been reported. Libraries mistake one for damage or for the end.
   private var readFailure: Failure?
 
-  init(_ file: File, from start: Int) {
+  init(_ file: File, from start: Int, to end: Int = .max) {
     self.file = file
     self.start = start
+    self.end = end
   }
 
-  var size: Int { max(file.status.size - start, 0) }
+  /// Some of this stream, with a position of its own.
+  func part(from offset: Int, to limit: Int? = nil) -> FileStream {
+    let part = FileStream(file, from: start + offset, to: limit.map { start + $0 } ?? end)
+    part.whole = whole ?? self
+    return part
+  }
+
+  var size: Int { max(min(file.status.size, end) - start, 0) }
   /// The pointer to pass to callbacks. It is valid only while the stream is alive.
   var context: UnsafeMutableRawPointer { Unmanaged.passUnretained(self).toOpaque() }
 
@@ -25,14 +36,16 @@ final class FileStream {
 
   /// Returns the count read, or -1.
   func read(into buffer: UnsafeMutableRawPointer?, count: Int) -> Int {
-    guard readFailure == nil else { return -1 }
+    let reporter = whole ?? self
+    guard reporter.readFailure == nil else { return -1 }
+    let count = min(count, max(end - start - position, 0))
     do {
       let bytes = UnsafeMutableRawBufferPointer(start: buffer, count: buffer == nil ? 0 : count)
       let got = try file.read(into: bytes, at: start + position)
       position += got
       return got
     } catch {
-      readFailure = error
+      reporter.readFailure = error
       return -1
     }
   }
@@ -44,6 +57,13 @@ final class FileStream {
     else { return -1 }
     position = target
     return Int64(target)
+  }
+
+  /// The first bytes. The position stays as it is.
+  func head(_ count: Int) -> [UInt8] {
+    [UInt8](unsafeUninitializedCapacity: count) { buffer, filled in
+      filled = max(part(from: 0).read(into: buffer.baseAddress, count: count), 0)
+    }
   }
 
   func checkReads() throws(Failure) {

@@ -1,12 +1,13 @@
 import CFFmpeg
 import Posix
 
-/// FLAC, MP4, WAV, AIFF, raw AAC and any Ogg that the others refuse, through FFmpeg's libraries.
+/// Every format that has no decoder of its own, and any Ogg that the others refuse, through FFmpeg's libraries.
 final class GeneralDecoder: Decoder {
   /// AAC's frames overlap and its high band has a memory, so a seek starts this far back.
   private static let preRoll = 16_384
   /// The end that a header gives is trusted if it is within this many frames of the last packet.
   private static let maxPadding = 8192
+  private static let secondsPerLandmark = 5
 
   let sampleRate: Int
   private let format: Format
@@ -18,9 +19,16 @@ final class GeneralDecoder: Decoder {
   private var end = Int.max
   /// The frame that `converter` gives next.
   private var position = 0
+  /// The exact frames at some timestamps. Matroska and ASF count in milliseconds, which alone would
+  /// leave a seek up to half of one out. A straight read from the start notes them.
+  private var landmarks: [SeekIndex.Landmark]
+  private let hasIndex: Bool
+  private var notesLandmarks = false
 
-  init(_ stream: FileStream, format: Format) throws(Failure) {
+  init(_ stream: FileStream, format: Format, index: SeekIndex = SeekIndex()) throws(Failure) {
     self.format = format
+    landmarks = index.landmarks
+    hasIndex = !landmarks.isEmpty
     reader = try FrameReader(Container(stream, format: format))
     // Headers understate the rate of HE-AAC.
     guard let first = try reader.next() else { throw Failure("it holds no audio") }
@@ -29,34 +37,69 @@ final class GeneralDecoder: Decoder {
     converter = StereoConverter(outputRate: sampleRate)
     try converter.add(first)
     end = paddingStart ?? .max
+    notesLandmarks = !hasIndex && hasCoarseTimestamps
   }
 
-  func claimedFrames() -> Int? { end < .max ? end : streamFrames }
+  var index: SeekIndex { SeekIndex(landmarks: landmarks) }
+
+  func claimedFrames() -> Int? { end < .max ? end : streamFrames ?? containerFrames }
 
   func seek(toFrame target: Int) throws(Failure) {
-    let isNear = (position...position + 2 * Self.preRoll).contains(target)
-    if !isNear {
-      // A container may land late, or nowhere near the end of a file. Then try from further back.
-      var lead = Self.preRoll
-      while lead < target, try !land(before: target - lead, notAfter: target - Self.preRoll / 2) {
-        lead = lead < target / 4 ? lead * 4 : target
-      }
-      if lead >= target {
-        // Only a fresh start trims the encoder's delay the same way in every version of FFmpeg.
-        reader = try FrameReader(Container(reader.container.stream, format: format))
-        converter.reset()
-        position = 0
-      }
+    // Shorten can only be read from its start.
+    let reach = format == .shorten ? 1 << 48 : 2 * Self.preRoll
+    if !(position...position + reach).contains(target), try !land(near: target) {
+      // Only a fresh start trims the encoder's delay the same way in every version of FFmpeg.
+      reader = try FrameReader(Container(reader.container.stream, format: format))
+      converter.reset()
+      position = 0
     }
     while position < target, try !read(frames: min(target - position, 1 << 16)).isEmpty {}
   }
 
   func read(frames: Int) throws(Failure) -> [Float] {
     guard position < end else { return [] }
-    while converter.isEmpty, let frame = try reader.next() { try converter.add(frame) }
+    while converter.isEmpty, let frame = try reader.next() {
+      if notesLandmarks { noteLandmark(at: frame.pointee.pts) }
+      try converter.add(frame)
+    }
     let samples = converter.take(frames: min(frames, end - position))
     position += samples.count / 2
     return samples
+  }
+
+  private func noteLandmark(at timestamp: Int64) {
+    let next = (landmarks.last?.frame ?? 0) + Self.secondsPerLandmark * sampleRate
+    guard position >= next, timestamp != tutti_av_no_time else { return }
+    landmarks.append(SeekIndex.Landmark(frame: position, place: Int(timestamp)))
+  }
+
+  /// Goes to a frame not far before `target`. Returns false if only the start will do.
+  private func land(near target: Int) throws(Failure) -> Bool {
+    guard format != .shorten else { return false }
+    // Reading on from a landmark or from the start is exact, but may take long while they are few.
+    let reach = hasIndex ? .max : 2 * Self.secondsPerLandmark * sampleRate
+    let landmark = landmarks.last { $0.frame <= target && target - $0.frame < reach }
+    if hasCoarseTimestamps, landmark == nil, target < reach { return false }
+    notesLandmarks = false
+    let goal = landmark?.frame ?? target
+    // A container may land late, or nowhere near the end of a file. Then try from further back.
+    var lead = Self.preRoll
+    while lead < goal, try !land(before: goal - lead, notAfter: goal - Self.preRoll / 2) {
+      lead = lead < goal / 4 ? lead * 4 : goal
+    }
+    guard lead < goal else { return false }
+    if let landmark { try advance(to: landmark) }
+    return position <= target
+  }
+
+  private func advance(to landmark: SeekIndex.Landmark) throws(Failure) {
+    converter.reset()
+    position = landmark.frame
+    while let frame = try reader.next() {
+      guard frame.pointee.pts >= landmark.place else { continue }
+      position += max(frames(in: frame.pointee.pts &- Int64(landmark.place)), 0)
+      return try converter.add(frame)
+    }
   }
 
   /// Seeks the container to about `frame`. Returns whether it landed no later than `latest`.
@@ -73,6 +116,10 @@ final class GeneralDecoder: Decoder {
 
   private var frameTime: AVRational { AVRational(num: 1, den: Int32(sampleRate)) }
 
+  private var hasCoarseTimestamps: Bool {
+    av_cmp_q(reader.audio.pointee.time_base, frameTime) > 0 && [.matroska, .asf].contains(format)
+  }
+
   private func frames(in ticks: Int64) -> Int {
     let count = av_rescale_q(ticks, reader.audio.pointee.time_base, frameTime)
     return Int(min(max(count, -1), 1 << 48))
@@ -81,6 +128,12 @@ final class GeneralDecoder: Decoder {
   private var streamFrames: Int? {
     let count = frames(in: reader.audio.pointee.duration)
     return count > 0 ? count : nil
+  }
+
+  private var containerFrames: Int? {
+    let microseconds = reader.container.context?.pointee.duration ?? 0
+    let count = av_rescale_q(max(microseconds, 0), AVRational(num: 1, den: AV_TIME_BASE), frameTime)
+    return count > 0 ? Int(min(count, 1 << 48)) : nil
   }
 
   /// The frame at which AAC's padding starts, as AAC ends on a whole packet. iTunes notes the true

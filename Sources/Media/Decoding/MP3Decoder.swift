@@ -3,38 +3,31 @@ import Core
 import Glibc
 import Posix
 
-/// MP3, through libmpg123.
+/// MP3 of one sample rate, through libmpg123.
 final class MP3Decoder: Decoder {
-  /// How much junk or damage to search through for the next frame.
-  private static let resyncBytes = 1 << 20
   /// A seek reads every frame from the last index entry on. This many take about a millisecond.
   private static let framesPerIndexEntry = 1024
 
   private(set) var sampleRate = 0
   private let stream: FileStream
-  private let handle: OpaquePointer
+  private let reader: MP3Reader
   /// The bit rates of the first few frames, in kbit/s.
   private var bitRates: Set<Int32> = []
+  private var firstFrameOffset = 0
 
-  init(_ stream: FileStream, index: SeekIndex) throws(Failure) {
+  private var handle: OpaquePointer { reader.handle }
+
+  init(_ stream: FileStream, index: SeekIndex = SeekIndex()) throws(Failure) {
     self.stream = stream
-    guard let handle = mpg123_new(nil, nil) else { throw Failure("out of memory") }
-    self.handle = handle
-    let flags = [MPG123_QUIET, MPG123_GAPLESS, MPG123_SKIP_ID3V2, MPG123_FORCE_STEREO]
-    set(MPG123_ADD_FLAGS, to: flags.reduce(0) { $0 | Int($1.rawValue) })
-    set(MPG123_RESYNC_LIMIT, to: Self.resyncBytes)
-    acceptFloats(atRate: 0)
-    mpg123_replace_reader_handle(
-      handle, { FileStream.at($0)?.read(into: $1, count: $2) ?? -1 },
-      { Int(FileStream.at($0)?.seek(by: Int64($1), from: $2) ?? -1) }, nil)
-    guard mpg123_open_handle(handle, stream.context) == 0,
-      mpg123_getformat(handle, &sampleRate, nil, nil) == 0, sampleRate > 0, hasRunOfFrames()
-    else { throw Failure("it is not audio in a known format") }
-    // If files of different rates were joined into this one, mpg123 converts the later ones.
-    acceptFloats(atRate: sampleRate)
+    reader = try MP3Reader(stream)
+    sampleRate = reader.sampleRate
+    firstFrameOffset = mpg123_framepos(handle)
+    guard hasRunOfFrames() else { throw MP3Reader.notAudio }
+    // mpg123 then converts any frame of another rate, though not well.
+    reader.acceptFloats(atRate: sampleRate)
     // A frame borrows up to 511 bytes from earlier ones, or 255 below 32 kHz, and at the lowest bit
     // rates each of those lends only 58 or 1. A seek must decode them all to be exact.
-    set(MPG123_PREFRAMES, to: sampleRate >= 32_000 ? 12 : 260)
+    reader.set(MPG123_PREFRAMES, to: sampleRate >= 32_000 ? 12 : 260)
     if index.offsets.count > 1, index.step > 0 {
       var offsets = index.offsets
       mpg123_set_index(handle, &offsets, index.step, offsets.count)
@@ -42,17 +35,25 @@ final class MP3Decoder: Decoder {
     try seek(toFrame: 0)
   }
 
-  deinit { mpg123_delete(handle) }
-
   func claimedFrames() -> Int? {
     var delay = -1
     mpg123_getstate2(handle, Int32(MPG123_ENC_DELAY.rawValue), &delay, nil)
     // Without a header the length is the size over the bit rate, which must then be constant. A
     // low one may be the silence at the start of a variable stream.
     let isConstant = bitRates.count == 1 && bitRates.allSatisfy { $0 >= 64 }
-    if delay < 0, !isConstant || stream.size < 1 << 20 { mpg123_scan(handle) }
-    let frames = mpg123_length(handle)
+    let isGuess = delay < 0 && (!isConstant || stream.size < 1 << 20)
+    // The header of files that were joined tells of the first alone.
+    let mostKilobits = isConstant ? Double(bitRates.first ?? 0) : 320
+    let seconds = Double(mpg123_length(handle)) / Double(sampleRate)
+    let isJoined = Double(stream.size - firstFrameOffset) > 1.1 * seconds * mostKilobits * 125
+    let frames = isGuess || isJoined ? countFrames() : mpg123_length(handle)
     return frames > 0 ? frames : nil
+  }
+
+  /// Reads the whole stream for its exact length.
+  func countFrames() -> Int {
+    mpg123_scan(handle)
+    return max(mpg123_length(handle), 0)
   }
 
   var index: SeekIndex {
@@ -90,16 +91,6 @@ final class MP3Decoder: Decoder {
     Failure("it is damaged (\(String(cString: mpg123_plain_strerror(mpg123_errcode(handle)))))")
   }
 
-  private func set(_ parameter: mpg123_parms, to value: Int) {
-    mpg123_param2(handle, Int32(parameter.rawValue), value, 0)
-  }
-
-  /// Sets the output to stereo floats at `rate`. A rate of 0 means any.
-  private func acceptFloats(atRate rate: Int) {
-    mpg123_format_none(handle)
-    mpg123_format2(handle, rate, Int32(MPG123_STEREO.rawValue), Int32(MPG123_ENC_FLOAT_32.rawValue))
-  }
-
   /// Whether the file has several frames back to back. Any large file holds bytes that look like a
   /// frame or two, but only an MP3 has a run of them.
   private func hasRunOfFrames() -> Bool {
@@ -107,15 +98,13 @@ final class MP3Decoder: Decoder {
     var longestRun = 0
     var expected = off_t(-1)
     for _ in 0..<64 {
-      var info = mpg123_frameinfo2()
-      guard mpg123_info2(handle, &info) == 0 else { break }
+      guard let info = reader.frameInfo else { break }
       let position = mpg123_framepos(handle)
       run = position == expected ? run + 1 : 1
       longestRun = max(longestRun, run)
       bitRates.insert(info.bitrate)
       expected = position + off_t(info.framesize)
-      let status = mpg123_framebyframe_next(handle)
-      guard status == 0 || status == MPG123_NEW_FORMAT.rawValue else { break }
+      guard reader.advance() else { break }
     }
     return longestRun >= 4
   }

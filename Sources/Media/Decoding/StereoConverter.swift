@@ -47,6 +47,17 @@ final class StereoConverter {
       rate: Int32(clamping: rate))
   }
 
+  func add(stereo: [Float], rate: Int) throws(Failure) {
+    var layout = AVChannelLayout()
+    av_channel_layout_default(&layout, 2)
+    let copy = UnsafeMutableBufferPointer<Float>.allocate(capacity: stereo.count)
+    defer { copy.deallocate() }
+    _ = copy.initialize(from: stereo)
+    try add(
+      [copy.baseAddress], frames: Int32(stereo.count / 2), format: AV_SAMPLE_FMT_FLT,
+      layout: layout, rate: Int32(clamping: rate))
+  }
+
   private func add(
     _ planes: UnsafeRawPointer?, frames: Int32, format: AVSampleFormat,
     layout: AVChannelLayout, rate: Int32

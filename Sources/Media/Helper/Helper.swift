@@ -1,4 +1,4 @@
-package import Core
+import Core
 import Glibc
 package import Posix
 
@@ -45,13 +45,15 @@ package final class Helper: Sendable {
 
   var generation: Int { state.withLock { $0.generation } }
 
-  package func describe(_ path: Path) throws(Failure) -> Track {
+  package func describe(_ path: Path) throws(Failure) -> Description {
     var reply = try retryingAfterCrash { () throws(CallFailure) in try ask(.describe, path) }
     return try reply.take()
   }
 
-  package func analyse(_ path: Path) throws(Failure) -> (analysis: Analysis, waveform: [UInt8]) {
-    var reply = try retryingAfterCrash { () throws(CallFailure) in try ask(.analyse, path) }
+  package func analyse(_ path: Path, range: TimeRange) throws(Failure) -> (
+    analysis: Analysis, waveform: [UInt8]
+  ) {
+    var reply = try retryingAfterCrash { () throws(CallFailure) in try ask(.analyse, path, range) }
     return (try reply.take(), try RawArray(from: &reply).elements)
   }
 

@@ -45,6 +45,7 @@ extension Track: Packable {
     album = try message.take()
     albumArtist = try message.take()
     disc = try message.take()
+    side = try message.take()
     number = try message.take()
     year = try message.take()
     genres = try message.take()
@@ -56,9 +57,44 @@ extension Track: Packable {
   }
 
   func pack(into message: inout IPCMessage) {
-    message.add(title, artists, album, albumArtist, disc, number, year)
+    message.add(title, artists, album, albumArtist, disc, side, number, year)
     message.add(genres, duration, chapters, hasCover ? 1 : 0, description.map { Path($0) })
   }
+}
+
+extension Filing.Credit: Packable {
+  init(from message: inout IPCMessage) throws(Failure) {
+    self.init(name: try message.take(), sortName: try message.take(), id: try message.take())
+  }
+
+  func pack(into message: inout IPCMessage) { message.add(name, sortName, id) }
+}
+
+extension Description: Packable {
+  init(from message: inout IPCMessage) throws(Failure) {
+    self.init()
+    track = try message.take()
+    filing.credits = try message.take()
+    filing.albumSort = try message.take()
+    filing.releaseID = try message.take()
+    filing.isCompilation = try Int(from: &message) != 0
+    cueText = try Path?(from: &message)?.text
+    cuePoints = try message.take()
+    isFilm = try Int(from: &message) != 0
+  }
+
+  func pack(into message: inout IPCMessage) {
+    message.add(track, filing.credits, filing.albumSort, filing.releaseID)
+    message.add(filing.isCompilation ? 1 : 0, cueText.map { Path($0) }, cuePoints, isFilm ? 1 : 0)
+  }
+}
+
+extension TimeRange: Packable {
+  init(from message: inout IPCMessage) throws(Failure) {
+    self.init(start: try message.take(), end: try message.take())
+  }
+
+  func pack(into message: inout IPCMessage) { message.add(start, end) }
 }
 
 extension Analysis: Packable {

@@ -39,7 +39,7 @@ package struct HelperService {
     case .describe:
       reply.add(try describe(request.take()))
     case .analyse:
-      let (analysis, waveform) = try analyse(request.take())
+      let (analysis, waveform) = try analyse(request.take(), range: request.take())
       reply.add(analysis, RawArray(waveform))
     case .picture:
       reply.add(
@@ -69,9 +69,9 @@ package struct HelperService {
 
   /// Analyses a file, sending a heartbeat twice a second. The time limit is on silence, not on the
   /// whole job, so that a long file on a busy machine does not fail.
-  private func analyse(_ path: Path) throws(Failure) -> (Analysis, [UInt8]) {
+  private func analyse(_ path: Path, range: TimeRange) throws(Failure) -> (Analysis, [UInt8]) {
     var lastHeartbeat = Process.monotonicNanoseconds
-    return try Analysis.of(File(path)) {
+    return try Analysis.of(File(path), range: range) {
       guard Process.monotonicNanoseconds - lastHeartbeat > 500_000_000 else { return }
       lastHeartbeat = Process.monotonicNanoseconds
       ChildProcess.endSelf(afterSeconds: Self.watchdogSeconds)

@@ -44,7 +44,11 @@ final class RemoteDecoder: Decoder {
   private func ask(_ kind: HelperRequest, _ argument: Int) throws(Failure) -> IPCMessage {
     try helper.retryingAfterCrash { () throws(Helper.CallFailure) in
       if openedInGeneration != helper.generation {
-        _ = try open()
+        var reply = try open()
+        guard (try? Int(from: &reply)) == sampleRate else {
+          let changed = Failure("it changed while it was playing")
+          throw Helper.CallFailure(failure: changed, isRetryable: false)
+        }
         if kind == .read { _ = try helper.ask(.seek, number, position) }
       }
       return try helper.ask(kind, number, argument)

@@ -6,22 +6,12 @@ import Posix
 struct Tags {
   private static let maxValues = 16
   private static let maxChapters = 1000
-  /// TagLib's name for each field that matters here, and libavformat's.
-  private static let fields = [
-    "TITLE": "title", "ARTIST": "artist", "ALBUM": "album", "ALBUMARTIST": "album_artist",
-    "DISCNUMBER": "disc", "TRACKNUMBER": "track", "DATE": "date", "GENRE": "genre",
-    "DESCRIPTION": "description", "COMMENT": "comment",
-  ]
-  /// Other spellings that taggers use.
-  private static let synonyms = [
-    "ALBUM ARTIST": "ALBUMARTIST", "ALBUM_ARTIST": "ALBUMARTIST", "YEAR": "DATE",
-    "DISC": "DISCNUMBER", "TRACK": "TRACKNUMBER", "PODCASTDESC": "DESCRIPTION",
-  ]
 
-  private(set) var properties: [String: [String]] = [:]
+  private(set) var properties: [Field: [String]] = [:]
   /// In order of their start.
   private(set) var chapters: [(title: String, start: MediaTime, picture: [UInt8])] = []
   private(set) var cover: [UInt8]?
+  private(set) var isFilm = false
 
   init(of path: Path) throws(Failure) {
     defer { chapters.sort { $0.start < $1.start } }
@@ -31,30 +21,32 @@ struct Tags {
       try readWithTagLib(path, as: .mp3)
       format = .wav
     }
-    try readWithTagLib(path, as: format)
-    // TagLib has no chapters outside ID3, and cannot open some WAV and MP4 files.
+    if format.rawValue <= TUTTI_SPEEX.rawValue { try readWithTagLib(path, as: format) }
+    // TagLib has no chapters outside ID3, lacks some formats, and cannot open some WAV and MP4 files.
     guard format != .mp3, format != .aac else { return }
     let stream = FileStream(file, from: start)
     let opened = try? Container(stream, format: format)
     try stream.checkReads()
     guard let container = opened else { return }
-    // A music folder may hold home videos, which are not for guests.
-    if format == .mp4, container.isVideo { throw Failure("it is a video") }
     cover = cover ?? container.cover
     if chapters.isEmpty {
       chapters = container.chapters.prefix(Self.maxChapters).map { ($0, $1, []) }
     }
-    for (name, other) in Self.fields where properties[name] == nil {
-      let value = container.tag(other) ?? (name == "ARTIST" ? container.tag("author") : nil)
-      if let value { add(value, to: name) }
+    for (name, value) in container.tags {
+      if let field = Field(named: name), properties[field] == nil { add(value, to: field) }
     }
+    isFilm = format.mayBeFilm && container.isFilm()
+    try stream.checkReads()
   }
 
   private mutating func readWithTagLib(_ path: Path, as format: Format) throws(Failure) {
     let readError = withUnsafeMutablePointer(to: &self) { tags in
       var visitor = tutti_tag_visitor(
         context: tags,
-        property: { Tags.at($0)?.pointee.add(Tags.text($2), to: Tags.text($1)) },
+        property: { context, name, value in
+          guard let field = Field(named: Tags.text(name)) else { return }
+          Tags.at(context)?.pointee.add(Tags.text(value), to: field)
+        },
         chapter: { context, title, start, picture, count in
           guard let tags = Tags.at(context), tags.pointee.chapters.count < Tags.maxChapters
           else { return }
@@ -70,13 +62,11 @@ struct Tags {
     guard readError == 0 else { throw Failure(code: readError) }
   }
 
-  private mutating func add(_ value: String, to name: String) {
-    let name = Self.synonyms[name] ?? name
-    guard Self.fields[name] != nil, properties[name, default: []].count < Self.maxValues else {
-      return
-    }
-    properties[name, default: []].append(
-      String(value.unicodeScalars.prefix(Track.descriptionLimit)))
+  private mutating func add(_ value: String, to field: Field) {
+    guard properties[field, default: []].count < Self.maxValues else { return }
+    // A sheet that is one over the limit is then refused as too large.
+    let limit = field == .cueSheet ? Description.maxCueBytes + 1 : Track.descriptionLimit
+    properties[field, default: []].append(String(value.unicodeScalars.prefix(limit)))
   }
 
   private static func at(_ context: UnsafeMutableRawPointer?) -> UnsafeMutablePointer<Tags>? {

@@ -59,9 +59,11 @@ struct FeedRoutes {
   private func show(_ call: Call) throws(Refusal) {
     try call.libraryRights().checkBrowsing()
     let podcast = try podcasts.podcast(call.arguments[0])
-    let page = podcasts.catalog.order(of: podcast.id).dropFirst(try call.count("offset") ?? 0)
-      .prefix(
-        try call.count("limit") ?? .max)
+    let newestFirst = podcasts.catalog.order(of: podcast.id)
+    let startsAtFirst = podcast.isSerial && call.text("order") == "listening"
+    let order = startsAtFirst ? newestFirst.reversed() : newestFirst
+    let page = order.dropFirst(try call.count("offset") ?? 0).prefix(
+      try call.count("limit") ?? .max)
     try call.charge(.read, count: page.count / Self.episodesPerCall)
     let marks = try marks(for: call)
     // A private feed's addresses are its credentials, in ways that cannot be told from outside.
@@ -74,6 +76,7 @@ struct FeedRoutes {
         with: [
           "published": JSON(item.published.map(isoDate)), "hasAudio": JSON(item.audio != nil),
           "audioUrl": JSON(showsAddresses ? item.audio.map(WebAddress.withoutCredentials) : nil),
+          "season": JSON(item.season), "number": JSON(item.number),
           "position": JSON(mark.position.seconds), "played": JSON(mark.isPlayed),
         ])
     }
@@ -149,6 +152,7 @@ struct FeedRoutes {
     return [
       "id": JSON(podcast.id), "title": JSON(podcast.title), "cover": JSON(cover),
       "total": JSON(podcasts.catalog.order(of: podcast.id).count), "problem": JSON(podcast.problem),
+      "serial": JSON(podcast.isSerial),
       "refreshing": JSON(podcasts.isRefreshing(podcast.id) || podcast.checked == 0),
     ]
   }

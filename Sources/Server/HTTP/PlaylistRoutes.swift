@@ -68,9 +68,9 @@ struct PlaylistRoutes {
     try playlists.open(
       call.arguments[0], for: call.requester,
       then: handler(call) { playlist, _ in
-        let tracks = playlist.tracks.compactMap { library.catalog[$0]?.track }
+        let files = playlist.tracks.compactMap { library.catalog[$0] }
         var response = HTTPResponse(
-          Playlist.m3u8(named: playlist.name, tracks: tracks),
+          Playlist.m3u8(named: playlist.name, files: files),
           type: "audio/x-mpegurl; charset=utf-8")
         response.headers.append(("Content-Disposition", "attachment; filename=\"playlist.m3u8\""))
         call.exchange.respond(response)

@@ -1,4 +1,5 @@
 import Core
+import Library
 import Media
 
 extension Row {
@@ -49,6 +50,32 @@ extension Row {
       index: SeekIndex(step: step, offsets: offsets))
   }
 
+  /// Reads four columns: the credits, the album's sort name and release, and the compilation flag.
+  mutating func filing() -> Filing {
+    var filing = Filing()
+    filing.credits = lines().map { line in
+      let parts =
+        line.utf8.split(separator: 9, omittingEmptySubsequences: false)
+        .map { $0.isEmpty ? nil : String(decoding: $0, as: UTF8.self) } + [nil, nil]
+      return Filing.Credit(name: parts[0] ?? "", sortName: parts[1], id: parts[2])
+    }
+    filing.albumSort = optional { $0.text() }
+    filing.releaseID = optional { $0.text() }
+    filing.isCompilation = flag()
+    return filing
+  }
+
+  /// Reads three columns: the whole file's id, and the start and the end as `fineTicks`.
+  mutating func section() -> LibraryFile.Section? {
+    let whole = optional { TrackID($0.text()) }
+    let start = optional {
+      MediaTime(value: Int64($0.integer()), timescale: MediaTime.fineTimescale)
+    }
+    let end = optional { MediaTime(value: Int64($0.integer()), timescale: MediaTime.fineTimescale) }
+    let range = TimeRange(start: start ?? .zero, end: end ?? .indefinite)
+    return whole.map { LibraryFile.Section(whole: $0, range: range) }
+  }
+
   /// Reads three columns: the entry's id, track and author.
   mutating func queueEntry() -> QueueEntry {
     QueueEntry(
@@ -92,6 +119,16 @@ extension [Chapter] {
   var picturedText: String {
     indices.filter { self[$0].hasPicture }.map(String.init).joined(separator: "\n")
   }
+}
+
+extension [Filing.Credit] {
+  var text: String {
+    map { "\($0.name)\t\($0.sortName ?? "")\t\($0.id ?? "")" }.joined(separator: "\n")
+  }
+}
+
+extension MediaTime {
+  var fineTicks: Int? { ticks(perSecond: Int64(Self.fineTimescale)).map(Int.init) }
 }
 
 extension SeekIndex {

@@ -13,7 +13,7 @@ struct PodcastTables {
     try sql.each(
       """
       SELECT id, address, title, secret, description, picture, entity_tag, last_modified, checked,
-        not_before, problem, other_addresses FROM podcasts
+        not_before, problem, other_addresses, is_serial FROM podcasts
       """
     ) { row in
       var podcast = Podcast(
@@ -26,13 +26,14 @@ struct PodcastTables {
       podcast.notBefore = row.integer()
       podcast.problem = row.optional { $0.text() }
       podcast.otherAddresses = row.lines()
+      podcast.isSerial = row.flag()
       catalog.podcasts[podcast.id] = podcast
     }
     var episodes: [String: Episode] = [:]
     try sql.each(
       """
       SELECT id, podcast, key, title, published, duration, timescale, audio, picture,
-        chapters_address, chapters, description_hash FROM episodes
+        chapters_address, chapters, alias, season, number, description_hash FROM episodes
       """
     ) { row in
       let id = row.text()
@@ -53,11 +54,11 @@ struct PodcastTables {
       return try sql.run("DELETE FROM podcasts WHERE id = ?", id)
     }
     try sql.run(
-      "REPLACE INTO podcasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, podcast.address,
+      "REPLACE INTO podcasts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id, podcast.address,
       podcast.title,
       podcast.secret, podcast.description, podcast.picture, podcast.entityTag, podcast.lastModified,
       podcast.checked, podcast.notBefore, podcast.problem,
-      podcast.otherAddresses.joined(separator: "\n"))
+      podcast.otherAddresses.joined(separator: "\n"), podcast.isSerial)
   }
 
   func save(order: [TrackID], of podcast: String) throws(Failure) {
@@ -75,11 +76,12 @@ struct PodcastTables {
       "\($0.start.ticks(perSecond: 1000) ?? 0) \($0.picture ?? "") \($0.title)"
     }
     try sql.run(
-      "REPLACE INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id.text,
+      "REPLACE INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id.text,
       episode.podcast, item.key,
       item.title, item.published, Int(item.duration.value), Int(item.duration.timescale),
       item.audio, item.picture,
-      item.chaptersAddress, chapters.joined(separator: "\n"), episode.descriptionHash, description)
+      item.chaptersAddress, chapters.joined(separator: "\n"), episode.descriptionHash, description,
+      item.alias, item.season, item.number)
   }
 
   func description(of id: TrackID) throws(Failure) -> String? {
@@ -127,7 +129,7 @@ struct PodcastTables {
   }
 
   private static func item(_ row: inout Row) -> FeedItem {
-    FeedItem(
+    var item = FeedItem(
       key: row.text(), title: row.text(), published: row.optional { $0.integer() },
       duration: row.mediaTime(),
       audio: row.optional { $0.text() }, picture: row.optional { $0.text() }, description: "",
@@ -139,5 +141,9 @@ struct PodcastTables {
           title: title, start: MediaTime(value: Int64(start) ?? 0, timescale: 1000),
           picture: picture.isEmpty ? nil : picture)
       })
+    item.alias = row.optional { $0.text() }
+    item.season = row.optional { $0.integer() }
+    item.number = row.optional { $0.integer() }
+    return item
   }
 }

@@ -7,14 +7,15 @@ import Posix
 struct TrackTables {
   let sql: SQLite
 
-  /// Forgets tracks that went missing before `date`, unless a queue or a playlist names them.
+  /// Forgets tracks that went missing before `date`, unless a queue or a playlist names them. A split
+  /// file outlasts its sections, whose ids follow from its own.
   func forget(missingBefore date: Int) throws(Failure) {
     var gone: [String] = []
     try sql.each(
       """
       SELECT id FROM tracks WHERE missing_since < ?
         AND id NOT IN (SELECT track FROM queue_entries UNION SELECT track FROM playlist_entries
-          UNION SELECT track FROM requests)
+          UNION SELECT track FROM requests UNION SELECT whole FROM tracks WHERE whole NOT NULL)
       """, date
     ) { gone.append($0.text()) }
     for id in gone { try save(nil, as: TrackID(id)) }
@@ -31,7 +32,8 @@ struct TrackTables {
         duration, timescale, description, pictured_chapters, chapters, picture_key,
         has_embedded_cover, folder, name, size,
         modified, touched, fingerprint, picture, picture_modified, missing_since, owner, digest,
-        guest_uploader, audio_hash, peak,
+        guest_uploader, side, folder_version, credits, album_sort, release_id, is_compilation,
+        is_split, whole, section_start, section_end, audio_hash, peak,
         loudness, index_step, index_offsets FROM tracks
       """
     ) { row in
@@ -52,6 +54,11 @@ struct TrackTables {
       if file.owner != nil { file.folder = uploads }
       file.digest = row.optional { $0.text() }
       file.guestUploader = row.senders().first
+      file.track.side = row.optional { $0.text() }
+      file.folderVersion = row.integer()
+      file.filing = row.filing()
+      file.isSplit = row.flag()
+      file.section = row.section()
       let audioHash = row.optional { $0.integer() }
       file.analysis = row.analysis(duration: track.duration)
       file.analysis?.audioHash = audioHash
@@ -68,7 +75,8 @@ struct TrackTables {
     try sql.run(
       """
       REPLACE INTO tracks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, id.text, track.path, track.title, track.artists.joined(separator: "\n"), track.album,
       track.albumArtist, track.albumID, track.disc, track.number, track.year,
       track.genres.joined(separator: "\n"), Int(track.duration.value),
@@ -78,7 +86,10 @@ struct TrackTables {
       file.picture?.name.bytes, file.picture?.modified, file.missingSince, file.owner?.text,
       analysis?.peak, analysis?.loudness, analysis?.index.step, analysis?.index.blob,
       track.description, track.chapters.picturedText, file.digest, analysis?.audioHash,
-      file.guestUploader?.text)
+      file.guestUploader?.text, track.side, file.folderVersion, file.filing.credits.text,
+      file.filing.albumSort, file.filing.releaseID, file.filing.isCompilation, file.isSplit,
+      file.section?.whole.text, file.section?.range.start.fineTicks,
+      file.section?.range.end.fineTicks)
   }
 
   func waveform(of id: TrackID) throws(Failure) -> [UInt8]? {

@@ -1,0 +1,78 @@
+import Core
+
+/// Splits tags that hold several names.
+package enum Names {
+  private static let maxNames = 32
+  /// No name holds these. A bare slash, an ampersand and a comma are parts of many.
+  private static let separators = [";", " / ", "\\\\", " | "]
+  private static let guestWords = ["feat.", "feat", "ft.", "ft", "featuring"]
+  /// These separate artists only where other tags show how many there are.
+  private static let joiningWords = [" & ", " and ", " with ", " vs. ", " x ", "/", ", "]
+  /// The one genre of Discogs that has commas.
+  private static let genreWithCommas = "folk, world, & country"
+
+  /// The artists in `credits`, with their guests. `count` is how many there are, if that is known.
+  static func artists(in credits: [String], count: Int, onlyAtSlashes: Bool = false) -> [String] {
+    let plain = split(credits, at: separators).flatMap { credit in
+      let (lead, guests) = guestsApart(in: credit)
+      return [lead] + guests
+    }
+    var names = distinct(plain)
+    for word in onlyAtSlashes ? ["/"] : joiningWords where names.count < count {
+      names = split(names, at: [word])
+    }
+    return names.count == count ? names : distinct(plain)
+  }
+
+  /// The guests in a title such as "Song (feat. Name)". Without brackets, "ft" may be a length.
+  static func guests(inTitle title: String) -> [String] {
+    guestsApart(in: title, isTitle: true).guests
+  }
+
+  static func genres(in tags: [String]) -> [String] {
+    distinct(
+      split(tags, at: separators + ["|"]).flatMap {
+        $0.lowercased() == genreWithCommas ? [$0] : split([$0], at: [","])
+      })
+  }
+
+  /// The MusicBrainz ids in `tags`. Half an id is unique enough, and fits in a string's own storage.
+  static func ids(in tags: [String]) -> [String] {
+    tags.flatMap { $0.split { !$0.isHexDigit && $0 != "-" } }.filter { $0.count == 36 }
+      .map { ($0.prefix(8) + $0.suffix(7)).lowercased() }
+  }
+
+  private static func guestsApart(in text: String, isTitle: Bool = false) -> (
+    lead: String, guests: [String]
+  ) {
+    let words = text.split(separator: " ")
+    let marker = words.indices.dropFirst().dropLast().first { index in
+      let word = words[index].lowercased()
+      let isBracketed = word.first == "(" || word.first == "["
+      if isBracketed { return guestWords.contains(String(word.dropFirst())) }
+      // "Little Feat Live" has no guest.
+      return isTitle ? word == "feat." : guestWords.contains(word) && words[index] != "Feat"
+    }
+    guard let marker else { return (text, []) }
+    let rest = words[(marker + 1)...].joined(separator: " ").prefix { !"()[]".contains($0) }
+    let guests = split([String(rest)], at: separators + [" - "]).prefix(isTitle ? 1 : .max)
+    return (words[..<marker].joined(separator: " "), guests.flatMap(listed))
+  }
+
+  /// "A, B & C" is a list. "A & B" may be one name, and so may "Earth, Wind & Fire", so the whole is
+  /// kept unless commas alone join it.
+  private static func listed(_ guests: String) -> [String] {
+    guests.contains(" & ") || guests.contains(", The ") ? [guests] : split([guests], at: [", "])
+  }
+
+  private static func split(_ texts: [String], at separators: [String]) -> [String] {
+    let parts = separators.reduce(texts.map(\.utf8).map(Array.init)) { parts, separator in
+      parts.flatMap { $0.split(separator: Array(separator.utf8)).map(Array.init) }
+    }
+    return parts.map { String(decoding: $0, as: UTF8.self).plainLine() }.filter { !$0.isEmpty }
+  }
+
+  static func distinct(_ names: [String]) -> [String] {
+    names.prefix(maxNames).reduce([]) { $1.isEmpty || $0.contains($1) ? $0 : $0 + [$1] }
+  }
+}
