@@ -148,7 +148,7 @@ let package = Package(
 // Programs for the scripts, which name the one that they need. The fuzzer links only when sanitised.
 let tools: [String: [Target.Dependency]] = [
   "Echo": ["Core", "Posix", "Runtime", "Transport"],
-  "Fuzz": ["Core", "Feeds", "Library", "Posix", "Wire"],
+  "Fuzz": ["Core", "Feeds", "Library", "Media", "Posix", "Wire"],
 ]
 if let name = Context.environment["TUTTI_TOOL"], let dependencies = tools[name] {
   package.targets.append(

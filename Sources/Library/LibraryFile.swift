@@ -29,6 +29,8 @@ package struct LibraryFile: Equatable, Sendable {
     }
   }
 
+  /// A file that is named so is meant as audio, even if its cover was encoded as a film.
+  private static let audioOnlyExtensions = ["ogg", "oga", "opus", "mka", "weba", "wma"]
   private static let fingerprintBytes = 8192
   private static let digestBlockBytes = 1 << 20
 
@@ -84,7 +86,8 @@ package struct LibraryFile: Equatable, Sendable {
     throws(Failure)
   {
     // A music folder may hold home videos, which are not for guests.
-    guard !description.isFilm else { throw Failure("it is a video") }
+    let isNamedAsAudio = Self.audioOnlyExtensions.contains(shownName.stemAndExtension.extension)
+    guard !description.isFilm || isNamedAsAudio else { throw Failure("it is a video") }
     self.init(
       track: description.track, folder: folder, name: name, stamp: file.status.stamp,
       touched: file.status.touched, fingerprint: try Self.fingerprint(of: file))
@@ -98,9 +101,18 @@ package struct LibraryFile: Equatable, Sendable {
     track.albumID = plainAlbumID
   }
 
-  /// The record of one of the tracks in this file. Its id follows from the file's and from its place,
-  /// so it stays when the cue sheet is mended or the file moves.
-  func section(_ part: CueTrack, at place: Int) -> LibraryFile {
+  /// The records of the tracks in this file. Each id follows from the file's and from the track's
+  /// number, so it stays when the cue sheet is mended or the file moves.
+  func sections(_ parts: [CueTrack]) -> [LibraryFile] {
+    var uses: [Int: Int] = [:]
+    return parts.map { part in
+      let number = part.description.track.number ?? 0
+      uses[number, default: 0] += 1
+      return section(part, key: "\(number) \(uses[number] ?? 0)")
+    }
+  }
+
+  private func section(_ part: CueTrack, key: String) -> LibraryFile {
     var file = self
     file.isSplit = false
     file.digest = nil
@@ -108,7 +120,7 @@ package struct LibraryFile: Equatable, Sendable {
     file.section = Section(whole: track.id, range: part.range)
     file.filing = part.description.filing
     file.track = part.description.track
-    file.track.id = TrackID(Digest(of: "\(track.id.text) \(place)").text(length: 14))
+    file.track.id = TrackID(Digest(of: "\(track.id.text) \(key)").text(length: 14))
     file.track.path = track.path
     file.track.hasCover = track.hasCover
     file.track.pictureKey = Secret.text(length: 15)

@@ -45,6 +45,19 @@ def test_episodes_come_newest_first_and_outlive_a_restart(server, host):
     assert subscribe(server, f" {host.origin}/show/feed\n")[0] == path
 
 
+def test_a_serial_on_a_host_whose_name_is_not_ascii_keeps_its_order(server, host):
+    items = [
+        item(f"Part {n}", day=9 - n, extra=f"<itunes:episode>{n}</itunes:episode>") for n in (1, 2)
+    ]
+    address = host.serve("/feed", feed(*items, extra="<itunes:type>serial</itunes:type>"))
+    # libcurl itself takes any name under localhost for the loopback address.
+    path, _ = subscribe(server, address.replace("127.0.0.1", "hörspiel.localhost"))
+    assert host.asked("/feed")[0]["Host"].startswith("xn--hrspiel-90a.localhost")
+    server.restart()
+    assert titles(server, path) == ["Part 2", "Part 1"]
+    assert titles(server, f"{path}?order=listening") == ["Part 1", "Part 2"]
+
+
 def test_each_failure_names_its_cause(workspace, server, host):
     silent = workspace.enter_context(socket.socket())
     silent.bind(("127.0.0.1", 0))

@@ -28,6 +28,7 @@ def test_tracks_are_listed_in_pages_and_searched(server):
     assert listing["tracks"][0] | {"id": None, "waveform": None} == {
         "id": None,
         **dict.fromkeys(["waveform", "cover", "albumId", "albumArtist", "disc", "number", "year"]),
+        "side": None,
         "genres": [],
         "missing": False,
         "analysed": True,

@@ -106,6 +106,9 @@ struct FeedDocumentTests {
     #expect(try episode(files)?.audio == "https://radio.invalid/shows/c")
     #expect(
       try episode("<enclosure url='v.mp4' type='video/mp4'/>")?.audio?.hasSuffix("v.mp4") == true)
+    #expect(
+      try episode("<enclosure url='v.WEBM'/><enclosure url='d'/>")?.audio?.hasSuffix("d") == true)
+    #expect(try episode("<enclosure url='notes.pdf'/>")?.audio == nil)
     let media = "<media:group><media:content url='m.flac' duration='9'/></media:group>"
     #expect(try episode(media)?.duration.seconds == 9)
   }

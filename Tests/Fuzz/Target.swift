@@ -1,12 +1,13 @@
 import Core
 import Feeds
 import Library
+import Media
 import Posix
 import Wire
 
 /// Each parser of ours, with what must hold for any input besides that nothing traps.
 enum Target: String, CaseIterable {
-  case messages, snapcast, playlists, dates, markup, feeds
+  case messages, snapcast, playlists, cues, dates, markup, feeds
 
   private static let address = "https://radio.invalid/shows/feed.xml"
 
@@ -15,6 +16,7 @@ enum Target: String, CaseIterable {
     case .messages: Self.play(bytes.split(separator: 10).map(Array.init))
     case .snapcast: Self.readSpeaker(bytes)
     case .playlists: Self.resolvePlaylist(bytes)
+    case .cues: Self.splitFile(bytes)
     case .dates: Self.readTimes(bytes)
     case .markup:
       let text = RichText(markup: String(decoding: bytes, as: UTF8.self))
@@ -97,6 +99,18 @@ enum Target: String, CaseIterable {
       })
     let found = index.resolve(playlist, base: "/music/a")
     precondition(found.tracks.count + found.misses.count <= 50)
+  }
+
+  /// A file's tracks follow each other without a gap. The sheet's values go through the tags' rules.
+  private static func splitFile(_ bytes: [UInt8]) {
+    guard let sheet = try? CueSheet(String(guessing: bytes)) else { return }
+    var whole = Description()
+    whole.track.duration = bytes.count % 2 == 0 ? MediaTime(.seconds(600)) : .indefinite
+    for file in sheet.files.indices {
+      let ranges = ((try? sheet.tracks(in: file, describedAs: whole)) ?? []).map(\.range)
+      precondition(zip(ranges, ranges.dropFirst()).allSatisfy { $0.end == $1.start })
+      precondition(ranges.allSatisfy { !$0.frames(at: 44_100).isEmpty })
+    }
   }
 
   private static func readTimes(_ bytes: [UInt8]) {

@@ -16,7 +16,7 @@ package enum Encoding: String, CaseIterable, Sendable {
   case aiff = "ffmpeg -v error -i IN -c:a pcm_s16be -f aiff OUT"
   case wavPack = "ffmpeg -v error -i IN -c:a wavpack -f wv OUT"
   case trueAudio = "ffmpeg -v error -i IN -c:a tta -f tta OUT"
-  case caf = "ffmpeg -v error -i IN -c:a alac -f caf OUT"
+  case caf = "ffmpeg -v error -i IN -f caf OUT"
   case wave64 = "ffmpeg -v error -i IN -f w64 OUT"
 
   package var isLossless: Bool { ![.vorbis, .opus, .aac, .adts].contains(self) }
@@ -42,6 +42,15 @@ extension Scratch {
         String.init) + [raw, raw + ".wav"])
     try run(encoder)
     return Path(raw + "-out")
+  }
+
+  /// Puts `bytes` through FFmpeg, with options for its input and its output.
+  package func convert(_ bytes: [UInt8], from input: String, to output: String) throws -> [UInt8] {
+    let file = try write("\(UUID())", bytes).text
+    try run(
+      "ffmpeg -v error \(input) -i \(file) \(output) \(file)-out".split(separator: " ").map(
+        String.init))
+    return try File(Path(file + "-out")).contents(limit: .max)
   }
 
   private func run(_ command: [String]) throws {

@@ -141,6 +141,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {string | null} description
  * @property {string | null} albumArtist
  * @property {number | null} disc
+ * @property {string | null} side
  * @property {number | null} number
  * @property {number | null} year
  * @property {string[]} genres
@@ -152,7 +153,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
 /**
  * @typedef {{ text: string, href?: string, time?: number }} Span
  * @typedef {{ type: "paragraph" | "heading", spans: Span[] } | { type: "list", ordered: boolean, items: Span[][] }} Block
- * @typedef {Track & { published: string | null, hasAudio: boolean, position: number, played: boolean }} Episode
+ * @typedef {Track & { published: string | null, season: number | null, number: number | null, hasAudio: boolean, position: number, played: boolean }} Episode
  */
 
 /**

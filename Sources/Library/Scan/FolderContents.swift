@@ -10,6 +10,8 @@ package final class FolderContents {
   ]
   private static let pictureExtensions = ["jpg", "jpeg", "png", "webp", "gif", "bmp"]
   private static let maxCueSheets = 500
+  /// A larger folder is not read again whenever a file is added to it.
+  private static let maxAlbumFiles = 100
 
   let root: Path
   /// Relative to `root`, as `children` are.
@@ -44,10 +46,13 @@ package final class FolderContents {
   /// with no disc number and no cue sheet.
   private(set) lazy var version: Int = {
     guard disc != nil || !nearbyCueFiles.isEmpty else { return 0 }
-    let names = cueFiles.isEmpty ? [] : children.flatMap(\.name.bytes)
-    let facts = "\(disc?.number ?? 0) \(nearbyCueFiles.map(\.touched))"
-    return Digest(of: facts.utf8 + names).bytes.prefix(7).reduce(1) { $0 << 8 | Int($1) }
+    if !cueFiles.isEmpty, children.count <= Self.maxAlbumFiles { return listingVersion }
+    return Self.hash("\(disc?.number ?? 0) \(nearbyCueFiles.map(\.touched))".utf8)
   }()
+
+  /// Changes with the names in the folder too, as they decide which file a sheet means.
+  private(set) lazy var listingVersion = Self.hash(
+    "\(disc?.number ?? 0) \(nearbyCueFiles.map(\.touched))".utf8 + children.flatMap(\.name.bytes))
 
   var hasUnreadCueFile: Bool {
     nearbyCueFiles.contains {
@@ -67,6 +72,10 @@ package final class FolderContents {
   private lazy var labelled = Dictionary(
     grouping: children.compactMap { child in DiscLabel(in: child.name.text).map { (child, $0) } }
   ) { $0.1.stem.foldedName }
+
+  private static func hash(_ bytes: some Sequence<UInt8>) -> Int {
+    Digest(of: Array(bytes)).bytes.prefix(7).reduce(1) { $0 << 8 | Int($1) }
+  }
 
   private func isAlbumFolder(for disc: DiscLabel) -> Bool {
     disc.stem.isEmpty || (root / name).name.text.mentions(disc.stem)

@@ -80,7 +80,7 @@ package struct Scanner {
     if Self.playlistExtensions.contains(suffix) {
       if playlists.count < limit { playlists.append(location) }
     } else if let cue = contents.cueFiles.first(where: { $0.name == name }) {
-      check(cue, at: location, folderVersion: contents.version)
+      check(cue, at: location, folderVersion: contents.listingVersion)
     } else {
       read(name, in: contents, status: status)
     }
@@ -217,7 +217,7 @@ package struct Scanner {
       file.track.id = original.track.id
       known.claim(original.track.id, changedTo: file)
     }
-    let sections = parts.enumerated().map { file.section($1, at: $0) }
+    let sections = file.sections(parts)
     scanChanges += ([file] + sections).map(ScanChange.file)
     markSectionsMissing(of: file, except: Set(sections.map(\.track.id)))
     known.sections[file.track.id] = sections.isEmpty ? nil : sections

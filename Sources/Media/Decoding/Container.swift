@@ -37,7 +37,7 @@ final class Container {
       avformat_open_input(&context, nil, av_find_input_format(format.demuxer), nil) >= 0
     else { throw Failure("its headers are damaged or missing") }
     // FFmpeg works out these formats' timestamps and lengths only from a look at the audio.
-    if format.isRawStream || [.caf, .wave64, .au, .dsdiff].contains(format) {
+    if format.isRawStream || [.caf, .wave64, .au, .dsf, .dsdiff].contains(format) {
       avformat_find_stream_info(context, nil)
     }
   }

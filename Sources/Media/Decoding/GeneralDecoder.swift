@@ -19,8 +19,8 @@ final class GeneralDecoder: Decoder {
   private var end = Int.max
   /// The frame that `converter` gives next.
   private var position = 0
-  /// The exact frames at some timestamps. Matroska and ASF count in milliseconds, which alone would
-  /// leave a seek up to half of one out. A straight read from the start notes them.
+  /// The exact frames at some timestamps. Matroska and ASF count in milliseconds, and for AC-3 and DTS
+  /// FFmpeg adds up rounded lengths. A straight read from the start notes the landmarks.
   private var landmarks: [SeekIndex.Landmark]
   private let hasIndex: Bool
   private var notesLandmarks = false
@@ -116,9 +116,7 @@ final class GeneralDecoder: Decoder {
 
   private var frameTime: AVRational { AVRational(num: 1, den: Int32(sampleRate)) }
 
-  private var hasCoarseTimestamps: Bool {
-    av_cmp_q(reader.audio.pointee.time_base, frameTime) > 0 && [.matroska, .asf].contains(format)
-  }
+  private var hasCoarseTimestamps: Bool { [.matroska, .asf, .ac3, .eac3, .dts].contains(format) }
 
   private func frames(in ticks: Int64) -> Int {
     let count = av_rescale_q(ticks, reader.audio.pointee.time_base, frameTime)

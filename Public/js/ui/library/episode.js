@@ -15,7 +15,10 @@ const COVER_PIXELS = 256;
 export function describeEpisode(episode) {
   const { published, hasAudio, played, position } = episode;
   const progress = position >= 1 ? `At ${formatTime(position)}` : played && "Played";
-  return [progress, formatDay(published), hasAudio ? lengthOf(episode) : "No audio"]
+  const place = [episode.season && `S${episode.season}`, episode.number && `E${episode.number}`]
+    .filter(Boolean)
+    .join(" ");
+  return [progress, place, formatDay(published), hasAudio ? lengthOf(episode) : "No audio"]
     .filter(Boolean)
     .join(" · ");
 }

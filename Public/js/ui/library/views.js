@@ -118,7 +118,7 @@ export function podcastView(feed, roomPath) {
   return {
     title: feed.title,
     path: `api/feeds/${feed.id}`,
-    query: { room: roomPath.slice(roomPath.lastIndexOf("/") + 1) },
+    query: { room: roomPath.slice(roomPath.lastIndexOf("/") + 1), order: "listening" },
     feed,
     emptyText: "This feed lists no episodes.",
     rows: (/** @type {{ episodes: Episode[] }} */ { episodes }) =>

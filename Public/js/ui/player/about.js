@@ -20,6 +20,7 @@ export function aboutParts(client, { id, track, addedBy }, details) {
     Album: track.album,
     "Album artist": details?.albumArtist,
     Disc: details?.disc,
+    Side: details?.side,
     Track: details?.number,
     Year: details?.year,
     Genre: details?.genres.join(", "),
