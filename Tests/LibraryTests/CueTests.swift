@@ -94,6 +94,12 @@ import Testing
     scan()
     #expect(summary == ["1 Track 1 1.2", "2 Track 2 5.2", "3 Track 3 1.6"])
     #expect(groups(.album).map(\.name) == ["Tides"])
+    let song = try sheet.encode(
+      Signal.tone(frames: 0..<8 * 44_100, rate: 44_100), rate: 44_100,
+      as: "flac -s --cuesheet=\(cue) -T TITLE=Suite -T TRACKNUMBER=2 -o OUT IN")
+    try scratch.write("a.flac", File(song).contents(limit: .max))
+    scan()
+    #expect(summary == ["2 Suite 8.0"])
   }
 
   @Test mutating func severalFilesWithGapsAHiddenTrackAndData() throws {

@@ -29,7 +29,10 @@ struct FileReading {
       let isForOthers = (try? sheet.get().files.count) ?? 1 > 1
       if !isForOthers, use(sheet, file: 0, shownAs: name, for: name) { return }
     }
-    if !whole.cuePoints.isEmpty {
+    // The block alone does not outweigh tags which say that the file is one song of an album.
+    let track = whole.track
+    let isOneSong = track.number != nil && !track.title.isEmpty && track.title != track.album
+    if !whole.cuePoints.isEmpty, !isOneSong {
       _ = use(.success(CueSheet(starts: whole.cuePoints)), file: 0, shownAs: name, for: name)
     }
   }

@@ -112,9 +112,8 @@ package final class FolderContents {
   /// Only a picture that is named as a cover counts, as any other might be private.
   private static func cover(among names: [Path], in root: Path) -> LibraryFile.Picture? {
     let ranked = names.compactMap { name -> (rank: Int, name: Path)? in
-      let (stem, suffix) = name.stemAndExtension
-      guard pictureExtensions.contains(suffix) else { return nil }
-      let lower = stem.lowercased()
+      guard pictureExtensions.contains(where: name.hasExtension) else { return nil }
+      let lower = name.stemAndExtension.stem.lowercased()
       let isLarge = lower.hasPrefix("albumart_") && lower.hasSuffix("large")
       return coverNames.firstIndex(of: isLarge ? "albumart" : lower).map { ($0, name) }
     }
@@ -130,6 +129,8 @@ package final class FolderContents {
 extension Path {
   /// `suffix` is in lower case. This is quicker than `stemAndExtension`.
   fileprivate func hasExtension(_ suffix: String) -> Bool {
-    Array(bytes.suffix(suffix.utf8.count + 1)).value(after: "." + suffix) != nil
+    let ending = bytes.suffix(suffix.utf8.count + 1)
+    return ending.first == UInt8(ascii: ".")
+      && ending.dropFirst().elementsEqual(suffix.utf8) { $0 | 0x20 == $1 }
   }
 }

@@ -104,7 +104,7 @@ package struct Scanner {
     file.setPicture(contents.cover(for: file.track))
     // Reading a split file again brings its sections up to date.
     guard file == old || !file.isSplit else { return false }
-    if let misfit = skips[location.cueProblemKey] {
+    if !skips.isEmpty, let misfit = skips[location.cueProblemKey] {
       guard misfit.rejectedAt != nil else { return false }
       skip(location.cueProblemKey, misfit)
     }

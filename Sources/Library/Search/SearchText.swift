@@ -34,16 +34,14 @@ struct SearchText: Hashable {
   }
 
   private mutating func append(_ text: String) {
-    for word in Self.decomposed(text).unicodeScalars.split(
-      whereSeparator: \.properties.isWhitespace)
-    {
+    for word in Self.decomposed(text).unicodeScalars.split(whereSeparator: Self.isSpace) {
       // A band may be called "!!!".
       guard word.contains(where: Self.isWordy) else {
         bytes += " \(word)".utf8
         continue
       }
       var startsWord = true
-      for scalar in word where !"'’ʼ".unicodeScalars.contains(scalar) {
+      for scalar in word where scalar != "'" && scalar != "’" && scalar != "ʼ" {
         guard Self.isWordy(scalar) else {
           startsWord = true
           continue
@@ -73,6 +71,10 @@ struct SearchText: Hashable {
     if scalar.isASCII { return bytes.append(UInt8(scalar.value)) }
     let hiragana = Self.katakana.contains(scalar.value) ? Unicode.Scalar(scalar.value - 0x60) : nil
     bytes += (Self.plainLetters[scalar] ?? String(hiragana ?? scalar)).utf8
+  }
+
+  private static func isSpace(_ scalar: Unicode.Scalar) -> Bool {
+    scalar.isASCII ? isspace(Int32(scalar.value)) != 0 : scalar.properties.isWhitespace
   }
 
   private static func isWordy(_ scalar: Unicode.Scalar) -> Bool {

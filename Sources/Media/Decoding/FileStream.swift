@@ -4,6 +4,8 @@ import Posix
 /// A file from some offset on, behind the read and seek callbacks that C libraries take. The
 /// libraries never see a path, so nothing in a file can make them open another.
 final class FileStream {
+  private static let readAheadBytes = 8192
+
   private let file: File
   private let start: Int
   private let end: Int
@@ -12,6 +14,7 @@ final class FileStream {
   private(set) var position = 0
   /// A read error that has not been reported. Libraries mistake one for damage or for the end.
   private var readFailure: Failure?
+  private var readAhead = (position: 0, bytes: [UInt8]())
 
   init(_ file: File, from start: Int, to end: Int = .max) {
     self.file = file
@@ -41,12 +44,27 @@ final class FileStream {
     let count = min(count, max(end - start - position, 0))
     do {
       let bytes = UnsafeMutableRawBufferPointer(start: buffer, count: buffer == nil ? 0 : count)
-      let got = try file.read(into: bytes, at: start + position)
+      let got =
+        count < Self.readAheadBytes / 4
+        ? try readBuffered(into: bytes) : try file.read(into: bytes, at: start + position)
       position += got
       return got
     } catch {
       reporter.readFailure = error
       return -1
+    }
+  }
+
+  /// libmpg123 reads each frame's header and body by themselves, which would be two system calls.
+  private func readBuffered(into buffer: UnsafeMutableRawBufferPointer) throws(Failure) -> Int {
+    let offset = position - readAhead.position
+    if offset < 0 || offset + buffer.count > readAhead.bytes.count {
+      readAhead = (position, try file.read(Self.readAheadBytes, at: start + position))
+    }
+    return readAhead.bytes.withUnsafeBytes { all in
+      let wanted = all[(position - readAhead.position)...].prefix(buffer.count)
+      buffer.copyMemory(from: UnsafeRawBufferPointer(rebasing: wanted))
+      return wanted.count
     }
   }
 

@@ -13,7 +13,8 @@ final class JoinedMP3Decoder: Decoder {
   private let stream: FileStream
   /// Where each part that is known so far starts.
   private var parts = [SeekIndex.Landmark(frame: 0, place: 0)]
-  /// Searches the last part for the next. Nil once all parts are known.
+  private let knowsAllParts: Bool
+  /// Searches the last part for the next.
   private var finder: MP3RateFinder?
   private var current: (number: Int, decoder: any Decoder)
   private var position = 0
@@ -23,14 +24,11 @@ final class JoinedMP3Decoder: Decoder {
     let first = try MP3Decoder(stream, index: index)
     sampleRate = first.sampleRate
     current = (0, first)
+    knowsAllParts = !index.offsets.isEmpty
     guard index.step == 0 else { return }
     if sampleRate < Self.fullRate { sampleRate = try Self.highestRate(in: stream) }
     if sampleRate != first.sampleRate { current = (0, ResampledDecoder(first, to: sampleRate)) }
-    if index.landmarks.isEmpty {
-      finder = try MP3RateFinder(stream.part(from: 0))
-    } else {
-      parts = index.landmarks
-    }
+    if !index.landmarks.isEmpty { parts = index.landmarks }
   }
 
   var index: SeekIndex { parts.count == 1 ? current.decoder.index : SeekIndex(landmarks: parts) }
@@ -69,13 +67,15 @@ final class JoinedMP3Decoder: Decoder {
   }
 
   private func findParts(upTo frame: Int) throws(Failure) {
-    while let length = finder?.change(within: Double(frame - lastStart) / Double(sampleRate)) {
+    while frame > 0, !knowsAllParts, parts.count < Self.maxParts {
       let start = parts.last?.place ?? 0
+      if finder == nil { finder = try MP3RateFinder(stream.part(from: start)) }
+      let seconds = Double(frame - lastStart) / Double(sampleRate)
+      guard let length = finder?.change(within: seconds) else { return }
       let part = try? MP3Decoder(stream.part(from: start, to: start + length))
       let frames = part.map { $0.countFrames() * sampleRate / $0.sampleRate } ?? 0
       parts.append(SeekIndex.Landmark(frame: lastStart + frames, place: start + length))
-      finder =
-        parts.count < Self.maxParts ? try MP3RateFinder(stream.part(from: start + length)) : nil
+      finder = nil
     }
   }
 

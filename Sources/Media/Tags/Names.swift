@@ -1,4 +1,5 @@
 import Core
+import Glibc
 
 /// Splits tags that hold several names.
 package enum Names {
@@ -45,6 +46,7 @@ package enum Names {
   private static func guestsApart(in text: String, isTitle: Bool = false) -> (
     lead: String, guests: [String]
   ) {
+    guard text.utf8.contains(where: { $0 | 0x20 == UInt8(ascii: "f") }) else { return (text, []) }
     let words = text.split(separator: " ")
     let marker = words.indices.dropFirst().dropLast().first { index in
       let word = words[index].lowercased()
@@ -55,7 +57,8 @@ package enum Names {
     }
     guard let marker else { return (text, []) }
     let rest = words[(marker + 1)...].joined(separator: " ").prefix { !"()[]".contains($0) }
-    let guests = split([String(rest)], at: separators + [" - "]).prefix(isTitle ? 1 : .max)
+    let guests = split([String(rest).plainLine()], at: separators + [" - "]).prefix(
+      isTitle ? 1 : .max)
     return (words[..<marker].joined(separator: " "), guests.flatMap(listed))
   }
 
@@ -66,10 +69,13 @@ package enum Names {
   }
 
   private static func split(_ texts: [String], at separators: [String]) -> [String] {
-    let parts = separators.reduce(texts.map(\.utf8).map(Array.init)) { parts, separator in
-      parts.flatMap { $0.split(separator: Array(separator.utf8)).map(Array.init) }
+    let parts = separators.reduce(texts) { parts, separator in
+      // Few tags hold any separator, and splitting is far slower than looking.
+      guard parts.contains(where: { strstr($0, separator) != nil }) else { return parts }
+      return parts.flatMap { Array($0.utf8).split(separator: Array(separator.utf8)) }
+        .map { String(decoding: $0, as: UTF8.self).plainLine() }
     }
-    return parts.map { String(decoding: $0, as: UTF8.self).plainLine() }.filter { !$0.isEmpty }
+    return parts.filter { !$0.isEmpty }
   }
 
   static func distinct(_ names: [String]) -> [String] {
