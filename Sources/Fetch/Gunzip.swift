@@ -20,6 +20,11 @@ final class Gunzip {
     output.deallocate()
   }
 
+  /// Whether a body that starts with `piece` is what its header says. Some hosts label plain ones.
+  func fits(_ piece: UnsafeRawBufferPointer) -> Bool {
+    stream.pointee.total_in > 0 || [0x1f, 0x78].contains(piece.first)
+  }
+
   var isFinished: Bool { status == Z_STREAM_END }
   var isDamaged: Bool { ![Z_OK, Z_BUF_ERROR, Z_STREAM_END].contains(status) }
 

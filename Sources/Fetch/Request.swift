@@ -109,6 +109,7 @@ final class Request {
 
   private func receive(_ piece: UnsafeRawBufferPointer) -> Bool {
     defer { extendDeadline() }
+    if gunzip?.fits(piece) == false { gunzip = nil }
     isBodyWanted = gunzip?.expand(piece, to: handler.receive) ?? handler.receive(piece)
     return isBodyWanted
   }

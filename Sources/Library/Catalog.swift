@@ -1,5 +1,5 @@
 package import Core
-import Media
+package import Media
 
 /// Every track that is known, by id: the library's, the rooms' uploads, and those that are missing.
 package struct Catalog: Sendable {
@@ -41,6 +41,13 @@ package struct Catalog: Sendable {
     file.adopt(analysis)
     file.digest = old.digest
     return file
+  }
+
+  /// The index of the whole file that `section` is a part of, once that is analysed.
+  package func seekIndex(for section: LibraryFile) -> SeekIndex? {
+    guard let whole = section.section.flatMap({ self[$0.whole] }), whole.stamp == section.stamp
+    else { return nil }
+    return whole.analysis?.index
   }
 
   /// Whether `second` is the track after `first` on one album.

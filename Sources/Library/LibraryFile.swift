@@ -30,7 +30,9 @@ package struct LibraryFile: Equatable, Sendable {
   }
 
   /// A file that is named so is meant as audio, even if its cover was encoded as a film.
-  private static let audioOnlyExtensions = ["ogg", "oga", "opus", "mka", "weba", "wma"]
+  private static let audioOnlyExtensions = [
+    "m4a", "m4b", "ogg", "oga", "opus", "mka", "weba", "wma",
+  ]
   private static let fingerprintBytes = 8192
   private static let digestBlockBytes = 1 << 20
 

@@ -30,19 +30,25 @@ package struct Analysis: Equatable, Sendable {
 
   /// Analyses a file, or a range of it. The waveform has the largest sample of each fiftieth of a second, from 0 to
   /// 255.
-  package static func of(_ file: File, range: TimeRange = .whole, onProgress: () -> Void = {})
+  package static func of(
+    _ file: File, range: TimeRange = .whole, index: SeekIndex = SeekIndex(),
+    onProgress: () -> Void = {}
+  )
     throws(Failure) -> (
       analysis: Analysis, waveform: [UInt8]
     )
   {
-    let decoder = try Decoders.open(file)
+    let decoder = try Decoders.open(file, index: index)
     let rate = decoder.sampleRate
     let frames = range.frames(at: rate)
-    // A seek without an index may read all that it passes.
-    for passed in stride(from: 0, to: frames.lowerBound, by: seekStepSeconds * rate) {
-      try decoder.seek(toFrame: min(passed + seekStepSeconds * rate, frames.lowerBound))
+    // A seek without an index may read all that it passes, so it goes in steps.
+    let step = seekStepSeconds * rate
+    for frame in stride(from: step, to: frames.lowerBound, by: step) {
+      try decoder.seek(toFrame: frame)
+      guard try !decoder.read(frames: 1).isEmpty else { break }
       onProgress()
     }
+    if frames.lowerBound > 0 { try decoder.seek(toFrame: frames.lowerBound) }
     let modes = EBUR128_MODE_I.rawValue | EBUR128_MODE_HISTOGRAM.rawValue
     var meter = ebur128_init(2, UInt(rate), Int32(modes))
     guard meter != nil else { throw Failure("out of memory") }

@@ -84,9 +84,10 @@ package final class Analyser {
       guard let file = library.catalog[id], !inProgress.contains(id) else { continue }
       inProgress.insert(id)
       idleLanes.removeLast()
+      let index = library.catalog.seekIndex(for: file) ?? SeekIndex()
       lane.worker.run {
         let result = Result { () throws(Failure) in
-          try lane.helper.analyse(file.location, range: file.range)
+          try lane.helper.analyse(file.location, range: file.range, index: index)
         }
         // The helper has just read the file, so this mostly comes from the page cache.
         let isDigestDue = file.owner == nil && file.section == nil && (try? result.get()) != nil
@@ -127,10 +128,14 @@ package final class Analyser {
       return
     case .failure(let failure):
       file.missingSince = scheduler.secondsSince1970
-      log.write(.warning, "file_skipped", "Skipped \(file.track.path.quoted): \(failure.reason).")
-      let skip = Skip(name: file.track.path, reason: failure.reason, rejectedAt: status.touched)
+      let subject =
+        file.section == nil ? "" : "its track \(file.track.title.quoted) is left out, as "
+      let reason = subject + failure.reason
+      log.write(.warning, "file_skipped", "Skipped \(file.track.path.quoted): \(reason).")
+      let skip = Skip(name: file.track.path, reason: reason, rejectedAt: status.touched)
       // One track of a cue sheet does not cost the others.
-      if file.owner == nil, file.section == nil { library.setSkip(skip, at: file.location) }
+      let key = file.section == nil ? file.location : file.location.cueProblemKey
+      if file.owner == nil { library.setSkip(skip, at: key) }
     }
     library.put([file])
   }

@@ -70,10 +70,8 @@ package final class FileProvider: ItemProvider, RoomLibrary {
 
   /// A section counts as analysed only with its whole file, whose index a seek needs.
   private func analysis(of file: LibraryFile) -> Analysis? {
-    guard let section = file.section else { return file.analysis }
-    guard let whole = catalog[section.whole], whole.stamp == file.stamp,
-      let index = whole.analysis?.index
-    else { return nil }
+    guard file.section != nil else { return file.analysis }
+    guard let index = catalog.seekIndex(for: file) else { return nil }
     var analysis = file.analysis
     analysis?.index = index
     return analysis

@@ -92,7 +92,9 @@ package final class QuizSongSource: QuizLibrary {
     } else {
       analysingRooms.insert(room)
       scheduler.makePooledWorker().run {
-        chooseStart(try? Helper(.scanning).analyse(file.location, range: file.range).waveform)
+        chooseStart(
+          try? Helper(.scanning).analyse(file.location, range: file.range, index: SeekIndex())
+            .waveform)
       } then: { [self] start in
         analysingRooms.remove(room)
         let next = nextRequests.removeValue(forKey: room)

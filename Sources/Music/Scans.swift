@@ -37,6 +37,7 @@ package final class Scans {
   private var tally = (added: 0, missing: 0, skipped: 0)
   private var isChecking = false
   private var retriesSkips = false
+  private var newSplitFiles: Set<TrackID> = []
   /// True at the start too, as the last run may have ended in the middle of a scan.
   private var areAlbumsStale = true
   private lazy var timer = scheduler.makeTimer { [unowned self] in checkForChanges() }
@@ -94,6 +95,7 @@ package final class Scans {
     changedSince = nil
     lastReport = scheduler.now
     tally = (0, 0, 0)
+    newSplitFiles = []
     library.analyser.yieldsToScan = true
     let retries = retriesSkips
     retriesSkips = false
@@ -204,7 +206,13 @@ package final class Scans {
         }
       }
     }
-    let new = files.filter(\.isListed).map(\.track.id).filter { library.catalog[$0] == nil }
+    let unknown = files.filter { library.catalog[$0.track.id] == nil }
+    newSplitFiles.formUnion(unknown.filter(\.isSplit).map(\.track.id))
+    // A known file that is split now brings no new music.
+    let new = unknown.filter {
+      $0.isListed && $0.section.map { newSplitFiles.contains($0.whole) } != false
+    }
+    .map(\.track.id)
     tally.added += new.count
     tally.missing += files.count(where: \.track.isMissing)
     library.put(files)

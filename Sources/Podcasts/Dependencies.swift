@@ -21,7 +21,7 @@ package protocol Cancellable {
 /// Reads a whole audio file. Its calls block. It is a `Helper`, or a test's stand-in.
 package protocol AudioAnalyser: Sendable {
   func describe(_ path: Path) throws(Failure) -> Description
-  func analyse(_ path: Path, range: TimeRange) throws(Failure) -> (
+  func analyse(_ path: Path) throws(Failure) -> (
     analysis: Analysis, waveform: [UInt8]
   )
 }

@@ -263,7 +263,7 @@ package final class EpisodeCache {
 
   private func analyseAudio(of id: TrackID, named name: String, ifFailing kind: AnalysisFailure) {
     analysisWorker.run { [analyser, path = folder / name] in
-      let result = Result { () throws(Failure) in try analyser.analyse(path, range: .whole) }
+      let result = Result { () throws(Failure) in try analyser.analyse(path) }
       return (result, try? FileStatus(of: path).stamp)
     } then: { [self] result, stamp in
       guard files[id]?.name == name else { return }

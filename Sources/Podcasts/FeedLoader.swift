@@ -56,15 +56,12 @@ struct FeedLoader: Sendable {
     let listedIDs = Set(listed.map(\.id))
     let all = listed + known.filter { !listedIDs.contains($0.id) }
     read(moving, known: all, route: .announcement) { result in
-      guard var new = try? result.get() else {
-        // The new feed may not be up yet, so the next refresh must not stop at "unchanged".
+      let policy = MovePolicy(podcast: old.podcast, known: all)
+      guard var new = try? result.get(), policy.accepts(announced: new, listed: listed) else {
+        // The new feed may not be ready yet, so the next refresh must not stop at "unchanged".
         var kept = old
         kept.podcast.forgetValidators()
         return done(kept)
-      }
-      guard MovePolicy(podcast: old.podcast, known: all).accepts(announced: new, listed: listed)
-      else {
-        return done(old)
       }
       if new.newAddress != nil { new.podcast.forgetValidators() }
       new.route = old.route

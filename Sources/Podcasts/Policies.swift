@@ -57,7 +57,7 @@ struct MovePolicy {
         return loaded.podcast.address
       }
     } else {
-      let shared = sharedCount(in: loaded.episodes.map(\.episode))
+      let shared = sharedCount(in: loaded.episodes.map(\.episode), hasSameTitle: hasSameTitle)
       if shared >= min(Self.episodesForProof, known.count) { return loaded.podcast.address }
       if shared > 0 || hasSameTitle { return podcast.address }
     }
@@ -76,18 +76,29 @@ struct MovePolicy {
       && WebAddress.host(of: old) == WebAddress.host(of: address)
     guard !pointsBack, !dropsTLS, (try? self.address(after: new)) == address else { return false }
     guard podcast.secrets().areLost(in: address) else { return true }
-    // A members' feed often repeats the tag of the public one, which lacks its extra episodes.
-    let isPlainlyPrivate = WebAddress.withoutCredentials(old) != old || old.contains("?")
-    let hasOwnKey = FeedSecrets(feeds: [address], title: podcast.title).areLost(in: old)
-    let moved = Set(new.episodes.map(\.episode.id))
+    return mayGiveUpKey(for: new, listed: listed)
+  }
+
+  /// A members' feed often repeats the tag of the public one, and a public address may look like a key.
+  /// So only a new key from the same host proves a move, or else an old feed that has fallen behind.
+  private func mayGiveUpKey(for new: FeedLoader.Loaded, listed: [Episode]) -> Bool {
+    let old = podcast.address
+    let address = new.podcast.address
     let newest = listed.sorted { $0.item.published ?? .min > $1.item.published ?? .min }
-    return (hasOwnKey || !isPlainlyPrivate)
-      && newest.prefix(Self.episodesForKeyChange).allSatisfy { moved.contains($0.id) }
+    let moved = Set(new.episodes.map(\.episode.id))
+    guard let latest = newest.first?.item.published,
+      newest.prefix(Self.episodesForKeyChange).allSatisfy({ moved.contains($0.id) })
+    else { return false }
+    let hasOwnKey = FeedSecrets(feeds: [address], title: podcast.title).areLost(in: old)
+    if hasOwnKey, WebAddress.host(of: old) == WebAddress.host(of: address) { return true }
+    let isPlainlyPrivate = WebAddress.withoutCredentials(old) != old || old.contains("?")
+    let later = new.episodes.count { $0.episode.item.published ?? .min > latest }
+    return !isPlainlyPrivate && later >= Self.episodesForProof
   }
 
   /// A new host may change the GUIDs, and two shows may both count theirs from 1. So an episode needs
   /// its title, and its id or its date.
-  private func sharedCount(in listed: [Episode]) -> Int {
+  private func sharedCount(in listed: [Episode], hasSameTitle: Bool) -> Int {
     let titlesByID = Dictionary(known.map { ($0.id, $0.item.plainTitle) }) { first, _ in first }
     let titlesByDate = Dictionary(known.map { ($0.item.published, $0.item.plainTitle) }) {
       first, _ in
@@ -95,7 +106,9 @@ struct MovePolicy {
     }
     return listed.count { episode in
       let item = episode.item
-      return titlesByID[episode.id] == item.plainTitle
+      // An id that was kept by the title alone proves nothing, as any show has an "Episode 1".
+      let trustsID = item.alias == nil || hasSameTitle
+      return (trustsID && titlesByID[episode.id] == item.plainTitle)
         || (item.published != nil && titlesByDate[item.published] == item.plainTitle)
     }
   }

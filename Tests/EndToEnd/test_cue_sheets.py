@@ -62,5 +62,6 @@ def test_a_file_that_was_one_track_stays_in_its_queue_and_playlist(workspace):
     wait_for(lambda: len(server.tracks()) == 4, "the split")
     [kept] = server.call(f"/api/playlists/{playlist}")["tracks"]
     assert (kept["id"], kept["duration"]) == (whole["id"], 14)
+    assert len(server.call(server.first_room())["queue"]) == 1
     assert room.state()["track"]["id"] == whole["id"]
     assert heard(server, [whole["id"]], 11).any()

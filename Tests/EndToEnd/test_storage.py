@@ -324,7 +324,10 @@ def test_a_database_of_format_7_opens_whole(server):
 def test_a_database_of_format_8_opens_whole(server):
     path = "/api/rooms/" + re.search(r"room is (\w+)", start_from_format(8, server))[1]
     queued = [entry["track"] for entry in server.call(path)["queue"]]
-    assert [(track["title"], track["duration"]) for track in queued] == [("Ebb", 1.2), ("Flow", 0.8)]
+    assert [(track["title"], track["duration"]) for track in queued] == [
+        ("Ebb", 1.2),
+        ("Flow", 0.8),
+    ]
     [feed] = server.call("/api/feeds")["feeds"]
     episodes = server.call(f"/api/feeds/{feed['id']}?order=listening")["episodes"]
     assert [(each["season"], each["number"]) for each in episodes] == [(3, 1), (3, 2)]

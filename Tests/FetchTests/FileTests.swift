@@ -105,11 +105,13 @@ private let overlap = 65536
   }
 
   @Test(arguments: [
-    "Content-Length: 99999999999999999999999", "Content-Length: -5", "Content-Encoding: gzip",
+    "Content-Length: 99999999999999999999999", "Content-Length: -5", "Content-Encoding: deflate",
     "Bad: \0",
   ])
   func writesNothingAfterAnUnusableHeader(header: String) async throws {
-    let server = try MockServer { _ in Reply(headers: [header], body: [1], statesLength: false) }
+    let server = try MockServer { _ in
+      Reply(headers: [header], body: [255, 255], statesLength: false)
+    }
     let file = try Scratch()
     #expect(try await Downloader.local().events(server.address, into: file, limit: 9).error != nil)
     #expect(file.holds([]))

@@ -16,7 +16,7 @@ import Testing
       ], [UInt8](repeating: 0, count: 193), [128, 215, 0, 123, 88, 224, 92, 64, 13, 3, 0],
     ].joined())
 
-  @Test(arguments: ["UTF-8", "binary", "aws-chunked", "none", "identity, 8bit", ""])
+  @Test(arguments: ["UTF-8", "binary", "aws-chunked", "none", "identity, 8bit", "", "gzip"])
   func ignoresACodingThatIsNone(coding: String) async throws {
     let server = try MockServer { _ in
       Reply(headers: ["Content-Encoding: \(coding)"], body: [1, 2])
@@ -62,7 +62,9 @@ import Testing
   }
 
   @Test func namesBrokenGzip() async throws {
-    let server = try MockServer { _ in Reply(headers: ["Content-Encoding: gzip"], body: noise(99)) }
+    let server = try MockServer { _ in
+      Reply(headers: ["Content-Encoding: gzip"], body: [0x1f] + noise(99))
+    }
     let error = try await Downloader.local().document(server.address).error
     #expect(error?.reason == "127.0.0.1 sends broken gzip")
   }

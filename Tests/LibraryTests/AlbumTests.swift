@@ -27,6 +27,7 @@ import Testing
   @Test(
     arguments: [
       ("Heath/Blue", [:], "Heath/Green", [:]),
+      ("Heath/Blue", ["TALB": "Heath"], "Heath/Green", ["TALB": "Heath"]),
       ("All", ["TDRC": "1994"], "All", ["TDRC": "2001-05-15"]),
       ("All", ["MusicBrainz Album Id": releases[0]], "All", ["MusicBrainz Album Id": releases[1]]),
     ] as [(String, [String: String], String, [String: String])])
@@ -65,6 +66,7 @@ import Testing
     ["Moor/Disque I", "Moor/Disque II"], ["Moor/Part 1", "Moor/Part 2"], ["Moor/1", "Moor/2"],
     ["Moor/Диск 1", "Moor/Диск 2"], ["Heath/Moor [CD1]", "Heath/Moor [CD2]"],
     ["Moor/Side A", "Moor/Side B"], ["Moor/CD 1", "Moor/Bonus Disc"], ["Moor/Live", "Moor/Studio"],
+    ["Moor/Digital Media 01", "Moor/Digital Media 02"],
   ])
   mutating func discFoldersGiveNumbersAndShareTheCover(folders: [String]) throws {
     try pair("z", in: folders[0])
@@ -84,6 +86,14 @@ import Testing
     try pair("a", in: "two", ["TALB": "Moor - CD2", "TPOS": "1/1"])
     scan()
     #expect(albums == [["z1", "z2", "a1", "a2"]] && listed.allSatisfy { $0.album == "Moor" })
+  }
+
+  @Test mutating func aFilesNameMayGiveItsDisc() throws {
+    for name in ["1-01 z", "1-02 y", "2-01 x"] {
+      try song("\(name).mp3", ["TALB": "Moor", "TRCK": String(name.dropFirst(2).prefix(2))])
+    }
+    scan()
+    #expect(albums == [["1-01 z", "1-02 y", "2-01 x"]])
   }
 
   @Test mutating func volumesAndYearsAreNoDiscs() throws {

@@ -16,7 +16,8 @@ import Testing
 
   @Test(arguments: [
     ["TPE1": "Ash;Elm"], ["TPE1": "Ash / Elm"], ["TPE1": "Ash\0Elm"], ["TPE1": "Ash\\\\Elm"],
-    ["TPE1": "Ash ft. Elm"], ["TPE1": "Ash (Featuring Elm)"],
+    ["TPE1": "Ash ft. Elm"], ["TPE1": "Ash", "TIT2": "Song ft. Elm"],
+    ["TPE1": "Ash (Featuring Elm)"],
     ["TPE1": "Ash", "TIT2": "Song [feat. Elm] (Live)"],
     ["TPE1": "Ash & Elm", "ARTISTS": "Ash/Elm"], ["TPE1": "Ash", "TPE2": "Ash; Elm"],
     ["TPE1": "Ash & Elm", idFrame: ids.joined(separator: "/")],
@@ -61,6 +62,19 @@ import Testing
     let expected = ["L’Aulne", "Zoe Birch", "Zed Cork", "Les Érables", "The The", "Theo", "Al Yew"]
     #expect(groups(.artist).map(\.name) == expected)
     #expect(groups(.album).map(\.name) == ["Yarn", "The Moor", "A Zither"])
+  }
+
+  @Test mutating func guestsAreListsUnlessTheyLookLikeOneName() throws {
+    try song("a.mp3", ["TPE1": "Zed Ash feat. Zed Elm", "TSOP": "Ash, Zed feat. Elm, Zed"])
+    try song(
+      "b.mp3", ["TIT2": "Song (feat. Bo, Cy Oak & Di)", "TPE1": "Reeds, The ft. Iron & Wine"])
+    try song("c.mp3", ["TPE1": "The Reeds feat. Jo Yew & the Firs"])
+    scan()
+    #expect(
+      groups(.artist).map(\.name) == [
+        "Zed Ash", "Bo", "Cy Oak", "Di", "Zed Elm", "Iron & Wine", "Jo Yew & the Firs",
+        "Reeds, The",
+      ])
   }
 
   @Test mutating func musicBrainzJoinsSpellingsAndPartsNamesakes() throws {

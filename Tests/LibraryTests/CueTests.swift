@@ -78,6 +78,32 @@ import Testing
     #expect(scan().isEmpty)
   }
 
+  @Test mutating func aRussianSheetIsReadAmongItsEnglishKeywords() throws {
+    let names = [
+      "Zoë Fen": "Ночные птицы", "Marées": "Последний поезд", "Été": "Прогулка по старому мосту",
+    ]
+    let sheet = names.reduce(Self.sheet) { $0.replacing($1.key, with: $1.value) }
+    try scratch.write("image.mp3", Self.audio)
+    try scratch.write("a.cue", sheet.utf16.map { UInt8($0 < 0x80 ? $0 : $0 - 0x350) })
+    scan()
+    #expect(tracks().first?.title == names["Été"] && listed[0].album == names["Marées"])
+  }
+
+  @Test(arguments: [
+    ("image.cue", [1, 2, 3]), ("image.mp3.CUE?3\nimage.cue/track0001", [3, 1]),
+    (
+      "<playlist><track><location>image.mp3</location><trackNum>2</trackNum></track></playlist>",
+      [2]
+    ),
+  ])
+  mutating func aPlaylistMayNameTheSheetOrANumber(text: String, numbers: [Int]) throws {
+    try write(Self.sheet)
+    scan()
+    var index = index
+    let found = index.resolve(try PlaylistFile(Array(text.utf8), entryLimit: 9), base: nil)
+    #expect(found.tracks.map { catalog[$0]?.track.number } == numbers)
+  }
+
   @Test mutating func aSheetMayBeATag() throws {
     try scratch.write("a.mp3", ID3.tag(["CUESHEET": Self.sheet]) + Self.audio)
     scan()
@@ -140,11 +166,30 @@ import Testing
       #expect(summary == ["-1 image 8.0"])
       #expect(
         reasons.count == 1
-          && reasons.allSatisfy { $0.hasPrefix("disc.cue: ") && $0.hasSuffix(reason) })
+          && reasons.allSatisfy { $0.hasPrefix("disc.cue: ") && $0.contains(reason) })
     }
     try scratch.write("disc.cue", Array(Self.sheet.utf8))
     scan()
     expectTheThreeTracks()
+  }
+
+  @Test mutating func aFileThatProvesShorterThanItsSheetBecomesWholeAgain() throws {
+    try write(Self.sheet)
+    scan()
+    var whole = try #require(catalog.files.values.first { $0.value.isSplit }).value
+    whole.adopt(
+      Analysis(duration: MediaTime(.seconds(4)), loudness: nil, peak: 0, index: SeekIndex()))
+    catalog.put(SharedFile(whole))
+    scan()
+    #expect(listed.map(\.id) == [whole.track.id] && reasons.count == 1 && scan().isEmpty)
+  }
+
+  @Test mutating func imagesInOneFolderAreDiscs() throws {
+    for disc in ["Tides CD1", "Tides CD2"] {
+      try write(Self.sheet, as: "\(disc).cue", audio: "\(disc).mp3")
+    }
+    scan()
+    #expect(tracks([.album: groups(.album)[0].id]).map(\.disc) == [1, 1, 1, 2, 2, 2])
   }
 
   @Test mutating func aSheetWithoutItsAudioIsReported() throws {

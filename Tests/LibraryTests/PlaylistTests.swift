@@ -116,6 +116,13 @@ import Testing
     </array></dict></array></dict></plist>
     """,
     """
+    <plist><dict><key>Playlists</key><array><dict><key>Name</key><string>Mix</string>
+    <key>Playlist Items</key><array><dict><key>Track ID</key><integer>2</integer></dict>
+    <dict><key>Track ID</key><integer>1</integer></dict></array></dict></array><key>Tracks</key><dict>
+    <key>1</key><dict><key>Location</key><string>\(paths[1])</string><key>Name</key><string>No</string></dict>
+    <key>2</key><dict><key>Location</key><string>\(paths[0])</string></dict></dict></dict></plist>
+    """,
+    """
     <rhythmdb-playlists><playlist name="Recent" type="automatic"/><playlist name="Mix" type="static">
     <location>file:///\(paths[0])</location><location>file:///\(paths[1])</location></playlist>
     </rhythmdb-playlists>
@@ -150,6 +157,8 @@ import Testing
   @Test func anXMLEntryThatIsMissedHasItsLine() throws {
     let text = "<smil>\n<!-- a\nb -->\n<media src='gone.mp3'/></smil>"
     #expect(try resolve(text.utf8).misses.map(\.line) == [4])
+    let titled = "<playlist><track><title>Only a title</title></track></playlist>"
+    #expect(try resolve(titled.utf8).misses.map(\.entry) == ["Only a title"])
   }
 
   @Test(arguments: [

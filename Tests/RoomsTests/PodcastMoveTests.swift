@@ -68,6 +68,30 @@ import Testing
     #expect(try load().map(\.id) == after.map(\.id))
   }
 
+  @Test func titlesAloneMatchAWholeShow() throws {
+    publish(weeks(1...4))
+    let before = try load().map(\.id)
+    publish((1...4).reversed().map { item("Week \($0)", guid: "x\($0)", date: "2024-03-01") })
+    #expect(try load().map(\.id) == before)
+  }
+
+  @Test func tomorrowsBulletinsAreNewEpisodes() throws {
+    for day in 1...2 {
+      publish(["News", "Weather"].map { item($0, guid: "\($0)\(day)", date: "2021-01-0\(day)") })
+      #expect(try load().count == 2 * day)
+    }
+  }
+
+  @Test func anAddressThatMayBeAKeyIsKeptUntilItsFeedFallsBehind() throws {
+    let address = "http://old.test/k3J9x0Qm7Zp2/feed"
+    publish(weeks(1...2), at: address, announcing(Self.new))
+    for last in 2...4 {
+      publish(weeks(1...last), at: Self.new)
+      try load(from: address)
+      #expect(podcast?.address == (last < 4 ? address : Self.new))
+    }
+  }
+
   @Test func aRerunIsANewEpisode() throws {
     publish(weeks(1...2))
     try load()

@@ -117,7 +117,7 @@ enum EpisodeKeys {
   }
 
   /// An address without its scheme, its analytics redirect prefixes and its tracking parameters.
-  private static func identity(of address: String) -> String {
+  static func identity(of address: String) -> String {
     guard let url = HTTPURL(address.utf8) else { return address }
     var segments = [Bytes(text: url.lowercasedHost)] + Bytes(text: url.path).split { $0 == "/" }
     segments.removeFirst(segments.dropLast().lastIndex(where: looksLikeHost) ?? 0)

@@ -20,14 +20,30 @@ struct MovedEpisodes {
     search.match { item in item.published.map { "\($0) \(item.plainTitle) \(item.fileName ?? "")" }
     }
     let certain = search.matches
+    // A feed that lists only today's bulletins repeats their titles a day later.
+    let dates = known.compactMap(\.published)
+    let hasArchive = (dates.max() ?? 0) - (dates.min() ?? 0) >= maxDateShift
     search.match(by: \.plainTitle) { new, old in
       guard let first = new.published, let second = old.published else {
         return new.isRehosted(old)
       }
-      return abs(first - second) <= maxDateShift || new.isRehosted(old)
+      let isShifted = abs(first - second) <= maxDateShift && (hasArchive || new.host != old.host)
+      return isShifted || new.isRehosted(old)
     }
     search.match(by: { $0.published?.description }, if: { $0.isRehosted($1) })
+    if hasArchive {
+      search.matchIfMostAgree(by: \.plainTitle)
+      search.matchIfMostAgree { $0.published?.description }
+    }
     return search.matches.count >= minLooseMatches ? search.matches : certain
+  }
+
+  /// One trait is enough if it pairs up most of a show, as when an import has reset every date.
+  private mutating func matchIfMostAgree(by trait: (FeedItem) -> String?) {
+    var trial = self
+    trial.match(by: trait)
+    let gained = trial.matches.count - matches.count
+    if gained > Self.minLooseMatches, 2 * gained > known.count { self = trial }
   }
 
   /// Pairs the items and episodes that alone have some `trait`.
@@ -55,11 +71,14 @@ extension FeedItem {
     audio.flatMap { HTTPURL($0.utf8) }?.path.split(separator: "/").last
   }
 
+  /// Of the audio, behind any trackers.
+  fileprivate var host: Substring? {
+    audio.map { EpisodeKeys.identity(of: $0).prefix { $0 != "/" } }
+  }
+
   /// The audio is on another host, but has the same name or length.
   fileprivate func isRehosted(_ old: FeedItem) -> Bool {
-    guard let audio, let oldAudio = old.audio,
-      WebAddress.host(of: audio) != WebAddress.host(of: oldAudio)
-    else { return false }
+    guard let host, let oldHost = old.host, host != oldHost else { return false }
     return fileName == old.fileName || abs((duration - old.duration).seconds ?? .infinity) <= 2
   }
 }

@@ -77,11 +77,12 @@ package struct AlbumGrouping {
 
   /// Numbers subfolders such as "Live" and "Studio" in order, unless they hold the same songs.
   private mutating func numberDiscs(in folders: [(folder: Path, files: [SharedFile])]) {
-    let parts = folders.filter { $0.folder.isPart(ofAlbum: $0.files[0].value.track.album ?? "") }
+    let parts = folders.filter { $0.folder.holdsPartOfAlbum(of: $0.files[0].value.track) }
     for siblings in parts.grouped(by: \.folder.parent) where siblings.count > 1 {
       let tracks = siblings.flatMap(\.files).map(\.value.track)
       let together = AlbumCandidate(siblings.flatMap(\.files), in: siblings[0].folder)
       guard tracks.contains(where: { $0.disc == nil }), together.hasClash,
+        together.years.count <= 1,
         2 * Set(tracks.map(\.title)).count > tracks.count
       else { continue }
       let ordered = siblings.sorted { NaturalOrder($0.folder.text) < NaturalOrder($1.folder.text) }
@@ -91,12 +92,13 @@ package struct AlbumGrouping {
     }
   }
 
-  /// Clashing numbers in one folder mean several albums if their years or artists sort them out.
+  /// Clashing numbers in one folder mean several albums if their years, artists or formats sort them out.
   private static func parting(_ candidate: AlbumCandidate) -> [AlbumCandidate] {
     guard candidate.hasClash else { return [candidate] }
     let splits = [
       candidate.files.grouped(by: \.value.track.year),
       candidate.files.grouped(by: \.value.track.artists.first),
+      candidate.files.grouped(by: \.value.name.stemAndExtension.extension),
     ]
     return splits.map { $0.map { AlbumCandidate($0, in: candidate.folder) } }
       .first { $0.allSatisfy { $0.files.count > 1 && !$0.hasClash } } ?? [candidate]

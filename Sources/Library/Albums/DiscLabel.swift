@@ -1,3 +1,4 @@
+import Core
 import Posix
 
 /// The words that number a disc in a folder's or an album's name, such as "CD2" or "(Disc One)".
@@ -11,6 +12,10 @@ struct DiscLabel: Equatable {
     "part", "pt", "teil", "partie", "parte", "vol", "volume", "lp", "vinyl", "disco", "record",
     "tape",
     "cassette", "dvd", "media", "medium", "act", "side", "d",
+  ]
+  /// MusicBrainz names media such as "Digital Media" and "12" Vinyl", and taggers name folders so.
+  private static let mediumWords: Set = [
+    "digital", "enhanced", "hybrid", "7", "10", "12", "7\"", "10\"", "12\"",
   ]
   private static let spelledNumbers = [
     ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"],
@@ -34,8 +39,9 @@ struct DiscLabel: Equatable {
         return nil
       }
       let before = name[..<word.startIndex]
-      let stem = before.dropLast(before.reversed().prefix { " ([{-–—_.,:".contains($0) }.count)
-      let isSetOff = stem.isEmpty || before[stem.endIndex...] != " " || key == "cd"
+      var stem = before.dropLast(before.reversed().prefix { " ([{-–—_.,:".contains($0) }.count)
+      if Self.mediumWords.contains(stem.lowercased()) { stem = "" }
+      let isSetOff = stem.isEmpty || before.dropFirst(stem.count) != " " || key == "cd"
       return DiscLabel(
         stem: String(stem), number: number, isCertain: isCertain, standsApart: isSetOff)
     }
@@ -89,8 +95,11 @@ extension String {
 }
 
 extension Path {
-  /// A folder of any name holds part of an album if its parent alone is named after that album.
-  func isPart(ofAlbum album: String) -> Bool {
-    parent?.name.text.mentions(album) == true && !name.text.mentions(album)
+  /// A folder of any name holds part of a track's album if its parent alone is named after that album.
+  /// For an album that is named after its artist, the parent is more likely the artist's folder.
+  func holdsPartOfAlbum(of track: Track) -> Bool {
+    guard let album = track.album, let above = parent?.name.text else { return false }
+    let isSelfTitled = (track.albumArtist ?? track.artists.first)?.mentions(album) ?? false
+    return !isSelfTitled && above.mentions(album) && !name.text.mentions(album)
   }
 }

@@ -32,7 +32,8 @@ final class CueFile {
   private(set) lazy var sheet = Result { () throws(Failure) in
     let file = try File(location)
     guard file.status.size <= Description.maxCueBytes else { throw CueSheet.tooLarge }
-    return try CueSheet(String(guessing: file.contents(limit: Description.maxCueBytes)))
+    let bytes = try file.contents(limit: Description.maxCueBytes)
+    return try CueSheet(String(bytes, in: Charset.detect(Self.names(in: bytes))) ?? "")
   }
 
   var namesPaths: Bool { paths.contains { $0.count > 1 } }
@@ -42,8 +43,10 @@ final class CueFile {
     switch sheet {
     case .failure(let failure): return failure
     case .success(let sheet):
-      let isForSubfolder = paths.contains { $0.dropLast().last.map(childNames.contains) ?? false }
-      guard !isForSubfolder, !audioFiles.contains(where: { match(for: $0) != nil }) else {
+      let isForSubfolder = paths.contains {
+        $0.dropLast().last.map(folder.foldedNames.contains) ?? false
+      }
+      guard !isForSubfolder, !folder.audioFiles.contains(where: { match(for: $0) != nil }) else {
         return nil
       }
       return Failure(
@@ -59,7 +62,7 @@ final class CueFile {
       subfolder == nil || paths[$0].dropLast().last == subfolder
     }
     if let file = candidates.first(where: { paths[$0].last == own }) { return (file, .name) }
-    let lost = candidates.filter { !childNames.contains(paths[$0].last ?? "") }
+    let lost = candidates.filter { !folder.foldedNames.contains(paths[$0].last ?? "") }
     let stem = Self.stem(of: own)
     if let file = lost.first(where: { Self.stem(of: paths[$0].last ?? "") == stem }) {
       return (file, .stem)
@@ -67,15 +70,21 @@ final class CueFile {
     guard subfolder == nil, paths.count == 1, lost == [0] else { return nil }
     let sheetStem = Self.stem(of: name.name.text.foldedName)
     if [own, stem].contains(sheetStem) { return (0, .sheetName) }
-    return audioFiles == [audio] && folder.cueFiles.count == 1 ? (0, .onlyAudioFile) : nil
+    return folder.audioFiles == [audio] && folder.cueFiles.count == 1 ? (0, .onlyAudioFile) : nil
   }
 
   /// The folded parts of each `FILE` line's path.
   private lazy var paths = ((try? sheet.get().files) ?? []).map {
     $0.foldedName.split { $0 == "/" || $0 == "\\" }.map(String.init)
   }
-  private lazy var childNames = Set(folder.children.map(\.name.text.foldedName))
-  private lazy var audioFiles = folder.children.filter(\.hasAudioExtension)
+
+  /// The quoted texts that are not ASCII. Among a sheet's English keywords, Russian would pass for
+  /// Latin-1. A zero means UTF-16, which cannot be cut up by bytes.
+  private static func names(in bytes: [UInt8]) -> [UInt8] {
+    guard !bytes.contains(0) else { return bytes }
+    let texts = bytes.split { "\"\r\n".utf8.contains($0) }.filter { $0.contains { $0 >= 0x80 } }
+    return Array(texts.joined(separator: [10]))
+  }
 
   private static func stem(of name: String) -> String { Path(name).stemAndExtension.stem }
 

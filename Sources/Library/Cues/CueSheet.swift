@@ -13,6 +13,10 @@ package struct CueSheet: Sendable {
   }
 
   private static let maxTracks = 999
+  /// What rippers write for a disc that they cannot look up.
+  private static let placeholders = [
+    "", "unknown artist", "unknown title", "unknown album", "unknown",
+  ]
   private static let framesPerSecond: Int32 = 75
   private static let fileTypes = [
     "WAVE", "MP3", "AIFF", "FLAC", "APE", "BINARY", "MOTOROLA", "MP4",
@@ -96,7 +100,7 @@ package struct CueSheet: Sendable {
 
   private mutating func set(_ field: Field, to text: Substring) {
     let value = Self.unquoted(text).plainLine()
-    guard !value.isEmpty, !isInDataTrack else { return }
+    guard !Self.placeholders.contains(value.lowercased()), !isInDataTrack else { return }
     if entries.isEmpty {
       fields[field] = [value]
     } else {

@@ -36,6 +36,7 @@ struct PathMatcher {
   private static let minMatchingParts = 3
   /// A name such as "01.mp3" that fits more than this counts as ambiguous at once.
   private static let maxCandidates = 500
+  static let maxPathBytes = 4096
 
   private struct Candidate {
     let file: SharedFile
@@ -52,12 +53,14 @@ struct PathMatcher {
   private var atRoot: [Int: [SharedFile]] = [:]
   /// The tracks of each file that a cue sheet splits. The first stands for the file above.
   private var sections: [TrackID: [SharedFile]] = [:]
+  private var splitExtensions: Set<String> = []
 
   init(_ files: [SharedFile]) {
     for file in files {
       if let whole = file.value.section?.whole {
         sections[whole, default: []].append(file)
         guard sections[whole]?.count == 1 else { continue }
+        splitExtensions.insert(file.value.name.stemAndExtension.extension)
       }
       let parts = Self.parts(of: file.value.location.text)
       for ending in Set([parts.suffix(1).hashValue, parts.suffix(2).hashValue]) {
@@ -73,7 +76,7 @@ struct PathMatcher {
     let entries = playlist.entries
     var cache: [Int: [Candidate]] = [:]
     let matches = entries.map { entry -> [Candidate] in
-      for path in Self.spellings(of: entry.bytes) {
+      for path in Self.spellings(of: entry.bytes).flatMap(audioPaths) {
         let found = best(for: path, base: base, cache: &cache)
         if !found.isEmpty { return found }
       }
@@ -92,7 +95,7 @@ struct PathMatcher {
       if let first = favourites.first?.file.value,
         favourites.allSatisfy({ $0.file.value == first || $0.file.value.isCopy(of: first) })
       {
-        found = tracks(in: first, from: entry.start)
+        found = tracks(in: first, for: entry)
       }
       if !found.isEmpty, result.tracks.count + found.count <= playlist.entryLimit {
         result.tracks += found
@@ -112,10 +115,29 @@ struct PathMatcher {
     return result
   }
 
-  /// All of a split file's tracks, or only the one that plays at `start`.
-  private func tracks(in file: LibraryFile, from start: MediaTime?) -> [TrackID] {
+  /// An entry may name a cue sheet, whose file mostly has the same stem.
+  private func audioPaths(for path: String) -> [String] {
+    guard let stem = Self.cueReference(in: path)?.stem else { return [path] }
+    return [stem] + splitExtensions.sorted().map { "\(stem).\($0)" }
+  }
+
+  /// Players write "Album.cue", and for one track "Album.cue?3" or "Album.cue/track0003".
+  private static func cueReference(in path: String) -> (stem: String, number: Int?)? {
+    guard let dot = path.lastIndex(of: "."), path[dot...].prefix(4).lowercased() == ".cue" else {
+      return nil
+    }
+    return (String(path[..<dot]), Int(path[dot...].drop { !$0.isNumber }))
+  }
+
+  /// All of a split file's tracks, or only the one that `entry` picks.
+  private func tracks(in file: LibraryFile, for entry: PlaylistFile.Entry) -> [TrackID] {
     guard let all = file.section.flatMap({ sections[$0.whole] }) else { return [file.track.id] }
-    guard let start else { return all.map(\.value.track.id) }
+    guard let start = entry.start else {
+      let number =
+        entry.number ?? Self.cueReference(in: String(decoding: entry.bytes, as: UTF8.self))?.number
+      let picked = all.first { $0.value.track.number == number }.map { [$0] }
+      return (picked ?? all).map(\.value.track.id)
+    }
     // Players round the time.
     let time = start + MediaTime(.milliseconds(50))
     return [(all.last { $0.value.range.start <= time } ?? all[0]).value.track.id]
@@ -157,7 +179,7 @@ struct PathMatcher {
   private static func spellings(of entry: [UInt8]) -> [String] {
     let isQuoted = entry.count > 1 && entry.first == 34 && entry.last == 34
     let bare = isQuoted ? Array(entry.dropFirst().dropLast()) : entry
-    guard !isRemote(bare), bare.count <= 4096 else { return [] }
+    guard !isRemote(bare), bare.count <= maxPathBytes else { return [] }
     let fileURLPath = bare.value(after: "file:")
     let literal = String(decoding: fileURLPath ?? bare, as: UTF8.self)
     let decoded = PercentCoding.decode(literal.utf8)

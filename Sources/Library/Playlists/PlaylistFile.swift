@@ -9,6 +9,8 @@ package struct PlaylistFile: Sendable {
     let bytes: [UInt8]
     /// Where in the file to start, which picks one track of a cue sheet.
     var start: MediaTime?
+    /// The track's number, which does the same.
+    var number: Int?
   }
 
   package private(set) var name: String?

@@ -28,12 +28,17 @@ struct XMLPlaylist {
   private var isNewPlaylist = true
   /// iTunes and rekordbox list each file once under an id, and playlists name the ids.
   private var pathsByID: [String: String] = [:]
+  private var listedIDs: [(id: String, line: Int)] = []
+  /// What XSPF has said of the current track besides its address.
+  private var track: (line: Int, title: String, number: Int?)?
   private var plist = (key: "", trackID: "", isInPlaylists: false)
 
   /// It keeps at most one entry more than `entryLimit`.
   init(_ bytes: [UInt8], entryLimit: Int) throws(Refusal) {
     self.entryLimit = entryLimit
     MarkupElement.each(in: bytes) { read($0) }
+    endTrack()
+    for (id, line) in listedIDs { add(pathsByID[id] ?? id, line: line) }
     guard root != "html" else {
       throw Refusal(.invalidPlaylist, "That is a web page, not a playlist.")
     }
@@ -54,11 +59,20 @@ struct XMLPlaylist {
   }
 
   private mutating func readListed(_ element: MarkupElement) {
-    if Self.trackElements.contains(element.name) { hasAddress = false }
+    if Self.trackElements.contains(element.name) {
+      endTrack()
+      hasAddress = false
+      if root == "playlist" { track = (element.line, "", nil) }
+    }
+    if element.name == "title" { track?.title = element.text }
+    if element.name == "tracknum" { track?.number = Int(element.text) }
     if let path = path(in: element), !path.isEmpty {
       // XSPF gives the playlist's own address before its tracks.
       let isOwnAddress = root == "playlist" && hasAddress == nil
-      if hasAddress != true, !isOwnAddress { add(path, at: element) }
+      if hasAddress != true, !isOwnAddress {
+        countPlaylist()
+        add(path, line: element.line)
+      }
       if hasAddress == false { hasAddress = true }
     } else if element.name == "option", !entries.isEmpty {
       let start = PlaylistFile.start(inOption: Array(element.text.utf8))
@@ -68,6 +82,13 @@ struct XMLPlaylist {
     } else if element.name == "playlist" || element["type"] == "PLAYLIST" {
       beginPlaylist(named: element["name"] ?? element["label"])
     }
+  }
+
+  /// A track without an address becomes an entry too, so that it is reported as not found.
+  private mutating func endTrack() {
+    guard let track = track.take() else { return }
+    if hasAddress == false { add(track.title, line: track.line) }
+    entries[entries.count - 1].number = track.number
   }
 
   private func path(in element: MarkupElement) -> String? {
@@ -85,12 +106,13 @@ struct XMLPlaylist {
       plist.key = element.text
       return
     }
-    switch (exchange(&plist.key, with: ""), plist.isInPlaylists) {
-    case ("Playlists", _): plist.isInPlaylists = true
-    case ("Track ID", false): plist.trackID = element.text
+    let key = exchange(&plist.key, with: "")
+    switch (key, plist.isInPlaylists) {
+    case ("Playlists", _), ("Tracks", _): plist.isInPlaylists = key == "Playlists"
+    case (_, false) where element.name == "dict": plist.trackID = key
     case ("Location", false): pathsByID[plist.trackID] = element.text
     case ("Name", true): beginPlaylist(named: element.text)
-    case ("Track ID", true): add(pathsByID[element.text] ?? "track \(element.text)", at: element)
+    case ("Track ID", true): add(id: element.text, line: element.line)
     default: break
     }
   }
@@ -99,12 +121,12 @@ struct XMLPlaylist {
     if element.name == "node", element["type"] == "1" { beginPlaylist(named: element["name"]) }
     guard element.name == "track" else { return }
     if let id = element["trackid"] { pathsByID[id] = element["location"] }
-    if let key = element["key"] { add(pathsByID[key] ?? key, at: element) }
+    if let key = element["key"] { add(id: key, line: element.line) }
   }
 
   private mutating func beginPlaylist(named title: String?) {
     isNewPlaylist = true
-    if let title, entries.isEmpty { setName(title) }
+    if let title, playlistCount == 0 { setName(title) }
   }
 
   private mutating func setName(_ text: String) {
@@ -112,10 +134,20 @@ struct XMLPlaylist {
     name = line.isEmpty ? nil : line
   }
 
-  private mutating func add(_ path: String, at element: MarkupElement) {
+  private mutating func countPlaylist() {
     if isNewPlaylist { playlistCount += 1 }
     isNewPlaylist = false
+  }
+
+  private mutating func add(id: String, line: Int) {
+    countPlaylist()
+    if listedIDs.count <= entryLimit { listedIDs.append((id, line)) }
+  }
+
+  private mutating func add(_ path: String, line: Int) {
     guard entries.count <= entryLimit else { return }
-    entries.append(PlaylistFile.Entry(line: element.line, bytes: Array(path.utf8)))
+    // Any number of entries may name one path by its id, so each copy is cut short.
+    let bytes = Array(path.utf8.prefix(PathMatcher.maxPathBytes + 1))
+    entries.append(PlaylistFile.Entry(line: line, bytes: bytes))
   }
 }

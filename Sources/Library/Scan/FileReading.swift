@@ -14,7 +14,15 @@ struct FileReading {
     whole = description
     readCues(for: name, in: folder)
     whole.track.adopt(disc: folder.disc)
-    for index in parts.indices { parts[index].description.track.adopt(disc: folder.disc) }
+    // A file that is named "2-07 Title" may have only the 7 in its tags.
+    let named = TrackNumber(String(name.name.text.prefix { "0123456789-".contains($0) }.prefix(4)))
+    if whole.track.disc == nil, named.number == whole.track.number { whole.track.disc = named.disc }
+    guard !parts.isEmpty else { return }
+    // The images of an album's discs often share one folder.
+    let own = DiscLabel(in: name.stemAndExtension.stem)
+    for index in parts.indices {
+      parts[index].description.track.adopt(disc: own?.isCertain == true ? own : folder.disc ?? own)
+    }
   }
 
   /// A sheet beside the file comes first, as people mend that one.
@@ -51,8 +59,7 @@ struct FileReading {
       }
       return true
     } catch {
-      let subject = shown == name ? "its cue sheet" : "the cue sheet for \(name.name.text.quoted)"
-      let reason = "\(subject) does not fit, so the file stays one track: \(error.reason)"
+      let reason = "\(error.reason), so \(name.name.text.quoted) is not split by its cue sheet"
       cueProblem = cueProblem ?? (shown, reason)
       return false
     }

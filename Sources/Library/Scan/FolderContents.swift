@@ -9,7 +9,7 @@ package final class FolderContents {
     "cover", "folder", "front", "album", "artwork", "albumart", "albumartsmall",
   ]
   private static let pictureExtensions = ["jpg", "jpeg", "png", "webp", "gif", "bmp"]
-  private static let maxCueSheets = 500
+  static let maxCueSheets = 2000
   /// A larger folder is not read again whenever a file is added to it.
   private static let maxAlbumFiles = 100
 
@@ -61,10 +61,12 @@ package final class FolderContents {
   }
 
   func cover(for track: Track) -> LibraryFile.Picture? {
-    guard cover == nil, let above = parent?.ownCover, let album = track.album else { return cover }
-    return (root / name).isPart(ofAlbum: album) ? above : nil
+    guard cover == nil, let above = parent?.ownCover else { return cover }
+    return (root / name).holdsPartOfAlbum(of: track) ? above : nil
   }
 
+  private(set) lazy var foldedNames = Set(children.map(\.name.text.foldedName))
+  private(set) lazy var audioFiles = children.filter(\.hasAudioExtension)
   private lazy var ownCover = Self.cover(among: children, in: root)
   private lazy var cueFilesWithPaths = cueFiles.filter(\.namesPaths)
   private var discCovers: [String: LibraryFile.Picture?] = [:]

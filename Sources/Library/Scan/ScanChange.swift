@@ -18,6 +18,11 @@ package struct Skip: Equatable, Sendable {
   }
 }
 
+extension Path {
+  /// Where the skip is kept that says what is wrong with this audio file's cue sheet. No file has it.
+  package var cueProblemKey: Path { self / "cue" }
+}
+
 /// One difference between the music folders and what was known of them.
 package enum ScanChange: Sendable {
   /// A file that is new, changed, moved, back again or missing.

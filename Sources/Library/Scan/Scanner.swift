@@ -81,6 +81,9 @@ package struct Scanner {
       if playlists.count < limit { playlists.append(location) }
     } else if let cue = contents.cueFiles.first(where: { $0.name == name }) {
       check(cue, at: location, folderVersion: contents.listingVersion)
+    } else if suffix == "cue" {
+      let reason = "its folder has more than \(FolderContents.maxCueSheets) cue sheets"
+      skip(location, Skip(name: name.text, reason: reason, rejectedAt: nil))
     } else {
       read(name, in: contents, status: status)
     }
@@ -103,7 +106,7 @@ package struct Scanner {
     file.missingSince = nil
     file.setPicture(contents.cover(for: file.track))
     // Reading a split file again brings its sections up to date.
-    guard file == old || !file.isSplit else { return false }
+    guard !file.isSplit || (file == old && !hasSectionPastEnd(file)) else { return false }
     if !skips.isEmpty, let misfit = skips[location.cueProblemKey] {
       guard misfit.rejectedAt != nil else { return false }
       skip(location.cueProblemKey, misfit)
@@ -112,6 +115,14 @@ package struct Scanner {
     known.claim(file.track.id, changedTo: file == old ? nil : file)
     if file != old { scanChanges.append(.file(file)) }
     return true
+  }
+
+  /// A download that was cut short claims its full length, until analysis finds the true one.
+  private func hasSectionPastEnd(_ file: LibraryFile) -> Bool {
+    known.sections[file.track.id, default: []].contains { section in
+      section.range.start >= file.track.duration && section.stamp == file.stamp
+        && section.folderVersion == file.folderVersion
+    }
   }
 
   /// Whether a sheet is of use depends on its folder, so it is checked again when that changes.
@@ -137,7 +148,13 @@ package struct Scanner {
           looksLikeAudio ? "the library is full at \(limit) tracks (see --max-tracks)" : nil
         return skip(location, Skip(name: name.text, reason: reason, rejectedAt: nil))
       }
-      let reading = FileReading(try describe(location), name: name, in: contents)
+      var description = try describe(location)
+      if let old = known.unclaimed(at: location), old.stamp == status.stamp,
+        let analysis = old.analysis
+      {
+        description.track.duration = analysis.duration
+      }
+      let reading = FileReading(description, name: name, in: contents)
       var file = try LibraryFile(
         describedAs: reading.whole, file: opened, folder: contents.root, name: name, shownName: name
       )
@@ -242,9 +259,6 @@ extension Path {
   ]
 
   var hasAudioExtension: Bool { Self.audioExtensions.contains(stemAndExtension.extension) }
-
-  /// Where the skip is kept that says why this audio file's cue sheet does not fit. No file has it.
-  fileprivate var cueProblemKey: Path { self / "cue" }
 }
 
 extension CueTrack {

@@ -46,9 +46,9 @@ struct FacetIndex {
         if bucket.items.last !== item { bucket.items.append(item) }
       }
     }
-    for bucket in sorted where byKey[SearchText(bucket.id)]?.count != 1 {
+    for bucket in sorted where byKey[Self.key(bucket.id)]?.count != 1 {
       bucket.id += " " + (bucket.musicBrainzID ?? "")
-      byKey[SearchText(bucket.id)] = [bucket]
+      byKey[Self.key(bucket.id)] = [bucket]
     }
     sorted = sorted.map { (order: order(of: $0), bucket: $0) }.sorted { $0.order < $1.order }.map(
       \.bucket)
@@ -56,7 +56,7 @@ struct FacetIndex {
 
   /// The tracks under one name. An album's are ordered by disc, side and number, and any other's by path.
   func items(named name: String) -> [LibraryIndex.Item] {
-    let buckets = byKey[SearchText(name)] ?? []
+    let buckets = byKey[Self.key(name)] ?? []
     guard buckets.count == 1 else {
       return buckets.flatMap(\.items).grouped(by: \.place).map { $0[0] }.sorted {
         $0.place < $1.place
@@ -70,7 +70,7 @@ struct FacetIndex {
   }
 
   private mutating func bucket(for credit: Filing.Credit, first track: Track) -> Bucket {
-    let key = SearchText(credit.name)
+    let key = Self.key(credit.name)
     let namesakes = byKey[key] ?? []
     let isAlbum = facet == .album
     let known = credit.id.flatMap { byMusicBrainzID[$0] }
@@ -96,6 +96,11 @@ struct FacetIndex {
     return (
       NaturalOrder(String(decoding: text.bytes, as: UTF8.self)), bucket.items[0].track.year ?? 0
     )
+  }
+
+  /// "Reeds, The" is "The Reeds".
+  private static func key(_ name: String) -> SearchText {
+    SearchText(name.hasSuffix(", The") ? "The " + name.dropLast(", The".count) : name)
   }
 
   private static func withoutArticle(_ name: String) -> String {

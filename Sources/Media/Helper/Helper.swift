@@ -50,10 +50,17 @@ package final class Helper: Sendable {
     return try reply.take()
   }
 
-  package func analyse(_ path: Path, range: TimeRange) throws(Failure) -> (
+  package func analyse(_ path: Path) throws(Failure) -> (analysis: Analysis, waveform: [UInt8]) {
+    try analyse(path, range: .whole, index: SeekIndex())
+  }
+
+  /// `index` is that of the whole file, or empty.
+  package func analyse(_ path: Path, range: TimeRange, index: SeekIndex) throws(Failure) -> (
     analysis: Analysis, waveform: [UInt8]
   ) {
-    var reply = try retryingAfterCrash { () throws(CallFailure) in try ask(.analyse, path, range) }
+    var reply = try retryingAfterCrash { () throws(CallFailure) in
+      try ask(.analyse, path, range, index)
+    }
     return (try reply.take(), try RawArray(from: &reply).elements)
   }
 

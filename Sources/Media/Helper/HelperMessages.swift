@@ -97,15 +97,23 @@ extension TimeRange: Packable {
   func pack(into message: inout IPCMessage) { message.add(start, end) }
 }
 
+extension SeekIndex: Packable {
+  init(from message: inout IPCMessage) throws(Failure) {
+    self.init(step: try message.take(), offsets: try RawArray(from: &message).elements)
+  }
+
+  func pack(into message: inout IPCMessage) { message.add(step, RawArray(offsets)) }
+}
+
 extension Analysis: Packable {
   init(from message: inout IPCMessage) throws(Failure) {
     self.init(
       duration: try message.take(), loudness: try message.take(), peak: try message.take(),
-      index: SeekIndex(step: try message.take(), offsets: try message.take()))
+      index: try message.take())
     audioHash = try message.take()
   }
 
   func pack(into message: inout IPCMessage) {
-    message.add(duration, loudness, peak, index.step, index.offsets, audioHash)
+    message.add(duration, loudness, peak, index, audioHash)
   }
 }

@@ -39,7 +39,8 @@ package struct HelperService {
     case .describe:
       reply.add(try describe(request.take()))
     case .analyse:
-      let (analysis, waveform) = try analyse(request.take(), range: request.take())
+      let (analysis, waveform) = try analyse(
+        request.take(), range: request.take(), index: request.take())
       reply.add(analysis, RawArray(waveform))
     case .picture:
       reply.add(
@@ -69,9 +70,11 @@ package struct HelperService {
 
   /// Analyses a file, sending a heartbeat twice a second. The time limit is on silence, not on the
   /// whole job, so that a long file on a busy machine does not fail.
-  private func analyse(_ path: Path, range: TimeRange) throws(Failure) -> (Analysis, [UInt8]) {
+  private func analyse(_ path: Path, range: TimeRange, index: SeekIndex) throws(Failure) -> (
+    Analysis, [UInt8]
+  ) {
     var lastHeartbeat = Process.monotonicNanoseconds
-    return try Analysis.of(File(path), range: range) {
+    return try Analysis.of(File(path), range: range, index: index) {
       guard Process.monotonicNanoseconds - lastHeartbeat > 500_000_000 else { return }
       lastHeartbeat = Process.monotonicNanoseconds
       ChildProcess.endSelf(afterSeconds: Self.watchdogSeconds)

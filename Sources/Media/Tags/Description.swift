@@ -24,8 +24,8 @@ package struct Description: Equatable, Sendable {
       let isOneName = values(single) == values(printed)
       let count = isOneName ? ids.count : max(ids.count, fromCredit.count, 2)
       let singles = Names.artists(in: values(single), count: count, onlyAtSlashes: true)
-      let names = singles.isEmpty ? fromCredit : singles
-      let sortNames = Names.artists(in: values(sort), count: names.count)
+      let names = singles.isEmpty ? fromCredit : Names.ordering(singles, asIn: values(printed))
+      let sortNames = Names.sortNames(in: values(sort), count: names.count)
       return names.indices.map { index in
         Filing.Credit(
           name: names[index],

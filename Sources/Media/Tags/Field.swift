@@ -28,6 +28,8 @@ package enum Field: String, CaseIterable, Sendable {
     "DISC": .disc, "TRACK": .number, "PARTNUMBER": .number, "PODCASTDESC": .description,
     "ALBUMTITLE": .album, "ALBUMDATERELEASED": .date, "TRACKTITLE": .title, "TRACKARTIST": .artist,
     "TRACKPARTNUMBER": .number, "SORTARTIST": .artistSort, "SORTALBUM": .albumSort,
+    "ARTISTSORTORDER": .artistSort, "ALBUMSORTORDER": .albumSort,
+    "ALBUMARTISTSORTORDER": .albumArtistSort,
     "SORTALBUMARTIST": .albumArtistSort, "TSO2": .albumArtistSort, "TCMP": .compilation,
     "ITUNESCOMPILATION": .compilation, "WMISCOMPILATION": .compilation, "WMARTISTS": .artists,
   ]

@@ -1,10 +1,10 @@
 /// A track's number as people write it: "3", "03/12", "B2" on a record, or "2-07" for disc 2.
-struct TrackNumber {
-  private(set) var disc: Int?
-  private(set) var side: String?
-  private(set) var number: Int?
+package struct TrackNumber {
+  package private(set) var disc: Int?
+  package private(set) var side: String?
+  package private(set) var number: Int?
 
-  init(_ text: String) {
+  package init(_ text: String) {
     // "/12" is only the total.
     let own = text.uppercased().prefix { $0 != "/" }.trimmingPrefix("SIDE").drop { $0 == " " }
     let letters = own.prefix { ("A"..."Z").contains($0) }

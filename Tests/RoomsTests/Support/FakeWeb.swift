@@ -62,7 +62,7 @@ final class FakeWeb: Fetcher, AudioAnalyser, @unchecked Sendable {
 
   func describe(_ path: Path) -> Description { Description() }
 
-  func analyse(_ path: Path, range: TimeRange) -> (analysis: Analysis, waveform: [UInt8]) {
+  func analyse(_ path: Path) -> (analysis: Analysis, waveform: [UInt8]) {
     (Analysis(duration: MediaTime(.seconds(60)), loudness: -14, peak: 1, index: SeekIndex()), [])
   }
 }

@@ -50,7 +50,7 @@ export function mountLibrary(client) {
   });
 
   /** @param {Row} row */
-  function render({ title, detail, cover, track, episode, opens, deletePath }) {
+  function render({ title, detail, cover, track, episode, opens, deletePath, wraps }) {
     if (episode) {
       const playsNow = episode.hasAudio && client.rights.canArrange;
       return rowElement(
@@ -74,6 +74,7 @@ export function mountLibrary(client) {
         leading,
         title,
         details: [detail],
+        wraps,
         onclick: opens && (() => show([...breadcrumbs, opens])),
       });
     const [add, ...others] = enqueueChoices(client, track);

@@ -14,6 +14,7 @@ import { describeEpisode } from "./episode.js";
  * @property {Episode} [episode]
  * @property {View} [opens]
  * @property {string} [deletePath]
+ * @property {boolean} [wraps] The texts are shown whole.
  */
 
 /**
@@ -87,7 +88,11 @@ export function createRootViews(roomPath) {
       title: "",
       path: "api/library/skipped",
       rows: (/** @type {{ skipped: { path: string, reason: string }[] }} */ { skipped }) =>
-        skipped.map(({ path, reason }) => ({ title: path, detail: `Skipped: ${reason}.` })),
+        skipped.map(({ path, reason }) => ({
+          title: path,
+          detail: `Skipped: ${reason}.`,
+          wraps: true,
+        })),
     },
   };
 }
