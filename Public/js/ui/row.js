@@ -11,13 +11,13 @@ const THUMBNAIL_PIXELS = 96;
 const PREVIEW_SECONDS = 20;
 
 /**
- * @param {{ leading?: Node, title: string, details: (string | number | null | undefined | false)[], wraps?: boolean, onclick?: (() => void) | false }} row
+ * @param {{ leading?: Node, title: string, details: (string | number | null | undefined | false)[], onclick?: (() => void) | false }} row
  * @param {(Node | false | null)[]} [buttons]
  */
-export function rowElement({ leading, title, details, wraps, onclick }, buttons = []) {
+export function rowElement({ leading, title, details, onclick }, buttons = []) {
   const parts = [
     leading ?? "",
-    create("span", { className: wraps ? "words whole" : "words" }, [
+    create("span", { className: "words" }, [
       create("span", { textContent: title, dir: "auto" }),
       create("span", {
         textContent: details.filter(Boolean).join(" · "),

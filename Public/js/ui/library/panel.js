@@ -50,7 +50,7 @@ export function mountLibrary(client) {
   });
 
   /** @param {Row} row */
-  function render({ title, detail, cover, track, episode, opens, deletePath, wraps }) {
+  function render({ title, detail, cover, track, episode, opens, deletePath, isExplanation }) {
     if (episode) {
       const playsNow = episode.hasAudio && client.rights.canArrange;
       return rowElement(
@@ -74,8 +74,9 @@ export function mountLibrary(client) {
         leading,
         title,
         details: [detail],
-        wraps,
-        onclick: opens && (() => show([...breadcrumbs, opens])),
+        onclick: opens
+          ? () => show([...breadcrumbs, opens])
+          : isExplanation && (() => showChoices(title, [], detail)),
       });
     const [add, ...others] = enqueueChoices(client, track);
     const choices = [

@@ -14,7 +14,7 @@ import { describeEpisode } from "./episode.js";
  * @property {Episode} [episode]
  * @property {View} [opens]
  * @property {string} [deletePath]
- * @property {boolean} [wraps] The texts are shown whole.
+ * @property {boolean} [isExplanation] A tap shows the detail, which may be too long for the row.
  */
 
 /**
@@ -91,7 +91,7 @@ export function createRootViews(roomPath) {
         skipped.map(({ path, reason }) => ({
           title: path,
           detail: `Skipped: ${reason}.`,
-          wraps: true,
+          isExplanation: true,
         })),
     },
   };
