@@ -38,8 +38,7 @@ package final class Scans {
   private var isChecking = false
   private var retriesSkips = false
   private var newSplitFiles: Set<TrackID> = []
-  /// True at the start too, as the last run may have ended in the middle of a scan.
-  private var areAlbumsStale = true
+  private var areAlbumsStale = false
   private lazy var timer = scheduler.makeTimer { [unowned self] in checkForChanges() }
 
   /// `onNewTracks` gets each batch of tracks that were never seen before, in order.
@@ -120,13 +119,16 @@ package final class Scans {
   }
 
   private func groupAlbums() {
-    guard areAlbumsStale else { return finish() }
-    areAlbumsStale = false
-    worker.run { [self, catalog = library.catalog, filesSeen] in
-      deliver(AlbumGrouping.changes(in: catalog), filesSeen: filesSeen)
-    } then: { [self] in
-      finish()
+    // The last run may have ended in the middle of a scan, so the first one checks too. Nobody waits for that.
+    let isAwaited = exchange(&areAlbumsStale, with: false)
+    if isAwaited || lastEnd == nil {
+      worker.run { [self, catalog = library.catalog, filesSeen] in
+        deliver(AlbumGrouping.changes(in: catalog), filesSeen: filesSeen)
+      } then: { [self] in
+        if isAwaited { finish() }
+      }
     }
+    if !isAwaited { finish() }
   }
 
   /// Runs on the worker.
