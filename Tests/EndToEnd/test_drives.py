@@ -81,11 +81,13 @@ def test_a_room_keeps_its_place_and_its_requests_while_the_drive_is_away(
     room.settled_state()
     bring_back = take_away(drive)
     room.send("play")
-    assert wait_for_drive(room) == (1, 5)
+    entry, position = wait_for_drive(room)
+    # A file that is open may have been read a little further before the connection was lost.
+    assert entry == 1 and 5 <= position <= (5.5 if take_away is lose_connection else 5)
     server.rescan()
     assert room.get("requests")["total"] == 1 and room.state()["queueLength"] == 2
     wait_for(lambda: 'the drive that holds "00.mp3"' in server.output(), "the log")
-    assert resumes_at(room, bring_back) == (1, 5)
+    assert resumes_at(room, bring_back) == (1, position)
 
 
 def test_a_drive_that_fails_in_mid_track_is_waited_for(workspace, drive, faults):
