@@ -26,15 +26,24 @@ let package = Package(
     .executableTarget(
       name: "tutti",
       dependencies: [
-        "Addresses", "Core", "Crypto", "Media", "Posix", "Remote", "Runtime", "Server", "Store",
+        "Addresses", "Core", "Crypto", "Inputs", "Media", "Posix", "Remote", "Runtime", "Server",
+        "Store",
         "Transport",
       ],
       swiftSettings: strict),
     module(
       "Server",
       uses: [
-        "Core", "Crypto", "Feeds", "Fetch", "Library", "Media", "Music", "Outputs", "Podcasts",
+        "Audio", "Core", "Crypto", "Feeds", "Fetch", "Inputs", "Library", "Media", "Music",
+        "Outputs", "Podcasts",
         "Posix", "Rooms", "Runtime", "Store", "Stream", "Transport", "Wire",
+      ]),
+    module(
+      "Inputs",
+      uses: [
+        "Addresses", "Audio", "Core", "Crypto", "Feeds", "Fetch", "Library", "Media", "Posix",
+        "Rooms",
+        "Runtime", "Store", "Transport", "Wire",
       ]),
     module(
       "Outputs",
@@ -124,7 +133,8 @@ let package = Package(
     tests(
       of: "Rooms",
       using: [
-        "Audio", "Core", "Crypto", "Feeds", "Fetch", "Library", "Media", "Outputs", "Podcasts",
+        "Audio", "Core", "Crypto", "Feeds", "Fetch", "Inputs", "Library", "Media", "Outputs",
+        "Podcasts",
         "Posix", "Runtime", "Store", "Stream", "TestSupport", "Transport", "Wire",
       ]),
     tests(of: "Stream", using: ["Core"]),

@@ -20,6 +20,7 @@ import { Throttle } from "./net/throttle.js";
 /** @import { Pipeline } from "./audio/pipeline.js" */
 /** @import { Player } from "./audio/player.js" */
 /** @import { Topic } from "./core/topics.js" */
+/** @import { AudioMessage } from "./wire/audio-message.js" */
 /** @import { Intent, Member, Members, OwnScore, ServerMessage, State, Welcome } from "./wire/messages.js" */
 
 /** This device reports its latency again when that has changed by this many seconds. */
@@ -81,6 +82,8 @@ export class TuttiClient extends EventTarget {
   pipeline = null;
   /** @type {Previews | null} */
   previews = null;
+  /** @type {Pipeline | null} */
+  #voice = null;
   /** @type {number | null} */
   #reportedLatency = null;
   #volume = 1;
@@ -123,10 +126,7 @@ export class TuttiClient extends EventTarget {
       }),
       lead: () => this.stream.lead,
       onMessage: (message) => this.#receive(message),
-      onAudio: (message) => {
-        const { clock, isClockConfirmed } = this.connection;
-        if (this.#isListening) this.pipeline?.receive(message, isClockConfirmed ? clock : null);
-      },
+      onAudio: (message) => this.#receiveAudio(message),
       onStall: () => this.pipeline?.linkStalled(),
       onStatus: () => this.#statusChanged(),
     });
@@ -229,6 +229,7 @@ export class TuttiClient extends EventTarget {
 
   async connect() {
     const detection = this.pipeline?.decoders.detect().then(() => this.#requestAudio());
+    this.#voice?.decoders.detect();
     await Promise.race([detection, sleep(DETECTION_TIMEOUT)]);
     if (this.connection.status !== "closed") this.connection.open();
   }
@@ -289,7 +290,7 @@ export class TuttiClient extends EventTarget {
   }
 
   #setUpAudio() {
-    const { player, pipeline } = createPlayer(this.delays, {
+    const { player, pipeline, voice } = createPlayer(this.delays, {
       serverClock: () => this.connection.clock,
       onStateChange: () => this.#publish(["sound"]),
       onBacklog: () => this.connection.restart(),
@@ -297,6 +298,7 @@ export class TuttiClient extends EventTarget {
     });
     this.player = player;
     this.pipeline = pipeline;
+    this.#voice = voice;
     this.previews = new Previews(player.output, this.api, () => this.#publish(["sound"]));
   }
 
@@ -320,6 +322,16 @@ export class TuttiClient extends EventTarget {
     if (this.welcome?.codec !== wantedCodec) this.#requestAudio();
     // A welcome brings this member and its volume.
     this.#publish(status === "connected" ? ["connection", "me", "sound"] : ["connection"]);
+  }
+
+  /** @param {AudioMessage} message */
+  #receiveAudio(message) {
+    if (!this.#isListening) return;
+    const { clock, isClockConfirmed } = this.connection;
+    if (!message.isVoice) return this.pipeline?.receive(message, isClockConfirmed ? clock : null);
+    // Hearing one's own voice a moment late makes it hard to speak.
+    const isOwn = this.state?.voice?.by.id === this.me?.id && !this.state?.voice?.announcement;
+    if (!isOwn) this.#voice?.receive(message, null);
   }
 
   /** @param {ServerMessage} message */

@@ -20,10 +20,7 @@ package final class RenderPacer: StreamProducer {
   private static let firstBatchPackets = 12
   /// Packets that are kept after they have been heard: enough for a decoder's pre-roll.
   private static let historyPackets = 5
-  /// While the source is behind, rendering is tried this often.
-  private static let underrunInterval = TimeSpan.milliseconds(80)
-  /// With less audio left than this, the room is told of the underrun, in time for a splice.
-  private static let minReserve = SpliceLead.maxSpan + underrunInterval * 2
+  private static let retryInterval = TimeSpan.milliseconds(80)
 
   private struct Epoch {
     let splice: Splice
@@ -35,6 +32,9 @@ package final class RenderPacer: StreamProducer {
 
   package private(set) lazy var stream = RoomStream(
     producer: self, lead: Self.lead, spliceLead: spliceLead)
+
+  /// Set while a live item is rendered, which is always behind by design.
+  package var liveDelay: TimeSpan?
 
   private lazy var renderer = RenderWorker(
     opusBitsPerSecond: opusBitsPerSecond, scheduler: scheduler
@@ -131,6 +131,19 @@ package final class RenderPacer: StreamProducer {
 
   package func stopHelperIfIdle() { renderer.stopHelperIfIdle() }
 
+  /// While the source is behind, rendering is tried this often. For live sound, each try costs a message
+  /// to every listener.
+  private var underrunInterval: TimeSpan {
+    liveDelay.map { min(TimeSpan(nanoseconds: $0.nanoseconds / 5), Self.refillInterval) }
+      ?? Self.retryInterval
+  }
+
+  /// With less audio left than this, the room is told of the underrun, in time for a splice.
+  private var minReserve: TimeSpan {
+    guard liveDelay != nil else { return SpliceLead.maxSpan + Self.retryInterval * 2 }
+    return min(SpliceLead.maxSpan + underrunInterval, underrunInterval * 2)
+  }
+
   private func refill() {
     guard !isRendering, let epoch else { return }
     let now = scheduler.now
@@ -166,7 +179,7 @@ package final class RenderPacer: StreamProducer {
       if epoch?.splice == splice { publish(rendered, in: splice) }
       let madeNothing = rendered.isUnderrun && rendered.packets.values.allSatisfy(\.isEmpty)
       if madeNothing, epoch?.splice == splice {
-        timer.fire(after: Self.underrunInterval)
+        timer.fire(after: underrunInterval)
       } else {
         refill()
       }
@@ -176,7 +189,7 @@ package final class RenderPacer: StreamProducer {
   private func rendererBlocked() {
     if isRendering, let epoch {
       let reserve = StreamGrid.start(ofPacket: epoch.end) - scheduler.now
-      underrunTimer.fire(after: reserve - Self.minReserve)
+      underrunTimer.fire(after: reserve - minReserve)
     }
     guard isSeekUnanswered else { return }
     isSeekUnanswered = false
@@ -196,7 +209,7 @@ package final class RenderPacer: StreamProducer {
     stream.append(rendered.packets, isSourceBehind: rendered.isUnderrun)
     if let trackEnd = rendered.trackEnd { onEvent(trackEnd.event(in: splice.epoch)) }
     let end = StreamGrid.start(ofPacket: rendered.end)
-    if rendered.isUnderrun, end - scheduler.now < Self.minReserve {
+    if rendered.isUnderrun, end - scheduler.now < minReserve {
       onEvent(.underrun(epoch: splice.epoch, at: end))
     }
     // Only now does the timeline say which track the new packets belong to.

@@ -3,11 +3,14 @@ package enum ItemKind: Sendable {
   /// A file in the library, or an upload.
   case file
   case episode
+  /// Sound that is made as it plays: a DJ's source, an input or a station.
+  case live
 
   package var capabilities: ItemCapabilities {
     switch self {
     case .file: ItemCapabilities(resumes: false, changesSpeed: false)
     case .episode: ItemCapabilities(resumes: true, changesSpeed: true)
+    case .live: ItemCapabilities(resumes: false, changesSpeed: false)
     }
   }
 
@@ -15,6 +18,7 @@ package enum ItemKind: Sendable {
     switch self {
     case .file: .drive
     case .episode: .download
+    case .live: .source
     }
   }
 }
@@ -23,6 +27,7 @@ package enum ItemKind: Sendable {
 package enum AwaitedSource: String, Sendable {
   case drive
   case download
+  case source
 }
 
 /// What a room can do with an item.

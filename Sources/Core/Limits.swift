@@ -33,6 +33,11 @@ package struct Limits: Equatable, Sendable {
   package var episodesPerFeed = 10_000
   package var episodeMegabytes = 2048
   package var cacheMegabytes = 4096
+  /// Sources and stations that run at once.
+  package var liveItems = 16
+  /// The disk for all live items' recent sound.
+  package var liveMegabytes = 2048
+  package var stations = 1000
 
   package init() {}
 }

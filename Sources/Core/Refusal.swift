@@ -66,6 +66,10 @@ package struct Refusal: Error, Equatable, Sendable {
     case questionClosed = "question_closed"
     case alreadyAnswered = "already_answered"
     case notPlaying = "not_playing"
+    case liveInProgress = "live_in_progress"
+    case unknownInput = "unknown_input"
+    case unknownStation = "unknown_station"
+    case tooManyStations = "too_many_stations"
   }
 
   package let code: Code

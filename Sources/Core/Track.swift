@@ -6,10 +6,15 @@ package struct TrackID: Hashable, Sendable {
     self.text = text
   }
 
-  /// The start of every episode's id. No other id has a hyphen, so the prefix is unambiguous.
+  /// The starts of episodes' and live items' ids. A file's id has no hyphen.
   package static let episodePrefix = "ep-"
+  package static let livePrefix = "live-"
 
-  package var kind: ItemKind { text.utf8.starts(with: Self.episodePrefix.utf8) ? .episode : .file }
+  package var kind: ItemKind {
+    if text.utf8.starts(with: Self.episodePrefix.utf8) { return .episode }
+    return text.utf8.starts(with: Self.livePrefix.utf8) ? .live : .file
+  }
+
   package var capabilities: ItemCapabilities { kind.capabilities }
 }
 
@@ -58,8 +63,15 @@ package struct Track: Equatable, Sendable {
   package var pictureKey = ""
   /// For an episode, the id of its podcast.
   package var podcast: String?
+  /// Set for a live item.
+  package var live: LiveKind?
   /// The track's file was not there at the last scan.
   package var isMissing = false
+
+  /// "Artist - Title", or the title alone.
+  package var credit: String {
+    artists.isEmpty ? title : "\(artists.joined(separator: ", ")) - \(title)"
+  }
 
   package init(id: TrackID, path: String, title: String) {
     self.id = id

@@ -21,6 +21,11 @@ package final class Downloader: Sendable {
     }
   }
 
+  /// Tries once.
+  package func stream(at address: String, headers: [String]) throws(FetchError) -> ResponseStream {
+    try ResponseStream(at: address, headers: headers, on: context)
+  }
+
   /// Appends to what `path` holds, and retries by itself. With no record to resume from, all that
   /// `path` holds is compared with the server's file first.
   package func file(

@@ -9,6 +9,7 @@ final class EasyHandle {
   let raw: UnsafeMutableRawPointer
   private let errorBuffer: UnsafeMutablePointer<CChar>
   private var headerList: UnsafeMutablePointer<curl_slist>?
+  private var statusAliases: UnsafeMutablePointer<curl_slist>?
 
   init() throws(Failure) {
     // This starts the library too, which is safe on any thread since version 7.84.
@@ -21,6 +22,7 @@ final class EasyHandle {
   deinit {
     curl_easy_cleanup(raw)
     curl_slist_free_all(headerList)
+    curl_slist_free_all(statusAliases)
     errorBuffer.deallocate()
   }
 
@@ -56,6 +58,12 @@ final class EasyHandle {
     // An empty name reads no file.
     try set(CURLOPT_COOKIEFILE, text: "")
     for cookie in cookies { try set(CURLOPT_COOKIELIST, text: cookie) }
+  }
+
+  /// Old Shoutcast servers answer with a status line of their own.
+  func acceptShoutcast() throws(Failure) {
+    statusAliases = curl_slist_append(statusAliases, "ICY 200 OK")
+    try set(CURLOPT_HTTP200ALIASES, pointer: statusAliases)
   }
 
   /// Forgets every option, but keeps the connection.

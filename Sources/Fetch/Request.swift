@@ -21,7 +21,7 @@ protocol ResponseHandler: AnyObject {
 /// A GET that follows redirects, decompresses the body and keeps to its time limit. The loop retains
 /// it while it runs.
 final class Request {
-  enum Purpose { case document, file }
+  enum Purpose { case document, file, stream }
 
   private let context: DownloadContext
   private let purpose: Purpose
@@ -36,7 +36,8 @@ final class Request {
   /// only after a host has sent something other than the gzip that was asked for.
   private var usesCurlCodings = false
   private var isBodyWanted = false
-  /// Fixed for a document. For a file, it is extended whenever bytes arrive.
+  private var isPaused = false
+  /// Fixed for a document. Otherwise it is extended whenever bytes arrive.
   private var deadline: TimeSpan
 
   init(
@@ -49,7 +50,7 @@ final class Request {
     self.context = context
     self.handler = handler
     deadline =
-      TransferLoop.now + (purpose == .file ? context.timeouts.stall : context.timeouts.document)
+      TransferLoop.now + (purpose == .document ? context.timeouts.document : context.timeouts.stall)
   }
 
   func start() {
@@ -63,9 +64,17 @@ final class Request {
     exchange = nil
   }
 
+  /// While it is paused, the request takes no bytes and cannot time out.
+  func setPaused(_ pauses: Bool) {
+    guard pauses != isPaused, let exchange else { return }
+    isPaused = pauses
+    extendDeadline()
+    curl_easy_pause(exchange.handle.raw, pauses ? CURLPAUSE_RECV : CURLPAUSE_CONT)
+  }
+
   private func send() {
     goesOn = .success(false)
-    let accepted = "Accept-Encoding: " + (purpose == .file ? "identity" : "gzip")
+    let accepted = "Accept-Encoding: " + (purpose == .document ? "gzip" : "identity")
     do {
       let exchange = try Exchange(
         with: chain.current, headers: headers + [accepted],
@@ -84,7 +93,8 @@ final class Request {
     try handle.useCookies(chain.cookies)
     // Empty means every coding that libcurl can undo.
     if usesCurlCodings { try handle.set(CURLOPT_ACCEPT_ENCODING, text: "") }
-    if purpose == .file {
+    if purpose == .stream { try handle.acceptShoutcast() }
+    if purpose != .document {
       // A retry must not land on the connection that stalled.
       try handle.set(CURLOPT_FRESH_CONNECT, to: 1)
       try handle.set(CURLOPT_FORBID_REUSE, to: 1)
@@ -139,12 +149,13 @@ final class Request {
   }
 
   private func extendDeadline() {
-    if purpose == .file { deadline = TransferLoop.now + context.timeouts.stall }
+    if purpose != .document { deadline = TransferLoop.now + context.timeouts.stall }
   }
 
   private func watchDeadline() {
     context.loop.after(deadline - TransferLoop.now) { [weak self] in
       guard let self, exchange != nil else { return }
+      if isPaused { extendDeadline() }
       guard TransferLoop.now >= deadline else { return watchDeadline() }
       end(with: .timeout(host: chain.current.host))
     }

@@ -8,16 +8,19 @@ package struct WaveformView {
   package let to: Double
   package let peaks: [UInt8]
 
-  package init(of stored: [UInt8], from: Double, to: Double?, points: Int) {
+  /// `offset` is the number of the first stored point, for a live item whose start has gone.
+  package init(of stored: [UInt8], offset: Int = 0, from: Double, to: Double?, points: Int) {
     let rate = Double(Analysis.waveformPointsPerSecond)
-    func place(_ points: Double) -> Int { Int(min(max(points, 0), Double(stored.count))) }
+    func place(_ points: Double) -> Int {
+      Int(min(max(points - Double(offset), 0), Double(stored.count)))
+    }
     let first = place((from * rate + 1e-6).rounded(.down))
     let span = max(place(((to ?? .infinity) * rate - 1e-6).rounded(.up)) - first, 0)
     let count = min(points, span)
     peaks = (0..<count).map {
       stored[first + $0 * span / count..<first + ($0 + 1) * span / count].max() ?? 0
     }
-    self.from = Double(first) / rate
-    self.to = Double(first + span) / rate
+    self.from = Double(offset + first) / rate
+    self.to = Double(offset + first + span) / rate
   }
 }

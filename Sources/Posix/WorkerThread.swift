@@ -10,15 +10,7 @@ package final class WorkerThread: Sendable {
 
   /// A background worker yields the processor to playback.
   package init(isBackground: Bool = false) throws(Failure) {
-    var thread = pthread_t()
-    let code = pthread_create(
-      &thread, nil,
-      { pointer in
-        pointer.map { Unmanaged<WorkerThread>.fromOpaque($0).takeUnretainedValue() }?.serve()
-        return nil
-      }, Unmanaged.passRetained(self).toOpaque())
-    guard code == 0 else { throw Failure("cannot start a thread: \(Failure(code: code).reason)") }
-    pthread_detach(thread)
+    try Thread.start { self.serve() }
     // On Linux, niceness belongs to the calling thread.
     if isBackground { run { _ = nice(10) } }
   }

@@ -76,7 +76,7 @@ package final class BroadcastCache {
 
   /// Ten thousand entries take many milliseconds to encode, and anyone in the room may ask for them.
   package func wholeQueue(of room: Room) -> JSON {
-    let revision = [room.visiblePlayback.queue.revision, room.quiz.revision]
+    let revision = [room.listedPlayback.queue.revision, room.quiz.revision]
     if let cached = encodedWholeQueue, cached.revision == revision { return cached.json }
     let json = JSON.encoded(view().queue(offset: 0, limit: .max).bytes)
     encodedWholeQueue = (revision, json)
@@ -103,7 +103,7 @@ package final class BroadcastCache {
     let feedback = room.queueScheduler.feedback
     let entry = Int(feedback.entry?.number ?? 0)
     invalidate(
-      .queue, unless: [room.visiblePlayback.queue.revision, entry, room.quiz.isOn ? 1 : 0])
+      .queue, unless: [room.listedPlayback.queue.revision, entry, room.quiz.isOn ? 1 : 0])
     invalidate(.requests, unless: [room.queueScheduler.board.revision])
     invalidate(
       .tally,

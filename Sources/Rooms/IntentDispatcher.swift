@@ -1,6 +1,7 @@
 package import Core
 import Crypto
 package import Runtime
+import Store
 
 /// An output whose speakers have no key, and so wait until the admin gives them a room.
 @MainActor
@@ -37,13 +38,14 @@ package final class IntentDispatcher {
   private let limiter: RateLimiter
   private let items: Items
   private let quizLibrary: any QuizLibrary
+  private let inputNames: [String]
   private let speakerPools: [any SpeakerPool]
   private let observers: [any RoomObserver]
   private let scheduler: any Scheduler
 
   package init(
     registry: RoomRegistry, members: Members, limiter: RateLimiter, items: Items,
-    quizLibrary: any QuizLibrary, speakerPools: [any SpeakerPool],
+    quizLibrary: any QuizLibrary, inputNames: [String], speakerPools: [any SpeakerPool],
     observers: [any RoomObserver], scheduler: any Scheduler
   ) {
     self.registry = registry
@@ -51,6 +53,7 @@ package final class IntentDispatcher {
     self.limiter = limiter
     self.items = items
     self.quizLibrary = quizLibrary
+    self.inputNames = inputNames
     self.speakerPools = speakerPools
     self.observers = observers
     self.scheduler = scheduler
@@ -133,6 +136,11 @@ package final class IntentDispatcher {
   private func check(_ intent: RoomIntent, from origin: Origin) throws(Refusal) {
     if case .podcast(.mark(let episode, _)) = intent, !origin.room.offers(episode) {
       throw Refusal(unknown: episode)
+    }
+    if case .live(.playInput(let name?)) = intent,
+      origin.room.saved.isOpen || !inputNames.contains(name)
+    {
+      throw Refusal(.unknownInput, "This room has no input \(name.quoted).")
     }
     for track in intent.tracks {
       guard origin.room.offers(track) else { throw Refusal(unknown: track) }

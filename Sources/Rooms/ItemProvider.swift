@@ -9,6 +9,10 @@ package import Store
 package protocol ItemProvider: AnyObject {
   /// What people see of the item. Nil if there is no such item.
   func track(_ id: TrackID) -> Track?
+  /// The same, with the title that a live item has at `position`.
+  func track(_ id: TrackID, at position: MediaTime) -> Track?
+  /// What can be played of the live items that are running, `delay` behind their sources.
+  func liveWindows(delay: TimeSpan) -> [TrackID: LiveWindow]
   /// Nil if there is no such item.
   func owner(of id: TrackID) -> ItemOwner?
   func isGuestUpload(_ id: TrackID) -> Bool
@@ -28,6 +32,8 @@ package protocol ItemProvider: AnyObject {
 }
 
 extension ItemProvider {
+  package func track(_ id: TrackID, at position: MediaTime) -> Track? { track(id) }
+  package func liveWindows(delay: TimeSpan) -> [TrackID: LiveWindow] { [:] }
   package func isGuestUpload(_ id: TrackID) -> Bool { false }
   package func checkPlayable(_ id: TrackID) throws(Refusal) {}
   package func startLoading(_ id: TrackID) {}
@@ -50,6 +56,10 @@ package struct Items {
   package func provider(of id: TrackID) -> any ItemProvider { provider(id.kind) }
 
   package func track(_ id: TrackID) -> Track? { provider(of: id).track(id) }
+
+  func liveWindows(delay: TimeSpan) -> [TrackID: LiveWindow] {
+    provider(.live).liveWindows(delay: delay)
+  }
 
   package func mixerInput(for id: TrackID) -> MixerInput {
     MixerInput(item: id, opener: provider(of: id).opener(for: id))

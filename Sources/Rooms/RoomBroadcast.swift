@@ -56,7 +56,9 @@ package final class RoomBroadcast {
     cache.forgetWholeQueue()
     let playback = room.visiblePlayback
     let current = playback.destination(now: now).entry
-    let upcoming = playback.queue.entries(after: current).prefix(PartyView.pageSize)
+    let upcoming = room.listedPlayback.queue.entries(
+      after: room.listedPlayback.destination(now: now).entry
+    ).prefix(PartyView.pageSize)
     if !tracks.isDisjoint(with: upcoming.lazy.map(\.track)) { announce(.queue) }
     if !tracks.isDisjoint(with: room.queueScheduler.board.requests.lazy.map(\.track)) {
       announce(.requests)

@@ -71,6 +71,7 @@ package final class RoomController {
     opusBitsPerSecond: opusBitsPerSecond, scheduler: dependencies.scheduler,
     spliceLead: SpliceLead(isEncrypted: dependencies.servesTLS),
     onEvent: { [weak self] in self?.handle($0) })
+  private lazy var voiceStream = VoiceStream(scheduler: dependencies.scheduler)
   private lazy var resolver = SourceResolver(
     items: dependencies.items, library: dependencies.library,
     onEvent: { [weak self] in self?.handle($0) })
@@ -94,19 +95,41 @@ package final class RoomController {
 
   package var id: RoomID { saved.id }
   package var stream: RoomStream { pacer.stream }
+  /// Talk-over, which is heard together with `stream`.
+  package var voice: RoomStream { voiceStream.stream }
   /// The room's own queue, even while a quiz has set it aside.
   package var queue: Queue { model.queuePlayback.queue }
 
   /// The room as members may see it now.
   package var view: RoomView {
     let items = dependencies.items
+    var model = model
+    model.liveWindows = liveWindows
     var context = RoomView.Context(
       date: dependencies.scheduler.secondsSince1970, expires: saved.expires,
-      track: { items.track($0) },
+      track: { [unowned self] in track($0) },
       name: { [members = dependencies.members] in members.access.profile(of: $0).name })
     context.download = { items.provider(of: $0).downloadProgress(of: $0) }
-    context.stream = (stream.lead, stream.isSourceBehind)
+    context.stream = status
     return RoomView(of: model, at: now, context: context)
+  }
+
+  /// What the room's members see of an item. A live one has the title that they are hearing.
+  package func track(_ id: TrackID) -> Track? {
+    let provider = dependencies.items.provider(of: id)
+    guard id.kind == .live else { return provider.track(id) }
+    let here = model.visiblePlayback.destination(now: now)
+    return here.entry?.track == id ? provider.track(id, at: here.position) : provider.track(id)
+  }
+
+  /// A splice is heard one splice lead after it is decided, which is part of the live delay.
+  package var liveWindows: [TrackID: LiveWindow] {
+    dependencies.items.liveWindows(delay: model.options.liveDelay - stream.spliceLead.span)
+  }
+
+  /// Live sound can be sent no further ahead than its delay, and its source is never ahead of that.
+  private var status: (lead: TimeSpan, isBehind: Bool) {
+    pacer.liveDelay.map { (min($0, stream.lead), false) } ?? (stream.lead, stream.isSourceBehind)
   }
 
   /// Whether the room may queue this item.
@@ -115,7 +138,9 @@ package final class RoomController {
     return owner?.offers(to: id, isOpenRoom: saved.isOpen) ?? false
   }
 
-  var tracksInUse: [TrackID] { model.queuePlayback.tracksInUse(now: now) }
+  package var tracksInUse: [TrackID] {
+    (model.live.entry.map { [$0.track] } ?? []) + model.queuePlayback.tracksInUse(now: now)
+  }
 
   func hasQueuedOrRequested(anyOf tracks: Set<TrackID>) -> Bool {
     queue.entries.contains { tracks.contains($0.track) }
@@ -159,12 +184,34 @@ package final class RoomController {
     return placement
   }
 
+  /// Lets a live item take the room over. The author's rights must have been checked.
+  package func startLive(_ item: TrackID, by author: Author?) {
+    beginEvent()
+    model.startLive(item, by: author, now: now)
+    finishEvent()
+  }
+
+  /// Hands the room back at once, if this item holds it.
+  package func endLive(_ item: TrackID) {
+    guard !isClosed else { return }
+    beginEvent()
+    model.endLive(item)
+    finishEvent()
+  }
+
+  /// Tells the members and the log why a live item has ended.
+  package func announceFailure(of item: TrackID, reason: String) {
+    var answers: [PlaybackEvent] = []
+    perform(.announceSkipped(item, reason: reason), answers: &answers)
+  }
+
   /// Called once a second.
   func tick() {
     monitorSource()
     let tallyMayChange = !model.queueScheduler.feedback.scrubs.isEmpty || model.quiz.isOn
     beginEvent()
     model.tick(now: now, pick: pickTrack)
+    if let live = heardLiveItem.flatMap(track) { model.noteLiveTitle(live.credit, now: now) }
     if tallyMayChange { broadcast.announceChanges(in: model) }
     if model.hasEffects { finishEvent() }
   }
@@ -178,13 +225,20 @@ package final class RoomController {
     handle(resolver.readyEvent(for: current))
   }
 
+  private var heardLiveItem: TrackID? {
+    let item = model.visiblePlayback.destination(now: now).entry?.track
+    return item?.kind == .live ? item : nil
+  }
+
   /// Tells the members and the log how the current track's source is doing.
   private func monitorSource() {
     let current = tracksInUse.first
     let status = SourceMonitor.Status(
       downloadedBytes: current.flatMap {
         dependencies.items.provider(of: $0).downloadProgress(of: $0)?.bytes
-      }, isBehind: stream.isSourceBehind, awaited: model.queuePlayback.awaitedSource)
+      }, isBehind: self.status.isBehind, awaited: model.visiblePlayback.awaitedSource,
+      liveTrack: heardLiveItem.flatMap(track),
+      isOnAir: heardLiveItem.flatMap { model.liveWindows[$0] }?.hasEnded == false)
     let previous = sourceMonitor.update(to: status, now: now)
     if status != previous { broadcast.announce(.state) }
     if status.awaited == .drive, previous.awaited != .drive {
@@ -208,6 +262,26 @@ package final class RoomController {
   private func pickTrack() -> TrackID? {
     let isAllowed = picks.allows(now: now)
     return isAllowed ? dependencies.library.pickTrack(for: saved) : nil
+  }
+
+  // MARK: Talk-over
+
+  /// Follow with `addVoice` and `endTalkOver`.
+  package func beginTalkOver(by caller: Caller, isAnnouncement: Bool) throws(Refusal) {
+    voiceStream.begin(try model.beginTalkOver(by: caller, isAnnouncement: isAnnouncement, now: now))
+    broadcast.announce(.state)
+  }
+
+  /// `samples` is interleaved stereo at the stream's rate. Returns when they will have been heard.
+  @discardableResult package func addVoice(_ samples: [Int16]) -> ServerInstant {
+    voiceStream.append(samples)
+    return voiceStream.end
+  }
+
+  package func endTalkOver() {
+    voiceStream.finish()
+    model.endTalkOver(at: voiceStream.end)
+    broadcast.announce(.state)
   }
 
   // MARK: Members
@@ -302,17 +376,28 @@ package final class RoomController {
   func close() {
     isClosed = true
     pacer.close()
+    voiceStream.close()
     deadline.close()
   }
 
   // MARK: Effects
 
-  private func beginEvent() { model.spliceLead = stream.spliceLead.span }
+  private func beginEvent() {
+    model.spliceLead = stream.spliceLead.span
+    // A station that has been let go of connects again when the room wants it.
+    if model.activePlayback.isSeeking, let item = heardLiveItem {
+      dependencies.items.provider(of: item).startLoading(item)
+    }
+    let windows = liveWindows
+    if windows != model.liveWindows { model.liveWindows = windows }
+  }
 
   private func finishEvent(savingDurably: Bool = false) {
     let effects = model.takeEffects(now: now)
     let playback = model.visiblePlayback
     stream.update(playback.timeline)
+    pacer.liveDelay =
+      playback.timeline.last.entry?.track.kind == .live ? model.options.liveDelay : nil
     if let asked = seekAsked, !playback.isSeeking {
       dependencies.seekMetrics.noteArrival(after: now - asked)
       seekAsked = nil

@@ -8,6 +8,8 @@ struct SourceMonitor {
     var downloadedBytes: Int?
     var isBehind = false
     var awaited: AwaitedSource?
+    var liveTrack: Track?
+    var isOnAir = false
   }
 
   /// How long a room waits for the drive of a track that only autoplay chose, if it has other music.

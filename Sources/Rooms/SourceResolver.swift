@@ -66,6 +66,7 @@ final class SourceResolver {
     items.provider(of: entry.track).startLoading(entry.track)
     var input = items.mixerInput(for: entry.track)
     let catalog = library.catalog
+    guard !room.live.isOn else { return input }
     // A quiz's clip is not hurried through analysis, as players could see which track that was.
     guard !room.quiz.isOn else {
       if room.options.levelling { input.gain = Leveller.gain(of: entry.track, catalog: catalog) }

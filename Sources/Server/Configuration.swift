@@ -1,5 +1,6 @@
 package import Core
 package import Crypto
+package import Inputs
 package import Posix
 package import Runtime
 package import Transport
@@ -13,6 +14,9 @@ package struct Configuration: Equatable, Sendable {
   package var port = ServerAddress.usualPort
   /// Nil to take no Snapcast speakers.
   package var snapcastPort: Int?
+  /// Nil to take DJs' sources only on the web ports.
+  package var sourcePort: Int?
+  package var inputs: [PipeSetting] = []
   package var dataFolder: Path?
   package var pageFolder: Path?
   package var certificate: Certificate?
@@ -50,4 +54,6 @@ package struct Configuration: Equatable, Sendable {
   var snapcastListeningPort: Port? {
     snapcastPort.map { Port(number: $0, flag: "--snapcast-port") }
   }
+
+  var sourceListeningPort: Port? { sourcePort.map { Port(number: $0, flag: "--source-port") } }
 }

@@ -45,6 +45,7 @@ package struct Changes: Sendable {
   package var episodeOrders: [String: [TrackID]] = [:]
   package var episodes: [TrackID: (episode: Episode, description: String)?] = [:]
   package var episodeFiles: [TrackID: CachedEpisode?] = [:]
+  package var stations: [TrackID: Station?] = [:]
 
   package init() {}
 
@@ -62,6 +63,7 @@ package struct Changes: Sendable {
     podcasts.merge(older.podcasts) { newer, _ in newer }
     episodeOrders.merge(older.episodeOrders) { newer, _ in newer }
     episodes.merge(older.episodes) { newer, _ in newer }
+    stations.merge(older.stations) { newer, _ in newer }
     episodeFiles.merge(older.episodeFiles) { newer, _ in newer }
   }
 }
@@ -77,6 +79,7 @@ package struct SavedState: Sendable {
   package var playlists: [Playlist] = []
   package var podcasts = PodcastCatalog()
   package var episodeFiles: [TrackID: CachedEpisode] = [:]
+  package var stations: [Station] = []
 
   package init() {}
 }

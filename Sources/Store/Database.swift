@@ -60,6 +60,7 @@ package final class Database {
       state.mountPoints = try tracks.loadMountPoints()
       state.playlists = try PlaylistTables(sql: sql).load()
       state.podcasts = try podcasts.loadCatalog()
+      state.stations = try StationTable(sql: sql).load()
       state.episodeFiles = try podcasts.loadFiles()
     }
     return state
@@ -84,6 +85,7 @@ package final class Database {
       for (id, order) in changes.episodeOrders { try podcasts.save(order: order, of: id) }
       for (id, podcast) in changes.podcasts { try podcasts.save(podcast, as: id) }
       for (id, episode) in changes.episodes { try podcasts.save(episode, as: id) }
+      for (id, station) in changes.stations { try StationTable(sql: sql).save(station, as: id) }
       for (id, file) in changes.episodeFiles { try podcasts.save(file, of: id) }
     }
     for (id, room) in changes.rooms { savedRooms[id] = room?.snapshot }

@@ -8,7 +8,7 @@ enum Schema {
   /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [
     rooms + library, parties, descriptions, podcasts, badges, streamKeys,
-    drives + linkedQueues + guestUploads, filing + serials,
+    drives + linkedQueues + guestUploads, filing + serials, live,
   ]
 
   static var newest: Int { migrations.count }
@@ -232,5 +232,12 @@ enum Schema {
     ALTER TABLE episodes ADD season INTEGER;
     ALTER TABLE episodes ADD number INTEGER;
     UPDATE podcasts SET entity_tag = NULL, last_modified = NULL;
+    """
+
+  private static let live = """
+    ALTER TABLE rooms ADD live_delay_ns INTEGER NOT NULL DEFAULT 1000000000;
+    ALTER TABLE rooms ADD input TEXT;
+    ALTER TABLE history ADD title TEXT;
+    CREATE TABLE stations (id TEXT PRIMARY KEY, address TEXT NOT NULL, title TEXT NOT NULL);
     """
 }

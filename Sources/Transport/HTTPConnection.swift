@@ -149,6 +149,11 @@ final class HTTPConnection {
     }
   }
 
+  func refuseMethod() -> Bool {
+    _ = send(HTTPResponse(status: 501, headers: [], body: []), closing: true)
+    return false
+  }
+
   /// Nil if the upgrade was refused, and the refusal sent.
   func upgradeRequested() -> ((WebSocket) -> any WebSocketDelegate)? {
     guard case .awaitingRequest = phase else { return nil }

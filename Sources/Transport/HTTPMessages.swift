@@ -36,7 +36,8 @@ package struct HTTPResponse: Sendable {
     404: "Not Found", 405: "Method Not Allowed", 409: "Conflict", 411: "Length Required",
     413: "Content Too Large", 415: "Unsupported Media Type", 426: "Upgrade Required",
     429: "Too Many Requests",
-    502: "Bad Gateway", 503: "Service Unavailable", 507: "Insufficient Storage",
+    501: "Not Implemented", 502: "Bad Gateway", 503: "Service Unavailable",
+    507: "Insufficient Storage",
   ]
 
   package var status: Int

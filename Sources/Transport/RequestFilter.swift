@@ -36,6 +36,15 @@ struct RequestFilter {
   private var name: [UInt8] = []
   private var bodyBytesLeft = 0
 
+  /// The next byte starts a request.
+  var isBetweenRequests: Bool {
+    switch state {
+    case .requestLine(let hasBegun): !hasBegun
+    case .body: bodyBytesLeft == 0
+    default: false
+    }
+  }
+
   mutating func rewrite(_ bytes: UnsafeMutableRawBufferPointer) {
     var index = 0
     while index < bytes.count {

@@ -26,7 +26,8 @@ struct WebContext {
     handler.tx_packet_size = 128 * 1024
 
     var info = lws_context_creation_info()
-    info.options = tutti_lws_option_libuv | tutti_lws_option_explicit_vhosts
+    info.options =
+      tutti_lws_option_libuv | tutti_lws_option_explicit_vhosts | tutti_lws_option_raw_fallback
     info.foreign_loops = Self.keep([EventLoop.pointer])
     info.protocols = UnsafePointer(Self.keep([handler, lws_protocols()]))
     info.port = CONTEXT_PORT_NO_LISTEN_SERVER
@@ -58,8 +59,8 @@ struct WebContext {
   }
 
   /// Takes over `descriptor`, and closes it on failure.
-  func adopt(_ descriptor: Int32, isSecure: Bool) -> Link? {
-    let plain = LWS_ADOPT_SOCKET.rawValue | LWS_ADOPT_HTTP.rawValue
+  func adopt(_ descriptor: Int32, isSecure: Bool, isRaw: Bool) -> Link? {
+    let plain = LWS_ADOPT_SOCKET.rawValue | (isRaw ? 0 : LWS_ADOPT_HTTP.rawValue)
     let kind = lws_adoption_type(plain | (isSecure ? LWS_ADOPT_ALLOW_SSL.rawValue : 0))
     return lws_adopt_descriptor_vhost(host, kind, .init(sockfd: descriptor), nil, nil).map(
       Link.init)

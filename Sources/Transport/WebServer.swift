@@ -15,6 +15,7 @@ package final class WebServer {
     let http: HTTPConnection
     var makeDelegate: ((WebSocket) -> any WebSocketDelegate)?
     var socket: WebSocket?
+    var raw: RawStream?
 
     init(descriptor: Int32, link: Link, http: HTTPConnection) {
       self.descriptor = descriptor
@@ -29,26 +30,32 @@ package final class WebServer {
   private let limits: Limits
   private let admission: Admission
   private let delegate: any WebServerDelegate
+  private let rawProtocol: (any RawProtocol)?
   private let context: WebContext
   private let pacer = WritePacer()
   private var connections: [OpaquePointer: Connection] = [:]
   /// By descriptor, for each connection that has not become a WebSocket.
   private var filters: [Int32: RequestFilter] = [:]
+  /// By descriptor, the first byte of a request that is on its way to raw mode.
+  private var divertedBytes: [Int32: UInt8] = [:]
   private lazy var sweep = LoopTimer { [unowned self] in checkDeadlines() }
 
   package init(
     plain: TCPListener?, secure: (listener: TCPListener, identity: TLSIdentity)?, limits: Limits,
-    admission: Admission, delegate: any WebServerDelegate
+    admission: Admission, delegate: any WebServerDelegate,
+    raw: (protocol: any RawProtocol, ownPort: TCPListener?)? = nil
   ) throws(Failure) {
-    listeners = [plain, secure?.listener].compactMap { $0 }
+    listeners = [plain, secure?.listener, raw?.ownPort].compactMap { $0 }
     self.limits = limits
     self.admission = admission
     self.delegate = delegate
+    rawProtocol = raw?.protocol
     context = try WebContext(identity: secure?.identity, handshakeSeconds: limits.handshakeSeconds)
     Self.running = self
     tutti_set_read_hook(filterRequests)
     plain?.start { [unowned self] in accept($0, from: $1, isSecure: false) }
     secure?.listener.start { [unowned self] in accept($0, from: $1, isSecure: true) }
+    raw?.ownPort?.start { [unowned self] in accept($0, from: $1, isSecure: false, isRaw: true) }
     sweep.fire(after: .milliseconds(500), repeating: true)
   }
 
@@ -60,18 +67,39 @@ package final class WebServer {
     for connection in connections.values { connection.socket?.close(.goingAway) }
   }
 
-  private func accept(_ descriptor: Int32, from peer: String, isSecure: Bool) {
+  private func accept(_ descriptor: Int32, from peer: String, isSecure: Bool, isRaw: Bool = false) {
     guard let ticket = admission.admit(peer) else {
       close(descriptor)
       return
     }
-    guard let link = context.adopt(descriptor, isSecure: isSecure) else {
+    guard let link = context.adopt(descriptor, isSecure: isSecure, isRaw: isRaw) else {
       return admission.release(ticket)
     }
     let http = HTTPConnection(
       link: link, ticket: ticket, from: admission, limits: limits, delegate: delegate)
-    connections[link.handle] = Connection(descriptor: descriptor, link: link, http: http)
-    filters[descriptor] = RequestFilter()
+    let connection = Connection(descriptor: descriptor, link: link, http: http)
+    connections[link.handle] = connection
+    if isRaw {
+      let isAccepted = beginRaw(connection)
+      if !isAccepted { link.drop() }
+    } else {
+      filters[descriptor] = RequestFilter()
+    }
+  }
+
+  private func beginRaw(_ connection: Connection) -> Bool {
+    guard connection.http.ticket.problem == nil, let rawProtocol else { return false }
+    let stream = RawStream(link: connection.link)
+    stream.delegate = rawProtocol.accept(stream)
+    connection.raw = stream
+    return true
+  }
+
+  private func receiveRaw(_ bytes: UnsafeRawBufferPointer, on connection: Connection) -> Bool {
+    guard let delegate = connection.raw?.delegate else { return false }
+    let first = divertedBytes.removeValue(forKey: connection.descriptor)
+    delegate.connectionReceived(first.map { [$0] + bytes.dropFirst() } ?? Array(bytes))
+    return true
   }
 
   private func checkDeadlines() {
@@ -79,7 +107,7 @@ package final class WebServer {
     for connection in connections.values {
       if let socket = connection.socket {
         socket.checkDeadlines(now: now)
-      } else if connection.http.shouldClose(now: now) {
+      } else if connection.raw == nil, connection.http.shouldClose(now: now) {
         connection.link.abort()
       }
     }
@@ -116,20 +144,36 @@ package final class WebServer {
     case LWS_CALLBACK_CLOSED_HTTP: connection.http.closed()
     case LWS_CALLBACK_CLOSED: connection.socket?.closed()
     case LWS_CALLBACK_WSI_DESTROY: forget(connection)
-    // A CONNECT request would turn the connection into a raw one.
-    case LWS_CALLBACK_RAW_ADOPT, LWS_CALLBACK_RAW_RX: return false
+    case LWS_CALLBACK_RAW_ADOPT:
+      // CONNECT and any unknown method end here too.
+      guard divertedBytes[connection.descriptor] != nil else {
+        return connection.http.refuseMethod()
+      }
+      return beginRaw(connection)
+    case LWS_CALLBACK_RAW_RX: return receiveRaw(bytes, on: connection)
     default: break
     }
     return true
   }
 
   fileprivate func filter(_ bytes: UnsafeMutableRawBufferPointer, from descriptor: Int32) {
+    guard let isAtStart = filters[descriptor]?.isBetweenRequests else { return }
+    if isAtStart,
+      rawProtocol?.requestStarts.contains(where: { bytes.starts(with: $0.utf8) }) == true
+    {
+      // libwebsockets goes into raw mode for a method that it does not know.
+      divertedBytes[descriptor] = bytes[0]
+      bytes[0] = UInt8(ascii: "!")
+      filters[descriptor] = nil
+    }
     filters[descriptor]?.rewrite(bytes)
   }
 
   private func forget(_ connection: Connection) {
     connection.socket?.closed()
+    connection.raw?.closed()
     connection.http.closed()
+    divertedBytes[connection.descriptor] = nil
     connections[connection.link.handle] = nil
     filters[connection.descriptor] = nil
     admission.release(connection.http.ticket)

@@ -3,8 +3,13 @@ package import Core
 /// The binary audio message: a run of packets, when it is heard, and the track position then.
 /// docs/protocol.md gives the layout.
 package struct AudioMessage {
-  private static let kind: UInt8 = 1
+  /// Which of a room's streams the packets are of.
+  package enum Kind: UInt8 {
+    case music = 1
+    case voice = 2
+  }
 
+  package var kind = Kind.music
   private let codec: Codec
   private let epoch: UInt32
   private let start: ServerInstant
@@ -32,7 +37,7 @@ package struct AudioMessage {
 
   package func write(to output: inout [UInt8]) {
     let position = segment.position(at: start + StreamGrid.span(ofFrames: skippedFrames))
-    output.append(Self.kind)
+    output.append(kind.rawValue)
     output.append(codec.wireNumber)
     output.append(littleEndian: UInt16(restarts ? 1 : 0))
     output.append(littleEndian: epoch)

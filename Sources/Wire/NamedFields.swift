@@ -39,6 +39,8 @@ extension Fields {
     try read("speed", expecting: "a number from 0.5 to 2") { Self.finite($0).flatMap(Rate.speed) }
   }
 
+  package func key() throws(Refusal) -> String { try required("key", string) }
+
   package func joinCode() throws(Refusal) -> String { try required("code", string) }
 
   /// The id that the client gave its intent.

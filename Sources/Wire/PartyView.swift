@@ -35,8 +35,8 @@ package struct PartyView {
 
   /// The entries after the current one.
   package func upcoming(offset: Int = 0, limit: Int? = nil) -> JSON {
-    let queue = room.visiblePlayback.queue
-    let entries = queue.entries(after: room.visiblePlayback.destination(now: view.now).entry)
+    let queue = room.listedPlayback.queue
+    let entries = queue.entries(after: room.listedPlayback.destination(now: view.now).entry)
     let page = entries.dropFirst(offset).prefix(limit ?? Self.pageSize)
     return ["total": JSON(entries.count), "entries": .array(page.map(view.json))]
   }
@@ -67,8 +67,12 @@ package struct PartyView {
   /// A page of the room's history, the newest first.
   package func history(offset: Int, limit: Int) -> JSON {
     let plays = room.queueScheduler.history.plays
-    let page = plays.reversed().dropFirst(offset).prefix(limit).map {
-      view.json($0.entry).merged(with: ["date": view.date(of: $0.start)])
+    let page = plays.reversed().dropFirst(offset).prefix(limit).map { play in
+      let entry = view.json(play.entry).merged(with: ["date": view.date(of: play.start)])
+      guard let title = play.title else { return entry }
+      var track = Track(id: play.entry.track, path: "", title: title)
+      track.live = view.track(play.entry.track)?.live ?? .source
+      return entry.merged(with: ["track": track.summary])
     }
     return ["total": JSON(plays.count), "entries": .array(page)]
   }

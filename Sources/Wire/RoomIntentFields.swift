@@ -18,6 +18,8 @@ extension RoomIntent {
       self = .podcast(.mark(try fields.episode(), isPlayed: try fields.bool("played") ?? true))
     case "newerEpisode": self = .podcast(.step(.forward, from: try fields.entry("from")))
     case "olderEpisode": self = .podcast(.step(.backward, from: try fields.entry("from")))
+    case "playInput": self = .live(.playInput(try fields.string("input")))
+    case "endLive": self = .live(.end)
     case "setOptions": self = .options(try OptionsChange(fields))
     case "setRole":
       self = try moderation(.setRole(try fields.roomRole()))
@@ -91,6 +93,11 @@ extension OptionsChange {
     queueGuestUploads = try fields.bool("queueGuestUploads")
     requests = try fields.bool("requests")
     speed = try fields.speed()
+    liveDelay = try fields.read("liveDelay", expecting: "a number of seconds from 0.25 to 30") {
+      Fields.finite($0).flatMap {
+        RoomOptions.liveDelays.contains($0) ? TimeSpan(seconds: $0) : nil
+      }
+    }
     skipVotes = try fields.bool("skipVotes")
     isLocked = try fields.bool("locked")
   }

@@ -48,8 +48,10 @@ package struct RoomView {
     // A feed often understates an episode's duration, as adverts are added later.
     let end = track?.podcast != nil && track?.isAnalysed == false ? .indefinite : duration
     let download = track.flatMap { context.download($0.id) }
-    let index = here.entry.flatMap { playback.queue.index(of: $0.id) }
-    let upNext = playback.queue.entries.dropFirst((index ?? 0) + 1).prefix(Self.upNextCount)
+    let queue = room.listedPlayback.queue
+    let index = room.listedPlayback.destination(now: now).entry.flatMap { queue.index(of: $0.id) }
+    let author = room.live.isOn ? here.entry?.addedBy : index.flatMap { queue.entries[$0].addedBy }
+    let upNext = queue.entries.dropFirst((index ?? 0) + 1).prefix(Self.upNextCount)
     let splice = playback.timeline.splice
     func neighbour(_ direction: Queue.Direction) -> JSON {
       here.entry.flatMap { playback.queue.neighbour(of: $0.id, direction) }.map(json) ?? .null
@@ -61,15 +63,18 @@ package struct RoomView {
       "seeking": JSON(playback.isSeeking), "waiting": JSON(playback.isWaiting),
       "waitingFor": JSON(playback.awaitedSource?.rawValue),
       "download": download.map { ["bytes": JSON($0), "total": JSON($1)] } ?? .null,
-      "repeat": JSON(playback.queue.repeatMode.rawValue),
-      "queueLength": JSON(playback.queue.entries.count), "queueIndex": JSON(index),
+      "repeat": JSON(queue.repeatMode.rawValue),
+      "queueLength": JSON(queue.entries.count), "queueIndex": JSON(index),
       "upNext": .array(upNext.map(json)),
       "neighbours": ["previous": neighbour(.backward), "next": neighbour(.forward)],
       "name": JSON(room.name), "options": room.options.json, "expires": JSON(context.expires),
-      "addedBy": index.flatMap { playback.queue.entries[$0].addedBy }.map(json) ?? .null,
+      "addedBy": author.map(json) ?? .null,
       "turn": JSON(room.turn(now: now)?.number), "action": room.lastAction.map(json) ?? .null,
       "line": .array(room.queueScheduler.line.order.map { json(.sender(.member($0))) }),
       "signal": room.signal.flatMap { $0.end > now ? $0.json : nil } ?? .null,
+      "live": here.entry.flatMap { room.liveWindows[$0.track] }.map(json) ?? .null,
+      "input": JSON(room.options.input),
+      "voice": room.talkOver.flatMap { $0.isOver(at: now) ? nil : json($0) } ?? .null,
       "quiz": QuizView(self)?.state ?? .null,
       "stream": [
         "lead": JSON(context.stream.lead.seconds), "behind": JSON(context.stream.isBehind),
@@ -90,7 +95,7 @@ package struct RoomView {
   }
 
   package func queue(offset: Int, limit: Int) -> JSON {
-    .array(room.visiblePlayback.queue.entries.dropFirst(offset).prefix(limit).map(json))
+    .array(room.listedPlayback.queue.entries.dropFirst(offset).prefix(limit).map(json))
   }
 
   func json(_ entry: QueueEntry) -> JSON {
@@ -112,6 +117,8 @@ package struct RoomView {
       "track": here.entry.map { summary(of: $0.track) } ?? .null,
     ]
   }
+
+  func track(_ id: TrackID) -> Track? { context.track(id) }
 
   func summary(of track: TrackID) -> JSON { context.track(track)?.summary ?? .null }
 
@@ -139,6 +146,24 @@ package struct RoomView {
     return [
       "kind": kind, "id": JSON(author.sender?.member?.number),
       "name": JSON(name.isEmpty ? "Someone" : name),
+    ]
+  }
+
+  private func json(_ window: LiveWindow) -> JSON {
+    [
+      "from": JSON(window.oldest.seconds), "to": JSON(max(window.live, window.oldest).seconds),
+      "at": JSON((now + room.spliceLead).seconds), "onAir": JSON(!window.hasEnded),
+      "holdsRoom": JSON(room.live.isOn),
+    ]
+  }
+
+  private func json(_ talk: TalkOver) -> JSON {
+    [
+      "epoch": JSON(talk.splice.epoch), "start": JSON(talk.splice.start.seconds),
+      "end": JSON(talk.end?.seconds),
+      "duckAt": JSON((talk.splice.start - TalkOver.duckLead).seconds),
+      "musicGain": JSON(TalkOver.musicGain), "by": json(.sender(talk.by)),
+      "announcement": JSON(talk.isAnnouncement),
     ]
   }
 

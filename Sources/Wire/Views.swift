@@ -7,7 +7,7 @@ extension Track {
       "id": JSON(id.text), "title": JSON(title), "artists": .array(artists.map(JSON.string)),
       "album": JSON(album), "duration": JSON(duration.seconds), "hasCover": JSON(hasCover),
       "cover": coverAddress, "waveform": JSON(address(of: "waveform")), "missing": JSON(isMissing),
-      "analysed": JSON(isAnalysed), "podcast": JSON(podcast),
+      "analysed": JSON(isAnalysed), "podcast": JSON(podcast), "live": JSON(live?.rawValue),
     ]
   }
 
@@ -63,7 +63,7 @@ extension RoomOptions {
       "levelling": JSON(levelling), "guestUploads": JSON(guestUploads),
       "queueGuestUploads": JSON(queueGuestUploads),
       "crossfade": JSON(crossfade.seconds), "volume": JSON(volume), "autoplay": JSON(autoplay),
-      "speed": JSON(speed.factor),
+      "speed": JSON(speed.factor), "liveDelay": JSON(liveDelay.seconds),
       "mode": JSON(mode.rawValue), "requests": JSON(requests), "skipVotes": JSON(skipVotes),
       "locked": JSON(isLocked),
     ]

@@ -1,5 +1,6 @@
 import Addresses
 import Core
+import Inputs
 import Posix
 import Runtime
 import Server
@@ -24,6 +25,22 @@ enum Flags {
       Flag(
         "--snapcast-port", port: \.snapcastPort,
         help: "Take Snapcast speakers on this port, usually 1704 (default: off)"),
+      Flag(
+        "--source-port", port: \.sourcePort,
+        help: "Also take DJ software on this port (default: off)"),
+      Flag(
+        name: "--input", value: .other("NAME=PATH"), help: "A named pipe that rooms can play",
+        repeats: true
+      ) {
+        value, settings throws(Failure) in
+        let input = try PipeSetting(value)
+        guard
+          !settings.configuration.inputs.contains(where: {
+            $0.name == input.name || $0.path == input.path
+          })
+        else { throw Failure("has the name or the pipe of \(input.name.quoted) twice") }
+        settings.configuration.inputs.append(input)
+      },
       data,
       Flag(name: "--tls-cert", value: .file, help: "PEM certificate chain, to serve HTTPS") {
         $1.certificateChain = $0
@@ -69,10 +86,10 @@ enum Flags {
         help: "Print no keys, for output that goes to a log"),
       Flag(
         "--allow-private-feeds", switching: \.allowsPrivateFeeds,
-        help: "Fetch podcasts from private addresses too"),
+        help: "Fetch podcasts and stations from private addresses too"),
       Flag(
         "--allow-host-feeds", switching: \.allowsHostFeeds,
-        help: "Let hosts add and remove podcasts"),
+        help: "Let hosts add and remove podcasts and stations"),
       Flag(
         "--refresh-minutes", \.refreshMinutes, in: 0...100_000,
         help: "Between a feed's refreshes; 0 for none"),
@@ -148,6 +165,11 @@ enum Flags {
       Flag(
         "--cache-mib", \.limits.cacheMegabytes, in: 1...100_000_000, help: "All downloaded episodes"
       ),
+      Flag("--max-stations", \.limits.stations, in: 0...100_000, help: "Radio stations"),
+      Flag("--max-live", \.limits.liveItems, in: 0...1000, help: "Sources and stations at once"),
+      Flag(
+        "--live-mib", \.limits.liveMegabytes, in: 0...100_000_000,
+        help: "Live sound kept for pausing"),
     ]
   }
 

@@ -11,10 +11,10 @@ from rig.workspace import Workspace
 # The files that judge sound or timing closely. They share the processors only with each other.
 # The slowest come first, so that the last to end is a short one.
 RECORDING = ["resilience", "devices", "sound", "speakers", "podcast_page", "engines", "storms"]
-RECORDING += ["crossfade"]
+RECORDING += ["live_sound", "crossfade"]
 # The slowest of the rest, which likewise start first.
 SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "permissions", "quiz", "episodes"]
-SLOW += ["drives", "storage", "helpers", "library", "package", "command_line"]
+SLOW += ["live", "radio", "drives", "storage", "helpers", "library", "package", "command_line"]
 # A browser that is starved of processor time gets slower still, so the page's tests run in two
 # groups, each a file at a time.
 PAGE_GROUPS = [

@@ -186,6 +186,13 @@ def test_every_operation_answers_as_described(server, workspace):
     check("POST /api/feeds/{feed}/refresh")
     check("POST /api/opml", check("GET /api/opml"))
 
+    check.names["station"] = check("POST /api/stations", {"url": f"{host.origin}/first"})["id"]
+    check(f"POST {here}/announcements", song)
+    assert check(f"GET {here}")["voice"]
+    check(f"POST {here}/intents", {"type": "enqueue", "tracks": [check.names["station"]]})
+    check(f"POST {here}/intents", {"type": "jump", "entry": room.state()["queue"][-1]["id"]})
+    assert check(f"GET {here}")["live"]
+
     # An empty list would fit any schema.
     for path, name in [
         *[(f"/api/{name}", name) for name in ("routes", "rooms", "speakers", "playlists")],
@@ -199,6 +206,8 @@ def test_every_operation_answers_as_described(server, workspace):
         (f"{here}/uploads", "tracks"),
         ("/api/server", "openRooms"),
         ("/api/feeds", "feeds"),
+        ("/api/stations", "stations"),
+        (f"{here}/live", "mount"),
         ("/api/library/skipped", "skipped"),
         ("/api/playlists/{playlist}", "tracks"),
         ("/api/tracks/{track}", "cover"),
@@ -224,15 +233,18 @@ def test_every_operation_answers_as_described(server, workspace):
     check.names["track"] = episode["id"]
     assert len(check("GET /api/tracks/{track}")["blocks"]) == 2
     check("DELETE /api/feeds/{feed}")
+    check("DELETE /api/stations/{station}")
     check.names["track"] = upload["id"]
     check(f"DELETE {here}/uploads/{{track}}")
     check(f"DELETE {here}")
-    assert check.succeeded == set(OPERATIONS) - {("GET", f"{here}/socket"), STREAM}
+    sockets = {("GET", f"{here}/{name}") for name in ("socket", "source", "voice")}
+    assert check.succeeded == set(OPERATIONS) - sockets - {STREAM}
 
 
 def test_refusals_are_as_described(server):
     room = Room(server, [])
     check = Checker(server, room=room.id, track="none", playlist="none", feed="none", speaker=0)
+    check.names["station"] = "none"
     for (method, path), operation in OPERATIONS.items():
         if "security" not in operation:
             check(f"{method} {path}", b"{}" if method == "POST" else None, 401, key=None)

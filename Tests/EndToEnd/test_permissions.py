@@ -119,6 +119,8 @@ INTENTS = [
     ("signal", {"sound": "tuning", "members": ["{guest}", "{rival}"]}, dj),
     ("signal", {"sound": "clicks"}, dj),
     ("signal", {"sound": "off"}, dj),
+    ("playInput", {}, both(dj, in_turn)),
+    ("endLive", {}, both(dj, in_turn)),
     ("claimSpeakers", {}, admin),
     ("setRole", {"member": "{guest}", "role": "dj"}, host),
     ("mute", {"member": "{guest}"}, host),
@@ -145,7 +147,7 @@ OPTIONS = [
     ("setOptions", {"levelling": False}, dj),
     ("setOptions", {"crossfade": 3}, dj),
     ("setOptions", {"volume": 0.5}, dj),
-    ("setOptions", {"autoplay": True, "speed": 2}, dj),
+    ("setOptions", {"autoplay": True, "speed": 2, "liveDelay": 3}, dj),
     ("setOptions", {"name": "Mine"}, host),
     ("setOptions", {"mode": "everyone"}, host),
     ("setOptions", {"requests": True}, host),
@@ -196,7 +198,15 @@ ROUTES = [
     ("POST /api/speakers/{speaker}", {"room": None}, outside(admin_token)),
     (f"GET {ROOM}", None, member),
     # The key goes in the hello, which test_a_socket_that_is_refused_hears_and_does_nothing covers.
-    (f"GET {ROOM}/socket", None, lambda *_: {"upgrade_required"}),
+    *[
+        (f"GET {ROOM}/{name}", None, lambda *_: {"upgrade_required"})
+        for name in ("socket", "source", "voice")
+    ],
+    (f"GET {ROOM}/live", None, inside(dj)),
+    (f"POST {ROOM}/announcements", "{song}", inside(both(dj, voice))),
+    ("GET /api/stations", None, library),
+    ("POST /api/stations", {"url": "{stream}"}, outside(admin)),
+    ("DELETE /api/stations/{station}", None, outside(admin)),
     (f"POST {ROOM}/intents", {"type": "react", "emoji": "🔥"}, inside(voice)),
     *[(f"GET {ROOM}/{name}", None, member) for name in ("queue", "history", "requests", "chat")],
     *[(f"GET {ROOM}/{name}", None, member) for name in ("members", "links", "leaderboard")],
@@ -260,6 +270,7 @@ def server(music):
         )
         server.names["episode"] = subscribe(server, site.serve("/kept", show))[1][-1]["id"]
         server.names["address"] = site.serve("/removed", show)
+        server.names["stream"] = site.serve("/stream", server.names["song"])
         server.names["opml"] = server.request("/api/opml").body
         yield server
         assert server.process.poll() is None, server.output()
@@ -395,6 +406,8 @@ def test_routes(server, name):
             names["feed"] = server.call("/api/feeds", {"url": names["address"]}, key=chief.token)[
                 "id"
             ]
+            station = server.call("/api/stations", {"url": names["stream"]}, key=chief.token)
+            names["station"] = station["id"]
             names["code"] = server.call(f"{path}/code", b"")["code"]
             names["playlist"] = server.call(f"{path}/playlists", {})["id"]
             names["upload"] = server.call(f"{path}/uploads?queue=0", names["song"])["track"]["id"]

@@ -9,7 +9,7 @@ import { levelOf } from "../../Public/js/core/waveform.js";
 test("ticks suit every zoom of every length, and stay within the track", () => {
   for (const duration of [0.5, 200, 7200, 360_000]) {
     for (let zoom = 0; zoom <= 1; zoom += 0.05) {
-      const scrub = new Scrub(duration / 3, duration, 320);
+      const scrub = new Scrub(duration / 3, { start: 0, end: duration }, 320);
       scrub.zoomTo(zoom);
       const labels = scrub.ticks
         .filter((tick) => tick.isMajor)
@@ -22,7 +22,7 @@ test("ticks suit every zoom of every length, and stay within the track", () => {
 });
 
 test("a scrub stops at the ends, and is at its origin only as near as the zoom shows", () => {
-  const scrub = new Scrub(100, 7200, 400);
+  const scrub = new Scrub(100, { start: 0, end: 7200 }, 400);
   scrub.advance(1);
   assert.deepEqual([scrub.position, scrub.isAtOrigin], [136, true]);
   scrub.zoomTo(9);

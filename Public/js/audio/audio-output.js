@@ -8,6 +8,8 @@ const SCHEDULING_MARGIN = 0.025;
 /** The audio thread renders in bursts. Firefox does not say how long they are, so assume this. */
 const MIN_BURST = 0.02;
 const VOLUME_RAMP = 0.015;
+/** The time constants of the music's fall and rise around a voice. The server's mix has the same. */
+const DUCK_RAMP = { attack: 0.03, release: 0.15 };
 /** "left" and "right" go to both channels, because a phone with one speaker may play only one. */
 const CHANNEL_GAINS = {
   stereo: [1, 0, 0, 1],
@@ -22,11 +24,13 @@ const CHANNEL_GAINS = {
  */
 export class AudioOutput extends EventTarget {
   context = openAudioContext();
+  #duckNode = new GainNode(this.context);
   #musicNode = new GainNode(this.context);
   #roomNode = new GainNode(this.context);
   #volumeNode = new GainNode(this.context);
   #roomGain = 1;
-  #isRoomMuted = false;
+  /** @type {Set<"preview" | "microphone">} */
+  #roomMuteReasons = new Set();
   /** The gains from left to left, right to left, left to right and right to right. */
   #routes = CHANNEL_GAINS.stereo.map((gain) => new GainNode(this.context, { gain }));
   #isMusicMuted = false;
@@ -36,6 +40,7 @@ export class AudioOutput extends EventTarget {
     super();
     this.context.onstatechange = () => this.dispatchEvent(new Event("statechange"));
     navigator.mediaDevices?.addEventListener("devicechange", this.#onDeviceChange);
+    this.#duckNode.connect(this.#musicNode);
     const splitter = this.#musicNode.connect(
       new ChannelSplitterNode(this.context, { numberOfOutputs: 2 }),
     );
@@ -78,13 +83,34 @@ export class AudioOutput extends EventTarget {
   setRoomGain(gain) {
     if (gain === this.#roomGain) return;
     this.#roomGain = gain;
-    this.#ramp(this.#roomNode, this.#isRoomMuted ? 0 : gain);
+    this.#applyRoomGain();
   }
 
-  /** @param {boolean} isMuted Silences the room on this device, as during a preview. */
-  setRoomMuted(isMuted) {
-    if (isMuted !== this.#isRoomMuted) this.#ramp(this.#roomNode, isMuted ? 0 : this.#roomGain);
-    this.#isRoomMuted = isMuted;
+  /**
+   * Silences the room on this device.
+   * @param {boolean} isMuted
+   * @param {"preview" | "microphone"} [reason] The room is heard again when no reason is left.
+   */
+  setRoomMuted(isMuted, reason = "preview") {
+    if (isMuted === this.#roomMuteReasons.has(reason)) return;
+    if (isMuted) this.#roomMuteReasons.add(reason);
+    else this.#roomMuteReasons.delete(reason);
+    this.#applyRoomGain();
+  }
+
+  /**
+   * Lowers the music for a voice, in place of what was planned before.
+   * @param {number} level
+   * @param {number} fromFrame
+   * @param {number | null} untilFrame
+   */
+  duck(level, fromFrame, untilFrame) {
+    const { gain } = this.#duckNode;
+    const now = this.context.currentTime;
+    const timeOf = (/** @type {number} */ frame) => Math.max(frame / this.sampleRate, now);
+    gain.cancelScheduledValues(now);
+    gain.setTargetAtTime(level, timeOf(fromFrame), DUCK_RAMP.attack);
+    if (untilFrame !== null) gain.setTargetAtTime(1, timeOf(untilFrame), DUCK_RAMP.release);
   }
 
   /**
@@ -126,6 +152,14 @@ export class AudioOutput extends EventTarget {
    * @param {Stereo} audio
    */
   play(frame, audio) {
+    return this.#start(frame, audio, this.#duckNode);
+  }
+
+  /**
+   * @param {number} frame
+   * @param {Stereo} audio
+   */
+  playVoice(frame, audio) {
     return this.#start(frame, audio, this.#musicNode);
   }
 
@@ -151,6 +185,10 @@ export class AudioOutput extends EventTarget {
     };
     source.start();
     source.stop(this.context.currentTime + seconds);
+  }
+
+  #applyRoomGain() {
+    this.#ramp(this.#roomNode, this.#roomMuteReasons.size > 0 ? 0 : this.#roomGain);
   }
 
   /**

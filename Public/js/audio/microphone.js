@@ -21,12 +21,18 @@ export class Microphone {
   #stream;
   #context;
 
-  static async open() {
-    // Echo cancellation would remove this device's own chirp, and the other filters smear timing.
+  /** @param {{ forSpeech?: boolean }} [options] */
+  static async open({ forSpeech = false } = {}) {
+    // In a tuning, echo cancellation would remove this device's own chirp, and the other filters
+    // would smear timing.
     const stream = await navigator.mediaDevices.getUserMedia({
-      audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false },
+      audio: {
+        echoCancellation: forSpeech,
+        noiseSuppression: forSpeech,
+        autoGainControl: forSpeech,
+      },
     });
-    const microphone = new Microphone(stream);
+    const microphone = new Microphone(stream, forSpeech ? "interactive" : "playback");
     await microphone.#record().catch((error) => {
       microphone.close();
       throw error;
@@ -34,10 +40,13 @@ export class Microphone {
     return microphone;
   }
 
-  /** @param {MediaStream} stream */
-  constructor(stream) {
+  /**
+   * @param {MediaStream} stream
+   * @param {AudioContextLatencyCategory} latencyHint
+   */
+  constructor(stream, latencyHint) {
     this.#stream = stream;
-    this.#context = new AudioContext({ latencyHint: "playback" });
+    this.#context = new AudioContext({ latencyHint });
   }
 
   get sampleRate() {

@@ -1,9 +1,10 @@
 import { bufferLifetime } from "../core/lead.js";
 import { Synchroniser } from "../core/synchroniser.js";
+import { isSameJson } from "../core/topics.js";
 
 /** @import { OutputDelays } from "../core/output-delays.js" */
 /** @import { ServerClock } from "../core/server-clock.js" */
-/** @import { Member, Signal, State } from "../wire/messages.js" */
+/** @import { Member, Signal, State, Voice } from "../wire/messages.js" */
 /** @import { AudioOutput } from "./audio-output.js" */
 /** @import { Pipeline } from "./pipeline.js" */
 /** @import { Recovery } from "./recovery.js" */
@@ -47,6 +48,9 @@ export class Player {
   #ownSignal = null;
   /** The delay with which the tones were scheduled. */
   #signalsDelay = 0;
+  /** @type {Voice | null} */
+  #voice = null;
+  #isDuckingDue = false;
   #lastScheduleAt = 0;
   #lastAudioAt = -Infinity;
   #lastTimerAt;
@@ -133,6 +137,8 @@ export class Player {
     // A tuning measures this device as it plays now, even if its delay then stays the same.
     if (isNewSignal && hasTurn) this.#readOutputName().then(() => this.#delays.pin());
     this.#roomSignal = state.signal;
+    this.#isDuckingDue ||= !isSameJson(this.#voice, state.voice ?? null);
+    this.#voice = state.voice ?? null;
     this.#applySignal();
   }
 
@@ -168,6 +174,7 @@ export class Player {
   #outputStateChanged() {
     this.sync.outputChanged();
     this.#signals.reschedule();
+    this.#isDuckingDue ||= this.#voice !== null;
     this.#recovery.stateChanged();
     this.#delegate.onStateChange();
   }
@@ -210,6 +217,16 @@ export class Player {
     this.#lastScheduleAt = this.#now();
     if (this.#delays.delay !== this.#signalsDelay) this.#signals.reschedule();
     this.#signalsDelay = this.#delays.delay;
-    this.#signals.schedule((serverTime) => this.sync.outputFrame(clock, serverTime));
+    const frameAt = (/** @type {number} */ serverTime) => this.sync.outputFrame(clock, serverTime);
+    this.#signals.schedule(frameAt);
+    if (this.#isDuckingDue) this.#duck(frameAt);
+  }
+
+  /** @param {(serverTime: number) => number} frameAt */
+  #duck(frameAt) {
+    this.#isDuckingDue = false;
+    if (!this.#voice) return this.output.duck(1, 0, null);
+    const { musicGain, duckAt, end } = this.#voice;
+    this.output.duck(musicGain, frameAt(duckAt), end === null ? null : frameAt(end));
   }
 }

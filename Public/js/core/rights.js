@@ -36,7 +36,8 @@ export function rightsOf(me, state) {
     canBrowse: state?.expires === null && (dj || options?.requests === true),
     canRequest: canPost && options?.requests === true,
     canUpload: canPost && (dj || options?.guestUploads === true),
-    canVoteToSkip: canPost && hasQueue && options?.skipVotes === true,
+    canTalk: dj && canPost,
+    canVoteToSkip: canPost && hasQueue && !state?.live?.holdsRoom && options?.skipVotes === true,
   };
 }
 

@@ -32,18 +32,19 @@ export class Scrub {
 
   /**
    * @param {number} origin
-   * @param {number} duration
+   * @param {import("./live.js").Range} range
    * @param {number} width In pixels.
    */
-  constructor(origin, duration, width) {
-    this.origin = clamp(origin, 0, duration);
+  constructor(origin, { start, end }, width) {
+    this.origin = clamp(origin, start, end);
     this.position = this.origin;
-    this.duration = duration;
+    this.start = start;
+    this.end = end;
     this.width = width;
   }
 
   get secondsPerPixel() {
-    const coarsest = Math.max(this.duration / (this.width / 2), MIN_SECONDS_PER_PIXEL);
+    const coarsest = Math.max((this.end - this.start) / (this.width / 2), MIN_SECONDS_PER_PIXEL);
     return coarsest * (MIN_SECONDS_PER_PIXEL / coarsest) ** this.zoom;
   }
 
@@ -58,7 +59,7 @@ export class Scrub {
 
   /** @param {number} pixels Positive is forwards. */
   advance(pixels) {
-    this.position = clamp(this.position + pixels * this.secondsPerPixel, 0, this.duration);
+    this.position = clamp(this.position + pixels * this.secondsPerPixel, this.start, this.end);
   }
 
   /** @param {number} time */
@@ -75,8 +76,8 @@ export class Scrub {
     ];
     const step = major / parts;
     const reach = (this.width / 2 + LABEL_PIXELS) * this.secondsPerPixel;
-    const first = Math.ceil(Math.max(this.position - reach, 0) / step);
-    const last = Math.floor(Math.min(this.position + reach, this.duration) / step);
+    const first = Math.ceil(Math.max(this.position - reach, this.start) / step);
+    const last = Math.floor(Math.min(this.position + reach, this.end) / step);
     return Array.from({ length: last - first + 1 }, (_, index) => ({
       time: ((first + index) * major) / parts,
       isMajor: (first + index) % parts === 0,

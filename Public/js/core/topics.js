@@ -7,13 +7,13 @@
  *   that change as time passes, with no message of their own.
  * - `me`, `rights`, `members`: the client's field of that name.
  * - `sound`: this device's volume, its output's state, its preview, or whether it listens.
- * - `room`, `line`, `signal`, `quiz`: the state's fields in `STATE_TOPICS`. `quiz` includes
- *   `score`.
+ * - `room`, `line`, `signal`, `voice`, `quiz`: the state's fields in `STATE_TOPICS`. `quiz`
+ *   includes `score`.
  * - `playback`: any other field of the state.
  * - `queue`, `requests`, `votes`, `tally`, `chat`: the field of that name in `party`.
  *
  * @typedef {"connection" | "clock" | "me" | "rights" | "members" | "sound"
- *   | "room" | "line" | "signal" | "quiz" | "playback"
+ *   | "room" | "line" | "signal" | "voice" | "quiz" | "playback"
  *   | "queue" | "requests" | "votes" | "tally" | "chat"} Topic
  */
 
@@ -25,6 +25,8 @@ const STATE_TOPICS = {
   line: "line",
   turn: "line",
   signal: "signal",
+  input: "room",
+  voice: "voice",
   quiz: "quiz",
 };
 

@@ -33,10 +33,11 @@ export class TrackDetailsCache {
    * @returns {Promise<Waveform | null>}
    */
   async overview(track) {
-    if (!track.analysed) return null;
-    return this.#cached(track.waveform, () =>
-      this.#api.call("GET", track.waveform, { query: { points: OVERVIEW_POINTS } }),
-    );
+    const load = () =>
+      this.#api.call("GET", track.waveform, { query: { points: OVERVIEW_POINTS } });
+    // A live item's waveform grows.
+    if (track.live) return load().catch(() => null);
+    return track.analysed ? this.#cached(track.waveform, load) : null;
   }
 
   /**

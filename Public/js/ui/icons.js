@@ -15,6 +15,8 @@ const PATHS = {
   headphones: "M4.5 17v-5a7.5 7.5 0 0 1 15 0v5M4.5 14h3v5.5h-3zM16.5 14h3v5.5h-3z",
   invite: "M4 4h6v6H4zM14 4h6v6h-6zM4 14h6v6H4zM14 14h2v2M20 14v2M14 20h2M19 19h1v1h-1z",
   library: "M5 5v14M10 5v14M14.5 6l4.5 13",
+  live: "M12 11a1 1 0 1 0 0 2 1 1 0 0 0 0-2zM8.5 8.5a5 5 0 0 0 0 7M15.5 8.5a5 5 0 0 1 0 7M5.6 5.6a9 9 0 0 0 0 12.8M18.4 5.6a9 9 0 0 1 0 12.8",
+  microphone: "M9 6.5a3 3 0 0 1 6 0V11a3 3 0 0 1-6 0zM6 11a6 6 0 0 0 12 0M12 17v3.5",
   more: "M12 5.5v.5M12 11.75v.5M12 18v.5",
   muted: "M4 10v4h3l5 4V6l-5 4zM16 9.5l5 5M21 9.5l-5 5",
   next: "M18 6v12M6 6v12l9-6z",

@@ -8,6 +8,11 @@ import { watch } from "./watch.js";
 
 /** The server takes 10 changes a second. */
 const CHANGE_MS = 150;
+/**
+ * The menus whose values are numbers.
+ * @type {Record<string, string>}
+ */
+const MENU_UNITS = { speed: "×", liveDelay: " s" };
 
 /**
  * The room's settings: each control with `data-option` is the option of that name.
@@ -51,7 +56,7 @@ function bind(client, control) {
   function chosenValue() {
     if (input?.type === "checkbox") return input.checked;
     if (input?.type === "range") return input.valueAsNumber;
-    return name === "speed" ? Number(control.value) : control.value;
+    return name in MENU_UNITS ? Number(control.value) : control.value;
   }
 
   async function send() {
@@ -63,12 +68,12 @@ function bind(client, control) {
     if (!client.state || changes.isBusy || isHeld) return;
     /** @type {Record<string, unknown>} */
     const values = { ...client.state.options, name: client.state.name };
-    // A script can set a speed that the menu does not offer.
+    // A script can set a number that the menu does not offer.
     if (
       control instanceof HTMLSelectElement &&
       ![...control.options].some(({ value }) => value === String(values[name]))
     )
-      control.add(new Option(`${values[name]}×`, String(values[name])));
+      control.add(new Option(`${values[name]}${MENU_UNITS[name]}`, String(values[name])));
     if (input?.type === "checkbox") input.checked = values[name] === true;
     else if (input?.type !== "text" || document.activeElement !== input)
       control.value = String(values[name]);

@@ -4,6 +4,8 @@ import { mountDeviceSettings } from "./device-settings.js";
 import { drawIcons } from "./icons.js";
 import { mountInvite } from "./invite.js";
 import { mountLibrary } from "./library/panel.js";
+import { mountLiveSheet } from "./live/sheet.js";
+import { mountTalkButton } from "./live/talk-button.js";
 import { mountManualTuning } from "./manual-tuning.js";
 import { mountMediaSession } from "./media-session.js";
 import { mountMembers } from "./members.js";
@@ -27,6 +29,8 @@ export function mountPage(client) {
   mountPlayer(client);
   mountQuiz(client);
   mountVolume(client);
+  mountLiveSheet(client);
+  mountTalkButton(client);
   mountReactions(client);
   mountQueue(client);
   mountUploads(client, mountLibrary(client));

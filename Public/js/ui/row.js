@@ -47,6 +47,7 @@ export function titleOf(track) {
 
 /** @param {Track | null} track */
 export function lengthOf(track) {
+  if (track?.live) return "Live";
   if (track?.missing) return "File is missing";
   return (hasEstimatedDuration(track) && track?.duration ? "≈" : "") + formatTime(track?.duration);
 }
@@ -57,8 +58,8 @@ export function lengthOf(track) {
  * @returns {import("./sheet.js").Choice | null}
  */
 export function previewChoice(client, track) {
-  if (!track || hasEstimatedDuration(track) || !client.rights.canEnqueue || !client.previews)
-    return null;
+  if (!track || track.live || hasEstimatedDuration(track)) return null;
+  if (!client.rights.canEnqueue || !client.previews) return null;
   const run = () => {
     client.allowSound();
     // A third of the way in is past most introductions.

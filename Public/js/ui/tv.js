@@ -1,6 +1,8 @@
-import { formatRemaining, formatTime } from "../core/format.js";
+import { formatTime } from "../core/format.js";
+import { seekableRange } from "../core/live.js";
 import { element, setFilled, setText } from "./dom.js";
 import { loadInvitation } from "./invite.js";
+import { remainingText } from "./player/progress.js";
 import { qrElement } from "./qr.js";
 import { rowElement, thumbnail, titleOf } from "./row.js";
 import { mountSpectrum } from "./spectrum.js";
@@ -88,11 +90,13 @@ export function mountTv(client, redraw) {
     ifChanged(() => [JSON.stringify(client.state?.upNext)], showUpNext),
   );
 
-  return (/** @type {Moment} */ { track, position, playing }) => {
+  return (/** @type {Moment} */ moment) => {
     if (screen.hidden) return;
-    setFilled(bar, position, track?.duration);
+    const { track, position, playing } = moment;
+    const range = seekableRange(client);
+    setFilled(bar, position - (range?.start ?? 0), range && range.end - range.start);
     setText(elapsed, formatTime(track ? position : null));
-    setText(remaining, formatRemaining(position, track?.duration));
+    setText(remaining, remainingText(moment, range));
     drawSpectrum(playing);
   };
 }

@@ -1,12 +1,14 @@
 /** @import { Codec } from "./messages.js" */
 
-const AUDIO_KIND = 1;
+const MUSIC_KIND = 1;
+const VOICE_KIND = 2;
 const HEADER_BYTES = 32;
 /** @type {Codec[]} */
 const CODECS = ["pcm", "opus", "opus-low"];
 
 /**
  * @typedef {object} AudioMessage
+ * @property {boolean} isVoice The packets are of the talk-over stream.
  * @property {Codec} codec
  * @property {boolean} restarts The packets do not continue those of the message before.
  * @property {number} epoch
@@ -24,7 +26,9 @@ const CODECS = ["pcm", "opus", "opus-low"];
  */
 export function parseAudioMessage(buffer) {
   const view = new DataView(buffer);
-  if (buffer.byteLength < HEADER_BYTES || view.getUint8(0) !== AUDIO_KIND) return null;
+  if (buffer.byteLength < HEADER_BYTES) return null;
+  const kind = view.getUint8(0);
+  if (kind !== MUSIC_KIND && kind !== VOICE_KIND) return null;
   let offset = HEADER_BYTES;
   const packets = Array.from({ length: view.getUint16(30, true) }, () => {
     const packet = new Uint8Array(buffer, offset + 2, view.getUint16(offset, true));
@@ -32,6 +36,7 @@ export function parseAudioMessage(buffer) {
     return packet;
   });
   return {
+    isVoice: kind === VOICE_KIND,
     codec: CODECS[view.getUint8(1)],
     restarts: (view.getUint16(2, true) & 1) === 1,
     epoch: view.getUint32(4, true),

@@ -32,6 +32,8 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @typedef {Tone & { member: number, offset: number }} Turn
  * @typedef {{ epoch: number, start: number, seamless: boolean }} Splice
  * @typedef {{ lead: number, behind: boolean }} StreamStatus
+ * @typedef {{ from: number, to: number, at: number, onAir: boolean, holdsRoom: boolean }} Live
+ * @typedef {{ epoch: number, start: number, end: number | null, duckAt: number, musicGain: number, by: Author, announcement: boolean }} Voice
  * @typedef {{ clock: string, epoch: number, from: number }} ResumePoint
  */
 
@@ -56,6 +58,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {number} volume
  * @property {boolean} autoplay
  * @property {number} speed
+ * @property {number} liveDelay
  * @property {"djs" | "everyone" | "line"} mode
  * @property {boolean} requests
  * @property {boolean} skipVotes
@@ -131,6 +134,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {boolean} missing
  * @property {boolean} analysed
  * @property {string | null} podcast An episode's feed.
+ * @property {"source" | "input" | "station" | null} live
  * @property {string} waveform An address, as `cover` is.
  */
 
@@ -175,7 +179,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {Track | null} track
  * @property {boolean} seeking
  * @property {boolean} waiting
- * @property {"drive" | "download" | null} waitingFor
+ * @property {"drive" | "download" | "source" | null} waitingFor
  * @property {{ bytes: number, total: number | null } | null} download
  * @property {Repeat} repeat
  * @property {Entry[]} upNext
@@ -189,6 +193,9 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {Author[]} line
  * @property {number | null} turn
  * @property {Signal | null} signal
+ * @property {Live | null} live
+ * @property {string | null} input
+ * @property {Voice | null} voice
  * @property {Quiz | null} quiz
  * @property {StreamStatus} [stream]
  * @property {Splice} splice
@@ -233,7 +240,8 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  */
 
 /**
- * @typedef {{ type: "play" | "pause" | "claimSpeakers" | "shuffle" | "clear" | "joinLine" | "stopQuiz" }
+ * @typedef {{ type: "play" | "pause" | "claimSpeakers" | "shuffle" | "clear" | "joinLine" | "stopQuiz" | "endLive" }
+ *   | { type: "playInput", input: string | null }
  *   | ({ type: "startQuiz" } & Partial<QuizSettings>)
  *   | { type: "answer", choice: number, question?: number, after?: number }
  *   | { type: "nextQuestion", from?: number }

@@ -48,7 +48,8 @@ package struct LibraryRights {
     let least: Role = allowsHosts ? .host : .admin
     guard allows({ $0.role >= ($0.isOpenRoom ? .admin : least) }) else {
       throw Refusal(
-        .forbidden, "Only \(allowsHosts ? "a host or " : "")the admin may add or remove podcasts.")
+        .forbidden,
+        "Only \(allowsHosts ? "a host or " : "")the admin may add or remove podcasts and stations.")
     }
   }
 

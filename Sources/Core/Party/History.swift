@@ -10,8 +10,11 @@ package struct History: Sendable {
   package struct Play: Equatable, Sendable {
     package let entry: QueueEntry
     package let start: Start
+    /// What a live item was playing. It is kept here, as the item itself does not last.
+    package let title: String?
 
-    package init(entry: QueueEntry, start: Start) {
+    package init(entry: QueueEntry, start: Start, title: String? = nil) {
+      self.title = title
       self.entry = entry
       self.start = start
     }
@@ -28,9 +31,10 @@ package struct History: Sendable {
     self.plays = plays.suffix(Self.playsKept)
   }
 
-  mutating func note(_ entry: QueueEntry, now: ServerInstant) {
-    guard entry != plays.last?.entry else { return }
-    plays = plays.suffix(Self.playsKept - 1) + [Play(entry: entry, start: .thisRun(now))]
+  mutating func note(_ entry: QueueEntry, title: String? = nil, now: ServerInstant) {
+    guard entry != plays.last?.entry || title != plays.last?.title else { return }
+    plays =
+      plays.suffix(Self.playsKept - 1) + [Play(entry: entry, start: .thisRun(now), title: title)]
     revision += 1
   }
 }

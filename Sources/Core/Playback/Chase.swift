@@ -1,9 +1,14 @@
 /// A position in a queue entry for the decoder to seek to.
 package struct Cue: Equatable, Sendable {
+  /// What a cue in a live item is for, which decides how its position is fitted to the `LiveWindow`.
+  enum Purpose { case enter, seek, resume }
+
   package let entry: QueueEntry
   package var position: MediaTime
   /// Set for a seamless splice: the instant at which the timeline already has this position.
   var anchor: ServerInstant?
+  /// Nil once the position is final.
+  var purpose: Purpose?
 }
 
 /// Coalesces seeks, by the technique known as chasing. There is one target and at most one seek in
@@ -29,6 +34,7 @@ struct Chase: Sendable {
   /// How often to retry a target that has stalled.
   static let stallInterval = TimeSpan.milliseconds(100)
 
+  var liveWindows: [TrackID: LiveWindow] = [:]
   private(set) var target: Cue?
   private var seeking: Cue?
   private var ready: (track: TrackID, duration: MediaTime)?
@@ -128,6 +134,14 @@ struct Chase: Sendable {
     cue.position = min(cue.position, ready.duration)
     target = cue
     guard seeking == nil, now >= restsUntil else { return goQuietIfDue(now: now) }
+    if cue.purpose != nil {
+      guard let position = liveWindows[cue.entry.track]?.position(for: cue) else {
+        stall(now: now)
+        return goQuietIfDue(now: now)
+      }
+      cue = Cue(entry: cue.entry, position: position)
+      target = cue
+    }
     seeking = cue
     return goQuietIfDue(now: now) + [.seek(cue)]
   }

@@ -17,6 +17,14 @@ package enum Intent: Equatable, Sendable {
   case removeTracks(Set<TrackID>)
   case setRepeat(RepeatMode)
 
+  /// Whether the intent stays within the current item.
+  var isTransport: Bool {
+    switch self {
+    case .play, .pause, .seek, .seekBy: true
+    default: false
+    }
+  }
+
   var movesPosition: Bool {
     switch self {
     case .seek, .seekBy, .skip, .jump: true

@@ -64,6 +64,14 @@ package struct Playback: Sendable {
     set { playhead.lead = newValue }
   }
 
+  /// Of the live items that are running. Set this before each event.
+  package var liveWindows: [TrackID: LiveWindow] {
+    get { playhead.chase.liveWindows }
+    set { playhead.chase.liveWindows = newValue }
+  }
+
+  mutating func takeEntryID() -> EntryID { order.queue.takeEntryID() }
+
   package var speed: Rate {
     get { playhead.speed }
     set { playhead.speed = newValue }
@@ -157,8 +165,12 @@ package struct Playback: Sendable {
       else { break }
       if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
       let next = order.successor(of: entry, now: now)
+      let cue = next.map { entry in
+        let live = liveWindows[entry.track].map { max($0.live, $0.oldest) }
+        return Cue(entry: entry, position: live ?? resumePoint(entry.track))
+      }
       playhead.join(
-        next.map { Cue(entry: $0, position: resumePoint($0.track)) }, at: end, overlap: overlap,
+        cue, at: end, overlap: overlap,
         isInterrupted: failure != nil && entry.track.capabilities.resumes)
     case .reachedCheckpoint(let checkpoint):
       guard checkpoint.epoch == timeline.splice.epoch, timeline.last.isPlaying,

@@ -65,15 +65,20 @@ struct Playhead: Sendable {
   }
 
   /// Changes the target but keeps the tickets, so the sender of a pending intent is still answered.
-  mutating func redirect(to entry: QueueEntry, _ position: MediaTime, now: ServerInstant) {
-    targetIsPlaying = destination(now: now).isPlaying
-    chase.aim(at: Cue(entry: entry, position: position), now: now)
+  mutating func redirect(
+    to entry: QueueEntry, _ position: MediaTime, as purpose: Cue.Purpose = .seek, now: ServerInstant
+  ) {
+    let here = destination(now: now)
+    targetIsPlaying = here.isPlaying
+    var cue = Cue(entry: entry, position: position)
+    if entry.track.kind == .live { cue.purpose = entry == here.entry ? purpose : .enter }
+    chase.aim(at: cue, now: now)
   }
 
   mutating func play(
     _ entry: QueueEntry, _ position: MediaTime, now: ServerInstant, for ticket: Ticket?
   ) {
-    redirect(to: entry, position, now: now)
+    redirect(to: entry, position, as: .resume, now: now)
     targetIsPlaying = true
     playTicket = ticket
   }

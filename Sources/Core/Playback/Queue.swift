@@ -82,6 +82,12 @@ package struct Queue: Sendable {
     self.lastNumber = lastNumber
   }
 
+  /// An id that no entry of this queue has had or will have.
+  mutating func takeEntryID() -> EntryID {
+    lastNumber &+= 1
+    return EntryID(lastNumber)
+  }
+
   package var freePlaces: Int { max(limit - entries.count, 0) }
 
   package func index(of id: EntryID) -> Int? {

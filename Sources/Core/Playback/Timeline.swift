@@ -45,6 +45,11 @@ package struct Timeline: Sendable {
 
   package init() {}
 
+  /// For a stream that has no tracks, such as a voice.
+  package init(splice: Splice) {
+    self.splice = splice
+  }
+
   package var last: Segment { segments[segments.count - 1] }
 
   /// The first join that has not been forgotten. A join is where one track ends by itself, and the

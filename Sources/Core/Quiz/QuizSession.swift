@@ -13,10 +13,10 @@ package struct QuizSession: Sendable {
   package private(set) var serial = 0
   /// Rises with each change that the room is told of.
   package private(set) var revision = 0
-  /// Set while a game is on: the playback that is heard, and the copy that members may see.
-  private(set) var takeover: (playback: Playback, redacted: Playback)?
-  /// The room was playing when the game began, so it plays again afterwards.
-  private(set) var wasRoomPlaying = false
+  /// Set while a game is on.
+  private(set) var takeover: Takeover?
+  /// While a game is on, the copy of its playback that members may see.
+  private(set) var redacted: Playback?
 
   private var clipTrack: TrackID?
   private var effects: [RoomEffect] = []
@@ -58,8 +58,8 @@ package struct QuizSession: Sendable {
       guard !questions.isEmpty else { throw Refusal(.tooFewTracks, "There is nothing to ask.") }
       game = Quiz(settings, questions: questions, playerLimit: playerLimit, seed: random.next())
       serial += 1
-      takeover = (queueScheduler.playback, queueScheduler.playback)
-      wasRoomPlaying = queueScheduler.setAside(now: now)
+      takeover = Takeover(from: &queueScheduler, now: now)
+      redacted = takeover?.playback
     case .answer(let answer):
       let player = try caller.device(to: "answer")
       guard game != nil else { throw noQuiz }
@@ -140,22 +140,21 @@ package struct QuizSession: Sendable {
   /// after every event.
   mutating func reconcile(_ queueScheduler: inout QueueScheduler, now: ServerInstant) {
     guard isOn || hasEffects else { return }
-    // The queue that was set aside may be edited, but must not be heard.
-    if isOn { queueScheduler.effects.removeAll { $0 != .broadcastState } }
+    takeover?.silence(&queueScheduler)
     if let track = game?.track, track != clipTrack {
       requestClip(track, now: now)
-    } else if game?.track == nil, let borrowed = takeover?.playback {
-      takeover = nil
+    } else if game?.track == nil, let ending = takeover.take() {
+      redacted = nil
       clipTrack = nil
       if let badges = game?.awardBadges() { effects.append(.awardBadges(badges)) }
       // The quiz's effects go first, as the queue's own must override them.
       queueScheduler.effects += takeSharedEffects()
-      queueScheduler.resume(after: borrowed, plays: wasRoomPlaying, now: now)
+      ending.end(in: &queueScheduler, now: now)
     }
     queueScheduler.effects += takeSharedEffects()
     guard version != broadcastVersion else { return }
     broadcastVersion = version
-    if let playback = takeover?.playback { takeover?.redacted = playback.redacted }
+    redacted = takeover?.playback.redacted
     revision = revision + 1
     lastChange = now
     queueScheduler.effects.append(.broadcastState)

@@ -10,7 +10,7 @@ package struct QueueScheduler: Sendable {
   package internal(set) var playback: Playback
   package internal(set) var board: RequestBoard
   package internal(set) var line: DJLine
-  package private(set) var history: History
+  package internal(set) var history: History
   package internal(set) var feedback: Feedback
   package internal(set) var episodes: EpisodeMarks
   var effects: [RoomEffect] = []
@@ -105,24 +105,6 @@ package struct QueueScheduler: Sendable {
     for intent in intents + [.play] { _ = try submit(intent, by: author, ticket: nil, now: now) }
   }
 
-  /// Pauses the queue and detaches it from the room's stream, for a quiz to take over. Returns
-  /// whether the queue was playing.
-  mutating func setAside(now: ServerInstant) -> Bool {
-    let bookmark = playback.bookmark(now: now)
-    playback = playback.detached(at: bookmark)
-    return bookmark.isPlaying
-  }
-
-  /// Takes the stream back from `borrower`, keeping any edits made to the queue meanwhile.
-  mutating func resume(after borrower: Playback, plays: Bool, now: ServerInstant) {
-    let bookmark = playback.bookmark(now: now)
-    let speed = playback.speed
-    playback = borrower
-    playback.speed = speed
-    effects += playback.change(to: bookmark, now: now)
-    if plays || bookmark.isPlaying { _ = try? submit(.play, by: nil, ticket: nil, now: now) }
-  }
-
   mutating func notePosition(now: ServerInstant) {
     let here = playback.destination(now: now)
     // Until `reconcile` has seen a new entry, the position has not been moved to its resume point.
@@ -144,7 +126,10 @@ package struct QueueScheduler: Sendable {
   mutating func reconcile(now: ServerInstant) {
     let here = playback.destination(now: now)
     let entry = current(now: now)
-    if let entry, here.isPlaying, !playback.isSeeking { history.note(entry, now: now) }
+    // A live item enters the history under each of its titles instead.
+    if let entry, entry.track.kind != .live, here.isPlaying, !playback.isSeeking {
+      history.note(entry, now: now)
+    }
     if entry?.id != feedback.entry {
       feedback = Feedback(entry: entry?.id)
       if let member = entry?.addedBy?.sender?.member { line.turnBegan(of: member) }

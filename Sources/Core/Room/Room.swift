@@ -2,20 +2,31 @@
 /// that handles it. After each call, carry out the effects from `takeEffects`.
 package struct Room: Sendable {
   package private(set) var name: String
-  package private(set) var options: RoomOptions
-  package private(set) var queueScheduler: QueueScheduler
+  package internal(set) var options: RoomOptions
+  package internal(set) var queueScheduler: QueueScheduler
   package private(set) var chat = ChatLog()
   package var quiz: QuizSession
+  package internal(set) var live = LiveSession()
   package var roster: Roster
   /// How far ahead a splice must be placed to reach the listeners in time.
   package var spliceLead = SpliceLead.minSpan {
     didSet {
       queueScheduler.playback.lead = spliceLead
       quiz.setLead(spliceLead)
+      live.changePlayback { [spliceLead] in $0.lead = spliceLead }
+    }
+  }
+  /// Of the live items that are running, at this room's live delay.
+  package var liveWindows: [TrackID: LiveWindow] = [:] {
+    didSet {
+      queueScheduler.playback.liveWindows = liveWindows
+      live.changePlayback { [liveWindows] in $0.liveWindows = liveWindows }
     }
   }
   /// The latest test sound, which may be over.
   package private(set) var signal: Signal?
+  /// The latest one, which may be over.
+  package internal(set) var talkOver: TalkOver?
   package private(set) var lastAction: LastAction?
   private var recentIntents = RecentIntents()
   private let limits: Limits
@@ -31,11 +42,15 @@ package struct Room: Sendable {
   }
 
   /// The playback that members are shown. In a quiz it shows only when there is sound.
-  package var visiblePlayback: Playback { quiz.takeover?.redacted ?? queuePlayback }
+  package var visiblePlayback: Playback { quiz.redacted ?? activePlayback }
+  /// The playback whose queue members are shown. They see it while a live source has set it aside.
+  package var listedPlayback: Playback { quiz.redacted ?? queuePlayback }
   /// The playback that is really heard. Only the audio path may read it.
-  package var activePlayback: Playback { quiz.takeover?.playback ?? queuePlayback }
-  /// The playback of the room's own queue, even while a quiz has set that aside.
+  package var activePlayback: Playback { takeover?.playback ?? queuePlayback }
+  /// The playback of the room's own queue, even while that is set aside.
   package var queuePlayback: Playback { queueScheduler.playback }
+
+  private var takeover: Takeover? { quiz.takeover ?? live.takeover }
 
   /// When to send `deadlinePassed`.
   package var deadline: ServerInstant? {
@@ -44,11 +59,10 @@ package struct Room: Sendable {
     ).min()
   }
 
-  /// The state to save. It leaves out any quiz, so a restart restores the room as it was before the
-  /// quiz.
+  /// The state to save. It leaves out any takeover, so a restart restores the room as it was before.
   package func snapshot(now: ServerInstant) -> RoomSnapshot {
     var snapshot = RoomSnapshot(name: name, bookmark: queuePlayback.bookmark(now: now))
-    if quiz.isOn, quiz.wasRoomPlaying { snapshot.bookmark.isPlaying = true }
+    if takeover?.wasRoomPlaying == true { snapshot.bookmark.isPlaying = true }
     snapshot.options = options
     snapshot.board = queueScheduler.board
     snapshot.line = queueScheduler.line
@@ -124,7 +138,11 @@ package struct Room: Sendable {
     var outcome = Outcome.applied
     do throws(Refusal) {
       if intent.isBlockedByQuiz { try quiz.checkIdle() }
+      if intent.isBlockedByLive { try live.checkIdle() }
       switch intent {
+      case .live(let intent): try handleLive(intent, from: caller, now: now)
+      case .playback(let intent) where live.isOn && intent.isTransport:
+        outcome = try handleLivePlayback(intent, ticket: ticket, from: caller, now: now)
       case .playback(.play) where quiz.isOn, .playback(.pause) where quiz.isOn:
         try quiz.setPaused(intent == .playback(.pause), by: caller, now: now)
       case .quiz(let intent):
@@ -181,6 +199,7 @@ package struct Room: Sendable {
     _ event: PlaybackEvent, now: ServerInstant, pick: QueueScheduler.Picker = { nil }
   ) {
     guard !quiz.isOn else { return quiz.handle(event, roster: roster, now: now) }
+    guard !live.isOn else { return live.handle(event, now: now) }
     let epoch = queuePlayback.timeline.splice.epoch
     switch event {
     case .trackEnded(epoch, _, let failure, _):
@@ -198,7 +217,7 @@ package struct Room: Sendable {
   package mutating func tick(now: ServerInstant, pick: QueueScheduler.Picker) {
     queueScheduler.feedback.expireScrubs(now: now)
     quiz.tick(roster: roster, now: now)
-    guard !quiz.isOn else { return }
+    guard takeover == nil else { return }
     queueScheduler.notePosition(now: now)
     let line = queueScheduler.line.order
     queueScheduler.line.dropAbsent(from: roster, now: now)
@@ -217,19 +236,22 @@ package struct Room: Sendable {
     }
   }
 
-  package var hasEffects: Bool { !queueScheduler.effects.isEmpty || quiz.hasEffects }
+  package var hasEffects: Bool {
+    !queueScheduler.effects.isEmpty || quiz.hasEffects || live.hasEffects
+  }
 
   /// Returns and clears the effects that have built up since the last call, in order.
   package mutating func takeEffects(now: ServerInstant) -> [RoomEffect] {
     quiz.reconcile(&queueScheduler, now: now)
-    if !quiz.isOn { queueScheduler.reconcile(now: now) }
+    live.reconcile(&queueScheduler, now: now)
+    if takeover == nil { queueScheduler.reconcile(now: now) }
     for case .answer(let ticket, let outcome) in queueScheduler.effects {
       recentIntents.record(outcome, for: ticket)
     }
     return exchange(&queueScheduler.effects, with: [])
   }
 
-  private func playbackRights(now: ServerInstant) -> PlaybackRights {
+  func playbackRights(now: ServerInstant) -> PlaybackRights {
     PlaybackRights(
       mode: options.mode, turn: turn(now: now), queue: queuePlayback.queue,
       current: queueScheduler.current(now: now)?.id)
@@ -345,7 +367,8 @@ package struct Room: Sendable {
     let hasMixChanged =
       old.levelling != options.levelling || old.crossfade != options.crossfade
       || old.speed != options.speed
-    if hasMixChanged, !quiz.isOn { handle(.mixChanged, now: now) }
+    if hasMixChanged, takeover == nil { handle(.mixChanged, now: now) }
+    if old.liveDelay != options.liveDelay { applyLiveDelay(after: old.liveDelay, now: now) }
     queueScheduler.effects.append(.broadcastState)
   }
 
@@ -406,7 +429,7 @@ package struct Room: Sendable {
   }
 
   /// Records the last action. Members learn of it from the state broadcast that the action causes.
-  private mutating func recordAction(_ kind: LastAction.Kind, by sender: Sender) {
+  mutating func recordAction(_ kind: LastAction.Kind, by sender: Sender) {
     lastAction = LastAction(serial: (lastAction?.serial ?? 0) + 1, kind: kind, by: sender)
   }
 }

@@ -4,6 +4,7 @@ package enum RoomIntent: Equatable, Sendable {
   case party(PartyIntent)
   case podcast(PodcastIntent)
   case quiz(QuizIntent)
+  case live(LiveIntent)
   case device(DeviceIntent)
   case options(OptionsChange)
   case moderation(Moderation)
@@ -15,7 +16,7 @@ package enum RoomIntent: Equatable, Sendable {
     case .party(.scrub): .scrub
     case .party(.chat): .chat
     case .party(.react): .reaction
-    case .party(.accept), .party(.decline), .moderation, .podcast: .edit
+    case .party(.accept), .party(.decline), .moderation, .podcast, .live: .edit
     case .party(.request), .party(.vote), .party(.voteSkip), .party(.standInLine): .vote
     case .quiz(.answer): .answer
     case .quiz(.start): .listing
@@ -37,6 +38,14 @@ package enum RoomIntent: Equatable, Sendable {
     switch self {
     case .playback(.play), .playback(.pause), .playback(.enqueue): false
     case .playback, .podcast, .party(.voteSkip), .party(.scrub): true
+    default: false
+    }
+  }
+
+  /// Whether the intent would play something of the queue, which a live source has set aside.
+  var isBlockedByLive: Bool {
+    switch self {
+    case .playback(.skip), .playback(.jump), .podcast(.play), .party(.voteSkip), .quiz(.start): true
     default: false
     }
   }

@@ -10,6 +10,8 @@ package enum ControlMode: String, CaseIterable, Sendable {
 package struct RoomOptions: Equatable, Sendable {
   /// The limit for `crossfade`, in seconds.
   package static let maxCrossfade = 12
+  /// The range of `liveDelay`, in seconds.
+  package static let liveDelays = 0.25...30.0
 
   /// Tracks are brought to one loudness.
   package var levelling = true
@@ -18,6 +20,10 @@ package struct RoomOptions: Equatable, Sendable {
   package var volume = 1.0
   /// The speed of episodes. Music always plays at normal speed.
   package var speed = Rate.normal
+  /// The time from a live source to the ear. A listener rides out an outage that is shorter.
+  package var liveDelay = TimeSpan.seconds(1)
+  /// The name of the input that takes the room over whenever it has sound.
+  package var input: String?
   /// When the queue runs out, requests play, and then the library.
   package var autoplay = false
   package var mode = ControlMode.djs
@@ -42,6 +48,7 @@ package struct OptionsChange: Equatable, Sendable {
   package var crossfade: TimeSpan?
   package var volume: Double?
   package var speed: Rate?
+  package var liveDelay: TimeSpan?
   package var autoplay: Bool?
   package var name: String?
   package var mode: ControlMode?
@@ -66,6 +73,7 @@ package struct OptionsChange: Equatable, Sendable {
     options.crossfade = crossfade ?? options.crossfade
     options.volume = volume ?? options.volume
     options.speed = speed ?? options.speed
+    options.liveDelay = liveDelay ?? options.liveDelay
     options.autoplay = autoplay ?? options.autoplay
     options.mode = mode ?? options.mode
     options.guestUploads = guestUploads ?? options.guestUploads

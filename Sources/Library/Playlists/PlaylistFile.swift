@@ -31,6 +31,9 @@ package struct PlaylistFile: Sendable {
     guard !entries.isEmpty else { throw Refusal(.invalidPlaylist, "The playlist has no entries.") }
   }
 
+  /// The entries as they are written.
+  package var texts: [String] { entries.map { String(decoding: $0.bytes, as: UTF8.self) } }
+
   /// The time in one of VLC's options, if it is "start-time=" and seconds.
   static func start(inOption option: [UInt8]) -> MediaTime? {
     option.value(after: "start-time=").flatMap { Double(String(decoding: $0, as: UTF8.self)) }

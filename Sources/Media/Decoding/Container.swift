@@ -3,7 +3,7 @@ import Core
 import Glibc
 import Posix
 
-/// A file opened by libavformat, with the one demuxer that its format calls for.
+/// A file or a stream opened by libavformat, with the one demuxer that its format calls for.
 final class Container {
   private static let bufferBytes: Int32 = 32_768
   /// Slides and covers change less often than this, and films more often.
@@ -11,35 +11,47 @@ final class Container {
   private static let sampledSeconds = 10.0
   private static let maxSampledPackets = 10_000
 
-  let stream: FileStream
+  /// What the callbacks read from, which must live as long as the container.
+  private let source: AnyObject
   private(set) var context: UnsafeMutablePointer<AVFormatContext>?
   private var input: UnsafeMutablePointer<AVIOContext>?
 
-  init(_ stream: FileStream, format: Format) throws(Failure) {
-    av_log_set_level(AV_LOG_QUIET)
-    self.stream = stream
+  convenience init(_ stream: FileStream, format: Format) throws(Failure) {
     _ = stream.seek(by: 0, from: SEEK_SET)
-    input = avio_alloc_context(
-      av_malloc(Int(Self.bufferBytes))?.assumingMemoryBound(to: UInt8.self), Self.bufferBytes, 0,
-      stream.context,
-      { context, buffer, count in
+    try self.init(
+      source: stream, demuxer: format.demuxer,
+      read: { context, buffer, count in
         let got = FileStream.at(context)?.read(into: buffer, count: Int(count)) ?? 0
         return got > 0 ? Int32(got) : tutti_av_end_of_file
-      }, nil,
-      { context, offset, whence in
+      },
+      seek: { context, offset, whence in
         guard let stream = FileStream.at(context) else { return -1 }
         if whence & AVSEEK_SIZE != 0 { return Int64(stream.size) }
         return stream.seek(by: offset, from: whence & ~AVSEEK_FORCE)
       })
-    context = avformat_alloc_context()
-    context?.pointee.pb = input
-    guard input != nil,
-      avformat_open_input(&context, nil, av_find_input_format(format.demuxer), nil) >= 0
-    else { throw Failure("its headers are damaged or missing") }
     // FFmpeg works out these formats' timestamps and lengths only from a look at the audio.
     if format.isRawStream || [.caf, .wave64, .au, .dsf, .dsdiff].contains(format) {
       avformat_find_stream_info(context, nil)
     }
+  }
+
+  /// The callbacks get `source` as their first argument.
+  init(
+    source: AnyObject, demuxer: String,
+    read:
+      @escaping @convention(c) (UnsafeMutableRawPointer?, UnsafeMutablePointer<UInt8>?, Int32) ->
+      Int32,
+    seek: (@convention(c) (UnsafeMutableRawPointer?, Int64, Int32) -> Int64)?
+  ) throws(Failure) {
+    av_log_set_level(AV_LOG_QUIET)
+    self.source = source
+    input = avio_alloc_context(
+      av_malloc(Int(Self.bufferBytes))?.assumingMemoryBound(to: UInt8.self), Self.bufferBytes, 0,
+      Unmanaged.passUnretained(source).toOpaque(), read, nil, seek)
+    context = avformat_alloc_context()
+    context?.pointee.pb = input
+    guard input != nil, avformat_open_input(&context, nil, av_find_input_format(demuxer), nil) >= 0
+    else { throw Failure("its headers are damaged or missing") }
   }
 
   deinit {

@@ -10,6 +10,7 @@ final class GeneralDecoder: Decoder {
   private static let secondsPerLandmark = 5
 
   let sampleRate: Int
+  private let stream: FileStream
   private let format: Format
   private let converter: StereoConverter
   private var reader: FrameReader
@@ -26,6 +27,7 @@ final class GeneralDecoder: Decoder {
   private var notesLandmarks = false
 
   init(_ stream: FileStream, format: Format, index: SeekIndex = SeekIndex()) throws(Failure) {
+    self.stream = stream
     self.format = format
     landmarks = index.landmarks
     hasIndex = !landmarks.isEmpty
@@ -49,7 +51,7 @@ final class GeneralDecoder: Decoder {
     let reach = format == .shorten ? 1 << 48 : 2 * Self.preRoll
     if !(position...position + reach).contains(target), try !land(near: target) {
       // Only a fresh start trims the encoder's delay the same way in every version of FFmpeg.
-      reader = try FrameReader(Container(reader.container.stream, format: format))
+      reader = try FrameReader(Container(stream, format: format))
       converter.reset()
       position = 0
     }

@@ -58,6 +58,8 @@ package struct HelperService {
       reply.add(RawArray(try decoder(request.take()).read(frames: request.take())))
     case .close:
       decoders[try request.take()] = nil
+    case .stream:
+      StreamDecoder.serve(on: channel, watchdogSeconds: Self.watchdogSeconds)
     case nil:
       throw Failure("the helper was asked for something unknown")
     }

@@ -12,14 +12,12 @@ package final class HTTPStreamOutput: RoomObserver {
   /// A room's readers are all written to in one turn of the loop, which this keeps short.
   private static let maxReadersPerRoom = 1000
 
-  private let items: Items
   private let scheduler: any Scheduler
   private let worker: Worker
   /// Only the rooms that someone reads have one.
   private var feeds: [RoomID: MP3Feed] = [:]
 
-  package init(items: Items, scheduler: any Scheduler) throws(Failure) {
-    self.items = items
+  package init(scheduler: any Scheduler) throws(Failure) {
     self.scheduler = scheduler
     worker = try scheduler.makeWorker()
   }
@@ -47,7 +45,7 @@ package final class HTTPStreamOutput: RoomObserver {
   package func add(_ body: any EndlessBody, to room: RoomController, withTitles: Bool) {
     let feed =
       feeds[room.id]
-      ?? MP3Feed(of: room, items: items, worker: worker, scheduler: scheduler) {
+      ?? MP3Feed(of: room, worker: worker, scheduler: scheduler) {
         [unowned self, id = room.id] in disconnectReaders(of: id)
       }
     feeds[room.id] = feed

@@ -23,12 +23,12 @@ final class MP3Feed: StreamOutput {
   }
 
   private let room: RoomController
-  private let items: Items
   private let scheduler: any Scheduler
   private let onLastReaderLeft: () -> Void
   private let encoder: Confined<MP3StreamEncoder?>
   private var isEncoding = false
   private var subscription: Subscription?
+  private var voice: VoiceSubscription?
   private var playout: Playout
   private var backlog = MP3Backlog(capacity: backlogSeconds * MP3StreamEncoder.bytesPerSecond)
   private var readers: [Reader] = []
@@ -36,16 +36,16 @@ final class MP3Feed: StreamOutput {
 
   /// Follow with `close`.
   init(
-    of room: RoomController, items: Items, worker: Worker, scheduler: any Scheduler,
+    of room: RoomController, worker: Worker, scheduler: any Scheduler,
     onLastReaderLeft: @escaping () -> Void
   ) {
     self.room = room
-    self.items = items
     self.scheduler = scheduler
     self.onLastReaderLeft = onLastReaderLeft
     encoder = Confined(MP3StreamEncoder(), to: worker)
     playout = Playout(startingAt: scheduler.now - .seconds(Self.burstSeconds))
     subscription = room.stream.subscribe(self, at: RingCursor(codec: .pcm), delay: .zero)
+    voice = VoiceSubscription(to: room.voice, codec: .pcm) { [unowned self] in collectPackets() }
     timer.fire(after: Self.tickInterval, repeating: true)
     encodeDueAudio()
   }
@@ -63,6 +63,7 @@ final class MP3Feed: StreamOutput {
   func close() {
     subscription?.cancel()
     subscription = nil
+    voice.take()?.cancel()
     timer.close()
     for reader in readers { reader.body.close() }
     readers = []
@@ -84,12 +85,15 @@ final class MP3Feed: StreamOutput {
 
   private func collectPackets() {
     if let ring = subscription?.ring { playout.collect(from: ring, now: scheduler.now) }
+    // Live sound may be heard before the next tick.
+    if room.stream.isSourceBehind { subscription?.waitForAudio() }
+    if let ring = voice?.ring { playout.collectVoice(from: ring) }
   }
 
   private func encodeDueAudio() {
     guard !isEncoding else { return }
     isEncoding = true
-    let samples = playout.takeSamples(now: scheduler.now)
+    let samples = playout.takeSamples(now: scheduler.now, talkOver: room.model.talkOver)
     let title = currentTitle
     encoder.run {
       $0?.encode(samples) ?? []
@@ -103,9 +107,7 @@ final class MP3Feed: StreamOutput {
   /// The room's name stands in when there is no track to name, as in a quiz.
   private var currentTitle: String {
     let entry = subscription?.timeline.segment(at: scheduler.now).entry
-    guard let track = entry.flatMap({ items.track($0.track) }) else { return room.model.name }
-    return track.artists.isEmpty
-      ? track.title : "\(track.artists.joined(separator: ", ")) - \(track.title)"
+    return entry.flatMap { room.track($0.track) }?.credit ?? room.model.name
   }
 
   private func serve(_ reader: inout Reader) {

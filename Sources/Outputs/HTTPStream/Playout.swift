@@ -15,6 +15,7 @@ struct Playout {
   private static let fadeFrames = 480
 
   private var packets: [Int: [UInt8]] = [:]
+  private var voice: [Int: [UInt8]] = [:]
   /// The packets at which one sound is cut to another.
   private var cuts: Set<Int> = []
   /// The next packet to hand over.
@@ -42,12 +43,24 @@ struct Playout {
     }
   }
 
+  mutating func collectVoice(from ring: PacketRing) {
+    let first = max(next, ring.first)
+    for (index, packet) in zip(first..., ring.packets(from: first, count: Self.aheadPackets)) {
+      voice[index] = packet
+    }
+  }
+
   /// Interleaved stereo, from where the last call stopped.
-  mutating func takeSamples(now: ServerInstant) -> [Int16] {
+  mutating func takeSamples(now: ServerInstant, talkOver: TalkOver? = nil) -> [Int16] {
     let end = max(StreamGrid.packet(at: now - Self.lag), next)
-    let samples = (next..<end).suffix(Self.maxPacketsAtOnce).flatMap { fadedPacket($0) }
+    let samples = (next..<end).suffix(Self.maxPacketsAtOnce).flatMap { index in
+      var samples = fadedPacket(index)
+      talkOver?.mix(voice[index], into: &samples, packet: index)
+      return samples
+    }
     next = end
     packets = packets.filter { $0.key >= end }
+    voice = voice.filter { $0.key >= end }
     cuts = cuts.filter { $0 >= end }
     return samples
   }

@@ -10,6 +10,7 @@ struct SnapcastCursor {
     let signal: Signal?
     let delay: TimeSpan
     let channel: ChannelMode
+    var talkOver: TalkOver?
   }
 
   struct Batch {
@@ -39,7 +40,8 @@ struct SnapcastCursor {
 
   /// `ring` is the room's PCM, and `timeline` says which packets it lacks for good.
   mutating func take(
-    from ring: PacketRing?, timeline: Timeline, inputs: Inputs, now: ServerInstant
+    from ring: PacketRing?, voice voiceRing: PacketRing? = nil, timeline: Timeline, inputs: Inputs,
+    now: ServerInstant
   ) -> Batch {
     let present = StreamGrid.packet(at: now + inputs.delay)
     let epochFirst = StreamGrid.packet(at: inputs.splice.start)
@@ -58,13 +60,24 @@ struct SnapcastCursor {
       let segment = timeline.segment(at: instant)
       let isComing = next >= max(epochFirst, ring?.first ?? 0) && segment.isPlaying
       if music == nil, isComing { break }
+      let voice = voiceRing?.packets(from: next, count: 1).first
+      // The music waits for the voice only while the speaker has enough to play.
+      let canWait = next > present + Self.restartPackets
+      if voice == nil, canWait, inputs.talkOver?.hasVoice(at: instant) == true { break }
       // A resting room sends nothing once the speaker has had a little silence to end on.
       let isIdle =
         music == nil && !timeline.last.isPlaying && instant > timeline.last.start + .seconds(1)
+        && inputs.talkOver?.isOver(at: instant) != false
       if isIdle, inputs.signal.map({ instant > $0.end }) ?? true { break }
+      var sound = music
+      if let talkOver = inputs.talkOver, talkOver.affects(packet: next) {
+        var samples = [Int16](pcmPacket: music)
+        talkOver.mix(voice, into: &samples, packet: next)
+        sound = samples.map(\.littleEndian).withUnsafeBytes { Array($0) }
+      }
       batch.packets.append(
-        (mix.packet(next, music: music, fadesIn: fadesIn), instant - inputs.delay))
-      fadesIn = music == nil
+        (mix.packet(next, music: sound, fadesIn: fadesIn), instant - inputs.delay))
+      fadesIn = sound == nil
       sentJoin = timeline.segment(at: instant + StreamGrid.packetSpan).start
       next += 1
     }
@@ -77,6 +90,9 @@ struct SnapcastCursor {
     guard old.delay == new.delay, old.channel == new.channel else { return true }
     let signals = old.signal == new.signal ? [] : [old.signal, new.signal].compactMap(\.self)
     if signals.contains(where: { $0.silences(member) && $0.start < sentUntil && $0.end > now }) {
+      return true
+    }
+    if let talk = new.talkOver?.splice, talk != old.talkOver?.splice, talk.start < sentUntil {
       return true
     }
     guard old.splice != new.splice else { return false }

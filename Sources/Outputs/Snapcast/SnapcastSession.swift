@@ -14,6 +14,7 @@ final class SnapcastSession: RoomClient, StreamOutput {
   private let onChange: () -> Void
   private var cursor: SnapcastCursor
   private var subscription: Subscription?
+  private var voice: VoiceSubscription?
 
   /// `onChange` is called when there may be audio to take. Follow with `end`.
   init(_ member: Member, in room: RoomController, onChange: @escaping () -> Void) {
@@ -24,10 +25,12 @@ final class SnapcastSession: RoomClient, StreamOutput {
     room.join(self, as: member)
     subscription = room.stream.subscribe(
       self, at: RingCursor(codec: .pcm), delay: Self.restartDelay)
+    voice = VoiceSubscription(to: room.voice, codec: .pcm, onAudio: onChange)
   }
 
   func end() {
     subscription?.cancel()
+    voice?.cancel()
     room.leave(self, as: member)
   }
 
@@ -35,9 +38,12 @@ final class SnapcastSession: RoomClient, StreamOutput {
     guard let subscription else { return [] }
     let inputs = SnapcastCursor.Inputs(
       splice: subscription.timeline.splice, signal: room.model.signal, delay: settings.delay,
-      channel: settings.channel)
+      channel: settings.channel, talkOver: room.model.talkOver)
     let batch = cursor.take(
-      from: subscription.ring, timeline: subscription.timeline, inputs: inputs, now: now)
+      from: subscription.ring, voice: voice?.ring, timeline: subscription.timeline, inputs: inputs,
+      now: now)
+    // Live sound cannot wait for the next tick.
+    if room.stream.isSourceBehind { subscription.waitForAudio() }
     return (batch.discards ? [.discard] : [])
       + batch.packets.map { .chunk($0.pcm, heard: $0.instant) }
   }

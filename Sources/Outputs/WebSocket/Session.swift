@@ -24,6 +24,7 @@ final class Session: RoomClient, StreamOutput {
   private let dismiss: (Refusal) -> Void
   /// Nil for a member who wants no audio.
   private var subscription: Subscription?
+  private var voice: VoiceSubscription?
   private var scheduleSlot = 0
   private var isSpectator = false
   /// As the server last measured it.
@@ -42,6 +43,7 @@ final class Session: RoomClient, StreamOutput {
   private var isOwnVotesDue = true
   private var isOwnMemberDue = false
   private var isAudioDue = false
+  private var isVoiceDue = false
   private var isPositionDue = false
   /// The quiz's revision when the last score was sent. Nil when another is due in any case.
   private var scoredRevision: Int? = 0
@@ -79,6 +81,7 @@ final class Session: RoomClient, StreamOutput {
     hasEnded = true
     subscription?.cancel()
     subscription = nil
+    voice.take()?.cancel()
     if isSpectator { room.setSpectating(false, member) }
     room.leave(self, as: member)
     output.schedule.remove(self, from: scheduleSlot)
@@ -126,12 +129,17 @@ final class Session: RoomClient, StreamOutput {
   private func listen(to codec: Codec?, resume: ResumePoint?) {
     subscription?.cancel()
     subscription = nil
+    voice.take()?.cancel()
     guard let codec else { return }
     var start = RingCursor(codec: codec)
     if let resume, resume.clock == output.clockName {
       start = RingCursor(codec: codec, resuming: resume.epoch, from: resume.from)
     }
     subscription = room.stream.subscribe(self, at: start, delay: SpliceLead.typicalDelay)
+    voice = VoiceSubscription(to: room.voice, codec: codec) { [unowned self] in
+      isVoiceDue = true
+      socket.requestWrite()
+    }
     streamHasAudio()
   }
 
@@ -220,7 +228,8 @@ final class Session: RoomClient, StreamOutput {
 
   var hasMoreToSend: Bool {
     guard isWelcomeSaved else { return false }
-    return isAudioDue || isPositionDue || isOwnMemberDue || isMembersDue || !outbox.isEmpty
+    return isAudioDue || isVoiceDue || isPositionDue || isOwnMemberDue || isMembersDue
+      || !outbox.isEmpty
       || isPartyDue || scoredRevision == nil || cache.isNew(.state, to: cursor)
   }
 
@@ -230,6 +239,10 @@ final class Session: RoomClient, StreamOutput {
     if let text = nextUrgentText() {
       buffer += text
       return .text
+    }
+    if let voice = nextVoice() {
+      voice.write(to: &buffer)
+      return .binary
     }
     if let audio = nextAudio() {
       audio.write(to: &buffer)
@@ -281,9 +294,19 @@ final class Session: RoomClient, StreamOutput {
     }
     isAudioDue = needsMore
     output.countAudioMessage(isLate: run.followsGap)
-    return AudioMessage(
-      codec: subscription.codec, start: run.start, skippedFrames: run.skippedFrames,
-      restarts: run.restarts, packets: run.packets, timeline: subscription.timeline)
+    return AudioMessage(run, of: subscription)
+  }
+
+  private func nextVoice() -> AudioMessage? {
+    guard isVoiceDue, let subscription = voice?.subscription,
+      let run = subscription.takePackets(now: now)
+    else {
+      isVoiceDue = false
+      return nil
+    }
+    var message = AudioMessage(run, of: subscription)
+    message.kind = .voice
+    return message
   }
 
   private func nextPartyText() -> [UInt8]? {
@@ -301,5 +324,13 @@ final class Session: RoomClient, StreamOutput {
     let timeline = room.stream.timeline
     let instant = max(now, timeline.settlesAt)
     return ServerMessage.position(timeline.segment(at: instant), at: instant).json.bytes
+  }
+}
+
+extension AudioMessage {
+  @MainActor fileprivate init(_ run: PacketRun, of subscription: Subscription) {
+    self.init(
+      codec: subscription.codec, start: run.start, skippedFrames: run.skippedFrames,
+      restarts: run.restarts, packets: run.packets, timeline: subscription.timeline)
   }
 }

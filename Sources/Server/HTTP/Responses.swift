@@ -48,13 +48,14 @@ extension Refusal.Code {
     case .forbidden, .forbiddenOrigin, .removed, .banned, .muted, .roomLocked, .forbiddenAddress:
       403
     case .notFound, .unknownRoom, .unknownTrack, .unknownEntry, .unknownMember, .unknownPlaylist,
-      .noCover, .unknownCode, .unknownRequest, .unknownFeed:
+      .noCover, .unknownCode, .unknownRequest, .unknownFeed, .unknownInput, .unknownStation:
       404
     case .methodNotAllowed: 405
     case .emptyQueue, .noNextTrack, .noPreviousTrack, .unplayableTrack, .queueFull, .tooManyRooms,
       .tooManyPlaylists, .notAnalysed, .tooManyRequests, .lineFull, .firstRoom, .tooManyFeeds,
       .noAudio, .noNewerEpisode, .noOlderEpisode, .notAnEpisode, .quizInProgress, .noQuiz,
-      .tooFewTracks, .questionOpen, .questionClosed, .alreadyAnswered, .notPlaying:
+      .tooFewTracks, .questionOpen, .questionClosed, .alreadyAnswered, .notPlaying, .liveInProgress,
+      .tooManyStations:
       409
     case .lengthRequired: 411
     case .tooLarge, .quotaExceeded: 413

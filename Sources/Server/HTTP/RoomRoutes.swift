@@ -36,7 +36,7 @@ struct RoomRoutes {
     // A long queue is megabytes, and counts as a call for each page of it.
     if isWhole {
       try call.charge(
-        .read, count: min(room.model.visiblePlayback.queue.entries.count / limit, 250))
+        .read, count: min(room.model.listedPlayback.queue.entries.count / limit, 250))
     }
     let queue =
       isWhole

@@ -29,6 +29,13 @@ struct Route {
     self.init(method, path, .call(handler))
   }
 
+  /// A WebSocket's address, which refuses a plain request.
+  init(socket path: String) {
+    self.init("GET", path) { _ throws(Refusal) in
+      throw Refusal(.upgradeRequired, "This address is for WebSocket connections.")
+    }
+  }
+
   var path: String { pattern.joined(separator: "/") }
 
   func paced(as activity: Activity?) -> Route {

@@ -1,4 +1,5 @@
 import Core
+import Inputs
 import Outputs
 import Posix
 import Runtime
@@ -16,27 +17,31 @@ final class Router: WebServerDelegate {
   ]
 
   private let routes: [Route]
-  private let socketRoute = Route("GET", "rooms/*/socket") { _ throws(Refusal) in
-    throw Refusal(.upgradeRequired, "This address is for WebSocket connections.")
-  }
+  private let socketRoute = Route(socket: "rooms/*/socket")
+  private let inputRoutes: [(route: Route, kind: InputSocket.Kind)] = [
+    (Route(socket: "rooms/*/source"), .source), (Route(socket: "rooms/*/voice"), .voice),
+  ]
   private var warnings = RateLimit(burst: 1, perSecond: 1 / 60)
   private let context: Call.Context
   private let sockets: WebSocketOutput
+  private let sources: DJSources
   private let page: StaticFiles
   private let origins: OriginPolicy
   private let scheduler: any Scheduler
   private let log: any Log
 
   init(
-    routes: [Route], context: Call.Context, sockets: WebSocketOutput, page: StaticFiles,
+    routes: [Route], context: Call.Context, sockets: WebSocketOutput, sources: DJSources,
+    page: StaticFiles,
     origins: OriginPolicy, scheduler: any Scheduler, log: any Log
   ) {
-    let all = routes + [socketRoute]
+    let all = routes + [socketRoute] + inputRoutes.map(\.route)
     let apiRoutes = all.filter { $0.path.hasPrefix("/api/") }
     let list = JSON.array(apiRoutes.map { ["method": JSON($0.method), "path": JSON($0.path)] })
     self.routes = all + [Route("GET", "routes") { $0.answer(["routes": list]) }]
     self.context = context
     self.sockets = sockets
+    self.sources = sources
     self.page = page
     self.origins = origins
     self.scheduler = scheduler
@@ -96,10 +101,17 @@ final class Router: WebServerDelegate {
     // A full server says so on the socket, as a browser cannot read a refused upgrade.
     if let problem, problem != .full { return .refuse(response(to: problem)) }
     let refusal = problem.map { _ in noteFull() }
-    guard let id = socketRoute.arguments(in: request.parts)?.first else {
+    let input = inputRoutes.first { $0.route.arguments(in: request.parts) != nil }
+    guard let id = (input?.route ?? socketRoute).arguments(in: request.parts)?.first else {
       return .refuse(HTTPResponse(Self.notFound))
     }
     do { try checkOrigin(of: request) } catch { return .refuse(HTTPResponse(error)) }
+    if let kind = input?.kind {
+      if let refusal { return .refuse(HTTPResponse(refusal)) }
+      return .accept { [sources, context] in
+        InputSocket($0, for: kind, to: RoomID(id), sources: sources, limits: context.limits)
+      }
+    }
     return .accept { [sockets] in
       sockets.accept($0, to: RoomID(id), from: request.network, refusal: refusal)
     }

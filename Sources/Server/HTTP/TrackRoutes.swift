@@ -1,4 +1,6 @@
+import Audio
 import Core
+import Inputs
 import Library
 import Media
 import Music
@@ -20,6 +22,7 @@ struct TrackRoutes {
   let covers: Covers
   let clips: Clips
   let episodes: EpisodeDetails
+  let live: LiveItems
   let store: WriteBehindStore
 
   var all: [Route] {
@@ -40,8 +43,17 @@ struct TrackRoutes {
   }
 
   private func showCover(_ call: Call) throws(Refusal) {
+    let key = call.text("key") ?? ""
+    if let picture = live.running[TrackID(call.arguments[0])]?.cover(openedBy: key) {
+      return covers.jpeg(
+        from: picture, chapter: nil, size: try call.pictureSize(), for: call.requester
+      ) {
+        call.answer(jpeg: $0, key: key)
+      }
+    }
     let track = try trackForPicture(call)
     let chapter = try call.count("chapter")
+    guard track.live == nil else { throw Refusal(.noCover, "That live item has no such cover.") }
     guard let file = library.catalog[track.id] else {
       return try episodes.picture(
         of: track.id, chapter: chapter,
@@ -77,6 +89,10 @@ struct TrackRoutes {
     guard from < to ?? .infinity else {
       throw Refusal(.invalidField, "\"to\" must be after \"from\".")
     }
+    if let (first, peaks) = live.running[track.id]?.buffer.waveform {
+      return call.answer(
+        WaveformView(of: peaks, offset: first, from: from, to: to, points: points).json)
+    }
     let notYet = Refusal(.notAnalysed, "That track has not been analysed yet. Try again soon.")
     guard track.isAnalysed else {
       if call.requester.isGuest {
@@ -88,10 +104,8 @@ struct TrackRoutes {
     }
     store.readWaveform(of: track.id, for: call.requester) { stored -> Result<JSON, Refusal> in
       guard let stored else { return .failure(notYet) }
-      let view = WaveformView(of: stored, from: from, to: to, points: points)
-      let peaks = JSON.array(view.peaks.map { JSON($0) })
-      let json: JSON = ["from": JSON(view.from), "to": JSON(view.to), "peaks": peaks]
-      return .success(.encoded(json.bytes))
+      return .success(
+        .encoded(WaveformView(of: stored, from: from, to: to, points: points).json.bytes))
     } then: { result in
       call.answer(result: result.flatMap(\.self))
     }
@@ -119,6 +133,13 @@ struct TrackRoutes {
   /// A track is for those who could queue or request it, and for the rooms that have.
   private static func shows(_ track: TrackID, in room: RoomController, to caller: Caller) -> Bool {
     (room.model.showsLibrary(to: caller) && room.offers(track))
-      || room.model.visiblePlayback.queue.entries.contains { $0.track == track }
+      || room.model.live.entry?.track == track
+      || room.model.listedPlayback.queue.entries.contains { $0.track == track }
+  }
+}
+
+extension WaveformView {
+  fileprivate var json: JSON {
+    ["from": JSON(from), "to": JSON(to), "peaks": .array(peaks.map { JSON($0) })]
   }
 }

@@ -1,5 +1,6 @@
 import Core
 import Crypto
+import Inputs
 import Music
 import Outputs
 package import Posix
@@ -34,12 +35,12 @@ package enum Application {
     let loopLag = LoopLag()
     let router = Router(
       routes: routes(
-        of: parts, configuration, addresses: ports.addresses, loopLag: loopLag, scheduler: scheduler
+        of: parts, configuration, ports: ports, loopLag: loopLag, scheduler: scheduler
       ),
       context: Call.Context(
         limits: limits, registry: parts.registry, members: parts.members, limiter: parts.limiter,
         store: parts.store),
-      sockets: parts.sockets, page: page,
+      sockets: parts.sockets, sources: parts.sources, page: page,
       origins: OriginPolicy(
         allowing: configuration.allowedOrigins + [configuration.publicURL?.origin].compactMap { $0 }
       ), scheduler: scheduler, log: log)
@@ -48,7 +49,7 @@ package enum Application {
       admission: Admission(
         capacity: capacity, perAddress: limits.connectionsPerAddress, proxies: configuration.proxies
       ),
-      delegate: router)
+      delegate: router, raw: (IcecastInput(sources: parts.sources, limits: limits), ports.source))
 
     let shutdown = Shutdown(
       server: server, rooms: parts.rooms, store: parts.store, scheduler: scheduler, log: log)
@@ -69,6 +70,9 @@ package enum Application {
         log.write(
           .info, "serving_speakers", "Snapcast speakers can connect on port \(listener.port).")
       }
+      if let listener = ports.source {
+        log.write(.info, "serving_sources", "DJ software can connect on port \(listener.port).")
+      }
       for warning in folders.warnings { log.write(.warning, "folder_unreadable", warning) }
       parts.scans.start()
     }
@@ -80,7 +84,7 @@ package enum Application {
   }
 
   private static func routes(
-    of parts: Components, _ configuration: Configuration, addresses: ServerAddresses,
+    of parts: Components, _ configuration: Configuration, ports: OpenPorts,
     loopLag: LoopLag, scheduler: any Scheduler
   ) -> [Route] {
     let groups: [[Route]] = [
@@ -91,17 +95,22 @@ package enum Application {
         uploads: parts.uploads, allowsOpenRooms: configuration.allowsOpenRooms
       ).all,
       InvitationRoutes(
-        invitations: parts.invitations, streams: parts.httpStreams, addresses: addresses
+        invitations: parts.invitations, streams: parts.httpStreams, addresses: ports.addresses
       ).all,
       StreamRoutes(invitations: parts.invitations, streams: parts.httpStreams).all,
       LibraryRoutes(library: parts.library, scans: parts.scans).all,
       TrackRoutes(
         items: parts.items, library: parts.library, covers: parts.covers, clips: parts.clips,
-        episodes: parts.episodeDetails, store: parts.store
+        episodes: parts.episodeDetails, live: parts.liveItems, store: parts.store
       ).all,
       FeedRoutes(
         podcasts: parts.podcasts, episodes: parts.episodeDetails, covers: parts.covers,
         allowsHosts: configuration.allowsHostFeeds
+      ).all,
+      LiveRoutes(
+        stations: parts.stations, announcements: parts.announcements,
+        inputNames: configuration.inputs.map(\.name),
+        sourcePort: ports.source.map { Int($0.port) }, allowsHosts: configuration.allowsHostFeeds
       ).all,
       PlaylistRoutes(library: parts.library, playlists: parts.playlists).all,
       UploadRoutes(uploads: parts.uploads, scheduler: scheduler).all,

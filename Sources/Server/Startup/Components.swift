@@ -1,6 +1,7 @@
 import Core
 import Crypto
 import Fetch
+import Inputs
 import Library
 import Media
 import Music
@@ -30,6 +31,11 @@ struct Components {
   let scans: Scans
   let podcasts: PodcastSubscriptions
   let episodeDetails: EpisodeDetails
+  let liveItems: LiveItems
+  let stations: Stations
+  let sources: DJSources
+  let announcements: AnnouncementDecoder
+  private let pipes: [PipeInput]
   let items: Items
 
   let snapcast: SnapcastOutput
@@ -92,11 +98,28 @@ struct Components {
       podcasts: podcasts, cache: cache, remote: remoteFiles, store: store)
     let episodes = EpisodeProvider(podcasts: podcasts, cache: cache, scheduler: scheduler)
 
+    // Live sound.
+    liveItems = try LiveItems(
+      in: data.cache / "live", limits: limits, rooms: registry, scheduler: scheduler)
+    stations = Stations(
+      restoring: state.stations, items: liveItems, downloader: downloader, limits: limits,
+      rooms: registry,
+      store: store, scheduler: scheduler)
+    sources = DJSources(items: liveItems, rooms: registry, members: members, scheduler: scheduler)
+    announcements = try AnnouncementDecoder(
+      items: liveItems, helper: helpers.makeHelper(.scanning), scheduler: scheduler)
+    pipes = configuration.inputs.map { [liveItems, registry] in
+      PipeInput($0, items: liveItems, rooms: registry, scheduler: scheduler)
+    }
+    for pipe in pipes { try pipe.start() }
+    let live = LiveProvider(items: liveItems, stations: stations, scheduler: scheduler)
+
     // A new kind of source gets its line here.
     items = Items { kind in
       switch kind {
       case .file: files
       case .episode: episodes
+      case .live: live
       }
     }
     clips = try Clips(
@@ -106,11 +129,12 @@ struct Components {
     snapcast = SnapcastOutput(
       restoring: state.speakers, limits: limits, registry: registry, members: members, store: store,
       scheduler: scheduler, log: log)
-    httpStreams = try HTTPStreamOutput(items: items, scheduler: scheduler)
+    httpStreams = try HTTPStreamOutput(scheduler: scheduler)
     let observers: [any RoomObserver] = [invitations, uploads, snapcast, httpStreams]
     dispatcher = IntentDispatcher(
       registry: registry, members: members, limiter: limiter, items: items, quizLibrary: quizSongs,
-      speakerPools: [snapcast], observers: observers, scheduler: scheduler)
+      inputNames: configuration.inputs.map(\.name), speakerPools: [snapcast], observers: observers,
+      scheduler: scheduler)
     sockets = WebSocketOutput(
       site: site, limits: limits, members: members, dispatcher: dispatcher, store: store,
       scheduler: scheduler, log: log)

@@ -11,6 +11,7 @@ struct OpenPorts {
   let plain: TCPListener?
   let secure: (listener: TCPListener, identity: TLSIdentity)?
   let snapcast: TCPListener?
+  let source: TCPListener?
   let addresses: ServerAddresses
   private let readCredentials: @Sendable () throws(Failure) -> Credentials
 
@@ -21,6 +22,7 @@ struct OpenPorts {
     plain = try listen(on: configuration.webPorts.plain)
     let secureListener = try listen(on: configuration.webPorts.secure)
     snapcast = try listen(on: configuration.snapcastListeningPort)
+    source = try listen(on: configuration.sourceListeningPort)
     addresses = ServerAddresses(
       plainPort: plain?.port, securePort: secureListener?.port, hostName: configuration.host,
       boundAddress: (plain ?? secureListener)?.address ?? "", interfaces: InterfaceAddress.all(),

@@ -17,9 +17,11 @@ struct RoomTables {
   func load(queueLimit: Int) throws(Failure) -> [(room: SavedRoom, run: Int)] {
     let queues = try QueueTable(sql: sql).load()
     let plays = try byRoom(
-      "SELECT room, entry, track, author, date FROM history ORDER BY room, place"
+      "SELECT room, entry, track, author, date, title FROM history ORDER BY room, place"
     ) {
-      History.Play(entry: $0.queueEntry(), start: .earlierRun(date: $0.integer()))
+      History.Play(
+        entry: $0.queueEntry(), start: .earlierRun(date: $0.integer()),
+        title: $0.optional { $0.text() })
     }
     let requests = try byRoom(
       "SELECT room, id, track, author, voters, needs_approval FROM requests"
@@ -46,7 +48,7 @@ struct RoomTables {
         last_entry, entry, position, timescale, is_playing, is_queue_end, run, taken_at,
         line, last_request,
         levelling, guest_uploads, crossfade_ns, volume, autoplay, mode, requests, skip_votes,
-        is_locked, speed, queue_guest_uploads FROM rooms
+        is_locked, speed, queue_guest_uploads, live_delay_ns, input FROM rooms
       """
     ) { row in
       let id = row.text()
@@ -114,7 +116,7 @@ struct RoomTables {
     let queue = snapshot.bookmark.queue
     try sql.run(
       """
-      REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
+      REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
         ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, room.id.text, snapshot.name, room.isFirst, keys.listener, keys.dj, keys.host,
       options.levelling,
@@ -127,7 +129,7 @@ struct RoomTables {
       snapshot.board.lastNumber,
       room.expires, options.speed.factor, keys.stream, run,
       Int(room.takenAt.sinceOrigin.nanoseconds),
-      options.queueGuestUploads)
+      options.queueGuestUploads, Int(options.liveDelay.nanoseconds), options.input)
   }
 
   private func append(_ play: History.Play, in room: RoomID) throws(Failure) {
@@ -141,8 +143,9 @@ struct RoomTables {
       case .earlierRun(let date): date
       }
     try sql.run(
-      "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?)", room.text, place, Int(play.entry.id.number),
-      play.entry.track.text, play.entry.addedBy, date)
+      "INSERT INTO history VALUES (?, ?, ?, ?, ?, ?, ?)", room.text, place,
+      Int(play.entry.id.number),
+      play.entry.track.text, play.entry.addedBy, date, play.title)
     guard place.isMultiple(of: Self.playsPerDeletion) else { return }
     try sql.run(
       "DELETE FROM history WHERE room = ? AND place <= ?", room.text, place - History.playsKept)
@@ -201,6 +204,9 @@ struct RoomTables {
     options.isLocked = row.flag()
     options.speed = Rate.speed(row.real()) ?? .normal
     options.queueGuestUploads = row.flag()
+    options.liveDelay = min(
+      max(TimeSpan(nanoseconds: Int64(row.integer())), .milliseconds(250)), .seconds(30))
+    options.input = row.optional { $0.text() }
     return options
   }
 }

@@ -40,6 +40,7 @@ struct AudioReceived {
 final class TestClient: MessageSocket {
   private(set) var messages: [JSON] = []
   private(set) var audio: [AudioReceived] = []
+  private(set) var voice: [AudioReceived] = []
   private(set) var closeCode: Int?
   /// By packet number. A packet of silence is nil inside.
   private(set) var scheduled: [Int: Mark?] = [:]
@@ -166,6 +167,7 @@ final class TestClient: MessageSocket {
 
   private func receive(audio bytes: [UInt8]) {
     let message = AudioReceived(bytes, arrived: server.now)
+    guard bytes[0] == 1 else { return voice.append(message) }
     audio.append(message)
     // Audio of an epoch that no state has announced could not be placed.
     if JSON(message.epoch) == state.at("splice.epoch") {

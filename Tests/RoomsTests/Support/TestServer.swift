@@ -1,5 +1,7 @@
 import Core
 import Crypto
+import Fetch
+import Inputs
 import Library
 import Media
 import Outputs
@@ -16,6 +18,8 @@ import Wire
 @MainActor
 final class TestServer {
   static let adminKey = "admin"
+  /// No test here fetches with it, and each has a thread, so they share one.
+  private static let downloader = Result { try Downloader(allowsPrivateAddresses: false) }
 
   let scheduler = ManualScheduler()
   let disk = FakeDisk()
@@ -27,6 +31,7 @@ final class TestServer {
   let invitations: Invitations
   let cache: EpisodeCache
   let podcasts: PodcastSubscriptions
+  let liveItems: LiveItems
   let sockets: WebSocketOutput
   let snapcast: SnapcastOutput
   let streams: HTTPStreamOutput
@@ -57,19 +62,27 @@ final class TestServer {
       rooms: registry, store: store, scheduler: scheduler, log: log)
     let episodes = SyntheticEpisodes(
       real: EpisodeProvider(podcasts: podcasts, cache: cache, scheduler: scheduler))
+    liveItems = try LiveItems(
+      in: scratch.path / "live", limits: limits, rooms: registry, scheduler: scheduler)
+    let stations = Stations(
+      restoring: [], items: liveItems, downloader: try Self.downloader.get(), limits: limits,
+      rooms: registry,
+      store: store, scheduler: scheduler)
+    let live = LiveProvider(items: liveItems, stations: stations, scheduler: scheduler)
     let items = Items { kind in
       switch kind {
       case .file: library
       case .episode: episodes
+      case .live: live
       }
     }
     snapcast = SnapcastOutput(
       restoring: SpeakerAssignments(), limits: limits, registry: registry, members: members,
       store: store, scheduler: scheduler, log: log)
-    streams = try HTTPStreamOutput(items: items, scheduler: scheduler)
+    streams = try HTTPStreamOutput(scheduler: scheduler)
     dispatcher = IntentDispatcher(
       registry: registry, members: members, limiter: limiter, items: items, quizLibrary: library,
-      speakerPools: [snapcast], observers: [], scheduler: scheduler)
+      inputNames: ["Line"], speakerPools: [snapcast], observers: [], scheduler: scheduler)
     sockets = WebSocketOutput(
       site: Site(page: "p", securePort: nil), limits: limits, members: members,
       dispatcher: dispatcher, store: store, scheduler: scheduler, log: log)

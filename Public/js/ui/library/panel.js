@@ -8,6 +8,7 @@ import { showEpisode } from "./episode.js";
 import { mountPlaylistTools } from "./playlists.js";
 import { mountPodcastTools } from "./podcasts.js";
 import { mountScanStatus } from "./scan-status.js";
+import { mountStationTools } from "./stations.js";
 import { createRootViews, loadPage, tracksView } from "./views.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -41,6 +42,7 @@ export function mountLibrary(client) {
     refresh,
     remove,
   });
+  const showStationTools = mountStationTools(client, refresh);
   const showTools = mountPlaylistTools(client, {
     open: (view) => {
       picker.value = "playlists";
@@ -119,10 +121,14 @@ export function mountLibrary(client) {
     addAll.hidden = !client.rights.canEnqueue || !(view.followedBy ?? view).hasTracks;
     showTools(view, breadcrumbs[0] === rootViews.playlists);
     showPodcastTools(view);
+    showStationTools(view);
     const sections = [view, ...(view.followedBy ? [view.followedBy] : [])].map(
       (part) => async (/** @type {number} */ offset, /** @type {number} */ limit) => {
         const answer = await loadPage(client.api, part, { offset, limit });
-        if (view === current()) showPodcastTools(view, answer);
+        if (view === current()) {
+          showPodcastTools(view, answer);
+          showStationTools(view, answer);
+        }
         return { total: answer.total, rows: part.rows(answer) };
       },
     );

@@ -77,6 +77,16 @@ export function createRootViews(roomPath) {
           opens: podcastView(feed, roomPath),
         })),
     },
+    stations: {
+      title: "",
+      path: "api/stations",
+      emptyText: "There are no stations yet. The admin can add one by its address.",
+      rows: (/** @type {{ stations: Track[], mayAdd: boolean }} */ { stations, mayAdd }) =>
+        trackRows({ tracks: stations }).map((row) => ({
+          ...row,
+          deletePath: mayAdd ? `api/stations/${row.track?.id}` : undefined,
+        })),
+    },
     uploads: {
       ...tracksView("", {}),
       path: uploads,

@@ -4,6 +4,7 @@ import { watch } from "../watch.js";
 import { Cards } from "./cards.js";
 import { mountEpisodeControls } from "./episode-controls.js";
 import { mountCardGestures } from "./gestures.js";
+import { mountLiveBar } from "./live-bar.js";
 import { mountProgress } from "./progress.js";
 import { mountScrubber } from "./scrubber.js";
 import { mountSliderOverlays } from "./slider-overlays.js";
@@ -20,6 +21,7 @@ export function mountPlayer(client) {
   const drawOverlays = mountSliderOverlays(client, trackDetails);
   const drawProgress = mountProgress(client, draw);
   const drawTransport = mountTransport(client);
+  const drawLiveBar = mountLiveBar(client);
   const drawTv = mountTv(client, draw);
   let frame = 0;
 
@@ -31,7 +33,7 @@ export function mountPlayer(client) {
     cards.draw(moment);
     if (document.hidden) return;
     drawOverlays(moment.track);
-    for (const paint of [drawProgress, drawTransport, drawTv]) paint(moment);
+    for (const paint of [drawProgress, drawTransport, drawLiveBar, drawTv]) paint(moment);
     if (moment.playing) frame = requestAnimationFrame(draw);
   }
 

@@ -1,12 +1,14 @@
 import { formatRemaining, formatTime } from "../../core/format.js";
+import { secondsBehind, seekableRange } from "../../core/live.js";
 import { clamp } from "../../core/statistics.js";
 import { hasEstimatedDuration } from "../../core/timeline.js";
 import { element, setAttribute, setFilled, setText } from "../dom.js";
 
 /** @import { TuttiClient } from "../../client.js" */
+/** @import { Range } from "../../core/live.js" */
 /** @import { Moment } from "../../core/timeline.js" */
 
-/** @typedef {{ entry: number | null, duration: number, position: number, pointer: number | null }} Hold */
+/** @typedef {{ entry: number | null, range: Range, position: number, pointer: number | null }} Hold */
 
 /**
  * The slider is painted only when it has moved by 1 / `VISIBLE_STEPS` of its length, and by
@@ -44,13 +46,13 @@ export function mountProgress(client, redraw) {
    * @type {Hold | null}
    */
   let hold = null;
-  /** @type {{ position: number, duration: number | null }} */
-  let drawn = { position: 0, duration: null };
+  /** @type {{ position: number, end: number | null }} */
+  let drawn = { position: 0, end: null };
 
   /** @param {number | null} pointer */
   function startHold(pointer) {
-    const { entry = null, track = null, position = 0 } = client.moment ?? {};
-    hold = { entry, duration: track?.duration ?? 0, position, pointer };
+    const { entry = null, position = 0 } = client.moment ?? {};
+    hold = { entry, range: seekableRange(client) ?? { start: 0, end: 0 }, position, pointer };
     return hold;
   }
 
@@ -72,7 +74,8 @@ export function mountProgress(client, redraw) {
   function follow(event) {
     if (event.pointerId !== hold?.pointer) return;
     const { left, width } = frame.getBoundingClientRect();
-    hold.position = hold.duration * clamp((event.clientX - left) / width, 0, 1);
+    const { start, end } = hold.range;
+    hold.position = start + (end - start) * clamp((event.clientX - left) / width, 0, 1);
     if (live.checked) seek({ ...hold });
     redraw();
   }
@@ -111,28 +114,39 @@ export function mountProgress(client, redraw) {
   live.onchange = () => client.store.set("liveScrub", String(live.checked));
 
   return (/** @type {Moment} */ moment) => {
-    const duration = hold?.duration ?? moment.track?.duration ?? null;
+    const range = hold?.range ?? seekableRange(client);
+    const { start = 0, end = null } = range ?? {};
     const position = hold?.position ?? moment.position;
-    input.toggleAttribute("disabled", !client.canControl || !duration);
-    setAttribute(input, "max", duration ?? 0);
-    const minStep =
-      moment.playing && !hold ? Math.max((duration ?? 0) / VISIBLE_STEPS, MIN_STEP) : 0;
+    input.toggleAttribute("disabled", !client.canControl || !end);
+    const length = (end ?? 0) - start;
+    const minStep = moment.playing && !hold ? Math.max(length / VISIBLE_STEPS, MIN_STEP) : 0;
     const isSameText = elapsed.textContent === formatTime(position);
-    if (duration === drawn.duration && isSameText && Math.abs(position - drawn.position) < minStep)
-      return;
-    drawn = { position, duration };
-    input.valueAsNumber = position;
-    setFilled(frame, position, duration);
-    setText(elapsed, formatTime(moment.track ? position : null));
-    setText(
-      remaining,
-      (duration && hasEstimatedDuration(moment.track) ? "≈ " : "") +
-        formatRemaining(position, duration),
+    const moved = Math.max(
+      Math.abs(position - drawn.position),
+      Math.abs((end ?? 0) - (drawn.end ?? 0)),
     );
+    if (isSameText && moved < minStep) return;
+    drawn = { position, end };
+    setAttribute(input, "min", start);
+    setAttribute(input, "max", end ?? 0);
+    input.valueAsNumber = position;
+    setFilled(frame, position - start, length);
+    setText(elapsed, formatTime(moment.track ? position : null));
+    setText(remaining, remainingText({ ...moment, position }, range));
     setAttribute(
       input,
       "aria-valuetext",
-      `${elapsed.textContent} of ${duration === null ? "an unknown length" : formatTime(duration)}`,
+      `${elapsed.textContent} of ${end === null ? "an unknown length" : formatTime(end)}`,
     );
   };
+}
+
+/**
+ * @param {Moment} moment
+ * @param {Range | null} range
+ */
+export function remainingText(moment, range) {
+  if (moment.track?.live && secondsBehind(moment, range) === 0) return "Live";
+  const prefix = range && hasEstimatedDuration(moment.track) ? "≈ " : "";
+  return prefix + formatRemaining(moment.position, range?.end);
 }

@@ -54,7 +54,8 @@ export function drawScrubber(api, scene) {
     scrub.isAtOrigin ? "At the dot, nothing changes" : "The room will go here",
   );
   const timeline = element("timeline", HTMLCanvasElement);
-  setAttribute(timeline, "aria-valuemax", scrub.duration);
+  setAttribute(timeline, "aria-valuemin", scrub.start);
+  setAttribute(timeline, "aria-valuemax", scrub.end);
   setAttribute(timeline, "aria-valuenow", scrub.position);
   setAttribute(timeline, "aria-valuetext", [time, chapter?.title].filter(Boolean).join(", "));
   drawTimeline(timeline, scene);
@@ -69,8 +70,8 @@ function drawTimeline(canvas, { scrub, chapters }) {
   const { context, width, height, colour } = clearCanvas(canvas);
   const line = height / 2 - 8;
   const centre = width / 2;
-  const start = Math.max(scrub.pixelOf(0), 0);
-  const end = Math.min(scrub.pixelOf(scrub.duration), width);
+  const start = Math.max(scrub.pixelOf(scrub.start), 0);
+  const end = Math.min(scrub.pixelOf(scrub.end), width);
   context.fillStyle = colour("muted");
   context.font = "12px system-ui, sans-serif";
   context.textAlign = "center";
@@ -106,8 +107,8 @@ function drawCloseUp(canvas, { scrub, overview, closeUp }) {
   const reach = Math.ceil(width / BAR_PITCH / 2) + 1;
   const middle = Math.floor(scrub.position / step);
   for (
-    let bar = Math.max(middle - reach, 0);
-    bar <= middle + reach && bar * step < scrub.duration;
+    let bar = Math.max(middle - reach, Math.floor(scrub.start / step));
+    bar <= middle + reach && bar * step < scrub.end;
     bar++
   ) {
     const start = bar * step;

@@ -1,3 +1,4 @@
+import { seekableRange } from "../../core/live.js";
 import { Scrub } from "../../core/scrub.js";
 import { Throttle } from "../../net/throttle.js";
 import { element, setText } from "../dom.js";
@@ -79,7 +80,7 @@ export function mountScrubber(client, trackDetails) {
     scene.scrub.advance(pixels);
     scene.scrub.zoomTo(zoom);
     if (scene.scrub.position !== before) clips.push(scene);
-    if (scene.track.analysed) closeUps.push(scene);
+    if (scene.track.analysed || scene.track.live) closeUps.push(scene);
     markers.push(scene.scrub.position);
     draw();
   }
@@ -127,7 +128,8 @@ export function mountScrubber(client, trackDetails) {
   /** @param {PointerEvent} [press] */
   function open(press) {
     const { moment } = client;
-    if (scene || !client.canControl || !moment?.track?.duration) return false;
+    const range = seekableRange(client);
+    if (scene || !client.canControl || !moment?.track || !range) return false;
     const { track, entry, position } = moment;
     if (player.clientHeight === 0) showView("player");
     const { left, top, width, height } = player.getBoundingClientRect();
@@ -138,7 +140,7 @@ export function mountScrubber(client, trackDetails) {
       height: `${height}px`,
     });
     const opened = {
-      scrub: new Scrub(position, moment.track.duration, width),
+      scrub: new Scrub(position, range, width),
       track,
       entry,
       chapters: [],

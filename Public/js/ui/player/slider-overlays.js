@@ -1,3 +1,5 @@
+import { seekableRange } from "../../core/live.js";
+import { clamp } from "../../core/statistics.js";
 import { levelOf } from "../../core/waveform.js";
 import { create, element } from "../dom.js";
 import { svgElement } from "../icons.js";
@@ -8,6 +10,8 @@ import { watch } from "../watch.js";
 /** @import { Track } from "../../wire/messages.js" */
 
 const BARS = 72;
+/** A live waveform is loaded again when it has grown by a bar, and at most this often, in seconds. */
+const MIN_LIVE_INTERVAL = 2;
 /** More marks than this would only shade the slider. */
 const MAX_CHAPTER_MARKS = 100;
 
@@ -23,6 +27,8 @@ export function mountSliderOverlays(client, trackDetails) {
   /** @type {Track | null | undefined} */
   let shown;
   let signature = "";
+  /** The server time at which a live waveform is out of date. */
+  let staleAt = Infinity;
 
   /**
    * @param {number} position
@@ -30,7 +36,8 @@ export function mountSliderOverlays(client, trackDetails) {
    */
   function mark(position, children) {
     const marker = create("span", {}, children);
-    marker.style.setProperty("--at", String(Math.min(position / (shown?.duration || Infinity), 1)));
+    const { start, end } = seekableRange(client) ?? { start: 0, end: Infinity };
+    marker.style.setProperty("--at", String(clamp((position - start) / (end - start), 0, 1)));
     return marker;
   }
 
@@ -41,15 +48,29 @@ export function mountSliderOverlays(client, trackDetails) {
     );
   });
 
+  /** @param {Track} track */
+  async function growWaveform(track) {
+    const { start, end } = seekableRange(client) ?? { start: 0, end: 0 };
+    staleAt = client.serverTime + Math.max((end - start) / BARS, MIN_LIVE_INTERVAL);
+    const waveform = await trackDetails.overview(track);
+    if (shown?.id === track.id) wave.replaceChildren(bars(waveform), bars(waveform));
+  }
+
   return async (/** @type {Track | null} */ track) => {
+    if (track?.live && client.serverTime > staleAt) growWaveform(track);
     if (track === shown) return;
     shown = track;
-    const wanted = [track?.waveform, track?.analysed, track?.duration].join();
+    const wanted = [
+      track?.live ? track.id : track?.waveform,
+      track?.analysed,
+      track?.duration,
+    ].join();
     if (wanted === signature) return;
     signature = wanted;
     wave.replaceChildren(bars(null), bars(null));
     chapters.replaceChildren();
-    if (!track) return;
+    staleAt = 0;
+    if (!track || track.live) return;
     const [waveform, details] = await Promise.all([
       trackDetails.overview(track),
       trackDetails.details(track),
@@ -65,10 +86,11 @@ export function mountSliderOverlays(client, trackDetails) {
 
 /** @param {Waveform | null} waveform Null gives a plain line. */
 function bars(waveform) {
-  const span = (waveform?.to ?? 0) / BARS;
+  const { from, to } = waveform ?? { from: 0, to: 0 };
+  const span = (to - from) / BARS;
   const levels = Array.from(
     { length: BARS },
-    (_, bar) => levelOf(waveform, bar * span, (bar + 1) * span) ?? 0,
+    (_, bar) => levelOf(waveform, from + bar * span, from + (bar + 1) * span) ?? 0,
   );
   const loudest = Math.max(...levels, 0.01);
   const strokes = levels.map((level, bar) => {

@@ -36,15 +36,15 @@ export function mountTransport(client) {
     const inputs = [client.state, client.me, track, playing];
     if (inputs.every((input, index) => input === drawnFrom[index])) return;
     drawnFrom = inputs;
-    element("open-scrubber", HTMLButtonElement).disabled = !track?.duration;
+    element("open-scrubber", HTMLButtonElement).disabled = !track?.duration && !track?.live;
     const { canControl, canArrange } = client.rights;
     const { repeat: mode = "off", line = [], turn = null, options } = client.state ?? {};
     const turnHolder = line.find(({ id }) => id === turn)?.name;
     bar.hidden = !canControl;
     const whoControls = turnHolder ? `It is ${turnHolder}'s turn.` : "The DJ controls the music.";
     setText(note, canControl ? "" : whoControls);
-    next.disabled = track === null;
-    previous.disabled = track === null || !canArrange;
+    next.disabled = track === null || client.state?.live?.holdsRoom === true;
+    previous.disabled = next.disabled || !canArrange;
     shuffle.disabled = previous.disabled;
     repeat.disabled = !canArrange;
     for (const button of [toggle, miniToggle]) {

@@ -1,0 +1,81 @@
+/// A room's rules for live sound.
+extension Room {
+  /// Checks that the caller may put a source on the air now.
+  package func checkGoingLive(by caller: Caller, now: ServerInstant) throws(Refusal) {
+    try caller.require(.dj, to: "go live")
+    try caller.requireUnmuted()
+    try quiz.checkIdle()
+    try playbackRights(now: now).check(.play, from: caller)
+  }
+
+  /// Takes the room over, unless a quiz has. The caller's rights must have been checked.
+  package mutating func startLive(_ item: TrackID, by author: Author?, now: ServerInstant) {
+    if !quiz.isOn { live.start(item, by: author, over: &queueScheduler, now: now) }
+  }
+
+  package mutating func endLive(_ item: TrackID) {
+    if live.entry?.track == item { live.end() }
+  }
+
+  /// Enters what a live item is playing in the history.
+  package mutating func noteLiveTitle(_ title: String, now: ServerInstant) {
+    let here = visiblePlayback.destination(now: now)
+    guard let entry = here.entry, here.isPlaying, !visiblePlayback.isSeeking else { return }
+    let revision = queueScheduler.history.revision
+    queueScheduler.history.note(entry, title: title, now: now)
+    if queueScheduler.history.revision != revision {
+      queueScheduler.effects.append(.broadcastState)
+    }
+  }
+
+  mutating func handleLive(_ intent: LiveIntent, from caller: Caller, now: ServerInstant)
+    throws(Refusal)
+  {
+    try caller.require(.dj, to: "choose what is live")
+    let owner = live.entry?.addedBy?.sender
+    if owner != caller.sender { try playbackRights(now: now).check(.play, from: caller) }
+    switch intent {
+    case .playInput(let name):
+      // Only an input has no owner.
+      if name != options.input, owner == nil { live.end() }
+      options.input = name
+      if name != nil { live.dismissed = nil }
+    case .end:
+      if owner != nil, owner != caller.sender {
+        try caller.require(.host, to: "end another DJ's set")
+      }
+      live.end()
+    }
+    queueScheduler.effects.append(.broadcastState)
+  }
+
+  mutating func handleLivePlayback(
+    _ intent: Intent, ticket: Ticket?, from caller: Caller, now: ServerInstant
+  )
+    throws(Refusal) -> Outcome
+  {
+    try playbackRights(now: now).check(intent, from: caller)
+    let isPlaying = activePlayback.destination(now: now).isPlaying
+    let outcome = try live.submit(intent, ticket: ticket, now: now)
+    if let kind = LastAction.Kind(intent, current: nil), intent != (isPlaying ? .play : .pause) {
+      recordAction(kind, by: caller.sender)
+    }
+    return outcome
+  }
+
+  /// Moves a room that plays a live item by as much as its live delay has changed.
+  mutating func applyLiveDelay(after old: TimeSpan, now: ServerInstant) {
+    let here = visiblePlayback.destination(now: now)
+    guard let item = here.entry?.track, let window = liveWindows[item], here.isPlaying else {
+      return
+    }
+    let shift = MediaTime(old - options.liveDelay)
+    liveWindows[item] = LiveWindow(
+      oldest: window.oldest, live: window.live + shift, end: window.end, hasEnded: window.hasEnded)
+    if live.isOn {
+      _ = try? live.submit(.seekBy(shift), ticket: nil, now: now)
+    } else {
+      _ = try? queueScheduler.submit(.seekBy(shift), by: nil, ticket: nil, now: now)
+    }
+  }
+}
