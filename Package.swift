@@ -7,6 +7,9 @@ let strict: [SwiftSetting] = [
   .enableUpcomingFeature("MemberImportVisibility"),
 ]
 
+/// Without optimisation, the loops over samples would take most of the tests' time.
+let optimised = strict + [.unsafeFlags(["-O"], .when(configuration: .debug))]
+
 func module(_ name: String, uses dependencies: [Target.Dependency] = []) -> Target {
   .target(name: name, dependencies: dependencies, swiftSettings: strict)
 }
@@ -78,8 +81,7 @@ let package = Package(
       dependencies: [
         "Core", "Media", "Posix", "Runtime", "Stream", "CLame", "COpus", "CSonic", "CSoxr",
       ],
-      // Without optimisation, the loops over samples would take most of the tests' time.
-      swiftSettings: strict + [.unsafeFlags(["-O"], .when(configuration: .debug))]),
+      swiftSettings: optimised),
     module(
       "Media",
       uses: [
@@ -150,7 +152,7 @@ let package = Package(
     .target(
       name: "TestSupport", dependencies: ["Audio", "Core", "Media", "Posix"],
       path: "Tests/TestSupport",
-      swiftSettings: strict),
+      swiftSettings: optimised),
   ],
   cxxLanguageStandard: .cxx17
 )

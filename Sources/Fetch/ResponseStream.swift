@@ -34,8 +34,8 @@ package final class ResponseStream: Sendable {
 
     func receive(_ piece: UnsafeRawBufferPointer) -> Bool {
       guard let queue = stream?.queue else { return false }
-      let hasRoom = queue.add(piece)
-      if !hasRoom { request?.setPaused(true) }
+      let hasSpace = queue.add(piece)
+      if !hasSpace { request?.setPaused(true) }
       return true
     }
 

@@ -33,8 +33,10 @@ package final class LiveItems {
 
   /// Anyone can create an open room, so together those get only half of the places.
   func checkSpace(forOpenRoom: Bool = false) throws(Refusal) {
-    // An item that has ended holds its memory until it is swept.
-    let count = running.values.count { $0.kind != .input }
+    // An item that has had sound holds its memory until it is swept.
+    let count = running.values.count {
+      $0.kind != .input && (!$0.buffer.hasEnded || $0.buffer.end > .zero)
+    }
     guard count < limits.liveItems / (forOpenRoom ? 2 : 1) else {
       throw Refusal(
         .busy, "The server is at its limit of live sources and stations.", wait: .seconds(30))
@@ -48,7 +50,7 @@ package final class LiveItems {
     unused.remove(item.id)
   }
 
-  func remove(_ id: TrackID) { running[id] = nil }
+  func remove(_ id: TrackID) { running.removeValue(forKey: id)?.buffer.dropPast() }
 
   /// Gives an item that a room is about to play its place on disk. Without one, it keeps only the
   /// seconds that are in memory.
@@ -74,7 +76,7 @@ package final class LiveItems {
     let inUse = rooms.tracksInUse
     let ended = Set(running.filter { $1.buffer.hasEnded && !inUse.contains($0) }.keys)
     // An item that has just ended may still be about to take its room over.
-    for id in ended.intersection(unused) { running[id] = nil }
+    for id in ended.intersection(unused) { remove(id) }
     unused = ended
     if running.isEmpty { timer.cancel() }
   }

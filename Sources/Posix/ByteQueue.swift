@@ -5,19 +5,19 @@ package final class ByteQueue: Sendable {
 
   private let state = Lock((bytes: [UInt8](), isFull: false, hasEnded: false, isAwaited: false))
   private let arrival = Semaphore()
-  private let onRoom: @Sendable () -> Void
+  private let onSpace: @Sendable () -> Void
 
-  /// `onRoom` is called on the reader's thread when a queue that was full can take more.
-  package init(onRoom: @escaping @Sendable () -> Void) {
-    self.onRoom = onRoom
+  /// `onSpace` is called on the reader's thread when a queue that was full can take more.
+  package init(onSpace: @escaping @Sendable () -> Void) {
+    self.onSpace = onSpace
   }
 
-  /// Takes all of `bytes`. Returns false if the sender should now wait for `onRoom`.
+  /// Takes all of `bytes`. Returns false if the sender should now wait for `onSpace`.
   package func add(_ bytes: some Collection<UInt8>) -> Bool {
     defer { wakeReader() }
     return state.withLock { state in
       if !state.hasEnded { state.bytes += bytes }
-      state.isFull = state.bytes.count >= Self.capacity
+      if state.bytes.count >= Self.capacity { state.isFull = true }
       return !state.isFull
     }
   }
@@ -37,15 +37,15 @@ package final class ByteQueue: Sendable {
   /// Blocks. It gives nothing only at the end.
   package func take() -> [UInt8] {
     while true {
-      let (piece, hasRoom, waits) = state.withLock { state in
+      let (piece, hasSpace, waits) = state.withLock { state in
         let piece = Array(state.bytes.prefix(Self.pieceBytes))
         state.bytes.removeFirst(piece.count)
-        let hasRoom = state.isFull && state.bytes.count < Self.capacity / 2
-        if hasRoom { state.isFull = false }
+        let hasSpace = state.isFull && state.bytes.count < Self.capacity / 2
+        if hasSpace { state.isFull = false }
         state.isAwaited = piece.isEmpty && !state.hasEnded
-        return (piece, hasRoom, state.isAwaited)
+        return (piece, hasSpace, state.isAwaited)
       }
-      if hasRoom { onRoom() }
+      if hasSpace { onSpace() }
       guard waits else { return piece }
       arrival.wait()
     }

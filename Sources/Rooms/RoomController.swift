@@ -110,7 +110,7 @@ package final class RoomController {
       track: { [unowned self] in track($0) },
       name: { [members = dependencies.members] in members.access.profile(of: $0).name })
     context.download = { items.provider(of: $0).downloadProgress(of: $0) }
-    context.stream = status
+    context.stream = streamStatus
     return RoomView(of: model, at: now, context: context)
   }
 
@@ -127,8 +127,9 @@ package final class RoomController {
     dependencies.items.liveWindows(delay: model.options.liveDelay - stream.spliceLead.span)
   }
 
-  /// Live sound can be sent no further ahead than its delay, and its source is never ahead of that.
-  private var status: (lead: TimeSpan, isBehind: Bool) {
+  /// What clients are told of the stream. For live sound the lead is the live delay, and a source that
+  /// supplies no more than that is not behind.
+  private var streamStatus: (lead: TimeSpan, isBehind: Bool) {
     pacer.liveDelay.map { (min($0, stream.lead), false) } ?? (stream.lead, stream.isSourceBehind)
   }
 
@@ -236,7 +237,7 @@ package final class RoomController {
     let status = SourceMonitor.Status(
       downloadedBytes: current.flatMap {
         dependencies.items.provider(of: $0).downloadProgress(of: $0)?.bytes
-      }, isBehind: self.status.isBehind, awaited: model.visiblePlayback.awaitedSource,
+      }, isBehind: streamStatus.isBehind, awaited: model.visiblePlayback.awaitedSource,
       liveTrack: heardLiveItem.flatMap(track),
       isOnAir: heardLiveItem.flatMap { model.liveWindows[$0] }?.hasEnded == false)
     let previous = sourceMonitor.update(to: status, now: now)

@@ -51,7 +51,10 @@ package struct RoomView {
     let queue = room.listedPlayback.queue
     let index = room.listedPlayback.destination(now: now).entry.flatMap { queue.index(of: $0.id) }
     let author = room.live.isOn ? here.entry?.addedBy : index.flatMap { queue.entries[$0].addedBy }
-    let upNext = queue.entries.dropFirst((index ?? 0) + 1).prefix(Self.upNextCount)
+    // The entry that live sound has interrupted is the first to come back.
+    let isInterrupted = room.live.isOn && room.hasUnfinishedEntry(now: now)
+    let upNext = queue.entries.dropFirst((index ?? 0) + (isInterrupted ? 0 : 1)).prefix(
+      Self.upNextCount)
     let splice = playback.timeline.splice
     func neighbour(_ direction: Queue.Direction) -> JSON {
       here.entry.flatMap { playback.queue.neighbour(of: $0.id, direction) }.map(json) ?? .null

@@ -19,7 +19,7 @@ SLOW += ["live", "radio", "drives", "storage", "helpers", "library", "package", 
 # groups, each a file at a time.
 PAGE_GROUPS = [
     ["player_page", "page", "page_quality", "pressing", "library_page", "stream_page", "examples"],
-    ["party_page", "quiz_page", "phones", "proxies", "upgrade_page"],
+    ["party_page", "quiz_page", "phones", "proxies", "upgrade_page", "live_page"],
 ]
 
 

@@ -114,6 +114,16 @@ def test_noise_is_refused_by_name_and_leaves_the_queue(workspace, room):
     assert (room.state()["live"], room.state()["queueLength"]) == (None, 3)
 
 
+def test_a_source_that_stalls_hands_the_room_back(workspace, room):
+    client = Client.joined(room)
+    connection, _ = open_source(workspace, room, room.dj_key)
+    connection.sendall(tone(workspace.folder() / "a.mp3", seconds=5).read_bytes())
+    wait_until_live(room)
+    client.socket.settimeout(30)
+    assert "no sound for 10 seconds" in client.until("notice", seconds=30)["message"]
+    assert wait_for_queue(room)["queueLength"] == 3
+
+
 def test_a_source_that_floods_is_read_no_faster_than_it_plays(workspace, room):
     second = ffmpeg(
         "-f", "lavfi", "-i", "sine=d=1", "-write_xing", 0, "-id3v2_version", 0, "-f", "mp3", "-"
@@ -203,7 +213,13 @@ def test_an_announcement_that_cannot_be_played_says_why(workspace, room):
         response = room.server.request(f"{room.path}/announcements", body)
         return response.status, json.loads(response.body)["error"]["message"]
 
-    assert problem(b"Dinner is ready")[0] == 415
+    # Bodies that are cut short must give their places back.
+    for _ in range(6):
+        with socket.create_connection(("127.0.0.1", room.server.port)) as connection:
+            head = f"POST {room.path}/announcements HTTP/1.1\r\nHost: a\r\nContent-Length: 99\r\n"
+            connection.sendall(f"{head}Authorization: Bearer {room.dj_key}\r\n\r\nab".encode())
+    wait_for(lambda: problem(b"Dinner is ready")[0] == 415, "the refusal")
+    assert problem(b"")[0] == 415
     long = tone(workspace.folder() / "long.wav", "-ar", 8000, seconds=62).read_bytes()
     assert problem(long) == (
         415,

@@ -189,8 +189,8 @@ def test_every_operation_answers_as_described(server, workspace):
     check.names["station"] = check("POST /api/stations", {"url": f"{host.origin}/first"})["id"]
     check(f"POST {here}/announcements", song)
     assert check(f"GET {here}")["voice"]
-    check(f"POST {here}/intents", {"type": "enqueue", "tracks": [check.names["station"]]})
-    check(f"POST {here}/intents", {"type": "jump", "entry": room.state()["queue"][-1]["id"]})
+    check(f"POST {here}/intents", {"type": "enqueue", "tracks": [check.names["station"]] * 2})
+    check(f"POST {here}/intents", {"type": "jump", "entry": room.state()["queue"][-2]["id"]})
     assert check(f"GET {here}")["live"]
 
     # An empty list would fit any schema.

@@ -13,9 +13,9 @@ from rig.workspace import Workspace
 
 
 @pytest.fixture(scope="module")
-def server():
+def server(music):
     with Workspace() as workspace:
-        yield Server(workspace, None, "--allow-private-feeds")
+        yield Server(workspace, music, "--allow-private-feeds")
 
 
 def play(server, address):
@@ -60,25 +60,40 @@ def test_hls_plays_through_a_choice_of_variants(workspace, server, host, kind):
     assert wait_until_live(room)["track"]["live"] == "station"
 
 
+def test_a_station_that_has_gone_empty_is_skipped_even_on_repeat(workspace, server, host):
+    host.serve("/a.mp3", tone(workspace.folder() / "a.mp3").read_bytes())
+    # As Notepad saves it.
+    playlist = "#EXTM3U\r\n#EXT-X-TARGETDURATION:1\r\n#EXTINF:1,\r\na.mp3\r\n".encode("utf-16")
+    room = Room(server, [server.call("/api/stations", {"url": host.serve("/a.m3u8", playlist)})])
+    host.serve("/a.m3u8", "#EXTM3U\n#EXT-X-ENDLIST\n")
+    client = Client.joined(room)
+    room.send("setRepeat", mode="one")
+    room.send("play")
+    assert "stopped sending" in client.until("notice")["message"]
+    wait_for_state(room, lambda state: not state["playing"], "the room to stop")
+
+
 def test_what_is_no_station_is_refused_by_name(server, host):
     def problem(address):
         error = json.loads(server.request("/api/stations", {"url": address}).body)["error"]
         return f"{error['code']}: {error['message']}"
 
-    assert "web page" in problem(host.serve("/", "<!DOCTYPE html><html><body>Listen live"))
+    page = host.serve("/", "<!DOCTYPE html><html><body>Listen live")
+    assert "web page" in problem(page)
+    assert "web page" in problem(page.removeprefix("http://"))
     assert "not_audio" in problem(host.serve("/noise", bytes(range(256)) * 400))
     assert "cannot_connect" in problem(f"{host.origin}/gone")
     assert "lead to no sound" in problem(host.serve("/loop.m3u", f"{host.origin}/loop.m3u\n"))
 
 
-def test_a_private_address_is_refused_by_default(workspace, host):
-    server = Server(workspace, None)
+def test_a_private_address_is_refused_by_default(workspace, music, host):
+    server = Server(workspace, music)
     assert server.refusal("/api/stations", {"url": host.serve("/a")}) == (403, "forbidden_address")
     assert not host.requests
 
 
-def test_a_station_is_kept_and_its_login_stays_secret(workspace, host):
-    server = Server(workspace, None, "--allow-private-feeds")
+def test_a_station_is_kept_and_its_login_stays_secret(workspace, music, host):
+    server = Server(workspace, music, "--allow-private-feeds")
     address = host.serve(
         "/a?token=hunter2hunter2", tone(workspace.folder() / "a.mp3", seconds=30).read_bytes()
     )

@@ -12,6 +12,7 @@ import pytest
 from rig.browser import Chromium
 from rig.client import Client
 from rig.freezes import repeat_after_freeze
+from rig.music import tone
 from rig.party import Party, start_snapclient
 from rig.probe import RATE, Agreement
 from rig.server import Room, Server
@@ -63,6 +64,18 @@ def test_pause_and_seek_reach_a_speaker_quickly(party):
     party.room.send("play")
     onset, position = first_heard(party, party.stage.listen(1.5)[0])
     assert onset < 0.6 and position == pytest.approx(31.25, abs=0.2)
+
+
+@repeat_after_freeze
+def test_a_speaker_plays_an_announcement_whole(party):
+    song = tone(party.workspace.folder() / "a.wav", hertz=6000, level=0.3).read_bytes()
+    start = party.stage.now()
+    party.server.call(f"{party.room.path}/announcements", song)
+    time.sleep(2)
+    recording = party.stage.since(start)[0]
+    windows = recording[: len(recording) // 480 * 480].reshape(-1, 480)
+    heard = np.flatnonzero(np.abs(np.fft.rfft(windows))[:, 60] > 0.2 * 240) / 100
+    assert heard[0] < 0.6 and len(heard) == pytest.approx(100, abs=3)
 
 
 @repeat_after_freeze

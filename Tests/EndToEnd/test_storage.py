@@ -321,6 +321,15 @@ def test_a_database_of_format_7_opens_whole(server):
     assert state["options"]["queueGuestUploads"]
 
 
+def test_a_database_of_format_9_opens_whole(server):
+    path = "/api/rooms/" + re.search(r"room is (\w+)", start_from_format(9, server))[1]
+    state = server.call(path)
+    assert (state["input"], state["options"]["liveDelay"]) == ("Phono", 3)
+    [station] = server.call("/api/stations")["stations"]
+    assert (station["id"], station["url"]) == (state["track"]["id"], "http://radio.invalid/night")
+    assert server.call(f"{path}/history")["entries"][0]["track"]["title"] == "Night Radio"
+
+
 def test_a_database_of_format_8_opens_whole(server):
     path = "/api/rooms/" + re.search(r"room is (\w+)", start_from_format(8, server))[1]
     queued = [entry["track"] for entry in server.call(path)["queue"]]

@@ -1,3 +1,4 @@
+import Core
 import Posix
 import Testing
 
@@ -69,6 +70,30 @@ import Testing
     #expect(mono.samples(of: [0, 0, 0xC0]) == [-0.5, -0.5])
     for wrong in ["Phono", "=/run/a", "Phono=/run/a:44100:8:2", "Phono=/run/a:1:16:2"] {
       #expect(throws: Failure.self) { try PipeSetting(Path(wrong)) }
+    }
+  }
+
+  @Test func noReaderTrapsOnJumbledInput() {
+    let words = [
+      "<item>", "</item>", "<code>", "50494354", "</code>", "<data>", "==", "\r\n", "\n", " ", ":",
+      ",", "\"",
+      "%", "?", "&", "ffffffffffffffffff", "9223372036854775807", "-1", "StreamTitle='", "';",
+      "\u{1}", "é",
+      "#EXT-X-MEDIA-SEQUENCE:", "#EXT-X-TARGETDURATION:", "#EXTINF:", "#EXT-X-MAP:URI=",
+      "Authorization: Basic ",
+    ]
+    var random = SeededRandom(seed: 1)
+    for _ in 0..<500 {
+      let text = (0..<12).compactMap { _ in words.randomElement(using: &random) }.joined()
+      let bytes = Array(text.utf8)
+      var titles = ICYReader(interval: 2)
+      var chunks = ChunkedBody()
+      var metadata = PipeMetadata()
+      #expect(titles.read(bytes).audio.count < bytes.count)
+      #expect(chunks.content(of: bytes[...]).count < bytes.count)
+      #expect((metadata.read(bytes) + metadata.writerLeft()).count <= 13)
+      #expect(IcecastRequest(bytes[...]).headers.count <= 12)
+      #expect((try? HLSPlaylist(text))?.segments.allSatisfy { $0.number >= 0 } == true)
     }
   }
 }

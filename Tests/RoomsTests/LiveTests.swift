@@ -57,6 +57,7 @@ private final class Line {
     #expect(listener.state.at("stream") == ["lead": 1, "behind": false])
     #expect(server.room.model.snapshot(now: server.scheduler.now).bookmark.isPlaying)
     #expect(server.send("remove", ["entry": 2]) == "applied")
+    #expect(server.state.at("upNext.track.id") == ["a", "c"])
     for type in ["next", "previous", "startQuiz"] {
       #expect(server.send(type) == "live_in_progress")
     }

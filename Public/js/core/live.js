@@ -38,8 +38,9 @@ export function secondsBehind({ track, position, playing }, range) {
  * @param {State} state
  */
 export function describeLive({ track, addedBy, live, waitingFor }) {
-  if (live && !live.onAir) return "It has ended";
+  if (live && !live.onAir) return "Off air. The rest can still be heard";
   if (waitingFor === "source") return "Waiting for sound…";
-  if (track?.live !== "source") return track?.album ?? track?.title ?? "";
+  if (track?.live === "station") return "On the radio";
+  if (track?.live === "input") return "From an input of the server";
   return `${addedBy?.kind === "member" ? addedBy.name : "A DJ"} is on air`;
 }

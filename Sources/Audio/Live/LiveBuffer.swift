@@ -38,10 +38,10 @@ package final class LiveBuffer: Sendable {
   }
 
   private struct State {
-    /// A ring of interleaved samples.
-    var recent = [Int16](repeating: 0, count: 2 * recentFrames)
+    /// A ring of interleaved samples. Both rings are empty until sound has come.
+    var recent: [Int16] = []
     /// A ring, as in a track's waveform.
-    var peaks = [UInt8](repeating: 0, count: keptPeaks)
+    var peaks: [UInt8] = []
     var past: Past?
     var end = 0
     var burst = TimeSpan.zero
@@ -66,10 +66,17 @@ package final class LiveBuffer: Sendable {
     state.withLock { $0.past = Past(file: file, start: $0.end) }
   }
 
+  /// Frees the file, though a renderer may hold on to the buffer.
+  package func dropPast() { state.withLock { $0.past = nil } }
+
   /// `burst` is the most that the source sends at once.
   func append(_ samples: ArraySlice<Float>, burst: TimeSpan) {
     let quantised = samples.map { Int16(min(max($0 * 32768, -32768), 32767).rounded()) }
     let (past, first) = state.withLock { state in
+      if state.recent.isEmpty {
+        state.recent = [Int16](repeating: 0, count: 2 * Self.recentFrames)
+        state.peaks = [UInt8](repeating: 0, count: Self.keptPeaks)
+      }
       let first = state.end
       state.burst = burst
       for index in stride(from: 0, to: quantised.count, by: 2) {
@@ -85,7 +92,7 @@ package final class LiveBuffer: Sendable {
       return (state.past, first)
     }
     let isKept = quantised.withUnsafeBytes { past?.file.write($0, at: first * Self.bytesPerFrame) }
-    if isKept == false { state.withLock { $0.past = nil } }
+    if isKept == false { dropPast() }
   }
 
   /// Applies to the sound that is added next.
@@ -109,15 +116,20 @@ package final class LiveBuffer: Sendable {
 
   package var hasEnded: Bool { state.withLock { $0.hasEnded } }
 
+  /// How much has arrived.
+  package var end: MediaTime { state.withLock { Self.time($0.end) } }
+
   /// A source that sends in bursts needs a longer delay, or the sound would run out before each.
   package func window(delay: TimeSpan) -> LiveWindow {
     state.withLock { state in
       let extra = max(state.burst - TimeSpan(nanoseconds: delay.nanoseconds / 3), .zero)
       let end = Self.time(state.end)
-      return LiveWindow(
+      var window = LiveWindow(
         oldest: Self.time(state.oldest), live: end - MediaTime(min(delay + extra, Self.maxDelay)),
         end: end,
         hasEnded: state.hasEnded)
+      window.hasFailed = state.failure != nil
+      return window
     }
   }
 
@@ -168,15 +180,15 @@ package final class LiveBuffer: Sendable {
 extension LiveBuffer: SourceOpener {
   package var peak: Double? { nil }
 
-  package func open(helper: Helper) -> (any AudioSource)? { LiveSource(buffer: self) }
+  package func open(helper: Helper) -> (any AudioSource)? { LiveReader(buffer: self) }
 
   package func canReuse(_ source: any AudioSource) -> Bool {
-    (source as? LiveSource)?.buffer === self
+    (source as? LiveReader)?.buffer === self
   }
 }
 
 /// One reader's place in a `LiveBuffer`.
-private final class LiveSource: SeekableSource {
+private final class LiveReader: SeekableSource {
   let buffer: LiveBuffer
   let sampleRate = StreamGrid.sampleRate
   private(set) var position = 0

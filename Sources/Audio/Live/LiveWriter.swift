@@ -32,10 +32,10 @@ package final class LiveWriter {
     }
     // A NaN would never leave the resampler.
     let input = samples.map { abs($0) < 1e3 ? $0 : 0 }
-    let room = Int(Double(input.count / 2) / ratio * 1.01) + 2048
-    var output = [Float](repeating: 0, count: 2 * room)
+    let capacity = Int(Double(input.count / 2) / ratio * 1.01) + 2048
+    var output = [Float](repeating: 0, count: 2 * capacity)
     var made = 0
-    soxr_process(resampler, input, input.count / 2, nil, &output, room, &made)
+    soxr_process(resampler, input, input.count / 2, nil, &output, capacity, &made)
     let wait = control.wrote(seconds: Double(made) / Double(StreamGrid.sampleRate), now: now)
     buffer.append(output.prefix(2 * made), burst: TimeSpan(seconds: control.burst) ?? .zero)
     return TimeSpan(seconds: wait) ?? .zero

@@ -9,7 +9,7 @@ package enum LiveIntent: Equatable, Sendable {
 /// Lets a live source or an input take a room over, and hands the room back when that has played out.
 package struct LiveSession: Sendable {
   private(set) var takeover: Takeover?
-  /// The item that someone took off the air. An input must not take the room straight back.
+  /// The input that someone took off the air, which must not take the room straight back.
   package internal(set) var dismissed: TrackID?
   private var effects: [RoomEffect] = []
   private var isEnding = false
@@ -21,7 +21,7 @@ package struct LiveSession: Sendable {
 
   func checkIdle() throws(Refusal) {
     guard isOn else { return }
-    throw Refusal(.liveInProgress, "The room is live. Wait for that to end, or end it.")
+    throw Refusal(.liveInProgress, "The room is live, so the queue has to wait.")
   }
 
   /// Replaces any item that is on the air.
@@ -38,7 +38,8 @@ package struct LiveSession: Sendable {
   }
 
   mutating func end() {
-    dismissed = entry?.track ?? dismissed
+    // Only an input has no author.
+    if let entry, entry.addedBy == nil { dismissed = entry.track }
     isEnding = isOn
   }
 

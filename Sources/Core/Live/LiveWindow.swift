@@ -14,10 +14,11 @@ package struct LiveWindow: Equatable, Sendable {
 
   package let oldest: MediaTime
   /// The position that keeps the room's live delay. It is negative until that much has arrived.
-  package let live: MediaTime
+  package internal(set) var live: MediaTime
   /// How much has arrived.
   package let end: MediaTime
   package let hasEnded: Bool
+  package var hasFailed = false
 
   package init(oldest: MediaTime, live: MediaTime, end: MediaTime, hasEnded: Bool) {
     self.oldest = oldest
@@ -26,16 +27,21 @@ package struct LiveWindow: Equatable, Sendable {
     self.hasEnded = hasEnded
   }
 
+  /// Where a room starts the item. A programme that has come to its end is played from its start.
+  var entrance: MediaTime { hasEnded && !hasFailed ? oldest : max(edge, oldest) }
+
+  /// An item that has only just begun is heard from its first sample.
+  private var edge: MediaTime { live <= Self.tolerance + Self.tolerance ? .zero : live }
+
   /// Where to play for `cue`. Nil while the source must first get further ahead.
   func position(for cue: Cue) -> MediaTime? {
-    // An item that has only just begun is heard from its first sample.
-    let edge = live <= Self.tolerance + Self.tolerance ? .zero : live
     let wanted =
       switch cue.purpose {
-      case .enter: edge
+      case .enter: entrance
       case .seek: min(cue.position, edge)
-      // Such a position was saved before the source connected again.
-      case .resume where cue.position == .zero || cue.position > end + Self.tolerance: edge
+      // Zero means that the room has not played the item yet. A position past the end was reached
+      // before the station connected again.
+      case .resume where cue.position == .zero || cue.position > end + Self.tolerance: entrance
       case .resume, nil: cue.position
       }
     let position = max(wanted, oldest)

@@ -13,6 +13,11 @@ extension Room {
     if !quiz.isOn { live.start(item, by: author, over: &queueScheduler, now: now) }
   }
 
+  /// Whether the queue's current entry has not been played to its end.
+  package func hasUnfinishedEntry(now: ServerInstant) -> Bool {
+    !queuePlayback.destination(now: now).isQueueEnd
+  }
+
   package mutating func endLive(_ item: TrackID) {
     if live.entry?.track == item { live.end() }
   }
@@ -41,9 +46,9 @@ extension Room {
       options.input = name
       if name != nil { live.dismissed = nil }
     case .end:
-      if owner != nil, owner != caller.sender {
-        try caller.require(.host, to: "end another DJ's set")
-      }
+      // All DJs share the DJs' key.
+      let isOwn = [nil, caller.sender, .key(.dj)].contains(owner)
+      if !isOwn { try caller.require(.host, to: "end another DJ's set") }
       live.end()
     }
     queueScheduler.effects.append(.broadcastState)
@@ -70,8 +75,7 @@ extension Room {
       return
     }
     let shift = MediaTime(old - options.liveDelay)
-    liveWindows[item] = LiveWindow(
-      oldest: window.oldest, live: window.live + shift, end: window.end, hasEnded: window.hasEnded)
+    liveWindows[item]?.live = window.live + shift
     if live.isOn {
       _ = try? live.submit(.seekBy(shift), ticket: nil, now: now)
     } else {

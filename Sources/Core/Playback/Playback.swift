@@ -165,9 +165,8 @@ package struct Playback: Sendable {
       else { break }
       if let failure { noteFailure(of: entry.track, reason: failure, now: now) }
       let next = order.successor(of: entry, now: now)
-      let cue = next.map { entry in
-        let live = liveWindows[entry.track].map { max($0.live, $0.oldest) }
-        return Cue(entry: entry, position: live ?? resumePoint(entry.track))
+      let cue = next.map {
+        Cue(entry: $0, position: liveWindows[$0.track]?.entrance ?? resumePoint($0.track))
       }
       playhead.join(
         cue, at: end, overlap: overlap,
@@ -225,9 +224,10 @@ package struct Playback: Sendable {
       let entry = try current(in: here)
       if let from, from != entry.id { return .superseded }
       guard let next = queue.neighbour(of: entry.id, direction) else { throw direction.refusal }
-      return move(to: next, .zero, skipDirection: direction, now: now, for: ticket)
+      return move(to: next, start(of: next), skipDirection: direction, now: now, for: ticket)
     case .jump(let id):
-      return move(to: try queue.entry(id), .zero, now: now, for: ticket)
+      let entry = try queue.entry(id)
+      return move(to: entry, start(of: entry), now: now, for: ticket)
     case .enqueue(let tracks, let isNext):
       try order.add(
         tracks, by: author, isNext: isNext, current: here.entry, stillHeard: playhead.entries)
@@ -251,6 +251,11 @@ package struct Playback: Sendable {
     }
     followQueueEdit(wasEmpty: wasEmpty, now: now)
     return .applied
+  }
+
+  /// Where a skip or a jump lands. That is live sound's present, even for the item that is playing.
+  private func start(of entry: QueueEntry) -> MediaTime {
+    liveWindows[entry.track]?.entrance ?? .zero
   }
 
   private func current(in segment: Segment) throws(Refusal) -> QueueEntry {

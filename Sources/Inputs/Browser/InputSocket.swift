@@ -68,7 +68,7 @@ package final class InputSocket: WebSocketDelegate, SourceDelegate {
   package func socketMeasured(roundTrip: TimeSpan) {}
   package func socketClosed() { input.take()?.connectionClosed() }
 
-  func sourceHasRoom() {}
+  func sourceHasSpace() {}
   func sourceWasEnded(_ refusal: Refusal) { refuse(refusal) }
 
   private func connect(_ fields: Fields) throws(Refusal) {
@@ -93,9 +93,9 @@ package final class InputSocket: WebSocketDelegate, SourceDelegate {
 
 extension DJSource: SocketInput {
   func receive(message: [UInt8]) throws(Refusal) {
-    let hasRoom = receive(message)
+    let hasSpace = receive(message)
     // A page records in real time, so it cannot get this far ahead.
-    if !hasRoom { throw .soundTooFast }
+    if !hasSpace { throw .soundTooFast }
   }
 }
 

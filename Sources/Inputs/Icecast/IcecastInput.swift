@@ -71,7 +71,7 @@ private final class IcecastConnection: RawConnectionDelegate, SourceDelegate {
     source.take()?.connectionClosed()
   }
 
-  func sourceHasRoom() { connection.setReading(true) }
+  func sourceHasSpace() { connection.setReading(true) }
 
   func sourceWasEnded(_ refusal: Refusal) {
     source = nil
@@ -128,11 +128,11 @@ private final class IcecastConnection: RawConnectionDelegate, SourceDelegate {
     guard let source, !bytes.isEmpty else { return }
     let content = chunks?.content(of: bytes) ?? Array(bytes.prefix(bodyBytesLeft))
     bodyBytesLeft -= content.count
-    let hasRoom = source.receive(content)
+    let hasSpace = source.receive(content)
     if chunks?.hasEnded == true || bodyBytesLeft <= 0 {
       self.source.take()?.connectionClosed()
       connection.close()
-    } else if !hasRoom {
+    } else if !hasSpace {
       connection.setReading(false)
     }
   }

@@ -16,7 +16,7 @@ final class HLSStream: StationStream {
   private var next: Int
   private var needsHeader = true
 
-  /// `playlist` has segments, and came from `address`.
+  /// `playlist` came from `address`.
   init(_ playlist: HLSPlaylist, at address: String, on web: StationWeb) {
     self.playlist = playlist
     self.address = address
@@ -54,7 +54,7 @@ final class HLSStream: StationStream {
       }
       try web.wait(seconds: playlist.segmentSeconds / 3)
       waited += playlist.segmentSeconds / 3
-      playlist = try HLSPlaylist(String(decoding: fetch(address), as: UTF8.self))
+      playlist = try HLSPlaylist(String(guessing: fetch(address)))
     }
   }
 

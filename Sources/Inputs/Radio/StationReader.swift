@@ -10,6 +10,8 @@ struct StationReader: Sendable {
   /// A station that has played is tried for this long. One that never has fails at once.
   private static let maxOutage = TimeSpan.seconds(120)
   private static let maxRetrySeconds = 4.0
+  /// Each connection may start with a burst, but together they get no further ahead of the clock.
+  private static let maxLead = TimeSpan.seconds(25)
 
   let web: StationWeb
   /// A private station may quote its own address in its titles.
@@ -19,35 +21,40 @@ struct StationReader: Sendable {
   func probe() throws(Failure) -> String? {
     let stream = try web.connect()
     var hasSound = false
-    try StreamDecoder.run(read: { () throws(Failure) in try stream.read().audio }) { event in
+    try StreamDecoder.run { () throws(Failure) in
+      try stream.read().audio
+    } receive: { event in
       if case .samples = event { hasSound = true }
       return !hasSound
     }
     guard hasSound else { throw Failure("it holds no sound") }
-    return stream.name.map(secrets.hidden(in:))
+    return stream.name.map { secrets.hidden(in: $0).plainLine(limit: String.maxNameLength) }
   }
 
   /// Returns once the buffer has ended.
   func play(into buffer: LiveBuffer, on scheduler: any Scheduler) {
     let writer = LiveWriter(to: buffer, delivery: .station)
     var lastSound: ServerInstant?
+    var lead = TimeSpan.zero
     var retrySeconds = 0.25
     while !buffer.hasEnded {
-      let before = buffer.window(delay: .zero).end
+      let began = (instant: scheduler.now, position: buffer.end)
       var failure = Failure("it has stopped sending")
       do {
         let isOver = try playOneConnection(with: writer, on: scheduler)
-        if isOver { return buffer.finish() }
+        if isOver, buffer.end > .zero { return buffer.finish() }
       } catch {
         failure = Failure(error.reason)
       }
-      if buffer.window(delay: .zero).end > before { lastSound = scheduler.now }
+      let gained = (buffer.end - began.position).span ?? .zero
+      if gained > .zero { lastSound = scheduler.now }
       guard let lastSound, scheduler.now - lastSound < Self.maxOutage else {
         return buffer.finish(with: failure)
       }
-      let hasPlayedOn = buffer.window(delay: .zero).end - before > MediaTime(.seconds(30))
-      retrySeconds = hasPlayedOn ? 0.25 : min(2 * retrySeconds, Self.maxRetrySeconds)
-      try? web.wait(seconds: retrySeconds)
+      let lasted = scheduler.now - began.instant
+      retrySeconds = lasted > .seconds(30) ? 0.25 : min(2 * retrySeconds, Self.maxRetrySeconds)
+      try? web.wait(seconds: max(retrySeconds, (lead + gained - lasted - Self.maxLead).seconds))
+      lead = max(lead + gained - (scheduler.now - began.instant), .zero)
       writer.restart()
     }
   }

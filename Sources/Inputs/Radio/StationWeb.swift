@@ -73,14 +73,15 @@ final class StationWeb: Sendable {
     }
     guard let head = response.head, !start.isEmpty else { throw Failure("it sends nothing") }
     // Audio has control characters within its first bytes, and text has none.
-    guard start.prefix(512).allSatisfy({ $0 >= 32 || "\t\r\n".utf8.contains($0) }),
-      head["icy-metaint"] == nil
-    else {
+    let isText = String(guessing: start.prefix(512)).unicodeScalars.allSatisfy {
+      $0.value >= 32 || $0.properties.isWhitespace
+    }
+    guard isText, head["icy-metaint"] == nil else {
       return PlainStream(response, head: head, start: start)
     }
     let bytes = try start + response.readAll(limit: Self.maxPlaylistBytes)
     var failure = Failure("it is neither sound nor a playlist of streams")
-    let text = String(decoding: bytes, as: UTF8.self)
+    let text = String(guessing: bytes)
     guard text.firstRange(of: "#EXT-X-") == nil else {
       let playlist = try HLSPlaylist(text)
       guard let choice = playlist.choice else {
@@ -114,7 +115,7 @@ private final class PlainStream: StationStream {
 
   init(_ response: ResponseStream, head: ResponseStream.Head, start: [UInt8]) {
     self.response = response
-    name = head["icy-name"].map { Path(bytes: $0).text.plainLine(limit: String.maxNameLength) }
+    name = head["icy-name"].map { Path(bytes: $0).text }
     isFinite = head.isFinite
     titles = ICYReader(
       interval: head["icy-metaint"].flatMap { Int(String(decoding: $0, as: UTF8.self)) })

@@ -72,7 +72,15 @@ package final class Stations {
     _ typed: String, named name: String?,
     then finish: @escaping @MainActor (Result<Station, Refusal>) -> Void
   ) throws(Refusal) {
-    guard let address = WebAddress.typed(typed) else {
+    // A station that names a port of its own seldom has TLS there.
+    let authority = typed.plainLine(limit: 8192).prefix { $0 != "/" }
+    let isPlain =
+      authority.split(separator: ":").dropFirst().last.flatMap { Int($0) }.map { $0 != 443 }
+      ?? false
+    guard
+      let address = WebAddress.typed(
+        isPlain ? "http://" + typed.drop(while: \.isWhitespace) : typed)
+    else {
       throw Refusal(.invalidField, "\"url\" must be an http or https address.")
     }
     if let known = station(at: address) { return finish(.success(known)) }
@@ -148,11 +156,17 @@ package final class Stations {
 
   private func disconnectUnused() {
     let now = scheduler.now
+    var unheard: Set<TrackID> = []
     for room in rooms.all {
-      let isPlaying = room.model.queuePlayback.destination(now: now).isPlaying
+      let here = room.model.queuePlayback.destination(now: now)
+      if let id = here.entry?.track, let end = connections[id]?.item.buffer.end,
+        here.position + MediaTime(.seconds(1)) < end
+      {
+        unheard.insert(id)
+      }
       for id in room.tracksInUse {
         connections[id]?.lastUsed = now
-        if isPlaying { connections[id]?.lastPlayed = now }
+        if here.isPlaying { connections[id]?.lastPlayed = now }
       }
     }
     for (id, connection) in connections {
@@ -162,7 +176,7 @@ package final class Stations {
       let hasEnded =
         connection.endedAt.map { now - max($0, connection.lastPlayed) > Self.failureSpan } ?? false
       guard
-        hasEnded || now - connection.lastUsed > .seconds(2)
+        (hasEnded && !unheard.contains(id)) || now - connection.lastUsed > .seconds(2)
           || now - connection.lastPlayed > Self.maxPause
       else { continue }
       connection.item.buffer.finish()

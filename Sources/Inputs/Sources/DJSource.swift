@@ -9,7 +9,7 @@ import Runtime
 @MainActor
 protocol SourceDelegate: AnyObject {
   /// The source can take bytes again, after `receive` has returned false.
-  func sourceHasRoom()
+  func sourceHasSpace()
   /// The server has ended the source.
   func sourceWasEnded(_ refusal: Refusal)
 }
@@ -28,8 +28,8 @@ final class DJSource {
   private unowned let sources: DJSources
   private weak var delegate: (any SourceDelegate)?
   private var queue: ByteQueue?
-  /// Nil while the source is held back, when its silence is not its fault.
-  private var lastHeard: ServerInstant?
+  /// How much sound there was at the last check that found more.
+  private var progress: (end: MediaTime, at: ServerInstant)
   private var isOnAir = false
   private var isDecoding = true
   private var isOver = false
@@ -46,12 +46,14 @@ final class DJSource {
     self.password = password
     self.sources = sources
     self.delegate = delegate
-    lastHeard = sources.scheduler.now
+    progress = (.zero, sources.scheduler.now)
   }
 
   func start() throws(Failure) {
     let scheduler = sources.scheduler
-    let queue = ByteQueue { [weak self] in scheduler.post { [weak self] in self?.resume() } }
+    let queue = ByteQueue { [weak self] in
+      scheduler.post { [weak self] in self?.delegate?.sourceHasSpace() }
+    }
     self.queue = queue
     try Thread.start { [self, buffer = item.buffer] in
       let writer = LiveWriter(to: buffer, delivery: .source)
@@ -62,25 +64,16 @@ final class DJSource {
     timer.fire(after: .zero)
   }
 
-  /// Returns false if the connection should wait for `sourceHasRoom`.
+  /// Returns false if the connection should wait for `sourceHasSpace`.
   func receive(_ bytes: some Collection<UInt8>) -> Bool {
-    let hasRoom = queue?.add(bytes) ?? true
-    lastHeard = hasRoom ? sources.scheduler.now : nil
-    return hasRoom
+    queue?.add(bytes) ?? true
   }
 
   /// The DJ has stopped. What they have sent is still heard, and the mount is free at once.
   func connectionClosed() {
     delegate = nil
-    lastHeard = nil
     queue?.finish()
     freeMount()
-  }
-
-  private func resume() {
-    guard let delegate else { return }
-    lastHeard = sources.scheduler.now
-    delegate.sourceHasRoom()
   }
 
   private func decodingEnded(_ result: Result<Void, Failure>) {
@@ -98,11 +91,12 @@ final class DJSource {
       room.endLive(item.id)
       return end(with: error)
     }
-    if let lastHeard, sources.scheduler.now - lastHeard > Self.maxSilence {
-      return fail(because: "it sent nothing for \(Int(Self.maxSilence.seconds)) seconds")
+    if item.buffer.end > progress.end { progress = (item.buffer.end, sources.scheduler.now) }
+    if sources.scheduler.now - progress.at > Self.maxSilence {
+      return fail(because: "it sent no sound for \(Int(Self.maxSilence.seconds)) seconds")
     }
     let wait = sources.items.wait(for: item, in: room)
-    if !isOnAir, wait == .zero, item.buffer.window(delay: .zero).end > .zero {
+    if !isOnAir, wait == .zero, item.buffer.end > .zero {
       isOnAir = true
       room.startLive(item.id, by: .sender(caller.sender))
     }
@@ -118,7 +112,7 @@ final class DJSource {
     if !isOnAir {
       try room.model.checkGoingLive(by: present, now: sources.scheduler.now)
     } else if room.model.live.entry?.track != item.id {
-      throw Refusal(.forbidden, "The source was taken off the air.")
+      throw Refusal(.forbidden, "Someone has ended your live sound.")
     }
   }
 

@@ -47,13 +47,14 @@ package final class DJSources {
   {
     let (room, caller) = try authorize(password, in: id)
     try room.model.checkGoingLive(by: caller, now: scheduler.now)
-    guard connected[id] == nil else {
-      throw Refusal(.liveInProgress, "Mountpoint in use: another source is live in this room.")
+    if let other = connected[id] {
+      let dj =
+        other.caller.sender.member.map { members.access.profile(of: $0).name } ?? "Another DJ"
+      throw Refusal(.liveInProgress, "\(dj) is live in this room already.")
     }
     try items.checkSpace(forOpenRoom: room.saved.isOpen)
-    let dj = caller.sender.member.map { members.access.profile(of: $0).name }
-    let shown = [name, dj].compactMap { $0?.plainLine() }.first { !$0.isEmpty } ?? "Live"
-    let item = LiveItem(kind: .source, name: shown)
+    let shown = name?.plainLine() ?? ""
+    let item = LiveItem(kind: .source, name: shown.isEmpty ? "Live set" : shown)
     let source = DJSource(
       item, in: room, by: caller, password: password, of: self, delegate: delegate)
     do { try source.start() } catch {

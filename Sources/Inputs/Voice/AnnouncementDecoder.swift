@@ -7,7 +7,7 @@ package import Runtime
 /// Decodes audio files that are to be played as talk-over.
 @MainActor
 package final class AnnouncementDecoder {
-  package static let maxBytes = 16 << 20
+  private static let maxBytes = 16 << 20
   private static let maxSeconds = 60
   private static let maxWaiting = 4
 
@@ -21,16 +21,24 @@ package final class AnnouncementDecoder {
     folder = items.folder
   }
 
+  /// Takes one of a few places, before a file of `length` bytes is read into memory. Follow with
+  /// `decode` or `release`. Anyone can create an open room, so those get only half of the places.
+  package func reserve(for length: Int, inOpenRoom: Bool) throws(Refusal) {
+    guard length <= Self.maxBytes else {
+      throw Refusal(.tooLarge, "An announcement may hold up to \(Self.maxBytes >> 20) MiB.")
+    }
+    guard waiting < Self.maxWaiting / (inOpenRoom ? 2 : 1) else {
+      throw Refusal(.busy, "Too many announcements are on their way.", wait: .seconds(1))
+    }
+    waiting += 1
+  }
+
+  package func release() { waiting -= 1 }
+
   /// Gives interleaved stereo at the stream's rate.
   package func decode(
     _ bytes: [UInt8], then finish: @escaping @MainActor (Result<[Int16], Refusal>) -> Void
-  )
-    throws(Refusal)
-  {
-    guard waiting < Self.maxWaiting else {
-      throw Refusal(.busy, "Too many announcements are being decoded.", wait: .seconds(1))
-    }
-    waiting += 1
+  ) {
     let id = LiveItem.newID()
     let file = folder / id.text
     let limit = Self.maxSeconds
@@ -47,7 +55,7 @@ package final class AnnouncementDecoder {
         return samples
       }
     } then: { [self] result in
-      waiting -= 1
+      release()
       finish(
         result.mapError { Refusal(.notAudio, "The announcement cannot be played: \($0.reason).") })
     }

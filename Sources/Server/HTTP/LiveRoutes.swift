@@ -21,7 +21,7 @@ struct LiveRoutes {
     [
       Route("GET", "stations", list), Route("POST", "stations", add).paced(as: .fetch),
       Route("DELETE", "stations/*", remove), Route("GET", "rooms/*/live", showConnection),
-      Route("POST", "rooms/*/announcements", .file(check: checkAnnouncement, announce)).paced(
+      Route("POST", "rooms/*/announcements", .stream(announce)).paced(
         as: .edit),
     ]
   }
@@ -64,18 +64,11 @@ struct LiveRoutes {
     ])
   }
 
-  private func checkAnnouncement(_ call: Call, length: Int) throws(Refusal) {
+  private func announce(_ call: Call, length: Int) throws(Refusal) -> any BodySink {
     let (room, caller) = try call.room()
     try room.model.checkTalking(by: caller)
-    guard length <= AnnouncementDecoder.maxBytes else {
-      throw Refusal(
-        .tooLarge, "An announcement may hold up to \(AnnouncementDecoder.maxBytes >> 20) MiB.")
-    }
-  }
-
-  private func announce(_ call: Call) throws(Refusal) {
-    try checkAnnouncement(call, length: call.exchange.request.body.count)
-    try announcements.decode(call.exchange.request.body) { result in
+    try announcements.reserve(for: length, inOpenRoom: room.saved.isOpen)
+    return AnnouncementSink(to: announcements) { result in
       do throws(Refusal) {
         let samples = try result.get()
         // Meanwhile the sender may have been removed, or the room deleted.
@@ -100,5 +93,34 @@ struct LiveRoutes {
   private func json(_ station: Station, for call: Call) -> JSON {
     let address = call.isAdmin ? WebAddress.withoutCredentials(station.address) : nil
     return (stations.track(station.id)?.summary ?? [:]).merged(with: ["url": JSON(address)])
+  }
+}
+
+/// Collects a request's body, for which a place has been reserved, and has it decoded.
+@MainActor
+private final class AnnouncementSink: BodySink {
+  private let decoder: AnnouncementDecoder
+  private let finish: @MainActor (Result<[Int16], Refusal>) -> Void
+  /// Nil once the place has been handed on.
+  private var body: [UInt8]? = []
+
+  init(
+    to decoder: AnnouncementDecoder,
+    then finish: @escaping @MainActor (Result<[Int16], Refusal>) -> Void
+  ) {
+    self.decoder = decoder
+    self.finish = finish
+  }
+
+  func bodyArrived(_ bytes: UnsafeRawBufferPointer) { body?.append(contentsOf: bytes) }
+
+  func bodyEnded() {
+    guard let whole = body.take() else { return }
+    decoder.decode(whole, then: finish)
+  }
+
+  func bodyWasCut() {
+    if body != nil { decoder.release() }
+    body = nil
   }
 }

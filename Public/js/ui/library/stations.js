@@ -2,6 +2,9 @@ import { element, setText } from "../dom.js";
 
 /** @import { View } from "./views.js" */
 
+/** The server does not announce new stations, so an open list is loaded again this often. */
+const POLL_MS = 5000;
+
 /**
  * The form for adding a radio station.
  * @param {import("../../client.js").TuttiClient} client
@@ -13,6 +16,7 @@ export function mountStationTools(client, refresh) {
   const address = element("station-address", HTMLInputElement);
   const submit = element("submit-station", HTMLButtonElement);
   const status = element("station-status", HTMLElement);
+  let pollTimer = 0;
 
   /**
    * @param {string} text
@@ -39,6 +43,9 @@ export function mountStationTools(client, refresh) {
     submit.disabled = false;
   };
   return (view, answer) => {
-    form.hidden = view.path !== "api/stations" || !answer?.mayAdd;
+    const isShown = view.path === "api/stations";
+    form.hidden = !isShown || !answer?.mayAdd;
+    clearTimeout(pollTimer);
+    if (isShown) pollTimer = setTimeout(refresh, POLL_MS);
   };
 }

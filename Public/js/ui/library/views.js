@@ -80,7 +80,7 @@ export function createRootViews(roomPath) {
     stations: {
       title: "",
       path: "api/stations",
-      emptyText: "There are no stations yet. The admin can add one by its address.",
+      emptyText: "There are no stations yet. The admin adds them by their addresses.",
       rows: (/** @type {{ stations: Track[], mayAdd: boolean }} */ { stations, mayAdd }) =>
         trackRows({ tracks: stations }).map((row) => ({
           ...row,

@@ -38,6 +38,7 @@ export function mountBrowserSource(client) {
     try {
       broadcast = new Broadcast(client, await capture(), ended);
       monitor.checked = isMonitored;
+      element("echo-hint", HTMLElement).hidden = isMonitored;
       meterTimer = setInterval(showLevel, METER_MS);
     } catch (error) {
       setText(problem, describeCaptureError(error));

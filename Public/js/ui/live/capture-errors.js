@@ -1,5 +1,5 @@
 export const NEEDS_HTTPS =
-  "A browser sends sound only from an https address, or from the server's own computer.";
+  "A browser sends sound only over https. The admin can add that with --tls-self-signed.";
 
 /** @type {Record<string, string>} */
 const SENTENCES = {

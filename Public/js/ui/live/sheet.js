@@ -1,3 +1,4 @@
+import { canCapture } from "../../audio/broadcast.js";
 import { copyFrom } from "../clipboard.js";
 import { element } from "../dom.js";
 import { openSheet } from "../sheet.js";
@@ -21,6 +22,7 @@ import { mountBrowserSource } from "./browser-source.js";
 export function mountLiveSheet(client) {
   const sheet = element("go-live", HTMLDialogElement);
   const inputs = element("server-input", HTMLSelectElement);
+  const playNow = element("play-input", HTMLButtonElement);
   const prepareBrowserSource = mountBrowserSource(client);
   const selectTab = tabs(element("live-tabs", HTMLElement), (name) => {
     for (const page of sheet.querySelectorAll("[data-page]"))
@@ -41,7 +43,12 @@ export function mountLiveSheet(client) {
   }
 
   function showInput() {
-    inputs.value = client.state?.input ?? "";
+    if (document.activeElement !== inputs) inputs.value = client.state?.input ?? "";
+    playNow.hidden = !client.state?.input || client.state.live?.holdsRoom === true;
+  }
+
+  function playInput() {
+    client.send({ type: "playInput", input: inputs.value || null }).then(showInput);
   }
 
   element("open-live", HTMLButtonElement).onclick = () => {
@@ -49,8 +56,8 @@ export function mountLiveSheet(client) {
     openSheet(sheet);
     client.api.call("GET", `${client.roomPath}/live`).then(showSettings, client.reportError);
   };
-  inputs.onchange = () =>
-    client.send({ type: "playInput", input: inputs.value || null }).then(showInput);
+  inputs.onchange = playInput;
+  playNow.onclick = playInput;
   for (const field of element("source-settings", HTMLElement).querySelectorAll("input"))
     field.onfocus = () => field.select();
   const copy = element("copy-password", HTMLButtonElement);
@@ -61,6 +68,6 @@ export function mountLiveSheet(client) {
   sheet.onclose = () => {
     copy.textContent = "Copy";
   };
-  selectTab("browser");
-  watch(client, ["room"], showInput);
+  selectTab(canCapture() ? "browser" : "software");
+  watch(client, ["room", "playback"], showInput);
 }

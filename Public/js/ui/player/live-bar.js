@@ -1,6 +1,7 @@
 import { describeLive, secondsBehind, seekableRange } from "../../core/live.js";
 import { element, setAttribute, setText } from "../dom.js";
 import { showChoices } from "../sheet.js";
+import { watch } from "../watch.js";
 
 /** @import { Moment } from "../../core/timeline.js" */
 
@@ -8,7 +9,8 @@ import { showChoices } from "../sheet.js";
 const PAST_THE_END = 60;
 
 /**
- * The line above the slider that says what is live, with "Back to live" and "End".
+ * The line above the slider that says what is live, with "Back to live" and "End". The same news
+ * goes to the TV display, the queue and "Go live".
  * @param {import("../../client.js").TuttiClient} client
  */
 export function mountLiveBar(client) {
@@ -27,15 +29,33 @@ export function mountLiveBar(client) {
       "The queue comes back.",
     );
 
+  let heldRoom = false;
+  watch(client, ["playback"], () => {
+    const { state } = client;
+    const holdsRoom = state?.live?.holdsRoom === true;
+    const description = state?.track?.live ? describeLive(state) : "";
+    if (holdsRoom && !heldRoom) client.notify("The room is live.");
+    if (heldRoom && !holdsRoom) client.notify("The live sound is over, and the queue is back.");
+    heldRoom = holdsRoom;
+    setText(text, description);
+    setText(element("tv-on-air", HTMLElement), description);
+    element("tv-live", HTMLElement).hidden = !description;
+    setText(element("live-now", HTMLElement), holdsRoom ? `${description}.` : "");
+    const next = holdsRoom ? state?.upNext[0]?.track?.title : null;
+    setText(
+      element("set-aside", HTMLElement),
+      next ? `After the live sound, the queue goes on with “${next}”.` : "",
+    );
+  });
+
   return (/** @type {Moment} */ moment) => {
     const { state } = client;
     bar.toggleAttribute("hidden", !moment.track?.live);
     if (bar.hidden || !state) return;
     const { canControl, dj, host } = client.rights;
     const isBehind = secondsBehind(moment, seekableRange(client)) > 0;
-    const isOwn = !state.addedBy || state.addedBy.id === client.me?.id;
-    setAttribute(bar, "data-behind", isBehind);
-    setText(text, describeLive(state));
+    const isOwn = state.addedBy?.kind !== "member" || state.addedBy.id === client.me?.id;
+    setAttribute(bar, "data-behind", isBehind || !state.live?.onAir);
     back.toggleAttribute("hidden", !isBehind || !canControl || !state.live?.onAir);
     end.toggleAttribute("hidden", !state.live?.holdsRoom || !(host || (dj && isOwn)));
   };

@@ -28,13 +28,14 @@ export function entryRow(client, { id, track, addedBy }, index, list) {
       client.send({ type: "move", entry: id, [steps < 0 ? "before" : "after"]: other.id });
   };
   const choices = [
-    canArrange && {
-      label: "Play now",
-      run: () => {
-        client.send({ type: "jump", entry: id });
-        client.send({ type: "play" });
+    canArrange &&
+      !client.state?.live?.holdsRoom && {
+        label: "Play now",
+        run: () => {
+          client.send({ type: "jump", entry: id });
+          client.send({ type: "play" });
+        },
       },
-    },
     canEdit &&
       index > 0 && {
         label: "Play next",
@@ -98,11 +99,13 @@ export function requestRow(client, { id, track, by, votes, needsApproval }) {
  * @param {Entry & { date: number }} play
  */
 export function playedRow(client, { track, addedBy, date }) {
-  const choices = track ? enqueueChoices(client, track) : [];
+  // A DJ's source and an input cannot be played again.
+  const canReplay = track && (!track.live || track.live === "station");
+  const choices = canReplay ? enqueueChoices(client, track) : [];
   return rowElement({
     leading: thumbnail(client, track),
     title: titleOf(track),
-    details: [formatDate(date), track?.artists.join(", "), addedBy?.name],
+    details: [formatDate(date), track?.live && "Live", track?.artists.join(", "), addedBy?.name],
     onclick:
       choices.length > 0 &&
       (() => showChoices(titleOf(track), [...choices, previewChoice(client, track)])),
