@@ -273,11 +273,11 @@ package final class RoomController {
     broadcast.announce(.state)
   }
 
-  /// `samples` is interleaved stereo at the stream's rate. Returns when they will have been heard.
-  @discardableResult package func addVoice(_ samples: [Int16]) -> ServerInstant {
-    voiceStream.append(samples)
-    return voiceStream.end
-  }
+  /// `samples` is interleaved stereo at the stream's rate.
+  package func addVoice(_ samples: [Int16]) { voiceStream.append(samples) }
+
+  /// When all the voice so far will have been heard.
+  package var voiceEnd: ServerInstant { voiceStream.end }
 
   package func endTalkOver() {
     voiceStream.finish()

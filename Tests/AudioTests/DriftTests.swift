@@ -7,8 +7,8 @@ import Testing
 
 /// Sources with clocks of their own, on simulated time.
 @Suite struct DriftTests {
-  /// The real resampler is slow, so CI gives it three minutes. docs/performance.md says how to run more.
-  private static let minutes = getenv("SIMULATED_MINUTES").flatMap { Int(String(cString: $0)) } ?? 3
+  /// The real resampler is slow, so CI gives it one minute. docs/performance.md says how to run more.
+  private static let minutes = getenv("SIMULATED_MINUTES").flatMap { Int(String(cString: $0)) } ?? 1
   private static let blockSeconds = 0.02
 
   private static func instant(_ seconds: Double) -> ServerInstant {

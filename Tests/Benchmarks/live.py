@@ -39,6 +39,7 @@ def main():
         pipe, samples = workspace.folder() / "pipe", noise(60, 1, 44_100)
         server = Server(workspace, None, "--input", f"Line={pipe}")
         server.wait_for_analysis()
+        server.call(f"{server.first_room()}/intents", {"type": "pause"})
         room = Room(server)
         if options.source == "pipe":
             room.send("playInput", input="Line")

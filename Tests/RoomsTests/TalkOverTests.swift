@@ -1,11 +1,21 @@
 import Core
+import Crypto
 import Rooms
 import Runtime
+import Store
 import Stream
 import Testing
 import Wire
 
+@testable import Inputs
 @testable import Outputs
+
+@MainActor private final class VoiceSocket: SourceDelegate {
+  var refusal: Refusal.Code?
+
+  func sourceHasSpace() {}
+  func sourceWasEnded(_ refusal: Refusal) { self.refusal = refusal.code }
+}
 
 @MainActor @Suite struct TalkOverTests {
   let server: TestServer
@@ -49,6 +59,20 @@ import Wire
     speak(0.4)
     let last = try #require(listener.voice.last)
     #expect((0.25..<0.4).contains(last.end - last.arrived))
+  }
+
+  @Test func aBurstDoesNotMakeTheRestLateAndSilenceEndsTheTalk() throws {
+    let socket = VoiceSocket()
+    let sources = DJSources(
+      items: server.liveItems, rooms: server.registry, members: server.members,
+      scheduler: server.scheduler)
+    let voice = try VoiceSource(
+      in: server.room.id, key: server.room.saved.keys.dj, sources: sources, delegate: socket)
+    for _ in 0..<25 { try voice.receive(message: [UInt8](repeating: 1, count: 3840)) }
+    #expect((0.32..<0.45).contains(server.room.voiceEnd.seconds - server.now))
+    server.wait(3.1)
+    #expect(socket.refusal == .notAudio)
+    voice.connectionClosed()
   }
 
   @Test func oneDJTalksAtATime() throws {

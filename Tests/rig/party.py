@@ -42,8 +42,10 @@ def wait_until_in_step(stage, locator, room, within):
     """Until the first speaker is heard within so many seconds of the room's position."""
 
     def is_in_step():
-        heard = locator.positions(stage.listen(0.3)[0])
-        return (abs(heard - room.state()["position"]) < within).any()
+        recording = stage.listen(0.3)[0]
+        # Before the search, which is slow on a busy machine.
+        position = room.state()["position"]
+        return (abs(locator.positions(recording) - position) < within).any()
 
     wait_for(is_in_step, "the room's sound")
 

@@ -95,10 +95,6 @@ extension DJSource: SocketInput {
   func receive(message: [UInt8]) throws(Refusal) {
     let hasSpace = receive(message)
     // A page records in real time, so it cannot get this far ahead.
-    if !hasSpace { throw .soundTooFast }
+    if !hasSpace { throw Refusal(.rateLimited, "The sound comes faster than it plays.") }
   }
-}
-
-extension Refusal {
-  static let soundTooFast = Refusal(.rateLimited, "The sound comes faster than it plays.")
 }

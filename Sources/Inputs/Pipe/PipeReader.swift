@@ -9,6 +9,7 @@ struct PipeReader {
   /// A run outlasts a player's pause between songs, and the turning of a record.
   private static let maxPause = TimeSpan.seconds(10)
   private static let maxSilence = TimeSpan.seconds(30)
+  private static let shortReadBytes = 32 * 1024
 
   private let setting: PipeSetting
   private let onStart: (LiveBuffer) -> Void
@@ -22,8 +23,14 @@ struct PipeReader {
     self.onStart = onStart
   }
 
-  /// 20 ms of sound.
-  var bytesPerRead: Int { setting.rate / 50 * setting.frameBytes }
+  /// 100 ms of sound.
+  var bytesPerRead: Int { setting.rate / 10 * setting.frameBytes }
+
+  /// Each wake-up costs more than its samples do, so after a short read more is left to gather. A pipe
+  /// holds 64 KiB, and must not fill meanwhile.
+  private var gatherTime: TimeSpan {
+    .milliseconds(min(50, 1000 * Self.shortReadBytes / (setting.rate * setting.frameBytes)))
+  }
 
   /// Returns how long to wait before reading on.
   mutating func handle(_ event: NamedPipe.Event, now: ServerInstant) -> TimeSpan {
@@ -31,7 +38,9 @@ struct PipeReader {
       writer.take()?.buffer.finish()
     }
     switch event {
-    case .bytes(let bytes): return take(partialFrame + bytes, now: now)
+    case .bytes(let bytes):
+      let wait = take(partialFrame + bytes, now: now)
+      return bytes.count < min(bytesPerRead, Self.shortReadBytes) ? max(wait, gatherTime) : wait
     case .writerLeft: partialFrame = []
     case .idle: break
     }

@@ -50,10 +50,15 @@ package struct PipeSetting: Equatable, Sendable {
   /// Interleaved stereo. `bytes` are whole frames.
   func samples(of bytes: ArraySlice<UInt8>) -> [Float] {
     let size = encoding.bytes
-    let samples = stride(from: bytes.startIndex, to: bytes.endIndex, by: size).map { start in
-      let bits = bytes[start..<start + size].reduce(UInt32(0)) { $0 >> 8 | UInt32($1) << 24 }
-      return encoding == .float
-        ? Float(bitPattern: bits) : Float(Int32(bitPattern: bits)) / 2_147_483_648
+    let samples = bytes.withUnsafeBytes { raw in
+      (0..<raw.count / size).map { index in
+        var bits: UInt32 = 0
+        for place in index * size..<(index + 1) * size {
+          bits = bits >> 8 | UInt32(raw[place]) << 24
+        }
+        return encoding == .float
+          ? Float(bitPattern: bits) : Float(Int32(bitPattern: bits)) / 2_147_483_648
+      }
     }
     return channels == 2 ? samples : samples.flatMap { [$0, $0] }
   }

@@ -7,7 +7,10 @@ import Runtime
 final class VoiceSource: SocketInput {
   /// The music stays low meanwhile.
   private static let maxSilence = TimeSpan.seconds(3)
-  private static let maxLead = TimeSpan.seconds(5)
+  /// A voice that gets further ahead has come in a burst after a stall. It is cut back to `usualLead`,
+  /// or all that follows would be heard late.
+  private static let maxLead = TalkOver.delay + .milliseconds(110)
+  private static let usualLead = TalkOver.delay + .milliseconds(50)
 
   private let room: RoomController
   private let key: String
@@ -43,8 +46,12 @@ final class VoiceSource: SocketInput {
       let first = place - place % 2
       return Int16(truncatingIfNeeded: Int(message[first]) | Int(message[first + 1]) << 8)
     }
-    let end = room.addVoice(samples)
-    guard end - sources.scheduler.now < Self.maxLead else { throw .soundTooFast }
+    let lead =
+      max(room.voiceEnd - sources.scheduler.now, .zero)
+      + StreamGrid.span(ofFrames: message.count / 2)
+    let excess = lead > Self.maxLead ? (lead - Self.usualLead).seconds : 0
+    room.addVoice(
+      Array(samples.dropFirst(StreamGrid.channels * Int(excess * Double(StreamGrid.sampleRate)))))
   }
 
   func connectionClosed() {

@@ -21,13 +21,11 @@ final class SendSchedule {
 
   /// Returns the slot to give to `remove`.
   func add(_ session: Session) -> Int {
-    if sessionCount == 0 {
-      nextStep = currentStep
-      timer.fire(after: Self.slotSpan, repeating: true)
-    }
+    if sessionCount == 0 { nextStep = currentStep }
     sessionCount += 1
     lastSlotGiven = (lastSlotGiven + 1) % Self.slotCount
     slots[lastSlotGiven][ObjectIdentifier(session)] = session
+    if slots[lastSlotGiven].count == 1 { setTimer() }
     return lastSlotGiven
   }
 
@@ -48,5 +46,13 @@ final class SendSchedule {
       for session in slots[step % Self.slotCount].values { session.tick() }
     }
     nextStep = current
+    setTimer()
+  }
+
+  /// Sleeps through the empty slots. A slot is due when its step has passed.
+  private func setTimer() {
+    let steps = nextStep..<nextStep + Self.slotCount
+    guard let step = steps.first(where: { !slots[$0 % Self.slotCount].isEmpty }) else { return }
+    timer.fire(after: .origin + Self.slotSpan * (step + 1) - scheduler.now)
   }
 }

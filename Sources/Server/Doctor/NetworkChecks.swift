@@ -18,7 +18,7 @@ struct NetworkChecks {
   private func ports() -> [Diagnosis] {
     let ports = [
       configuration.webPorts.plain, configuration.webPorts.secure,
-      configuration.snapcastListeningPort,
+      configuration.snapcastListeningPort, configuration.sourceListeningPort,
     ]
     return ports.compactMap(\.self).map { port in
       let isRepeated = ports.count { $0?.number == port.number } > 1
