@@ -41,6 +41,6 @@ export function describeLive({ track, addedBy, live, waitingFor }) {
   if (live && !live.onAir) return "Off air. The rest can still be heard";
   if (waitingFor === "source") return "Waiting for sound…";
   if (track?.live === "station") return "On the radio";
-  if (track?.live === "input") return "From an input of the server";
+  if (track?.live === "input") return "An input is on air";
   return `${addedBy?.kind === "member" ? addedBy.name : "A DJ"} is on air`;
 }
