@@ -7,7 +7,7 @@ import pytest
 
 from rig.client import Client
 from rig.live import Icecast, wait_for_pitch, wait_for_state, wait_for_title, wait_until_live
-from rig.music import tone
+from rig.music import ffmpeg, tone
 from rig.server import Room, Server
 from rig.workspace import Workspace
 
@@ -71,6 +71,13 @@ def test_a_station_that_has_gone_empty_is_skipped_even_on_repeat(workspace, serv
     room.send("play")
     assert "stopped sending" in client.until("notice")["message"]
     wait_for_state(room, lambda state: not state["playing"], "the room to stop")
+
+
+def test_a_stream_that_starts_in_mid_frame_is_not_taken_for_text(server, host):
+    sound = ffmpeg("-f", "lavfi", "-i", "anoisesrc=d=15:seed=1", "-b:a", "128k", "-f", "mp3", "-")
+    for start in range(1000, 160_000, 4099):
+        address = host.serve(f"/{start}", sound[start : start + 60_000])
+        assert server.call("/api/stations", {"url": address})["live"] == "station"
 
 
 def test_what_is_no_station_is_refused_by_name(server, host):

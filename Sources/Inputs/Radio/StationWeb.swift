@@ -72,10 +72,10 @@ final class StationWeb: Sendable {
       start += more
     }
     guard let head = response.head, !start.isEmpty else { throw Failure("it sends nothing") }
-    // Audio has control characters within its first bytes, and text has none.
-    let isText = String(guessing: start.prefix(512)).unicodeScalars.allSatisfy {
-      $0.value >= 32 || $0.properties.isWhitespace
-    }
+    // Audio has control characters within its first bytes, and text has none. UTF-16 is known by its
+    // byte order mark, as a guess at the encoding takes some audio for that.
+    let isUTF16 = start.starts(with: [0xFF, 0xFE]) || start.starts(with: [0xFE, 0xFF])
+    let isText = isUTF16 || start.prefix(512).allSatisfy { $0 >= 32 || "\t\r\n".utf8.contains($0) }
     guard isText, head["icy-metaint"] == nil else {
       return PlainStream(response, head: head, start: start)
     }
