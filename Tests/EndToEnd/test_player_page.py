@@ -297,7 +297,8 @@ def test_only_the_scrubbing_dj_leaves_the_rooms_sound(workspace):
     dj.pointer("move", x - 150, y - 100)
     spot = scrub_time(dj)
     guest.shows("#scrub-marks", dj.evaluate("tutti.me.name"))
-    time.sleep(1.5)
+    wait_for(lambda: (abs(party.stage.since(start)[0]) > 1e-2).any(), "the preview")
+    time.sleep(1.2)
     own, public = map(party.locator.positions, party.stage.since(start))
     assert (
         spot > 50 and np.nanmin(own) == pytest.approx(spot, abs=0.15) and np.nanmax(own) < spot + 1

@@ -42,9 +42,9 @@ export class Previews {
    * @param {string} track
    * @param {number} from
    * @param {number} length
-   * @param {number} [timeout] A clip that takes more than this many seconds to load is dropped.
+   * @param {(wait: number) => boolean} [isStale] Whether to drop a clip that took `wait` seconds to load.
    */
-  async play(track, from, length, timeout = Infinity) {
+  async play(track, from, length, isStale = () => false) {
     this.#latestRequest += 1;
     const request = this.#latestRequest;
     const requestedAt = localTime();
@@ -55,7 +55,7 @@ export class Previews {
       });
       const audio = await this.#output.context.decodeAudioData(await response.arrayBuffer());
       if (request !== this.#latestRequest) return;
-      if (localTime() - requestedAt > timeout) return this.#update(null, null);
+      if (isStale(localTime() - requestedAt)) return this.#update(null, null);
       const voice = this.#output.playPreview(audio, () => {
         if (voice !== this.#voice) return;
         const isNextLoading = request !== this.#latestRequest;

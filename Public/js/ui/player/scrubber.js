@@ -45,9 +45,12 @@ export function mountScrubber(client, trackDetails) {
   let frame = 0;
 
   // Clips and close-ups may fail to load. Scrubbing works without them.
-  const clips = new Throttle(CLIP.everyMs, (/** @type {Scene} */ { track, scrub }) =>
-    client.previews?.play(track.id, scrub.position, CLIP.seconds, CLIP.timeout).catch(() => {}),
-  );
+  const clips = new Throttle(CLIP.everyMs, (/** @type {Scene} */ { track, scrub }) => {
+    const { position } = scrub;
+    // A slow clip is still the right one while the finger rests on its spot.
+    const isStale = (/** @type {number} */ wait) => wait > CLIP.timeout && scrub.position !== position;
+    return client.previews?.play(track.id, position, CLIP.seconds, isStale).catch(() => {});
+  });
   const closeUps = new Throttle(MARKER_MS, async (/** @type {Scene} */ shown) => {
     const { position } = shown.scrub;
     const reach = 1.5 * previewSeconds(shown.scrub);
