@@ -23,8 +23,6 @@ for (const type of ["focus", "click"])
   addEventListener(type, () => {
     if (client.player?.isInterrupted) client.player.recover();
   });
-// Another link to this room differs only after the "#", so the browser would not load it by itself.
-addEventListener("hashchange", () => location.reload());
 // For the browser's console, and for tests.
 Object.assign(globalThis, { tutti: client });
 if (client.store.get("quality") === "best") client.pipeline?.preferPcm(true);

@@ -67,6 +67,8 @@ package struct Track: Equatable, Sendable {
   package var live: LiveKind?
   /// The track's file was not there at the last scan.
   package var isMissing = false
+  /// The track belongs to one room, and is not in the library.
+  package var isUpload = false
 
   /// "Artist - Title", or the title alone.
   package var credit: String {
@@ -78,4 +80,10 @@ package struct Track: Equatable, Sendable {
     self.path = path
     self.title = title
   }
+}
+
+/// What can be marked as a favourite.
+package enum Favourite: Equatable, Sendable {
+  case track(TrackID)
+  case album(String)
 }

@@ -11,7 +11,9 @@ package struct Catalog: Sendable {
 
   package subscript(id: TrackID) -> LibraryFile? { files[id]?.value }
 
-  func tracks(ofAlbum id: String) -> [LibraryFile] { albums[id]?.compactMap { self[$0] } ?? [] }
+  package func tracks(ofAlbum id: String) -> [LibraryFile] {
+    albums[id]?.compactMap { self[$0] } ?? []
+  }
 
   package mutating func put(_ file: SharedFile) {
     let track = file.value.track

@@ -65,7 +65,9 @@ package struct LibraryFile: Equatable, Sendable {
     didSet { track.isMissing = missingSince != nil }
   }
   /// The room that the file was uploaded to. Nil for a track of the library.
-  package var owner: RoomID?
+  package var owner: RoomID? {
+    didSet { track.isUpload = owner != nil }
+  }
   /// The listener who uploaded the file. Nil if a DJ did.
   package var guestUploader: Sender?
 

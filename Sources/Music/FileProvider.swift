@@ -56,6 +56,8 @@ package final class FileProvider: ItemProvider, RoomLibrary {
     library.analyser.prioritiseUrgently(tracks)
   }
 
+  package func countPlay(of track: TrackID) { library.countPlay(of: track) }
+
   /// A track that this run does not serve fails like a file that has gone.
   private func audioFile(_ id: TrackID) -> AudioFile {
     guard let file = catalog[id], library.folders.serves(file) else { return AudioFile(Path("")) }

@@ -11,6 +11,7 @@ package import Store
 package final class MusicLibrary {
   package let folders: MusicFolders
   package private(set) var catalog = Catalog()
+  package private(set) var stats: LibraryStats
   package private(set) var skips: [Path: Skip]
   /// How many skipped files have a reason to show.
   package private(set) var skippedCount: Int
@@ -40,6 +41,7 @@ package final class MusicLibrary {
     self.store = store
     self.scheduler = scheduler
     self.log = log
+    stats = state.stats
     skips = state.skips
     mountPoints = state.mountPoints
     skippedCount = state.skips.values.count { $0.reason != nil }
@@ -70,6 +72,38 @@ package final class MusicLibrary {
     }
     add(shared)
     if !changed.isEmpty { rooms.tracksChanged(Set(changed.map(\.track.id))) }
+  }
+
+  func changeStats(
+    of tracks: [TrackID], durably: Bool = false, _ change: (TrackID, inout TrackStats) -> Void
+  ) {
+    guard !tracks.isEmpty else { return }
+    for id in tracks { change(id, &stats[id, default: TrackStats()]) }
+    store.record(durably: durably) {
+      for id in tracks { $0.stats[id] = stats[id] }
+    }
+  }
+
+  func countPlay(of track: TrackID) {
+    guard catalog[track]?.isListed == true else { return }
+    changeStats(of: [track]) { _, stats in
+      stats.plays &+= 1
+      stats.lastPlayed = scheduler.secondsSince1970
+    }
+  }
+
+  package func setFavourite(_ isFavourite: Bool, _ subject: Favourite) throws(Refusal) {
+    switch subject {
+    case .track(let id):
+      guard catalog[id]?.isListed == true else { throw Refusal(unknown: id) }
+      changeStats(of: [id], durably: true) { $1.isFavourite = isFavourite }
+    case .album(let id):
+      let tracks = catalog.tracks(ofAlbum: id).filter(\.isListed).map(\.track.id)
+      guard !tracks.isEmpty else {
+        throw Refusal(.notFound, "The library has no album \(id.quoted).")
+      }
+      changeStats(of: tracks, durably: true) { $1.isOnFavouriteAlbum = isFavourite }
+    }
   }
 
   func remove(upload id: TrackID) {

@@ -18,7 +18,7 @@ package final class Playlists {
   /// Files are read apart from the index, which a drive that stalls would hold up.
   private let reader: Worker
   private var saved: [String: Playlist]
-  private var foundCache: (files: [Path], byID: [String: Path], ids: [String]) = ([], [:], [])
+  private var foundCache: (files: [Path], byID: [String: Path], headings: [Heading]) = ([], [:], [])
   private let library: MusicLibrary
   private let limits: Limits
   private let store: WriteBehindStore
@@ -34,19 +34,23 @@ package final class Playlists {
     self.store = store
   }
 
-  /// Saved playlists come first. A file is read only when it is opened, so it has no count here.
-  package func listing(_ page: Page) -> (
-    total: Int, page: [(id: String, name: String, count: Int?)]
-  ) {
-    let order = saved.values.map { ($0.name.lowercased(), $0.id) }.sorted(by: <)
-    let byID = found.byID
-    let ids = order.map(\.1) + found.ids
-    return (
-      ids.count,
-      page.of(ids).map {
-        ($0, saved[$0]?.name ?? byID[$0].map(Self.name) ?? "", saved[$0]?.tracks.count)
-      }
-    )
+  /// A playlist in a list of them. A file is read only when it is opened, so it has no `saved`.
+  package struct Heading: Sendable {
+    package let id: String
+    package let name: String
+    package let saved: Playlist?
+  }
+
+  /// Saved playlists come first.
+  package var headings: [Heading] {
+    let sorted = saved.values.map { (rank: ($0.name.lowercased(), $0.id), playlist: $0) }
+      .sorted { $0.rank < $1.rank }.map(\.playlist)
+    return sorted.map { Heading(id: $0.id, name: $0.name, saved: $0) } + found.headings
+  }
+
+  /// `rooms` are those that the caller is a DJ of, or nil for the admin.
+  package func allowsEditing(_ id: String, rooms: [RoomID]?) -> Bool {
+    (try? editable(id, rooms: rooms)) != nil
   }
 
   package func open(_ id: String, for requester: Requester, then handler: @escaping Handler)
@@ -77,9 +81,10 @@ package final class Playlists {
   }
 
   package func `import`(
-    _ bytes: [UInt8], name: String?, owner: RoomID?, for requester: Requester,
-    then handler: @escaping Handler
+    _ bytes: [UInt8], name: String?, ifExists clash: NameClash, rooms: [RoomID]?,
+    for requester: Requester, then handler: @escaping Handler
   ) {
+    let owner = rooms?.min { $0.text < $1.text }
     imports.submit(for: requester) { [self] (done: @escaping Handler) in
       resolve(
         bytes, id: Self.newID(), name: name, owner: owner, base: nil, for: requester, then: done)
@@ -87,29 +92,70 @@ package final class Playlists {
       handler(
         Result { () throws(Refusal) in
           let (playlist, misses) = try result.get().get()
-          return (try keep(playlist), misses)
+          return (try keep(playlist, ifExists: clash, rooms: rooms), misses)
         })
     }
   }
 
-  package func create(named name: String, owner: RoomID, tracks: [TrackID]) throws(Refusal)
-    -> Playlist
-  {
-    try keep(Playlist(id: Self.newID(), name: name, owner: owner, tracks: tracks))
+  package func create(
+    named name: String, owner: RoomID, tracks: [TrackID], ifExists clash: NameClash,
+    rooms: [RoomID]?
+  ) throws(Refusal) -> Playlist {
+    var playlist = Playlist(id: Self.newID(), name: name, owner: owner, tracks: [])
+    try playlist.apply(
+      PlaylistEdit(change: .add(tracks, at: nil)),
+      limit: max(limits.queueEntries, History.playsKept))
+    return try keep(playlist, ifExists: clash, rooms: rooms)
   }
 
-  /// `rooms` are those that the caller is a DJ of, or nil for the admin.
+  package func edit(_ id: String, _ edit: PlaylistEdit, ifExists clash: NameClash, rooms: [RoomID]?)
+    throws(Refusal) -> Playlist
+  {
+    var playlist = try editable(id, rooms: rooms)
+    try playlist.apply(edit, limit: limits.queueEntries)
+    if edit.name != nil, let replaced = try namesake(of: playlist, ifExists: clash, rooms: rooms) {
+      save(nil, as: replaced.id)
+    }
+    save(playlist, as: id)
+    return playlist
+  }
+
   package func delete(_ id: String, rooms: [RoomID]?) throws(Refusal) {
+    save(nil, as: try editable(id, rooms: rooms).id)
+  }
+
+  private func editable(_ id: String, rooms: [RoomID]?) throws(Refusal) -> Playlist {
     guard let playlist = saved[id] else {
       guard found.byID[id] != nil else { throw Self.unknown }
       throw Refusal(
         .forbidden, "That playlist is a file in a music folder, which Tutti never changes.")
     }
     guard rooms?.contains(where: { $0 == playlist.owner }) ?? true else {
-      throw Refusal(.forbidden, "Only the admin, or a DJ of the room that made it, may delete it.")
+      throw Refusal(
+        .forbidden,
+        "Only the admin, or a DJ of the room that made \(playlist.name.quoted), may change it.")
     }
-    saved[id] = nil
-    store.record(durably: true) { $0.playlists[id] = .some(nil) }
+    return playlist
+  }
+
+  /// The saved playlist that `playlist` is to replace.
+  private func namesake(of playlist: Playlist, ifExists clash: NameClash, rooms: [RoomID]?)
+    throws(Refusal) -> Playlist?
+  {
+    guard clash != .keepBoth else { return nil }
+    let others = saved.values.filter { $0.id != playlist.id && $0.isNamed(playlist.name) }
+      .sorted { $0.id < $1.id }
+    guard let other = others.first(where: { allowsEditing($0.id, rooms: rooms) }) ?? others.first
+    else { return nil }
+    guard clash == .replace else {
+      throw Refusal(.nameInUse, "There is already a playlist called \(other.name.quoted).")
+    }
+    return try editable(other.id, rooms: rooms)
+  }
+
+  private func save(_ playlist: Playlist?, as id: String) {
+    saved[id] = playlist
+    store.record(durably: true) { $0.playlists[id] = .some(playlist) }
   }
 
   private static let unknown = Refusal(.unknownPlaylist, "There is no such playlist.")
@@ -120,23 +166,30 @@ package final class Playlists {
     file.stemAndExtension.stem.plainLine(limit: String.maxNameLength)
   }
 
-  private var found: (files: [Path], byID: [String: Path], ids: [String]) {
+  private var found: (files: [Path], byID: [String: Path], headings: [Heading]) {
     if foundCache.files != library.playlistFiles {
       let files = library.playlistFiles
       let ids = files.map { Digest(of: $0.bytes).shortText }
-      foundCache = (files, Dictionary(zip(ids, files)) { first, _ in first }, ids)
+      let headings = zip(ids, files).map { Heading(id: $0, name: Self.name($1), saved: nil) }
+      foundCache = (files, Dictionary(zip(ids, files)) { first, _ in first }, headings)
     }
     return foundCache
   }
 
-  private func keep(_ playlist: Playlist) throws(Refusal) -> Playlist {
-    guard saved.count < limits.playlists else {
+  /// A playlist that replaces another takes its id.
+  private func keep(_ new: Playlist, ifExists clash: NameClash, rooms: [RoomID]?) throws(Refusal)
+    -> Playlist
+  {
+    let replaced = try namesake(of: new, ifExists: clash, rooms: rooms)
+    let playlist = Playlist(
+      id: replaced?.id ?? new.id, name: new.name, owner: (replaced ?? new).owner, tracks: new.tracks
+    )
+    guard replaced != nil || saved.count < limits.playlists else {
       throw Refusal(
         .tooManyPlaylists,
         "The server keeps \(limits.playlists) playlists. Delete one first.")
     }
-    saved[playlist.id] = playlist
-    store.record(durably: true) { $0.playlists[playlist.id] = playlist }
+    save(playlist, as: playlist.id)
     return playlist
   }
 

@@ -218,12 +218,24 @@ package final class Scans {
     tally.added += new.count
     tally.missing += files.count(where: \.track.isMissing)
     library.put(files)
+    noteAdded(unknown.filter(\.isListed).map(\.track.id), ofWhichNew: Set(new))
     if !new.isEmpty { onNewTracks(new) }
     guard scheduler.now - lastReport >= Self.progressInterval else { return }
     lastReport = scheduler.now
     if lastEnd == nil || tally.added > 0 {
       log.write(
         .info, "scan_progress", "Scanning: \(filesSeen) files so far, \(tally.added) new tracks.")
+    }
+  }
+
+  /// A new track counts as added now. All of a first scan would then tie, so there, and for a known
+  /// file that is split, the date is when the file came onto its drive.
+  private func noteAdded(_ tracks: [TrackID], ofWhichNew new: Set<TrackID>) {
+    let isFirstScan = lastEnd == nil && library.catalog.listedCount <= tally.added
+    let today = scheduler.secondsSince1970
+    library.changeStats(of: tracks) { [library] id, stats in
+      let arrived = min((library.catalog[id]?.touched ?? 0) / 1_000_000_000, today)
+      stats.added = new.contains(id) && !isFirstScan ? today : arrived
     }
   }
 

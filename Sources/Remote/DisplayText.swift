@@ -21,6 +21,16 @@ enum DisplayText {
     return artists.isEmpty ? title : "\(title) — \(artists.joined(separator: ", "))"
   }
 
+  /// An artist, an album or a playlist.
+  static func collection(_ item: JSON, count: Int? = nil) -> String {
+    let name = [item["name"]?.line() ?? "Unknown", item["artist"]?.line(limit: 100)]
+    let facts = [
+      item["year"]?.count.map(String.init), (count ?? item["count"]?.count)?.of("track"),
+    ]
+    .compactMap(\.self).joined(separator: ", ")
+    return name.compactMap(\.self).joined(separator: " — ") + (facts.isEmpty ? "" : "  (\(facts))")
+  }
+
   static func author(_ author: JSON?) -> String? {
     author?["name"]?.line(limit: String.maxNameLength)
   }

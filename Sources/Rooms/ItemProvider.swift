@@ -77,6 +77,7 @@ package protocol RoomLibrary: AnyObject {
   func prioritiseAnalysis(of tracks: [TrackID])
   /// These are about to be heard, and so should be analysed before all else.
   func prioritiseAnalysisUrgently(of tracks: [TrackID])
+  func countPlay(of track: TrackID)
 }
 
 /// Supplies the songs of rooms' quizzes.

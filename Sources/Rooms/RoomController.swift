@@ -143,11 +143,6 @@ package final class RoomController {
     (model.live.entry.map { [$0.track] } ?? []) + model.queuePlayback.tracksInUse(now: now)
   }
 
-  func hasQueuedOrRequested(anyOf tracks: Set<TrackID>) -> Bool {
-    queue.entries.contains { tracks.contains($0.track) }
-      || model.queueScheduler.board.requests.contains { tracks.contains($0.track) }
-  }
-
   private var now: ServerInstant { dependencies.scheduler.now }
 
   // MARK: Intents and events
@@ -175,10 +170,11 @@ package final class RoomController {
     return true
   }
 
-  package func placeUpload(_ track: TrackID, from caller: Caller) throws(Refusal) -> UploadPlacement
+  package func placeUpload(_ track: TrackID, from caller: Caller, starts: Bool) throws(Refusal)
+    -> UploadPlacement
   {
     beginEvent()
-    let placement = try model.placeUpload(track, from: caller, now: now)
+    let placement = try model.placeUpload(track, from: caller, starts: starts, now: now)
     dependencies.library.prioritiseAnalysis(of: [track])
     finishEvent(savingDurably: true)
     if let member = caller.sender.member { broadcast.notify(member, .ownVotesChanged) }
@@ -211,7 +207,10 @@ package final class RoomController {
     monitorSource()
     let tallyMayChange = !model.queueScheduler.feedback.scrubs.isEmpty || model.quiz.isOn
     beginEvent()
-    model.tick(now: now, pick: pickTrack)
+    model.tick(
+      now: now,
+      duration: { [items = dependencies.items] in items.track($0)?.duration ?? .indefinite },
+      pick: pickTrack)
     if let live = heardLiveItem.flatMap(track) { model.noteLiveTitle(live.credit, now: now) }
     if tallyMayChange { broadcast.announceChanges(in: model) }
     if model.hasEffects { finishEvent() }
@@ -439,6 +438,8 @@ package final class RoomController {
       }
     case .measureRoundTrips:
       broadcast.notifyAll(.measureRoundTrip)
+    case .countPlay(let track):
+      dependencies.library.countPlay(of: track)
     case .awardBadges(let badges):
       dependencies.members.award(badges)
     }

@@ -30,7 +30,7 @@ package final class RoomRegistry {
 
   /// Takes items that no longer exist out of every queue and list of requests.
   package func removeTracks(_ tracks: Set<TrackID>) {
-    for room in all where room.hasQueuedOrRequested(anyOf: tracks) {
+    for room in all where room.model.refers(toAnyOf: tracks) {
       room.submitAsServer(.removeTracks(tracks))
     }
   }

@@ -37,6 +37,7 @@ package struct Changes: Sendable {
   package var devices: [MemberID: Device<Digest>?] = [:]
   package var speakers: SpeakerAssignments<Digest>?
   package var tracks: [TrackID: SharedFile?] = [:]
+  package var stats = LibraryStats()
   package var waveforms: [TrackID: [UInt8]] = [:]
   package var skips: [Path: Skip?] = [:]
   package var mountPoints: Set<Path>?
@@ -56,6 +57,7 @@ package struct Changes: Sendable {
     devices.merge(older.devices) { newer, _ in newer }
     speakers = speakers ?? older.speakers
     tracks.merge(older.tracks) { newer, _ in newer }
+    stats.merge(older.stats) { newer, _ in newer }
     waveforms.merge(older.waveforms) { newer, _ in newer }
     skips.merge(older.skips) { newer, _ in newer }
     mountPoints = mountPoints ?? older.mountPoints
@@ -74,6 +76,7 @@ package struct SavedState: Sendable {
   package var devices: [MemberID: Device<Digest>] = [:]
   package var speakers = SpeakerAssignments<Digest>()
   package var tracks: [SharedFile] = []
+  package var stats = LibraryStats()
   package var skips: [Path: Skip] = [:]
   package var mountPoints: Set<Path> = []
   package var playlists: [Playlist] = []

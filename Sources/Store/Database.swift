@@ -56,6 +56,7 @@ package final class Database {
       state.devices = try deviceTables.loadDevices()
       state.speakers = try deviceTables.loadSpeakers()
       state.tracks = try tracks.loadTracks(uploads: folder.uploads)
+      state.stats = try StatsTable(sql: sql).load()
       state.skips = try tracks.loadSkips()
       state.mountPoints = try tracks.loadMountPoints()
       state.playlists = try PlaylistTables(sql: sql).load()
@@ -79,6 +80,7 @@ package final class Database {
       if let assignments = changes.speakers { try deviceTables.save(assignments) }
       for (id, waveform) in changes.waveforms { try tracks.save(waveform: waveform, of: id) }
       for (id, file) in changes.tracks { try tracks.save(file?.value, as: id) }
+      for (id, stats) in changes.stats { try StatsTable(sql: sql).save(stats, of: id) }
       for (location, skip) in changes.skips { try tracks.save(skip, at: location) }
       if let folders = changes.mountPoints { try tracks.save(mountPoints: folders) }
       for (id, list) in changes.playlists { try PlaylistTables(sql: sql).save(list, as: id) }

@@ -8,7 +8,7 @@ enum Schema {
   /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [
     rooms + library, parties, descriptions, podcasts, badges, streamKeys,
-    drives + linkedQueues + guestUploads, filing + serials, live,
+    drives + linkedQueues + guestUploads, filing + serials, live, trackStats,
   ]
 
   static var newest: Int { migrations.count }
@@ -239,5 +239,16 @@ enum Schema {
     ALTER TABLE rooms ADD input TEXT;
     ALTER TABLE history ADD title TEXT;
     CREATE TABLE stations (id TEXT PRIMARY KEY, address TEXT NOT NULL, title TEXT NOT NULL);
+    """
+
+  // A known track counts as added when its file was last written.
+  private static let trackStats = """
+    CREATE TABLE track_stats (
+      track TEXT PRIMARY KEY, added INTEGER NOT NULL, plays INTEGER NOT NULL,
+      last_played INTEGER NOT NULL, is_favourite INTEGER NOT NULL,
+      is_on_favourite_album INTEGER NOT NULL
+    ) WITHOUT ROWID;
+    INSERT INTO track_stats
+      SELECT id, modified / 1000000000, 0, 0, 0, 0 FROM tracks WHERE owner IS NULL;
     """
 }

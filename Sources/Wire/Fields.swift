@@ -67,12 +67,16 @@ package struct Fields {
     try count(name).map { MemberID(Int($0)) }
   }
 
-  func members(_ name: String) throws(Refusal) -> [MemberID]? {
-    try read(name, expecting: "a list of members' ids") { value in
+  func counts(_ name: String, of things: String = "whole numbers") throws(Refusal) -> [UInt32]? {
+    try read(name, expecting: "a list of \(things)") { value in
       guard case .array(let elements) = value else { return nil }
-      let ids = elements.compactMap { Self.finite($0).flatMap(UInt32.init(exactly:)) }
-      return ids.count == elements.count ? ids.map { MemberID(Int($0)) } : nil
+      let numbers = elements.compactMap { Self.finite($0).flatMap(UInt32.init(exactly:)) }
+      return numbers.count == elements.count ? numbers : nil
     }
+  }
+
+  func members(_ name: String) throws(Refusal) -> [MemberID]? {
+    try counts(name, of: "members' ids")?.map { MemberID(Int($0)) }
   }
 
   func entry(_ name: String) throws(Refusal) -> EntryID? {
@@ -91,7 +95,8 @@ package struct Fields {
     }
   }
 
-  func choice<Choice: CaseIterable & RawRepresentable<String>>(_ name: String) throws(Refusal)
+  package func choice<Choice: CaseIterable & RawRepresentable<String>>(_ name: String)
+    throws(Refusal)
     -> Choice?
   {
     try read(name, expecting: Choice.allCases.map(\.rawValue.quoted).joined(separator: " or ")) {

@@ -15,14 +15,32 @@ extension Intent {
     case "jump": self = .jump(to: try fields.required("entry", fields.entry))
     case "enqueue":
       let tracks = try fields.required("tracks", fields.strings).map(TrackID.init)
-      self = .enqueue(tracks, next: try fields.bool("next") ?? false)
-    case "remove": self = .remove(try fields.required("entry", fields.entry))
-    case "move":
-      self = .move(try fields.required("entry", fields.entry), to: try Self.placement(fields))
+      self = .enqueue(
+        tracks, next: try fields.bool("next") ?? false, starts: try fields.bool("start") ?? false)
+    case "playNow": self = .playNow(try Self.selection(fields))
+    case "remove": self = .remove(try Self.entries(fields))
+    case "move": self = .move(try Self.entries(fields), to: try Self.placement(fields))
     case "shuffle": self = .shuffle
     case "clear": self = .clear
     case "setRepeat": self = .setRepeat(try fields.required("mode", fields.choice))
     case let type: throw Refusal(.unknownType, "There is no message of type \(type.quoted).")
+    }
+  }
+
+  /// One `entry`, or else several `entries`.
+  private static func entries(_ fields: Fields) throws(Refusal) -> [EntryID] {
+    if fields.object["entry"] ?? .null == .null, let several = try fields.counts("entries") {
+      return several.map(EntryID.init)
+    }
+    return [try fields.required("entry", fields.entry)]
+  }
+
+  private static func selection(_ fields: Fields) throws(Refusal) -> Selection {
+    switch (try fields.strings("tracks"), try fields.counts("entries")) {
+    case (let tracks?, nil) where !tracks.isEmpty: return .tracks(tracks.map(TrackID.init))
+    case (nil, let entries?) where !entries.isEmpty: return .entries(entries.map(EntryID.init))
+    default:
+      throw Refusal(.invalidField, "Either \"tracks\" or \"entries\" must list what to play.")
     }
   }
 

@@ -19,6 +19,7 @@ extension RoomIntent {
     case "newerEpisode": self = .podcast(.step(.forward, from: try fields.entry("from")))
     case "olderEpisode": self = .podcast(.step(.backward, from: try fields.entry("from")))
     case "playInput": self = .live(.playInput(try fields.string("input")))
+    case "undo": self = .undo
     case "endLive": self = .live(.end)
     case "setOptions": self = .options(try OptionsChange(fields))
     case "setRole":
@@ -121,7 +122,10 @@ extension PartyIntent {
     case "react": self = .react(try fields.required("emoji", fields.choice))
     case "request": self = .request(TrackID(try fields.required("track", fields.string)))
     case "vote": self = .vote(try request(), try fields.bool("for") ?? true)
-    case "accept": self = .accept(try request(), next: try fields.bool("next") ?? false)
+    case "accept":
+      self = .accept(
+        try request(), next: try fields.bool("next") ?? false,
+        starts: try fields.bool("start") ?? false)
     case "decline": self = .decline(try request())
     case "voteSkip": self = .voteSkip(try fields.bool("for") ?? true, on: try fields.entry("entry"))
     case "scrub":

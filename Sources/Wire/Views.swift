@@ -8,6 +8,7 @@ extension Track {
       "album": JSON(album), "duration": JSON(duration.seconds), "hasCover": JSON(hasCover),
       "cover": coverAddress, "waveform": JSON(address(of: "waveform")), "missing": JSON(isMissing),
       "analysed": JSON(isAnalysed), "podcast": JSON(podcast), "live": JSON(live?.rawValue),
+      "albumId": JSON(albumID), "upload": JSON(isUpload),
     ]
   }
 
@@ -22,7 +23,7 @@ extension Track {
       ]
     }
     return briefListing.merged(with: [
-      "albumId": JSON(albumID), "albumArtist": JSON(albumArtist),
+      "albumArtist": JSON(albumArtist),
       "disc": JSON(disc), "side": JSON(side), "number": JSON(number), "year": JSON(year),
       "genres": .array(genres.map(JSON.string)), "chapters": .array(chapters),
     ])

@@ -17,21 +17,32 @@ enum Help {
   static let version = "0.2.0"
   static let purpose = "plays music to many browsers at the same instant"
   static let variables = """
-    Every flag but --next is also a variable: TUTTI_TLS_CERT for --tls-cert. A flag wins over its variable.
+    Every flag but those of play and add is also a variable: TUTTI_TLS_CERT for --tls-cert. The flag wins.
     A switch takes true or false. --trusted-proxy and --allow-origin may be repeated, and their
     variables take lists with commas.
     """
 
   private static let actions: [Row] = [
     ("status | queue", "What is playing, or the whole queue"),
-    ("play | pause", "Resume or pause"),
+    ("play | pause | toggle", "Resume or pause"),
     ("next | previous", "Step through the queue"),
     ("seek TIME", "Go to 83 or 1:23, or move by +15 or -1:00"),
-    ("add [--next] QUERY...", "Queue the best match, at the end or next"),
-    ("volume [0-100]", "Show or set the room's volume"),
+    ("search QUERY...", "Find artists, albums, tracks, playlists and podcasts"),
+    ("albums | playlists [QUERY...]", "List them all, or those that match"),
+    ("play QUERY...", "Play the best artist, album, playlist or track now"),
+    ("add QUERY...", "Queue the best track"),
+    ("clear | shuffle", "Clear or shuffle what is to come"),
+    ("undo", "Take back this key's last queue edit"),
+    ("volume [0-100 | +N | -N]", "Show, set or step the room's volume"),
     ("say TEXT...", "Write in the room's chat"),
     ("watch", "Print changes and chat until Ctrl-C"),
   ]
+  private static let musicOptions: [Option] =
+    ["track", "album", "artist", "playlist"].map { ("--\($0)", .none, "Look only among \($0)s") }
+    + [
+      ("--shuffle", .none, "Queue its tracks in a random order"),
+      ("--next", .none, "For add: queue it next"),
+    ]
   private static let file: Option = (
     Environment.fileFlag, .file, "Read TUTTI_* variables from a file"
   )
@@ -67,8 +78,8 @@ enum Help {
       Entry(
         name: "remote", usage: "[LINK] ACTION [--json] [--ca-file F]",
         summary: "Control the room that LINK opens",
-        operands: .word(verbs.map(String.init)),
-        options: [json, authority, ("--next", .none, "Queue it next"), file]),
+        operands: .word(Set(verbs).map(String.init).sorted()),
+        options: [json, authority, file] + musicOptions),
       Entry(
         name: "rooms", usage: "[--server URL] [--data DIR] [--json] [--ca-file F]",
         summary: "List the rooms of a server, with their links",
@@ -84,6 +95,7 @@ enum Help {
     [
       ("Commands", commands.map { ($0.name, $0.summary) }),
       ("Actions of remote", actions),
+      ("Options of play and add", musicOptions.map { ($0.name, $0.help) }),
       ("Options of serve and doctor", Flags.general.map { ($0.usage, $0.help) }),
       ("Limits", Flags.limits.map { ($0.usage, $0.help) }),
       (

@@ -81,10 +81,10 @@ import Testing
         let entry = simulation.playback.queue.entries.randomElement(using: &simulation.random)?.id
         let intents: [Intent] = [
           .play, .play, .pause, .seekBy(seconds(5)), .skip(.forward, from: nil),
-          .jump(to: entry ?? EntryID(0)), .remove(entry ?? EntryID(0)),
+          .jump(to: entry ?? EntryID(0)), .remove([entry ?? EntryID(0)]),
           .enqueue([TrackID("track \(simulation.number(0...9))")], next: true),
           .setRepeat(RepeatMode.allCases[simulation.number(0...2)]), .shuffle,
-          .move(entry ?? EntryID(0), to: .after(EntryID(UInt32(simulation.number(1...30))))),
+          .move([entry ?? EntryID(0)], to: .after(EntryID(UInt32(simulation.number(1...30))))),
         ]
         simulation.send(intents[simulation.number(0...intents.count - 1)])
         simulation.run(milliseconds: simulation.number(0...600))

@@ -41,9 +41,9 @@ import Testing
   @Test mutating func onlyTheDJWhoIsPlayingHasControlUnlessTheyHaveGone() {
     #expect(rig.send(.playback(.pause), from: 2).refusalCode == .forbidden)
     #expect(rig.send(.playback(.jump(to: EntryID(2))), from: 1).refusalCode == .forbidden)
-    #expect(rig.send(.playback(.remove(EntryID(4))), from: 1).refusalCode == .forbidden)
+    #expect(rig.send(.playback(.remove([EntryID(4)])), from: 1).refusalCode == .forbidden)
     #expect(
-      rig.send(.playback(.move(EntryID(1), to: .after(EntryID(3)))), from: 1).refusalCode
+      rig.send(.playback(.move([EntryID(1)], to: .after(EntryID(3)))), from: 1).refusalCode
         == .forbidden)
     #expect(
       code { try rig.room.checkDeletion(of: TrackID("a"), by: PartyRig.caller(2), now: rig.now) }
@@ -54,7 +54,7 @@ import Testing
   }
 
   @Test mutating func aMoveReordersOnesOwnButJumpsNoLine() {
-    rig.send(.playback(.move(EntryID(7), to: .next)), from: 3)
+    rig.send(.playback(.move([EntryID(7)], to: .next)), from: 3)
     #expect(rig.upcoming == "jqbkpc")
   }
 

@@ -44,7 +44,7 @@ import Testing
   }
 
   @Test mutating func removingTheLastTrackWhileItPlaysIsASkipAndTheMusicGoesOn() {
-    rig.send(.playback(.remove(EntryID(1))), from: 2)
+    rig.send(.playback(.remove([EntryID(1)])), from: 2)
     #expect(rig.current == "z" && rig.room.visiblePlayback.timeline.last.isPlaying)
     #expect(rig.room.lastAction?.kind == .next && rig.room.lastAction?.by == .member(MemberID(2)))
   }

@@ -4,12 +4,12 @@ import Testing
 @Suite struct QueueEditTests {
   @Test(arguments: [
     ("abc", Intent.enqueue([TrackID("z")], next: true), "z"),
-    ("abc", .remove(EntryID(2)), "c"),
-    ("ab", .remove(EntryID(2)), "rest"),
+    ("abc", .remove([EntryID(2)]), "c"),
+    ("ab", .remove([EntryID(2)]), "rest"),
     ("a", .enqueue([TrackID("z")], next: false), "z"),
     ("a", .setRepeat(.all), "a"),
     ("ab", .setRepeat(.one), "a"),
-    ("abc", .move(EntryID(3), to: .next), "c"),
+    ("abc", .move([EntryID(3)], to: .next), "c"),
     ("abc", .clear, "rest"),
   ])
   func anEditNearTheEndSplicesWithoutMovingThePosition(queue: String, edit: Intent, next: String) {
@@ -29,14 +29,14 @@ import Testing
   @Test func anEditBeyondWhatIsRenderedNeedsNoSplice() {
     var rig = Rig()
     rig.endTrack(in: 2000)
-    rig.send(.remove(EntryID(3)))
+    rig.send(.remove([EntryID(3)]))
     #expect(rig.commands == [.follow(with: rig.playback.queue.entries[1])])
   }
 
   @Test func pauseCancelsASeamlessSplice() {
     var rig = Rig()
     rig.endTrack(in: 2000)
-    rig.send(.remove(EntryID(2)))
+    rig.send(.remove([EntryID(2)]))
     rig.send(.pause)
     rig.settle()
     #expect(rig.plan == ["rest"])
@@ -44,20 +44,20 @@ import Testing
 
   @Test func removingTheCurrentEntryMovesOn() {
     var rig = Rig("ab")
-    rig.send(.remove(EntryID(1)))
+    rig.send(.remove([EntryID(1)]))
     rig.settle()
     #expect(rig.plan == ["b"])
-    rig.send(.remove(EntryID(2)))
+    rig.send(.remove([EntryID(2)]))
     #expect(rig.track == nil && !rig.here.isPlaying)
   }
 
   @Test(arguments: [
-    (Intent.remove(EntryID(3)), Intent.move(EntryID(5), to: .after(EntryID(3))), "abed"),
-    (.remove(EntryID(3)), .move(EntryID(5), to: .before(EntryID(3))), "abed"),
-    (.remove(EntryID(2)), .remove(EntryID(4)), "ace"),
-    (.remove(EntryID(3)), .remove(EntryID(3)), "abde"),
-    (.remove(EntryID(3)), .move(EntryID(3), to: .next), "abde"),
-    (.move(EntryID(5), to: .next), .move(EntryID(3), to: .after(EntryID(4))), "aebdc"),
+    (Intent.remove([EntryID(3)]), Intent.move([EntryID(5)], to: .after(EntryID(3))), "abed"),
+    (.remove([EntryID(3)]), .move([EntryID(5)], to: .before(EntryID(3))), "abed"),
+    (.remove([EntryID(2)]), .remove([EntryID(4)]), "ace"),
+    (.remove([EntryID(3)]), .remove([EntryID(3)]), "abde"),
+    (.remove([EntryID(3)]), .move([EntryID(3)], to: .next), "abde"),
+    (.move([EntryID(5)], to: .next), .move([EntryID(3)], to: .after(EntryID(4))), "aebdc"),
   ])
   func twoEditsMadeAtOnceGiveTheSameInEitherOrder(first: Intent, second: Intent, queue: String) {
     for edits in [[first, second], [second, first]] {

@@ -1,5 +1,7 @@
 import pytest
 
+from rig.browser import LAN_HOST, Chromium
+from rig.collection import make_collection
 from rig.crowd import compile_c
 from rig.feeds import Host
 from rig.freezes import monitor_freezes
@@ -15,11 +17,12 @@ RECORDING += ["live_sound", "crossfade"]
 # The slowest of the rest, which likewise start first.
 SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "permissions", "quiz", "episodes"]
 SLOW += ["live", "radio", "drives", "storage", "helpers", "library", "package", "command_line"]
-# A browser that is starved of processor time gets slower still, so the page's tests run in two
+# A browser that is starved of processor time gets slower still, so the page's tests run in three
 # groups, each a file at a time.
 PAGE_GROUPS = [
-    ["player_page", "page", "page_quality", "pressing", "library_page", "stream_page", "examples"],
+    ["player_page", "page", "page_quality", "pressing", "stream_page", "examples"],
     ["party_page", "quiz_page", "phones", "proxies", "upgrade_page", "live_page"],
+    ["library_page", "queue_page", "playlist_page", "keyboard_page"],
 ]
 
 
@@ -55,6 +58,32 @@ def server(workspace, music):
 @pytest.fixture
 def room(server):
     return Room(server)
+
+
+@pytest.fixture(scope="module")
+def library():
+    """A server with rig/collection.py's albums, and one browser for all of a file's tests."""
+    with Workspace() as workspace:
+        server = Server(workspace, make_collection(workspace), "--allow-private-feeds")
+        server.call(f"{server.first_room()}/intents", {"type": "pause"})
+        server.browser = Chromium(workspace)
+        server.browser.prefer(reduced_motion="reduce")
+        yield server
+
+
+@pytest.fixture
+def open_page(library):
+    """Opens a room of `library` as a remote control, at a phone's size unless told otherwise."""
+
+    def open_page(room, key=None, size=(390, 780)):
+        library.browser.resize(*size)
+        library.browser.events.clear()
+        address = room.url(LAN_HOST, key=key or room.dj_key).replace("#", "?remote#")
+        library.browser.open(address).wait_for(f"tutti.roomPath.endsWith('{room.id}')")
+        return library.browser.wait_for_room()
+
+    yield open_page
+    assert [each for each in library.browser.errors() if "status of 409" not in str(each)] == []
 
 
 @pytest.fixture

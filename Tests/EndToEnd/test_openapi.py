@@ -167,6 +167,11 @@ def test_every_operation_answers_as_described(server, workspace):
     imported = check("POST /api/playlists?name=Imported", b"bare.wav\ngone.mp3\n")
     assert imported["notFound"]
     check.names["playlist"] = imported["id"]
+    edit = {"add": tracks, "version": imported["version"]}
+    check("PATCH /api/playlists/{playlist}", edit)
+    check("PATCH /api/playlists/{playlist}", edit, 409)
+    check("POST /api/favourites", {"track": tracks[0]})
+    check("GET /api/tracks?favourite=1&sort=added")
     song = tone(workspace.folder() / "song.wav").read_bytes()
     upload = check(f"POST {here}/uploads?name=song.wav&queue=0", song)["track"]
 
@@ -192,6 +197,9 @@ def test_every_operation_answers_as_described(server, workspace):
     check(f"POST {here}/intents", {"type": "enqueue", "tracks": [check.names["station"]] * 2})
     check(f"POST {here}/intents", {"type": "jump", "entry": room.state()["queue"][-2]["id"]})
     assert check(f"GET {here}")["live"]
+
+    found = check("GET /api/search?q=&limit=1")
+    assert all(each["items"] for each in found.values() if isinstance(each, dict))
 
     # An empty list would fit any schema.
     for path, name in [

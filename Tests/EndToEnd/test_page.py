@@ -141,3 +141,19 @@ def test_the_address_bar_keeps_only_the_listeners_key(workspace, server, room, r
     browser.evaluate("localStorage.clear(), (tutti = null)")
     browser.command("Page.reload")
     assert_joined()
+
+
+def test_an_open_page_carries_on_by_itself_after_the_server_is_killed(workspace):
+    party = Party(workspace, speakers=1)
+    room = Room(party.server)
+    room.send("seek", position=40)
+    room.send("play")
+    browser = party.chromium(0, whole=False).open(room.url(LAN_HOST, key=room.dj_key))
+    party.stage.wait_for_sound()
+    member, clock = browser.evaluate("[tutti.me, tutti.welcome.clock]")
+    before = room.state()["position"]
+    party.server.restart()
+    assert room.state()["position"] == pytest.approx(before, abs=2)
+    browser.wait_for(f"tutti.welcome.clock !== {clock!r} && tutti.isAudible")
+    wait_until_in_step(party.stage, party.locator, room, within=0.3)
+    assert browser.evaluate("tutti.me") == member

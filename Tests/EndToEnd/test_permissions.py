@@ -95,8 +95,11 @@ INTENTS = [
     ("previous", {}, arrange),
     ("jump", {"entry": 2}, arrange),
     ("enqueue", {"tracks": "{tracks}"}, control),
+    ("enqueue", {"tracks": "{tracks}", "next": True}, control),
+    ("undo", {}, control),
     ("remove", {"entry": 6}, arrange),
     ("move", {"entry": 5, "next": True}, arrange),
+    ("playNow", {"tracks": "{tracks}"}, arrange),
     ("shuffle", {}, arrange),
     ("setRepeat", {"mode": "all"}, arrange),
     ("clear", {}, both(dj, arrange)),
@@ -213,7 +216,10 @@ ROUTES = [
     (f"GET {ROOM}/bans", None, inside(host)),
     (f"POST {ROOM}/code", None, member),
     *[(f"GET /api/{name}", None, library) for name in ("tracks", "artists", "albums", "genres")],
-    *[(f"GET /api/{name}", None, library) for name in ("folders", "library", "playlists")],
+    *[
+        (f"GET /api/{name}", None, library)
+        for name in ("folders", "library", "playlists", "search")
+    ],
     ("GET /api/library/skipped", None, outside(dj)),
     ("POST /api/library/scan", None, outside(admin_token)),
     *[
@@ -227,6 +233,8 @@ ROUTES = [
     (f"POST {ROOM}/playlists", {}, inside(dj)),
     ("GET /api/playlists/{playlist}", None, library),
     ("GET /api/playlists/{playlist}/m3u8", None, library),
+    ("POST /api/favourites", {"track": "{track}"}, outside(dj)),
+    ("PATCH /api/playlists/{playlist}", {"name": "New"}, outside(inside(dj))),
     ("DELETE /api/playlists/{playlist}", None, outside(inside(dj))),
     *[(f"GET /api/feeds{part}", None, library) for part in ("", "/{feed}", "/{feed}/cover")],
     ("POST /api/feeds/{feed}/refresh", None, outside(dj)),

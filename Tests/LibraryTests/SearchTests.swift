@@ -69,4 +69,83 @@ import Testing
     #expect(found(&index) { $0.names = [.artist: "EMILE", .genre: "folk"] } == ["xy/d.mp3"])
     #expect(found(&index) { $0.folder = "x" } == ["x/a.mp3", "x/b.mp3", "x/y/c.mp3"])
   }
+
+  var collection: LibraryIndex {
+    let tracks = [
+      ("Train of Blue Thoughts", "Ann Reed", "Rails"),
+      ("Blue Train Blues", "Bo Lund", "Blue Trains"),
+      ("Moment's Notice", "John Coltrane", "Blue Train"),
+      ("Locomotion", "John Coltrane", "Blue Train"),
+      ("The Boxer", "Simon & Garfunkel", "Bridge"), ("Rock and Roll", "The Reeds", "Four"),
+      ("Группа крови", "Кино", "Кино"), ("Reeds of May", "Reedsmen", "May"),
+    ]
+    return LibraryIndex(
+      tracks.enumerated().map { number, names in
+        file("\(number).mp3") {
+          ($0.title, $0.artists, $0.album, $0.albumID) = (names.0, [names.1], names.2, names.2)
+          $0.year = 1950 + number
+        }
+      })
+  }
+
+  func search(_ query: String) -> SearchResults {
+    var index = collection
+    var filter = Filter()
+    filter.query = query
+    return index.search(
+      filter, andAmong: [.playlists: ["Sunday Morning", "Sunday"]], page: everything)
+  }
+
+  @Test func anExactNameWins() {
+    let results = search("blue train")
+    #expect(results.top == .albums)
+    #expect(results.albums.page.map(\.name) == ["Blue Train", "Blue Trains"])
+    #expect(results.tracks.page.prefix(2).map(\.title) == ["Moment's Notice", "Locomotion"])
+    #expect(search("reeds").artists.page.map(\.name) == ["The Reeds", "Reedsmen"])
+    #expect(search("locomotion").top == .tracks)
+    #expect(
+      search("sunday").top == .playlists && search("sunday").named[.playlists]?.page == [1, 0])
+  }
+
+  @Test(arguments: [
+    ("simon and garfunkel", "The Boxer"), ("simon & garfunkel", "The Boxer"),
+    ("rock & roll", "Rock and Roll"), ("rock&roll", "Rock and Roll"),
+  ])
+  func andIsAnAmpersand(query: String, title: String) {
+    #expect(search(query).tracks.page.map(\.title) == [title] && search(query).query == query)
+  }
+
+  @Test(arguments: [
+    ("coltrain john", "coltrane john"), ("kolltrane", nil), ("coltarne", "coltrane"), ("coltrne", "coltrane"),
+    ("colltrane", "coltrane"),
+    ("koltrane", "coltrane"), ("oltrane", "coltrane"), ("blue trian", "blue train"),
+    ("bleu trian", "blue train"), ("bluetrain", "blue train"), ("garfy", "garfunkel"),
+    ("група", "группа"), ("кроив", "крови"), ("sundya", "sunday"), ("blu trx", nil), ("xyzzy", nil),
+  ])
+  func aSmallTypoIsForgiven(query: String, meant: String?) {
+    let results = search(query)
+    #expect((results.top == nil ? nil : results.query) == meant)
+  }
+
+  @Test func albumsAreSortedAndFilteredByWhatPeopleDid() {
+    var index = collection
+    var filter = Filter()
+    let ids = index.tracks(filter, page: everything).page.map(\.id)
+    for (place, plays, date) in [(0, 3, 30), (2, 2, 10), (3, 2, 20)] {
+      filter.stats[ids[place], default: TrackStats()].plays = plays
+      filter.stats[ids[place]]?.lastPlayed = date
+    }
+    filter.stats[ids[4], default: TrackStats()].added = 5
+    filter.stats[ids[4]]?.isOnFavouriteAlbum = true
+    func albums(_ order: SortOrder?) -> [String] {
+      filter.order = order
+      return index.groups(.album, filter, page: everything).page.map(\.name)
+    }
+    #expect(
+      albums(.played) == ["Rails", "Blue Train"] && albums(.plays) == ["Blue Train", "Rails"])
+    #expect(albums(.added).first == "Bridge" && albums(.year).first == "May")
+    #expect(albums(.artist).prefix(4) == ["Rails", "Blue Trains", "Blue Train", "Four"])
+    filter.onlyFavourites = true
+    #expect(albums(nil) == ["Bridge"])
+  }
 }

@@ -40,12 +40,6 @@ func json(_ text: String) throws -> JSON { try #require(JSON(fromServer: Array(t
     #expect(try json(line) == value)
   }
 
-  @Test func anExactTitleBeatsTheServersOrder() {
-    let tracks: [JSON] = [["title": "Blue Moonlight"], ["title": "Blue Moon"]]
-    #expect(BestMatch.of(tracks, for: "blue  moon") == tracks[1])
-    #expect(BestMatch.of(tracks, for: "blue") == tracks[0])
-  }
-
   @Test func roomsComeWithTheirLinks() throws {
     let room = try json(
       """

@@ -36,7 +36,7 @@ private func request(_ line: String, defaultLink: String? = "http://box/r/usual#
 
   @Test func flagsGoAnywhereBeforeTwoDashes() throws {
     let add = try request("--json add blue --next --ca-file=ca.pem moon")
-    #expect(add.action == .once(.add(query: "blue moon", playsNext: true)))
+    #expect(add.action == .once(.add(Wanted(query: "blue moon", kind: .track), playsNext: true)))
     #expect(add.caFile == Path("ca.pem"))
     #expect(try request("say -- --json -_-").action == .once(.say("--json -_-")))
     #expect(!Arguments.requestsJSON(["say", "--", "--json"].map { Path($0) }))
@@ -44,7 +44,8 @@ private func request(_ line: String, defaultLink: String? = "http://box/r/usual#
 
   @Test(arguments: [
     "", "SECRET", "status SECRET", "seek", "seek 1 2", "seek SECRET", "add", "say", "volume 101",
-    "volume +5", "volume 0.5", "play --next", "play --SECRET", "play --json=SECRET",
+    "volume +101", "volume 0.5", "search", "play --album", "add --album --track SECRET",
+    "undo SECRET", "play --next", "play --SECRET", "play --json=SECRET",
     "play --ca-file",
   ])
   func refusesAMistakeWithoutRepeatingIt(line: String) throws {

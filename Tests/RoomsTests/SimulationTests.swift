@@ -104,6 +104,8 @@ final class Simulation {
       ("seek", ["by": JSON(Double.random(in: -2...2, using: &random))]),
       ("jump", ["entry": entry]), ("remove", ["entry": entry]), ("shuffle", [:]),
       ("move", ["entry": entry, "next": true]), ("enqueue", ["tracks": [track], "next": true]),
+      ("playNow", ["tracks": [track]]), ("playNow", ["entries": [entry]]), ("undo", [:]),
+      ("undo", [:]),
       ("setRepeat", ["mode": pick(["all", "all", "one", "off"]) ?? "all"]),
     ]
     guard let (type, fields) = pick(intents) else { return }

@@ -152,7 +152,7 @@ import Testing
         .enqueue([TrackID("a"), TrackID("b")], next: .random(using: &random))
       ]
       if ids.count > 1 {
-        intents += [.move(ids[0], to: .after(ids[1])), .remove(ids[0]), .shuffle]
+        intents += [.move([ids[0]], to: .after(ids[1])), .remove([ids[0]]), .shuffle]
       }
       _ = playback.submit(intents.shuffled(using: &random)[0], ticket: nil, now: .origin)
       var changes = Changes()

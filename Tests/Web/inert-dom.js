@@ -29,5 +29,6 @@ const inert = new Proxy(Object, {
 
 export function installInertDom() {
   for (const name of GLOBALS) globalThis[name] = inert;
+  globalThis.history = { state: null };
   globalThis.location = new URL("http://tutti.test/r/ROOM");
 }

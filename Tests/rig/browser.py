@@ -82,7 +82,7 @@ class Chromium(Page):
 
     def press(self, key, modifiers=0):
         codes = {"Enter": 13, "Escape": 27, " ": 32, "Tab": 9, "ArrowLeft": 37, "ArrowUp": 38}
-        codes |= {"ArrowRight": 39, "ArrowDown": 40}
+        codes |= {"ArrowRight": 39, "ArrowDown": 40, "End": 35, "Home": 36, "Delete": 46}
         fields = {"key": key, "windowsVirtualKeyCode": codes.get(key, 0), "modifiers": modifiers}
         text = "\r" if key == "Enter" else key if len(key) == 1 else ""
         self.command("Input.dispatchKeyEvent", type="keyDown", text=text, **fields)
@@ -91,6 +91,25 @@ class Chromium(Page):
     def pick(self, label):
         """Presses a button of the sheet that is on top."""
         self.click(f"dialog[open]:last-of-type [aria-label={label!r}]")
+
+    def tap(self, text, within=".screen", part="button"):
+        """Presses the first button whose label or text starts so, or a `part` of that button's row."""
+        script = f"""(() => {{
+          document.querySelector("[data-tapped]")?.removeAttribute("data-tapped");
+          const found = [...document.querySelectorAll("{within} button")].find(each =>
+            each.checkVisibility() && (each.ariaLabel ?? each.innerText).startsWith({text!r}));
+          const target = {part!r} === "button" ? found : found?.closest("li").querySelector({part!r});
+          target?.setAttribute("data-tapped", "");
+          return Boolean(target);
+        }})()"""
+        self.wait_for(script)
+        self.click("[data-tapped]")
+
+    def back(self):
+        """The browser's own Back."""
+        entries = self.command("Page.getNavigationHistory")
+        previous = entries["entries"][entries["currentIndex"] - 1]
+        self.command("Page.navigateToHistoryEntry", entryId=previous["id"])
 
     def pointer(self, action, x, y, touch=False):
         """`action` is down, move or up, or for a touch also cancel."""

@@ -19,6 +19,18 @@ export function countOf(count, noun) {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** @param {number} seconds The length of an album or a playlist. */
+export function formatLength(seconds) {
+  const minutes = Math.round(seconds / 60);
+  if (seconds < 60) return `${Math.round(seconds)} s`;
+  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+/** @param {(string | number | null | undefined | false)[]} facts Falsy ones are left out. */
+export function joinFacts(facts) {
+  return facts.filter(Boolean).join(" · ");
+}
+
 /** @param {number} bytes */
 export function formatBytes(bytes) {
   const power = bytes >= 2 ** 30 ? 3 : bytes >= 2 ** 20 ? 2 : 1;

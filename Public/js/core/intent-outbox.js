@@ -125,5 +125,6 @@ function coalescingKey(intent) {
 function isCumulative(intent) {
   if (["next", "previous", "newerEpisode", "olderEpisode"].includes(intent.type))
     return !("from" in intent && intent.from);
-  return ["enqueue", "shuffle", "clear", "startQuiz"].includes(intent.type) || "by" in intent;
+  const types = ["enqueue", "playNow", "shuffle", "clear", "undo", "startQuiz"];
+  return types.includes(intent.type) || "by" in intent;
 }

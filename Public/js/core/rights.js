@@ -32,6 +32,7 @@ export function rightsOf(me, state) {
     canControl: canEnqueue && hasQueue && hasTurn,
     /** Previous, jumps, repeat, shuffle, and edits of others' entries. */
     canArrange: canEnqueue && hasQueue && !takesTurns,
+    canPlayNow: canEnqueue && hasQueue && !takesTurns && !state?.live?.holdsRoom,
     /** Seeing the library. */
     canBrowse: state?.expires === null && (dj || options?.requests === true),
     canRequest: canPost && options?.requests === true,

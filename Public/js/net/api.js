@@ -1,4 +1,7 @@
-/** The server's HTTP routes. A refusal is thrown as an error with the server's own sentence. */
+/** The server's largest page. */
+const MAX_PAGE = 500;
+
+/** The server's HTTP routes. A refusal is thrown as an error with the server's sentence and `code`. */
 export class Api {
   #server;
   #secret;
@@ -48,6 +51,22 @@ export class Api {
   }
 
   /**
+   * Every page of a list.
+   * @param {string} path
+   * @param {string} field The list's name in the answer.
+   * @param {Record<string, string | number>} [query]
+   */
+  async listAll(path, field, query = {}) {
+    const all = [];
+    for (let offset = 0, total = 1; offset < total; offset += MAX_PAGE) {
+      const answer = await this.call("GET", path, { query: { ...query, offset, limit: MAX_PAGE } });
+      all.push(...answer[field]);
+      total = answer.total;
+    }
+    return all;
+  }
+
+  /**
    * Uploads a file through XMLHttpRequest, because `fetch` tells nothing of an upload's progress.
    * @param {string} path
    * @param {File} file
@@ -57,7 +76,7 @@ export class Api {
   upload(path, file, { onProgress, signal }) {
     return new Promise((resolve, reject) => {
       const request = new XMLHttpRequest();
-      request.open("POST", this.url(path, { name: file.name }));
+      request.open("POST", this.url(path, { name: file.name, start: 1 }));
       request.setRequestHeader("Authorization", `Bearer ${this.#secret()}`);
       request.responseType = "json";
       request.upload.onprogress = (event) => onProgress(event.loaded / (event.total || 1));
@@ -76,8 +95,9 @@ export class Api {
 
 /**
  * @param {number} status
- * @param {{ error?: { message?: string } } | null} body An answer from a proxy may have any shape.
+ * @param {{ error?: { message?: string, code?: string } } | null} body An answer from a proxy may have any shape.
  */
 function responseError(status, body) {
-  return new Error(body?.error?.message ?? `The server answered with status ${status}.`);
+  const message = body?.error?.message ?? `The server answered with status ${status}.`;
+  return Object.assign(new Error(message), { code: body?.error?.code });
 }

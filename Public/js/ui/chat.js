@@ -56,7 +56,9 @@ export function mountChat(client) {
   client.addEventListener("action", (event) => {
     const text = describeAction(/** @type {CustomEvent<Action>} */ (event).detail);
     if (log.lastElementChild?.textContent === text) return;
-    log.append(create("li", { className: "chat-action", dir: "auto", textContent: text }));
+    log.append(
+      create("li", { className: "chat-action", ariaLive: "off", dir: "auto", textContent: text }),
+    );
     [...log.querySelectorAll(".chat-action")].at(-MAX_ACTIONS - 1)?.remove();
     updateScroll();
   });

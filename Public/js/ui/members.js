@@ -1,9 +1,9 @@
 import { canModerate } from "../core/rights.js";
 import { element, setText } from "./dom.js";
+import { VirtualList, withFirstPage } from "./list/virtual-list.js";
 import { moderationChoices, showBans } from "./moderation.js";
 import { avatar, rowElement } from "./row.js";
 import { showChoices } from "./sheet.js";
-import { VirtualList, withFirstPage } from "./virtual-list.js";
 import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
@@ -23,7 +23,10 @@ const ROLE_NAMES = { listener: "", dj: "DJ", host: "Host", admin: "Admin" };
 export function mountMembers(client, adjust) {
   const name = element("name", HTMLInputElement);
   const search = element("member-search", HTMLInputElement);
-  const list = new VirtualList(element("members", HTMLElement), row, () => client.me);
+  const list = new VirtualList(element("members", HTMLElement), row, {
+    context: () => client.me,
+    keyOf: ({ id }) => id,
+  });
   let typingTimer = 0;
 
   /** @param {Member} member */
@@ -62,7 +65,10 @@ export function mountMembers(client, adjust) {
       return { total: answer.total, rows: answer.members };
     },
   );
-  const start = () => list.show([section], PAGE_ROWS, "Nobody here has such a name.");
+  function start() {
+    list.scroller.scrollTop = 0;
+    list.show([section], PAGE_ROWS, "Nobody here has such a name.");
+  }
   start();
   search.oninput = () => {
     clearTimeout(typingTimer);

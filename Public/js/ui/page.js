@@ -1,6 +1,7 @@
 import { mountChat } from "./chat.js";
 import { mountDeviceCheck } from "./device-check.js";
 import { mountDeviceSettings } from "./device-settings.js";
+import { mountFocus } from "./focus.js";
 import { drawIcons } from "./icons.js";
 import { mountInvite } from "./invite.js";
 import { mountLibrary } from "./library/panel.js";
@@ -18,6 +19,7 @@ import { mountReactions } from "./reactions.js";
 import { mountRoomTuning } from "./room-tuning.js";
 import { mountShortcuts } from "./shortcuts.js";
 import { mountStatus } from "./status.js";
+import { mountToasts } from "./toast.js";
 import { mountUpgrade } from "./upgrade.js";
 import { mountUploads } from "./uploads.js";
 import { mountVolume } from "./volume.js";
@@ -25,6 +27,8 @@ import { mountVolume } from "./volume.js";
 /** @param {import("../client.js").TuttiClient} client May have connected already. */
 export function mountPage(client) {
   drawIcons();
+  mountFocus();
+  mountToasts(client);
   mountNavigation(client);
   mountPlayer(client);
   mountQuiz(client);
@@ -33,7 +37,8 @@ export function mountPage(client) {
   mountTalkButton(client);
   mountReactions(client);
   mountQueue(client);
-  mountUploads(client, mountLibrary(client));
+  mountLibrary(client);
+  mountUploads(client);
   const { adjust } = mountDeviceSettings(client);
   mountManualTuning(client);
   mountRoomTuning(client);

@@ -16,12 +16,17 @@ let timer = 0;
  * @param {() => void} redraw Replaces any redraw of `area` that is still waiting.
  */
 export function betweenPresses(area, redraw) {
-  if (area.contains(pressed)) {
+  if (isPressed(area)) {
     deferredRedraws.set(area, redraw);
   } else {
     deferredRedraws.delete(area);
     redraw();
   }
+}
+
+/** @param {Element} area */
+export function isPressed(area) {
+  return area.contains(pressed);
 }
 
 function release() {

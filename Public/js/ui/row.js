@@ -1,6 +1,7 @@
 import { placeholderArt } from "../core/artwork.js";
-import { formatTime } from "../core/format.js";
+import { formatTime, joinFacts } from "../core/format.js";
 import { hasEstimatedDuration } from "../core/timeline.js";
+import { splitTitle } from "../core/titles.js";
 import { coverElement } from "./cover.js";
 import { create } from "./dom.js";
 
@@ -8,23 +9,28 @@ import { create } from "./dom.js";
 /** @import { Track } from "../wire/messages.js" */
 
 const THUMBNAIL_PIXELS = 96;
-const PREVIEW_SECONDS = 20;
 
 /**
- * @param {{ leading?: Node, title: string, details: (string | number | null | undefined | false)[], onclick?: (() => void) | false }} row
- * @param {(Node | false | null)[]} [buttons]
+ * @typedef {object} RowFace
+ * @property {Node} [leading]
+ * @property {string} title
+ * @property {Parameters<typeof joinFacts>[0]} details
+ * @property {string} [trailing]
+ * @property {(() => void) | false} [onclick]
  */
-export function rowElement({ leading, title, details, onclick }, buttons = []) {
+
+/**
+ * @param {RowFace} face
+ * @param {(Node | false | null | undefined)[]} [buttons]
+ */
+export function rowElement({ leading, title, details, trailing, onclick }, buttons = []) {
   const parts = [
     leading ?? "",
     create("span", { className: "words" }, [
-      create("span", { textContent: title, dir: "auto" }),
-      create("span", {
-        textContent: details.filter(Boolean).join(" · "),
-        dir: "auto",
-        className: "hint",
-      }),
+      titleElement(title),
+      create("span", { textContent: joinFacts(details), dir: "auto", className: "hint" }),
     ]),
+    trailing ? create("span", { className: "hint trailing", textContent: trailing }) : "",
   ];
   const content = onclick
     ? create("button", { type: "button", className: "face", onclick }, parts)
@@ -32,12 +38,26 @@ export function rowElement({ leading, title, details, onclick }, buttons = []) {
   return create("li", { className: "row" }, [content, ...buttons.flatMap((each) => each || [])]);
 }
 
+/** @param {string} text */
+export function headingRow(text) {
+  return create("li", { className: "row heading" }, [create("h3", {}, [titleElement(text)])]);
+}
+
+/**
+ * A title that is shortened in its middle, if its ending is what tells it from others.
+ * @param {string} title
+ */
+export function titleElement(title) {
+  const parts = splitTitle(title).flatMap((part) => (part ? create("span", {}, [part]) : []));
+  return create("span", { className: "title", dir: "auto", title }, parts);
+}
+
 /**
  * @param {TuttiClient} client
  * @param {Parameters<typeof coverElement>[1]} subject
  */
 export function thumbnail(client, subject) {
-  return coverElement(client.api, subject, THUMBNAIL_PIXELS);
+  return coverElement(client.api, subject, THUMBNAIL_PIXELS, "lazy");
 }
 
 /** @param {Track | null} track */
@@ -50,50 +70,6 @@ export function lengthOf(track) {
   if (track?.live) return "Live";
   if (track?.missing) return "File is missing";
   return (hasEstimatedDuration(track) && track?.duration ? "≈" : "") + formatTime(track?.duration);
-}
-
-/**
- * @param {TuttiClient} client
- * @param {Track | null} track
- * @returns {import("./sheet.js").Choice | null}
- */
-export function previewChoice(client, track) {
-  if (!track || track.live || hasEstimatedDuration(track)) return null;
-  if (!client.rights.canEnqueue || !client.previews) return null;
-  const run = () => {
-    client.allowSound();
-    // A third of the way in is past most introductions.
-    client.previews
-      ?.play(track.id, (track.duration ?? 0) / 3, PREVIEW_SECONDS)
-      .catch(client.reportError);
-  };
-  return { label: "Preview on this device", run };
-}
-
-/**
- * The ways in which this member can get a track played, the most usual first.
- * @param {TuttiClient} client
- * @param {Track} track
- */
-export function enqueueChoices(client, { id }) {
-  const choice = (
-    /** @type {string} */ label,
-    /** @type {import("../wire/messages.js").Intent} */ intent,
-    /** @type {string} */ done,
-  ) => ({
-    label,
-    run: async () => {
-      const { outcome } = await client.send(intent);
-      if (outcome === "applied") client.notify(done);
-    },
-  });
-  const { canEnqueue, canRequest } = client.rights;
-  if (!canEnqueue)
-    return canRequest ? [choice("Request", { type: "request", track: id }, "Requested.")] : [];
-  return [
-    choice("Add to the queue", { type: "enqueue", tracks: [id] }, "Added to the queue."),
-    choice("Play next", { type: "enqueue", tracks: [id], next: true }, "It plays next."),
-  ];
 }
 
 /** @param {string} name */

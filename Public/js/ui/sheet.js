@@ -1,11 +1,15 @@
 import { button, create } from "./dom.js";
+import { setIcon } from "./icons.js";
 
-/** @typedef {{ label: string, run: () => unknown, isDestructive?: boolean }} Choice */
+/** @typedef {{ label: string, run: () => unknown, icon?: import("./icons.js").IconName, isDestructive?: boolean }} Choice */
+/** @typedef {(Choice | false | null | undefined)[]} Choices Falsy ones are left out. */
+
+const MAX_NAME_LENGTH = 60;
 
 /**
- * Opens a sheet with a button for each choice. Falsy choices are left out.
+ * Opens a sheet with a button for each choice. Choices with icons are laid out as a menu.
  * @param {string} title
- * @param {(Choice | false | null | undefined)[]} choices
+ * @param {Choices} choices
  * @param {string} [explanation]
  */
 export function showChoices(title, choices, explanation = "") {
@@ -15,23 +19,69 @@ export function showChoices(title, choices, explanation = "") {
       sheet.close();
       choice.run();
     });
+    if (choice.icon) {
+      created.className = "menu-item";
+      setIcon(created, choice.icon);
+    }
     created.classList.toggle("risky", choice.isDestructive === true);
     return [created];
   });
-  const sheet = create(
-    "dialog",
-    { className: "sheet", ariaLabel: title, onclose: () => sheet.remove() },
-    [
-      create("div", { className: "rows" }, [
-        create("h2", { textContent: title, dir: "auto" }),
-        create("p", { className: "hint", textContent: explanation }),
-        ...buttons,
-        create("button", { type: "button", textContent: "Cancel", onclick: () => sheet.close() }),
-      ]),
-    ],
+  const sheet = showSheet(title, create("div", { className: "rows" }), [
+    create("p", { className: "hint", textContent: explanation, dir: "auto" }),
+    ...buttons,
+  ]);
+  sheet.onkeydown = (event) => {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    if (!step) return;
+    event.preventDefault();
+    const place = buttons.indexOf(/** @type {HTMLButtonElement} */ (event.target));
+    buttons.at((place + step) % buttons.length)?.focus();
+  };
+}
+
+/**
+ * Opens a sheet that asks for a name.
+ * @param {string} title
+ * @param {string} suggestion
+ * @param {(name: string) => unknown} onName
+ */
+export function askName(title, suggestion, onName) {
+  const input = create("input", {
+    type: "text",
+    ariaLabel: "Name",
+    value: suggestion.slice(0, MAX_NAME_LENGTH),
+    maxLength: MAX_NAME_LENGTH,
+    required: true,
+    pattern: ".*\\S.*",
+    dir: "auto",
+  });
+  const form = create("form", { className: "rows" });
+  const save = create("button", { className: "primary", type: "submit" }, ["Save"]);
+  const sheet = showSheet(title, form, [input, save]);
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    sheet.close();
+    onName(input.value.trim());
+  };
+  input.select();
+}
+
+/**
+ * @param {string} title
+ * @param {HTMLElement} holder
+ * @param {HTMLElement[]} contents
+ */
+function showSheet(title, holder, contents) {
+  const sheet = create("dialog", { className: "sheet", ariaLabel: title }, [holder]);
+  holder.append(
+    create("h2", { textContent: title, dir: "auto" }),
+    ...contents,
+    create("button", { type: "button", textContent: "Cancel", onclick: () => sheet.close() }),
   );
+  sheet.onclose = () => sheet.remove();
   document.body.append(sheet);
   openSheet(sheet);
+  return sheet;
 }
 
 /**

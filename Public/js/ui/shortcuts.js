@@ -2,6 +2,7 @@ import { isQuizRunning } from "../core/quiz.js";
 import { clamp } from "../core/statistics.js";
 import { create, element } from "./dom.js";
 import { showView } from "./navigation.js";
+import { undoEdit } from "./play-choices.js";
 import { openSheet } from "./sheet.js";
 
 const VOLUME_STEP = 0.05;
@@ -40,6 +41,19 @@ export function mountShortcuts(client) {
     if (element(view, HTMLElement).clientHeight === 0) showView(view);
     element(id, HTMLElement).focus();
   };
+  function focusQueue() {
+    if (element("queue", HTMLElement).clientHeight === 0) showView("queue");
+    const tab = /** @type {HTMLElement} */ (document.querySelector("#queue-tabs button"));
+    tab.click();
+    const row = document.querySelector('#upcoming [tabindex="0"]');
+    (row instanceof HTMLElement ? row : tab).focus();
+  }
+  /** A toast's Undo comes first, as it may be for a playlist, or for an edit of several steps. */
+  function undo() {
+    const offered = element("undo-toast", HTMLButtonElement);
+    if (offered.hidden) undoEdit(client);
+    else offered.click();
+  }
   /** @type {[keys: string[], meaning: string, ...actions: (() => unknown)[]][]} */
   const table = [
     [[" "], "Play or pause", toggle],
@@ -54,6 +68,8 @@ export function mountShortcuts(client) {
     [["-", "+"], "Quieter or louder", changeVolume(-VOLUME_STEP), changeVolume(VOLUME_STEP)],
     [["m"], "Mute this device", press("mute")],
     [["/"], "Search the library", focusIn("library", "search")],
+    [["q"], "Go to the queue", focusQueue],
+    [["z"], "Undo your last queue edit", undo],
     [["c"], "Chat", focusIn("chat", "chat-text")],
     [["i"], "Invite", press("open-invite")],
     [["t"], "TV display", press("open-tv")],
@@ -81,16 +97,17 @@ export function mountShortcuts(client) {
   addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
     const key = keyOf(event);
+    const isCommand = event.ctrlKey || event.metaKey;
+    const isUndo = isCommand && key === "z" && !event.shiftKey;
     const isTaken =
       event.defaultPrevented ||
-      event.ctrlKey ||
-      event.metaKey ||
+      (isCommand && !isUndo) ||
       event.altKey ||
       document.querySelector("dialog[open]") ||
       target.closest('select, input:not([type="range"], [type="checkbox"])') ||
       (key === " " && target.closest('button, summary, [type="checkbox"]')) ||
       (key?.startsWith("Arrow") && target.closest("input"));
-    if (isTaken || !enabled.checked || document.body.dataset.phase !== "inside") return;
+    if (isTaken || !(enabled.checked || isUndo) || document.body.dataset.phase !== "inside") return;
     for (const [keys, , ...actions] of table) {
       if (!keys.includes(key)) continue;
       event.preventDefault();

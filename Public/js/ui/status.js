@@ -1,5 +1,4 @@
 import { hasWebAudio } from "../audio/context.js";
-import { describeAction } from "../core/actions.js";
 import { outageGrace } from "../core/lead.js";
 import { localTime } from "../net/local-time.js";
 import { ServerCheck } from "../net/server-check.js";
@@ -7,9 +6,7 @@ import { element, setAttribute, setText } from "./dom.js";
 import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
-/** @import { Action } from "../wire/messages.js" */
 
-const NOTICE_MS = 5000;
 const REFRESH_MS = 250;
 const IP_ADDRESS = /^([\d.]+|\[.*\])$/;
 
@@ -42,36 +39,19 @@ const REFUSAL_TEXTS = {
 };
 
 /**
- * The status line, passing notices, and the screens outside the room.
+ * The status line, the banners, and the screens outside the room.
  * @param {TuttiClient} client
  */
 export function mountStatus(client) {
   const line = element("status", HTMLElement);
-  const notice = element("notice", HTMLElement);
   const offline = element("offline", HTMLElement);
   const stopPreview = element("stop-preview", HTMLButtonElement);
   const serverCheck = new ServerCheck(client.api);
-  let noticeTimer = 0;
-
-  /** @param {string} sentence */
-  function say(sentence) {
-    setText(notice, sentence);
-    clearTimeout(noticeTimer);
-    noticeTimer = setTimeout(() => setText(notice, ""), NOTICE_MS);
-  }
 
   element("try-host-name", HTMLElement).hidden = !IP_ADDRESS.test(location.hostname);
   stopPreview.onclick = () => client.previews?.stop();
   element("rejoin", HTMLButtonElement).onclick = () => location.reload();
   element("retry", HTMLButtonElement).onclick = () => client.connection.retryNow();
-  client.addEventListener("notice", (event) =>
-    say(/** @type {CustomEvent<string>} */ (event).detail),
-  );
-  client.addEventListener("action", (event) => {
-    const action = /** @type {CustomEvent<Action>} */ (event).detail;
-    if (action.by.id !== client.me?.id || action.type === "voteSkip")
-      say(`${describeAction(action)}.`);
-  });
 
   const refresh = () => {
     const { refusal } = client.connection;

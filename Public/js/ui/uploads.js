@@ -1,5 +1,6 @@
 import { formatBytes } from "../core/format.js";
 import { create, element, iconButton, setText } from "./dom.js";
+import { noteLibraryChange } from "./library/changes.js";
 import { showView } from "./navigation.js";
 
 /** @import { TuttiClient } from "../client.js" */
@@ -9,9 +10,8 @@ const MAX_WAITING = 500;
 /**
  * Files that are dropped on the page or chosen, sent one after another.
  * @param {TuttiClient} client
- * @param {() => void} onUploaded
  */
-export function mountUploads(client, onUploaded) {
+export function mountUploads(client) {
   const input = element("upload-files", HTMLInputElement);
   const list = element("upload-list", HTMLElement);
   const path = `${client.roomPath}/uploads`;
@@ -63,7 +63,7 @@ export function mountUploads(client, onUploaded) {
         if (requested) setText(state, "Requested. It plays once a DJ accepts it.");
         else setText(state, queued ? "Added to the queue." : "Uploaded, but the queue is full.");
         item.dataset.tone = "good";
-        onUploaded();
+        noteLibraryChange();
       } catch (error) {
         setText(state, /** @type {Error} */ (error).message);
         item.dataset.tone = "bad";

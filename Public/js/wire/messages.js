@@ -136,6 +136,9 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {string | null} podcast An episode's feed.
  * @property {"source" | "input" | "station" | null} live
  * @property {string} waveform An address, as `cover` is.
+ * @property {string | null} albumId
+ * @property {boolean} upload
+ * @property {boolean} [favourite] Only in the library's lists.
  */
 
 /**
@@ -158,6 +161,14 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @typedef {{ text: string, href?: string, time?: number }} Span
  * @typedef {{ type: "paragraph" | "heading", spans: Span[] } | { type: "list", ordered: boolean, items: Span[][] }} Block
  * @typedef {Track & { published: string | null, season: number | null, number: number | null, hasAudio: boolean, position: number, played: boolean }} Episode
+ */
+
+/**
+ * @typedef {Track & Omit<TrackDetails, "description">} ListedTrack
+ * @typedef {{ id: string, name: string, count: number, cover: string | null }} Group An artist, a genre or a folder.
+ * @typedef {Group & { artist: string | null, year: number | null, duration: number, favourite: boolean }} Album
+ * @typedef {{ id: string, name: string, count: number | null, cover: string | null, mayEdit: boolean }} Playlist
+ * @typedef {{ id: string, title: string, cover: string | null, total: number, problem: string | null, refreshing: boolean }} Feed
  */
 
 /**
@@ -240,7 +251,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  */
 
 /**
- * @typedef {{ type: "play" | "pause" | "claimSpeakers" | "shuffle" | "clear" | "joinLine" | "stopQuiz" | "endLive" }
+ * @typedef {{ type: "play" | "pause" | "claimSpeakers" | "shuffle" | "clear" | "undo" | "joinLine" | "stopQuiz" | "endLive" }
  *   | { type: "playInput", input: string | null }
  *   | ({ type: "startQuiz" } & Partial<QuizSettings>)
  *   | { type: "answer", choice: number, question?: number, after?: number }
@@ -251,8 +262,9 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  *   | { type: "seek", by: number }
  *   | { type: "next" | "previous", from?: number | null }
  *   | { type: "jump" | "remove", entry: number }
- *   | { type: "enqueue", tracks: string[], next?: boolean }
- *   | { type: "move", entry: number, after?: number, before?: number, next?: boolean }
+ *   | { type: "remove" | "playNow", entries: number[] }
+ *   | { type: "enqueue" | "playNow", tracks: string[], next?: boolean, start?: boolean }
+ *   | { type: "move", entry?: number, entries?: number[], after?: number, before?: number, next?: boolean }
  *   | ({ type: "setOptions", name?: string } & Partial<Options>)
  *   | { type: "setRepeat", mode: Repeat }
  *   | { type: "scrub", position: number | null }
@@ -262,7 +274,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  *   | { type: "chat", text: string }
  *   | { type: "react", emoji: string }
  *   | { type: "request", track: string }
- *   | { type: "vote" | "accept" | "decline", request: number, for?: boolean, next?: boolean }
+ *   | { type: "vote" | "accept" | "decline", request: number, for?: boolean, next?: boolean, start?: boolean }
  *   | { type: "voteSkip", entry?: number | null, for?: boolean }
  *   | { type: "leaveLine", member?: number | null }
  *   | { type: "setRole", member: number, role: Role }

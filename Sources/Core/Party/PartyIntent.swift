@@ -5,7 +5,8 @@ package enum PartyIntent: Equatable, Sendable {
   /// The server fills in `isGuestUpload`, as a room knows nothing of tracks.
   case request(TrackID, isGuestUpload: Bool = false)
   case vote(RequestID, Bool)
-  case accept(RequestID, next: Bool)
+  /// `next` and `starts` are as for `enqueue`.
+  case accept(RequestID, next: Bool, starts: Bool = false)
   case decline(RequestID)
   /// With an entry, the vote counts only while that one is current.
   case voteSkip(Bool, on: EntryID?)
@@ -39,7 +40,7 @@ package enum PartyIntent: Equatable, Sendable {
         isOwn ? .dj : .host, to: isOwn ? "stand in line" : "take a DJ out of the line")
     }
     switch self {
-    case .vote(let id, _), .accept(let id, _), .decline(let id):
+    case .vote(let id, _), .accept(let id, _, _), .decline(let id):
       guard (1..<board.lastNumber + 1).contains(id.number) else {
         throw Refusal(.unknownRequest, "The room has no request \(id.number).")
       }

@@ -7,9 +7,13 @@ package enum Intent: Equatable, Sendable {
   /// With `from`, the skip counts only while that entry is current.
   case skip(Queue.Direction, from: EntryID?)
   case jump(to: EntryID)
-  case enqueue([TrackID], next: Bool)
-  case remove(EntryID)
-  case move(EntryID, to: Placement)
+  /// With `starts`, a room whose queue has run out begins to play.
+  case enqueue([TrackID], next: Bool, starts: Bool = false)
+  /// Plays the selection at once. All that was to come follows it.
+  case playNow(Selection)
+  case remove([EntryID])
+  /// The entries end up side by side, in the order that they had.
+  case move([EntryID], to: Placement)
   /// `shuffle` and `clear` apply to the entries after the current one.
   case shuffle
   case clear
@@ -28,9 +32,23 @@ package enum Intent: Equatable, Sendable {
   var movesPosition: Bool {
     switch self {
     case .seek, .seekBy, .skip, .jump: true
-    case .play, .pause, .enqueue, .remove, .move, .shuffle, .clear, .removeTracks, .setRepeat: false
+    default: false
     }
   }
+
+  /// Whether the intent is an edit of the queue, which its sender can undo.
+  var isUndoable: Bool {
+    switch self {
+    case .enqueue, .playNow, .remove, .move, .shuffle, .clear: true
+    case .play, .pause, .seek, .seekBy, .skip, .jump, .removeTracks, .setRepeat: false
+    }
+  }
+}
+
+/// What to play: tracks that are to be queued, or entries that already are.
+package enum Selection: Equatable, Sendable {
+  case tracks([TrackID])
+  case entries([EntryID])
 }
 
 /// Where in the queue to move an entry.

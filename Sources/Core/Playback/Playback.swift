@@ -133,6 +133,25 @@ package struct Playback: Sendable {
     return finishEvent(now: now)
   }
 
+  /// Carries out an undo.
+  mutating func revert(_ reversal: QueueEdit.Reversal, now: ServerInstant) -> [RoomEffect] {
+    let wasEmpty = queue.entries.isEmpty
+    let kept = Set(reversal.entries)
+    order.removeAll(stillHeard: playhead.entries) { !kept.contains($0) }
+    order.queue.replaceEntries(with: reversal.entries)
+    order.queue.shuffledAt = reversal.shuffledAt
+    if let place = reversal.place, let entry = place.entry {
+      _ = move(to: entry, place.position, now: now, for: nil)
+      if place.isPlaying {
+        playhead.play(entry, place.position, now: now, for: nil)
+      } else {
+        playhead.pause(now: now)
+      }
+    }
+    followQueueEdit(wasEmpty: wasEmpty && reversal.place == nil, now: now)
+    return finishEvent(now: now)
+  }
+
   package mutating func submit(
     _ intent: Intent, by author: Author? = nil, ticket: Ticket?, now: ServerInstant
   ) -> (outcome: Outcome, effects: [RoomEffect]) {
@@ -228,19 +247,21 @@ package struct Playback: Sendable {
     case .jump(let id):
       let entry = try queue.entry(id)
       return move(to: entry, start(of: entry), now: now, for: ticket)
-    case .enqueue(let tracks, let isNext):
+    case .enqueue(let tracks, let isNext, _):
       try order.add(
         tracks, by: author, isNext: isNext, current: here.entry, stillHeard: playhead.entries)
-    case .remove(let id) where queue.wasJustRemoved(id),
-      .move(let id, _) where queue.wasJustRemoved(id):
-      return .superseded
-    case .remove(let id):
-      order.remove(try queue.entry(id), stillHeard: playhead.entries)
-    case .move(let id, let placement):
-      try order.move(try queue.entry(id), to: placement, by: author, current: here.entry)
+    case .playNow(let selection):
+      return try playNow(selection, by: author, now: now)
+    case .remove(let ids):
+      let unwanted = Set(try queue.entries(ids))
+      if unwanted.isEmpty { return .superseded }
+      order.removeAll(stillHeard: playhead.entries, where: unwanted.contains)
+    case .move(let ids, let placement):
+      let chosen = try queue.entries(ids)
+      if chosen.isEmpty { return .superseded }
+      try order.move(chosen, to: placement, by: author, current: here.entry)
     case .shuffle:
-      let shuffled = queue.entries(after: here.entry).shuffled(using: &random)
-      order.queue.reorder(after: here.entry) { _ in shuffled.fillerLast }
+      order.queue.shuffle(after: here.entry, using: &random)
     case .clear:
       let upcoming = Set(queue.entries(after: here.entry))
       order.removeAll(stillHeard: playhead.entries, where: upcoming.contains)
@@ -250,6 +271,27 @@ package struct Playback: Sendable {
       order.queue.repeatMode = mode
     }
     followQueueEdit(wasEmpty: wasEmpty, now: now)
+    return .applied
+  }
+
+  private mutating func playNow(_ selection: Selection, by author: Author?, now: ServerInstant)
+    throws(Refusal) -> Outcome
+  {
+    let current = destination(now: now).entry
+    let first: QueueEntry?
+    switch selection {
+    case .tracks(let tracks):
+      _ = try apply(.enqueue(tracks, next: true), by: author, ticket: nil, now: now)
+      first = tracks.isEmpty ? nil : queue.entries(after: current).first
+    case .entries(let ids):
+      let chosen = try queue.entries(ids)
+      _ = try apply(.move(ids, to: .next), by: author, ticket: nil, now: now)
+      first = chosen.first
+    }
+    guard let first else { return .superseded }
+    for intent in [Intent.jump(to: first.id), .play] {
+      _ = try apply(intent, by: author, ticket: nil, now: now)
+    }
     return .applied
   }
 
@@ -286,7 +328,9 @@ package struct Playback: Sendable {
     if let replacement = order.replacement(of: entry) {
       _ = move(to: replacement, .zero, now: now, for: nil)
     } else {
-      playhead.park(at: queue.entries.last, now: now, answering: .superseded)
+      let here = playhead.destination(now: now)
+      let hasRunOut = (here.isPlaying || here.isQueueEnd) && !queue.entries.isEmpty
+      playhead.park(at: queue.entries.last, isQueueEnd: hasRunOut, now: now, answering: .superseded)
     }
   }
 

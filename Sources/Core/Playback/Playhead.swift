@@ -93,12 +93,12 @@ struct Playhead: Sendable {
 
   /// Abandons the chase and pauses in `entry`.
   mutating func park(
-    at entry: QueueEntry?, _ position: MediaTime = .zero, now: ServerInstant,
-    answering outcome: Outcome
+    at entry: QueueEntry?, _ position: MediaTime = .zero, isQueueEnd: Bool = false,
+    now: ServerInstant, answering outcome: Outcome
   ) {
     chase.abandon()
     answerTickets(outcome)
-    rest(at: entry, position, from: spliceInstant(now: now))
+    rest(at: entry, position, from: spliceInstant(now: now), isQueueEnd: isQueueEnd)
   }
 
   mutating func startOver(from bookmark: Bookmark, now: ServerInstant) {
@@ -233,10 +233,12 @@ struct Playhead: Sendable {
 
   /// Splices in a pause.
   private mutating func rest(
-    at entry: QueueEntry?, _ position: MediaTime, from start: ServerInstant
+    at entry: QueueEntry?, _ position: MediaTime, from start: ServerInstant,
+    isQueueEnd: Bool = false
   ) {
-    timeline.splice(
-      in: Segment(entry: entry, position: position, start: start, rate: .paused), isSeamless: false)
+    let pause = Segment(
+      entry: entry, position: position, start: start, rate: .paused, isQueueEnd: isQueueEnd)
+    timeline.splice(in: pause, isSeamless: false)
     effects += [.audio(.stop(keeping: entry?.track)), .broadcastState]
   }
 

@@ -24,6 +24,9 @@ package struct QueueEntry: Hashable, Sendable {
   package let track: TrackID
   /// Nil if unknown. The author can change, so equality ignores it.
   package var addedBy: Author?
+  /// The queue's revision when someone last chose this entry's place, by moving it or by adding it to
+  /// play next. An undo of an earlier edit leaves the entry there.
+  var placedAt = 0
 
   package init(id: EntryID, track: TrackID, addedBy: Author? = nil) {
     self.id = id
@@ -67,6 +70,8 @@ package struct Queue: Sendable {
   }
   /// Rises with each change to the entries.
   package private(set) var revision = 0
+  /// The revision that the latest shuffle made.
+  var shuffledAt = 0
   package var repeatMode = RepeatMode.off
   let limit: Int
   /// The most recently removed entries, each with the entry before it. An edit that someone made at
@@ -101,6 +106,17 @@ package struct Queue: Sendable {
       throw Refusal(.unknownEntry, "The queue has no entry \(id.number).")
     }
     return entries[index]
+  }
+
+  /// The entries with these ids, in the queue's order. Those that have gone are left out. Throws if
+  /// that leaves none, unless one has only just been removed.
+  func entries(_ ids: [EntryID]) throws(Refusal) -> [QueueEntry] {
+    let wanted = Set(ids)
+    let found = entries.filter { wanted.contains($0.id) }
+    guard found.isEmpty, let first = ids.first, !ids.contains(where: wasJustRemoved) else {
+      return found
+    }
+    return [try entry(first)]
   }
 
   /// The nearest acceptable entry on one side. With repeat on, the search wraps round and may end
@@ -148,11 +164,15 @@ package struct Queue: Sendable {
   /// How many entries must go before `count` more fit.
   func excess(with count: Int) -> Int { max(entries.count + count - limit, 0) }
 
-  /// Inserts new entries. Call `checkSpace` first.
-  mutating func insert(_ tracks: [TrackID], by author: Author?, at place: Int) {
+  /// Inserts new entries. Call `checkSpace` first. `isPlaced` says that someone chose the place.
+  mutating func insert(
+    _ tracks: [TrackID], by author: Author?, at place: Int, isPlaced: Bool = false
+  ) {
     let added = tracks.map { track in
       lastNumber = lastNumber % .max + 1
-      return QueueEntry(id: EntryID(lastNumber), track: track, addedBy: author)
+      var entry = QueueEntry(id: EntryID(lastNumber), track: track, addedBy: author)
+      if isPlaced { entry.placedAt = revision + 1 }
+      return entry
     }
     entries.insert(contentsOf: added, at: place)
   }
@@ -163,14 +183,29 @@ package struct Queue: Sendable {
     lastNumber = max(lastNumber, filler.id.number)
   }
 
-  /// Moves an entry to `place`, an index from before the move. Moving filler counts as choosing it,
+  /// Moves entries to `place`, an index from before the move. Moving filler counts as choosing it,
   /// so `author` becomes its author.
-  mutating func move(_ id: EntryID, to place: Int, by author: Author?) {
-    guard let index = index(of: id) else { return }
-    var entry = entries.remove(at: index)
-    if entry.isFiller { entry.addedBy = author }
-    entries.insert(entry, at: place > index ? place - 1 : place)
+  mutating func move(_ chosen: [QueueEntry], to place: Int, by author: Author?) {
+    let isChosen = Set(chosen).contains
+    let moved = chosen.map { entry in
+      var entry = entry
+      if entry.isFiller { entry.addedBy = author }
+      entry.placedAt = revision + 1
+      return entry
+    }
+    entries =
+      entries[..<place].filter { !isChosen($0) } + moved
+      + entries[place...].filter { !isChosen($0) }
   }
+
+  mutating func shuffle(after current: QueueEntry?, using random: inout SeededRandom) {
+    let shuffled = entries(after: current).shuffled(using: &random).fillerLast
+    entries.replaceSubrange(entries(after: current).indices, with: shuffled)
+    shuffledAt = revision
+  }
+
+  /// Takes the entries as an undo has arranged them.
+  mutating func replaceEntries(with arranged: [QueueEntry]) { entries = arranged }
 
   mutating func reorder(after current: QueueEntry?, _ ordered: ([QueueEntry]) -> [QueueEntry]) {
     let upcoming = entries(after: current)

@@ -13,7 +13,7 @@ struct RunningOrder: Sendable {
     self.queue = queue
   }
 
-  mutating func remove(_ entry: QueueEntry, stillHeard: Set<QueueEntry>) {
+  private mutating func remove(_ entry: QueueEntry, stillHeard: Set<QueueEntry>) {
     let replacement = queue.neighbour(of: entry.id, .forward) { $0 != entry }
     replacements[entry] = entry
     replacements = replacements.filter { stillHeard.contains($0.key) }.compactMapValues {
@@ -49,11 +49,12 @@ struct RunningOrder: Sendable {
     let upcoming = queue.entries(after: current)
     let firstFiller = author == .library ? nil : upcoming.firstIndex(where: \.isFiller)
     queue.insert(
-      tracks, by: author, at: isNext ? upcoming.startIndex : firstFiller ?? upcoming.endIndex)
+      tracks, by: author, at: isNext ? upcoming.startIndex : firstFiller ?? upcoming.endIndex,
+      isPlaced: isNext && !evictsPast)
   }
 
   mutating func move(
-    _ entry: QueueEntry, to placement: Placement, by author: Author?, current: QueueEntry?
+    _ entries: [QueueEntry], to placement: Placement, by author: Author?, current: QueueEntry?
   ) throws(Refusal) {
     let place: Int
     switch placement {
@@ -62,7 +63,7 @@ struct RunningOrder: Sendable {
     case .before(let anchor):
       place = try queue.index(after: anchor) - (queue.wasJustRemoved(anchor) ? 0 : 1)
     }
-    queue.move(entry.id, to: place, by: author)
+    queue.move(entries, to: place, by: author)
   }
 
   func replacement(of removed: QueueEntry) -> QueueEntry? { replacements[removed] }

@@ -170,7 +170,8 @@ package struct QuizSession: Sendable {
   private mutating func takeSharedEffects() -> [RoomEffect] {
     exchange(&effects, with: []).filter {
       switch $0 {
-      case .audio, .answer, .findClip, .measureRoundTrips, .logSkipped, .awardBadges: true
+      case .audio, .answer, .findClip, .measureRoundTrips, .logSkipped, .awardBadges, .countPlay:
+        true
       case .broadcastState, .announceSkipped: false
       }
     }

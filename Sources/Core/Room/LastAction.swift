@@ -17,8 +17,8 @@ extension LastAction.Kind {
     case .pause: self = .pause
     case .seek, .seekBy: self = .seek
     case .skip(let direction, _): self = direction == .forward ? .next : .previous
-    case .jump: self = .jump
-    case .remove(let id) where id == current: self = .next
+    case .jump, .playNow: self = .jump
+    case .remove(let ids) where ids.contains { $0 == current }: self = .next
     default: return nil
     }
   }

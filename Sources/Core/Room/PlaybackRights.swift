@@ -18,13 +18,14 @@ struct PlaybackRights {
       guard turn == nil || turn == caller.sender.member else {
         throw Refusal(.forbidden, "It is another DJ's turn.")
       }
-    case .move(let id, _) where id == current:
+    case .move(let ids, _) where ids.contains { $0 == current }:
       // Every entry that the current one moved past would count as played.
       try caller.require(.host, to: "move the current track while DJs take turns")
-    case .remove(let id), .move(let id, _):
-      guard let entry = try? queue.entry(id), entry.addedBy?.sender != caller.sender else { return }
+    case .remove(let ids), .move(let ids, _):
+      let entries = (try? queue.entries(ids)) ?? []
+      if entries.allSatisfy({ $0.addedBy?.sender == caller.sender }) { return }
       throw Refusal(.forbidden, "While DJs take turns, each edits only their own tracks.")
-    case .skip(.backward, _), .jump, .shuffle, .clear, .removeTracks, .setRepeat:
+    case .skip(.backward, _), .jump, .playNow, .shuffle, .clear, .removeTracks, .setRepeat:
       try caller.require(.host, to: "do that while DJs take turns")
     }
   }

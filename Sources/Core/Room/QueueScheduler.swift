@@ -6,6 +6,8 @@ package struct QueueScheduler: Sendable {
 
   /// How many library picks are tried, in search of one that was not played recently.
   private static let picksTried = 8
+  /// A play counts from this position on, or from the middle of a shorter track.
+  private static let secondsOfAPlay = 15.0
 
   package internal(set) var playback: Playback
   package internal(set) var board: RequestBoard
@@ -14,6 +16,7 @@ package struct QueueScheduler: Sendable {
   package internal(set) var feedback: Feedback
   package internal(set) var episodes: EpisodeMarks
   var effects: [RoomEffect] = []
+  private var lastCounted: EntryID?
   private var shares = QueueShares()
   /// The inputs for which the queue was last put in the DJs' order. They are kept to avoid
   /// repeating that work, which takes milliseconds for a long queue.
@@ -52,14 +55,20 @@ package struct QueueScheduler: Sendable {
 
   /// Call this before a caller adds `count` entries. A guest's played entries make way for new ones.
   mutating func claimShare(of count: Int, for caller: Caller, now: ServerInstant) throws(Refusal) {
-    guard let guest = caller.guest else { return }
+    let evicted = try evictions(toAdd: count, for: caller, now: now)
+    guard !evicted.isEmpty else { return }
+    effects += playback.edit(now: now) { $0.removeAll(stillHeard: $1, where: evicted.contains) }
+  }
+
+  private mutating func evictions(toAdd count: Int, for caller: Caller, now: ServerInstant)
+    throws(Refusal) -> Set<QueueEntry>
+  {
+    guard let guest = caller.guest else { return [] }
     let queue = playback.queue
     let heard = Set(playback.timeline.segments.compactMap(\.entry))
     let played = queue.entries[..<queue.entries(after: current(now: now)).startIndex].dropLast()
-    let evicted = try shares.evictions(
+    return try shares.evictions(
       toAdd: count, by: guest, to: queue, played: played.filter { !heard.contains($0) })
-    guard !evicted.isEmpty else { return }
-    effects += playback.edit(now: now) { $0.removeAll(stillHeard: $1, where: evicted.contains) }
   }
 
   mutating func accept(_ request: Request, isNext: Bool, now: ServerInstant) throws(Refusal) {
@@ -92,17 +101,23 @@ package struct QueueScheduler: Sendable {
   mutating func play(
     _ episode: TrackID, from position: MediaTime?, by author: Author, now: ServerInstant
   ) throws(Refusal) {
-    var intents: [Intent] = []
-    if current(now: now)?.track != episode || playback.destination(now: now).isQueueEnd {
+    var intents = (position.map { [Intent.seek(to: $0)] } ?? []) + [.play]
+    let isNew = current(now: now)?.track != episode || playback.destination(now: now).isQueueEnd
+    if isNew {
       let queued = playback.queue.entries(after: current(now: now)).first { $0.track == episode }
-      let placing = queued.map { Intent.move($0.id, to: .next) } ?? .enqueue([episode], next: true)
-      _ = try submit(placing, by: author, ticket: nil, now: now)
-      if let position { episodes.set(episode, position: position) }
-      intents = [.jump(to: queued?.id ?? EntryID(playback.queue.lastNumber))]
-    } else if let position {
-      intents = [.seek(to: position)]
+      intents = [.playNow(queued.map { .entries([$0.id]) } ?? .tracks([episode]))]
     }
-    for intent in intents + [.play] { _ = try submit(intent, by: author, ticket: nil, now: now) }
+    for intent in intents { _ = try submit(intent, by: author, ticket: nil, now: now) }
+    if isNew, let position { episodes.set(episode, position: position) }
+  }
+
+  /// Carries out an undo. The entries that it brings back count towards a guest's share.
+  mutating func revert(_ reversal: QueueEdit.Reversal, for caller: Caller, now: ServerInstant)
+    throws(Refusal)
+  {
+    let own = reversal.restored.count { $0.addedBy == .sender(caller.sender) }
+    if own > 0 { _ = try evictions(toAdd: own, for: caller, now: now) }
+    effects += playback.revert(reversal, now: now)
   }
 
   mutating func notePosition(now: ServerInstant) {
@@ -112,6 +127,18 @@ package struct QueueScheduler: Sendable {
       !here.isQueueEnd
     else { return }
     episodes.note(here.position, in: entry.track)
+  }
+
+  /// Counts the current entry as a play, once. Autoplay's picks say nothing of what people like.
+  mutating func countPlay(now: ServerInstant, duration: (TrackID) -> MediaTime) {
+    let here = playback.destination(now: now)
+    guard here.isPlaying, here.entry?.id != lastCounted, let entry = current(now: now),
+      !entry.isFiller
+    else { return }
+    let half = (duration(entry.track).seconds ?? .infinity) / 2
+    guard here.position.seconds ?? 0 >= min(half, Self.secondsOfAPlay) else { return }
+    lastCounted = entry.id
+    effects.append(.countPlay(entry.track))
   }
 
   /// Marks an episode as played when rendering reaches its end.

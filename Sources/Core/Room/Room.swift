@@ -28,6 +28,7 @@ package struct Room: Sendable {
   /// The latest one, which may be over.
   package internal(set) var talkOver: TalkOver?
   package private(set) var lastAction: LastAction?
+  var undoHistory = UndoHistory()
   private var recentIntents = RecentIntents()
   private let limits: Limits
 
@@ -50,7 +51,7 @@ package struct Room: Sendable {
   /// The playback of the room's own queue, even while that is set aside.
   package var queuePlayback: Playback { queueScheduler.playback }
 
-  private var takeover: Takeover? { quiz.takeover ?? live.takeover }
+  var takeover: Takeover? { quiz.takeover ?? live.takeover }
 
   /// When to send `deadlinePassed`.
   package var deadline: ServerInstant? {
@@ -103,20 +104,22 @@ package struct Room: Sendable {
     try queueScheduler.board.checkSpace(for: caller.sender, needsApproval: true, limits: limits)
   }
 
-  /// Queues an upload that has arrived, or makes a request of it.
-  package mutating func placeUpload(_ track: TrackID, from caller: Caller, now: ServerInstant)
-    throws(Refusal) -> UploadPlacement
-  {
+  /// Queues an upload that has arrived, or makes a request of it. `starts` is as for `enqueue`.
+  package mutating func placeUpload(
+    _ track: TrackID, from caller: Caller, starts: Bool = false, now: ServerInstant
+  ) throws(Refusal) -> UploadPlacement {
     if caller.guest != nil, options.guestUploadsNeedApproval {
       try queueScheduler.board.add(track, by: caller.sender, needsApproval: true, limits: limits)
       return .requested
     }
     // A listener or a key cannot join the line, and its track then waits behind the line's.
     _ = try? handleParty(.standInLine(true, nil), from: caller, now: now, pick: { nil })
+    let startsRoom = starts && hasRunOut(now: now)
     do {
       try queueScheduler.claimShare(of: 1, for: caller, now: now)
       _ = try queueScheduler.submit(
         .enqueue([track], next: false), by: .sender(caller.sender), ticket: nil, now: now)
+      if startsRoom { start(by: caller.sender, now: now) }
       return .queued
     } catch {
       return .unplaced
@@ -149,6 +152,7 @@ package struct Room: Sendable {
         outcome = try quiz.submit(intent, from: caller, in: &queueScheduler, now: now)
       case .playback(let intent):
         outcome = try handlePlayback(intent, ticket: ticket, from: caller, now: now, pick: pick)
+      case .undo: outcome = try undo(for: caller, now: now)
       case .party(let intent): outcome = try handleParty(intent, from: caller, now: now, pick: pick)
       case .podcast(let intent): try handlePodcast(intent, from: caller, now: now)
       case .options(let change): try apply(change, from: caller, now: now)
@@ -167,6 +171,9 @@ package struct Room: Sendable {
   package mutating func submitAsServer(
     _ intent: Intent, by author: Author?, now: ServerInstant, pick: QueueScheduler.Picker = { nil }
   ) -> Bool {
+    if case .removeTracks(let tracks) = intent {
+      undoHistory.forgetRemoved { tracks.contains($0.track) }
+    }
     if case .removeTracks(let tracks) = intent, let entry = queueScheduler.current(now: now),
       tracks.contains(entry.track)
     {
@@ -191,7 +198,7 @@ package struct Room: Sendable {
     let playbackRights = playbackRights(now: now)
     for entry in queuePlayback.queue.entries
     where entry.track == track && entry.addedBy?.sender != caller.sender {
-      return try playbackRights.check(.remove(entry.id), from: caller)
+      return try playbackRights.check(.remove([entry.id]), from: caller)
     }
   }
 
@@ -214,11 +221,15 @@ package struct Room: Sendable {
   }
 
   /// Does the room's periodic work. Call this once a second.
-  package mutating func tick(now: ServerInstant, pick: QueueScheduler.Picker) {
+  package mutating func tick(
+    now: ServerInstant, duration: (TrackID) -> MediaTime = { _ in .indefinite },
+    pick: QueueScheduler.Picker
+  ) {
     queueScheduler.feedback.expireScrubs(now: now)
     quiz.tick(roster: roster, now: now)
     guard takeover == nil else { return }
     queueScheduler.notePosition(now: now)
+    if roster.count > 0 { queueScheduler.countPlay(now: now, duration: duration) }
     let line = queueScheduler.line.order
     queueScheduler.line.dropAbsent(from: roster, now: now)
     if queueScheduler.line.order != line { queueScheduler.effects.append(.broadcastState) }
@@ -251,44 +262,6 @@ package struct Room: Sendable {
     return exchange(&queueScheduler.effects, with: [])
   }
 
-  func playbackRights(now: ServerInstant) -> PlaybackRights {
-    PlaybackRights(
-      mode: options.mode, turn: turn(now: now), queue: queuePlayback.queue,
-      current: queueScheduler.current(now: now)?.id)
-  }
-
-  private mutating func handlePlayback(
-    _ intent: Intent, ticket: Ticket?, from caller: Caller, now: ServerInstant,
-    pick: QueueScheduler.Picker
-  ) throws(Refusal) -> Outcome {
-    try playbackRights(now: now).check(intent, from: caller)
-    let here = queuePlayback.destination(now: now)
-    var lineIfRefused: DJLine? = queueScheduler.line
-    defer { if let lineIfRefused { queueScheduler.line = lineIfRefused } }
-    switch intent {
-    case .skip(.forward, let from) where from == nil || from == here.entry?.id:
-      topUp(after: here.entry, now: now, pick: pick)
-    case .remove(let id) where id == here.entry?.id:
-      topUp(after: here.entry, now: now, pick: pick)
-    case .play where here.isQueueEnd || here.entry == nil:
-      topUp(after: here.entry, now: now, pick: pick)
-    case .enqueue(let tracks, _):
-      try queueScheduler.claimShare(of: tracks.count, for: caller, now: now)
-      if options.mode == .line, let member = caller.sender.member {
-        try queueScheduler.line.add(member, playing: turn(now: now))
-      }
-    default: break
-    }
-    let outcome = try queueScheduler.submit(
-      intent, by: .sender(caller.sender), ticket: ticket, now: now)
-    lineIfRefused = nil
-    let changesNothing = outcome == .superseded || intent == (here.isPlaying ? .play : .pause)
-    if let kind = LastAction.Kind(intent, current: here.entry?.id), !changesNothing {
-      recordAction(kind, by: caller.sender)
-    }
-    return outcome
-  }
-
   private mutating func handleParty(
     _ intent: PartyIntent, from caller: Caller, now: ServerInstant, pick: QueueScheduler.Picker
   ) throws(Refusal) -> Outcome {
@@ -301,14 +274,15 @@ package struct Room: Sendable {
       let needsApproval = isGuestUpload && options.guestUploadsNeedApproval
       try queueScheduler.board.add(track, by: sender, needsApproval: needsApproval, limits: limits)
     case .vote(let id, _) where queueScheduler.board[id] == nil,
-      .accept(let id, _) where queueScheduler.board[id] == nil,
+      .accept(let id, _, _) where queueScheduler.board[id] == nil,
       .decline(let id) where queueScheduler.board[id] == nil:
       return .superseded
     case .vote(let id, let isFor): queueScheduler.board.vote(isFor, on: id, by: sender)
-    case .accept(let id, let isNext):
-      if let request = queueScheduler.board[id] {
-        try queueScheduler.accept(request, isNext: isNext, now: now)
-      }
+    case .accept(let id, let isNext, let starts):
+      guard let request = queueScheduler.board[id] else { break }
+      let startsRoom = starts && hasRunOut(now: now)
+      try queueScheduler.accept(request, isNext: isNext, now: now)
+      if startsRoom { start(by: sender, now: now) }
     case .decline(let id): queueScheduler.board.removeAll { $0.id == id }
     case .voteSkip(let isFor, let entry):
       let voter = try caller.device(to: "vote to skip")
@@ -345,7 +319,9 @@ package struct Room: Sendable {
       if queueScheduler.current(now: now)?.track != episode {
         try queueScheduler.claimShare(of: 1, for: caller, now: now)
       }
+      let before = queuePlayback
       try queueScheduler.play(episode, from: position, by: .sender(caller.sender), now: now)
+      recordEdit(.playNow(.tracks([episode])), since: before, by: caller.sender, now: now)
       recordAction(.jump, by: caller.sender)
     case .mark(let episode, let isPlayed): queueScheduler.episodes.set(episode, isPlayed: isPlayed)
     case .step: break
@@ -397,6 +373,7 @@ package struct Room: Sendable {
     quiz.removePlayer(member)
     queueScheduler.board.withdrawVotes(of: sender)
     queueScheduler.removeUpcoming(now: now) { $0.addedBy == .sender(sender) }
+    undoHistory.forgetRemoved { $0.addedBy == .sender(sender) }
   }
 
   /// Skips if a majority has voted to. With nothing to skip to, the votes stand until there is.
@@ -422,7 +399,7 @@ package struct Room: Sendable {
     topUp(after: entry, now: now, pick: pick)
   }
 
-  private mutating func topUp(
+  mutating func topUp(
     after entry: QueueEntry?, now: ServerInstant, pick: QueueScheduler.Picker
   ) {
     if options.autoplay { queueScheduler.topUp(after: entry, now: now, pick: pick) }
@@ -431,5 +408,6 @@ package struct Room: Sendable {
   /// Records the last action. Members learn of it from the state broadcast that the action causes.
   mutating func recordAction(_ kind: LastAction.Kind, by sender: Sender) {
     lastAction = LastAction(serial: (lastAction?.serial ?? 0) + 1, kind: kind, by: sender)
+    undoHistory.notePlaybackMoved(by: sender)
   }
 }

@@ -12,5 +12,7 @@ package enum RoomEffect: Equatable, Sendable {
   case findClip(TrackID, lasting: TimeSpan)
   /// Pings every socket, so that a quiz can allow for each player's link.
   case measureRoundTrips
+  /// Someone chose this track, and members have heard enough of it.
+  case countPlay(TrackID)
   case awardBadges([MemberID: Badge])
 }

@@ -1,6 +1,8 @@
 /// Any intent, as it comes over HTTP or the socket.
 package enum RoomIntent: Equatable, Sendable {
   case playback(Intent)
+  /// Takes back the sender's latest queue edit.
+  case undo
   case party(PartyIntent)
   case podcast(PodcastIntent)
   case quiz(QuizIntent)
@@ -16,7 +18,7 @@ package enum RoomIntent: Equatable, Sendable {
     case .party(.scrub): .scrub
     case .party(.chat): .chat
     case .party(.react): .reaction
-    case .party(.accept), .party(.decline), .moderation, .podcast, .live: .edit
+    case .undo, .party(.accept), .party(.decline), .moderation, .podcast, .live: .edit
     case .party(.request), .party(.vote), .party(.voteSkip), .party(.standInLine): .vote
     case .quiz(.answer): .answer
     case .quiz(.start): .listing
@@ -45,7 +47,8 @@ package enum RoomIntent: Equatable, Sendable {
   /// Whether the intent would play something of the queue, which a live source has set aside.
   var isBlockedByLive: Bool {
     switch self {
-    case .playback(.skip), .playback(.jump), .podcast(.play), .party(.voteSkip), .quiz(.start): true
+    case .playback(.skip), .playback(.jump), .playback(.playNow): true
+    case .podcast(.play), .party(.voteSkip), .quiz(.start): true
     default: false
     }
   }
@@ -53,7 +56,7 @@ package enum RoomIntent: Equatable, Sendable {
   /// The tracks that the intent would bring into the room.
   package var tracks: [TrackID] {
     switch self {
-    case .playback(.enqueue(let tracks, _)): tracks
+    case .playback(.enqueue(let tracks, _, _)), .playback(.playNow(.tracks(let tracks))): tracks
     case .party(.request(let track, _)), .podcast(.play(let track, _)): [track]
     default: []
     }

@@ -5,6 +5,13 @@ package enum Facet: String, CaseIterable, Sendable {
   case genre, artist, album
 }
 
+/// An order for albums or tracks, other than the usual one.
+package enum SortOrder: String, CaseIterable, Sendable {
+  case artist, random
+  /// These have the newest or the most first. `played` and `plays` leave out what was never played.
+  case year, added, played, plays
+}
+
 /// The conditions of a search or a listing.
 package struct Filter: Sendable {
   package var query = ""
@@ -12,6 +19,11 @@ package struct Filter: Sendable {
   package var names: [Facet: String] = [:]
   /// Tracks anywhere below this folder. Empty for all.
   package var folder = ""
+  /// These two apply to albums and to tracks.
+  package var onlyFavourites = false
+  package var order: SortOrder?
+  /// What favourites and the orders by date and by plays go by.
+  package var stats = LibraryStats()
 
   package init() {}
 
@@ -44,4 +56,7 @@ package struct Group: Sendable {
   package let sample: Track
   /// An album's artist. Nil if the tracks have different artists and no album artist.
   package var artist: String?
+  /// An album's length, and whether it is a favourite.
+  package var seconds = 0.0
+  package var isFavourite = false
 }

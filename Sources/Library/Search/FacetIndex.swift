@@ -9,6 +9,8 @@ struct FacetIndex {
     fileprivate(set) var id: String
     let name: String
     let artist: String?
+    /// The name alone, and with the artist.
+    let nameText: SearchText
     let text: SearchText
     fileprivate var sortName: String?
     fileprivate var musicBrainzID: String?
@@ -18,6 +20,7 @@ struct FacetIndex {
       self.id = id
       self.name = name
       self.artist = artist
+      nameText = SearchText(name)
       text = SearchText([name, artist ?? ""])
     }
   }
@@ -92,10 +95,11 @@ struct FacetIndex {
 
   private func order(of bucket: Bucket) -> (NaturalOrder, Int) {
     let name = bucket.sortName ?? (facet == .genre ? bucket.name : Self.withoutArticle(bucket.name))
-    let text = SearchText([name, bucket.artist ?? ""])
-    return (
-      NaturalOrder(String(decoding: text.bytes, as: UTF8.self)), bucket.items[0].track.year ?? 0
-    )
+    return (Self.sortKey(of: [name, bucket.artist ?? ""]), bucket.items[0].track.year ?? 0)
+  }
+
+  static func sortKey(of names: [String]) -> NaturalOrder {
+    NaturalOrder(String(decoding: SearchText(names).bytes, as: UTF8.self))
   }
 
   /// "Reeds, The" is "The Reeds".
@@ -103,7 +107,7 @@ struct FacetIndex {
     SearchText(name.hasSuffix(", The") ? "The " + name.dropLast(", The".count) : name)
   }
 
-  private static func withoutArticle(_ name: String) -> String {
+  static func withoutArticle(_ name: String) -> String {
     let start = name.prefix(4).lowercased()
     guard let article = articles.first(where: start.hasPrefix), name.count > article.count else {
       return name
@@ -123,7 +127,7 @@ struct FacetIndex {
 }
 
 extension Group {
-  init(_ bucket: FacetIndex.Bucket) {
+  init(_ bucket: FacetIndex.Bucket, of facet: Facet, stats: LibraryStats) {
     let sample = bucket.items.first { $0.file.value.track.hasCover } ?? bucket.items[0]
     let artist = bucket.artist.flatMap { artist in
       bucket.items.allSatisfy { ($0.track.albumArtist ?? $0.track.artists.first) == artist }
@@ -133,5 +137,8 @@ extension Group {
       id: bucket.id, name: bucket.name, count: bucket.items.count, sample: sample.track,
       artist: artist
     )
+    guard facet == .album else { return }
+    seconds = bucket.items.reduce(0) { $0 + ($1.track.duration.seconds ?? 0) }
+    isFavourite = bucket.isFavourite(in: stats)
   }
 }

@@ -15,7 +15,7 @@ package struct LibraryIndex {
       let track = file.value.track
       let others = [track.album, track.albumArtist, track.path].compactMap(\.self) + track.genres
       place = textIndex.append(
-        head: SearchText([track.title] + track.artists), rest: SearchText(others))
+        name: SearchText(track.title), credits: SearchText(track.artists), rest: SearchText(others))
       self.file = file
       order = NaturalOrder(track.path)
     }
@@ -63,8 +63,19 @@ package struct LibraryIndex {
   package mutating func tracks(_ filter: Filter, page: Page) -> (total: Int, page: [Track]) {
     sortIfNeeded()
     let places = filter.isNarrowed ? candidates(for: filter).map(\.place) : Array(items.indices)
-    let found = textIndex.find(SearchText.words(of: filter.query), among: places)
-    return (found.count, page.of(found).map { items[$0].track })
+    let query = SearchQuery(filter.query)
+    let matches = exactFirst(textIndex.find(query.words, among: places), for: query)
+    guard filter.onlyFavourites || filter.order != nil else {
+      return (matches.count, page.of(matches).map { items[$0].track })
+    }
+    let found = filter.arranged(matches.map { items[$0] })
+    return (found.count, page.of(found).map(\.track))
+  }
+
+  /// What was probably meant by a query that finds no track.
+  mutating func correction(of query: SearchQuery) -> String? {
+    sortIfNeeded()
+    return textIndex.correction(of: query.words)
   }
 
   package mutating func files(_ filter: Filter) -> [SharedFile] {
@@ -76,11 +87,12 @@ package struct LibraryIndex {
   package mutating func groups(_ facet: Facet, _ filter: Filter, page: Page) -> (
     total: Int, page: [Group]
   ) {
-    let words = SearchText.words(of: filter.query)
+    let query = SearchQuery(filter.query)
     let all =
       filter.isNarrowed ? FacetIndex(facet, of: candidates(for: filter)) : facetIndex(of: facet)
-    let found = all.sorted.filter { $0.text.matches(words) }
-    return (found.count, page.of(found).map { Group($0) })
+    let matches = query.ranked(all.sorted.filter { $0.text.matches(query.words) }, by: \.nameText)
+    let found = facet == .album ? filter.arranged(matches) : matches
+    return (found.count, page.of(found).map { Group($0, of: facet, stats: filter.stats) })
   }
 
   /// The folders directly inside `filter.folder`.
@@ -111,6 +123,31 @@ package struct LibraryIndex {
     let matcher = self.matcher ?? PathMatcher(items.map(\.file))
     self.matcher = matcher
     return matcher.resolve(playlist, base: base)
+  }
+
+  /// Moves to the front the tracks that have just the query's title, then those of an album and of an
+  /// artist with just that name.
+  private mutating func exactFirst(_ matches: [Int], for query: SearchQuery) -> [Int] {
+    guard !query.words.isEmpty, matches.count > 1 else { return matches }
+    var exact = matches.filter {
+      textIndex.isNamed(query.whole, at: $0) || textIndex.isNamed(query.withArticle, at: $0)
+    }
+    for facet in [Facet.album, .artist] {
+      let index = facetIndex(of: facet)
+      for bucket in index.sorted
+      where bucket.nameText == query.whole || bucket.nameText == query.withArticle {
+        exact += index.items(named: bucket.id).map(\.place)
+      }
+    }
+    guard !exact.isEmpty else { return matches }
+    var isWaiting = [Bool](repeating: false, count: items.count)
+    for place in matches { isWaiting[place] = true }
+    var ordered: [Int] = []
+    for place in exact + matches where isWaiting[place] {
+      isWaiting[place] = false
+      ordered.append(place)
+    }
+    return ordered
   }
 
   private mutating func sortIfNeeded() {

@@ -2,7 +2,7 @@ import CUtf8proc
 import Glibc
 
 /// Text as search sees it: UTF-8 without case or accents, with a space in front of each word. So a
-/// word's prefix is found by looking for its bytes.
+/// word's prefix is found by looking for its bytes. "&" is the word "and".
 struct SearchText: Hashable {
   /// Letters that Unicode does not take apart, but that people type as these.
   private static let plainLetters: [Unicode.Scalar: String] = [
@@ -34,7 +34,12 @@ struct SearchText: Hashable {
   }
 
   private mutating func append(_ text: String) {
-    for word in Self.decomposed(text).unicodeScalars.split(whereSeparator: Self.isSpace) {
+    var plain = Self.decomposed(text)
+    if plain.utf8.contains(UInt8(ascii: "&")) {
+      plain = plain.split(separator: "&" as Character, omittingEmptySubsequences: false).joined(
+        separator: " and ")
+    }
+    for word in plain.unicodeScalars.split(whereSeparator: Self.isSpace) {
       // A band may be called "!!!".
       guard word.contains(where: Self.isWordy) else {
         bytes += " \(word)".utf8

@@ -3,13 +3,19 @@ import CUtf8proc
 /// Many search texts in one block of memory. Scanning one block is far quicker than visiting
 /// separate arrays.
 struct TextIndex {
-  private var bytes: [UInt8] = []
-  private var spans: [(start: Int, headLength: Int, length: Int)] = []
+  /// A correction is chosen from this many of the texts that fit.
+  private static let maxTextsCompared = 2000
 
-  /// Adds a text and returns its index. A match in `head` ranks above a match in `rest`.
-  mutating func append(head: SearchText, rest: SearchText) -> Int {
-    spans.append((bytes.count, head.bytes.count, head.bytes.count + rest.bytes.count))
-    bytes += head.bytes
+  private var bytes: [UInt8] = []
+  private var spans: [(start: Int, nameLength: Int, headLength: Int, length: Int)] = []
+
+  /// Adds a text and returns its index. `name` and `credits` are its head, in which a match ranks above
+  /// a match in `rest`.
+  mutating func append(name: SearchText, credits: SearchText, rest: SearchText) -> Int {
+    let headLength = name.bytes.count + credits.bytes.count
+    spans.append((bytes.count, name.bytes.count, headLength, headLength + rest.bytes.count))
+    bytes += name.bytes
+    bytes += credits.bytes
     bytes += rest.bytes
     return spans.count - 1
   }
@@ -19,11 +25,58 @@ struct TextIndex {
     var result = TextIndex()
     result.bytes.reserveCapacity(bytes.count)
     result.spans = places.map { place in
-      let (start, headLength, length) = spans[place]
-      result.bytes += bytes[start..<start + length]
-      return (result.bytes.count - length, headLength, length)
+      var span = spans[place]
+      result.bytes += bytes[span.start..<span.start + span.length]
+      span.start = result.bytes.count - span.length
+      return span
     }
     return result
+  }
+
+  func isNamed(_ name: SearchText, at place: Int) -> Bool {
+    let span = spans[place]
+    return span.nameLength == name.bytes.count
+      && bytes[span.start..<span.start + span.nameLength].elementsEqual(name.bytes)
+  }
+
+  /// What was probably meant by words that match no text. Each word may have one mistake. The fewest
+  /// mistakes win, and then the reading that most texts share.
+  func correction(of words: [SearchText]) -> String? {
+    let typos = words.map(Typo.init)
+    guard typos.contains(where: { $0 != nil }) else { return nil }
+    // The longest word rules out the most texts.
+    let order = words.indices.sorted { words[$0].bytes.count > words[$1].bytes.count }
+    var votes: [[[UInt8]]: Int] = [:]
+    var fewestMistakes = Int.max
+    var compared = 0
+    var intended = [Range<Int>?](repeating: nil, count: words.count)
+    bytes.withUnsafeBufferPointer { all in
+      for span in spans where compared < Self.maxTextsCompared {
+        let text = Typo.Text(rebasing: all[span.start..<span.start + span.length])
+        let fits = order.allSatisfy { index in
+          intended[index] = nil
+          let word = words[index].bytes
+          guard let base = text.baseAddress else { return false }
+          if memmem(base, text.count, word, word.count) != nil { return true }
+          intended[index] = typos[index]?.intendedWord(in: text)
+          return intended[index] != nil
+        }
+        guard fits else { continue }
+        let mistakes = intended.count { $0 != nil }
+        guard mistakes <= fewestMistakes else { continue }
+        if mistakes < fewestMistakes { votes = [:] }
+        fewestMistakes = mistakes
+        compared += 1
+        let reading = zip(words, intended).map { word, range in
+          range.map { Array(text[$0]) } ?? Array(word.bytes.dropFirst())
+        }
+        votes[reading, default: 0] += 1
+      }
+    }
+    let readings = votes.map { words, count in
+      (count, words.map { String(decoding: $0, as: UTF8.self) }.joined(separator: " "))
+    }
+    return readings.max(by: <)?.1
   }
 
   /// The `places` whose texts match all the words, the better matches first.

@@ -11,9 +11,14 @@ struct RemoteRequest {
   private static let plainActions: [String: Action] = [
     "status": .once(.status), "play": .once(.play), "pause": .once(.pause), "next": .once(.next),
     "previous": .once(.previous), "queue": .once(.queue), "watch": .watch,
+    "toggle": .once(.toggle), "clear": .once(.clear), "shuffle": .once(.shuffle),
+    "undo": .once(.undo),
   ]
   private static let choices =
-    "status, play, pause, seek, next, previous, add, queue, volume, say or watch"
+    "status, play, pause, toggle, seek, next, previous, add, search, albums, playlists, queue, "
+    + "clear, shuffle, undo, volume, say or watch"
+  /// These go with the name of some music.
+  private static let musicFlags = Wanted.Kind.allCases.map(\.flag) + ["--shuffle"]
 
   let link: RoomLink
   let action: Action
@@ -21,7 +26,7 @@ struct RemoteRequest {
 
   init(_ given: [Path], defaultLink: String?) throws(RemoteError) {
     let arguments = try Arguments(
-      remote: given, switches: ["--json", "--next"], valued: ["--ca-file"])
+      remote: given, switches: ["--json", "--next"] + Self.musicFlags, valued: ["--ca-file"])
     var words = arguments.operands.map(\.text)[...]
     let startsWithLink = words.first?.contains { "/:#".contains($0) } ?? false
     guard let link = startsWithLink ? words.popFirst() : defaultLink else {
@@ -29,13 +34,38 @@ struct RemoteRequest {
     }
     self.link = try RoomLink(link)
     guard let name = words.popFirst() else { throw .usage("Say what to do: \(Self.choices).") }
-    let playsNext = arguments.contains("--next")
-    action = try Self.action(name, words: Array(words), playsNext: playsNext)
-    guard name == "add" || !playsNext else { throw .usage("--next is only for add.") }
+    action = try Self.action(name, words: Array(words), arguments: arguments)
+    guard name == "add" || !arguments.contains("--next") else {
+      throw .usage("--next is only for add.")
+    }
+    let namesMusic = name == "add" || (name == "play" && !words.isEmpty)
+    if !namesMusic, let flag = Self.musicFlags.first(where: arguments.contains) {
+      throw .usage("\(flag) is only for add or play, with words to search for.")
+    }
     caFile = arguments.value(of: "--ca-file")
   }
 
-  private static func action(_ name: String, words: [String], playsNext: Bool) throws(RemoteError)
+  private static func wanted(_ query: String, _ arguments: Arguments, usually kind: Wanted.Kind?)
+    throws(RemoteError) -> Wanted
+  {
+    let kinds = Wanted.Kind.allCases.filter { arguments.contains($0.flag) }
+    guard kinds.count <= 1 else {
+      throw .usage("Give only one of --track, --album, --artist and --playlist.")
+    }
+    return Wanted(
+      query: query, kind: kinds.first ?? kind, isShuffled: arguments.contains("--shuffle"))
+  }
+
+  /// Reads `40`, `+5` or `-5`.
+  private static func volumeChange(_ text: String) throws(RemoteError) -> VolumeChange {
+    guard let number = Int(text), (-100...100).contains(number) else {
+      throw .usage("volume takes a whole number from 0 to 100, or a step such as +5 or -5.")
+    }
+    return text.utf8.allSatisfy(\.isDigit) ? .to(number) : .by(number)
+  }
+
+  private static func action(_ name: String, words: [String], arguments: Arguments)
+    throws(RemoteError)
     -> Action
   {
     let text = words.joined(separator: " ")
@@ -48,17 +78,20 @@ struct RemoteRequest {
       return .once(.seek(target))
     case "add":
       guard !isBlank else { throw .usage("add needs words to search for.") }
-      return .once(.add(query: text, playsNext: playsNext))
+      let wanted = try wanted(text, arguments, usually: .track)
+      return .once(.add(wanted, playsNext: arguments.contains("--next")))
+    case "play" where !isBlank:
+      return .once(.playNow(try wanted(text, arguments, usually: nil)))
+    case "search":
+      guard !isBlank else { throw .usage("search needs words to search for.") }
+      return .once(.search(text))
+    case "albums": return .once(.list(.album, query: text))
+    case "playlists": return .once(.list(.playlist, query: text))
     case "say":
       guard !isBlank else { throw .usage("say needs something to say.") }
       return .once(.say(text))
     case "volume":
-      if words.isEmpty { return .once(.volume(percent: nil)) }
-      // A sign would suggest a step, and "+5" would all but silence the room.
-      guard text.utf8.allSatisfy(\.isDigit), let percent = Int(text), percent <= 100 else {
-        throw .usage("volume takes a whole number from 0 to 100.")
-      }
-      return .once(.volume(percent: percent))
+      return .once(.volume(words.isEmpty ? nil : try volumeChange(text)))
     default:
       guard let action = plainActions[name] else {
         throw .usage("There is no such action. Choose \(choices).")

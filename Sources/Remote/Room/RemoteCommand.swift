@@ -1,9 +1,38 @@
 /// An action that ends with one report.
 enum RemoteCommand: Equatable {
-  case status, play, pause, next, previous, queue
+  case status, play, pause, toggle, next, previous, queue, clear, shuffle, undo
   case seek(SeekTarget)
-  case add(query: String, playsNext: Bool)
+  case add(Wanted, playsNext: Bool)
+  case playNow(Wanted)
+  case search(String)
+  /// An empty query lists them all.
+  case list(Wanted.Kind, query: String)
   /// With nil, the volume is shown and not changed.
-  case volume(percent: Int?)
+  case volume(VolumeChange?)
   case say(String)
+}
+
+/// The music that a command names.
+struct Wanted: Equatable {
+  /// The raw value is the name of the kind's list in the server's routes and answers.
+  enum Kind: String, CaseIterable {
+    case artist = "artists"
+    case album = "albums"
+    case playlist = "playlists"
+    case track = "tracks"
+
+    var noun: String { String(rawValue.dropLast()) }
+    var flag: String { "--" + noun }
+  }
+
+  let query: String
+  /// Nil for whichever kind fits best.
+  var kind: Kind?
+  var isShuffled = false
+}
+
+/// In percent.
+enum VolumeChange: Equatable {
+  case to(Int)
+  case by(Int)
 }

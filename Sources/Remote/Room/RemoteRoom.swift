@@ -8,7 +8,8 @@ struct RemoteRoom {
   /// A seek takes milliseconds, unless a disk has to spin up.
   private static let timeToSettle = TimeSpan.seconds(2)
   private static let pollInterval = TimeSpan.milliseconds(40)
-  private static let candidateCount = 100
+  /// This many ids fit into the largest message that a server takes by default.
+  private static let maxTracksPerIntent = 3000
 
   let api: API
   let path: String
@@ -24,8 +25,16 @@ struct RemoteRoom {
     case .seek(.offset(let seconds)): try changePlayback(["type": "seek", "by": JSON(seconds)])
     case .next: try skip("next")
     case .previous: try skip("previous")
-    case .add(let query, let playsNext): try add(query, playsNext: playsNext)
-    case .volume(let percent): try volume(percent)
+    case .toggle: try changePlayback(["type": try state().isRunning ? "pause" : "play"])
+    case .clear: try edit("clear", done: "Cleared what was to come.")
+    case .shuffle: try edit("shuffle", done: "Shuffled what is to come.")
+    case .undo: try edit("undo", done: "Undone.")
+    case .add(let wanted, let playsNext): try add(wanted, playsNext: playsNext)
+    case .playNow(let wanted):
+      try changePlayback(["type": "playNow", "tracks": .array(try match(wanted).tracks)])
+    case .search(let query): try RemoteLibrary(api: api).search(query)
+    case .list(let kind, let query): try RemoteLibrary(api: api).list(kind, query: query)
+    case .volume(let change): try volume(change)
     case .say(let text):
       Report(lines: [], json: ["outcome": try send(["type": "chat", "text": JSON(text)])])
     }
@@ -66,29 +75,47 @@ struct RemoteRoom {
       state().entry.map { intent.merged(with: ["from": JSON($0)]) } ?? intent)
   }
 
-  private func add(_ query: String, playsNext: Bool) throws(RemoteError) -> Report {
-    let found = try api.call("/api/tracks?limit=\(Self.candidateCount)&q=\(query.percentEscaped)")
-    guard let track = BestMatch.of(found["tracks"]?.elements ?? [], for: query),
-      let id = track["id"]
-    else {
-      let caveat = found["scanning"]?.flag == true ? " The library is still being scanned." : ""
-      throw RemoteError(code: "no_match", message: "Nothing matches \(query.quoted).\(caveat)")
+  private func edit(_ type: String, done: String) throws(RemoteError) -> Report {
+    let outcome = try send(["type": JSON(type)])
+    let line = outcome == "superseded" ? "Nothing of that edit is left to undo." : done
+    return Report(lines: [line], json: ["outcome": outcome])
+  }
+
+  private func match(_ wanted: Wanted) throws(RemoteError) -> RemoteLibrary.Match {
+    let match = try RemoteLibrary(api: api).bestMatch(for: wanted)
+    guard match.tracks.count <= Self.maxTracksPerIntent else {
+      throw RemoteError(
+        code: Refusal.Code.tooLarge.rawValue,
+        message:
+          "\(match.text) is over the \(Self.maxTracksPerIntent) tracks that one command takes.")
     }
+    return match
+  }
+
+  private func add(_ wanted: Wanted, playsNext: Bool) throws(RemoteError) -> Report {
+    let match = try match(wanted)
     func report(_ verb: String, outcome: JSON) -> Report {
       Report(
-        lines: ["\(verb)  \(DisplayText.track(track))"], json: ["outcome": outcome, "track": track])
+        lines: ["\(verb)  \(match.text)"],
+        json: ["outcome": outcome, match.kind.noun: match.item])
     }
     do throws(RemoteError) {
-      try send(["type": "enqueue", "tracks": .array([id]), "next": JSON(playsNext)])
+      try send(["type": "enqueue", "tracks": .array(match.tracks), "next": JSON(playsNext)])
       return report(playsNext ? "Added next" : "Added", outcome: "added")
     } catch {
-      guard error.code == Refusal.Code.forbidden.rawValue else { throw error }
-      try send(["type": "request", "track": id])
+      guard error.code == Refusal.Code.forbidden.rawValue, match.kind == .track else { throw error }
+      try send(["type": "request", "track": match.tracks[0]])
       return report("Requested", outcome: "requested")
     }
   }
 
-  private func volume(_ percent: Int?) throws(RemoteError) -> Report {
+  private func volume(_ change: VolumeChange?) throws(RemoteError) -> Report {
+    let percent: Int? =
+      switch change {
+      case nil: nil
+      case .to(let percent): percent
+      case .by(let step): min(max(DisplayText.percent(try state().volume ?? 0) + step, 0), 100)
+      }
     if let percent { try send(["type": "setOptions", "volume": JSON(Double(percent) / 100)]) }
     guard let volume = try state().volume else {
       throw .badAnswer("This server's rooms have no volume.")

@@ -20,12 +20,28 @@ struct RoomState {
   /// The last thing that anyone did to playback.
   var action: JSON? { fields["action"] }
 
+  /// Whether the room is playing, or its quiz is going on. A quiz is silent between its clips.
+  var isRunning: Bool { quiz.map { $0["paused"]?.flag != true } ?? isPlaying }
+
+  /// Nil unless a quiz is being played.
+  private var quiz: JSON? {
+    fields["quiz"].flatMap { $0 == .null || $0["phase"] == "finished" ? nil : $0 }
+  }
+
+  private var quizLine: String? {
+    guard let quiz else { return nil }
+    let verb = quiz["paused"]?.flag == true ? "is paused" : "is on"
+    return
+      "A quiz \(verb): question \(quiz["question"]?.count ?? 0) of \(quiz["count"]?.count ?? 0)."
+  }
+
   var status: Report {
     let names = ["name", "playing", "position", "duration", "entry", "track", "seeking", "repeat"]
     let json = (names + ["queueIndex", "queueLength"]).reduce([:] as JSON) {
       $0.merged(with: [$1: fields[$1] ?? .null])
     }
-    return Report(lines: [line()], json: json.merged(with: ["volume": JSON(volume)]))
+    return Report(
+      lines: [line()], json: json.merged(with: ["volume": JSON(volume), "quiz": JSON(quiz != nil)]))
   }
 
   var queue: Report {
@@ -43,13 +59,13 @@ struct RoomState {
       return parts.compactMap(\.self).joined(separator: "  ")
     }
     return Report(
-      lines: lines.isEmpty ? ["The queue is empty."] : lines,
+      lines: lines.isEmpty ? [quizLine ?? "The queue is empty."] : lines,
       json: ["entry": JSON(entry), "queue": .array(entries)])
   }
 
   /// Without a `verb`, the line starts with "Playing" or "Paused".
   func line(verb: String? = nil) -> String {
-    guard entry != nil else { return "Nothing is playing." }
+    guard entry != nil else { return quizLine ?? "Nothing is playing." }
     let times = [position, fields["duration"]?.number].compactMap { $0.map(DisplayText.clock) }
     let parts = [
       verb ?? (isPlaying ? "Playing" : "Paused"), DisplayText.track(fields["track"]),

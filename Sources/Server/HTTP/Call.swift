@@ -111,7 +111,7 @@ struct Call {
     exchange.request.body.isEmpty ? nil : try fields().displayName()
   }
 
-  /// A query parameter. This and the next two give nil if it is missing or blank.
+  /// A query parameter. This and the next three give nil if it is missing or blank.
   func text(_ name: String) -> String? {
     exchange.request.query[name].flatMap { $0.isEmpty ? nil : $0 }
   }
@@ -127,6 +127,15 @@ struct Call {
     }
     return number
   }
+
+  func choice<Choice: CaseIterable & RawRepresentable<String>>(_ name: String) throws(Refusal)
+    -> Choice?
+  {
+    try Fields([name: JSON(text(name))]).choice(name)
+  }
+
+  /// The `q` parameter.
+  var query: String { text("q")?.plainLine(limit: 200) ?? "" }
 
   func seconds(_ name: String) throws(Refusal) -> Double? {
     guard let text = text(name) else { return nil }

@@ -122,7 +122,7 @@ struct FeedRoutes {
     ])
   }
 
-  private var sorted: [Podcast] {
+  var sorted: [Podcast] {
     podcasts.catalog.podcasts.values.map { (rank: ($0.title.lowercased(), $0.id), podcast: $0) }
       .sorted { $0.rank < $1.rank }.map(\.podcast)
   }
@@ -147,7 +147,7 @@ struct FeedRoutes {
     }
   }
 
-  private func summary(_ podcast: Podcast) -> JSON {
+  func summary(_ podcast: Podcast) -> JSON {
     let cover = podcast.picture.map { "api/feeds/\(podcast.id)/cover?key=\(podcast.key(of: $0))" }
     return [
       "id": JSON(podcast.id), "title": JSON(podcast.title), "cover": JSON(cover),

@@ -4,7 +4,7 @@ import Music
 import Runtime
 import Wire
 
-/// Searching, browsing and scanning.
+/// Browsing, favourites and scanning.
 @MainActor
 struct LibraryRoutes {
   let library: MusicLibrary
@@ -19,6 +19,7 @@ struct LibraryRoutes {
     return groups + [
       Route("GET", "tracks", listTracks), Route("GET", "library", showStatus),
       Route("GET", "library/skipped", listSkipped), Route("POST", "library/scan", rescan),
+      Route("POST", "favourites", setFavourite),
       Route("GET", "folders") { call throws(Refusal) in
         try listGroups(call, as: "folders") { $0.folders($1, page: $2) }
       },
@@ -38,7 +39,7 @@ struct LibraryRoutes {
       for: call.requester,
       { index in
         let found = index.tracks(filter, page: page)
-        let tracks = JSON.array(found.page.map(\.listing))
+        let tracks = JSON.array(found.page.map { $0.listing.marked(with: filter.stats[$0.id]) })
         return JSON.encoded(
           progress.merged(with: ["total": JSON(found.total), "tracks": tracks]).bytes)
       }, then: call.answer(result:))
@@ -54,14 +55,7 @@ struct LibraryRoutes {
       for: call.requester,
       { index in
         let found = find(&index, filter, page)
-        let groups = found.page.map { group -> JSON in
-          let json: JSON = [
-            "id": JSON(group.id), "name": JSON(group.name), "count": JSON(group.count),
-            "cover": group.sample.coverAddress,
-          ]
-          guard name == "albums" else { return json }
-          return json.merged(with: ["artist": JSON(group.artist), "year": JSON(group.sample.year)])
-        }
+        let groups = found.page.map(name == "albums" ? \.albumListing : \.listing)
         return ["total": JSON(found.total), name: .array(groups)]
       }, then: call.answer(result:))
   }
@@ -89,6 +83,13 @@ struct LibraryRoutes {
       }, then: call.answer(result:))
   }
 
+  private func setFavourite(_ call: Call) throws(Refusal) {
+    try call.libraryRights().checkEditing()
+    let (subject, isFavourite) = try call.fields().favourite()
+    try library.setFavourite(isFavourite, subject)
+    call.answerWhenSaved([:])
+  }
+
   private func rescan(_ call: Call) throws(Refusal) {
     try call.requireAdmin()
     scans.request()
@@ -98,9 +99,32 @@ struct LibraryRoutes {
   private func filter(of call: Call) throws(Refusal) -> Filter {
     try call.libraryRights().checkBrowsing()
     var filter = Filter()
-    filter.query = call.text("q")?.plainLine(limit: 200) ?? ""
+    filter.query = call.query
+    filter.order = try call.choice("sort")
+    filter.onlyFavourites = try call.count("favourite", in: 0...1) == 1
+    filter.stats = library.stats
     filter.folder = call.text("folder") ?? ""
     for facet in Facet.allCases { filter.names[facet] = call.text(facet.rawValue) }
     return filter
+  }
+}
+
+extension Group {
+  var listing: JSON {
+    ["id": JSON(id), "name": JSON(name), "count": JSON(count), "cover": sample.coverAddress]
+  }
+
+  var albumListing: JSON {
+    listing.merged(with: [
+      "artist": JSON(artist), "year": JSON(sample.year), "duration": JSON(seconds),
+      "favourite": JSON(isFavourite),
+    ])
+  }
+}
+
+extension JSON {
+  /// A track's JSON, with whether it is a favourite.
+  func marked(with stats: TrackStats?) -> JSON {
+    merged(with: ["favourite": JSON(stats?.isFavourite ?? false)])
   }
 }

@@ -6,11 +6,12 @@ import Runtime
 import Transport
 import Wire
 
-/// Listing, importing, saving and exporting playlists.
+/// Listing, importing, saving, editing and exporting playlists.
 @MainActor
 struct PlaylistRoutes {
   /// Entries that were not found are listed up to here, and only counted beyond.
   private static let maxMissesListed = 1000
+  private static let tracksTriedForCover = 20
 
   let library: MusicLibrary
   let playlists: Playlists
@@ -20,15 +21,35 @@ struct PlaylistRoutes {
       Route("GET", "playlists", list),
       Route("POST", "playlists", .file(check: checkImport, `import`)),
       Route("GET", "playlists/*", show), Route("GET", "playlists/*/m3u8", export),
-      Route("DELETE", "playlists/*", delete), Route("POST", "rooms/*/playlists", saveQueue),
+      Route("DELETE", "playlists/*", delete), Route("PATCH", "playlists/*", edit),
+      Route("POST", "rooms/*/playlists", create),
     ]
   }
 
   private func list(_ call: Call) throws(Refusal) {
     try call.libraryRights().checkBrowsing()
-    let found = playlists.listing(try call.page())
-    let listed = found.page.map { ["id": JSON($0), "name": JSON($1), "count": JSON($2)] as JSON }
-    call.answer(["total": JSON(found.total), "playlists": .array(listed)])
+    let all = playlists.headings
+    let listed = try call.page().of(all).map { listing($0, for: call) }
+    call.answer(["total": JSON(all.count), "playlists": .array(listed)])
+  }
+
+  func listing(_ heading: Playlists.Heading, for call: Call) -> JSON {
+    [
+      "id": JSON(heading.id), "name": JSON(heading.name),
+      "count": JSON(heading.saved?.tracks.count),
+      "cover": heading.saved.map(cover) ?? .null, "mayEdit": JSON(mayEdit(heading.id, call)),
+    ]
+  }
+
+  private func cover(of playlist: Playlist) -> JSON {
+    let tracks = playlist.tracks.prefix(Self.tracksTriedForCover).lazy.compactMap {
+      library.catalog[$0]?.track
+    }
+    return tracks.first(where: \.hasCover)?.coverAddress ?? .null
+  }
+
+  private func mayEdit(_ id: String, _ call: Call) -> Bool {
+    (try? playlists.allowsEditing(id, rooms: call.libraryRights().checkEditing())) ?? false
   }
 
   private func checkImport(_ call: Call, length: Int) throws(Refusal) {
@@ -43,7 +64,7 @@ struct PlaylistRoutes {
     let name = call.text("name")?.plainLine(limit: String.maxNameLength)
     playlists.import(
       call.exchange.request.body, name: name == "" ? nil : name,
-      owner: rooms?.min { $0.text < $1.text }, for: call.requester,
+      ifExists: try Self.clash(call), rooms: rooms, for: call.requester,
       then: handler(call) { call.answerWhenSaved(Self.summary($0, $1, missCount: $1.count)) })
   }
 
@@ -56,10 +77,19 @@ struct PlaylistRoutes {
       then: handler(call) { playlist, misses in
         // A file in the music folder may hold its owner's paths and passwords.
         let shown = call.isAdmin ? misses : isDJ ? misses.map(\.brief) : []
-        let tracks = page.of(playlist.tracks).compactMap { library.catalog[$0]?.track.briefListing }
-        let total = JSON(playlist.tracks.count)
+        let tracks = page.of(playlist.tracks).compactMap { id in
+          library.catalog[id]?.track.briefListing.marked(with: library.stats[id])
+        }
+        let seconds = playlist.tracks.reduce(0) {
+          $0 + (library.catalog[$1]?.track.duration.seconds ?? 0)
+        }
         let summary = Self.summary(playlist, shown, missCount: misses.count)
-        call.answer(summary.merged(with: ["total": total, "tracks": .array(tracks)]))
+        call.answer(
+          summary.merged(with: [
+            "total": JSON(playlist.tracks.count), "tracks": .array(tracks),
+            "duration": JSON(seconds),
+            "cover": cover(of: playlist), "mayEdit": JSON(mayEdit(playlist.id, call)),
+          ]))
       })
   }
 
@@ -82,23 +112,57 @@ struct PlaylistRoutes {
     call.answerWhenSaved([:])
   }
 
+  private func edit(_ call: Call) throws(Refusal) {
+    let rooms = try call.libraryRights().checkEditing()
+    let edit = try call.fields().playlistEdit()
+    if case .add(let tracks, _) = edit.change { try checkInLibrary(tracks) }
+    let playlist = try playlists.edit(
+      call.arguments[0], edit, ifExists: Self.clash(call), rooms: rooms)
+    call.answerWhenSaved(Self.summary(playlist, [], missCount: 0))
+  }
+
   /// Uploads are left out, as they belong to one room and a playlist to all.
-  private func saveQueue(_ call: Call) throws(Refusal) {
+  private func create(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
-    try caller.require(.dj, to: "save the queue")
-    let name = try call.displayName()
-    let queued = room.queue.entries.map(\.track)
-    let tracks = queued.filter { library.catalog[$0].map { $0.owner == nil } ?? false }
-    guard !tracks.isEmpty else {
-      throw Refusal(.emptyQueue, "The queue holds no library tracks to save.")
+    try caller.require(.dj, to: "save a playlist")
+    let source = call.exchange.request.body.isEmpty ? .queue : try call.fields().playlistSource()
+    let offered: [TrackID]
+    switch source {
+    case .queue: offered = room.queue.entries.filter { !$0.isFiller }.map(\.track)
+    case .history: offered = room.model.queueScheduler.history.plays.map(\.entry.track)
+    case .tracks(let tracks):
+      try call.libraryRights().checkEditing()
+      try checkInLibrary(tracks)
+      offered = tracks
+    }
+    let tracks = offered.filter(isInLibrary)
+    guard !tracks.isEmpty || source == .tracks([]) else {
+      throw Refusal(
+        .emptyQueue,
+        source == .queue
+          ? "The queue holds no library tracks that people chose."
+          : "The history holds no library tracks.")
     }
     let playlist = try playlists.create(
-      named: name ?? room.model.name, owner: room.id, tracks: tracks)
+      named: call.displayName() ?? room.model.name, owner: room.id, tracks: tracks,
+      ifExists: Self.clash(call), rooms: call.libraryRights().checkEditing())
     call.answerWhenSaved(
       Self.summary(playlist, [], missCount: 0).merged(with: [
-        "uploadsLeftOut": JSON(queued.count - tracks.count)
+        "uploadsLeftOut": JSON(offered.count - tracks.count)
       ])
     )
+  }
+
+  private func isInLibrary(_ track: TrackID) -> Bool {
+    library.catalog[track].map { $0.owner == nil } ?? false
+  }
+
+  private func checkInLibrary(_ tracks: [TrackID]) throws(Refusal) {
+    if let other = tracks.first(where: { !isInLibrary($0) }) { throw Refusal(unknown: other) }
+  }
+
+  private static func clash(_ call: Call) throws(Refusal) -> NameClash {
+    try call.choice("ifExists") ?? .keepBoth
   }
 
   private func handler(
@@ -123,6 +187,7 @@ struct PlaylistRoutes {
     return [
       "id": JSON(playlist.id), "name": JSON(playlist.name), "count": JSON(playlist.tracks.count),
       "notFoundCount": JSON(missCount), "notFound": .array(listed),
+      "version": JSON(playlist.version),
     ]
   }
 }

@@ -38,7 +38,7 @@ struct TrackRoutes {
     if track.id.kind == .episode {
       try episodes.describe(track, for: call.requester, then: call.answer(result:))
     } else {
-      call.answer(track.details)
+      call.answer(track.details.marked(with: library.stats[track.id]))
     }
   }
 

@@ -39,6 +39,7 @@ struct UploadRoutes {
     let (room, caller) = try authorize(call)
     if caller.role == .listener { try call.charge(.vote) }
     let queues = try call.count("queue", in: 0...1) != 0
+    let starts = try call.count("start", in: 0...1) == 1
     if queues { try room.model.checkPlacingUpload(by: caller) }
     func checkSender() throws(Refusal) { _ = try authorize(call) }
     let upload = try Upload(
@@ -52,7 +53,8 @@ struct UploadRoutes {
         do throws(Refusal) {
           // Meanwhile the sender may have been removed, or the room deleted.
           let (room, caller) = try authorize(call)
-          let placement = queues ? try room.placeUpload(track.id, from: caller) : .unplaced
+          let placement =
+            queues ? try room.placeUpload(track.id, from: caller, starts: starts) : .unplaced
           call.answerWhenSaved([
             "track": track.listing, "queued": JSON(placement == .queued),
             "requested": JSON(placement == .requested),

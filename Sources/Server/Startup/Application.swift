@@ -87,6 +87,10 @@ package enum Application {
     of parts: Components, _ configuration: Configuration, ports: OpenPorts,
     loopLag: LoopLag, scheduler: any Scheduler
   ) -> [Route] {
+    let feeds = FeedRoutes(
+      podcasts: parts.podcasts, episodes: parts.episodeDetails, covers: parts.covers,
+      allowsHosts: configuration.allowsHostFeeds)
+    let playlists = PlaylistRoutes(library: parts.library, playlists: parts.playlists)
     let groups: [[Route]] = [
       RoomRoutes(dispatcher: parts.dispatcher).all,
       QuizRoutes().all,
@@ -103,16 +107,16 @@ package enum Application {
         items: parts.items, library: parts.library, covers: parts.covers, clips: parts.clips,
         episodes: parts.episodeDetails, live: parts.liveItems, store: parts.store
       ).all,
-      FeedRoutes(
-        podcasts: parts.podcasts, episodes: parts.episodeDetails, covers: parts.covers,
-        allowsHosts: configuration.allowsHostFeeds
-      ).all,
+      feeds.all,
       LiveRoutes(
         stations: parts.stations, announcements: parts.announcements,
         inputNames: configuration.inputs.map(\.name),
         sourcePort: ports.source.map { Int($0.port) }, allowsHosts: configuration.allowsHostFeeds
       ).all,
-      PlaylistRoutes(library: parts.library, playlists: parts.playlists).all,
+      playlists.all,
+      SearchRoutes(
+        library: parts.library, playlists: playlists, feeds: feeds, stations: parts.stations
+      ).all,
       UploadRoutes(uploads: parts.uploads, scheduler: scheduler).all,
       MetricsRoutes(
         registry: parts.registry, sockets: parts.sockets, streams: parts.httpStreams,

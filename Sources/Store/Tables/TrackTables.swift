@@ -7,18 +7,22 @@ import Posix
 struct TrackTables {
   let sql: SQLite
 
-  /// Forgets tracks that went missing before `date`, unless a queue or a playlist names them. A split
-  /// file outlasts its sections, whose ids follow from its own.
+  /// Forgets tracks that went missing before `date`, unless a queue or a playlist names them or they are
+  /// favourites. A split file outlasts its sections, whose ids follow from its own.
   func forget(missingBefore date: Int) throws(Failure) {
     var gone: [String] = []
     try sql.each(
       """
       SELECT id FROM tracks WHERE missing_since < ?
         AND id NOT IN (SELECT track FROM queue_entries UNION SELECT track FROM playlist_entries
-          UNION SELECT track FROM requests UNION SELECT whole FROM tracks WHERE whole NOT NULL)
+          UNION SELECT track FROM requests UNION SELECT whole FROM tracks WHERE whole NOT NULL
+          UNION SELECT track FROM track_stats WHERE is_favourite OR is_on_favourite_album)
       """, date
     ) { gone.append($0.text()) }
-    for id in gone { try save(nil, as: TrackID(id)) }
+    for id in gone {
+      try save(nil, as: TrackID(id))
+      try sql.run("DELETE FROM track_stats WHERE track = ?", id)
+    }
   }
 
   /// Loads every track. Uploads are placed in `uploads`, as the data folder may have moved since

@@ -140,6 +140,7 @@ final class FakeLibrary: ItemProvider, RoomLibrary, QuizLibrary {
 
   func pickTrack(for room: SavedRoom) -> TrackID? { TrackID("h") }
   func prioritiseAnalysis(of tracks: [TrackID]) {}
+  func countPlay(of track: TrackID) {}
   func prioritiseAnalysisUrgently(of tracks: [TrackID]) {}
 
   func dealQuestions(

@@ -2,8 +2,9 @@ import { formatDay, formatTime } from "../../core/format.js";
 import { coverElement } from "../cover.js";
 import { button, create, element, setText } from "../dom.js";
 import { showView } from "../navigation.js";
+import { trackChoices } from "../play-choices.js";
 import { chapterList, richText } from "../rich-text.js";
-import { enqueueChoices, lengthOf } from "../row.js";
+import { lengthOf } from "../row.js";
 import { openSheet } from "../sheet.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -58,9 +59,15 @@ export async function showEpisode(client, episode, onMarked) {
   const mark = labelled(played ? "Mark unplayed" : "Mark played", () =>
     send({ type: "markPlayed", episode: id, played: !played }),
   );
-  const enqueueButtons = enqueueChoices(client, episode)
-    .slice(0, 1)
-    .map(({ label, run }) => labelled(label, () => run().then(() => sheet.close())));
+  const { next, add } = trackChoices(client, episode);
+  const enqueueButtons = [next, add].flatMap((choice) =>
+    choice
+      ? labelled(choice.label, () => {
+          sheet.close();
+          choice.run();
+        })
+      : [],
+  );
 
   sheet.dataset.episode = id;
   element("episode-art", HTMLElement).replaceChildren(

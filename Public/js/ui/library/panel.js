@@ -1,221 +1,137 @@
-import { countOf } from "../../core/format.js";
-import { element, iconButton, setText } from "../dom.js";
-import { enqueueChoices, previewChoice, rowElement, thumbnail } from "../row.js";
-import { showChoices } from "../sheet.js";
-import { VirtualList } from "../virtual-list.js";
+import { element } from "../dom.js";
+import { activeElement } from "../focus.js";
+import {
+  currentRoute,
+  goBack,
+  onNavigate,
+  openHome,
+  openPlace,
+  replaceRoute,
+} from "../navigation.js";
 import { ifChanged, watch } from "../watch.js";
-import { showEpisode } from "./episode.js";
-import { mountPlaylistTools } from "./playlists.js";
-import { mountPodcastTools } from "./podcasts.js";
+import { albumScreen } from "./album.js";
+import {
+  albumsScreen,
+  folderScreen,
+  groupScreen,
+  groupsScreen,
+  skippedScreen,
+  tracksScreen,
+  uploadsScreen,
+} from "./browse.js";
+import { noteLibraryChange, onLibraryChange } from "./changes.js";
+import { homeScreen } from "./home.js";
+import { playlistScreen, playlistsScreen } from "./playlists.js";
+import { podcastScreen, podcastsScreen } from "./podcasts.js";
 import { mountScanStatus } from "./scan-status.js";
-import { mountStationTools } from "./stations.js";
-import { createRootViews, loadPage, tracksView } from "./views.js";
+import { Screen } from "./screen.js";
+import { searchScreen } from "./search.js";
+import { stationsScreen } from "./stations.js";
 
-/** @import { TuttiClient } from "../../client.js" */
-/** @import { Row, View } from "./views.js" */
+/** @import { Place, Route } from "../navigation.js" */
+/** @typedef {(screen: Screen, place: Place) => void} ScreenBuilder */
 
-const PAGE_ROWS = 100;
-/** The server's largest page. That many track ids fit well within its largest message. */
-const BULK_ROWS = 500;
-const TYPING_MS = 150;
+const TYPING_MS = 120;
+/** Back finds this many screens just as they were left. An older one is built again. */
+const SCREENS_KEPT = 20;
+/** @type {Record<string, ScreenBuilder>} */
+const BUILDERS = {
+  home: homeScreen,
+  search: searchScreen,
+  albums: albumsScreen,
+  album: albumScreen,
+  artists: groupsScreen("artist"),
+  artist: groupScreen,
+  genres: groupsScreen("genre"),
+  genre: groupScreen,
+  tracks: tracksScreen,
+  folder: folderScreen,
+  playlists: playlistsScreen,
+  playlist: playlistScreen,
+  podcasts: podcastsScreen,
+  podcast: podcastScreen,
+  stations: stationsScreen,
+  uploads: uploadsScreen,
+  skipped: skippedScreen,
+};
 
 /**
- * The library panel, where members search and browse for tracks to queue or to request.
- * @param {TuttiClient} client
- * @returns {() => void} Shows the list afresh, for when it may have changed.
+ * The library panel: the search field, and the screen for the present place.
+ * @param {import("../../client.js").TuttiClient} client
  */
 export function mountLibrary(client) {
+  const holder = element("library", HTMLElement);
   const search = element("search", HTMLInputElement);
-  const picker = element("browse", HTMLSelectElement);
-  const back = element("back", HTMLButtonElement);
-  const addAll = element("add-all", HTMLButtonElement);
-  const list = new VirtualList(element("list", HTMLElement), render, () => client.rights);
-  const rootViews = createRootViews(client.roomPath);
-  let breadcrumbs = [rootViews.tracks];
+  /**
+   * By the id of their place. The one that was shown last is last.
+   * @type {Map<number, Screen>}
+   */
+  const screens = new Map();
+  /** @type {Screen | undefined} */
+  let shown;
   let typingTimer = 0;
 
-  const current = () => breadcrumbs[breadcrumbs.length - 1];
-  const { reportError } = client;
-  const refresh = () => list.refresh();
-  const showPodcastTools = mountPodcastTools(client, {
-    open: (view) => show([rootViews.podcasts, view]),
-    refresh,
-    remove,
-  });
-  const showStationTools = mountStationTools(client, refresh);
-  const showTools = mountPlaylistTools(client, {
-    open: (view) => {
-      picker.value = "playlists";
-      show([rootViews.playlists, view]);
-    },
-    remove,
-  });
-
-  /** @param {Row} row */
-  function render({ title, detail, cover, track, episode, opens, deletePath, isExplanation }) {
-    if (episode) {
-      const playsNow = episode.hasAudio && client.rights.canArrange;
-      return rowElement(
-        {
-          leading: thumbnail(client, episode),
-          title,
-          details: [detail],
-          onclick: () => showEpisode(client, episode, refresh),
-        },
-        [
-          playsNow &&
-            iconButton("play", `Play ${title}`, () =>
-              client.send({ type: "playEpisode", episode: episode.id }),
-            ),
-        ],
-      );
-    }
-    const leading = cover === undefined ? undefined : thumbnail(client, track ?? { title, cover });
-    if (!track)
-      return rowElement({
-        leading,
-        title,
-        details: [detail],
-        onclick: opens
-          ? () => show([...breadcrumbs, opens])
-          : isExplanation && (() => showChoices(title, [], detail)),
-      });
-    const [add, ...others] = enqueueChoices(client, track);
-    const choices = [
-      add,
-      ...others,
-      previewChoice(client, track),
-      deletePath && client.rights.dj
-        ? { label: "Delete", isDestructive: true, run: () => remove(deletePath, title) }
-        : null,
-    ];
-    return rowElement(
-      {
-        leading,
-        title,
-        details: [detail],
-        onclick: add && (() => showChoices(title, choices, detail)),
-      },
-      [add && iconButton("add", `${add.label}: ${title}`, add.run)],
-    );
-  }
-
-  /**
-   * @param {string} path
-   * @param {string} name
-   */
-  function remove(path, name) {
-    const run = () =>
-      client.api
-        .call("DELETE", path)
-        .then(() => show(breadcrumbs.filter((view) => view.path !== path)), reportError);
-    showChoices(`Delete “${name}” for good?`, [{ label: "Delete", isDestructive: true, run }]);
-  }
-
-  /** @param {View[]} views */
-  function show(views) {
-    breadcrumbs = views;
-    const view = current();
-    setText(element("list-heading", HTMLElement), view.title || picker.selectedOptions[0].text);
-    back.hidden = breadcrumbs.length === 1;
-    addAll.hidden = !client.rights.canEnqueue || !(view.followedBy ?? view).hasTracks;
-    showTools(view, breadcrumbs[0] === rootViews.playlists);
-    showPodcastTools(view);
-    showStationTools(view);
-    const sections = [view, ...(view.followedBy ? [view.followedBy] : [])].map(
-      (part) => async (/** @type {number} */ offset, /** @type {number} */ limit) => {
-        const answer = await loadPage(client.api, part, { offset, limit });
-        if (view === current()) {
-          showPodcastTools(view, answer);
-          showStationTools(view, answer);
-        }
-        return { total: answer.total, rows: part.rows(answer) };
-      },
-    );
-    list.show(
-      sections,
-      PAGE_ROWS,
-      view.query?.q
-        ? "Nothing matches that. Try fewer words."
-        : (view.emptyText ?? "Nothing is here yet."),
-    );
-  }
-
-  async function enqueueAll() {
-    const view = current().followedBy ?? current();
-    let added = 0;
-    let total = 1;
-    for (let offset = 0; offset < total; offset += BULK_ROWS) {
-      const answer = await loadPage(client.api, view, { offset, limit: BULK_ROWS });
-      const ids = view.rows(answer).flatMap((row) => row.track?.id ?? []);
-      const { outcome, error } = await client.send({ type: "enqueue", tracks: ids });
-      if (outcome !== "applied")
-        throw new Error(
-          `Added ${countOf(added, "track")}. ${error?.message ?? "The server cannot be reached."}`,
-        );
-      added = added + ids.length;
-      total = answer.total;
-    }
-    client.notify(`Added ${countOf(added, "track")} to the queue.`);
-  }
-
-  function start() {
-    const view = rootViews[picker.value];
-    const q = search.value.trim();
-    const searchesNames = ["artists", "albums", "genres"].includes(picker.value);
-    if (q && !searchesNames) picker.value = "tracks";
-    if (!q) show([view]);
-    else if (searchesNames) show([{ ...view, query: { q } }]);
-    else show([tracksView("", { q })]);
-  }
-
-  /** Offers only the lists that this member may see. */
-  function applyRights() {
-    const { canBrowse, canUpload, dj } = client.rights;
+  /** @param {Route} route */
+  function show({ place, placeId }) {
+    const { canBrowse, canUpload } = client.rights;
     if (!canBrowse && !canUpload) return;
-    for (const option of picker.options) {
-      const isAllowed =
-        option.value === "uploads" ? canUpload : canBrowse && (dj || option.value !== "skipped");
-      option.hidden = !isAllowed;
-      // Safari shows an option that is only hidden.
-      option.disabled = !isAllowed;
-    }
-    if (picker.options[picker.selectedIndex].disabled) {
-      picker.value = canBrowse ? "tracks" : "uploads";
-      search.value = "";
-    }
-    start();
+    const known = screens.get(placeId);
+    if (known && known === shown) return;
+    const screen = known ?? new Screen(client);
+    if (!known) (canBrowse ? BUILDERS[place.kind] : uploadsScreen)(screen, place);
+    screens.delete(placeId);
+    screens.set(placeId, screen);
+    if (screens.size > SCREENS_KEPT) screens.delete([...screens.keys()][0]);
+
+    clearTimeout(typingTimer);
+    const query = place.kind === "search" ? (place.q ?? "") : "";
+    if (search.value.trim() !== query) search.value = query;
+    const isTyping = activeElement() === search;
+    const takesFocus = shown !== undefined && !isTyping;
+    shown?.leave();
+    shown = screen;
+    for (const id of ["back", "library-home"])
+      element(id, HTMLElement).hidden = place.kind === "home" || !canBrowse;
+    screen.enter(holder, takesFocus);
+    if (known) screen.refresh();
   }
 
-  function refreshEpisodes() {
-    if (current().feed) refresh();
+  function searchNow() {
+    clearTimeout(typingTimer);
+    const q = search.value.trim();
+    const { place } = currentRoute();
+    if (place.kind !== "search") return q && openPlace({ kind: "search", q });
+    if (!q) return goBack();
+    if (q === place.q) return;
+    replaceRoute({ place: { kind: "search", q } });
+    shown?.refresh();
   }
 
   search.oninput = () => {
     clearTimeout(typingTimer);
-    typingTimer = setTimeout(start, TYPING_MS);
+    typingTimer = setTimeout(searchNow, TYPING_MS);
   };
-  picker.onchange = () => {
-    search.value = "";
-    start();
+  search.onkeydown = (event) => {
+    if (event.isComposing || (event.key !== "ArrowDown" && event.key !== "Enter")) return;
+    event.preventDefault();
+    if (search.value.trim()) searchNow();
+    shown?.lists.find((list) => list.element.offsetParent)?.cursor.moveTo(0);
   };
-  back.onclick = () => show(breadcrumbs.slice(0, -1));
-  addAll.onclick = () => {
-    addAll.disabled = true;
-    enqueueAll()
-      .catch(reportError)
-      .finally(() => {
-        addAll.disabled = false;
-      });
-  };
-  const libraryRights = () => {
-    const { canBrowse, canUpload, dj, canEnqueue, canRequest } = client.rights;
-    return [canBrowse, canUpload, dj, canEnqueue, canRequest];
-  };
-  watch(client, ["rights"], ifChanged(libraryRights, applyRights));
-  // Resume points and played marks change with what plays.
+  element("back", HTMLButtonElement).onclick = goBack;
+  element("library-home", HTMLButtonElement).onclick = openHome;
+  onNavigate(show);
+  onLibraryChange(() => shown?.refresh());
+
+  /** The screens are built for what this member may see. */
+  function rebuild() {
+    screens.clear();
+    show(currentRoute());
+  }
+  const access = () => [client.rights.canBrowse, client.rights.canUpload, client.rights.dj];
+  watch(client, ["rights"], ifChanged(access, rebuild));
+  client.subscribe(["rights"], () => shown?.refresh());
   const whatPlays = () => [client.state?.entry, client.state?.playing];
-  watch(client, ["playback"], ifChanged(whatPlays, refreshEpisodes));
-  mountScanStatus(client, refresh);
-  return refresh;
+  const followPlayback = () => (shown?.followsPlayback ? shown.refresh() : shown?.redraw());
+  watch(client, ["playback"], ifChanged(whatPlays, followPlayback));
+  mountScanStatus(client, noteLibraryChange);
 }

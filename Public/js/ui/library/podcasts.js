@@ -1,114 +1,126 @@
 import { countOf } from "../../core/format.js";
-import { coverElement } from "../cover.js";
-import { element, setText } from "../dom.js";
+import { iconButton } from "../dom.js";
 import { saveAs } from "../download.js";
-import { showChoices } from "../sheet.js";
-import { podcastView } from "./views.js";
+import { goBack, openPlace } from "../navigation.js";
+import { editQueue, trackChoices } from "../play-choices.js";
+import { rowElement, thumbnail } from "../row.js";
+import { noteLibraryChange } from "./changes.js";
+import { describeEpisode, showEpisode } from "./episode.js";
+import { addressForm, deleteChoice, filePicker } from "./forms.js";
+import { addHeader } from "./header.js";
+import { itemRow, podcastItem } from "./items.js";
 
 /** @import { TuttiClient } from "../../client.js" */
-/** @import { Feed, View } from "./views.js" */
+/** @import { Episode, Feed } from "../../wire/messages.js" */
+/** @import { ScreenBuilder } from "./panel.js" */
 
-const COVER_PIXELS = 192;
 const POLL_MS = 1500;
 
-/**
- * The form for subscribing, and the header above a podcast's episodes.
- * @param {TuttiClient} client
- * @param {{ open: (view: View) => void, refresh: () => void, remove: (path: string, name: string) => void }} panel
- * @returns {(view: View, answer?: any) => void} Shows the tools that suit a view. Call it again
- *   with each page that loads.
- */
-export function mountPodcastTools(client, panel) {
-  const { api } = client;
-  const form = element("subscribe", HTMLFormElement);
-  const address = element("feed-address", HTMLInputElement);
-  const file = element("opml-file", HTMLInputElement);
-  const head = element("channel-head", HTMLElement);
-  const art = element("channel-art", HTMLElement);
-  const status = element("subscribe-status", HTMLElement);
-  const submit = element("add-feed", HTMLButtonElement);
-  const { reportError } = client;
-  /** @type {View | null} */
-  let shown = null;
-  let maySubscribe = false;
-  let pollTimer = 0;
+/** @type {ScreenBuilder} */
+export function podcastsScreen(screen) {
+  const { client } = screen;
+  const { api, reportError } = client;
+  const title = "Podcasts";
+  const showHeader = addHeader(screen, { title });
+  const form = addressForm(
+    {
+      label: "Address of a feed or a web page",
+      placeholder: "Feed or web page",
+      waitText: "Fetching the feed…",
+    },
+    async (url) => {
+      const feed = await api.call("POST", "api/feeds", { body: JSON.stringify({ url }) });
+      if (screen.element.isConnected) openPlace(podcastItem(feed).place);
+      return "";
+    },
+  );
+  const picker = filePicker((body) =>
+    api.call("POST", "api/opml", { body }).then(({ listed, added }) => {
+      client.notify(`Added ${added} of ${countOf(listed, "podcast")}.`);
+      noteLibraryChange();
+    }, reportError),
+  );
+  const exportAll = () =>
+    saveAs(client.keyApi.request("GET", "api/opml"), "podcasts.opml").catch(reportError);
+  screen.add(form, picker);
 
-  /**
-   * @param {string} text
-   * @param {boolean} [isBad]
-   */
-  function say(text, isBad) {
-    setText(status, text);
-    status.dataset.tone = isBad ? "bad" : "idle";
+  /** @param {{ feeds: Feed[], maySubscribe: boolean }} answer */
+  function onAnswer({ feeds, maySubscribe }) {
+    form.hidden = !maySubscribe;
+    showHeader({
+      title,
+      menu: [
+        maySubscribe && { label: "Import an OPML file", icon: "upload", run: () => picker.click() },
+        client.rights.admin && { label: "Export as OPML", icon: "download", run: exportAll },
+      ],
+    });
+    if (feeds.some(({ refreshing }) => refreshing)) screen.refreshIn(POLL_MS);
   }
+  const render = (/** @type {Feed} */ feed) => itemRow(client, podcastItem(feed));
+  screen.fill(
+    screen.addList(render, { label: title }),
+    { path: "api/feeds", field: "feeds", onAnswer },
+    "There are no podcasts yet. The admin can add one by its address.",
+  );
+}
 
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    submit.disabled = true;
-    say("Fetching the feed…");
-    try {
-      const feed = await api.call("POST", "api/feeds", {
-        body: JSON.stringify({ url: address.value }),
-      });
-      address.value = "";
-      say("");
-      panel.open(podcastView(feed, client.roomPath));
-    } catch (error) {
-      say(/** @type {Error} */ (error).message, true);
-    }
-    submit.disabled = false;
-  };
-  element("opml", HTMLButtonElement).onclick = () =>
-    showChoices("Lists of podcasts", [
-      { label: "Import an OPML file", run: () => file.click() },
-      client.rights.admin && {
-        label: "Export as OPML",
-        run: () =>
-          saveAs(client.keyApi.request("GET", "api/opml"), "podcasts.opml").catch(reportError),
-      },
-    ]);
-  file.onchange = async () => {
-    for (const body of file.files ?? []) {
-      await api.call("POST", "api/opml", { body }).then(
-        ({ listed, added }) => say(`Added ${added} of ${countOf(listed, "podcast")}.`),
-        (error) => say(error.message, true),
-      );
-    }
-    file.value = "";
-    panel.refresh();
-  };
-  element("refresh-feed", HTMLButtonElement).onclick = () => {
-    if (!shown) return;
-    api
-      .call("POST", `${shown.path}/refresh`, { body: "{}" })
-      .then(() => client.notify("It is up to date."), reportError)
-      .finally(panel.refresh);
-  };
-  element("unsubscribe", HTMLButtonElement).onclick = () => {
-    if (shown) panel.remove(shown.path, shown.title);
-  };
+/** @type {ScreenBuilder} */
+export function podcastScreen(screen, place) {
+  const { client } = screen;
+  const path = `api/feeds/${place.id}`;
+  const showHeader = addHeader(screen, { title: place.title ?? "", cover: null });
+  const subscribing = client.api
+    .call("GET", "api/feeds", { query: { limit: 0 } })
+    .catch(() => null);
+  // Resume points and played marks change with what plays.
+  screen.followsPlayback = true;
+  const refreshFeed = () =>
+    client.api
+      .call("POST", `${path}/refresh`, { body: "{}" })
+      .then(() => client.notify("It is up to date."), client.reportError)
+      .finally(noteLibraryChange);
 
   /** @param {Feed} feed */
-  function showHead({ title, cover, total, problem, refreshing }) {
-    if (art.dataset.signature !== `${title} ${cover}`)
-      art.replaceChildren(coverElement(api, { title, cover }, COVER_PIXELS));
-    art.dataset.signature = `${title} ${cover}`;
-    setText(
-      element("channel-facts", HTMLElement),
-      countOf(total, "episode") + (refreshing ? " · Refreshing…" : ""),
-    );
-    setText(element("channel-problem", HTMLElement), problem ?? "");
-    element("unsubscribe", HTMLElement).hidden = !maySubscribe;
+  async function onAnswer({ title, cover, total, problem, refreshing }) {
+    const maySubscribe = (await subscribing)?.maySubscribe;
+    showHeader({
+      title,
+      cover,
+      facts: [countOf(total, "episode"), refreshing && "Refreshing…", problem],
+      buttons: [client.rights.dj && { label: "Refresh", run: refreshFeed }],
+      menu: [
+        maySubscribe && { ...deleteChoice(client, path, title, goBack), label: "Unsubscribe" },
+      ],
+    });
+    if (refreshing) screen.refreshIn(POLL_MS);
   }
+  const query = { room: client.welcome?.room.id ?? "", order: "listening" };
+  screen.fill(
+    screen.addList(episodeRow.bind(null, client), { label: "Episodes" }),
+    { path, field: "episodes", query, onAnswer },
+    "This feed lists no episodes.",
+  );
+}
 
-  return (view, answer) => {
-    shown = view;
-    maySubscribe = answer?.maySubscribe ?? maySubscribe;
-    form.hidden = view.path !== "api/feeds" || !maySubscribe;
-    head.hidden = !view.feed;
-    if (view.feed) showHead(answer ?? view.feed);
-    clearTimeout(pollTimer);
-    if (answer?.refreshing || answer?.feeds?.some((/** @type {Feed} */ feed) => feed.refreshing))
-      pollTimer = setTimeout(panel.refresh, POLL_MS);
-  };
+/**
+ * @param {TuttiClient} client
+ * @param {Episode} episode
+ */
+function episodeRow(client, episode) {
+  const { id, title, hasAudio } = episode;
+  const { add } = trackChoices(client, episode);
+  const play = () =>
+    editQueue(client, [{ type: "playEpisode", episode: id }], `Playing “${title}”.`);
+  return rowElement(
+    {
+      leading: thumbnail(client, episode),
+      title,
+      details: [describeEpisode(episode)],
+      onclick: () => showEpisode(client, episode, noteLibraryChange),
+    },
+    [
+      hasAudio && client.rights.canPlayNow && iconButton("play", `Play ${title}`, play),
+      hasAudio && add && iconButton("add", `${add.label}: ${title}`, add.run),
+    ],
+  );
 }

@@ -1,51 +1,40 @@
-import { element, setText } from "../dom.js";
+import { addressForm, deleteChoice } from "./forms.js";
+import { addHeader } from "./header.js";
+import { addTrackList } from "./tracks.js";
 
-/** @import { View } from "./views.js" */
+/** @import { Track } from "../../wire/messages.js" */
 
 /** The server does not announce new stations, so an open list is loaded again this often. */
 const POLL_MS = 5000;
 
-/**
- * The form for adding a radio station.
- * @param {import("../../client.js").TuttiClient} client
- * @param {() => void} refresh
- * @returns {(view: View, answer?: { mayAdd?: boolean }) => void} Shows the form if it suits a view.
- */
-export function mountStationTools(client, refresh) {
-  const form = element("add-station", HTMLFormElement);
-  const address = element("station-address", HTMLInputElement);
-  const submit = element("submit-station", HTMLButtonElement);
-  const status = element("station-status", HTMLElement);
-  let pollTimer = 0;
-
-  /**
-   * @param {string} text
-   * @param {"idle" | "bad"} tone
-   */
-  function say(text, tone) {
-    setText(status, text);
-    status.dataset.tone = tone;
+/** @type {import("./panel.js").ScreenBuilder} */
+export function stationsScreen(screen) {
+  const { client } = screen;
+  const path = "api/stations";
+  addHeader(screen, { title: "Radio" });
+  const form = addressForm(
+    {
+      label: "Address of a station",
+      placeholder: "Stream, .pls or .m3u",
+      waitText: "Trying the station…",
+    },
+    async (url) => {
+      const { title } = await client.api.call("POST", path, { body: JSON.stringify({ url }) });
+      return `Added ${title}.`;
+    },
+  );
+  screen.add(form);
+  const menu = (/** @type {Track} */ { id, title }) => [
+    !form.hidden && deleteChoice(client, `${path}/${id}`, title),
+  ];
+  /** @param {{ mayAdd: boolean }} answer */
+  function onAnswer({ mayAdd }) {
+    form.hidden = !mayAdd;
+    screen.refreshIn(POLL_MS);
   }
-
-  form.onsubmit = async (event) => {
-    event.preventDefault();
-    submit.disabled = true;
-    say("Trying the station…", "idle");
-    try {
-      const body = JSON.stringify({ url: address.value });
-      const { title } = await client.api.call("POST", "api/stations", { body });
-      address.value = "";
-      say(`Added ${title}.`, "idle");
-      refresh();
-    } catch (error) {
-      say(/** @type {Error} */ (error).message, "bad");
-    }
-    submit.disabled = false;
-  };
-  return (view, answer) => {
-    const isShown = view.path === "api/stations";
-    form.hidden = !isShown || !answer?.mayAdd;
-    clearTimeout(pollTimer);
-    if (isShown) pollTimer = setTimeout(refresh, POLL_MS);
-  };
+  screen.fill(
+    addTrackList(screen, { menu }),
+    { path, field: "stations", onAnswer },
+    "There are no stations yet. The admin adds them by their addresses.",
+  );
 }

@@ -7,7 +7,7 @@ import { lengthOf } from "../row.js";
 /** @import { Entry, TrackDetails } from "../../wire/messages.js" */
 
 /**
- * A card's second tab: the description, the tags and the chapters.
+ * What a card shows in place of its cover: the description, the tags and the chapters.
  * @param {TuttiClient} client
  * @param {Entry} entry
  * @param {TrackDetails | null} details

@@ -1,7 +1,8 @@
 import { isQuizRunning } from "../../core/quiz.js";
 import { coverElement } from "../cover.js";
-import { create } from "../dom.js";
-import { tabs } from "../tabs.js";
+import { create, iconButton } from "../dom.js";
+import { titleElement } from "../row.js";
+import { showTrackMenu } from "../track-menu.js";
 import { aboutParts } from "./about.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -25,7 +26,7 @@ export function captionOf(client, track) {
 }
 
 /**
- * One track, with a tab for its cover and one about it.
+ * One track: its cover or, in its place, what is known about it.
  * @param {TuttiClient} client
  * @param {TrackDetailsCache} trackDetails
  * @param {() => Entry} entry Gives the card's entry as it is now.
@@ -33,36 +34,37 @@ export function captionOf(client, track) {
 export function cardElement(client, trackDetails, entry) {
   const { track } = entry();
   const { title, byline } = captionOf(client, track);
-  const art = create("div", { className: "art", role: "tabpanel", ariaLabel: "Player" }, [
-    coverElement(client.api, track, COVER_PIXELS),
-  ]);
-  const about = create("div", {
+  const art = create("div", { className: "art" }, [coverElement(client.api, track, COVER_PIXELS)]);
+  const about = create("section", {
     className: "about rows",
-    role: "tabpanel",
     ariaLabel: "About",
     tabIndex: 0,
+    hidden: true,
   });
-  const bar = create(
-    "div",
-    { className: "tabs", hidden: !track },
-    ["Player", "About"].map((name) => {
-      const tab = create("button", { type: "button" }, [name]);
-      tab.dataset.tab = name.toLowerCase();
-      return tab;
-    }),
-  );
-  const caption = create("div", { className: "caption" }, [
-    create("h1", { dir: "auto", title }, [title]),
-    create("p", { dir: "auto" }, [byline]),
-  ]);
-  const card = create("article", { className: "track-card" }, [bar, art, about, caption]);
-  const selectTab = tabs(bar, async (name) => {
-    card.dataset.shows = name;
-    about.hidden = name !== "about";
+  const aboutButton = iconButton("info", "About this track", async () => {
+    about.hidden = !about.hidden;
+    card.dataset.shows = about.hidden ? "cover" : "about";
+    aboutButton.ariaPressed = String(!about.hidden);
     if (about.hidden || !track) return;
     if (!about.hasChildNodes()) about.append(create("p", { className: "hint" }, ["Loading…"]));
     about.replaceChildren(...aboutParts(client, entry(), await trackDetails.details(track)));
   });
-  selectTab("player");
+  aboutButton.ariaPressed = "false";
+  const menuButton = iconButton("more", "More for this track", async () => {
+    // Only the track's own route says whether it is a favourite.
+    const fresh = await client.api.call("GET", `api/tracks/${track?.id}`).catch(() => track);
+    showTrackMenu(client, fresh, []);
+  });
+  menuButton.dataset.for = "canBrowse";
+  menuButton.hidden = !client.rights.canBrowse;
+  const caption = create("div", { className: "caption" }, [
+    create("div", {}, [
+      create("h1", {}, [titleElement(title)]),
+      create("p", { dir: "auto" }, [byline]),
+    ]),
+    ...(track ? [aboutButton] : []),
+    ...(track && !track.live && !track.upload ? [menuButton] : []),
+  ]);
+  const card = create("article", { className: "track-card" }, [art, about, caption]);
   return card;
 }

@@ -1,5 +1,6 @@
 import { coverElement } from "../cover.js";
 import { element, setAttribute, setText } from "../dom.js";
+import { titleElement } from "../row.js";
 import { tintFrom } from "../tint.js";
 import { COVER_PIXELS, captionOf, cardElement } from "./card.js";
 
@@ -105,7 +106,7 @@ export class Cards {
     card.style.setProperty("--place", String(place));
     card.dataset.place = String(place);
     card.inert = this.#deck.style.getPropertyValue("--shown") !== String(place);
-    const [title, byline] = card.querySelectorAll(".caption > *");
+    const [title, byline] = card.querySelectorAll(".caption :is(h1, p)");
     title.id = place === 0 ? "title" : "";
     byline.id = place === 0 ? "byline" : "";
     if (place !== 0 || card === this.#current) return;
@@ -127,7 +128,7 @@ export class Cards {
       element(`${prefix}-art`, HTMLElement).replaceChildren(
         coverElement(this.#client.api, track, COVER_PIXELS),
       );
-      setText(element(`${prefix}-title`, HTMLElement), title);
+      element(`${prefix}-title`, HTMLElement).replaceChildren(titleElement(title));
       setText(element(`${prefix}-byline`, HTMLElement), byline);
     }
     document.title = track ? `${title} · Tutti` : "Tutti";

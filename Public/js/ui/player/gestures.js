@@ -35,7 +35,8 @@ export function mountCardGestures(cards, onLongPress) {
   deck.addEventListener("pointerdown", (event) => {
     const target = /** @type {Element} */ (event.target);
     const isSelecting = event.pointerType === "mouse" && target.closest(".about");
-    if (!event.isPrimary || event.button !== 0 || isSelecting || target.closest(".tabs")) return;
+    if (!event.isPrimary || event.button !== 0 || isSelecting || target.closest(".caption button"))
+      return;
     press = event;
     if (target.closest('[data-place="0"] .art'))
       timer = setTimeout(() => {

@@ -48,7 +48,8 @@ export function mountScrubber(client, trackDetails) {
   const clips = new Throttle(CLIP.everyMs, (/** @type {Scene} */ { track, scrub }) => {
     const { position } = scrub;
     // A slow clip is still the right one while the finger rests on its spot.
-    const isStale = (/** @type {number} */ wait) => wait > CLIP.timeout && scrub.position !== position;
+    const isStale = (/** @type {number} */ wait) =>
+      wait > CLIP.timeout && scrub.position !== position;
     return client.previews?.play(track.id, position, CLIP.seconds, isStale).catch(() => {});
   });
   const closeUps = new Throttle(MARKER_MS, async (/** @type {Scene} */ shown) => {

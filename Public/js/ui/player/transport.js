@@ -19,10 +19,6 @@ export function mountTransport(client) {
   const miniToggle = element("mini-toggle", HTMLButtonElement);
   const next = element("next", HTMLButtonElement);
   const repeat = element("repeat", HTMLButtonElement);
-  shuffle.onclick = async () => {
-    const { outcome } = await client.send({ type: "shuffle" });
-    if (outcome === "applied") client.notify("Shuffled what is next.");
-  };
   previous.onclick = () => client.send({ type: "previous", from: client.moment?.entry });
   next.onclick = () => client.send({ type: "next", from: client.moment?.entry });
   for (const button of [toggle, miniToggle])

@@ -1,12 +1,14 @@
-import { countOf } from "../../core/format.js";
+import { countOf, formatDay } from "../../core/format.js";
 import { isQuizRunning } from "../../core/quiz.js";
 import { element, setText } from "../dom.js";
-import { showChoices } from "../sheet.js";
+import { pagesOf, VirtualList, withFirstPage } from "../list/virtual-list.js";
+import { editQueue, undoEdit } from "../play-choices.js";
+import { createPlaylist } from "../playlist-saving.js";
 import { tabs } from "../tabs.js";
-import { VirtualList, withFirstPage } from "../virtual-list.js";
 import { ifChanged, watch } from "../watch.js";
 import { mountDjLine } from "./line.js";
-import { entryRow, playedRow, requestRow } from "./rows.js";
+import { playedRow, requestRow } from "./rows.js";
+import { createUpcomingList } from "./upcoming.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 
@@ -19,31 +21,21 @@ const PAGE_ROWS = 20;
  */
 export function mountQueue(client) {
   const { party } = client;
-  const pageLoader =
-    (/** @type {string} */ route, /** @type {string} */ field) =>
-    async (/** @type {number} */ offset, /** @type {number} */ limit) => {
-      const answer = await client.api.call("GET", `${client.roomPath}/${route}`, {
-        query: { offset, limit },
-      });
-      return { total: answer.total, rows: answer[field] };
-    };
-  const rights = () => client.rights;
-  /** @type {VirtualList<import("../../wire/messages.js").Entry>} */
-  const upcoming = new VirtualList(
-    element("upcoming", HTMLElement),
-    (entry, index) => entryRow(client, entry, index, upcoming),
-    rights,
-  );
+  const pageLoader = (/** @type {string} */ route, /** @type {string} */ field) =>
+    pagesOf(client.api, { path: `${client.roomPath}/${route}`, field });
+  const upcoming = createUpcomingList(client);
   const requests = new VirtualList(
     element("requests", HTMLElement),
     requestRow.bind(null, client),
-    ({ id }) => [rights(), party.votes?.requests.includes(id)],
+    {
+      context: ({ id }) => [client.rights, party.votes?.requests.includes(id)],
+      keyOf: ({ id }) => id,
+    },
   );
-  const history = new VirtualList(
-    element("history", HTMLElement),
-    playedRow.bind(null, client),
-    rights,
-  );
+  const history = new VirtualList(element("history", HTMLElement), playedRow.bind(null, client), {
+    context: () => client.rights,
+    keyOf: ({ id }) => id,
+  });
 
   upcoming.show(
     [
@@ -102,12 +94,17 @@ export function mountQueue(client) {
   });
 
   element("clear-queue", HTMLButtonElement).onclick = () =>
-    showChoices(
-      "Clear the queue?",
-      [{ label: "Clear", isDestructive: true, run: () => client.send({ type: "clear" }) }],
-      "What is playing plays on.",
-    );
-  element("shuffle-queue", HTMLButtonElement).onclick = () => client.send({ type: "shuffle" });
+    editQueue(client, [{ type: "clear" }], "Cleared the queue.");
+  for (const id of ["shuffle", "shuffle-queue"])
+    element(id, HTMLButtonElement).onclick = () =>
+      editQueue(client, [{ type: "shuffle" }], "Shuffled what is next.");
+  element("undo", HTMLButtonElement).onclick = () => undoEdit(client);
+  for (const from of /** @type {const} */ (["queue", "history"])) {
+    element(`save-${from}`, HTMLButtonElement).onclick = () => {
+      const suggestion = `${client.state?.name}, ${formatDay(new Date().toISOString())}`;
+      createPlaylist(client, { title: `Save the ${from} as a playlist`, suggestion }, { from });
+    };
+  }
   mountDjLine(client);
 }
 

@@ -1,0 +1,123 @@
+import { countOf } from "../../core/format.js";
+import { create } from "../dom.js";
+import { keepingFocus } from "../focus.js";
+import { openPlace } from "../navigation.js";
+import { betweenPresses } from "../press.js";
+import { addAlbumGrid } from "./browse.js";
+import { sectionHeading } from "./header.js";
+import { albumItem, itemTile } from "./items.js";
+import { addTrackList } from "./tracks.js";
+
+/** @import { Place } from "../navigation.js" */
+/** @import { Item } from "./items.js" */
+/** @import { Screen } from "./screen.js" */
+
+const SHELF_LENGTH = 12;
+/** @type {(Place & { title: string })[]} */
+const SHELVES = [
+  { kind: "albums", title: "Recently added", sort: "added" },
+  { kind: "albums", title: "Recently played", sort: "played" },
+  { kind: "albums", title: "Most played", sort: "plays" },
+  { kind: "albums", title: "Favourites", favourite: true },
+];
+
+/** @type {import("./panel.js").ScreenBuilder} */
+export function homeScreen(screen) {
+  const { canUpload, dj } = screen.client.rights;
+  const sections = [
+    ["albums", "Albums"],
+    ["artists", "Artists"],
+    ["playlists", "Playlists"],
+    ["tracks", "Tracks"],
+    ["podcasts", "Podcasts"],
+    ["stations", "Radio"],
+    ["genres", "Genres"],
+    ["folder", "Folders"],
+    ...(canUpload ? [["uploads", "Uploads"]] : []),
+    ...(dj ? [["skipped", "Skipped"]] : []),
+  ].map(([kind, title]) => {
+    const onclick = () => openPlace({ kind, title });
+    return create("button", { type: "button", className: "plain", name: kind, onclick }, [title]);
+  });
+  const bar = create("nav", { className: "sections", ariaLabel: "Browse" }, sections);
+  bar.dataset.oneStop = "";
+  screen.add(bar);
+  // A crowd of guests would all load their shelves at the same moment.
+  screen.followsPlayback = dj;
+  for (const shelf of SHELVES) addShelf(screen, shelf);
+
+  // Music without tags has no albums, so its tracks are shown.
+  const albums = create("div", { hidden: true });
+  const tracks = create("div", { hidden: true }, [sectionHeading("Tracks")]);
+  screen.add(albums, tracks);
+  addAlbumGrid(screen, { kind: "albums" }, albums);
+  screen.onLoad(async () => {
+    const { total } = await screen.client.api.call("GET", "api/albums", { query: { limit: 0 } });
+    albums.hidden = total === 0;
+    tracks.hidden = total > 0;
+  });
+  screen.fill(
+    addTrackList(screen, { holder: tracks }),
+    { path: "api/tracks", field: "tracks" },
+    "The library is empty. Put music in the server's folder, or upload some.",
+  );
+}
+
+/**
+ * A row of covers that scrolls sideways. It is hidden while it has none.
+ * @param {Screen} screen
+ * @param {Place & { title: string }} place
+ */
+function addShelf(screen, place) {
+  const { client, scroller } = screen;
+  const { title, sort = "", favourite } = place;
+  const seeAll = create(
+    "button",
+    { type: "button", className: "quiet", ariaLabel: `See all: ${title}` },
+    ["See all"],
+  );
+  seeAll.onclick = () => openPlace(place);
+  const tiles = create("ul", { className: "shelf", ariaLabel: title });
+  tiles.dataset.oneStop = "";
+  const shelf = create("div", { hidden: true }, [sectionHeading(title, seeAll), tiles]);
+  screen.add(shelf);
+  let shown = "";
+
+  /** @param {Item[]} items */
+  function show(items) {
+    if (JSON.stringify(items) === shown) return;
+    shown = JSON.stringify(items);
+    const topBefore = scroller.scrollTop;
+    const heightBefore = shelf.offsetHeight;
+    keepingFocus(tiles, () =>
+      tiles.replaceChildren(...items.map((item) => itemTile(client, item))),
+    );
+    shelf.hidden = items.length === 0;
+    // A shelf that appears above what is in view must not push that away.
+    if (topBefore > 0 && shelf.getBoundingClientRect().top <= scroller.getBoundingClientRect().top)
+      scroller.scrollTop = topBefore + shelf.offsetHeight - heightBefore;
+  }
+
+  screen.onLoad(async () => {
+    const query = { sort, favourite: favourite ? 1 : 0, limit: SHELF_LENGTH };
+    const { albums } = await client.api.call("GET", "api/albums", { query });
+    const items = [
+      ...(favourite ? await favouriteTracksItems(screen) : []),
+      ...albums.map(albumItem),
+    ];
+    betweenPresses(tiles, () => show(items));
+  });
+}
+
+/**
+ * One item for all the favourite tracks, if there are any.
+ * @param {Screen} screen
+ * @returns {Promise<Item[]>}
+ */
+async function favouriteTracksItems({ client }) {
+  const { total, tracks } = await client.api.call("GET", "api/tracks", {
+    query: { favourite: 1, limit: 1 },
+  });
+  const place = { kind: "tracks", id: "", title: "Favourite tracks", favourite: true };
+  return total > 0 ? [{ place, cover: tracks[0].cover, details: [countOf(total, "track")] }] : [];
+}

@@ -1,0 +1,165 @@
+import { showToast } from "./toast.js";
+
+/** @import { TuttiClient } from "../client.js" */
+/** @import { Intent, Track } from "../wire/messages.js" */
+/** @import { Choice } from "./sheet.js" */
+
+/** This many ids fit well within the server's largest message. */
+export const IDS_PER_MESSAGE = 2000;
+/** A shuffle of more tracks than fit in a message plays this many of them. */
+const SAMPLE_TRACKS = 500;
+
+/**
+ * Some music that can be played.
+ * @typedef {object} Music
+ * @property {string} name As a toast calls it.
+ * @property {() => Promise<string[]>} ids
+ * @property {() => Promise<string[]>} [shuffledIds] Only for a collection.
+ */
+
+/**
+ * @param {string} name
+ * @param {Track[]} tracks
+ * @returns {Music}
+ */
+export function musicOf(name, tracks) {
+  return { name, ids: async () => tracks.map(({ id }) => id) };
+}
+
+/**
+ * The tracks that a route lists.
+ * @param {TuttiClient} client
+ * @param {string} title
+ * @param {string} path
+ * @param {Record<string, string | number>} [query]
+ * @returns {Music}
+ */
+export function collection({ api }, title, path, query = {}) {
+  const idsOf = (/** @type {Track[]} */ tracks) => tracks.map(({ id }) => id);
+  const ids = async () => idsOf(await api.listAll(path, "tracks", query));
+  async function shuffledIds() {
+    if (path !== "api/tracks") return shuffled(await ids());
+    const sample = await api.call("GET", path, {
+      query: { ...query, sort: "random", limit: SAMPLE_TRACKS },
+    });
+    const isPartial = SAMPLE_TRACKS < sample.total && sample.total <= IDS_PER_MESSAGE;
+    return isPartial ? shuffled(await ids()) : idsOf(sample.tracks);
+  }
+  return { name: `“${title}”`, ids, shuffledIds };
+}
+
+/**
+ * Play, Shuffle, Play next and Add, as far as this member may use them.
+ * @param {TuttiClient} client
+ * @param {Music} music
+ */
+export function playChoices(client, { name, ids, shuffledIds }) {
+  const { canPlayNow, canEnqueue } = client.rights;
+  /**
+   * @param {Choice["label"]} label
+   * @param {Choice["icon"]} icon
+   * @param {Music["ids"]} load
+   * @param {"now" | "next" | "last"} when
+   * @param {string} done
+   * @returns {Choice}
+   */
+  const choice = (label, icon, load, when, done) => ({
+    label,
+    icon,
+    run: () =>
+      load().then((tracks) => {
+        if (tracks.length === 0) return showToast("There is nothing in it to play.");
+        return editQueue(client, queueingIntents(tracks, when), done);
+      }, client.reportError),
+  });
+  return {
+    play: canPlayNow && choice("Play", "play", ids, "now", `Playing ${name}.`),
+    shuffle:
+      canPlayNow &&
+      shuffledIds &&
+      choice("Shuffle", "shuffle", shuffledIds, "now", `Shuffling ${name}.`),
+    next: canEnqueue && choice("Play next", "playNext", ids, "next", `Playing ${name} next.`),
+    add: canEnqueue && choice("Add to the queue", "add", ids, "last", `Added ${name}.`),
+  };
+}
+
+/**
+ * The same for one track. A member who cannot queue it may be able to request it.
+ * @param {TuttiClient} client
+ * @param {Track} track
+ */
+export function trackChoices(client, track) {
+  const choices = playChoices(client, musicOf(`“${track.title}”`, [track]));
+  if (choices.add || !client.rights.canRequest) return choices;
+  const run = async () => {
+    const { outcome } = await client.send({ type: "request", track: track.id });
+    if (outcome === "applied") showToast("Requested.");
+  };
+  return { ...choices, add: /** @type {Choice} */ ({ label: "Request", icon: "add", run }) };
+}
+
+/**
+ * Makes an edit, and offers to undo it. If one of the intents is refused, the others are taken back.
+ * @param {TuttiClient} client
+ * @param {Intent[]} intents
+ * @param {string} done
+ */
+export async function editQueue(client, intents, done) {
+  for (const [applied, intent] of intents.entries()) {
+    const { outcome } = await client.send(intent);
+    if (outcome === "applied") continue;
+    for (let step = 0; step < applied; step++) client.send({ type: "undo" });
+    return;
+  }
+  showToast(done, () => undoEdit(client, intents.length));
+}
+
+/**
+ * @param {TuttiClient} client
+ * @param {number} [steps]
+ */
+export async function undoEdit(client, steps = 1) {
+  const results = await Promise.all(
+    Array.from({ length: steps }, () => client.send({ type: "undo" })),
+  );
+  const outcomes = results.map(({ outcome }) => outcome);
+  if (outcomes.includes("refused")) return;
+  if (outcomes.includes("applied")) showToast("Undone.");
+  else if (outcomes.includes("superseded")) showToast("Nothing of that edit is left to undo.");
+}
+
+/**
+ * @template T
+ * @param {T[]} all
+ */
+export function inMessages(all) {
+  return Array.from({ length: Math.ceil(all.length / IDS_PER_MESSAGE) }, (_, index) =>
+    all.slice(index * IDS_PER_MESSAGE, (index + 1) * IDS_PER_MESSAGE),
+  );
+}
+
+/**
+ * @param {string[]} ids
+ * @param {"now" | "next" | "last"} when
+ * @returns {Intent[]}
+ */
+function queueingIntents(ids, when) {
+  const parts = inMessages(ids);
+  if (when === "last") return parts.map((tracks) => ({ type: "enqueue", tracks, start: true }));
+  // Each part goes in front of the one sent before it, so the first is sent last.
+  const [first, ...rest] = parts;
+  return [
+    ...rest
+      .reverse()
+      .map((tracks) => /** @type {Intent} */ ({ type: "enqueue", tracks, next: true })),
+    when === "now"
+      ? { type: "playNow", tracks: first }
+      : { type: "enqueue", tracks: first, next: true, start: true },
+  ];
+}
+
+/** @param {string[]} ids */
+function shuffled(ids) {
+  const keyed = ids.map((id) => ({ id, key: Math.random() }));
+  return keyed.sort((first, second) => first.key - second.key).map(({ id }) => id);
+}

@@ -1,0 +1,118 @@
+import { countOf } from "../core/format.js";
+import { noteLibraryChange } from "./library/changes.js";
+import { inMessages } from "./play-choices.js";
+import { askName, showChoices } from "./sheet.js";
+import { showToast } from "./toast.js";
+
+/** @import { TuttiClient } from "../client.js" */
+/** @import { Playlist } from "../wire/messages.js" */
+/** @import { Music } from "./play-choices.js" */
+/** @import { Choice } from "./sheet.js" */
+
+/**
+ * @typedef {object} SavedPlaylist
+ * @property {string} id
+ * @property {string} name
+ * @property {number} count
+ * @property {string} version
+ * @property {number} notFoundCount
+ * @property {{ line: number, entry: string, reason: string }[]} notFound
+ * @property {number} [uploadsLeftOut]
+ */
+
+/**
+ * Makes a call that names a playlist. If the name is in use, it asks what to do and calls again.
+ * @param {TuttiClient} client
+ * @param {(query: { ifExists: string }) => Promise<SavedPlaylist>} call
+ * @param {(saved: SavedPlaylist) => unknown} onSaved
+ * @param {string} [ifExists]
+ */
+export async function saveNamed(client, call, onSaved, ifExists = "refuse") {
+  try {
+    await onSaved(await call({ ifExists }));
+    noteLibraryChange();
+  } catch (error) {
+    const { code, message } = /** @type {Error & { code?: string }} */ (error);
+    if (code !== "name_in_use") return client.reportError(error);
+    const retry = (/** @type {string} */ choice) => () => saveNamed(client, call, onSaved, choice);
+    showChoices(message, [
+      { label: "Keep both", run: retry("keepBoth") },
+      { label: "Replace it", isDestructive: true, run: retry("replace") },
+    ]);
+  }
+}
+
+/**
+ * Asks for a name, and makes a playlist.
+ * @param {TuttiClient} client
+ * @param {{ title: string, suggestion?: string }} question
+ * @param {{ from: "queue" | "history" } | { tracks: string[] }} source
+ * @param {(saved: SavedPlaylist) => unknown} [onSaved]
+ */
+export function createPlaylist(client, { title, suggestion = "" }, source, onSaved = reportSaved) {
+  askName(title, suggestion, (name) => {
+    const body = JSON.stringify({ ...source, name });
+    const path = `${client.roomPath}/playlists`;
+    saveNamed(client, (query) => client.api.call("POST", path, { query, body }), onSaved);
+  });
+}
+
+/** @param {SavedPlaylist} saved */
+export function reportSaved({ name, count, uploadsLeftOut }) {
+  const leftOut = uploadsLeftOut ? " What is not in the library is left out." : "";
+  showToast(`Saved “${name}” with ${countOf(count, "track")}.${leftOut}`);
+}
+
+/**
+ * @param {TuttiClient} client
+ * @param {string} id
+ * @param {object} edit As docs/protocol.md describes it.
+ * @param {{ ifExists: string }} [query]
+ * @returns {Promise<SavedPlaylist>}
+ */
+export function editPlaylist({ api }, id, edit, query) {
+  return api.call("PATCH", `api/playlists/${id}`, { query, body: JSON.stringify(edit) });
+}
+
+/**
+ * @param {TuttiClient} client
+ * @param {Music} music
+ * @returns {Choice | false}
+ */
+export function addToPlaylistChoice(client, music) {
+  /** @param {{ id: string, name: string }} playlist */
+  async function addTo({ id, name }) {
+    for (const add of inMessages(await music.ids())) await editPlaylist(client, id, { add });
+    showToast(`Added ${music.name} to “${name}”.`);
+    noteLibraryChange();
+  }
+  async function addToNew() {
+    const [tracks = [], ...rest] = inMessages(await music.ids());
+    createPlaylist(client, { title: "New playlist" }, { tracks }, async (made) => {
+      let saved = made;
+      for (const add of rest) saved = await editPlaylist(client, made.id, { add });
+      reportSaved(saved);
+    });
+  }
+  async function choosePlaylist() {
+    /** @type {Playlist[]} */
+    const playlists = await client.api.listAll("api/playlists", "playlists");
+    /** @type {Choice[]} */
+    const choices = playlists
+      .filter(({ mayEdit }) => mayEdit)
+      .map((each) => ({
+        label: each.name,
+        icon: "queue",
+        run: () => addTo(each).catch(client.reportError),
+      }));
+    showChoices("Add to a playlist", [
+      { label: "New playlist", icon: "add", run: () => addToNew().catch(client.reportError) },
+      ...choices,
+    ]);
+  }
+  const run = () => choosePlaylist().catch(client.reportError);
+  return (
+    client.rights.dj &&
+    client.rights.canBrowse && { label: "Add to a playlist", icon: "playlist", run }
+  );
+}

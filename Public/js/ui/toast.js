@@ -1,0 +1,78 @@
+import { describeAction } from "../core/actions.js";
+import { element, setText } from "./dom.js";
+import { ifChanged, watch } from "./watch.js";
+
+/** @import { Action } from "../wire/messages.js" */
+
+const TOAST_MS = 5000;
+const UNDO_TOAST_MS = 10_000;
+/** A screen reader is told only the last of several things that happen within this time. */
+const ANNOUNCEMENT_MS = 400;
+
+let toastTimer = 0;
+let announcementTimer = 0;
+
+/**
+ * Shows the client's notices and what other people do. Tells a screen reader of each new track.
+ * @param {import("../client.js").TuttiClient} client
+ */
+export function mountToasts(client) {
+  client.addEventListener("notice", (event) =>
+    showToast(/** @type {CustomEvent<string>} */ (event).detail),
+  );
+  client.addEventListener("action", (event) => {
+    const action = /** @type {CustomEvent<Action>} */ (event).detail;
+    const isNews = action.by.id !== client.me?.id || action.type === "voteSkip";
+    // The chat lists these too, so none needs to take away the chance to undo.
+    if (isNews && element("undo-toast", HTMLElement).hidden)
+      showToast(`${describeAction(action)}.`);
+  });
+  const title = () => client.state?.track?.title;
+  const announceTrack = () => {
+    if (title() && element("toast", HTMLElement).hidden) announce(`Now playing ${title()}.`);
+  };
+  watch(
+    client,
+    ["playback"],
+    ifChanged(() => [title()], announceTrack),
+  );
+}
+
+/**
+ * @param {string} sentence
+ * @param {() => unknown} [undo] Gives the toast an Undo button.
+ */
+export function showToast(sentence, undo) {
+  const toast = element("toast", HTMLElement);
+  const button = element("undo-toast", HTMLButtonElement);
+  function hide() {
+    toast.hidden = true;
+    button.hidden = true;
+    setText(element("notice", HTMLElement), "");
+  }
+  function hideLater() {
+    clearTimeout(toastTimer);
+    toastTimer = setTimeout(
+      () => (button.matches(":focus-visible") ? hideLater() : hide()),
+      undo ? UNDO_TOAST_MS : TOAST_MS,
+    );
+  }
+  setText(element("notice", HTMLElement), sentence);
+  toast.hidden = false;
+  button.hidden = !undo;
+  button.onclick = () => {
+    hide();
+    undo?.();
+  };
+  hideLater();
+  announce(sentence);
+}
+
+/** @param {string} sentence For a screen reader alone. */
+export function announce(sentence) {
+  const announcer = element("announcer", HTMLElement);
+  // The same sentence twice is read twice only if the text is empty in between.
+  setText(announcer, "");
+  clearTimeout(announcementTimer);
+  announcementTimer = setTimeout(() => setText(announcer, sentence), ANNOUNCEMENT_MS);
+}

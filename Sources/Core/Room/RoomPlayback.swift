@@ -1,0 +1,95 @@
+/// A room's handling of the intents that move playback or edit the queue, and of their undoing.
+extension Room {
+  /// Whether one of these tracks is queued or requested, or an undo could bring it back.
+  package func refers(toAnyOf tracks: Set<TrackID>) -> Bool {
+    queuePlayback.queue.entries.contains { tracks.contains($0.track) }
+      || queueScheduler.board.requests.contains { tracks.contains($0.track) }
+      || undoHistory.hasRemoved { tracks.contains($0.track) }
+  }
+
+  func playbackRights(now: ServerInstant) -> PlaybackRights {
+    PlaybackRights(
+      mode: options.mode, turn: turn(now: now), queue: queuePlayback.queue,
+      current: queueScheduler.current(now: now)?.id)
+  }
+
+  mutating func handlePlayback(
+    _ intent: Intent, ticket: Ticket?, from caller: Caller, now: ServerInstant,
+    pick: QueueScheduler.Picker
+  ) throws(Refusal) -> Outcome {
+    try playbackRights(now: now).check(intent, from: caller)
+    let here = queuePlayback.destination(now: now)
+    var startsRoom = false
+    var lineIfRefused: DJLine? = queueScheduler.line
+    defer { if let lineIfRefused { queueScheduler.line = lineIfRefused } }
+    switch intent {
+    case .skip(.forward, let from) where from == nil || from == here.entry?.id:
+      topUp(after: here.entry, now: now, pick: pick)
+    case .remove(let ids) where ids.contains { $0 == here.entry?.id }:
+      topUp(after: here.entry, now: now, pick: pick)
+    case .play where here.isQueueEnd || here.entry == nil:
+      topUp(after: here.entry, now: now, pick: pick)
+    case .playNow(.tracks(let tracks)):
+      try queueScheduler.claimShare(of: tracks.count, for: caller, now: now)
+    case .enqueue(let tracks, _, let starts):
+      try queueScheduler.claimShare(of: tracks.count, for: caller, now: now)
+      if options.mode == .line, let member = caller.sender.member {
+        try queueScheduler.line.add(member, playing: turn(now: now))
+      }
+      startsRoom = starts && !tracks.isEmpty && hasRunOut(now: now)
+    default: break
+    }
+    let before = queuePlayback
+    let outcome = try queueScheduler.submit(
+      intent, by: .sender(caller.sender), ticket: ticket, now: now)
+    lineIfRefused = nil
+    if startsRoom { start(by: caller.sender, now: now) }
+    guard outcome != .superseded, intent != (here.isPlaying ? .play : .pause) else {
+      return outcome
+    }
+    if intent.isUndoable { recordEdit(intent, since: before, by: caller.sender, now: now) }
+    if let kind = LastAction.Kind(intent, current: here.entry?.id) {
+      recordAction(kind, by: caller.sender)
+    }
+    return outcome
+  }
+
+  /// Whether the room is silent because nothing is left to play.
+  func hasRunOut(now: ServerInstant) -> Bool {
+    let here = queuePlayback.destination(now: now)
+    return takeover == nil && (here.entry == nil || here.isQueueEnd)
+  }
+
+  /// Plays what has just been added to a queue that had run out.
+  mutating func start(by sender: Sender, now: ServerInstant) {
+    _ = try? queueScheduler.submit(.play, by: .sender(sender), ticket: nil, now: now)
+    recordAction(.play, by: sender)
+  }
+
+  mutating func recordEdit(
+    _ intent: Intent, since before: Playback, by sender: Sender, now: ServerInstant
+  ) {
+    let edit = QueueEdit(intent, from: before, to: queuePlayback, now: now)
+    undoHistory.record(edit, by: sender, queueLimit: before.queue.limit)
+  }
+
+  /// Takes back the caller's latest edit. That needs the rights that the edit itself would need now.
+  mutating func undo(for caller: Caller, now: ServerInstant) throws(Refusal) -> Outcome {
+    let rights = playbackRights(now: now)
+    try rights.check(.enqueue([], next: false), from: caller)
+    guard var edit = undoHistory.latest(of: caller.sender) else {
+      throw Refusal(.nothingToUndo, "You have no queue edit left to undo.")
+    }
+    if RoomIntent.playback(edit.intent).isBlockedByQuiz { try quiz.checkIdle() }
+    try rights.check(edit.intent, from: caller)
+    let maySkip = (try? rights.check(.skip(.forward, from: nil), from: caller)) != nil
+    if takeover != nil || !maySkip { edit.keepPlayback() }
+
+    let current = queueScheduler.current(now: now)
+    let reversal = try edit.reversal(of: queuePlayback.queue, current: current)
+    if let reversal { try queueScheduler.revert(reversal, for: caller, now: now) }
+    undoHistory.removeLatest(of: caller.sender)
+    if queueScheduler.current(now: now) != current { recordAction(.jump, by: caller.sender) }
+    return reversal == nil ? .superseded : .applied
+  }
+}
