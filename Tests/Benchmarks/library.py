@@ -9,9 +9,10 @@ from urllib.parse import quote
 import mutagen
 import numpy as np
 
+from rig.browser import LAN_HOST, Chromium
 from rig.client import Client
 from rig.measuring import Witness, time_seek, timed
-from rig.music import ffmpeg, tone
+from rig.music import ffmpeg, picture, tone
 from rig.party import probe_folder
 from rig.server import Room, Server
 from rig.workspace import Workspace, wait_for
@@ -106,6 +107,65 @@ def scale(workspace, options):
     print(f"memory       {memory(server)}")
 
 
+def mistyped(word, chance):
+    """With a letter left out, doubled, changed, or swapped with the next."""
+    at = chance.randrange(len(word) - 1)
+    first, second = word[at : at + 2]
+    middle = chance.choice([second, first * 2 + second, "x" + second, second + first])
+    return word[:at] + middle + word[at + 2 :]
+
+
+def choose(workspace, options):
+    """The one search, with typos, the shelves, and the album grid in Chromium."""
+    folder = make_library(workspace, options.tracks)
+    cover = picture(workspace.path / "cover.jpg", "teal", "1400x1400").read_bytes()
+    for album in folder.glob("*/*"):
+        (album / "cover.jpg").write_bytes(cover)
+    server, chance = Server(workspace, folder, waits=False), random.Random(2)
+    wait_for_scan(server)
+    server.call(f"{server.first_room()}/intents", {"type": "pause"})
+    tracks = server.call("/api/tracks?sort=random&limit=500")["tracks"]
+    names = [chance.choice([each["title"], each["album"], *each["artists"]]) for each in tracks]
+    queries = {
+        "as typed": [name[: chance.randint(1, len(name))] for name in names],
+        "one typo": [mistyped(name, chance) for name in names],
+        "no match": [f"{name} qqqqzz"[-20:] for name in names],
+    }
+    paths = {
+        kind: [f"/api/search?limit=20&q={quote(query)}" for query in group]
+        for kind, group in queries.items()
+    }
+    orders = ["added", "played", "plays", "artist", "year"]
+    paths["albums"] = [f"/api/albums?sort={order}" for order in orders] * 20
+    for kind, group in paths.items():
+        times = [1000 * timed(lambda path=path: server.request(path)) for path in group]
+        median, p95, worst = np.percentile(times, [50, 95, 100])
+        print(f"{kind:10} median {median:.1f} ms, p95 {p95:.1f} ms, worst {worst:.1f} ms")
+    found = sum(server.call(path)["top"] is not None for path in paths["one typo"])
+    print(f"typos      {found} of {len(names)} found something")
+
+    room, page = Room(server, []), Chromium(workspace)
+    page.resize(1440, 900)
+    page.open(room.url(LAN_HOST, key=room.dj_key).replace("#", "?remote#"))
+    page.shows(".screen", " albums")
+    counts = []
+    for step in range(1, 41):
+        page.evaluate(
+            f"(e => e.scrollTop = e.scrollHeight * {step / 40})(document.querySelector('.screen > *'))"
+        )
+        time.sleep(0.4)
+        counts.append(
+            page.evaluate("['.tiles > *', '*'].map(e => document.querySelectorAll(e).length)")
+        )
+    sizes = page.evaluate(
+        "[...new Set(performance.getEntriesByType('resource').map(e => /size=(\\d+)/.exec(e.name)?.[1]))]"
+    )
+    tiles, elements = np.max(counts, axis=0)
+    print(f"grid       at most {tiles} tiles and {elements} elements in the page")
+    print("covers     asked for at", *filter(None, sizes), "pixels")
+    print(f"memory     {memory(server)}")
+
+
 def seek(workspace, _):
     """From a seek to 1:50:00 in a 2-hour VBR MP3 without a header, until its audio is due."""
     folder = workspace.folder()
@@ -156,7 +216,7 @@ def upload(workspace, _):
 
 
 if __name__ == "__main__":
-    scenarios = {each.__name__: each for each in (scale, seek, upload)}
+    scenarios = {each.__name__: each for each in (scale, choose, seek, upload)}
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"{name:8}{each.__doc__}" for name, each in scenarios.items()),

@@ -53,6 +53,7 @@ extension PartyRig {
     ("1 pause, 1 now x", "x", "bcde"), ("1 pick a", "a", "bcde"), ("1 jump d, 1 pick b", "b", "e"),
     ("1 clear, end, 1 now x", "x", ""), ("1 remove abcde, 1 now xy", "x", "y"),
     ("1 move be c", "a", "cbed"), ("1 remove abd", "c", "e"),
+    ("1 clear, 1 undo, 1 move b d", "a", "cdbe"),
     // Adding starts a room that has run out.
     ("1 clear, end, 1 add xy", "x", "y"), ("1 jump e, 1 remove e, 1 add x", "x", ""),
   ])

@@ -56,7 +56,10 @@ def test_what_people_did_outlasts_a_restart_and_a_move(server, room):
     room.send("pause")
     server.restart()
     assert names(server, "sort=added")[0] == "Latest 9"
-    assert (names(server, "sort=played"), names(server, "favourite=1")) == (["Blue Train"], ["Rails"])
+    assert (names(server, "sort=played"), names(server, "favourite=1")) == (
+        ["Blue Train"],
+        ["Rails"],
+    )
     assert [track["id"] for track in server.call("/api/tracks?favourite=1")["tracks"]] == [song]
     server.call("/api/favourites", {"track": song, "favourite": False})
     assert not server.call(f"/api/tracks/{song}")["favourite"]
@@ -66,7 +69,9 @@ def test_what_people_did_outlasts_a_restart_and_a_move(server, room):
 
 def test_a_playlist_is_edited_by_place(server, room):
     a, b, c, d = ids(server, "Song 1", "Song 2", "Song 3", "Song 4")
-    made = server.call(f"{room.path}/playlists", {"name": "Edit", "tracks": [a, b]}, key=room.dj_key)
+    made = server.call(
+        f"{room.path}/playlists", {"name": "Edit", "tracks": [a, b]}, key=room.dj_key
+    )
     path = f"/api/playlists/{made['id']}"
     patch = {"method": "PATCH", "key": room.dj_key}
     for edit, expected in [
@@ -107,9 +112,17 @@ def test_the_remote_finds_plays_and_undoes(server, room):
     def remote(*words):
         return output("remote", room.url(key=room.dj_key), *words)
 
-    server.call(f"{room.path}/playlists", {"name": "Supper", "tracks": ids(server, "Song 5", "Song 4")})
+    server.call(
+        f"{room.path}/playlists", {"name": "Supper", "tracks": ids(server, "Song 5", "Song 4")}
+    )
     album = "Blue Train — Delta Quintet  (1957, 4 tracks)"
-    lines = ['Results for "blue train"', "Albums", f"  {album}", "Tracks", "  Notice — Delta Quintet"]
+    lines = [
+        'Results for "blue train"',
+        "Albums",
+        f"  {album}",
+        "Tracks",
+        "  Notice — Delta Quintet",
+    ]
     assert remote("search", "blue", "trian").splitlines()[:5] == lines
     assert remote("albums").splitlines()[0] == album
     assert remote("playlists", "sup") == "Supper  (2 tracks)\n"

@@ -35,7 +35,9 @@ def tab_stops(page):
     page.evaluate("void (globalThis.seen = new Set())")
     for _ in range(100):
         page.press("Tab")
-        if not page.evaluate("!seen.has(document.activeElement) && !!seen.add(document.activeElement)"):
+        if not page.evaluate(
+            "!seen.has(document.activeElement) && !!seen.add(document.activeElement)"
+        ):
             break
     return page.evaluate("(seen.delete(document.body), seen.size)")
 
@@ -51,7 +53,7 @@ def test_the_whole_page_is_at_most_60_tab_stops(library, room, open_page):
     page.click("#open-settings")
     counts.append(tab_stops(page))
     print(counts)
-    assert 25 < min(counts) and max(counts) <= 60
+    assert min(counts) > 25 and max(counts) <= 60
 
 
 def test_results_and_grids_are_walked_and_played_with_keys(room, open_page):
@@ -134,12 +136,17 @@ def test_axe_finds_nothing_serious(library, room, open_page, scheme, size):
         page.evaluate(f"document.querySelector('#views [data-view={view}]').click()")
 
     check("#title", "Notice")
-    for view, text in [("queue", "Sidings"), ("people", "here"), ("chat", "Hi"), ("settings", "party")]:
+    for view, text in [
+        ("queue", "Sidings"),
+        ("people", "here"),
+        ("chat", "Hi"),
+        ("settings", "party"),
+    ]:
         show(view)
         check(f"#{view}", text)
     show("library")
     check(".screen", "40 albums")
-    page.type("#search", "blue train")
+    page.search("blue train")
     check(".screen", "Night Mail")
     page.tap("Blue Train\nDelta")
     check(".screen", "Disc 1")
@@ -147,6 +154,6 @@ def test_axe_finds_nothing_serious(library, room, open_page, scheme, size):
     check("dialog[open]", "Choose several")
     page.pick("Choose several")
     page.tap("Add to the queue", ".selection")
-    page.type("#search", scheme)
+    page.search(scheme)
     page.tap(scheme)
     check(".screen", "1 track · 2 min")

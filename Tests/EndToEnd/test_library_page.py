@@ -32,13 +32,17 @@ def test_an_album_in_view_plays_in_two_taps_and_any_in_three(library, open_page)
     page.wait_for("document.querySelector('.shelf img')?.naturalWidth > 0")
     first = library.call("/api/albums?sort=added")["albums"][0]
     titles = [each["title"] for each in library.call(f"/api/tracks?album={first['id']}")["tracks"]]
-    is_in_view = f"e => e.getBoundingClientRect().bottom < {SCROLLER}.getBoundingClientRect().bottom"
+    is_in_view = (
+        f"e => e.getBoundingClientRect().bottom < {SCROLLER}.getBoundingClientRect().bottom"
+    )
     for selector in (".shelf button", ".actions .primary"):
-        page.wait_for(f"[...document.querySelectorAll('{selector}')].slice(0, 1).some({is_in_view})")
+        page.wait_for(
+            f"[...document.querySelectorAll('{selector}')].slice(0, 1).some({is_in_view})"
+        )
         page.click(selector)
     plays(room, *titles, "Song 2")
 
-    page.type("#search", "blue train")
+    page.search("blue train")
     page.tap("Blue Train\nDelta")
     page.shows(".screen-header", "1957")
     page.click(".actions .primary")
@@ -48,7 +52,7 @@ def test_an_album_in_view_plays_in_two_taps_and_any_in_three(library, open_page)
 def test_an_album_shows_its_discs_and_works_and_leads_to_its_artist(library, open_page):
     room = Room(library, [])
     page = open_page(room).view("library")
-    page.type("#search", "night mail")
+    page.search("night mail")
     page.tap("More for Night Mail")
     page.pick("Go to the album")
     page.shows(".screen-header", "1957 · 2 discs · 4 tracks · 8 min")
@@ -61,7 +65,7 @@ def test_an_album_shows_its_discs_and_works_and_leads_to_its_artist(library, ope
     page.shows(".screen-header", "2 albums · 6 tracks")
     wait_for(lambda: texts(page, ".tile") == ["Rails1990", "Blue Train1957"], "the albums")
 
-    page.type("#search", "fifth")
+    page.search("fifth")
     page.tap("Fifth")
     wait_for(lambda: texts(page, ".screen .title") == [SYMPHONY, *MOVEMENTS], "the movements")
     page.view("player").tap("More for this track", "[data-place='0']")
@@ -73,7 +77,9 @@ def test_everything_can_be_played_now_next_or_last(library, open_page, host, wor
     room = Room(library, [])
     song = host.serve("/1", tone(workspace.folder() / "a.mp3", seconds=60).read_bytes())
     library.call("/api/feeds", {"url": host.serve("/feed", feed(item("Pilot", song)))})
-    library.call(f"{room.path}/playlists", {"name": "Two", "tracks": ids(library, "Song 2", "Song 1")})
+    library.call(
+        f"{room.path}/playlists", {"name": "Two", "tracks": ids(library, "Song 2", "Song 1")}
+    )
     page = open_page(room).view("library")
     zoe = [MARKUP, "晴天"]
     for query, name, titles in [
@@ -84,7 +90,7 @@ def test_everything_can_be_played_now_next_or_last(library, open_page, host, wor
         (None, "Moth & Lantern", zoe),
     ]:
         if query:
-            page.type("#search", query)
+            page.search(query)
         else:
             page.view("library").click("[name=folder]")
         for label, expected in [
@@ -106,11 +112,11 @@ def test_everything_can_be_played_now_next_or_last(library, open_page, host, wor
     assert room.upcoming() != sorted(room.upcoming(), key=lambda title: int(title.split()[1]))
 
     room.send("clear")
-    page.type("#search", "field notes")
+    page.search("field notes")
     page.tap("Field Notes")
     page.tap("Add to the queue: Pilot")
     page.tap("Pilot")
-    page.pick("Play next")
+    page.tap("Play next", "#episode")
     wait_for(lambda: room.upcoming() == ["Pilot"] * 2, "the episodes")
     page.tap("Play Pilot")
     plays(room, "Pilot", "Pilot")
@@ -118,13 +124,13 @@ def test_everything_can_be_played_now_next_or_last(library, open_page, host, wor
 
 def test_one_search_ranks_an_exact_name_first_and_forgives_a_typo(library, open_page):
     page = open_page(Room(library, [])).view("library")
-    page.type("#search", "blue trian")
+    page.search("blue trian")
     page.shows(".screen", "Results for “blue train”")
     assert texts(page, ".screen .title")[:7] == ["Albums", "Blue Train", "Tracks", *BLUE_TRAIN]
-    page.type("#search", "volume")
+    page.search("volume")
     page.tap("See all 36 albums")
     page.shows(".screen .section", "36 albums")
-    page.type("#search", "xyzzy")
+    page.search("xyzzy")
     page.shows(".screen", "Nothing matches")
 
 
@@ -132,7 +138,7 @@ def test_the_library_opens_on_shelves_and_a_grid_that_sorts(library, open_page):
     room = Room(library, [])
     Client.joined(room)
     page = open_page(room, size=(1440, 900))
-    page.type("#search", "rails")
+    page.search("rails")
     page.tap("Rails")
     page.tap("Add to favourites")
     page.tap("1\nTrain of Blue")
@@ -143,10 +149,17 @@ def test_the_library_opens_on_shelves_and_a_grid_that_sorts(library, open_page):
     for shelf in ("Recently played", "Most played", "Favourites"):
         page.shows(f"[aria-label='{shelf}']", "Rails")
     page.wait_for(f"({SCROLLER}.scrollTop = 900, document.querySelector('.tiles .tile') !== null)")
-    for order, first in [("", "Blue Train"), ("year", "Zoë"), ("plays", "Rails"), ("", "Blue Train")]:
+    for order, first in [
+        ("", "Blue Train"),
+        ("year", "Zoë"),
+        ("plays", "Rails"),
+        ("", "Blue Train"),
+    ]:
         page.choose(".section select", order)
         page.shows(".tiles li", first)
-    sizes = page.evaluate("[...document.querySelectorAll('.tile img')].map(e => e.src.split('=').at(-1))")
+    sizes = page.evaluate(
+        "[...document.querySelectorAll('.tile img')].map(e => e.src.split('=').at(-1))"
+    )
     assert set(sizes) == {"320"}
     page.click("[name=skipped]")
     page.shows(".screen", "it is not audio in a known format")
@@ -166,7 +179,7 @@ def test_back_returns_to_the_same_place_and_query(library, open_page):
         box = page.evaluate("document.activeElement.getBoundingClientRect().toJSON()")
         assert 100 < box["top"] < 700 and page.evaluate(f"{SCROLLER}.scrollTop") > 1000
 
-        page.type("#search", "delta")
+        page.search("delta")
         page.tap("Rails")
         page.shows(".screen h2", "Rails")
         go_back()
@@ -189,16 +202,22 @@ def test_a_guests_tap_cuts_no_song_short(library, open_page):
     room = Room(library, [])
     room.send("setOptions", requests=True)
     page = open_page(room, room.listen_key).view("library")
-    page.type("#search", "sidings")
+    page.search("sidings")
     page.tap("Sidings")
-    assert texts(page, "dialog[open] .menu-item") == ["Request", "Go to the album", "Go to Delta Quintet"]
+    assert texts(page, "dialog[open] .menu-item") == [
+        "Request",
+        "Go to the album",
+        "Go to Delta Quintet",
+    ]
     page.pick("Request")
     wait_for(lambda: room.get("requests")["total"] == 1, "the request")
 
 
 def test_covers_are_whole_and_a_desktop_gives_the_library_the_space(library, open_page):
     room = Room(library, [])
-    room.send("enqueue", tracks=ids(library, "Notice", *[f"{SYMPHONY}: {each}" for each in MOVEMENTS]))
+    room.send(
+        "enqueue", tracks=ids(library, "Notice", *[f"{SYMPHONY}: {each}" for each in MOVEMENTS])
+    )
     page = open_page(room, room.host_key, size=(1440, 900))
     page.wait_for("document.querySelector('[data-place=\"0\"] .cover.loaded') !== null")
     cover, deck, panel = (
@@ -207,7 +226,9 @@ def test_covers_are_whole_and_a_desktop_gives_the_library_the_space(library, ope
     )
     assert cover["width"] == cover["height"] > 250 and panel["width"] > 720
     assert deck["top"] <= cover["top"] and cover["right"] <= deck["right"]
-    assert page.evaluate("getComputedStyle(document.querySelector('.art img')).objectFit") == "contain"
+    assert (
+        page.evaluate("getComputedStyle(document.querySelector('.art img')).objectFit") == "contain"
+    )
     assert page.evaluate("document.querySelector('[data-place=\"0\"] .art button')") is None
     page.resize(360, 700)
     page.view("queue").shows("#upcoming", "Scherzo")
@@ -236,5 +257,3 @@ def test_dropped_files_are_uploaded_and_failures_are_named(workspace, library, o
     wait_for(lambda: room.get("history")["total"], "the room to start")
     browser.errors()
     browser.events.clear()
-
-

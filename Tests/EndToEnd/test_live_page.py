@@ -39,10 +39,9 @@ def test_a_host_follows_the_sheet_goes_back_and_ends_the_set_and_adds_a_station(
     wait_for_queue(room)
 
     page.view("library")
-    page.choose("#browse", "stations")
-    page.wait_for("!document.querySelector('#add-station').hidden")
+    page.click("[name=stations]")
     song = tone(workspace.folder() / "a.mp3").read_bytes()
-    page.type("#station-address", host.serve("/a", song, headers={"icy-name": "Night <b>Radio"}))
-    page.click("#submit-station")
-    page.shows("#list", "Night <b>Radio")
+    page.type(".address input", host.serve("/a", song, headers={"icy-name": "Night <b>Radio"}))
+    page.click(".address button")
+    page.shows(".screen .long", "Night <b>Radio")
     assert page.errors() == []

@@ -5,6 +5,8 @@ import pytest
 from rig.browser import LAN_HOST, Chromium
 from rig.client import Client
 from rig.link import Link
+from rig.party import Party, wait_until_in_step
+from rig.server import Room
 from rig.stage import Stage
 from rig.workspace import wait_for
 

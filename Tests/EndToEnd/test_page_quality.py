@@ -20,7 +20,7 @@ NAME = ".map(e => e.outerHTML.slice(0, 120))"
 OVERFLOWING = f"""{SHOWN}.filter(e => {{
   const box = e.getBoundingClientRect();
   const frame = e.parentElement.closest(".panel, dialog, body").getBoundingClientRect();
-  const isCut = e.parentElement.closest(".words > *");
+  const isCut = e.parentElement.closest(".words > *, .shelf, .sections");
   return !isCut && box.width > 0 && (box.left < frame.left - 1 || box.right > frame.right + 1);
 }}){NAME}.concat(document.documentElement.scrollWidth > innerWidth ? ["the page"] : [])"""
 CONTROLS = f"{SHOWN}.filter(e => e.matches('button, a, input, select'))"
@@ -104,11 +104,21 @@ def test_every_view_fits_is_labelled_and_stays_on_its_origin(server, room, brows
         for view in VIEWS:
             browser.evaluate(f"document.querySelector('#views [data-view={view}]').click()")
             check((width, view))
+        browser.evaluate("document.querySelector('#views [data-view=library]').click()")
+        browser.click(".tile button")
+        browser.shows(".album-track", "WWW")
+        check((width, "album"))
+        browser.click("#back")
         for key in "its?":
             browser.press(key)
             check((width, key))
             browser.press("Escape")
-    assert all(browser.is_visible(f"#{view}") for view in VIEWS)
+    browser.view("chat")
+    assert [view for view in VIEWS if browser.is_visible(f"#{view}")] == [
+        "player",
+        "library",
+        "chat",
+    ]
     assert browser.evaluate("document.getAnimations().length") == 0 and browser.errors() == []
     asked = [
         event["params"].get("url") or event["params"]["request"]["url"]
@@ -213,8 +223,12 @@ def test_every_text_field_takes_keys(server, room, browser):
     browser.resize(1920, 1080)
     browser.open(room.url(LAN_HOST, key=server.token))
     fields = f"{SHOWN}.filter(e => e.matches('[type=text], [type=search]')).map(e => e.id)"
-    assert {"name", "search", "chat-text"} <= set(names := browser.evaluate(fields))
-    for name in names:
-        browser.click(f"#{name}")
-        browser.press("q")
-        assert "q" in browser.evaluate("document.activeElement.value"), name
+    typed = set()
+    for opener in ("[data-view=people]", "[data-view=chat]", "#open-settings"):
+        browser.click(f":is(nav, header) {opener}")
+        for name in set(browser.evaluate(fields)) - typed:
+            browser.click(f"#{name}")
+            browser.press("q")
+            assert "q" in browser.evaluate("document.activeElement.value"), name
+            typed.add(name)
+    assert {"name", "search", "chat-text", "rename-room"} <= typed

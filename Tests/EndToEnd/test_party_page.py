@@ -65,16 +65,18 @@ def test_a_host_a_dj_on_a_remote_and_a_guest_have_a_party(workspace):
     guest.wait_for_room().wait_for("tutti.isAudible")
     assert dj.evaluate("tutti.welcome.codec") is None and dj.text("#status") == "Remote only"
     assert not guest.is_visible("#views [data-view=library]") and not guest.is_visible("#transport")
+    host.view("people")
     for browser, name in [(guest, MARKUP), (dj, "Dee")]:
         browser.view("people").type("#name", name)
         browser.press("Enter")
         host.shows("#members", name)
 
     # Request and vote.
+    host.view("queue").click("#open-settings")
     host.click("#allow-requests")
     guest.view("library")
     for title in ("Charlie", "Delta"):
-        press_in_row(guest, "list", title, ".round")
+        guest.tap(f"Request: {title}")
     host.click("#queue-tabs [data-tab=requests]")
     press_in_row(host, "requests", "Delta", ".vote")
     dj.view("queue").click("#queue-tabs [data-tab=requests]")
@@ -120,7 +122,7 @@ def test_a_host_a_dj_on_a_remote_and_a_guest_have_a_party(workspace):
     # Chat and reactions.
     guest.view("chat").type("#chat-text", f"Hi {MARKUP}")
     guest.press("Enter")
-    host.shows("#chat-log", f"Hi {MARKUP}")
+    host.view("chat").shows("#chat-log", f"Hi {MARKUP}")
     host.click("#reactions button:nth-child(2)")
     dj.view("player").shows("#reactions button:nth-child(2)", "1")
 
@@ -128,7 +130,7 @@ def test_a_host_a_dj_on_a_remote_and_a_guest_have_a_party(workspace):
     member = dj.evaluate("tutti.me")
     assert dj.reload().evaluate("tutti.me") == member
     dj.view("chat").shows("#chat-log", f"Hi {MARKUP}")
-    press_in_row(host, "members", "Dee")
+    press_in_row(host.view("people"), "members", "Dee")
     host.pick("Make a listener")
     wait_for(lambda: not dj.view("player").is_visible("#transport"), "the demotion")
     assert dj.reload().evaluate("tutti.me.role") == "listener"

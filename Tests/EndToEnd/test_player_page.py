@@ -138,8 +138,8 @@ def test_for_a_listener_a_swipe_only_peeks(room, chromium):
     assert (shown_card(chromium), room.state()["entry"]) == (MARKUP, 1)
 
 
-def test_the_about_tab_has_the_description_tags_and_chapters_as_text(room, phone):
-    phone.click("[data-place='0'] [data-tab=about]")
+def test_about_has_the_description_tags_and_chapters_as_text(room, phone):
+    phone.click("[data-place='0'] .caption button")
     phone.shows("[data-place='0'] .about", f"First line\n\n{MARKUP}")
     assert "Ambient" in phone.text("[data-place='0'] .about dl")
     assert phone.evaluate("document.querySelectorAll('#chapter-marks span').length") == 1

@@ -9,7 +9,9 @@ def holds(library, name, *titles):
     """Waits until there is one playlist of that name, and it has these tracks."""
 
     def contents():
-        named = [each for each in library.call("/api/playlists")["playlists"] if each["name"] == name]
+        named = [
+            each for each in library.call("/api/playlists")["playlists"] if each["name"] == name
+        ]
         lists = [library.call(f"/api/playlists/{each['id']}")["tracks"] for each in named]
         return [[track["title"] for track in tracks] for tracks in lists]
 
@@ -28,7 +30,7 @@ def test_a_playlist_is_made_added_to_reordered_trimmed_and_renamed(library, open
     give_name(page, "Evening")
     page.shows(".screen", "This playlist is empty")
     for name in ("Rails", "Sidings"):
-        page.type("#search", name)
+        page.search(name)
         page.tap(f"More for {name}")
         page.pick("Add to a playlist")
         page.pick("Evening")

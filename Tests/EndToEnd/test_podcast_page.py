@@ -26,16 +26,16 @@ def test_a_pasted_feed_is_heard_and_stays_in_step_at_a_higher_speed(workspace, h
     admin = party.chromium(0, whole=False).open(room.url(LAN_HOST, key=party.server.token))
     guest = party.chromium(1, whole=False).open(room.url())
     admin.resize(375, 740)
-    admin.view("library").choose("#browse", "podcasts")
+    admin.view("library").click("[name=podcasts]")
     for address, selector, text in [
-        (f"{host.origin}/none", "#subscribe-status", "404"),
-        (host.serve("/feed", feed(*items)), "#list li:first-child", TITLE),
+        (f"{host.origin}/none", ".address p", "404"),
+        (host.serve("/feed", feed(*items)), ".screen li:first-child", TITLE),
     ]:
-        admin.type("#feed-address", address)
+        admin.type(".address input", address)
         admin.press("Enter")
         admin.shows(selector, text)
-    admin.shows("#list li:last-child", "No audio")
-    admin.click("#list button.face")
+    admin.shows(".screen li:last-child", "No audio")
+    admin.click(".screen button.face")
     admin.shows("#episode-text li", "Rain")
     admin.click("#episode-text p button")
     party.stage.wait_for_sound()

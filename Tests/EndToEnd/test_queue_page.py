@@ -13,7 +13,8 @@ COVERED = """(box => [...document.querySelectorAll("button, input, select, a")].
   const frame = (control.closest(".scroller") ?? document.body).getBoundingClientRect();
   const top = Math.max(other.top, frame.top, box.top);
   const bottom = Math.min(other.bottom, frame.bottom, box.bottom);
-  return !control.closest("#toast, [inert]") && top < bottom && other.left < box.right && box.left < other.right;
+  const overlaps = top < bottom && other.left < box.right && box.left < other.right;
+  return overlaps && !control.closest("#toast, [inert]");
 }).map(control => control.outerHTML))(toast.getBoundingClientRect())"""
 
 
@@ -62,7 +63,7 @@ def test_every_edit_is_undone_and_what_others_did_stays(library, room, open_page
     has(page, room, 4, 5, 2, *range(6, 11))
     page.click("#shuffle-queue")
     page.shows("#notice", "Shuffled")
-    page.view("library").type("#search", "song 20")
+    page.view("library").search("song 20")
     page.tap("Add to the queue: Song 20")
     page.shows("#notice", "Added “Song 20”.")
     page.view("queue").press("z", CONTROL)
@@ -79,7 +80,7 @@ def test_adding_starts_a_room_that_has_run_out(library, open_page):
     room = Room(library, [])
     page = open_page(room).view("library")
     for title in ("Song 11", "Song 12"):
-        page.type("#search", title)
+        page.search(title)
         page.tap(f"Add to the queue: {title}")
         wait_for(lambda: room.settled_state()["playing"], "the start")
         assert room.state()["track"]["title"] == title
@@ -94,7 +95,9 @@ def test_a_row_dragged_to_the_edge_scrolls(library, room, open_page):
     x, y = page.point("#upcoming .grip")
     page.pointer("down", x, y, touch=True)
     page.pointer("move", x, 740, touch=True)
-    page.wait_for("(e => e.scrollTop + e.clientHeight >= e.scrollHeight - 1)(upcoming.parentElement)")
+    page.wait_for(
+        "(e => e.scrollTop + e.clientHeight >= e.scrollHeight - 1)(upcoming.parentElement)"
+    )
     page.shows("#upcoming li:last-child", "Song 36")
     page.pointer("up", x, 740, touch=True)
     wait_for(lambda: room.upcoming()[-2:] == ["Song 36", "Song 2"], "the move")
@@ -128,7 +131,7 @@ def test_more_tracks_than_fit_in_a_message_play_in_order_and_undo_at_once(librar
     tracks = songs(library, 20) + songs(library, 21) * 2000 + songs(library, 22)
     library.call(f"{room.path}/playlists", {"name": "Marathon", "tracks": tracks})
     page = open_page(room).view("library")
-    page.type("#search", "marathon")
+    page.search("marathon")
     page.tap("Play Marathon")
     page.shows("#notice", "Playing “Marathon”.")
     assert [entry["track"]["id"] for entry in room.state()["queue"][1:-5]] == tracks

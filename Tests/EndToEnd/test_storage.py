@@ -321,6 +321,15 @@ def test_a_database_of_format_7_opens_whole(server):
     assert state["options"]["queueGuestUploads"]
 
 
+def test_a_database_of_format_10_opens_whole(server):
+    start_from_format(10, server)
+    with closing(sqlite3.connect(server.data / "tutti.db")) as database:
+        [(track, plays)] = database.execute(
+            "SELECT track, plays FROM track_stats WHERE is_favourite"
+        )
+    assert plays == 1 and server.call(f"/api/tracks/{track}")["favourite"]
+
+
 def test_a_database_of_format_9_opens_whole(server):
     path = "/api/rooms/" + re.search(r"room is (\w+)", start_from_format(9, server))[1]
     state = server.call(path)
@@ -328,6 +337,10 @@ def test_a_database_of_format_9_opens_whole(server):
     [station] = server.call("/api/stations")["stations"]
     assert (station["id"], station["url"]) == (state["track"]["id"], "http://radio.invalid/night")
     assert server.call(f"{path}/history")["entries"][0]["track"]["title"] == "Night Radio"
+    with closing(sqlite3.connect(server.data / "tutti.db")) as database:
+        dates = "SELECT added, modified / 1000000000 FROM track_stats JOIN tracks ON id = track"
+        [(added, modified)] = database.execute(f"{dates} WHERE title = 'tides'")
+    assert added == modified > 0
 
 
 def test_a_database_of_format_8_opens_whole(server):

@@ -116,7 +116,8 @@ import Testing
   }
 
   @Test(arguments: [
-    ("coltrain john", "coltrane john"), ("kolltrane", nil), ("coltarne", "coltrane"), ("coltrne", "coltrane"),
+    ("coltrain john", "coltrane john"), ("kolltrane", nil), ("coltarne", "coltrane"),
+    ("coltrne", "coltrane"),
     ("colltrane", "coltrane"),
     ("koltrane", "coltrane"), ("oltrane", "coltrane"), ("blue trian", "blue train"),
     ("bleu trian", "blue train"), ("bluetrain", "blue train"), ("garfy", "garfunkel"),

@@ -23,10 +23,37 @@ test("an album has a heading for each disc, side and work", () => {
     albumRows(tracks.map(([title, disc, side = null]) => ({ title, disc, side }))).map(
       (row) => row.title ?? `# ${row.heading}`,
     );
-  assert.deepEqual(shown([["Alone: A Song", 1], ["Other", null]]), ["Alone: A Song", "Other"]);
-  assert.deepEqual(shown([["One", 1, "A"], ["Two", 1, "B"]]), ["# Side A", "One", "# Side B", "Two"]);
   assert.deepEqual(
-    shown([["Mass: Kyrie", 1], ["Mass: Gloria", 1], ["Mass: Credo", 2], ["Suite - I. Air", 2], ["Suite - II. Jig", 2]]),
-    ["# Disc 1 · Mass", "Kyrie", "Gloria", "# Disc 2 · Mass", "Credo", "# Suite", "I. Air", "II. Jig"],
+    shown([
+      ["Alone: A Song", 1],
+      ["Other", null],
+    ]),
+    ["Alone: A Song", "Other"],
+  );
+  assert.deepEqual(
+    shown([
+      ["One", 1, "A"],
+      ["Two", 1, "B"],
+    ]),
+    ["# Side A", "One", "# Side B", "Two"],
+  );
+  assert.deepEqual(
+    shown([
+      ["Mass: Kyrie", 1],
+      ["Mass: Gloria", 1],
+      ["Mass: Credo", 2],
+      ["Suite - I. Air", 2],
+      ["Suite - II. Jig", 2],
+    ]),
+    [
+      "# Disc 1 · Mass",
+      "Kyrie",
+      "Gloria",
+      "# Disc 2 · Mass",
+      "Credo",
+      "# Suite",
+      "I. Air",
+      "II. Jig",
+    ],
   );
 });

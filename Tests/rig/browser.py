@@ -92,18 +92,21 @@ class Chromium(Page):
         """Presses a button of the sheet that is on top."""
         self.click(f"dialog[open]:last-of-type [aria-label={label!r}]")
 
-    def tap(self, text, within=".screen", part="button"):
-        """Presses the first button whose label or text starts so, or a `part` of that button's row."""
-        script = f"""(() => {{
-          document.querySelector("[data-tapped]")?.removeAttribute("data-tapped");
+    def tap(self, text, within=".screen"):
+        """Presses the first button whose label or text starts so."""
+        x, y = self.wait_for(f"""(() => {{
           const found = [...document.querySelectorAll("{within} button")].find(each =>
             each.checkVisibility() && (each.ariaLabel ?? each.innerText).startsWith({text!r}));
-          const target = {part!r} === "button" ? found : found?.closest("li").querySelector({part!r});
-          target?.setAttribute("data-tapped", "");
-          return Boolean(target);
-        }})()"""
-        self.wait_for(script)
-        self.click("[data-tapped]")
+          found?.scrollIntoView({{block: "nearest"}});
+          const box = found?.getBoundingClientRect();
+          return box && [box.x + box.width / 2, box.y + box.height / 2];
+        }})()""")
+        for action in ("down", "up"):
+            self.pointer(action, x, y)
+
+    def search(self, query):
+        self.type("#search", query)
+        self.wait_for(f"!!document.querySelector('[aria-label=\"Results for {query}\"]')")
 
     def back(self):
         """The browser's own Back."""

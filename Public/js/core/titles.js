@@ -32,9 +32,7 @@ export function albumRows(tracks) {
   const parts = tracks.map(({ disc, side }) =>
     [hasDiscs && `Disc ${disc ?? 1}`, side && `Side ${side}`].filter(Boolean).join(" · "),
   );
-  const works = tracks.map(
-    ({ title }) => (MOVEMENT.exec(title) ?? /^(.+?:\s)./u.exec(title))?.[1],
-  );
+  const works = tracks.map(({ title }) => (MOVEMENT.exec(title) ?? /^(.+?:\s)./u.exec(title))?.[1]);
   return tracks.flatMap((track, index) => {
     const work = works[index] ?? "";
     const isMovement = work !== "" && [works[index - 1], works[index + 1]].includes(work);

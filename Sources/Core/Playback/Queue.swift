@@ -205,7 +205,11 @@ package struct Queue: Sendable {
   }
 
   /// Takes the entries as an undo has arranged them.
-  mutating func replaceEntries(with arranged: [QueueEntry]) { entries = arranged }
+  mutating func replaceEntries(with arranged: [QueueEntry]) {
+    entries = arranged
+    let present = Set(arranged.map(\.id))
+    recentlyRemoved.removeAll { present.contains($0.id) }
+  }
 
   mutating func reorder(after current: QueueEntry?, _ ordered: ([QueueEntry]) -> [QueueEntry]) {
     let upcoming = entries(after: current)

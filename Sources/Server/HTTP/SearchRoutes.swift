@@ -51,7 +51,9 @@ struct SearchRoutes {
     }
   }
 
-  private nonisolated static func list<Item>(_ found: (total: Int, page: [Item]), _ json: (Item) -> JSON)
+  private nonisolated static func list<Item>(
+    _ found: (total: Int, page: [Item]), _ json: (Item) -> JSON
+  )
     -> JSON
   {
     ["total": JSON(found.total), "items": .array(found.page.map(json))]

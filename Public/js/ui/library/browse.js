@@ -45,7 +45,10 @@ export function addAlbumGrid(screen, { q = "", sort, favourite }, holder = scree
   function render(album) {
     const item = albumItem(album);
     const isByYear = order.value === "year" && album.year !== null;
-    return itemTile(client, isByYear ? { ...item, details: [`${album.year} · ${item.details[0]}`] } : item);
+    return itemTile(
+      client,
+      isByYear ? { ...item, details: [`${album.year} · ${item.details[0]}`] } : item,
+    );
   }
   const grid = screen.addList(render, { label: "Albums", isGrid: true, holder });
   function fill() {

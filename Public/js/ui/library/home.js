@@ -44,17 +44,25 @@ export function homeScreen(screen) {
   screen.add(bar);
   // A crowd of guests would all load their shelves at the same moment.
   screen.followsPlayback = dj;
-  for (const shelf of SHELVES) addShelf(screen, shelf);
+  const shelves = SHELVES.map((place) => addShelf(screen, place));
 
   // Music without tags has no albums, so its tracks are shown.
   const albums = create("div", { hidden: true });
   const tracks = create("div", { hidden: true }, [sectionHeading("Tracks")]);
   screen.add(albums, tracks);
   addAlbumGrid(screen, { kind: "albums" }, albums);
+  // All parts appear together, so that none moves under a finger.
   screen.onLoad(async () => {
-    const { total } = await screen.client.api.call("GET", "api/albums", { query: { limit: 0 } });
-    albums.hidden = total === 0;
-    tracks.hidden = total > 0;
+    const [{ total }, ...contents] = await Promise.all([
+      screen.client.api.call("GET", "api/albums", { query: { limit: 0 } }),
+      ...SHELVES.map((place) => loadShelf(screen.client.api, place)),
+    ]);
+    betweenPresses(screen.scroller, () => {
+      for (const [index, show] of shelves.entries()) show(contents[index]);
+      albums.hidden = total === 0;
+      tracks.hidden = total > 0;
+      screen.redraw();
+    });
   });
   screen.fill(
     addTrackList(screen, { holder: tracks }),
@@ -67,10 +75,11 @@ export function homeScreen(screen) {
  * A row of covers that scrolls sideways. It is hidden while it has none.
  * @param {Screen} screen
  * @param {Place & { title: string }} place
+ * @returns {(items: Item[]) => void} Fills it.
  */
 function addShelf(screen, place) {
   const { client, scroller } = screen;
-  const { title, sort = "", favourite } = place;
+  const { title } = place;
   const seeAll = create(
     "button",
     { type: "button", className: "quiet", ariaLabel: `See all: ${title}` },
@@ -83,8 +92,7 @@ function addShelf(screen, place) {
   screen.add(shelf);
   let shown = "";
 
-  /** @param {Item[]} items */
-  function show(items) {
+  return (items) => {
     if (JSON.stringify(items) === shown) return;
     shown = JSON.stringify(items);
     const topBefore = scroller.scrollTop;
@@ -96,28 +104,23 @@ function addShelf(screen, place) {
     // A shelf that appears above what is in view must not push that away.
     if (topBefore > 0 && shelf.getBoundingClientRect().top <= scroller.getBoundingClientRect().top)
       scroller.scrollTop = topBefore + shelf.offsetHeight - heightBefore;
-  }
-
-  screen.onLoad(async () => {
-    const query = { sort, favourite: favourite ? 1 : 0, limit: SHELF_LENGTH };
-    const { albums } = await client.api.call("GET", "api/albums", { query });
-    const items = [
-      ...(favourite ? await favouriteTracksItems(screen) : []),
-      ...albums.map(albumItem),
-    ];
-    betweenPresses(tiles, () => show(items));
-  });
+  };
 }
 
 /**
- * One item for all the favourite tracks, if there are any.
- * @param {Screen} screen
+ * @param {import("../../net/api.js").Api} api
+ * @param {Place} place
  * @returns {Promise<Item[]>}
  */
-async function favouriteTracksItems({ client }) {
-  const { total, tracks } = await client.api.call("GET", "api/tracks", {
+async function loadShelf(api, { sort = "", favourite }) {
+  const query = { sort, favourite: favourite ? 1 : 0, limit: SHELF_LENGTH };
+  const items = (await api.call("GET", "api/albums", { query })).albums.map(albumItem);
+  if (!favourite) return items;
+  // One more item stands for all the favourite tracks.
+  const { total, tracks } = await api.call("GET", "api/tracks", {
     query: { favourite: 1, limit: 1 },
   });
-  const place = { kind: "tracks", id: "", title: "Favourite tracks", favourite: true };
-  return total > 0 ? [{ place, cover: tracks[0].cover, details: [countOf(total, "track")] }] : [];
+  if (total === 0) return items;
+  const place = { kind: "tracks", id: "", title: "Favourite tracks", favourite };
+  return [{ place, cover: tracks[0].cover, details: [countOf(total, "track")] }, ...items];
 }

@@ -90,7 +90,11 @@ export function itemTile(client, item) {
     coverElement(client.api, { title: place.title, cover }, TILE_PIXELS, "lazy"),
     create("span", { className: "words" }, [
       create("span", { className: "name", dir: "auto", title: place.title }, [place.title]),
-      create("span", { className: "hint", dir: "auto", textContent: joinFacts(details.slice(0, 1)) }),
+      create("span", {
+        className: "hint",
+        dir: "auto",
+        textContent: joinFacts(details.slice(0, 1)),
+      }),
     ]),
   ]);
   face.oncontextmenu = (event) => {

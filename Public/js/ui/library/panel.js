@@ -71,8 +71,11 @@ export function mountLibrary(client) {
   let shown;
   let typingTimer = 0;
 
-  /** @param {Route} route */
-  function show({ place, placeId }) {
+  /**
+   * @param {Route} route
+   * @param {boolean} [takesFocus]
+   */
+  function show({ place, placeId }, takesFocus = activeElement() !== search) {
     const { canBrowse, canUpload } = client.rights;
     if (!canBrowse && !canUpload) return;
     const known = screens.get(placeId);
@@ -86,8 +89,6 @@ export function mountLibrary(client) {
     clearTimeout(typingTimer);
     const query = place.kind === "search" ? (place.q ?? "") : "";
     if (search.value.trim() !== query) search.value = query;
-    const isTyping = activeElement() === search;
-    const takesFocus = shown !== undefined && !isTyping;
     shown?.leave();
     shown = screen;
     for (const id of ["back", "library-home"])
@@ -125,7 +126,7 @@ export function mountLibrary(client) {
   /** The screens are built for what this member may see. */
   function rebuild() {
     screens.clear();
-    show(currentRoute());
+    show(currentRoute(), shown?.element.contains(activeElement()) === true);
   }
   const access = () => [client.rights.canBrowse, client.rights.canUpload, client.rights.dj];
   watch(client, ["rights"], ifChanged(access, rebuild));

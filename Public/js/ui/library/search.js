@@ -77,6 +77,7 @@ export function searchScreen(screen) {
       announce(`${countOf(total, "result")}.`);
     }
     shownQuery = q;
+    list.element.ariaLabel = `Results for ${q}`;
     const isCorrected = answer.query !== q.replace(/\s+/g, " ");
     correction.textContent = isCorrected ? `Results for “${answer.query}”` : "";
     const rows = resultRows(answer);

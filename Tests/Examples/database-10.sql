@@ -1,0 +1,109 @@
+-- Format 10. Its one track has been played once, and is a favourite.
+BEGIN TRANSACTION;
+CREATE TABLE badges (
+  device INTEGER NOT NULL, badge TEXT NOT NULL, count INTEGER NOT NULL,
+  PRIMARY KEY (device, badge)
+) WITHOUT ROWID;
+CREATE TABLE devices (
+  id INTEGER PRIMARY KEY, token_hash BLOB NOT NULL, name TEXT NOT NULL,
+  is_speaker INTEGER NOT NULL, delay_ns INTEGER NOT NULL, channel TEXT NOT NULL,
+  volume REAL NOT NULL, last_seen INTEGER NOT NULL
+, allows_remote INTEGER NOT NULL DEFAULT 1);
+INSERT INTO "devices" VALUES(1,X'5D2E5B298896E63ADC1B9E0E2C3ECF43578BF0BD8691002437F0BB8502526E6A','Velvet Cello',0,0,'stereo',1.0,1798708053,1);
+CREATE TABLE episode_files (
+  episode TEXT PRIMARY KEY, name TEXT NOT NULL, bytes INTEGER NOT NULL, total INTEGER,
+  entity_tag TEXT, last_modified TEXT, is_complete INTEGER NOT NULL, used INTEGER NOT NULL,
+  pictured_chapters TEXT NOT NULL, chapters TEXT NOT NULL, duration INTEGER, timescale INTEGER,
+  peak REAL, loudness REAL, index_step INTEGER, index_offsets BLOB
+);
+CREATE TABLE episode_marks (
+  room TEXT NOT NULL, episode TEXT NOT NULL, position INTEGER NOT NULL,
+  timescale INTEGER NOT NULL, is_played INTEGER NOT NULL, serial INTEGER NOT NULL,
+  PRIMARY KEY (room, episode)
+) WITHOUT ROWID;
+CREATE TABLE episode_orders (podcast TEXT PRIMARY KEY, episodes TEXT NOT NULL);
+CREATE TABLE episodes (
+  id TEXT PRIMARY KEY, podcast TEXT NOT NULL, key TEXT NOT NULL, title TEXT NOT NULL,
+  published INTEGER, duration INTEGER NOT NULL, timescale INTEGER NOT NULL, audio TEXT,
+  picture TEXT, chapters_address TEXT, chapters TEXT NOT NULL, description_hash TEXT NOT NULL,
+  description TEXT NOT NULL
+, alias TEXT, season INTEGER, number INTEGER);
+CREATE TABLE folders (given BLOB PRIMARY KEY, resolved BLOB NOT NULL) WITHOUT ROWID;
+INSERT INTO "folders" VALUES(X'2F6D75736963',X'2F6D75736963');
+CREATE TABLE history (
+  room TEXT NOT NULL, place INTEGER NOT NULL, entry INTEGER NOT NULL, track TEXT NOT NULL,
+  author TEXT, date INTEGER NOT NULL, title TEXT, PRIMARY KEY (room, place)
+) WITHOUT ROWID;
+INSERT INTO "history" VALUES('94eh50tc9p',0,1,'11p0gnz2371kbx','library',1798708053,NULL);
+INSERT INTO "history" VALUES('94eh50tc9p',1,2,'11p0gnz2371kbx','library',1798708057,NULL);
+INSERT INTO "history" VALUES('d9tmr40b6j',0,1,'11p0gnz2371kbx','admin',1798708053,NULL);
+CREATE TABLE mount_points (location BLOB PRIMARY KEY) WITHOUT ROWID;
+CREATE TABLE playlist_entries (
+  playlist TEXT NOT NULL, place INTEGER NOT NULL, track TEXT NOT NULL,
+  PRIMARY KEY (playlist, place)
+) WITHOUT ROWID;
+CREATE TABLE playlists (id TEXT PRIMARY KEY, name TEXT NOT NULL, owner TEXT);
+CREATE TABLE podcasts (
+  id TEXT PRIMARY KEY, address TEXT NOT NULL, title TEXT NOT NULL, secret TEXT NOT NULL,
+  description TEXT NOT NULL, picture TEXT, entity_tag TEXT, last_modified TEXT,
+  checked INTEGER NOT NULL, not_before INTEGER NOT NULL, problem TEXT
+, other_addresses TEXT NOT NULL DEFAULT '', is_serial INTEGER NOT NULL DEFAULT 0);
+CREATE TABLE queue_entries (
+  room TEXT NOT NULL, entry INTEGER NOT NULL, track TEXT NOT NULL, author TEXT,
+  previous INTEGER, PRIMARY KEY (room, entry)
+) WITHOUT ROWID;
+INSERT INTO "queue_entries" VALUES('94eh50tc9p',1,'11p0gnz2371kbx','library',NULL);
+INSERT INTO "queue_entries" VALUES('94eh50tc9p',2,'11p0gnz2371kbx','library',1);
+INSERT INTO "queue_entries" VALUES('94eh50tc9p',3,'11p0gnz2371kbx','library',2);
+INSERT INTO "queue_entries" VALUES('94eh50tc9p',4,'11p0gnz2371kbx','library',3);
+INSERT INTO "queue_entries" VALUES('d9tmr40b6j',1,'11p0gnz2371kbx','admin',NULL);
+CREATE TABLE requests (
+  room TEXT NOT NULL, id INTEGER NOT NULL, track TEXT NOT NULL, author TEXT NOT NULL,
+  voters TEXT NOT NULL, needs_approval INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (room, id)
+);
+CREATE TABLE roles (
+  device INTEGER NOT NULL, room TEXT NOT NULL, role TEXT NOT NULL, admission TEXT NOT NULL DEFAULT 'member', is_muted INTEGER NOT NULL DEFAULT 0, link_hash BLOB, PRIMARY KEY (device, room)
+) WITHOUT ROWID;
+INSERT INTO "roles" VALUES(1,'d9tmr40b6j','listener','member',0,X'5760C5822EC9EC269044F87A76F9157FECA61612E831857289D4A7E3662EBDB4');
+CREATE TABLE rooms (
+  id TEXT PRIMARY KEY, name TEXT NOT NULL, is_first INTEGER NOT NULL,
+  listen_key TEXT NOT NULL, dj_key TEXT NOT NULL, host_key TEXT NOT NULL,
+  levelling INTEGER NOT NULL, guest_uploads INTEGER NOT NULL, repeat TEXT NOT NULL,
+  last_entry INTEGER NOT NULL, entry INTEGER, position INTEGER NOT NULL,
+  timescale INTEGER NOT NULL, is_playing INTEGER NOT NULL, is_queue_end INTEGER NOT NULL
+, crossfade_ns INTEGER NOT NULL DEFAULT 0, volume REAL NOT NULL DEFAULT 1, autoplay INTEGER NOT NULL DEFAULT 0, mode TEXT NOT NULL DEFAULT 'djs', requests INTEGER NOT NULL DEFAULT 0, skip_votes INTEGER NOT NULL DEFAULT 0, is_locked INTEGER NOT NULL DEFAULT 0, line TEXT NOT NULL DEFAULT '', last_request INTEGER NOT NULL DEFAULT 0, expires INTEGER, speed REAL NOT NULL DEFAULT 1, stream_key TEXT NOT NULL DEFAULT '', run INTEGER, taken_at INTEGER, queue_guest_uploads INTEGER NOT NULL DEFAULT 0, live_delay_ns INTEGER NOT NULL DEFAULT 1000000000, input TEXT) WITHOUT ROWID;
+INSERT INTO "rooms" VALUES('94eh50tc9p','Listening room',1,'523vr0xkfv85b2kt3fv6kfymmk','p8vz6r64jp96fpg6g1berjshcp','r0xk6b7vwkxdemfsc6yyykrpqj',1,1,'off',4,2,610071005,705600000,1,0,0,1.0,1,'djs',1,0,0,'',0,NULL,1.0,'j6qw9dmhad8gyapn0hbn3250a7',8850487572044126332,5064634583,0,1000000000,NULL);
+INSERT INTO "rooms" VALUES('d9tmr40b6j','Test room',0,'z4wet2cp4jzbfct81c28xkm3p6','t558z15cfw4g0g36zf392p8gz1','s665x9pwjazfjgwbtm2vtgec8m',1,0,'off',1,1,2003904000,705600000,0,0,0,1.0,0,'djs',0,0,0,'',0,NULL,1.0,'dgg8zneam62esfxmz9syqq9zr1',8850487572044126332,3049668228,0,1000000000,NULL);
+CREATE TABLE settings (name TEXT PRIMARY KEY, value BLOB NOT NULL) WITHOUT ROWID;
+INSERT INTO "settings" VALUES('admin_token_hash',X'DF411A780885221DF0574BAC69850C5760CAFE097EBBE1BB134875BB1BBDCEF9');
+INSERT INTO "settings" VALUES('last_start',1798708053);
+CREATE TABLE skips (
+  location BLOB PRIMARY KEY, name TEXT NOT NULL, reason TEXT, touched INTEGER NOT NULL
+);
+CREATE TABLE speakers (
+  identity_hash BLOB PRIMARY KEY, device INTEGER NOT NULL, is_decided INTEGER NOT NULL,
+  room TEXT
+) WITHOUT ROWID;
+CREATE TABLE stations (id TEXT PRIMARY KEY, address TEXT NOT NULL, title TEXT NOT NULL);
+CREATE TABLE track_stats (
+  track TEXT PRIMARY KEY, added INTEGER NOT NULL, plays INTEGER NOT NULL,
+  last_played INTEGER NOT NULL, is_favourite INTEGER NOT NULL,
+  is_on_favourite_album INTEGER NOT NULL
+) WITHOUT ROWID;
+INSERT INTO "track_stats" VALUES('11p0gnz2371kbx',1798708053,1,1798708056,1,0);
+CREATE TABLE tracks (
+  id TEXT PRIMARY KEY, path TEXT NOT NULL, title TEXT NOT NULL, artists TEXT NOT NULL,
+  album TEXT, album_artist TEXT, album_id TEXT, disc INTEGER, number INTEGER, year INTEGER,
+  genres TEXT NOT NULL, duration INTEGER NOT NULL, timescale INTEGER NOT NULL,
+  chapters TEXT NOT NULL, picture_key TEXT NOT NULL, has_embedded_cover INTEGER NOT NULL,
+  folder BLOB NOT NULL, name BLOB NOT NULL, size INTEGER NOT NULL, modified INTEGER NOT NULL,
+  touched INTEGER NOT NULL, fingerprint TEXT NOT NULL, picture BLOB, picture_modified INTEGER,
+  missing_since INTEGER, owner TEXT, peak REAL, loudness REAL, index_step INTEGER,
+  index_offsets BLOB
+, description TEXT, pictured_chapters TEXT NOT NULL DEFAULT '', digest TEXT, audio_hash INTEGER, guest_uploader TEXT, side TEXT, folder_version INTEGER NOT NULL DEFAULT 0, credits TEXT NOT NULL DEFAULT '', album_sort TEXT, release_id TEXT, is_compilation INTEGER NOT NULL DEFAULT 0, is_split INTEGER NOT NULL DEFAULT 0, whole TEXT, section_start INTEGER, section_end INTEGER);
+INSERT INTO "tracks" VALUES('11p0gnz2371kbx','tides.flac','tides','','Sea',NULL,'gwxbmbsazz8x3q',NULL,NULL,NULL,'',192000,48000,'','j1xcmjpzdvev30p',0,X'2F6D75736963',X'74696465732E666C6163',254035,1798708053099212429,1798708053099212429,'yd7dd8vhktd3psa',NULL,NULL,NULL,NULL,0.5,-6.05000000000000337507e+00,0,X'',NULL,'','8vcb09r0pb1q8gx',5682298192081651559,NULL,NULL,0,'',NULL,NULL,0,0,NULL,NULL,NULL);
+CREATE TABLE waveforms (track TEXT PRIMARY KEY, peaks BLOB NOT NULL);
+INSERT INTO "waveforms" VALUES('11p0gnz2371kbx',X'8080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080808080');
+COMMIT;
+PRAGMA application_id = 1416983657;
+PRAGMA user_version = 10;
