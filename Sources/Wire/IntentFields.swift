@@ -29,7 +29,7 @@ extension Intent {
 
   /// One `entry`, or else several `entries`.
   private static func entries(_ fields: Fields) throws(Refusal) -> [EntryID] {
-    if fields.object["entry"] ?? .null == .null, let several = try fields.counts("entries") {
+    if let several = try fields.counts("entries"), try fields.entry("entry") == nil {
       return several.map(EntryID.init)
     }
     return [try fields.required("entry", fields.entry)]

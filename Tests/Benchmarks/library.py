@@ -146,20 +146,18 @@ def choose(workspace, options):
 
     room, page = Room(server, []), Chromium(workspace)
     page.resize(1440, 900)
+    page.before_each_page("performance.setResourceTimingBufferSize(1e5)")
     page.open(room.url(LAN_HOST, key=room.dj_key).replace("#", "?remote#"))
     page.shows(".screen", " albums")
-    counts = []
+    counts, scroller = [], "document.querySelector('.screen .scroller')"
     for step in range(1, 41):
-        page.evaluate(
-            f"(e => e.scrollTop = e.scrollHeight * {step / 40})(document.querySelector('.screen > *'))"
-        )
+        page.evaluate(f"{scroller}.scrollTop = {scroller}.scrollHeight * {step / 40}")
         time.sleep(0.4)
         counts.append(
             page.evaluate("['.tiles > *', '*'].map(e => document.querySelectorAll(e).length)")
         )
-    sizes = page.evaluate(
-        "[...new Set(performance.getEntriesByType('resource').map(e => /size=(\\d+)/.exec(e.name)?.[1]))]"
-    )
+    addresses = page.evaluate("performance.getEntriesByType('resource').map(e => e.name)")
+    sizes = {address.partition("size=")[2] for address in addresses}
     tiles, elements = np.max(counts, axis=0)
     print(f"grid       at most {tiles} tiles and {elements} elements in the page")
     print("covers     asked for at", *filter(None, sizes), "pixels")

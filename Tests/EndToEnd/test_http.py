@@ -29,6 +29,8 @@ def test_tracks_are_listed_in_pages_and_searched(server):
         "id": None,
         **dict.fromkeys(["waveform", "cover", "albumId", "albumArtist", "disc", "number", "year"]),
         "side": None,
+        "upload": False,
+        "favourite": False,
         "live": None,
         "genres": [],
         "missing": False,

@@ -286,11 +286,19 @@ def trials(schema):
     return values
 
 
+ONE_OF_SEVERAL = {
+    "seek": {"by": 1},
+    "move": {"entries": [1], "after": 1},
+    "remove": {"entry": 1},
+    "playNow": {"entries": [1]},
+}
+
+
 @pytest.mark.parametrize("kind", INTENTS)
 def test_the_server_and_the_schema_agree_on_what_is_well_formed(server, kind):
     validator, room = Draft202012Validator(INTENT), Room(server, [])
     fields = INTENTS[kind]["properties"] | INTENT["properties"]
-    usual = {"type": kind} | {"seek": {"by": 1}, "move": {"after": 1}}.get(kind, {})
+    usual = {"type": kind} | ONE_OF_SEVERAL.get(kind, {})
     for name in INTENTS[kind]["required"][1:]:
         usual[name] = next(
             filter(Draft202012Validator(fields[name]).is_valid, trials(fields[name]))

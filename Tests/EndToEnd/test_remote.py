@@ -279,7 +279,7 @@ def test_next_names_its_entry_and_a_forbidden_add_becomes_a_request(mock):
 
     def script(peer):
         if peer.command == "GET":
-            tracks = [{"id": "t", "title": "Tune"}]
+            tracks = {"items": [{"id": "t", "title": "Tune"}]}
             return peer.answer(200, {"playing": True, "entry": 7, "tracks": tracks})
         intents.append(json.loads(peer.rfile.read(int(peer.headers["Content-Length"]))))
         if intents[-1]["type"] == "enqueue":

@@ -8,7 +8,8 @@ from rig.client import Client
 from rig.command import complaint, output, run
 from rig.server import ROOT, Room, Server
 
-FLAGS = re.findall(r"^  (--[\w-]+)", output("--help").split("Other options")[0], re.M)
+SERVING = output("--help").split("Options of serve")[1].split("Other options")[0]
+FLAGS = re.findall(r"^  (--[\w-]+)", SERVING, re.M)
 SETTINGS = "# Música\nTUTTI_PUBLIC_URL=https://example.org/a\nTUTTI_FOLDERS={folder}\n"
 
 

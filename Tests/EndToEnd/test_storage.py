@@ -323,11 +323,10 @@ def test_a_database_of_format_7_opens_whole(server):
 
 def test_a_database_of_format_10_opens_whole(server):
     start_from_format(10, server)
+    # Its music folder is not served, so no route shows the track.
     with closing(sqlite3.connect(server.data / "tutti.db")) as database:
-        [(track, plays)] = database.execute(
-            "SELECT track, plays FROM track_stats WHERE is_favourite"
-        )
-    assert plays == 1 and server.call(f"/api/tracks/{track}")["favourite"]
+        query = "SELECT title, plays, is_favourite FROM track_stats JOIN tracks ON id = track"
+        assert ("tides", 1, 1) in database.execute(query).fetchall()
 
 
 def test_a_database_of_format_9_opens_whole(server):

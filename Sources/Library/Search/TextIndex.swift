@@ -8,6 +8,7 @@ struct TextIndex {
 
   private var bytes: [UInt8] = []
   private var spans: [(start: Int, nameLength: Int, headLength: Int, length: Int)] = []
+  private var trigrams: [Trigrams] = []
 
   /// Adds a text and returns its index. `name` and `credits` are its head, in which a match ranks above
   /// a match in `rest`.
@@ -17,6 +18,7 @@ struct TextIndex {
     bytes += name.bytes
     bytes += credits.bytes
     bytes += rest.bytes
+    trigrams.append(Trigrams(bytes.suffix(headLength + rest.bytes.count)))
     return spans.count - 1
   }
 
@@ -24,6 +26,7 @@ struct TextIndex {
   func rearranged(_ places: [Int]) -> TextIndex {
     var result = TextIndex()
     result.bytes.reserveCapacity(bytes.count)
+    result.trigrams = places.map { trigrams[$0] }
     result.spans = places.map { place in
       var span = spans[place]
       result.bytes += bytes[span.start..<span.start + span.length]
@@ -44,14 +47,21 @@ struct TextIndex {
   func correction(of words: [SearchText]) -> String? {
     let typos = words.map(Typo.init)
     guard typos.contains(where: { $0 != nil }) else { return nil }
-    // The longest word rules out the most texts.
+    let halves = zip(words, typos).map { word, typo in
+      (first: Trigrams(typo?.firstHalf ?? word.bytes), last: Trigrams(typo?.lastHalf ?? word.bytes))
+    }
+    let candidates = spans.indices.filter { place in
+      halves.allSatisfy { trigrams[place].mayHold($0.first) || trigrams[place].mayHold($0.last) }
+    }
+    // The longest word is likely to rule a text out soonest.
     let order = words.indices.sorted { words[$0].bytes.count > words[$1].bytes.count }
     var votes: [[[UInt8]]: Int] = [:]
     var fewestMistakes = Int.max
     var compared = 0
     var intended = [Range<Int>?](repeating: nil, count: words.count)
     bytes.withUnsafeBufferPointer { all in
-      for span in spans where compared < Self.maxTextsCompared {
+      for place in candidates where compared < Self.maxTextsCompared {
+        let span = spans[place]
         let text = Typo.Text(rebasing: all[span.start..<span.start + span.length])
         let fits = order.allSatisfy { index in
           intended[index] = nil
@@ -82,7 +92,8 @@ struct TextIndex {
   /// The `places` whose texts match all the words, the better matches first.
   func find(_ words: [SearchText], among places: [Int]) -> [Int] {
     guard words.allSatisfy(\.isWord) else { return [] }
-    var best = places
+    let needed = words.map { Trigrams($0.bytes) }
+    var best = places.filter { place in needed.allSatisfy(trigrams[place].mayHold) }
     var rest: [Int] = []
     bytes.withUnsafeBytes { text in
       guard let base = text.baseAddress else { return }

@@ -8,11 +8,18 @@ struct Typo {
 
   /// Without the space in front.
   private let typed: [UInt8]
+  /// The word's two ends, without the letter between them. One mistake spoils at most one of them.
+  let firstHalf: [UInt8]
+  let lastHalf: [UInt8]
 
   init?(_ word: SearchText) {
     typed = Array(word.bytes.dropFirst())
     guard typed.count(where: { !UTF8.isContinuation($0) && $0 != Self.space }) >= Self.minLetters
     else { return nil }
+    let letters = word.bytes.indices.filter { !UTF8.isContinuation(word.bytes[$0]) }
+    let middle = letters.count / 2
+    firstHalf = Array(word.bytes[..<letters[middle]])
+    lastHalf = Array(word.bytes[letters[middle + 1]...])
   }
 
   /// The first word of `text` whose start is one mistake away. `text` is a `SearchText`'s bytes.

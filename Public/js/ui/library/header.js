@@ -5,6 +5,7 @@ import { keepingFocus } from "../focus.js";
 import { setIcon } from "../icons.js";
 import { playChoices } from "../play-choices.js";
 import { addToPlaylistChoice } from "../playlist-saving.js";
+import { betweenPresses } from "../press.js";
 import { showChoices } from "../sheet.js";
 
 /** @import { Music } from "../play-choices.js" */
@@ -56,7 +57,7 @@ export function addHeader(screen, first) {
     ]);
     const art =
       cover === undefined ? [] : [coverElement(client.api, { title, cover }, COVER_PIXELS)];
-    keepingFocus(header, () => header.replaceChildren(...art, text));
+    betweenPresses(header, () => keepingFocus(header, () => header.replaceChildren(...art, text)));
     header.classList.toggle("pictured", cover !== undefined);
   }
 
