@@ -20,4 +20,19 @@ package struct TrackStats: Equatable, Sendable {
   }
 }
 
-package typealias LibraryStats = [TrackID: TrackStats]
+/// Every track's figures.
+package struct LibraryStats: Sendable {
+  private var byTrack: [TrackID: TrackStats] = [:]
+  /// Rises with each change, so that sums of the figures can be kept until then.
+  private(set) var revision = 0
+
+  package init() {}
+
+  package subscript(id: TrackID) -> TrackStats {
+    get { byTrack[id] ?? TrackStats() }
+    set {
+      byTrack[id] = newValue
+      revision += 1
+    }
+  }
+}

@@ -78,7 +78,7 @@ package final class MusicLibrary {
     of tracks: [TrackID], durably: Bool = false, _ change: (TrackID, inout TrackStats) -> Void
   ) {
     guard !tracks.isEmpty else { return }
-    for id in tracks { change(id, &stats[id, default: TrackStats()]) }
+    for id in tracks { change(id, &stats[id]) }
     store.record(durably: durably) {
       for id in tracks { $0.stats[id] = stats[id] }
     }

@@ -37,7 +37,7 @@ package struct Changes: Sendable {
   package var devices: [MemberID: Device<Digest>?] = [:]
   package var speakers: SpeakerAssignments<Digest>?
   package var tracks: [TrackID: SharedFile?] = [:]
-  package var stats = LibraryStats()
+  package var stats: [TrackID: TrackStats] = [:]
   package var waveforms: [TrackID: [UInt8]] = [:]
   package var skips: [Path: Skip?] = [:]
   package var mountPoints: Set<Path>?

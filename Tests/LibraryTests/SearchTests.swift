@@ -128,16 +128,33 @@ import Testing
     #expect((results.top == nil ? nil : results.query) == meant)
   }
 
+  @Test(arguments: ["locomotion", "группа", "four"])
+  func everyMistakeOfOneLetterIsForgiven(word: String) {
+    let letters = Array(word)
+    for place in letters.indices {
+      let before = String(letters[..<place])
+      let after = letters[(place + 1)...]
+      let typos = [
+        before + String(after), before + "q" + String(after),
+        before + "q" + String(letters[place...]),
+        before + String(after.prefix(1)) + String(letters[place]) + String(after.dropFirst()),
+      ]
+      for typo in typos where typo.count >= 4 {
+        #expect(word.hasPrefix(search(typo).query) && search(typo).top != nil, "\(typo)")
+      }
+    }
+  }
+
   @Test func albumsAreSortedAndFilteredByWhatPeopleDid() {
     var index = collection
     var filter = Filter()
     let ids = index.tracks(filter, page: everything).page.map(\.id)
     for (place, plays, date) in [(0, 3, 30), (2, 2, 10), (3, 2, 20)] {
-      filter.stats[ids[place], default: TrackStats()].plays = plays
-      filter.stats[ids[place]]?.lastPlayed = date
+      filter.stats[ids[place]].plays = plays
+      filter.stats[ids[place]].lastPlayed = date
     }
-    filter.stats[ids[4], default: TrackStats()].added = 5
-    filter.stats[ids[4]]?.isOnFavouriteAlbum = true
+    filter.stats[ids[4]].added = 5
+    filter.stats[ids[4]].isOnFavouriteAlbum = true
     func albums(_ order: SortOrder?) -> [String] {
       filter.order = order
       return index.groups(.album, filter, page: everything).page.map(\.name)

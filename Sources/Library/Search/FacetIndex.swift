@@ -12,6 +12,9 @@ struct FacetIndex {
     /// The name alone, and with the artist.
     let nameText: SearchText
     let text: SearchText
+    lazy var artistOrder = FacetIndex.sortKey(ofArtist: artist)
+    /// Its tracks' figures together, and the revision of the figures that they were added up from.
+    var figures: (revision: Int, sum: TrackStats)?
     fileprivate var sortName: String?
     fileprivate var musicBrainzID: String?
     fileprivate(set) var items: [LibraryIndex.Item] = []
@@ -36,7 +39,9 @@ struct FacetIndex {
   /// Several artists may have one name.
   private var byKey: [SearchText: [Bucket]] = [:]
   private var byMusicBrainzID: [String: Bucket] = [:]
-  private(set) var sorted: [Bucket] = []
+  private var sorted: [Bucket] = []
+  /// Of each of the sorted buckets' texts.
+  private var trigrams: [Trigrams] = []
 
   /// `items` are in order of path.
   init(_ facet: Facet, of items: [LibraryIndex.Item]) {
@@ -55,6 +60,14 @@ struct FacetIndex {
     }
     sorted = sorted.map { (order: order(of: $0), bucket: $0) }.sorted { $0.order < $1.order }.map(
       \.bucket)
+    trigrams = sorted.map { Trigrams($0.text.bytes) }
+  }
+
+  /// The buckets whose names or artists match, in order.
+  func buckets(matching words: [SearchText]) -> [Bucket] {
+    let needed = Trigrams(of: words)
+    return sorted.indices.filter { trigrams[$0].mayHold(needed) && sorted[$0].text.matches(words) }
+      .map { sorted[$0] }
   }
 
   /// The tracks under one name. An album's are ordered by disc, side and number, and any other's by path.
@@ -98,7 +111,11 @@ struct FacetIndex {
     return (Self.sortKey(of: [name, bucket.artist ?? ""]), bucket.items[0].track.year ?? 0)
   }
 
-  static func sortKey(of names: [String]) -> NaturalOrder {
+  static func sortKey(ofArtist name: String?) -> NaturalOrder {
+    sortKey(of: [withoutArticle(name ?? "")])
+  }
+
+  private static func sortKey(of names: [String]) -> NaturalOrder {
     NaturalOrder(String(decoding: SearchText(names).bytes, as: UTF8.self))
   }
 
@@ -107,7 +124,7 @@ struct FacetIndex {
     SearchText(name.hasSuffix(", The") ? "The " + name.dropLast(", The".count) : name)
   }
 
-  static func withoutArticle(_ name: String) -> String {
+  private static func withoutArticle(_ name: String) -> String {
     let start = name.prefix(4).lowercased()
     guard let article = articles.first(where: start.hasPrefix), name.count > article.count else {
       return name

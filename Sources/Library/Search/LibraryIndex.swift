@@ -90,7 +90,7 @@ package struct LibraryIndex {
     let query = SearchQuery(filter.query)
     let all =
       filter.isNarrowed ? FacetIndex(facet, of: candidates(for: filter)) : facetIndex(of: facet)
-    let matches = query.ranked(all.sorted.filter { $0.text.matches(query.words) }, by: \.nameText)
+    let matches = query.ranked(all.buckets(matching: query.words), by: \.nameText)
     let found = facet == .album ? filter.arranged(matches) : matches
     return (found.count, page.of(found).map { Group($0, of: facet, stats: filter.stats) })
   }
@@ -134,8 +134,8 @@ package struct LibraryIndex {
     }
     for facet in [Facet.album, .artist] {
       let index = facetIndex(of: facet)
-      for bucket in index.sorted
-      where bucket.nameText == query.whole || bucket.nameText == query.withArticle {
+      for bucket in index.buckets(matching: query.words)
+      where query.fit(of: bucket.nameText) == .exact {
         exact += index.items(named: bucket.id).map(\.place)
       }
     }

@@ -3,24 +3,26 @@ import Core
 /// An album or a track, as filters and orders see it.
 protocol Sortable {
   var year: Int? { get }
-  var artistName: String? { get }
+  var artistOrder: NaturalOrder { get }
   func figures(in stats: LibraryStats) -> TrackStats
   func isFavourite(in stats: LibraryStats) -> Bool
 }
 
 extension LibraryIndex.Item: Sortable {
   var year: Int? { file.value.track.year }
-  var artistName: String? { file.value.track.artists.first }
-  func figures(in stats: LibraryStats) -> TrackStats { stats[file.value.track.id] ?? TrackStats() }
+  var artistOrder: NaturalOrder { FacetIndex.sortKey(ofArtist: file.value.track.artists.first) }
+  func figures(in stats: LibraryStats) -> TrackStats { stats[file.value.track.id] }
   func isFavourite(in stats: LibraryStats) -> Bool { figures(in: stats).isFavourite }
 }
 
 extension FacetIndex.Bucket: Sortable {
   var year: Int? { items.lazy.compactMap(\.year).first }
-  var artistName: String? { artist }
 
   func figures(in stats: LibraryStats) -> TrackStats {
-    items.reduce(into: TrackStats()) { $0.include($1.figures(in: stats)) }
+    if let figures, figures.revision == stats.revision { return figures.sum }
+    let sum = items.reduce(into: TrackStats()) { $0.include($1.figures(in: stats)) }
+    figures = (stats.revision, sum)
+    return sum
   }
 
   func isFavourite(in stats: LibraryStats) -> Bool { figures(in: stats).isOnFavouriteAlbum }
@@ -44,8 +46,7 @@ extension Filter {
     switch order {
     case nil: return chosen
     case .random: return chosen.shuffled()
-    case .artist:
-      return sorted { FacetIndex.sortKey(of: [FacetIndex.withoutArticle($0.artistName ?? "")]) }
+    case .artist: return sorted(by: \.artistOrder)
     case .year: return sorted { 0 &- ($0.year ?? 0) }
     case .added: return sorted { 0 &- $0.figures(in: stats).added }
     case .played: return ifPlayed(\.lastPlayed)

@@ -4,7 +4,7 @@ import CUtf8proc
 /// separate arrays.
 struct TextIndex {
   /// A correction is chosen from this many of the texts that fit.
-  private static let maxTextsCompared = 2000
+  private static let maxTextsCompared = 500
 
   private var bytes: [UInt8] = []
   private var spans: [(start: Int, nameLength: Int, headLength: Int, length: Int)] = []
@@ -47,11 +47,10 @@ struct TextIndex {
   func correction(of words: [SearchText]) -> String? {
     let typos = words.map(Typo.init)
     guard typos.contains(where: { $0 != nil }) else { return nil }
-    let halves = zip(words, typos).map { word, typo in
-      (first: Trigrams(typo?.firstHalf ?? word.bytes), last: Trigrams(typo?.lastHalf ?? word.bytes))
-    }
-    let candidates = spans.indices.filter { place in
-      halves.allSatisfy { trigrams[place].mayHold($0.first) || trigrams[place].mayHold($0.last) }
+    var candidates = Array(spans.indices)
+    for (word, typo) in zip(words, typos) {
+      let readings = typo?.survivors ?? [Trigrams(word.bytes)]
+      candidates.removeAll { !readings.contains(where: trigrams[$0].mayHold) }
     }
     // The longest word is likely to rule a text out soonest.
     let order = words.indices.sorted { words[$0].bytes.count > words[$1].bytes.count }
@@ -92,8 +91,8 @@ struct TextIndex {
   /// The `places` whose texts match all the words, the better matches first.
   func find(_ words: [SearchText], among places: [Int]) -> [Int] {
     guard words.allSatisfy(\.isWord) else { return [] }
-    let needed = words.map { Trigrams($0.bytes) }
-    var best = places.filter { place in needed.allSatisfy(trigrams[place].mayHold) }
+    let needed = Trigrams(of: words)
+    var best = places.filter { trigrams[$0].mayHold(needed) }
     var rest: [Int] = []
     bytes.withUnsafeBytes { text in
       guard let base = text.baseAddress else { return }

@@ -14,5 +14,15 @@ struct Trigrams {
     }
   }
 
+  init(of words: [SearchText]) {
+    self = words.reduce(Trigrams([])) { $0.union(Trigrams($1.bytes)) }
+  }
+
   func mayHold(_ word: Trigrams) -> Bool { bits & word.bits == word.bits }
+
+  func union(_ other: Trigrams) -> Trigrams {
+    var both = self
+    both.bits |= other.bits
+    return both
+  }
 }

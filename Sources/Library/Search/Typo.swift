@@ -8,27 +8,33 @@ struct Typo {
 
   /// Without the space in front.
   private let typed: [UInt8]
-  /// The word's two ends, without the letter between them. One mistake spoils at most one of them.
-  let firstHalf: [UInt8]
-  let lastHalf: [UInt8]
+  /// For each place that the mistake could be in, the trigrams that it would leave intact.
+  let survivors: [Trigrams]
 
   init?(_ word: SearchText) {
     typed = Array(word.bytes.dropFirst())
     guard typed.count(where: { !UTF8.isContinuation($0) && $0 != Self.space }) >= Self.minLetters
     else { return nil }
     let letters = word.bytes.indices.filter { !UTF8.isContinuation(word.bytes[$0]) }
-    let middle = letters.count / 2
-    firstHalf = Array(word.bytes[..<letters[middle]])
-    lastHalf = Array(word.bytes[letters[middle + 1]...])
+    // A swap spoils two letters.
+    survivors = zip(letters.dropFirst(), letters.dropFirst(3) + [word.bytes.count]).map {
+      start, end in
+      Trigrams(word.bytes[..<start]).union(Trigrams(word.bytes[end...]))
+    }
   }
 
   /// The first word of `text` whose start is one mistake away. `text` is a `SearchText`'s bytes.
   func intendedWord(in text: Text) -> Range<Int>? {
     typed.withUnsafeBufferPointer { typed in
-      var start = 0
-      while start < text.count {
-        start += 1
-        guard text[start - 1] == Self.space, var end = Self.end(of: typed, in: text, from: start)
+      let first = typed[0]
+      let second = typed[Self.letter(after: 0, in: typed)]
+      for start in text.indices.dropFirst() where text[start - 1] == Self.space {
+        // After one mistake, one of the first two letters is still among the first two.
+        let next = min(Self.letter(after: start, in: text), text.count - 1)
+        guard
+          text[start] == first || text[start] == second || text[next] == first
+            || text[next] == second,
+          var end = Self.end(of: typed, in: text, from: start)
         else { continue }
         while end < text.count, text[end] != Self.space { end += 1 }
         return start..<end

@@ -124,7 +124,7 @@ extension Group {
 
 extension JSON {
   /// A track's JSON, with whether it is a favourite.
-  func marked(with stats: TrackStats?) -> JSON {
-    merged(with: ["favourite": JSON(stats?.isFavourite ?? false)])
+  func marked(with stats: TrackStats) -> JSON {
+    merged(with: ["favourite": JSON(stats.isFavourite)])
   }
 }
