@@ -15,7 +15,7 @@ package struct TrackEnd: Equatable, Sendable {
 /// One epoch's tracks, joined without a gap or crossfaded, and cut into 16-bit packets.
 final class Mixer {
   private static let framesPerRead = 4608
-  private static let samplesPerPacket = StreamGrid.framesPerPacket * StreamGrid.channels
+  static let samplesPerPacket = StreamGrid.framesPerPacket * StreamGrid.channels
 
   private let start: ServerInstant
   private var source: (any AudioSource)?

@@ -19,7 +19,7 @@ package final class RenderPacer: StreamProducer {
   private static let batchPackets = 25
   private static let firstBatchPackets = 12
   /// Packets that are kept after they have been heard: enough for a decoder's pre-roll.
-  private static let historyPackets = 5
+  static let historyPackets = 5
   private static let retryInterval = TimeSpan.milliseconds(80)
 
   private struct Epoch {

@@ -24,6 +24,14 @@ package enum Format: Int32, Sendable {
     (Array("%PDF".utf8), "a PDF document"), ([0, 0, 1, 0xBA], "MPEG video"),
   ]
 
+  /// The whole length of the ID3v2 tag that `bytes` start with. Nil if they start with none.
+  package static func id3Length(startingWith bytes: some Collection<UInt8>) -> Int? {
+    let header = Array(bytes.prefix(10))
+    guard header.count == 10, header.starts(with: "ID3".utf8) else { return nil }
+    let hasFooter = header[5] & 0x10 != 0
+    return header[6...].reduce(0) { $0 << 7 | Int($1 & 0x7F) } + (hasFooter ? 20 : 10)
+  }
+
   /// The format, and where it starts after any ID3v2 tags. MP3 has no magic number, so anything
   /// that is not recognised is taken for MP3.
   package static func of(_ file: File) throws(Failure) -> (format: Format, start: Int) {
@@ -31,9 +39,8 @@ package enum Format: Int32, Sendable {
     var start = 0
     var head = try file.read(headBytes)
     for _ in 0..<64 {
-      if head.count >= 10, head.starts(with: "ID3".utf8) {
-        let hasFooter = head[5] & 0x10 != 0
-        start += head[6..<10].reduce(0) { $0 << 7 | Int($1 & 0x7F) } + (hasFooter ? 20 : 10)
+      if let length = id3Length(startingWith: head) {
+        start += length
       } else if start > 0, head.first == 0, matchMagic(in: head) == nil {
         // Padding that the tag's size leaves out.
         start += head.prefix { $0 == 0 }.count

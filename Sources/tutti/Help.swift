@@ -38,7 +38,9 @@ enum Help {
     ("watch", "Print changes and chat until Ctrl-C"),
   ]
   private static let musicOptions: [Option] =
-    ["track", "album", "artist", "playlist"].map { ("--\($0)", .none, "Look only among \($0)s") }
+    ["track", "album", "artist", "playlist", "station"].map {
+      ("--\($0)", .none, "Look only among \($0)s")
+    }
     + [
       ("--shuffle", .none, "Queue its tracks in a random order"),
       ("--next", .none, "For add: queue it next"),

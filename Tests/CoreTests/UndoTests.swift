@@ -73,7 +73,8 @@ extension PartyRig {
 
   @Test(arguments: [
     // What others did since stays.
-    ("1 clear, 2 add x", "a", "bcdex"), ("1 clear, 2 next x", "a", "xbcde"),
+    ("1 clear, 1 clear", "a", "bcde"), ("1 clear, 2 add x", "a", "bcdex"),
+    ("1 clear, 2 next x", "a", "xbcde"),
     ("1 remove c, 2 remove b", "a", "cde"), ("1 remove c, 2 move b e", "a", "cdeb"),
     ("1 add xy, 2 add z", "a", "bcdez"), ("1 add xy, 2 move y", "a", "ybcde"),
     ("1 move de, 2 remove d", "a", "bce"), ("1 move de, 2 move e b", "a", "becd"),
@@ -81,7 +82,8 @@ extension PartyRig {
     ("1 move e, 2 shuffle, 2 undo", "a", "bcde"), ("1 now xy, 2 jump y", "y", "bcde"),
     ("1 remove a, 2 jump d", "d", "e"),
     // What the room has played since stays played, and what was to come still is.
-    ("1 remove b, end, end", "d", "be"), ("1 move de, end", "d", "bce"),
+    ("1 jump c, 1 move cd e", "c", "de"), ("1 remove b, end, end", "d", "be"),
+    ("1 move de, end", "d", "bce"),
     ("1 next xy, end", "x", "bcde"),
     ("1 now xy, end", "a", "bcde"), ("1 now x, end", "b", "cde"), ("1 jump e, 1 remove e", "e", ""),
   ])
@@ -92,7 +94,7 @@ extension PartyRig {
     #expect(rig.current == current && rig.upcoming == upcoming && rig.here.isPlaying)
   }
 
-  @Test(arguments: ["1 now xy", "1 pick d", "1 remove ab"], [true, false])
+  @Test(arguments: ["1 now xy", "1 pick d", "1 pick a", "1 remove ab"], [true, false])
   func undoGoesBackToWhereTheRoomWas(script: String, isPlaying: Bool) {
     var rig = rig
     if !isPlaying { rig.run("1 pause") }
@@ -124,7 +126,9 @@ extension PartyRig {
       ]
       let state = (rig.room.queuePlayback.queue.entries, rig.current)
       guard rig.here.isPlaying, let step = steps.randomElement(using: &random) else { break }
-      if rig.run("1 \(step)") == .applied { before.append(state) }
+      let revision = rig.room.queuePlayback.queue.revision
+      rig.run("1 \(step)")
+      if rig.room.queuePlayback.queue.revision != revision { before.append(state) }
     }
     for state in before.reversed() {
       rig.run("1 undo")
@@ -138,6 +142,16 @@ extension PartyRig {
     #expect(rig.run("1 move e, 2 shuffle, 1 undo") == .superseded)
     #expect(rig.run("3 undo").refusalCode == .nothingToUndo)
     #expect(rig.run("4 undo").refusalCode == .forbidden)
+  }
+
+  @Test mutating func undoingAnAcceptedRequestMakesItARequestAgain() {
+    rig.set { $0.requests = true }
+    for guest in [4, 5] { rig.request("x", from: guest) }
+    let requests = rig.room.queueScheduler.board.requests
+    rig.send(.party(.accept(RequestID(1), next: true)), from: 1)
+    #expect(rig.upcoming == "xbcde")
+    rig.run("1 undo")
+    #expect(rig.upcoming == "bcde" && rig.room.queueScheduler.board.requests == requests)
   }
 
   @Test mutating func aFullQueueRefusesTheUndoAndKeepsIt() {

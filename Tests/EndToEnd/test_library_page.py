@@ -1,5 +1,7 @@
 """Browsing, searching and playing from the library."""
 
+from contextlib import suppress
+
 from rig.client import Client
 from rig.collection import MARKUP, MOVEMENTS, SYMPHONY, ids
 from rig.feeds import feed, item
@@ -18,7 +20,9 @@ def plays(room, *titles):
         state = room.state()
         return state["playing"] and [state["track"]["title"], *room.upcoming()]
 
-    wait_for(lambda: order() == list(titles), titles)
+    with suppress(TimeoutError):
+        wait_for(lambda: order() == list(titles), titles)
+    assert order() == list(titles)
 
 
 def texts(page, selector):
@@ -192,6 +196,10 @@ def test_back_returns_to_the_same_place_and_query(library, open_page):
     page.click("[name=artists]")
     page.view("queue").view("library").reload().shows(".screen h2", "Artists")
     assert page.evaluate("tutti.rights.dj")
+    page.tap("More for Overpass")
+    page.back()
+    page.wait_for("!document.querySelector('dialog[open]')")
+    assert page.text(".screen h2") == "Artists"
     page.click("#back")
     page.shows(".screen", "Recently added")
     page.back()
@@ -232,8 +240,9 @@ def test_covers_are_whole_and_a_desktop_gives_the_library_the_space(library, ope
     assert page.evaluate("document.querySelector('[data-place=\"0\"] .art button')") is None
     page.resize(360, 700)
     page.view("queue").shows("#upcoming", "Scherzo")
-    is_cut = "[...upcoming.querySelectorAll('.title > *')].map(e => e.scrollWidth > e.clientWidth)"
-    assert page.evaluate(is_cut) == [True, False] * 3
+    is_cut = "[...upcoming.querySelectorAll('.title > *')].some(e => e.scrollWidth > e.clientWidth)"
+    assert texts(page, "#upcoming .title") == MOVEMENTS and not page.evaluate(is_cut)
+    assert all(each.startswith(SYMPHONY) for each in texts(page, "#upcoming .hint"))
 
 
 def test_dropped_files_are_uploaded_and_failures_are_named(workspace, library, open_page):

@@ -58,6 +58,46 @@ def test_a_playlist_is_made_added_to_reordered_trimmed_and_renamed(library, open
     assert "<b>Night" not in [each["name"] for each in library.call("/api/playlists")["playlists"]]
 
 
+def test_edits_of_a_playlist_are_undone_one_by_one_and_leave_the_queue_alone(library, open_page):
+    room, titles = Room(library, []), [f"Song {number}" for number in range(1, 6)]
+    library.call(f"{room.path}/playlists", {"name": "Five", "tracks": ids(library, *titles)})
+    page = open_page(room).view("library")
+    page.search("five")
+    page.tap("More for Five")
+    page.pick("Add to the queue")
+    page.tap("Five")
+    page.tap("More for Song 1")
+    page.pick("Choose several")
+    page.tap("Song 5")
+    page.drag(page.point(".screen li:last-child .grip"), (0, -120))
+    moved = [titles[index] for index in (1, 0, 4, 2, 3)]
+    holds(library, "Five", *moved)
+    page.shows(".screen li", "Song 2")
+    page.press("Home")
+    page.press("Delete")
+    page.shows("#notice", "Removed “Song 2”.")
+    for expected, done in [(moved, "Removed “Song 2”."), (titles, "Moved 2 tracks.")]:
+        page.press("z")
+        page.shows("#notice", f"Undone: {done}")
+        holds(library, "Five", *expected)
+    assert room.state()["queueLength"] == 5
+
+
+def test_an_edit_of_a_playlist_that_someone_has_changed_removes_nothing(library, open_page):
+    room = Room(library, [])
+    body = {"name": "Shared", "tracks": ids(library, "Song 1", "Song 2", "Song 3")}
+    made = library.call(f"{room.path}/playlists", body)
+    page = open_page(room).view("library")
+    page.search("shared")
+    page.tap("Shared")
+    page.tap("More for Song 2")
+    library.call(f"/api/playlists/{made['id']}", {"remove": [0]}, method="PATCH")
+    page.pick("Remove from the playlist")
+    page.shows("#notice", "Someone has just changed this playlist")
+    page.shows(".screen-header", "2 tracks")
+    holds(library, "Shared", "Song 2", "Song 3")
+
+
 def test_the_queue_saves_without_filler_and_a_name_in_use_asks(library, open_page):
     [listing] = [each for each in library.call("/api/rooms")["rooms"] if each["first"]]
     room = Room(library, listing=listing)

@@ -21,6 +21,20 @@ export function splitTitle(title) {
 }
 
 /**
+ * A movement's own name and its work's. The work is empty for any other title.
+ * @param {string} title
+ */
+export function splitMovement(title) {
+  const [, work = "", name = title] = MOVEMENT.exec(title) ?? [];
+  return { work: withoutSeparator(work), name };
+}
+
+/** @param {string} start */
+function withoutSeparator(start) {
+  return start.replace(/\s?\S\s$/u, "");
+}
+
+/**
  * An album's tracks, with a heading in front of each disc, each side, and each work whose movements
  * follow one another. A movement's `title` leaves out its work's name.
  * @template {{ title: string, disc: number | null, side: string | null }} Track
@@ -38,7 +52,7 @@ export function albumRows(tracks) {
     const isMovement = work !== "" && [works[index - 1], works[index + 1]].includes(work);
     const startsPart = parts[index] !== parts[index - 1];
     const startsWork = isMovement && (startsPart || work !== works[index - 1]);
-    const heading = [startsPart && parts[index], startsWork && work.replace(/\s?\S\s$/u, "")]
+    const heading = [startsPart && parts[index], startsWork && withoutSeparator(work)]
       .filter(Boolean)
       .join(" · ");
     const title = isMovement ? track.title.slice(work.length) : track.title;

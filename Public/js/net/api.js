@@ -1,5 +1,5 @@
 /** The server's largest page. */
-const MAX_PAGE = 500;
+export const MAX_PAGE = 500;
 
 /** The server's HTTP routes. A refusal is thrown as an error with the server's sentence and `code`. */
 export class Api {

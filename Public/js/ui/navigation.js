@@ -24,6 +24,7 @@ const START = { view: "player", side: "queue", place: { kind: "home" }, placeId:
 
 /** @type {((route: Route) => void)[]} */
 const listeners = [];
+let shownRoute = START;
 
 /**
  * Chooses the panels that are shown, and hides the parts of the page that this member may not use.
@@ -44,8 +45,11 @@ export function mountNavigation(client) {
   element("open-admin", HTMLButtonElement).onclick = () =>
     open(client.api.url(`admin#${encodeURIComponent(client.key ?? "")}`));
   addEventListener("popstate", () => {
-    for (const sheet of document.querySelectorAll("dialog")) sheet.close();
-    apply();
+    // With a sheet open, Back only closes that.
+    const sheet = [...document.querySelectorAll("dialog")].filter(({ open }) => open).pop();
+    sheet?.close();
+    if (sheet) pushRoute(shownRoute);
+    else apply();
   });
   apply();
   watch(client, ["rights", "room", "sound"], () => {
@@ -113,6 +117,7 @@ function pushRoute(change) {
 
 function apply() {
   const route = currentRoute();
+  shownRoute = route;
   document.body.dataset.view = route.view;
   document.body.dataset.side = route.side;
   element("open-settings", HTMLButtonElement).ariaPressed = String(route.view === "settings");

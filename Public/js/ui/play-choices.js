@@ -1,4 +1,5 @@
 import { showToast } from "./toast.js";
+import { offerUndo, undoInQueue } from "./undo.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Intent, Track } from "../wire/messages.js" */
@@ -111,21 +112,7 @@ export async function editQueue(client, intents, done) {
     for (let step = 0; step < applied; step++) client.send({ type: "undo" });
     return;
   }
-  showToast(done, () => undoEdit(client, intents.length));
-}
-
-/**
- * @param {TuttiClient} client
- * @param {number} [steps]
- */
-export async function undoEdit(client, steps = 1) {
-  const results = await Promise.all(
-    Array.from({ length: steps }, () => client.send({ type: "undo" })),
-  );
-  const outcomes = results.map(({ outcome }) => outcome);
-  if (outcomes.includes("refused")) return;
-  if (outcomes.includes("applied")) showToast("Undone.");
-  else if (outcomes.includes("superseded")) showToast("Nothing of that edit is left to undo.");
+  offerUndo(client, done, () => undoInQueue(client, intents.length));
 }
 
 /**

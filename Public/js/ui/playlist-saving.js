@@ -3,6 +3,7 @@ import { noteLibraryChange } from "./library/changes.js";
 import { inMessages } from "./play-choices.js";
 import { askName, showChoices } from "./sheet.js";
 import { showToast } from "./toast.js";
+import { offerUndo } from "./undo.js";
 
 /** @import { TuttiClient } from "../client.js" */
 /** @import { Playlist } from "../wire/messages.js" */
@@ -60,7 +61,8 @@ export function createPlaylist(client, { title, suggestion = "" }, source, onSav
 /** @param {SavedPlaylist} saved */
 export function reportSaved({ name, count, uploadsLeftOut }) {
   const leftOut = uploadsLeftOut ? " What is not in the library is left out." : "";
-  showToast(`Saved “${name}” with ${countOf(count, "track")}.${leftOut}`);
+  const size = count > 0 ? ` with ${countOf(count, "track")}` : "";
+  showToast(`Saved “${name}”${size}.${leftOut}`);
 }
 
 /**
@@ -75,6 +77,30 @@ export function editPlaylist({ api }, id, edit, query) {
 }
 
 /**
+ * Reports an edit of a playlist. Its undo is refused if someone has changed the playlist since.
+ * @param {TuttiClient} client
+ * @param {string} done
+ * @param {{ id: string, version: string }} saved
+ * @param {object[]} inverse The changes that take it back.
+ */
+export function offerPlaylistUndo(client, done, { id, version }, inverse) {
+  async function undo() {
+    let latest = version;
+    for (const change of inverse)
+      latest = (await editPlaylist(client, id, { ...change, version: latest })).version;
+    noteLibraryChange();
+    return true;
+  }
+  offerUndo(client, done, () =>
+    undo().catch((error) => {
+      client.reportError(error);
+      return null;
+    }),
+  );
+  noteLibraryChange();
+}
+
+/**
  * @param {TuttiClient} client
  * @param {Music} music
  * @returns {Choice | false}
@@ -82,9 +108,15 @@ export function editPlaylist({ api }, id, edit, query) {
 export function addToPlaylistChoice(client, music) {
   /** @param {{ id: string, name: string }} playlist */
   async function addTo({ id, name }) {
-    for (const add of inMessages(await music.ids())) await editPlaylist(client, id, { add });
-    showToast(`Added ${music.name} to “${name}”.`);
-    noteLibraryChange();
+    /** @type {object[]} */
+    const inverse = [];
+    let version = "";
+    for (const add of inMessages(await music.ids())) {
+      const saved = await editPlaylist(client, id, { add });
+      version = saved.version;
+      inverse.unshift({ remove: add.map((_, index) => saved.count - 1 - index) });
+    }
+    offerPlaylistUndo(client, `Added ${music.name} to “${name}”.`, { id, version }, inverse);
   }
   async function addToNew() {
     const [tracks = [], ...rest] = inMessages(await music.ids());

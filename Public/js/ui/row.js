@@ -1,7 +1,7 @@
 import { placeholderArt } from "../core/artwork.js";
 import { formatTime, joinFacts } from "../core/format.js";
 import { hasEstimatedDuration } from "../core/timeline.js";
-import { splitTitle } from "../core/titles.js";
+import { splitMovement, splitTitle } from "../core/titles.js";
 import { coverElement } from "./cover.js";
 import { create } from "./dom.js";
 
@@ -24,11 +24,17 @@ const THUMBNAIL_PIXELS = 96;
  * @param {(Node | false | null | undefined)[]} [buttons]
  */
 export function rowElement({ leading, title, details, trailing, onclick }, buttons = []) {
+  // A movement and its work each get a line, as both tell it from its neighbours.
+  const { work, name } = splitMovement(title);
   const parts = [
     leading ?? "",
     create("span", { className: "words" }, [
-      titleElement(title),
-      create("span", { textContent: joinFacts(details), dir: "auto", className: "hint" }),
+      titleElement(name),
+      create("span", {
+        textContent: joinFacts([work, ...details]),
+        dir: "auto",
+        className: "hint",
+      }),
     ]),
     trailing ? create("span", { className: "hint trailing", textContent: trailing }) : "",
   ];

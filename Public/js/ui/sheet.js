@@ -53,6 +53,7 @@ export function askName(title, suggestion, onName) {
     maxLength: MAX_NAME_LENGTH,
     required: true,
     pattern: ".*\\S.*",
+    title: "A name needs more than spaces.",
     dir: "auto",
   });
   const form = create("form", { className: "rows" });

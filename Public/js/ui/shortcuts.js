@@ -2,8 +2,8 @@ import { isQuizRunning } from "../core/quiz.js";
 import { clamp } from "../core/statistics.js";
 import { create, element } from "./dom.js";
 import { showView } from "./navigation.js";
-import { undoEdit } from "./play-choices.js";
 import { openSheet } from "./sheet.js";
+import { undoLatest } from "./undo.js";
 
 const VOLUME_STEP = 0.05;
 
@@ -48,12 +48,6 @@ export function mountShortcuts(client) {
     const row = document.querySelector('#upcoming [tabindex="0"]');
     (row instanceof HTMLElement ? row : tab).focus();
   }
-  /** A toast's Undo comes first, as it may be for a playlist, or for an edit of several steps. */
-  function undo() {
-    const offered = element("undo-toast", HTMLButtonElement);
-    if (offered.hidden) undoEdit(client);
-    else offered.click();
-  }
   /** @type {[keys: string[], meaning: string, ...actions: (() => unknown)[]][]} */
   const table = [
     [[" "], "Play or pause", toggle],
@@ -69,7 +63,7 @@ export function mountShortcuts(client) {
     [["m"], "Mute this device", press("mute")],
     [["/"], "Search the library", focusIn("library", "search")],
     [["q"], "Go to the queue", focusQueue],
-    [["z"], "Undo your last queue edit", undo],
+    [["z"], "Undo your last edit", () => undoLatest(client)],
     [["c"], "Chat", focusIn("chat", "chat-text")],
     [["i"], "Invite", press("open-invite")],
     [["t"], "TV display", press("open-tv")],

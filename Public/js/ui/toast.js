@@ -9,6 +9,11 @@ const UNDO_TOAST_MS = 10_000;
 /** A screen reader is told only the last of several things that happen within this time. */
 const ANNOUNCEMENT_MS = 400;
 
+/** The Undo button may appear under a finger that is tapping a row twice. */
+const SECOND_TAP = { milliseconds: 1000, pixels: 30 };
+
+/** @type {MouseEvent | null} */
+let lastClick = null;
 let toastTimer = 0;
 let announcementTimer = 0;
 
@@ -17,6 +22,9 @@ let announcementTimer = 0;
  * @param {import("../client.js").TuttiClient} client
  */
 export function mountToasts(client) {
+  addEventListener("click", (event) => {
+    lastClick = event;
+  });
   client.addEventListener("notice", (event) =>
     showToast(/** @type {CustomEvent<string>} */ (event).detail),
   );
@@ -60,12 +68,21 @@ export function showToast(sentence, undo) {
   setText(element("notice", HTMLElement), sentence);
   toast.hidden = false;
   button.hidden = !undo;
-  button.onclick = () => {
+  button.onclick = (event) => {
+    if (isSecondTap(event)) return;
     hide();
     undo?.();
   };
   hideLater();
   announce(sentence);
+}
+
+/** @param {MouseEvent} click */
+function isSecondTap({ detail, timeStamp, x, y }) {
+  if (!lastClick || detail === 0) return false;
+  const isSoon = timeStamp - lastClick.timeStamp < SECOND_TAP.milliseconds;
+  const wasOnPage = lastClick.target instanceof Element && !lastClick.target.closest("dialog");
+  return isSoon && wasOnPage && Math.hypot(x - lastClick.x, y - lastClick.y) < SECOND_TAP.pixels;
 }
 
 /** @param {string} sentence For a screen reader alone. */

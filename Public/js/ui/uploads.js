@@ -2,6 +2,7 @@ import { formatBytes } from "../core/format.js";
 import { create, element, iconButton, setText } from "./dom.js";
 import { noteLibraryChange } from "./library/changes.js";
 import { showView } from "./navigation.js";
+import { noteEdit, undoInQueue } from "./undo.js";
 
 /** @import { TuttiClient } from "../client.js" */
 
@@ -62,6 +63,7 @@ export function mountUploads(client) {
         });
         if (requested) setText(state, "Requested. It plays once a DJ accepts it.");
         else setText(state, queued ? "Added to the queue." : "Uploaded, but the queue is full.");
+        if (queued) noteEdit(`Added “${file.name}”.`, () => undoInQueue(client));
         item.dataset.tone = "good";
         noteLibraryChange();
       } catch (error) {

@@ -12,9 +12,6 @@ package final class VoiceStream: StreamProducer {
   /// A voice that is less far ahead than this would come too late, and so starts again further on.
   private static let minLead = TimeSpan.milliseconds(100)
   private static let bitsPerSecond = 64_000
-  /// Packets that are kept after they have been heard: enough for a decoder's pre-roll.
-  private static let historyPackets = 5
-  private static let samplesPerPacket = StreamGrid.framesPerPacket * StreamGrid.channels
 
   package private(set) lazy var stream = RoomStream(
     producer: self, lead: Self.lead, spliceLead: SpliceLead())
@@ -47,15 +44,17 @@ package final class VoiceStream: StreamProducer {
   package func append(_ samples: [Int16]) {
     let now = scheduler.now
     if end < now + Self.minLead {
-      pcm?.forget(before: StreamGrid.packet(at: now) - Self.historyPackets)
+      pcm?.forget(before: StreamGrid.packet(at: now) - RenderPacer.historyPackets)
       let missing = StreamGrid.packet(at: now + TalkOver.delay) - StreamGrid.packet(at: end)
-      if pcm != nil { partialPacket += repeatElement(0, count: missing * Self.samplesPerPacket) }
+      if pcm != nil { partialPacket += repeatElement(0, count: missing * Mixer.samplesPerPacket) }
     }
     let all = partialPacket + samples
-    let whole = all.count - all.count % Self.samplesPerPacket
+    let whole = all.count - all.count % Mixer.samplesPerPacket
     pcm?.append(
-      stride(from: 0, to: whole, by: Self.samplesPerPacket).map { start in
-        all[start..<start + Self.samplesPerPacket].map(\.littleEndian).withUnsafeBytes { Array($0) }
+      stride(from: 0, to: whole, by: Mixer.samplesPerPacket).map { start in
+        all[start..<start + Mixer.samplesPerPacket].map(\.littleEndian).withUnsafeBytes {
+          Array($0)
+        }
       })
     partialPacket = Array(all[whole...])
     publish()
@@ -64,7 +63,7 @@ package final class VoiceStream: StreamProducer {
   /// Pads with silence: to a whole packet, and one more to carry a codec's delayed tail.
   package func finish() {
     isFinished = true
-    append([Int16](repeating: 0, count: 2 * Self.samplesPerPacket - partialPacket.count))
+    append([Int16](repeating: 0, count: 2 * Mixer.samplesPerPacket - partialPacket.count))
   }
 
   package func close() {
@@ -76,7 +75,7 @@ package final class VoiceStream: StreamProducer {
 
   private func publish() {
     let now = scheduler.now
-    pcm?.forget(before: StreamGrid.packet(at: now) - Self.historyPackets)
+    pcm?.forget(before: StreamGrid.packet(at: now) - RenderPacer.historyPackets)
     guard let pcm else { return }
     guard !isFinished || pcm.first < pcm.end else {
       self.pcm = nil

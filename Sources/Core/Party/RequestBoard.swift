@@ -88,6 +88,13 @@ package struct RequestBoard: Sendable {
     rank()
   }
 
+  /// Puts back a request that was accepted, unless its track has been requested again.
+  mutating func restore(_ request: Request) {
+    guard !requests.contains(where: { $0.track == request.track }) else { return }
+    requests.append(request)
+    rank()
+  }
+
   mutating func removeAll(where isUnwanted: (Request) -> Bool) {
     guard requests.contains(where: isUnwanted) else { return }
     requests.removeAll(where: isUnwanted)

@@ -26,6 +26,8 @@ struct QueueEdit: Sendable {
   }
 
   let intent: Intent
+  /// The request that the edit accepted. An undo makes it a request again.
+  var request: Request?
   /// The queue's revision after the edit.
   private let revision: Int
   private let added: Set<EntryID>
@@ -40,7 +42,8 @@ struct QueueEdit: Sendable {
     revision = after.queue.revision
     let origin = before.destination(now: now)
     let arrival = after.destination(now: now).entry
-    if arrival != origin.entry { departure = (origin, arrival?.id) }
+    let isPlayNow = if case .playNow = intent { true } else { false }
+    if isPlayNow || arrival != origin.entry { departure = (origin, arrival?.id) }
     let upcoming = before.queue.entries(after: origin.entry)
     unshuffled = intent == .shuffle ? (upcoming.map(\.id), before.queue.shuffledAt) : nil
 
@@ -103,8 +106,11 @@ struct QueueEdit: Sendable {
       && (kept + returning.map(\.entry)).contains { $0 == origin?.entry }
     let playing = canReturn ? origin?.entry : current
     let played = queue.entries[..<queue.entries(after: playing).startIndex]
+    // If the playing entry itself goes back, its old neighbours alone say where the others belong.
+    let isPlayingMoved = returning.contains { $0.entry == playing }
     var entries = putBack(
-      returning, among: kept, firstUpcoming: played.count { !lifted.contains($0.id) })
+      returning, among: kept,
+      firstUpcoming: isPlayingMoved ? 0 : played.count { !lifted.contains($0.id) })
 
     var shuffledAt = queue.shuffledAt
     if let unshuffled, queue.shuffledAt == revision {

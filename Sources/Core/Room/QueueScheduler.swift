@@ -71,12 +71,6 @@ package struct QueueScheduler: Sendable {
       toAdd: count, by: guest, to: queue, played: played.filter { !heard.contains($0) })
   }
 
-  mutating func accept(_ request: Request, isNext: Bool, now: ServerInstant) throws(Refusal) {
-    _ = try submit(
-      .enqueue([request.track], next: isNext), by: .sender(request.by), ticket: nil, now: now)
-    board.removeAll { $0.id == request.id }
-  }
-
   /// Makes sure that something follows `entry`: the top request, or else a library pick. Call this
   /// as late as possible, so that late votes count.
   mutating func topUp(after entry: QueueEntry?, now: ServerInstant, pick: Picker) {

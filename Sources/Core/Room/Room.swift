@@ -114,12 +114,9 @@ package struct Room: Sendable {
     }
     // A listener or a key cannot join the line, and its track then waits behind the line's.
     _ = try? handleParty(.standInLine(true, nil), from: caller, now: now, pick: { nil })
-    let startsRoom = starts && hasRunOut(now: now)
     do {
       try queueScheduler.claimShare(of: 1, for: caller, now: now)
-      _ = try queueScheduler.submit(
-        .enqueue([track], next: false), by: .sender(caller.sender), ticket: nil, now: now)
-      if startsRoom { start(by: caller.sender, now: now) }
+      try enqueue(track, starts: starts, for: caller, now: now)
       return .queued
     } catch {
       return .unplaced
@@ -280,9 +277,8 @@ package struct Room: Sendable {
     case .vote(let id, let isFor): queueScheduler.board.vote(isFor, on: id, by: sender)
     case .accept(let id, let isNext, let starts):
       guard let request = queueScheduler.board[id] else { break }
-      let startsRoom = starts && hasRunOut(now: now)
-      try queueScheduler.accept(request, isNext: isNext, now: now)
-      if startsRoom { start(by: sender, now: now) }
+      try enqueue(
+        request.track, accepting: request, next: isNext, starts: starts, for: caller, now: now)
     case .decline(let id): queueScheduler.board.removeAll { $0.id == id }
     case .voteSkip(let isFor, let entry):
       let voter = try caller.device(to: "vote to skip")

@@ -47,29 +47,48 @@ extension Room {
     guard outcome != .superseded, intent != (here.isPlaying ? .play : .pause) else {
       return outcome
     }
-    if intent.isUndoable { recordEdit(intent, since: before, by: caller.sender, now: now) }
+    // Clearing twice must not hide the first clear from an undo.
+    let isEdit = intent.isUndoable && queuePlayback.queue.revision != before.queue.revision
+    if isEdit { recordEdit(intent, since: before, by: caller.sender, now: now) }
     if let kind = LastAction.Kind(intent, current: here.entry?.id) {
       recordAction(kind, by: caller.sender)
     }
     return outcome
   }
 
+  /// Adds one track to the queue, as an edit that the caller can undo.
+  mutating func enqueue(
+    _ track: TrackID, accepting request: Request? = nil, next isNext: Bool = false, starts: Bool,
+    for caller: Caller, now: ServerInstant
+  ) throws(Refusal) {
+    let intent = Intent.enqueue([track], next: isNext)
+    let before = queuePlayback
+    let startsRoom = starts && hasRunOut(now: now)
+    _ = try queueScheduler.submit(
+      intent, by: .sender(request?.by ?? caller.sender), ticket: nil, now: now)
+    queueScheduler.board.removeAll { $0.id == request?.id }
+    if startsRoom { start(by: caller.sender, now: now) }
+    recordEdit(intent, accepting: request, since: before, by: caller.sender, now: now)
+  }
+
   /// Whether the room is silent because nothing is left to play.
-  func hasRunOut(now: ServerInstant) -> Bool {
+  private func hasRunOut(now: ServerInstant) -> Bool {
     let here = queuePlayback.destination(now: now)
     return takeover == nil && (here.entry == nil || here.isQueueEnd)
   }
 
   /// Plays what has just been added to a queue that had run out.
-  mutating func start(by sender: Sender, now: ServerInstant) {
+  private mutating func start(by sender: Sender, now: ServerInstant) {
     _ = try? queueScheduler.submit(.play, by: .sender(sender), ticket: nil, now: now)
     recordAction(.play, by: sender)
   }
 
   mutating func recordEdit(
-    _ intent: Intent, since before: Playback, by sender: Sender, now: ServerInstant
+    _ intent: Intent, accepting request: Request? = nil, since before: Playback, by sender: Sender,
+    now: ServerInstant
   ) {
-    let edit = QueueEdit(intent, from: before, to: queuePlayback, now: now)
+    var edit = QueueEdit(intent, from: before, to: queuePlayback, now: now)
+    edit.request = request
     undoHistory.record(edit, by: sender, queueLimit: before.queue.limit)
   }
 
@@ -88,6 +107,7 @@ extension Room {
     let current = queueScheduler.current(now: now)
     let reversal = try edit.reversal(of: queuePlayback.queue, current: current)
     if let reversal { try queueScheduler.revert(reversal, for: caller, now: now) }
+    if reversal != nil, let request = edit.request { queueScheduler.board.restore(request) }
     undoHistory.removeLatest(of: caller.sender)
     if queueScheduler.current(now: now) != current { recordAction(.jump, by: caller.sender) }
     return reversal == nil ? .superseded : .applied

@@ -1,4 +1,5 @@
 import Core
+import Media
 import Posix
 
 /// Joins an HLS playlist's segments into one stream. Its calls block.
@@ -35,10 +36,7 @@ final class HLSStream: StationStream {
     var bytes = try header.map(fetch) ?? []
     var audio = try fetch(segment.address)[...]
     // Bare MP3 and AAC have an ID3 tag in front of each segment.
-    while audio.starts(with: "ID3".utf8) {
-      audio = audio.dropFirst(
-        audio.dropFirst(6).prefix(4).reduce(0) { $0 << 7 | Int($1 & 0x7F) } + 10)
-    }
+    while let length = Format.id3Length(startingWith: audio) { audio = audio.dropFirst(length) }
     bytes += audio
     guard !bytes.isEmpty else { throw Failure("one of its segments is empty") }
     return (bytes, segment.title)

@@ -36,8 +36,7 @@ final class StreamInput {
   }
 
   private func findDemuxer() throws(Failure) -> String {
-    if has(10), unread.starts(with: "ID3".utf8) {
-      var left = unread.dropFirst(6).prefix(4).reduce(0) { $0 << 7 | Int($1 & 0x7F) } + 10
+    if has(10), var left = Format.id3Length(startingWith: unread) {
       while left > 0, case let skipped = take(left).count, skipped > 0 { left -= skipped }
     }
     while true {

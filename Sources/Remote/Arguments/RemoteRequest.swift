@@ -50,7 +50,7 @@ struct RemoteRequest {
   {
     let kinds = Wanted.Kind.allCases.filter { arguments.contains($0.flag) }
     guard kinds.count <= 1 else {
-      throw .usage("Give only one of --track, --album, --artist and --playlist.")
+      throw .usage("Give only one of --track, --album, --artist, --playlist and --station.")
     }
     return Wanted(
       query: query, kind: kinds.first ?? kind, isShuffled: arguments.contains("--shuffle"))

@@ -20,8 +20,10 @@ struct Wanted: Equatable {
     case album = "albums"
     case playlist = "playlists"
     case track = "tracks"
+    case station = "stations"
 
     var noun: String { String(rawValue.dropLast()) }
+    var isCollection: Bool { self != .track && self != .station }
     var flag: String { "--" + noun }
   }
 

@@ -17,7 +17,8 @@ struct RemoteLibrary {
     let tracks: [JSON]
 
     var text: String {
-      kind == .track ? DisplayText.track(item) : DisplayText.collection(item, count: tracks.count)
+      kind.isCollection
+        ? DisplayText.collection(item, count: tracks.count) : DisplayText.track(item)
     }
   }
 
@@ -65,7 +66,7 @@ struct RemoteLibrary {
         let id = item["id"]?.text?.percentEscaped
       else { continue }
       let path = kind == .playlist ? "/api/playlists/\(id)?" : "/api/tracks?\(kind.noun)=\(id)&"
-      let ids = (kind == .track ? [item] : try everything("tracks", at: path)).compactMap {
+      let ids = (kind.isCollection ? try everything("tracks", at: path) : [item]).compactMap {
         $0["id"]
       }
       guard !ids.isEmpty else {

@@ -103,7 +103,9 @@ struct RemoteRoom {
       try send(["type": "enqueue", "tracks": .array(match.tracks), "next": JSON(playsNext)])
       return report(playsNext ? "Added next" : "Added", outcome: "added")
     } catch {
-      guard error.code == Refusal.Code.forbidden.rawValue, match.kind == .track else { throw error }
+      guard error.code == Refusal.Code.forbidden.rawValue, !match.kind.isCollection else {
+        throw error
+      }
       try send(["type": "request", "track": match.tracks[0]])
       return report("Requested", outcome: "requested")
     }

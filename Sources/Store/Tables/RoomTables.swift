@@ -204,8 +204,8 @@ struct RoomTables {
     options.isLocked = row.flag()
     options.speed = Rate.speed(row.real()) ?? .normal
     options.queueGuestUploads = row.flag()
-    options.liveDelay = min(
-      max(TimeSpan(nanoseconds: Int64(row.integer())), .milliseconds(250)), .seconds(30))
+    let liveDelay = TimeSpan(nanoseconds: Int64(row.integer()))
+    if RoomOptions.liveDelays.contains(liveDelay.seconds) { options.liveDelay = liveDelay }
     options.input = row.optional { $0.text() }
     return options
   }

@@ -18,6 +18,7 @@ import { addTrackList, selectTracks, trackRow } from "./tracks.js";
 /** @import { ScreenBuilder } from "./panel.js" */
 /** @import { Screen } from "./screen.js" */
 
+const COVERS_TRIED = 20;
 const ALBUM_ORDERS = [
   ["", "Title"],
   ["artist", "Artist"],
@@ -113,11 +114,17 @@ export function groupScreen(screen, place) {
   screen.onLoad(async () => {
     const [ofAlbums, ofTracks] = await Promise.all(
       ["albums", "tracks"].map((list) =>
-        client.api.call("GET", `api/${list}`, { query: { ...query, sort: "year", limit: 1 } }),
+        client.api.call("GET", `api/${list}`, {
+          query: { ...query, sort: "year", limit: COVERS_TRIED },
+        }),
       ),
     );
     albums.hidden = ofAlbums.total === 0;
-    const cover = (ofAlbums.albums[0] ?? ofTracks.tracks[0])?.cover ?? null;
+    // The artist's own album shows them better than a compilation does.
+    const own = ofAlbums.albums.find(
+      (/** @type {Album} */ album) => album.artist === title && album.cover,
+    );
+    const cover = (own ?? ofTracks.tracks[0])?.cover ?? null;
     const facts = [
       ofAlbums.total > 0 && countOf(ofAlbums.total, "album"),
       countOf(ofTracks.total, "track"),

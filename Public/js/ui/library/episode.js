@@ -6,6 +6,7 @@ import { trackChoices } from "../play-choices.js";
 import { chapterList, richText } from "../rich-text.js";
 import { lengthOf } from "../row.js";
 import { openSheet } from "../sheet.js";
+import { noteEdit, undoInQueue } from "../undo.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { Episode, TrackDetails } from "../../wire/messages.js" */
@@ -19,7 +20,12 @@ export function describeEpisode(episode) {
   const place = [episode.season && `S${episode.season}`, episode.number && `E${episode.number}`]
     .filter(Boolean)
     .join(" ");
-  return [progress, place, formatDay(published), hasAudio ? lengthOf(episode) : "No audio"]
+  return [
+    progress,
+    place,
+    formatDay(published),
+    hasAudio ? episode.duration !== null && lengthOf(episode) : "No audio",
+  ]
     .filter(Boolean)
     .join(" · ");
 }
@@ -46,7 +52,9 @@ export async function showEpisode(client, episode, onMarked) {
       return setText(problem, error?.message ?? "The server cannot be reached.");
     sheet.close();
     onMarked();
-    if (intent.type === "playEpisode") showView("player");
+    if (intent.type !== "playEpisode") return;
+    noteEdit(`Playing “${title}”.`, () => undoInQueue(client));
+    showView("player");
   }
   const play = (/** @type {number | undefined} */ from) =>
     send({ type: "playEpisode", episode: id, position: from });

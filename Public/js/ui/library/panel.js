@@ -69,6 +69,7 @@ export function mountLibrary(client) {
   const screens = new Map();
   /** @type {Screen | undefined} */
   let shown;
+  let shownQuery = "";
   let typingTimer = 0;
 
   /**
@@ -79,7 +80,9 @@ export function mountLibrary(client) {
     const { canBrowse, canUpload } = client.rights;
     if (!canBrowse && !canUpload) return;
     const known = screens.get(placeId);
-    if (known && known === shown) return;
+    const query = place.kind === "search" ? (place.q ?? "") : "";
+    if (known && known === shown && query === shownQuery) return;
+    shownQuery = query;
     const screen = known ?? new Screen(client);
     if (!known) (canBrowse ? BUILDERS[place.kind] : uploadsScreen)(screen, place);
     screens.delete(placeId);
@@ -87,7 +90,6 @@ export function mountLibrary(client) {
     if (screens.size > SCREENS_KEPT) screens.delete([...screens.keys()][0]);
 
     clearTimeout(typingTimer);
-    const query = place.kind === "search" ? (place.q ?? "") : "";
     if (search.value.trim() !== query) search.value = query;
     shown?.leave();
     shown = screen;
@@ -105,7 +107,6 @@ export function mountLibrary(client) {
     if (!q) return goBack();
     if (q === place.q) return;
     replaceRoute({ place: { kind: "search", q } });
-    shown?.refresh();
   }
 
   search.oninput = () => {

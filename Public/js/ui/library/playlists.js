@@ -1,11 +1,17 @@
 import { countOf, formatLength } from "../../core/format.js";
+import { MAX_PAGE } from "../../net/api.js";
 import { create } from "../dom.js";
 import { saveAs } from "../download.js";
 import { gripButton, mountDragging } from "../list/drag.js";
 import { goBack, openPlace } from "../navigation.js";
-import { createPlaylist, editPlaylist, reportSaved, saveNamed } from "../playlist-saving.js";
+import {
+  createPlaylist,
+  editPlaylist,
+  offerPlaylistUndo,
+  reportSaved,
+  saveNamed,
+} from "../playlist-saving.js";
 import { askName } from "../sheet.js";
-import { showToast } from "../toast.js";
 import { deleteChoice, filePicker } from "./forms.js";
 import { addHeader } from "./header.js";
 import { groupItem, itemRow, musicAt } from "./items.js";
@@ -64,9 +70,13 @@ export function playlistScreen(screen, place) {
   const showHeader = addHeader(screen, { title, cover: null });
   const misses = create("details", { className: "misses", hidden: true });
   screen.add(misses);
-  /** The version that the rows show. An edit by place is refused for any other. */
-  let version = "";
-  let mayEdit = false;
+  /**
+   * What the rows show. An edit by place names this version, and is refused for any other.
+   * @type {{ version: string, mayEdit: boolean, tracks: Track[] }}
+   */
+  let shown = { version: "", mayEdit: false, tracks: [] };
+  /** The rows do not show the last edit yet. */
+  let isEditing = false;
 
   /** @type {VirtualList<Track>} */
   const list = screen.addList(render, { label: "Tracks", keyOf: (track) => track.id });
@@ -74,19 +84,24 @@ export function playlistScreen(screen, place) {
     client,
     list,
     (track) => track,
-    (places) => [mayEdit && removeChoice(places)],
+    (places) => [shown.mayEdit && removeChoice(places)],
   );
 
   /**
+   * @param {string} verb
+   * @param {number[]} places
    * @param {object} change
-   * @param {string} [since]
+   * @param {object[]} inverse
    */
-  async function edit(change, since = version) {
-    const saved = await editPlaylist(client, id, { ...change, version: since }).catch(
-      client.reportError,
-    );
-    screen.refresh();
-    return saved;
+  async function edit(verb, places, change, inverse) {
+    if (isEditing) return;
+    isEditing = true;
+    const { version, tracks } = shown;
+    const name =
+      places.length === 1 ? `“${tracks[places[0]].title}”` : countOf(places.length, "track");
+    const saved = await editPlaylist(client, id, { ...change, version }).catch(client.reportError);
+    if (saved) offerPlaylistUndo(client, `${verb} ${name}.`, saved, inverse);
+    else screen.refresh();
   }
 
   /**
@@ -94,14 +109,11 @@ export function playlistScreen(screen, place) {
    * @returns {Choice}
    */
   function removeChoice(places) {
-    const tracks = places.map((each) => list.rows?.at(each));
-    const name = places.length === 1 ? `“${tracks[0]?.title}”` : countOf(places.length, "track");
-    const since = version;
-    async function run() {
-      const saved = await edit({ remove: places }, since);
-      const add = tracks.map((track) => track?.id);
-      if (saved) showToast(`Removed ${name}.`, () => edit({ add, at: places }, saved.version));
-    }
+    const { version, tracks } = shown;
+    const inverse = { add: places.map((each) => tracks[each].id), at: places };
+    // The places mean nothing once the list has changed under an open menu.
+    const run = () =>
+      version === shown.version && edit("Removed", places, { remove: places }, [inverse]);
     return { label: "Remove from the playlist", icon: "clear", isDestructive: true, run };
   }
 
@@ -111,7 +123,8 @@ export function playlistScreen(screen, place) {
    */
   function move(from, to) {
     const places = selection.including(from).map(({ index }) => index);
-    edit({ move: places, before: to > from ? to + 1 : to });
+    const before = to > from ? to + 1 : to;
+    edit("Moved", places, { move: places, before }, movesBack(places, before));
   }
 
   /**
@@ -119,30 +132,34 @@ export function playlistScreen(screen, place) {
    * @param {number} index
    */
   function render(track, index) {
-    const onwards = async () => (await musicAt(client, place).ids()).slice(index);
+    const onwards = async () => shown.tracks.slice(index).map((each) => each.id);
     return trackRow(client, track, {
       playOnwards: playOnwardsChoice(client, track, onwards),
-      button: mayEdit ? gripButton(track.title) : undefined,
+      button: shown.mayEdit ? gripButton(track.title) : undefined,
       menu: () => [
-        mayEdit && index > 0 && { label: "Move up", icon: "up", run: () => move(index, index - 1) },
-        mayEdit &&
+        shown.mayEdit &&
+          index > 0 && { label: "Move up", icon: "up", run: () => move(index, index - 1) },
+        shown.mayEdit &&
           index < list.count - 1 && {
             label: "Move down",
             icon: "down",
             run: () => move(index, index + 1),
           },
         client.rights.canEnqueue && selection.choice(index),
-        mayEdit && removeChoice([index]),
+        shown.mayEdit && removeChoice([index]),
       ],
     });
   }
 
-  /** @param {SavedPlaylist & Playlist & { duration: number }} playlist */
-  function onAnswer(playlist) {
-    const { name, cover, count, duration } = playlist;
-    if (playlist.version !== version) selection.clear();
-    version = playlist.version;
-    mayEdit = playlist.mayEdit;
+  /** The whole playlist is loaded, so that all its rows are of one version. */
+  async function load() {
+    /** @type {SavedPlaylist & Playlist & { duration: number, tracks: Track[] }} */
+    const playlist = await client.api.call("GET", path, { query: { limit: MAX_PAGE } });
+    const { name, cover, count, duration, version, mayEdit } = playlist;
+    const tracks = count > MAX_PAGE ? await client.api.listAll(path, "tracks") : playlist.tracks;
+    if (version !== shown.version) selection.clear();
+    shown = { version, mayEdit, tracks };
+    isEditing = false;
     const rename = () =>
       askName("Rename the playlist", name, (newName) =>
         saveNamed(
@@ -165,14 +182,33 @@ export function playlistScreen(screen, place) {
       ],
     });
     showMisses(misses, lastImport?.id === id ? lastImport : playlist);
+    return { total: tracks.length, rows: tracks };
   }
 
   mountDragging(list, move);
-  screen.fill(
-    list,
-    { path, field: "tracks", onAnswer },
+  list.showWhole(
+    load,
     "This playlist is empty. Choose “Add to a playlist” in the menu of any track or album.",
   );
+}
+
+/**
+ * The moves that spread tracks out to their old places again, the outermost first.
+ * @param {number[]} places In rising order.
+ * @param {number} before
+ */
+function movesBack(places, before) {
+  const start = before - places.filter((place) => place < before).length;
+  const pairs = places.map((place, index) => ({ from: start + index, to: place }));
+  return [
+    ...pairs
+      .filter(({ from, to }) => to < from)
+      .map(({ from, to }) => ({ move: [from], before: to })),
+    ...pairs
+      .filter(({ from, to }) => to > from)
+      .reverse()
+      .map(({ from, to }) => ({ move: [from], before: to + 1 })),
+  ];
 }
 
 /**

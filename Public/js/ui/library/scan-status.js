@@ -25,7 +25,7 @@ export function mountScanStatus(client, onChange) {
       scanning ? `Scanning, ${countOf(filesSeen, "file")} so far` : "",
       countOf(total, "track"),
       pending > 0 ? `${pending.toLocaleString("en")} to analyse` : "",
-      skipped > 0 ? `${skipped.toLocaleString("en")} skipped` : "",
+      skipped > 0 && client.rights.dj ? `${skipped.toLocaleString("en")} skipped` : "",
     ];
     setText(line, parts.filter(Boolean).join(" · "));
     pollsToSkip = scanning || pending > 0 ? 0 : IDLE_POLLS_SKIPPED;

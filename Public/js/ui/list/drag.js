@@ -32,7 +32,14 @@ export function mountDragging(list, onMove) {
   /** How far the dragged row has come, without leaving the list. */
   function distance() {
     if (!drag) return 0;
-    const pixels = drag.y - drag.startY + scroller.scrollTop - drag.startScroll;
+    const { top, bottom } = scroller.getBoundingClientRect();
+    // The row stays in view when the pointer leaves the list.
+    const y = clamp(
+      drag.y,
+      Math.min(top + ROW_HEIGHT / 2, drag.startY),
+      Math.max(bottom - ROW_HEIGHT / 2, drag.startY),
+    );
+    const pixels = y - drag.startY + scroller.scrollTop - drag.startScroll;
     return clamp(pixels, -drag.index * ROW_HEIGHT, (list.count - 1 - drag.index) * ROW_HEIGHT);
   }
 

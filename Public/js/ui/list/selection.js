@@ -82,10 +82,13 @@ export class Selection {
    * @param {boolean} isChosen
    */
   #choose(from, to, isChosen) {
-    for (let index = Math.min(from, to); index <= Math.max(from, to); index++) {
+    const step = to < from ? -1 : 1;
+    for (let index = from; index !== to + step; index += step) {
       const row = this.#rowAt(index);
-      const key = row ? this.#keyOf(row, index) : null;
-      if (row && key !== null && isChosen) this.#chosen.set(key, { row, index });
+      // A range has no holes, so it ends at the first row that has not been loaded.
+      if (!row) break;
+      const key = this.#keyOf(row, index);
+      if (key !== null && isChosen) this.#chosen.set(key, { row, index });
       else this.#chosen.delete(key);
     }
     this.#anchor = to;

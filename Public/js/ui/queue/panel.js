@@ -2,9 +2,10 @@ import { countOf, formatDay } from "../../core/format.js";
 import { isQuizRunning } from "../../core/quiz.js";
 import { element, setText } from "../dom.js";
 import { pagesOf, VirtualList, withFirstPage } from "../list/virtual-list.js";
-import { editQueue, undoEdit } from "../play-choices.js";
+import { editQueue } from "../play-choices.js";
 import { createPlaylist } from "../playlist-saving.js";
 import { tabs } from "../tabs.js";
+import { undoLatest } from "../undo.js";
 import { ifChanged, watch } from "../watch.js";
 import { mountDjLine } from "./line.js";
 import { playedRow, requestRow } from "./rows.js";
@@ -66,6 +67,8 @@ export function mountQueue(client) {
 
   function showUpcoming() {
     upcoming.refresh(emptyQueueText(client));
+    for (const id of ["clear-queue", "shuffle-queue"])
+      element(id, HTMLButtonElement).disabled = !party.queue?.total;
     setText(element("queue-count", HTMLElement), countOf(party.queue?.total ?? 0, "track"));
   }
 
@@ -98,7 +101,7 @@ export function mountQueue(client) {
   for (const id of ["shuffle", "shuffle-queue"])
     element(id, HTMLButtonElement).onclick = () =>
       editQueue(client, [{ type: "shuffle" }], "Shuffled what is next.");
-  element("undo", HTMLButtonElement).onclick = () => undoEdit(client);
+  element("undo", HTMLButtonElement).onclick = () => undoLatest(client);
   for (const from of /** @type {const} */ (["queue", "history"])) {
     element(`save-${from}`, HTMLButtonElement).onclick = () => {
       const suggestion = `${client.state?.name}, ${formatDay(new Date().toISOString())}`;

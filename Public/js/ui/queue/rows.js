@@ -1,6 +1,6 @@
 import { countOf, formatDate } from "../../core/format.js";
 import { create, iconButton } from "../dom.js";
-import { trackChoices } from "../play-choices.js";
+import { editQueue, trackChoices } from "../play-choices.js";
 import { rowElement, thumbnail, titleOf } from "../row.js";
 import { showTrackMenu } from "../track-menu.js";
 
@@ -21,7 +21,7 @@ export function requestRow(client, { id, track, by, votes, needsApproval }) {
   Object.assign(vote, { className: "vote", ariaPressed: String(hasVoted), disabled: !canRequest });
   vote.append(create("span", { textContent: String(votes) }));
   const accept = (/** @type {boolean} */ next) =>
-    client.send({ type: "accept", request: id, next, start: true });
+    editQueue(client, [{ type: "accept", request: id, next, start: true }], `Added “${title}”.`);
   const decline = () => client.send({ type: "decline", request: id });
   const openMenu = () =>
     showTrackMenu(client, track, [
