@@ -165,9 +165,10 @@ def test_the_library_opens_on_shelves_and_a_grid_that_sorts(library, open_page):
         "[...document.querySelectorAll('.tile img')].map(e => e.src.split('=').at(-1))"
     )
     assert set(sizes) == {"320"}
-    page.click("[name=skipped]")
+    page.click("[name=folder]")
+    page.tap("Skipped files")
     page.shows(".screen", "it is not audio in a known format")
-    page.click("#back")
+    page.click("#library-home")
     page.shows("#scan-status", "47 tracks")
 
 

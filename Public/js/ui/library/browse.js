@@ -3,6 +3,7 @@
 import { countOf } from "../../core/format.js";
 import { create } from "../dom.js";
 import { pagesOf } from "../list/virtual-list.js";
+import { openPlace } from "../navigation.js";
 import { collection } from "../play-choices.js";
 import { rowElement } from "../row.js";
 import { showChoices } from "../sheet.js";
@@ -151,7 +152,9 @@ export function folderScreen(screen, place) {
   const { client } = screen;
   const { id = "", title = "" } = place;
   const music = musicAt(client, place);
-  addHeader(screen, { title, music, facts: [id !== title && id] });
+  const openSkipped = () => openPlace({ kind: "skipped" });
+  const buttons = [id === "" && client.rights.dj && { label: "Skipped files", run: openSkipped }];
+  addHeader(screen, { title, music, buttons, facts: [id !== title && id] });
   /** @type {VirtualList<Group | Track>} */
   const list = screen.addList(
     (row, index) =>

@@ -34,7 +34,6 @@ export function homeScreen(screen) {
     ["genres", "Genres"],
     ["folder", "Folders"],
     ...(canUpload ? [["uploads", "Uploads"]] : []),
-    ...(dj ? [["skipped", "Skipped files"]] : []),
   ].map(([kind, title]) => {
     const onclick = () => openPlace({ kind, title });
     return create("button", { type: "button", className: "plain", name: kind, onclick }, [title]);
