@@ -10,7 +10,7 @@ import pytest
 from rig.browser import Chromium
 from rig.freezes import repeat_after_freeze
 from rig.party import Party
-from rig.probe import RATE, WINDOW, Agreement, Locator, noise, stereo_pcm
+from rig.probe import RATE, WINDOW, Agreement, LoopLocator, noise, stereo_pcm
 from rig.server import Room
 from rig.workspace import Workspace, wait_for
 
@@ -54,7 +54,7 @@ def party():
             sound.setparams((2, 2, RATE, 0, "NONE", ""))
             sound.writeframes(stereo_pcm(MICROPHONE) * 8)
         workspace.spawn(["paplay", "--latency-msec=200", file], env=party.stage.environment_for(2))
-        party.voice = Locator(np.tile(MICROPHONE, 2))
+        party.voice = LoopLocator(MICROPHONE)
         party.stage.wait_for_sound()
         yield party
         assert [each.errors() for each in (*party.listeners, party.dj)] == [[], [], []]
@@ -86,19 +86,17 @@ def test_talk_over_is_heard_together_and_soon_over_lowered_music(party):
     party.dj.mouse("mousePressed", "#talk")
     try:
         wait_until_heard(party, party.voice)
-        first, second, spoken = recording = party.stage.listen(1)
-        assert music_level(party, first) / before == pytest.approx(0.2, abs=0.08)
+        recording = party.stage.listen(1)
+        assert music_level(party, recording[0]) / before == pytest.approx(0.2, abs=0.08)
         assert party.listeners[0].text("#talking").endswith("is talking")
     finally:
         party.dj.mouse("mouseReleased", "#talk")
-    first, second, spoken = (party.voice.positions(each) for each in recording)
-    delay, skew = (
-        np.nanmedian((spoken - first) % 30),
-        np.nanmedian(abs((first - second + 15) % 30 - 15)),
-    )
+    first, second, spoken = party.voice.positions_together(recording)
+    delay = np.nanmedian(spoken - first)
+    skew = np.nanmedian(abs(first - second))
     print(f"talk-over: {1000 * delay:.0f} ms from the microphone, {1000 * skew:.2f} ms apart")
     # On a busy machine, the sound server and the browser hold the microphone back.
-    assert delay < 1 and 1000 * skew < SKEW_MS
+    assert 0 < delay < 1 and 1000 * skew < SKEW_MS
     wait_until_heard(party, party.locator)
     time.sleep(0.7)
     assert music_level(party, party.stage.listen(0.3)[0]) / before > 0.8
