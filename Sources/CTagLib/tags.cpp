@@ -15,6 +15,7 @@
 #include <taglib/oggflacfile.h>
 #include <taglib/opusfile.h>
 #include <taglib/speexfile.h>
+#include <taglib/synchronizedlyricsframe.h>
 #include <taglib/tdebuglistener.h>
 #include <taglib/tfilestream.h>
 #include <taglib/tpropertymap.h>
@@ -24,6 +25,7 @@
 #include <taglib/wavpackfile.h>
 
 #include <cerrno>
+#include <cstdio>
 
 using namespace TagLib;
 
@@ -50,6 +52,34 @@ struct CheckedStream : FileStream {
   }
 };
 
+// ID3's synchronised lyrics, as enhanced LRC. Each entry is a line, unless some begin or end with a
+// line break: the others are then the syllables in between.
+String lrc_of(const ID3v2::SynchronizedLyricsFrame &frame) {
+  const auto is_break = [](wchar_t letter) { return letter == '\n' || letter == '\r'; };
+  const auto entries = frame.synchedText();
+  bool has_syllables = false;
+  for (const auto &entry : entries) {
+    const String &text = entry.text;
+    has_syllables |= !text.isEmpty() && (is_break(text[0]) || is_break(text[text.size() - 1]));
+  }
+  String lrc;
+  bool starts_line = true;
+  for (const auto &entry : entries) {
+    String text;
+    for (const wchar_t letter : entry.text) {
+      if (!is_break(letter)) text += letter;
+    }
+    starts_line |= !entry.text.isEmpty() && is_break(entry.text[0]);
+    char time[32];
+    snprintf(time, sizeof time, starts_line ? "\n[%u:%02u.%03u]" : "<%u:%02u.%03u>",
+             entry.time / 60000, entry.time / 1000 % 60, entry.time % 1000);
+    lrc += time;
+    lrc += text;
+    starts_line = !has_syllables || (!text.isEmpty() && is_break(entry.text[entry.text.size() - 1]));
+  }
+  return lrc;
+}
+
 // Each property comes from the first tag that has it: players often leave an ID3v2 tag that holds
 // only a gain or an encoder's name in front of a full older one.
 class Reader {
@@ -74,6 +104,13 @@ class Reader {
   void add_id3(const ID3v2::Tag *tag) {
     if (!tag) return;
     add(tag);
+    for (const auto *frame : tag->frameList("SYLT")) {
+      const auto *lyrics = dynamic_cast<const ID3v2::SynchronizedLyricsFrame *>(frame);
+      if (!lyrics || lyrics->timestampFormat() != lyrics->AbsoluteMilliseconds) continue;
+      // The later types are such things as chords and events.
+      if (lyrics->type() > lyrics->TextTranscription) continue;
+      visitor.property(visitor.context, "LYRICS", lrc_of(*lyrics).toCString(true));
+    }
     const ID3v2::AttachedPictureFrame *best = nullptr;
     for (const auto *frame : tag->frameList("APIC")) {
       const auto *picture = dynamic_cast<const ID3v2::AttachedPictureFrame *>(frame);

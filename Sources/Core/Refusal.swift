@@ -51,6 +51,7 @@ package struct Refusal: Error, Equatable, Sendable {
     case unknownCode = "unknown_code"
     case unknownRequest = "unknown_request"
     case tooManyRequests = "too_many_requests"
+    case alreadyPlaying = "already_playing"
     case lineFull = "line_full"
     case firstRoom = "first_room"
     case cannotConnect = "cannot_connect"

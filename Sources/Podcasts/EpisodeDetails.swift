@@ -58,6 +58,21 @@ package struct EpisodeDetails {
     }
   }
 
+  /// Gives no lines if the feed names no transcript. `convert` runs off the main loop.
+  package func transcript<Value: Sendable>(
+    of id: TrackID, convert: @escaping @Sendable (Lyrics) -> Value,
+    then finish: @escaping @MainActor (Value) -> Void
+  ) throws(Refusal) {
+    guard let (episode, podcast) = podcasts.episode(id),
+      let address = episode.item.transcriptAddress
+    else {
+      return finish(convert(Lyrics()))
+    }
+    try remote.read(
+      WebAddress.sharingCredentials(address, from: podcast.address), limit: Lyrics.maxBytes,
+      convert: { convert(Lyrics(file: $0 ?? [])) }, then: finish)
+  }
+
   package func picture(of podcast: Podcast, then finish: @escaping PictureHandler) throws(Refusal) {
     try picture(at: podcast.picture, of: podcast, then: finish)
   }

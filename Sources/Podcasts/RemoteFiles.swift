@@ -5,7 +5,7 @@ import Fetch
 package import Posix
 package import Runtime
 
-/// The pictures and chapter lists that feeds point to. The server fetches each once for everyone,
+/// The pictures, chapter lists and transcripts that feeds point to. The server fetches each once for everyone,
 /// so that guests contact nobody else.
 @MainActor
 package final class RemoteFiles {
@@ -52,6 +52,16 @@ package final class RemoteFiles {
     }
     try requests.join(address, handler: handler) { unstarted.append(address) }
     startNext()
+  }
+
+  /// `convert` runs off the main loop. It gets nil if the file cannot be had, or is over `limit`.
+  func read<Value: Sendable>(
+    _ address: String, limit: Int, convert: @escaping @Sendable ([UInt8]?) -> Value,
+    then finish: @escaping @MainActor (Value) -> Void
+  ) throws(Refusal) {
+    try file(at: address) { [worker] result in
+      worker.run({ convert(try? File(result.get()).contents(limit: limit)) }, then: finish)
+    }
   }
 
   /// Gives no chapters if they cannot be had, or not soon.

@@ -305,6 +305,10 @@ package final class RoomController {
     model.roster.setSpectating(spectates, member)
   }
 
+  package func setDisplaying(_ isOn: Bool, _ member: MemberID) {
+    changeRoster { $0.setDisplaying(isOn, member) }
+  }
+
   package func playerReturned(_ member: MemberID) { model.quiz.playerReturned(member, now: now) }
 
   package func noteRoundTrip(_ roundTrip: TimeSpan) { model.quiz.noteRoundTrip(roundTrip) }
@@ -438,6 +442,11 @@ package final class RoomController {
       }
     case .measureRoundTrips:
       broadcast.notifyAll(.measureRoundTrip)
+    case .announceRequest(let request, let fate):
+      let title = dependencies.items.track(request.track)?.title ?? ""
+      for voter in request.voters.compactMap(\.member) { broadcast.notify(voter, .ownVotesChanged) }
+      guard let sender = request.by.member else { break }
+      broadcast.notify(sender, .message(.request(request.track, title: title, fate)))
     case .countPlay(let track):
       dependencies.library.countPlay(of: track)
     case .awardBadges(let badges):

@@ -8,7 +8,7 @@ enum Schema {
   /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [
     rooms + library, parties, descriptions, podcasts, badges, streamKeys,
-    drives + linkedQueues + guestUploads, filing + serials, live, trackStats,
+    drives + linkedQueues + guestUploads, filing + serials, live, trackStats + screens,
   ]
 
   static var newest: Int { migrations.count }
@@ -250,5 +250,14 @@ enum Schema {
     ) WITHOUT ROWID;
     INSERT INTO track_stats
       SELECT id, modified / 1000000000, 0, 0, 0, 0 FROM tracks WHERE owner IS NULL;
+
+    """
+
+  // Each feed is read whole at its next refresh, for its transcripts.
+  private static let screens = """
+    ALTER TABLE rooms ADD tv_chat INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE rooms ADD lights INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE episodes ADD transcript_address TEXT;
+    UPDATE podcasts SET entity_tag = NULL, last_modified = NULL;
     """
 }

@@ -33,6 +33,8 @@ package struct Hello: Equatable, Sendable {
   package let settings: SettingsChange?
   /// The client only watches a quiz, so nobody waits for its answer.
   package let isSpectator: Bool
+  /// The client is a TV display, which is no person and does not vote.
+  package let isDisplay: Bool
 
   init(_ fields: Fields) throws(Refusal) {
     let version = try fields.required("protocol", fields.count)
@@ -44,6 +46,7 @@ package struct Hello: Equatable, Sendable {
     token = try fields.string("token")
     isReconnect = try fields.bool("reconnect") ?? false
     isSpectator = try fields.bool("spectator") ?? false
+    isDisplay = try fields.bool("display") ?? false
     name = try fields.displayName()
     settings = try fields.nested("settings").map(SettingsChange.init)
     codec = try Codec.preferred(in: fields)
@@ -58,7 +61,7 @@ package enum ClientMessage: Equatable, Sendable {
   /// Switches codec, or turns audio on or off.
   case listen(Codec?, resume: ResumePoint?)
   case report(roundTrip: TimeSpan, outputLatency: TimeSpan)
-  case spectate(Bool)
+  case spectate(Bool, isDisplay: Bool)
   case intent(RoomIntent, id: IntentID?)
 
   package init(_ fields: Fields) throws(Refusal) {
@@ -71,7 +74,10 @@ package enum ClientMessage: Equatable, Sendable {
     case "listen":
       self = .listen(
         try Codec.preferred(in: fields), resume: try fields.nested("resume").map(ResumePoint.init))
-    case "spectate": self = .spectate(try fields.required("spectator", fields.bool))
+    case "spectate":
+      self = .spectate(
+        try fields.required("spectator", fields.bool),
+        isDisplay: try fields.bool("display") ?? false)
     case "report":
       self = .report(
         roundTrip: try fields.required("roundTrip", delay),

@@ -23,7 +23,8 @@ package struct PartyView {
       JSON.Member(name: $0.rawValue, value: JSON(feedback.reactions[$0] ?? 0))
     }
     return [
-      "members": JSON(room.roster.count), "entry": JSON(feedback.entry?.number),
+      "members": JSON(room.roster.count), "displays": JSON(room.roster.displayCount),
+      "entry": JSON(feedback.entry?.number),
       "skipVotes": JSON(votes.cast), "skipVotesNeeded": JSON(votes.needed),
       "reactions": .object(reactions), "quiz": QuizView(view)?.tally ?? .null,
       "scrubs": .array(
@@ -38,28 +39,37 @@ package struct PartyView {
     let queue = room.listedPlayback.queue
     let entries = queue.entries(after: room.listedPlayback.destination(now: view.now).entry)
     let page = entries.dropFirst(offset).prefix(limit ?? Self.pageSize)
-    return ["total": JSON(entries.count), "entries": .array(page.map(view.json))]
+    return [
+      "total": JSON(entries.count), "chosen": JSON(entries.prefix { !$0.isFiller }.count),
+      "entries": .array(page.map(view.json)),
+    ]
   }
 
   package func requests(offset: Int = 0, limit: Int? = nil) -> JSON {
     let all = room.queueScheduler.board.requests
-    let page = all.dropFirst(offset).prefix(limit ?? Self.pageSize).map { request -> JSON in
-      [
-        "id": JSON(request.id.number), "track": view.summary(of: request.track),
-        "by": view.json(.sender(request.by)), "votes": JSON(request.voters.count),
-        "needsApproval": JSON(request.needsApproval),
-      ]
-    }
-    return ["total": JSON(all.count), "requests": .array(page)]
+    let page = all.dropFirst(offset).prefix(limit ?? Self.pageSize).map(json)
+    let newest = all.max { $0.id.number < $1.id.number }
+    return [
+      "total": JSON(all.count), "requests": .array(page), "newest": newest.map(json) ?? .null,
+    ]
+  }
+
+  private func json(_ request: Request) -> JSON {
+    [
+      "id": JSON(request.id.number), "track": view.summary(of: request.track),
+      "by": view.json(.sender(request.by)), "votes": JSON(request.voters.count),
+      "needsApproval": JSON(request.needsApproval),
+    ]
   }
 
   package func votes(of sender: Sender) -> JSON {
     let board = room.queueScheduler.board
     let feedback = room.queueScheduler.feedback
     let skips = sender.member.map(feedback.skipVoters.contains) ?? false
+    let voted = board.requests.filter { $0.voters.contains(sender) }
     return [
-      "requests": .array(
-        board.requests.filter { $0.voters.contains(sender) }.map { JSON($0.id.number) }),
+      "requests": .array(voted.map { JSON($0.id.number) }),
+      "tracks": .array(voted.map { JSON($0.track.text) }),
       "skip": JSON(skips ? feedback.entry?.number : nil),
     ]
   }

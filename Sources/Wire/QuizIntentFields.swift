@@ -15,6 +15,12 @@ extension QuizIntent {
           choice: choice, question: try number("question"),
           claimed: try fields.seconds("after", in: 0...3600, as: TimeSpan.init(seconds:))))
     case "nextQuestion": self = .next(from: try number("from"))
+    case "revealAnswer": self = .reveal(from: try number("from"))
+    case "joinTeam":
+      self = .joinTeam(
+        try fields.required("team") { name throws(Refusal) in
+          try fields.whole(name, in: 0...QuizSettings.maxTeams - 1)
+        })
     case "stopQuiz": self = .stop
     default: return nil
     }
@@ -38,6 +44,8 @@ extension QuizSettings {
     time = try fields.seconds("time", in: Self.secondsRange, as: TimeSpan.init(seconds:)) ?? time
     guess = try fields.choice("guess") ?? guess
     autoAdvances = try fields.bool("autoAdvance") ?? autoAdvances
+    teams = try fields.whole("teams", in: 0...Self.maxTeams) ?? teams
+    hasLobby = try fields.bool("lobby") ?? hasLobby
   }
 
   /// The settings in the form that `startQuiz` takes, so that a client can play again.
@@ -51,7 +59,8 @@ extension QuizSettings {
       }
     return named.merged(with: [
       "questions": JSON(questions), "choices": JSON(choices), "time": JSON(time.seconds),
-      "guess": JSON(guess.rawValue), "autoAdvance": JSON(autoAdvances),
+      "guess": JSON(guess.rawValue), "autoAdvance": JSON(autoAdvances), "teams": JSON(teams),
+      "lobby": JSON(hasLobby),
     ])
   }
 }

@@ -28,13 +28,21 @@ package struct QuizView {
         "counts": .array(solution.counts.map { JSON($0) }),
       ]
     }
+    let waiting = game.phase == .lobby ? game.scoreboard.players : []
+    let lobby = waiting.prefix(Roster.maxListed).map { member -> JSON in
+      ["player": view.json(.sender(.member(member))), "team": JSON(game.scoreboard[member]?.team)]
+    }
+    let teams = game.scoreboard.teams.map { team -> JSON in
+      ["points": JSON(team.points), "gained": JSON(team.gained), "size": JSON(team.size)]
+    }
     return [
       "game": JSON(view.room.quiz.serial), "phase": JSON(game.phase.rawValue),
       "question": JSON(game.number), "count": JSON(game.count), "paused": JSON(game.isPaused),
       "settings": game.settings.json, "choices": .array(game.choices.map(JSON.string)),
       "countdown": countdown ?? .null, "solution": solution ?? .null,
-      "players": JSON(game.scoreboard.ranking.count),
-      "leaders": players(offset: 0, limit: Self.leaderCount),
+      "players": JSON(max(game.scoreboard.ranking.count, waiting.count)),
+      "leaders": players(offset: 0, limit: Self.leaderCount), "lobby": .array(lobby),
+      "teams": .array(teams),
     ]
   }
 
@@ -69,7 +77,7 @@ extension Score {
   fileprivate var json: JSON {
     [
       "rank": JSON(rank), "points": JSON(points), "gained": JSON(gained), "right": JSON(right),
-      "wrong": JSON(wrong), "badge": badge?.json ?? .null,
+      "wrong": JSON(wrong), "badge": badge?.json ?? .null, "team": JSON(team),
     ]
   }
 }

@@ -101,6 +101,8 @@ extension OptionsChange {
     }
     skipVotes = try fields.bool("skipVotes")
     isLocked = try fields.bool("locked")
+    tvChat = try fields.bool("tvChat")
+    lights = try fields.bool("lights")
   }
 }
 

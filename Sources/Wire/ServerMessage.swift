@@ -20,6 +20,7 @@ package enum ServerMessage {
   case score(RoomView, of: MemberID)
   case result(IntentID, Outcome)
   case skipped(TrackID, title: String, reason: String)
+  case request(TrackID, title: String, RequestFate)
   case error(Refusal)
 
   package var json: JSON {
@@ -66,7 +67,12 @@ package enum ServerMessage {
     case .skipped(let track, let title, let reason):
       [
         "type": "notice", "code": "track_skipped", "track": JSON(track.text),
-        "message": JSON("Skipped \(title.quoted): \(reason)."),
+        "message": JSON("Skipped \(title.quoted): \(reason)."), "title": JSON(title),
+      ]
+    case .request(let track, let title, let fate):
+      [
+        "type": "notice", "code": JSON(fate.rawValue), "track": JSON(track.text),
+        "message": JSON("Your request \(title.quoted) \(fate.verb)."), "title": JSON(title),
       ]
     case .error(let refusal):
       Self.message("error", refusal.json)
@@ -75,5 +81,15 @@ package enum ServerMessage {
 
   private static func message(_ type: JSON, _ fields: JSON) -> JSON {
     (["type": type] as JSON).merged(with: fields)
+  }
+}
+
+extension RequestFate {
+  fileprivate var verb: String {
+    switch self {
+    case .accepted: "is in the queue"
+    case .declined: "was declined"
+    case .playing: "is playing"
+    }
   }
 }

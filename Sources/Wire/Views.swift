@@ -46,7 +46,7 @@ extension Member {
       "speaker": JSON(profile.isSpeaker), "delay": JSON(settings.delay.seconds),
       "channel": JSON(settings.channel.rawValue),
       "volume": JSON(settings.volume), "remoteControl": JSON(settings.allowsRemote),
-      "muted": JSON(isMuted), "link": JSON(link?.rawValue),
+      "muted": JSON(isMuted), "link": JSON(link?.rawValue), "display": JSON(isDisplay),
     ]
   }
 }
@@ -66,7 +66,7 @@ extension RoomOptions {
       "crossfade": JSON(crossfade.seconds), "volume": JSON(volume), "autoplay": JSON(autoplay),
       "speed": JSON(speed.factor), "liveDelay": JSON(liveDelay.seconds),
       "mode": JSON(mode.rawValue), "requests": JSON(requests), "skipVotes": JSON(skipVotes),
-      "locked": JSON(isLocked),
+      "locked": JSON(isLocked), "tvChat": JSON(tvChat), "lights": JSON(lights),
     ]
   }
 }

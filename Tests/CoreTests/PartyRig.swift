@@ -6,6 +6,8 @@ struct PartyRig {
     RoomSnapshot(name: "Test", bookmark: Bookmark(queue: Queue(limit: 10))), limits: Limits())
   var now = ServerInstant.origin + .seconds(1)
   var library = Array("zyxwvutsrqponm")
+  /// What senders have been told of their requests.
+  var fates: [String] = []
 
   init(_ configure: (inout OptionsChange) -> Void = { _ in }) {
     for number in 1...6 { join(number) }
@@ -86,6 +88,9 @@ struct PartyRig {
   /// Answers as a quick decoder would, until the room has no more effects.
   mutating func settle() {
     while case let effects = room.takeEffects(now: now), !effects.isEmpty {
+      for case .announceRequest(let request, let fate) in effects {
+        fates.append("\(request.track.text) \(fate)")
+      }
       for case .audio(let command) in effects {
         if case .prepare(let track) = command {
           room.handle(.trackBecameReady(track, duration: seconds(100)), now: now)

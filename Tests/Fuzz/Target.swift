@@ -7,7 +7,7 @@ import Wire
 
 /// Each parser of ours, with what must hold for any input besides that nothing traps.
 enum Target: String, CaseIterable {
-  case messages, snapcast, playlists, cues, dates, markup, feeds
+  case messages, snapcast, playlists, cues, dates, markup, feeds, lyrics
 
   private static let address = "https://radio.invalid/shows/feed.xml"
 
@@ -17,6 +17,7 @@ enum Target: String, CaseIterable {
     case .snapcast: Self.readSpeaker(bytes)
     case .playlists: Self.resolvePlaylist(bytes)
     case .cues: Self.splitFile(bytes)
+    case .lyrics: Self.readLyrics(bytes)
     case .dates: Self.readTimes(bytes)
     case .markup:
       let text = RichText(markup: String(decoding: bytes, as: UTF8.self))
@@ -111,6 +112,17 @@ enum Target: String, CaseIterable {
       precondition(zip(ranges, ranges.dropFirst()).allSatisfy { $0.end == $1.start })
       precondition(ranges.allSatisfy { !$0.frames(at: 44_100).isEmpty })
     }
+  }
+
+  /// Either all lines have times, which never go backwards, or none has.
+  private static func readLyrics(_ bytes: [UInt8]) {
+    let lyrics = Lyrics(file: bytes)
+    let starts = lyrics.lines.compactMap(\.start)
+    precondition(
+      starts.count == (lyrics.isTimed ? lyrics.lines.count : 0) && starts == starts.sorted())
+    precondition(
+      (starts + lyrics.lines.flatMap(\.words).map(\.start)).allSatisfy { $0.isFinite && $0 >= 0 })
+    precondition(lyrics.lines.allSatisfy { !$0.text.contains(where: \.isNewline) })
   }
 
   private static func readTimes(_ bytes: [UInt8]) {

@@ -47,6 +47,6 @@ package struct Feedback: Sendable {
   }
 
   package func skipVotes(among roster: Roster) -> (cast: Int, needed: Int) {
-    (skipVoters.count { roster[$0] != nil }, roster.peopleCount / 2 + 1)
+    (skipVoters.count(where: roster.isPerson), roster.peopleCount / 2 + 1)
   }
 }

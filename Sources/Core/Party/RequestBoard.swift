@@ -27,6 +27,13 @@ package struct Request: Equatable, Sendable {
   }
 }
 
+/// What has become of a request. The raw value is the code of the notice that its sender gets.
+package enum RequestFate: String, Sendable {
+  case accepted = "request_accepted"
+  case declined = "request_declined"
+  case playing = "request_playing"
+}
+
 /// The tracks that listeners have asked for.
 package struct RequestBoard: Sendable {
   /// Ordered by votes, the most first. Ties go to the older request.

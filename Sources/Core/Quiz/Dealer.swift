@@ -51,8 +51,9 @@ package struct Dealer {
   package mutating func deal(_ settings: QuizSettings) throws(Refusal) -> [Question] {
     var questions: [Question] = []
     while questions.count < settings.questions + Self.spares,
-      let songs = drawSet(of: settings.choices)
+      var songs = drawSet(of: settings.choices)
     {
+      if settings.guess == .year { songs.sort { $0.label < $1.label } }
       let answer = Int.random(in: songs.indices, using: &random)
       questions.append(
         Question(track: songs[answer].track, choices: songs.map(\.label), answer: answer))
@@ -60,7 +61,12 @@ package struct Dealer {
     }
     guard questions.isEmpty else { return questions }
     let found = distinct(unplayed, upTo: settings.choices).count
-    let kind = settings.guess == .title ? "with different titles" : "by different artists"
+    let kind =
+      switch settings.guess {
+      case .title: "with different titles"
+      case .artist: "by different artists"
+      case .year: "from different years"
+      }
     throw Refusal(
       .tooFewTracks,
       "A quiz with \(settings.choices) choices needs at least \(settings.choices) tracks \(kind), "

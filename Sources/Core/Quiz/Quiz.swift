@@ -3,7 +3,7 @@
 package struct Quiz: Sendable {
   /// The stage that the current question has reached, or the end of the game.
   package enum Phase: String, Sendable {
-    case preparing, asking, revealed, finished
+    case lobby, preparing, asking, revealed, finished
   }
 
   /// A question's revealed answer.
@@ -27,13 +27,13 @@ package struct Quiz: Sendable {
   private static let timeToAdvance = TimeSpan.seconds(8)
 
   package let settings: QuizSettings
-  package private(set) var phase = Phase.preparing
+  package private(set) var phase: Phase
   /// The number of the current question, from 1.
   package private(set) var number = 1
   package private(set) var isPaused = false
   /// The time to answer, or the time until a reveal advances by itself.
   package private(set) var countdown: Countdown?
-  package private(set) var scoreboard = Scoreboard()
+  package private(set) var scoreboard: Scoreboard
   /// Nil until the reveal.
   package private(set) var solution: Solution?
   /// Rises with every change except a player's answer.
@@ -44,6 +44,8 @@ package struct Quiz: Sendable {
   private var answers: [MemberID: (choice: Int, taken: TimeSpan)] = [:]
   /// The players who have yet to answer, each with the instant at which they were last present.
   private var awaited: [MemberID: ServerInstant] = [:]
+  /// When each player was last seen in the lobby.
+  private var lastSeen: [MemberID: ServerInstant] = [:]
   private var slowestAllowance = Quiz.jitter
   private var random: SeededRandom
   private let playerLimit: Int
@@ -52,6 +54,8 @@ package struct Quiz: Sendable {
     self.settings = settings
     self.questions = questions
     self.playerLimit = playerLimit
+    phase = settings.hasLobby ? .lobby : .preparing
+    scoreboard = Scoreboard(teams: settings.teams)
     random = SeededRandom(seed: seed)
   }
 
@@ -63,8 +67,8 @@ package struct Quiz: Sendable {
     phase == .asking || phase == .revealed ? questions[number - 1].choices : []
   }
 
-  /// The track to play, or nil once the game is over. It is a secret until the reveal.
-  var track: TrackID? { phase == .finished ? nil : questions[number - 1].track }
+  /// The track to play, or nil before and after the game. It is a secret until the reveal.
+  var track: TrackID? { phase == .lobby || phase == .finished ? nil : questions[number - 1].track }
 
   /// When to call `advance`. This allows for answers that were given in time but are still on their
   /// way.
@@ -76,6 +80,45 @@ package struct Quiz: Sendable {
 
   mutating func noteRoundTrip(_ roundTrip: TimeSpan) {
     slowestAllowance = max(slowestAllowance, Self.allowance(for: roundTrip))
+  }
+
+  /// Lists those who are here. A player who is only reloading keeps their team.
+  mutating func updateLobby(players: @autoclosure () -> [MemberID], now: ServerInstant) {
+    guard phase == .lobby else { return }
+    let players = players()
+    let newcomers = players.filter { scoreboard[$0] == nil }.sorted { $0.number < $1.number }
+    for player in players { lastSeen[player] = now }
+    let gone = lastSeen.filter { now - $1 >= Self.absenceTimeout }.keys
+    for player in gone {
+      lastSeen[player] = nil
+      scoreboard.remove(player)
+    }
+    scoreboard.addPlayers(newcomers, limit: playerLimit)
+    if !newcomers.isEmpty || !gone.isEmpty { revision += 1 }
+  }
+
+  mutating func join(team: Int, _ player: MemberID) throws(Refusal) {
+    guard phase == .lobby else {
+      throw Refusal(.quizInProgress, "The teams are fixed once the game has begun.")
+    }
+    guard scoreboard.teams.indices.contains(team), scoreboard[player] != nil else {
+      throw Refusal(.notPlaying, "This game has no such team, or you are only watching it.")
+    }
+    scoreboard.setTeam(team, of: player)
+    revision += 1
+  }
+
+  /// Closes the open question before its time is up.
+  mutating func revealEarly(from asked: Int?, now: ServerInstant) throws(Refusal) -> Outcome {
+    guard asked ?? number == number, phase != .revealed, phase != .finished else {
+      return .superseded
+    }
+    guard phase == .asking, let countdown, now >= countdown.start || countdown.span < settings.time
+    else {
+      throw Refusal(.questionClosed, "The clip has not begun.")
+    }
+    reveal(now: now)
+    return .applied
   }
 
   /// Starts the timer, at a question's start or after a pause. The players who are present at the
@@ -134,6 +177,10 @@ package struct Quiz: Sendable {
   }
 
   mutating func next(from asked: Int?) throws(Refusal) -> Outcome {
+    guard phase != .lobby else {
+      begin(1)
+      return .applied
+    }
     guard asked ?? number == number, phase != .finished else { return .superseded }
     guard phase == .revealed else {
       throw Refusal(.questionOpen, "The answer has not been revealed yet.")
@@ -214,7 +261,7 @@ package struct Quiz: Sendable {
       answers.filter { $1.choice == question.answer }.mapValues {
         let lost = Double(Self.maxPoints - Self.minPoints) * $0.taken.seconds
         return Self.maxPoints - Int((lost / settings.time.seconds).rounded())
-      })
+      }, present: Set(answers.keys).union(awaited.keys))
     solution = Solution(track: question.track, choice: question.answer, counts: counts)
     phase = .revealed
     awaited = [:]

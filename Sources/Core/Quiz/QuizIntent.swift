@@ -3,7 +3,10 @@ package enum QuizIntent: Equatable, Sendable {
   /// Starts a game. The server supplies the questions, as a room knows no library.
   case start(QuizSettings, [Question] = [])
   case answer(Answer)
-  /// Moves to the next question. With `from`, it counts only while that question is current.
+  /// Closes the open question. With `from`, it counts only while that question is current.
+  case reveal(from: Int?)
+  case joinTeam(Int)
+  /// Leaves the lobby, or moves to the next question. With `from`, it counts only while that question is current.
   case next(from: Int?)
   case stop
 }

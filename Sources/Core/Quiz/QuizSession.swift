@@ -44,11 +44,12 @@ package struct QuizSession: Sendable {
   }
 
   mutating func submit(
-    _ intent: QuizIntent, from caller: Caller, in queueScheduler: inout QueueScheduler,
+    _ intent: QuizIntent, from caller: Caller, roster: Roster,
+    in queueScheduler: inout QueueScheduler,
     now: ServerInstant
   ) throws(Refusal) -> Outcome {
     switch intent {
-    case .answer: break
+    case .answer, .joinTeam: break
     default: try caller.require(.host, to: "run a quiz")
     }
     let noQuiz = Refusal(.noQuiz, "No quiz is on.")
@@ -58,8 +59,15 @@ package struct QuizSession: Sendable {
       guard !questions.isEmpty else { throw Refusal(.tooFewTracks, "There is nothing to ask.") }
       game = Quiz(settings, questions: questions, playerLimit: playerLimit, seed: random.next())
       serial += 1
-      takeover = Takeover(from: &queueScheduler, now: now)
-      redacted = takeover?.playback
+      game?.updateLobby(players: roster.players, now: now)
+    case .joinTeam(let team):
+      let player = try caller.device(to: "join a team")
+      guard game != nil else { throw noQuiz }
+      try game?.join(team: team, player)
+    case .reveal(let from):
+      let outcome = try game?.revealEarly(from: from, now: now)
+      guard let outcome else { throw noQuiz }
+      return outcome
     case .answer(let answer):
       let player = try caller.device(to: "answer")
       guard game != nil else { throw noQuiz }
@@ -67,10 +75,14 @@ package struct QuizSession: Sendable {
     case .next(let from):
       let outcome = try game?.next(from: from)
       guard let outcome else { throw noQuiz }
-      return outcome
+      guard outcome == .applied else { return outcome }
     case .stop:
       guard game != nil else { return .superseded }
       game = nil
+    }
+    if game?.track != nil, takeover == nil {
+      takeover = Takeover(from: &queueScheduler, now: now)
+      redacted = takeover?.playback
     }
     return .applied
   }
@@ -120,8 +132,11 @@ package struct QuizSession: Sendable {
 
   /// Does the session's periodic work. Call this once a second.
   mutating func tick(roster: Roster, now: ServerInstant) {
+    game?.updateLobby(players: roster.players, now: now)
     game?.dropAbsentPlayers(now: now, isHere: roster.isPlayer)
-    if now - lastChange > (isOn ? Self.idleTimeout : Self.resultsTimeout) { game = nil }
+    if now - lastChange > (game?.phase == .finished ? Self.resultsTimeout : Self.idleTimeout) {
+      game = nil
+    }
   }
 
   mutating func setLead(_ lead: TimeSpan) { takeover?.playback.lead = lead }
@@ -172,7 +187,7 @@ package struct QuizSession: Sendable {
       switch $0 {
       case .audio, .answer, .findClip, .measureRoundTrips, .logSkipped, .awardBadges, .countPlay:
         true
-      case .broadcastState, .announceSkipped: false
+      case .broadcastState, .announceSkipped, .announceRequest: false
       }
     }
   }

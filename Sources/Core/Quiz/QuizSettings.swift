@@ -11,11 +11,12 @@ package struct QuizSettings: Equatable, Sendable {
 
   /// What the players must name.
   package enum Guess: String, CaseIterable, Sendable {
-    case title, artist
+    case title, artist, year
   }
 
   package static let questionRange = 1...50
   package static let choiceRange = 2...6
+  package static let maxTeams = 4
   package static let secondsRange = 3...120
 
   package var category = Category.library
@@ -26,6 +27,10 @@ package struct QuizSettings: Equatable, Sendable {
   package var guess = Guess.title
   /// The next question follows a reveal by itself.
   package var autoAdvances = false
+  /// With fewer than two, each plays alone.
+  package var teams = 0
+  /// The game waits for the host, while the music plays on.
+  package var hasLobby = false
 
   package init() {}
 }

@@ -9,6 +9,15 @@ package struct Score: Equatable, Sendable {
   /// The player's place, from 1. Equal points share a place. Nil before the player's first reveal.
   package fileprivate(set) var rank: Int?
   package fileprivate(set) var badge: Badge?
+  /// Counted from 0. Nil in a game without teams.
+  package fileprivate(set) var team: Int?
+}
+
+/// One team's results. It earns the average of its players' points, so its size does not matter.
+package struct TeamScore: Equatable, Sendable {
+  package fileprivate(set) var points = 0
+  package fileprivate(set) var gained = 0
+  package fileprivate(set) var size = 0
 }
 
 /// A game's players and their scores. Scores change only between questions, so showing them gives
@@ -17,6 +26,15 @@ package struct Scoreboard: Sendable {
   private var scores: [MemberID: Score] = [:]
   /// The players in order of points, the best first.
   package private(set) var ranking: [MemberID] = []
+
+  package private(set) var teams: [TeamScore]
+
+  init(teams count: Int) {
+    teams = Array(repeating: TeamScore(), count: count < 2 ? 0 : count)
+  }
+
+  /// Everyone on the board, ranked or not, in the order that the server first saw them.
+  package var players: [MemberID] { scores.keys.sorted { $0.number < $1.number } }
 
   package subscript(player: MemberID) -> Score? { scores[player] }
 
@@ -27,20 +45,38 @@ package struct Scoreboard: Sendable {
     if excess > 0 {
       let present = Set(players)
       for player in ranking.filter({ !present.contains($0) }).suffix(excess) {
+        setTeam(nil, of: player)
         scores[player] = nil
       }
       rank()
     }
-    for player in players where scores[player] == nil { scores[player] = Score() }
+    for player in players where scores[player] == nil {
+      scores[player] = Score()
+      setTeam(teams.indices.min { teams[$0].size < teams[$1].size }, of: player)
+    }
+  }
+
+  mutating func setTeam(_ team: Int?, of player: MemberID) {
+    guard let score = scores[player] else { return }
+    if let old = score.team { teams[old].size -= 1 }
+    if let team { teams[team].size += 1 }
+    scores[player]?.team = team
   }
 
   mutating func remove(_ player: MemberID) {
+    setTeam(nil, of: player)
     let removed = scores.removeValue(forKey: player)
     if removed?.rank != nil { rank() }
   }
 
-  /// Scores one question. `points` has an entry for each player who was right.
-  mutating func scoreQuestion(_ points: [MemberID: Int]) {
+  /// Scores one question. `points` has an entry for each player who was right. Only those who were
+  /// `present` count towards their team's average.
+  mutating func scoreQuestion(_ points: [MemberID: Int], present: Set<MemberID>) {
+    for team in teams.indices {
+      let gains = present.filter { scores[$0]?.team == team }.map { points[$0] ?? 0 }
+      teams[team].gained = gains.reduce(0, +) / max(gains.count, 1)
+      teams[team].points += teams[team].gained
+    }
     for (player, var score) in scores {
       score.gained = points[player] ?? 0
       score.points += score.gained

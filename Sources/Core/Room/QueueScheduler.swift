@@ -16,6 +16,8 @@ package struct QueueScheduler: Sendable {
   package internal(set) var feedback: Feedback
   package internal(set) var episodes: EpisodeMarks
   var effects: [RoomEffect] = []
+  /// The requests that have become entries, until those play.
+  private var granted: [EntryID: Request] = [:]
   private var lastCounted: EntryID?
   private var shares = QueueShares()
   /// The inputs for which the queue was last put in the DJs' order. They are kept to avoid
@@ -71,6 +73,23 @@ package struct QueueScheduler: Sendable {
       toAdd: count, by: guest, to: queue, played: played.filter { !heard.contains($0) })
   }
 
+  /// Takes a request off the board, once it has become the newest entry.
+  mutating func grant(_ request: Request) {
+    board.removeAll { $0.id == request.id }
+    let queued = Set(playback.queue.entries.map(\.id))
+    granted = granted.filter { queued.contains($0.key) }
+    granted[EntryID(playback.queue.lastNumber)] = request
+    effects.append(.announceRequest(request, .accepted))
+  }
+
+  /// A request is met when its track plays, however that came about.
+  private mutating func noteRequestPlaying(as entry: QueueEntry) {
+    let waiting = board.requests.first { $0.track == entry.track }
+    guard let request = granted.removeValue(forKey: entry.id) ?? waiting else { return }
+    board.removeAll { $0.track == entry.track }
+    effects.append(.announceRequest(request, .playing))
+  }
+
   /// Makes sure that something follows `entry`: the top request, or else a library pick. Call this
   /// as late as possible, so that late votes count.
   mutating func topUp(after entry: QueueEntry?, now: ServerInstant, pick: Picker) {
@@ -80,7 +99,7 @@ package struct QueueScheduler: Sendable {
     guard wraps || next?.isFiller ?? true else { return }
     if let request = board.requests.first(where: { !$0.needsApproval }) {
       let isAdded = add(request.track, by: .sender(request.by), after: entry, now: now)
-      if isAdded { board.removeAll { $0.id == request.id } }
+      if isAdded { grant(request) }
     } else if next == nil, let track = freshTrack(now: now, pick: pick) {
       _ = add(track, by: .library, after: entry, now: now)
     }
@@ -149,6 +168,7 @@ package struct QueueScheduler: Sendable {
     let entry = current(now: now)
     // A live item enters the history under each of its titles instead.
     if let entry, entry.track.kind != .live, here.isPlaying, !playback.isSeeking {
+      if entry != history.plays.last?.entry { noteRequestPlaying(as: entry) }
       history.note(entry, now: now)
     }
     if entry?.id != feedback.entry {

@@ -146,7 +146,8 @@ package struct Room: Sendable {
       case .playback(.play) where quiz.isOn, .playback(.pause) where quiz.isOn:
         try quiz.setPaused(intent == .playback(.pause), by: caller, now: now)
       case .quiz(let intent):
-        outcome = try quiz.submit(intent, from: caller, in: &queueScheduler, now: now)
+        outcome = try quiz.submit(
+          intent, from: caller, roster: roster, in: &queueScheduler, now: now)
       case .playback(let intent):
         outcome = try handlePlayback(intent, ticket: ticket, from: caller, now: now, pick: pick)
       case .undo: outcome = try undo(for: caller, now: now)
@@ -268,8 +269,16 @@ package struct Room: Sendable {
     case .chat(let text): chat.add(text, from: sender, now: now)
     case .react(let reaction): queueScheduler.feedback.reactions[reaction, default: 0] += 1
     case .request(let track, let isGuestUpload):
+      let here = queuePlayback.destination(now: now)
+      guard takeover != nil || !here.isPlaying || here.entry?.track != track else {
+        throw Refusal(.alreadyPlaying, "That track is playing now.")
+      }
       let needsApproval = isGuestUpload && options.guestUploadsNeedApproval
       try queueScheduler.board.add(track, by: sender, needsApproval: needsApproval, limits: limits)
+      // Near a track's end, filler has been chosen to follow it. The request still comes first.
+      if takeover == nil, queuePlayback.timeline.last.entry != here.entry {
+        topUp(after: here.entry, now: now, pick: { nil })
+      }
     case .vote(let id, _) where queueScheduler.board[id] == nil,
       .accept(let id, _, _) where queueScheduler.board[id] == nil,
       .decline(let id) where queueScheduler.board[id] == nil:
@@ -279,7 +288,10 @@ package struct Room: Sendable {
       guard let request = queueScheduler.board[id] else { break }
       try enqueue(
         request.track, accepting: request, next: isNext, starts: starts, for: caller, now: now)
-    case .decline(let id): queueScheduler.board.removeAll { $0.id == id }
+    case .decline(let id):
+      guard let request = queueScheduler.board[id] else { break }
+      queueScheduler.board.removeAll { $0.id == id }
+      queueScheduler.effects.append(.announceRequest(request, .declined))
     case .voteSkip(let isFor, let entry):
       let voter = try caller.device(to: "vote to skip")
       guard let current = queueScheduler.feedback.entry, entry ?? current == current else {

@@ -14,5 +14,7 @@ package enum RoomEffect: Equatable, Sendable {
   case measureRoundTrips
   /// Someone chose this track, and members have heard enough of it.
   case countPlay(TrackID)
+  /// Tells the sender of a request what has become of it.
+  case announceRequest(Request, RequestFate)
   case awardBadges([MemberID: Badge])
 }

@@ -20,9 +20,9 @@ package enum RoomIntent: Equatable, Sendable {
     case .party(.react): .reaction
     case .undo, .party(.accept), .party(.decline), .moderation, .podcast, .live: .edit
     case .party(.request), .party(.vote), .party(.voteSkip), .party(.standInLine): .vote
-    case .quiz(.answer): .answer
+    case .quiz(.answer), .quiz(.joinTeam): .answer
     case .quiz(.start): .listing
-    case .quiz(.next), .quiz(.stop): .edit
+    case .quiz(.next), .quiz(.reveal), .quiz(.stop): .edit
     case .device, .options: .setting
     }
   }
@@ -48,7 +48,7 @@ package enum RoomIntent: Equatable, Sendable {
   var isBlockedByLive: Bool {
     switch self {
     case .playback(.skip), .playback(.jump), .playback(.playNow): true
-    case .podcast(.play), .party(.voteSkip), .quiz(.start): true
+    case .podcast(.play), .party(.voteSkip), .quiz(.start), .quiz(.next): true
     default: false
     }
   }

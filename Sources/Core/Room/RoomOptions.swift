@@ -35,6 +35,10 @@ package struct RoomOptions: Equatable, Sendable {
   package var requests = false
   package var skipVotes = false
   package var isLocked = false
+  /// TV displays show the chat.
+  package var tvChat = false
+  /// The screens that agree light up with the music.
+  package var lights = false
 
   package init() {}
 
@@ -57,13 +61,15 @@ package struct OptionsChange: Equatable, Sendable {
   package var requests: Bool?
   package var skipVotes: Bool?
   package var isLocked: Bool?
+  package var tvChat: Bool?
+  package var lights: Bool?
 
   package init() {}
 
   func apply(to options: inout RoomOptions, for caller: Caller) throws(Refusal) {
     try caller.require(.dj, to: "change the room's options")
     if name != nil || mode != nil
-      || [guestUploads, queueGuestUploads, requests, skipVotes, isLocked].contains(where: {
+      || [guestUploads, queueGuestUploads, requests, skipVotes, isLocked, tvChat].contains(where: {
         $0 != nil
       })
     {
@@ -81,5 +87,7 @@ package struct OptionsChange: Equatable, Sendable {
     options.requests = requests ?? options.requests
     options.skipVotes = skipVotes ?? options.skipVotes
     options.isLocked = isLocked ?? options.isLocked
+    options.tvChat = tvChat ?? options.tvChat
+    options.lights = lights ?? options.lights
   }
 }

@@ -66,7 +66,7 @@ extension Room {
     let startsRoom = starts && hasRunOut(now: now)
     _ = try queueScheduler.submit(
       intent, by: .sender(request?.by ?? caller.sender), ticket: nil, now: now)
-    queueScheduler.board.removeAll { $0.id == request?.id }
+    if let request { queueScheduler.grant(request) }
     if startsRoom { start(by: caller.sender, now: now) }
     recordEdit(intent, accepting: request, since: before, by: caller.sender, now: now)
   }

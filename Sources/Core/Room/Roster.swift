@@ -17,6 +17,8 @@ package struct Member: Equatable, Sendable {
   package var profile: Profile
   package let role: Role
   package var isMuted = false
+  /// Every socket that the device has here is a TV display's.
+  package fileprivate(set) var isDisplay = false
   /// The role of the best invitation link that the device has presented, if that link is still
   /// valid.
   package var link: Role?
@@ -40,10 +42,12 @@ package struct Roster: Sendable {
   private var present: [MemberID: (member: Member, sockets: Int)] = [:]
   private var listed: [MemberID] = []
   private var sockets = 0
-  /// How many of a member's sockets only watch a quiz, as a TV display does.
+  /// How many of a member's sockets only watch a quiz.
   private var spectators: [MemberID: Int] = [:]
-  /// The number of members other than speakers.
-  package private(set) var peopleCount = 0
+  /// How many of a member's sockets are TV displays.
+  private var displays: [MemberID: Int] = [:]
+  private var speakerCount = 0
+  package private(set) var displayCount = 0
   private let limit: Int
 
   init(limit: Int) {
@@ -51,6 +55,8 @@ package struct Roster: Sendable {
   }
 
   package var count: Int { present.count }
+  /// The number of members other than speakers and TV displays.
+  package var peopleCount: Int { count - speakerCount - displayCount }
   package var listing: [Member] { listed.compactMap { present[$0]?.member } }
 
   /// Everyone, the highest roles first and then in the order that they were first seen.
@@ -75,6 +81,24 @@ package struct Roster: Sendable {
     spectators[id] = count > 0 ? count : nil
   }
 
+  /// Marks one of a member's sockets as a TV display. Turn this off before that socket leaves.
+  package mutating func setDisplaying(_ isOn: Bool, _ id: MemberID) {
+    let count = displays[id, default: 0] + (isOn ? 1 : -1)
+    displays[id] = count > 0 ? count : nil
+    updateDisplay(id)
+  }
+
+  func isPerson(_ id: MemberID) -> Bool {
+    self[id].map { !$0.profile.isSpeaker && !$0.isDisplay } ?? false
+  }
+
+  private mutating func updateDisplay(_ id: MemberID) {
+    guard let (member, sockets) = present[id] else { return }
+    let isDisplay = sockets > 0 && displays[id] ?? 0 >= sockets
+    if isDisplay != member.isDisplay { displayCount += isDisplay ? 1 : -1 }
+    present[id]?.member.isDisplay = isDisplay
+  }
+
   package func checkSpace() throws(Refusal) {
     guard sockets < limit else {
       throw Refusal(.roomFull, "The room is full: it holds \(limit) listeners.")
@@ -83,15 +107,17 @@ package struct Roster: Sendable {
 
   package mutating func join(_ member: Member) {
     let earlier = present[member.id]?.sockets ?? 0
-    present[member.id] = (member, earlier + 1)
+    present[member.id] = (present[member.id]?.member ?? member, earlier + 1)
     sockets += 1
-    if earlier == 0, !member.profile.isSpeaker { peopleCount += 1 }
-    list(member)
+    if earlier == 0, member.profile.isSpeaker { speakerCount += 1 }
+    update(member)
+    updateDisplay(member.id)
   }
 
   package mutating func update(_ member: Member) {
-    guard present[member.id] != nil else { return }
+    guard let wasDisplay = self[member.id]?.isDisplay else { return }
     present[member.id]?.member = member
+    present[member.id]?.member.isDisplay = wasDisplay
     list(member)
   }
 
@@ -111,9 +137,10 @@ package struct Roster: Sendable {
     guard let remaining = present[id].map({ $0.sockets - 1 }) else { return }
     sockets -= 1
     present[id]?.sockets = remaining
+    updateDisplay(id)
     guard remaining == 0 else { return }
     let removed = present.removeValue(forKey: id)
-    if removed?.member.profile.isSpeaker == false { peopleCount -= 1 }
+    if removed?.member.profile.isSpeaker == true { speakerCount -= 1 }
     guard let place = listed.firstIndex(of: id) else { return }
     listed.remove(at: place)
     if let unlisted = present.keys.first(where: { !listed.contains($0) }) {

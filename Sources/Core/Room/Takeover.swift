@@ -15,7 +15,12 @@ struct Takeover: Sendable {
 
   /// Drops what edits of the queue would do to the stream. Call this after every event.
   func silence(_ queueScheduler: inout QueueScheduler) {
-    queueScheduler.effects.removeAll { $0 != .broadcastState }
+    queueScheduler.effects.removeAll {
+      switch $0 {
+      case .broadcastState, .announceRequest: false
+      default: true
+      }
+    }
   }
 
   /// Gives the stream back, keeping any edits made to the queue meanwhile.

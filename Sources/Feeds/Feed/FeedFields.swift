@@ -23,6 +23,19 @@ extension Element {
     } ?? first("media:group", "media:content") { $0.picture(within: base) }
   }
 
+  /// Hosts give SRT several types, or none that means anything, so the address counts too.
+  private func transcript(within base: String?) -> String? {
+    let signs = [["/vtt", ".vtt"], ["srt", "subrip"], ["text/plain"]]
+    return signs.lazy.compactMap { words in
+      first("podcast:transcript") { link in
+        let name = (link["url"] ?? "").prefix { $0 != "?" }.suffix(4)
+        let description = Array("\(link["type"] ?? "") \(name)".lowercased().utf8)
+        let fits = words.contains { description.firstRange(of: $0.utf8) != nil }
+        return fits ? link.address(within: base) : nil
+      }
+    }.first
+  }
+
   /// The first whole number in the text, as in "03", "S3" or "3.5".
   private var count: Int? {
     text?.string.split { !("0"..."9").contains($0) }.first.flatMap { UInt32($0) }.map(Int.init)
@@ -46,11 +59,17 @@ extension Element {
       chapters: first("psc:chapters") { FeedChapter.list(podlove: $0, base: base) } ?? [])
     item.season = first("itunes:season", "podcast:season", as: \.count)
     item.number = first("itunes:episode", "podcast:episode", as: \.count)
+    item.transcriptAddress = transcript(within: base)
     return item.title.isEmpty && item.audio == nil && item.description.isEmpty ? nil : item
   }
 }
 
 extension String {
+  /// The same text with its entities, such as `&amp;`, resolved. It may end in more space.
+  package var resolvingEntities: String {
+    MarkupParser.resolvingEntities(in: Bytes(text: self)).string
+  }
+
   /// Entities are resolved once more, since titles are often escaped twice or inside CDATA.
   init(title text: Bytes, isHTML: Bool = false) {
     let text = text.clipped(to: 8192)

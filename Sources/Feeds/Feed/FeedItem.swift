@@ -20,6 +20,8 @@ package struct FeedItem: Equatable, Sendable {
   package var description: String
   package var chaptersAddress: String?
   package var chapters: [FeedChapter]
+  /// Of a WebVTT or an SRT file, or else of plain text.
+  package var transcriptAddress: String?
 
   package init(
     key: String, title: String, published: Int?, duration: MediaTime, audio: String?,

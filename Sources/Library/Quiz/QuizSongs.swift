@@ -8,21 +8,29 @@ extension Song {
     "mono", "remaster", "remastered", "remix", "stereo", "version",
   ].map { SearchText($0).bytes.dropFirst() }
 
-  /// Fails for a track that cannot be asked about: it is missing or silent, or has no artist to
+  /// Fails for a track that cannot be asked about: it is missing or silent, or has no artist or year to
   /// guess.
   package init?(_ file: LibraryFile, guessing guess: QuizSettings.Guess) {
     let track = file.track
     guard !track.isMissing, file.analysis.map({ $0.loudness != nil }) ?? true,
-      guess == .title || !track.artists.isEmpty
+      guess != .artist || !track.artists.isEmpty
     else { return nil }
     let title = Self.reading(of: Self.withoutVersion(track.title))
-    let label = guess == .title ? track.title : track.artists.joined(separator: ", ")
     let artists = track.artists.map(Self.reading)
+    let recording = ([title] + artists.sorted()).joined(separator: "\n")
+    guard guess != .year else {
+      guard let year = track.year, (1000...9999).contains(year) else { return nil }
+      self.init(
+        track: track.id, label: String(year), identity: recording, readings: [String(year)],
+        traits: [])
+      return
+    }
+    let label = guess == .title ? track.title : track.artists.joined(separator: ", ")
     // A choice in another script stands out more than one in another genre, so script counts twice.
     let script = Self.script(of: label)
     self.init(
       track: track.id, label: label,
-      identity: guess == .title ? title : ([title] + artists.sorted()).joined(separator: "\n"),
+      identity: guess == .title ? title : recording,
       readings: guess == .title ? [title] : Set(artists + [Self.reading(of: label)]),
       traits: Set(["\n\(script)", "\n\n\(script)"] + track.genres.prefix(1).map(Self.reading)))
   }

@@ -71,6 +71,12 @@ package final class Helper: Sendable {
     return try RawArray(from: &reply).elements
   }
 
+  package func lyrics(in path: Path) throws(Failure) -> [String] {
+    var reply = try retryingAfterCrash { () throws(CallFailure) in try ask(.lyrics, path) }
+    // They come as bytes, since unpacking a `String` cuts it to one short line.
+    return try [Path](from: &reply).map { String(decoding: $0.bytes, as: UTF8.self) }
+  }
+
   package func open(_ path: Path) throws(Failure) -> any Decoder {
     try RemoteDecoder(path, in: self)
   }

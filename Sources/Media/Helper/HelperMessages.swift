@@ -3,7 +3,7 @@ import Posix
 
 /// The first value in a request to a helper. The arguments follow it.
 enum HelperRequest: Int {
-  case describe, analyse, picture, open, seek, read, close, stream
+  case describe, analyse, picture, open, seek, read, close, stream, lyrics
 }
 
 /// The first value in a helper's reply.

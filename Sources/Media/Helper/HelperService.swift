@@ -47,6 +47,8 @@ package struct HelperService {
         RawArray(
           try Picture.jpeg(from: request.take(), chapter: request.take(), size: request.take()))
       )
+    case .lyrics:
+      reply.add(try taggedLyrics(in: request.take()).map { Path($0) })
     case .open:
       let number = try Int(from: &request)
       let decoder = try Decoders.open(File(request.take()))

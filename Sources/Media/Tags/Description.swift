@@ -66,6 +66,11 @@ extension Track {
   }
 }
 
+/// The lyrics in a file's tags. ID3's synchronised ones come as LRC.
+package func taggedLyrics(in path: Path) throws(Failure) -> [String] {
+  (try Tags(of: path).properties[.lyrics] ?? []).map { TextRepair(texts: [$0]).repaired($0) }
+}
+
 /// Reads a file's tags, cleaned and limited in length, and the duration that its header claims.
 package func describe(_ path: Path) throws(Failure) -> Description {
   let file = try File(path)
@@ -79,7 +84,9 @@ package func describe(_ path: Path) throws(Failure) -> Description {
   let tags = try Tags(of: path)
   // Comments are often a tool's own, so they say little of the other fields' encoding.
   let commentFields = [Field.description, .comment]
-  let names = Field.allCases.filter { !commentFields.contains($0) && $0 != .cueSheet }
+  let names = Field.allCases.filter {
+    !commentFields.contains($0) && $0 != .cueSheet && $0 != .lyrics
+  }
   let nameRepair = TextRepair(
     texts: names.flatMap { tags.properties[$0] ?? [] } + tags.chapters.map(\.title))
   func repaired(_ text: String, by repair: TextRepair) -> String {

@@ -21,6 +21,7 @@ package enum Field: String, CaseIterable, Sendable {
   case description = "DESCRIPTION"
   case comment = "COMMENT"
   case cueSheet = "CUESHEET"
+  case lyrics = "LYRICS"
 
   /// What other taggers and containers call them.
   private static let synonyms: [String: Field] = [
@@ -32,12 +33,17 @@ package enum Field: String, CaseIterable, Sendable {
     "ALBUMARTISTSORTORDER": .albumArtistSort,
     "SORTALBUMARTIST": .albumArtistSort, "TSO2": .albumArtistSort, "TCMP": .compilation,
     "ITUNESCOMPILATION": .compilation, "WMISCOMPILATION": .compilation, "WMARTISTS": .artists,
+    "UNSYNCEDLYRICS": .lyrics, "SYNCEDLYRICS": .lyrics, "WMLYRICS": .lyrics,
   ]
 
   init?(named name: String) {
     let letters = name.uppercased().utf8.filter { (48...57).contains($0) || (65...90).contains($0) }
     let key = String(decoding: letters, as: UTF8.self)
-    guard let field = Field(rawValue: key) ?? Self.synonyms[key] else { return nil }
+    // Lyrics may have a description or a language after their name.
+    let isLyrics = ["LYRICS:", "LYRICS-"].contains(where: name.uppercased().hasPrefix)
+    guard let field = isLyrics ? .lyrics : Field(rawValue: key) ?? Self.synonyms[key] else {
+      return nil
+    }
     self = field
   }
 }

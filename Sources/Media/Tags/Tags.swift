@@ -5,6 +5,7 @@ import Posix
 /// A file's raw tags, chapters and cover.
 struct Tags {
   private static let maxValues = 16
+  private static let maxLyricsLength = 100_000
   private static let maxChapters = 1000
 
   private(set) var properties: [Field: [String]] = [:]
@@ -65,7 +66,12 @@ struct Tags {
   private mutating func add(_ value: String, to field: Field) {
     guard properties[field, default: []].count < Self.maxValues else { return }
     // A sheet that is one over the limit is then refused as too large.
-    let limit = field == .cueSheet ? Description.maxCueBytes + 1 : Track.descriptionLimit
+    let limit =
+      switch field {
+      case .cueSheet: Description.maxCueBytes + 1
+      case .lyrics: Self.maxLyricsLength
+      default: Track.descriptionLimit
+      }
     properties[field, default: []].append(String(value.unicodeScalars.prefix(limit)))
   }
 

@@ -27,6 +27,7 @@ final class Session: RoomClient, StreamOutput {
   private var voice: VoiceSubscription?
   private var scheduleSlot = 0
   private var isSpectator = false
+  private var isDisplay = false
   /// As the server last measured it.
   private var roundTrip = TimeSpan.zero
   private var unsavedAnswers = 0
@@ -66,7 +67,7 @@ final class Session: RoomClient, StreamOutput {
       ).json.bytes
     scheduleSlot = output.schedule.add(self)
     room.join(self, as: admission.member)
-    setSpectating(hello.isSpectator)
+    setSpectating(hello.isSpectator, asDisplay: hello.isDisplay)
     if room.model.quiz.isOn { socket.measureRoundTrip() }
     listen(to: hello.codec, resume: hello.resume)
     // Neither a full disk nor a locked database keeps anyone out.
@@ -83,6 +84,7 @@ final class Session: RoomClient, StreamOutput {
     subscription = nil
     voice.take()?.cancel()
     if isSpectator { room.setSpectating(false, member) }
+    if isDisplay { room.setDisplaying(false, member) }
     room.leave(self, as: member)
     output.schedule.remove(self, from: scheduleSlot)
   }
@@ -104,9 +106,9 @@ final class Session: RoomClient, StreamOutput {
       listen(to: codec, resume: resume)
     case .report(let roundTrip, let outputLatency):
       subscription?.setDelay(TimeSpan(nanoseconds: roundTrip.nanoseconds / 2) + outputLatency)
-    case .spectate(let spectates):
+    case .spectate(let spectates, let displays):
       try output.dispatcher.charge(.setting, to: origin())
-      setSpectating(spectates)
+      setSpectating(spectates, asDisplay: displays)
     case .intent(let intent, let id):
       try output.dispatcher.submit(intent, id: id, from: origin()) { [weak self] in
         self?.answer(id, with: $0)
@@ -143,7 +145,10 @@ final class Session: RoomClient, StreamOutput {
     streamHasAudio()
   }
 
-  private func setSpectating(_ spectates: Bool) {
+  private func setSpectating(_ onlyWatches: Bool, asDisplay displays: Bool) {
+    if displays != isDisplay { room.setDisplaying(displays, member) }
+    isDisplay = displays
+    let spectates = onlyWatches || displays
     if spectates != isSpectator { room.setSpectating(spectates, member) }
     isSpectator = spectates
     if !spectates { room.playerReturned(member) }

@@ -25,7 +25,9 @@ struct RoomState {
 
   /// Nil unless a quiz is being played.
   private var quiz: JSON? {
-    fields["quiz"].flatMap { $0 == .null || $0["phase"] == "finished" ? nil : $0 }
+    fields["quiz"].flatMap {
+      $0 == .null || ["lobby", "finished"].contains($0["phase"]?.text) ? nil : $0
+    }
   }
 
   private var quizLine: String? {

@@ -55,7 +55,7 @@ extension Refusal.Code {
       .tooManyPlaylists, .notAnalysed, .tooManyRequests, .lineFull, .firstRoom, .tooManyFeeds,
       .noAudio, .noNewerEpisode, .noOlderEpisode, .notAnEpisode, .quizInProgress, .noQuiz,
       .tooFewTracks, .questionOpen, .questionClosed, .alreadyAnswered, .notPlaying, .liveInProgress,
-      .tooManyStations, .nothingToUndo, .nameInUse, .playlistChanged:
+      .tooManyStations, .alreadyPlaying, .nothingToUndo, .nameInUse, .playlistChanged:
       409
     case .lengthRequired: 411
     case .tooLarge, .quotaExceeded: 413

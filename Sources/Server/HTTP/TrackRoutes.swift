@@ -117,7 +117,7 @@ struct TrackRoutes {
     return try track(call)
   }
 
-  private func track(_ call: Call) throws(Refusal) -> Track {
+  func track(_ call: Call) throws(Refusal) -> Track {
     let id = TrackID(call.arguments[0])
     guard try call.hasRoom(where: { Self.shows(id, in: $0, to: $1) }),
       let track = served(call)

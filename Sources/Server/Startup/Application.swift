@@ -91,6 +91,9 @@ package enum Application {
       podcasts: parts.podcasts, episodes: parts.episodeDetails, covers: parts.covers,
       allowsHosts: configuration.allowsHostFeeds)
     let playlists = PlaylistRoutes(library: parts.library, playlists: parts.playlists)
+    let tracks = TrackRoutes(
+      items: parts.items, library: parts.library, covers: parts.covers, clips: parts.clips,
+      episodes: parts.episodeDetails, live: parts.liveItems, store: parts.store)
     let groups: [[Route]] = [
       RoomRoutes(dispatcher: parts.dispatcher).all,
       QuizRoutes().all,
@@ -103,10 +106,8 @@ package enum Application {
       ).all,
       StreamRoutes(invitations: parts.invitations, streams: parts.httpStreams).all,
       LibraryRoutes(library: parts.library, scans: parts.scans).all,
-      TrackRoutes(
-        items: parts.items, library: parts.library, covers: parts.covers, clips: parts.clips,
-        episodes: parts.episodeDetails, live: parts.liveItems, store: parts.store
-      ).all,
+      tracks.all,
+      LyricsRoutes(tracks: tracks, reader: parts.lyrics, scheduler: scheduler).all,
       feeds.all,
       LiveRoutes(
         stations: parts.stations, announcements: parts.announcements,

@@ -28,6 +28,7 @@ struct Components {
   let playlists: Playlists
   let covers: Covers
   let clips: Clips
+  let lyrics: LyricsReader
   let scans: Scans
   let podcasts: PodcastSubscriptions
   let episodeDetails: EpisodeDetails
@@ -78,6 +79,7 @@ struct Components {
       restoring: state.playlists, limits: limits, library: library, store: store,
       scheduler: scheduler)
     covers = try Covers(helper: helpers.makeHelper(.scanning), scheduler: scheduler)
+    lyrics = try LyricsReader(helper: helpers.makeHelper(.scanning), scheduler: scheduler)
     let files = FileProvider(library: library, uploads: uploads, scheduler: scheduler)
     let quizSongs = QuizSongSource(
       library: library, playlists: playlists, uploads: uploads, store: store, scheduler: scheduler)

@@ -33,7 +33,8 @@ struct PodcastTables {
     try sql.each(
       """
       SELECT id, podcast, key, title, published, duration, timescale, audio, picture,
-        chapters_address, chapters, alias, season, number, description_hash FROM episodes
+        chapters_address, chapters, alias, season, number, transcript_address,
+        description_hash FROM episodes
       """
     ) { row in
       let id = row.text()
@@ -76,12 +77,12 @@ struct PodcastTables {
       "\($0.start.ticks(perSecond: 1000) ?? 0) \($0.picture ?? "") \($0.title)"
     }
     try sql.run(
-      "REPLACE INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id.text,
+      "REPLACE INTO episodes VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", id.text,
       episode.podcast, item.key,
       item.title, item.published, Int(item.duration.value), Int(item.duration.timescale),
       item.audio, item.picture,
       item.chaptersAddress, chapters.joined(separator: "\n"), episode.descriptionHash, description,
-      item.alias, item.season, item.number)
+      item.alias, item.season, item.number, item.transcriptAddress)
   }
 
   func description(of id: TrackID) throws(Failure) -> String? {
@@ -144,6 +145,7 @@ struct PodcastTables {
     item.alias = row.optional { $0.text() }
     item.season = row.optional { $0.integer() }
     item.number = row.optional { $0.integer() }
+    item.transcriptAddress = row.optional { $0.text() }
     return item
   }
 }

@@ -48,7 +48,7 @@ struct RoomTables {
         last_entry, entry, position, timescale, is_playing, is_queue_end, run, taken_at,
         line, last_request,
         levelling, guest_uploads, crossfade_ns, volume, autoplay, mode, requests, skip_votes,
-        is_locked, speed, queue_guest_uploads, live_delay_ns, input FROM rooms
+        is_locked, speed, queue_guest_uploads, live_delay_ns, input, tv_chat, lights FROM rooms
       """
     ) { row in
       let id = row.text()
@@ -117,7 +117,7 @@ struct RoomTables {
     try sql.run(
       """
       REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, room.id.text, snapshot.name, room.isFirst, keys.listener, keys.dj, keys.host,
       options.levelling,
       options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
@@ -129,7 +129,8 @@ struct RoomTables {
       snapshot.board.lastNumber,
       room.expires, options.speed.factor, keys.stream, run,
       Int(room.takenAt.sinceOrigin.nanoseconds),
-      options.queueGuestUploads, Int(options.liveDelay.nanoseconds), options.input)
+      options.queueGuestUploads, Int(options.liveDelay.nanoseconds), options.input, options.tvChat,
+      options.lights)
   }
 
   private func append(_ play: History.Play, in room: RoomID) throws(Failure) {
@@ -207,6 +208,8 @@ struct RoomTables {
     let liveDelay = TimeSpan(nanoseconds: Int64(row.integer()))
     if RoomOptions.liveDelays.contains(liveDelay.seconds) { options.liveDelay = liveDelay }
     options.input = row.optional { $0.text() }
+    options.tvChat = row.flag()
+    options.lights = row.flag()
     return options
   }
 }
