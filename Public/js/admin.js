@@ -1,8 +1,11 @@
-import { countOf, formatDate } from "./core/format.js";
+import { formatDate } from "./core/format.js";
+import { t } from "./core/language.js";
 import { Api } from "./net/api.js";
+import { DeviceStore } from "./net/device-store.js";
 import { parseRoomLink } from "./net/room-link.js";
 import { copyFrom } from "./ui/clipboard.js";
 import { button, create, element, iconButton, setText } from "./ui/dom.js";
+import { loadLanguage } from "./ui/language.js";
 import { betweenPresses } from "./ui/press.js";
 import { rowElement } from "./ui/row.js";
 import { openSheet, showChoices } from "./ui/sheet.js";
@@ -21,14 +24,17 @@ import { openSheet, showChoices } from "./ui/sheet.js";
  * @typedef {import("./wire/messages.js").Member & { room: string | null }} Speaker
  */
 
+const server = new URL(".", location.href);
+await loadLanguage(new DeviceStore(server));
+
 const REFRESH_MS = 3000;
 const PAGE_ROWS = 500;
-const LINK_NAMES = { listener: "Listener", dj: "DJ", host: "Host" };
+const LINK_NAMES = { listener: t("Listener link"), dj: "DJ link", host: t("Host link") };
 
 // The token is kept in memory only, and taken out of the address bar.
 let token = parseRoomLink(location.href).key;
 history.replaceState(null, "", location.pathname);
-const api = new Api(new URL(".", location.href), () => token);
+const api = new Api(server, () => token);
 const problem = element("problem", HTMLElement);
 let shownSignature = "";
 
@@ -75,15 +81,15 @@ async function refresh() {
 /** @param {Room} room */
 function roomRow({ id, name, first, locked, playing, expires, memberCount, track }) {
   const remove = {
-    label: "Delete",
+    label: t("Delete"),
     isDestructive: true,
     run: () => sendChange("DELETE", `api/rooms/${id}`),
   };
   const details = [
-    countOf(memberCount, "member"),
-    playing ? track?.title : "Paused",
-    locked && "Locked",
-    expires && `Open until ${formatDate(expires)}`,
+    t("{count} member|{count} members", { count: memberCount }),
+    playing ? track?.title : t("Paused"),
+    locked && t("Locked"),
+    expires && t("Open until {date}", { date: formatDate(expires) }),
   ];
   const href = api.url(`r/${id}#${encodeURIComponent(token ?? "")}`);
   return rowElement({ title: name, details }, [
@@ -91,16 +97,18 @@ function roomRow({ id, name, first, locked, playing, expires, memberCount, track
       className: "plain",
       href,
       target: "_blank",
-      textContent: "Open",
-      ariaLabel: `Open ${name}`,
+      textContent: t("Open"),
+      ariaLabel: t("Open {name}", { name }),
     }),
-    iconButton("invite", `Links to ${name}`, () => showLinks(id, name).catch(reportError)),
+    iconButton("invite", t("Links to {name}", { name }), () =>
+      showLinks(id, name).catch(reportError),
+    ),
     !first &&
-      iconButton("clear", `Delete ${name}`, () =>
+      iconButton("clear", t("Delete {name}", { name }), () =>
         showChoices(
-          `Delete “${name}”?`,
+          t("Delete “{name}”?", { name }),
           [remove],
-          "Everyone in it is sent out, and its uploads are deleted.",
+          t("Everyone in it is sent out, and its uploads are deleted."),
         ),
       ),
   ]);
@@ -121,11 +129,11 @@ async function showLinks(id, name) {
       type: "text",
       readOnly: true,
       value: url,
-      ariaLabel: `${LINK_NAMES[role]} link`,
+      ariaLabel: LINK_NAMES[role],
     });
-    const copy = button("Copy", `Copy the ${LINK_NAMES[role]} link`, async () => {
+    const copy = button(t("Copy"), t("Copy: {name}", { name: LINK_NAMES[role] }), async () => {
       const isCopied = await copyFrom(input);
-      if (isCopied) setText(copy, "Copied");
+      if (isCopied) setText(copy, t("Copied"));
     });
     return create("div", { className: "field" }, [
       create("span", {}, [LINK_NAMES[role]]),
@@ -143,10 +151,10 @@ async function showLinks(id, name) {
  */
 function speakerRow({ id, name, room }, rooms) {
   const options = [
-    new Option("No room", ""),
+    new Option(t("No room"), ""),
     ...rooms.map((each) => new Option(each.name, each.id)),
   ];
-  const menu = create("select", { ariaLabel: `Room of ${name}` }, options);
+  const menu = create("select", { ariaLabel: t("Room of {name}", { name }) }, options);
   menu.value = room ?? "";
   menu.onchange = () => sendChange("POST", `api/speakers/${id}`, { room: menu.value || null });
   return rowElement({ title: name, details: [] }, [menu]);

@@ -1,22 +1,26 @@
-import { countOf } from "./core/format.js";
+import { byCode, t } from "./core/language.js";
 import { Api } from "./net/api.js";
 import { DeviceStore } from "./net/device-store.js";
 import { create, element, setText } from "./ui/dom.js";
+import { loadLanguage } from "./ui/language.js";
 
 /** @typedef {import("./wire/messages.js").Badge & { count: number }} CountedBadge */
 
 const server = new URL(".", location.href);
+await loadLanguage(new DeviceStore(server));
 const api = new Api(server, () => new DeviceStore(server).get("token"));
 const summary = element("summary", HTMLElement);
 
 /** @param {CountedBadge} badge */
-function badgeElement({ name, picture, count }) {
+function badgeElement({ id, name, picture, count }) {
   return create("li", {}, [
     count > 0
       ? create("img", { src: api.url(picture), alt: "" })
       : create("span", { className: "vacant", ariaHidden: "true" }, ["?"]),
-    create("span", {}, [name]),
-    create("span", { className: "hint" }, [count > 0 ? countOf(count, "time") : "Not yet"]),
+    create("span", {}, [byCode("badge", id, name)]),
+    create("span", { className: "hint" }, [
+      count > 0 ? t("{count} time|{count} times", { count }) : t("Not yet"),
+    ]),
   ]);
 }
 
@@ -28,7 +32,10 @@ async function show() {
       ...badges.filter((badge) => badge.tier === tier).map(badgeElement),
     );
   const earned = badges.filter(({ count }) => count > 0).length;
-  setText(summary, `${earned} of ${badges.length} earned on this device`);
+  setText(
+    summary,
+    t("{earned} of {total} earned on this device", { earned, total: badges.length }),
+  );
 }
 
 const refresh = () => show().catch((error) => setText(summary, error.message));

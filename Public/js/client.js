@@ -1,6 +1,7 @@
 import { hasWebAudio } from "./audio/context.js";
 import { createPlayer } from "./audio/create-player.js";
 import { Previews } from "./audio/previews.js";
+import { byCode, errorText } from "./core/language.js";
 import { streamOf } from "./core/lead.js";
 import { OutputDelays } from "./core/output-delays.js";
 import { Party } from "./core/party.js";
@@ -92,7 +93,7 @@ export class TuttiClient extends EventTarget {
   );
   #publishedRights = rightsOf(null, null);
   #isListening = true;
-  #isSpectator = false;
+  #watching = { spectator: false, display: false };
   #answerTimer = new AnswerTimer();
   #name;
 
@@ -120,7 +121,7 @@ export class TuttiClient extends EventTarget {
         token: this.store.get("token"),
         reconnect: this.welcome !== null,
         name: this.#name ?? this.store.get("name"),
-        spectator: this.#isSpectator,
+        ...this.#watching,
         settings: this.#rememberedSettings(),
         ...this.#audioRequest(),
       }),
@@ -260,11 +261,15 @@ export class TuttiClient extends EventTarget {
     this.#publish(["sound"]);
   }
 
-  /** @param {boolean} isSpectator A quiz does not wait for a spectator's answer. */
-  setSpectating(isSpectator) {
-    if (isSpectator === this.#isSpectator) return;
-    this.#isSpectator = isSpectator;
-    this.connection.send({ type: "spectate", spectator: isSpectator });
+  /**
+   * @param {boolean} isSpectator A quiz does not wait for a spectator's answer.
+   * @param {boolean} [isDisplay] A TV display is no person. It neither plays nor votes.
+   */
+  setSpectating(isSpectator, isDisplay = false) {
+    const watching = { spectator: isSpectator, display: isDisplay };
+    if (isSameJson(watching, this.#watching)) return;
+    this.#watching = watching;
+    this.connection.send({ type: "spectate", ...watching });
   }
 
   /** @param {number} choice An index into the quiz's choices. */
@@ -372,12 +377,12 @@ export class TuttiClient extends EventTarget {
         this.#publish(["clock"]);
         break;
       case "notice":
-        this.notify(message.message);
+        this.notify(byCode("notice", message.code, message.message, { title: message.title }));
         break;
       case "error":
       case "result":
         if (message.error && this.connection.status === "connected")
-          this.notify(message.error.message);
+          this.notify(errorText(message.error));
         break;
     }
   }

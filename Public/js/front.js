@@ -1,8 +1,13 @@
 import { formatBytes } from "./core/format.js";
+import { currentLocale, t } from "./core/language.js";
 import { Api } from "./net/api.js";
+import { DeviceStore } from "./net/device-store.js";
 import { element, setText } from "./ui/dom.js";
+import { loadLanguage } from "./ui/language.js";
 
-const api = new Api(new URL(".", location.href), () => null);
+const server = new URL(".", location.href);
+await loadLanguage(new DeviceStore(server));
+const api = new Api(server, () => null);
 
 /**
  * Makes a form post its one field to `path`, and then open the room that the server answers with.
@@ -36,11 +41,19 @@ api.call("GET", "api/server").then(
   ({ openRooms }) => {
     if (!openRooms) return;
     const { quotaBytes, lifetime } = openRooms;
-    const lifetimeText =
-      lifetime < 7200 ? `${lifetime / 60} minutes` : `${Math.floor(lifetime / 3600)} hours`;
+    const [count, unit] =
+      lifetime < 7200 ? [lifetime / 60, "minute"] : [Math.floor(lifetime / 3600), "hour"];
+    const time = count.toLocaleString(currentLocale(), {
+      style: "unit",
+      unit,
+      unitDisplay: "long",
+    });
     setText(
       element("terms", HTMLElement),
-      `It plays what you and your guests upload, up to ${formatBytes(quotaBytes)}, and lasts ${lifetimeText}.`,
+      t("It plays what you and your guests upload, up to {size}, and lasts {time}.", {
+        size: formatBytes(quotaBytes),
+        time,
+      }),
     );
     element("create", HTMLElement).hidden = false;
   },

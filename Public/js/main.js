@@ -1,6 +1,7 @@
 import { TuttiClient } from "./client.js";
 import { showListenKey, takeRoomLink } from "./net/address-bar.js";
 import { takeHandover } from "./net/handover.js";
+import { loadLanguage } from "./ui/language.js";
 import { mountTapToListen } from "./ui/tap-to-listen.js";
 
 const store = takeHandover();
@@ -11,7 +12,7 @@ client.subscribe(["connection"], () => {
 });
 const query = new URLSearchParams(location.search);
 client.setListening(!query.has("remote") && client.store.get("remote") !== "true");
-client.setSpectating(query.has("tv") || client.store.get("spectator") === "true");
+client.setSpectating(client.store.get("spectator") === "true", query.has("tv"));
 addEventListener("online", () => client.connection.retryNow());
 document.addEventListener("visibilitychange", () => {
   if (document.hidden) return;
@@ -29,8 +30,11 @@ if (client.store.get("quality") === "best") client.pipeline?.preferPcm(true);
 // The sound does not wait for the rest of the page to load.
 client.connect();
 mountTapToListen(client);
-import("./ui/page.js").then(
-  ({ mountPage }) => mountPage(client),
-  // A reload would stop the sound, so the user decides when to reload.
-  () => document.getElementById("load-failed")?.removeAttribute("hidden"),
-);
+// Its modules translate their messages as they load, so the language comes first.
+loadLanguage(client.store)
+  .then(() => import("./ui/page.js"))
+  .then(
+    ({ mountPage }) => mountPage(client),
+    // A reload would stop the sound, so the user decides when to reload.
+    () => document.getElementById("load-failed")?.removeAttribute("hidden"),
+  );

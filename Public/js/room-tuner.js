@@ -1,6 +1,7 @@
 import { Microphone } from "./audio/microphone.js";
 import { declareAudioSession } from "./audio/phone-session.js";
 import { ChirpDetector } from "./core/chirp-analysis.js";
+import { errorText, t } from "./core/language.js";
 import { findWavering, tuneDevices } from "./core/tuning.js";
 import { sleep } from "./net/local-time.js";
 
@@ -117,7 +118,7 @@ export class RoomTuner {
     }));
     this.#onChange();
     if (this.#undecided.length < 2)
-      throw new Error("Tuning needs at least two devices that DJs may adjust.");
+      throw new Error(t("Tuning needs at least two devices that DJs may adjust."));
   }
 
   /** Returns the period of the chirps. */
@@ -183,10 +184,11 @@ export class RoomTuner {
       sound: "tuning",
       members,
     });
-    if (outcome !== "applied") throw new Error(error?.message ?? "The server cannot be reached.");
+    if (outcome !== "applied")
+      throw new Error(error ? errorText(error) : t("The server cannot be reached."));
     const signal = this.#client.state?.signal;
     if (signal?.turns.map(({ member }) => member).join() !== members.join())
-      throw new Error("Someone started another test sound.");
+      throw new Error(t("Someone started another test sound."));
     return signal;
   }
 
@@ -196,7 +198,7 @@ export class RoomTuner {
    */
   async #hearChirps(microphone, signal) {
     if (microphone.frames === 0) await sleep(SETTLING);
-    if (microphone.frames === 0) throw new Error("The microphone does not record.");
+    if (microphone.frames === 0) throw new Error(t("The microphone does not record."));
     const { sampleRate } = microphone;
     const origin = this.#client.connection.clock.serverTime(microphone.startedAt);
     const chirps = Array.from({ length: signal.count }, (_, round) =>
@@ -213,7 +215,7 @@ export class RoomTuner {
         await sleep(POLL);
         this.#checkRunning(signal);
         if (this.#client.serverTime > due + SEARCH.after + MAX_RECORDING_LAG)
-          throw new Error("The microphone stopped recording.");
+          throw new Error(t("The microphone stopped recording."));
       }
       const recording = microphone.read(from, count);
       hasSound ||= recording.some((sample) => Math.abs(sample) > SILENCE);
@@ -227,7 +229,7 @@ export class RoomTuner {
       this.progress = (index + 1) / chirps.length;
       this.#onChange();
     }
-    if (!hasSound) throw new Error("The microphone heard nothing. It may be muted.");
+    if (!hasSound) throw new Error(t("The microphone heard nothing. It may be muted."));
   }
 
   /**
@@ -249,10 +251,10 @@ export class RoomTuner {
 
   /** @param {Signal} [signal] */
   #checkRunning(signal) {
-    if (this.#isStopped) throw new Error("Stopped.");
+    if (this.#isStopped) throw new Error(t("Stopped."));
     // The last chirps are still being heard when the signal ends by itself.
     const isDue = signal && this.#client.serverTime < signal.first + signal.count * signal.period;
-    if (isDue && !this.#isPlaying(signal)) throw new Error("Someone stopped the test sound.");
+    if (isDue && !this.#isPlaying(signal)) throw new Error(t("Someone stopped the test sound."));
   }
 
   /**
@@ -304,7 +306,7 @@ export class RoomTuner {
 /** @param {Error} error */
 function describeMicrophoneError(error) {
   if (error.name === "NotAllowedError")
-    return "The browser did not allow the microphone. Allow it for this page, and try again.";
-  if (error.name === "NotFoundError") return "This device has no microphone.";
-  return `The microphone did not open (${error.message}).`;
+    return t("The browser did not allow the microphone. Allow it for this page, and try again.");
+  if (error.name === "NotFoundError") return t("This device has no microphone.");
+  return t("The microphone did not open ({detail}).", { detail: error.message });
 }

@@ -13,7 +13,7 @@ from rig.workspace import Workspace
 # The files that judge sound or timing closely. They share the processors only with each other.
 # The slowest come first, so that the last to end is a short one.
 RECORDING = ["resilience", "devices", "sound", "speakers", "podcast_page", "engines", "storms"]
-RECORDING += ["live_sound", "crossfade"]
+RECORDING += ["live_sound", "screen_timing", "crossfade"]
 # The slowest of the rest, which likewise start first.
 SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "permissions", "quiz", "episodes"]
 SLOW += ["live", "radio", "drives", "storage", "helpers", "library", "package", "command_line"]
@@ -22,7 +22,7 @@ SLOW += ["live", "radio", "drives", "storage", "helpers", "library", "package", 
 PAGE_GROUPS = [
     ["player_page", "page", "page_quality", "pressing", "stream_page", "examples"],
     ["party_page", "quiz_page", "phones", "proxies", "upgrade_page", "live_page"],
-    ["library_page", "queue_page", "playlist_page", "keyboard_page"],
+    ["library_page", "queue_page", "playlist_page", "keyboard_page", "visible_party"],
 ]
 
 

@@ -148,7 +148,7 @@ def test_every_operation_answers_as_described(server, workspace):
     for intent in [
         {"type": "setOptions", "mode": "line", "requests": True, "skipVotes": True, "id": "a"},
         {"type": "ban", "member": pest.id, "id": 7},
-        {"type": "request", "track": tracks[0]},
+        {"type": "request", "track": tracks[1]},
         {"type": "play"},
     ]:
         check(f"POST {here}/intents", intent)
@@ -231,6 +231,7 @@ def test_every_operation_answers_as_described(server, workspace):
         "/api/feeds/{feed}/cover?size=16",
         "/api/playlists/{playlist}/m3u8",
         "/api/tracks/{track}/cover?size=16",
+        "/api/tracks/{track}/lyrics",
         "/api/tracks/{track}/clip?from=1&length=0.1",
     ]:
         assert check(f"GET {path}"), path

@@ -15,7 +15,7 @@ LONG = "<b>" + "W" * 56
 VIEWS = ["player", "library", "queue", "people", "chat", "settings"]
 SHOWN = """[...document.querySelectorAll("body *")].filter(e =>
   e.checkVisibility({opacityProperty: true, visibilityProperty: true}) &&
-  !e.closest("[inert], svg, #line, #sky"))"""
+  !e.closest("[inert], svg, #line, #sky, #tv-sky"))"""
 NAME = ".map(e => e.outerHTML.slice(0, 120))"
 OVERFLOWING = f"""{SHOWN}.filter(e => {{
   const box = e.getBoundingClientRect();
@@ -109,6 +109,8 @@ def test_every_view_fits_is_labelled_and_stays_on_its_origin(server, room, brows
         browser.shows(".album-track", "WWW")
         check((width, "album"))
         browser.click("#back")
+        # Back takes a moment, and would close a sheet that had opened by then.
+        browser.shows(".screen", "Recently added")
         for key in "its?":
             browser.press(key)
             check((width, key))

@@ -141,6 +141,8 @@ INTENTS += [
 # test_quiz.py has who may do what while a game is on.
 INTENTS += [
     ("answer", {"choice": 0}, with_no_quiz(device)),
+    ("joinTeam", {"team": 0}, with_no_quiz(device)),
+    ("revealAnswer", {}, with_no_quiz(host)),
     ("nextQuestion", {}, with_no_quiz(host)),
     ("startQuiz", {}, host),
     ("stopQuiz", {}, host),
@@ -224,7 +226,7 @@ ROUTES = [
     ("POST /api/library/scan", None, outside(admin_token)),
     *[
         (f"GET /api/tracks/{track}{part}", None, hidden(rule))
-        for part in ("", "/cover", "/waveform")
+        for part in ("", "/cover", "/waveform", "/lyrics")
         for track, rule in [("{track}", outside(anyone)), ("{unqueued}", library)]
     ],
     ("GET /api/tracks/{track}/clip?length=0.1", None, hidden(outside(control))),

@@ -44,7 +44,7 @@ def test_a_playlist_is_made_added_to_reordered_trimmed_and_renamed(library, open
     page.pick("Remove from the playlist")
     holds(library, "Evening", "Blue Train Blues", "Sidings")
     page.shows("#notice", "Removed")
-    page.click("#undo-toast")
+    page.click("#toast-action")
     holds(library, "Evening", "Blue Train Blues", "Train of Blue", "Sidings")
     page.shows(".screen-header", "3 tracks")
     page.tap("More", ".actions")

@@ -43,7 +43,7 @@ def test_playing_a_row_drops_nothing_and_can_be_undone(room, open_page):
     page.pick("Play")
     has(page, room, 2, 3, 4, 6)
     assert (room.state()["track"]["title"], room.state()["playing"]) == ("Song 5", True)
-    page.click("#undo-toast")
+    page.click("#toast-action")
     has(page, room, 2, 3, 4, 5, 6)
     assert (room.state()["track"]["title"], room.state()["playing"]) == ("Song 1", False)
 
@@ -53,7 +53,7 @@ def test_every_edit_is_undone_and_what_others_did_stays(library, room, open_page
     page.click("#clear-queue")
     has(page, room)
     Client.joined(room, key=room.dj_key).ask("enqueue", tracks=songs(library, 7, 8, 9, 10))
-    page.click("#undo-toast")
+    page.click("#toast-action")
     has(page, room, *range(2, 11))
 
     page.tap("Song 3", "#upcoming")
@@ -135,7 +135,7 @@ def test_more_tracks_than_fit_in_a_message_play_in_order_and_undo_at_once(librar
     page.tap("Play Marathon")
     page.shows("#notice", "Playing “Marathon”.")
     assert [entry["track"]["id"] for entry in room.state()["queue"][1:-5]] == tracks
-    page.click("#undo-toast")
+    page.click("#toast-action")
     has(page.view("queue"), room, 2, 3, 4, 5, 6)
 
 

@@ -113,7 +113,8 @@ class Spy:
         paths = []
         for route in self.routes:
             path = route["path"]
-            if route["method"] != "GET" or path.startswith("/api/rooms") or "clip" in path:
+            is_withheld = path.endswith(("clip", "lyrics"))
+            if route["method"] != "GET" or path.startswith("/api/rooms") or is_withheld:
                 continue
             ids = [each["id"] for each in self.tracks] if "tracks/*" in path else ["none"]
             paths += [path.replace("*", each) for each in ids]
@@ -131,12 +132,13 @@ class Spy:
                     path = route["path"].replace("*", self.room.id)
                     if route["method"] == "GET" or path.endswith(("code", "playlists")):
                         texts.append(self.ask(key, route["method"], path, b"")[1])
-            for kind in sorted(kinds - {"pause", "stopQuiz", "setOptions"}):
+            for kind in sorted(kinds - {"pause", "stopQuiz", "revealAnswer", "setOptions"}):
                 intent = {"type": kind, **fields}
                 texts.append(self.ask(key, "POST", f"{self.room.path}/intents", intent)[1])
             if key != self.server.token:
-                clips = {self.ask(key, "GET", f"/api/tracks/{e['id']}/clip") for e in self.tracks}
-                assert {status for status, _ in clips} <= {404, 409}
+                for part in ("clip", "lyrics"):
+                    paths = [f"/api/tracks/{each['id']}/{part}" for each in self.tracks]
+                    assert {self.ask(key, "GET", path)[0] for path in paths} <= {404, 409}
         for saved in self.server.call("/api/playlists")["playlists"]:
             texts.append(self.server.request(f"/api/playlists/{saved['id']}").body)
             self.server.call(f"/api/playlists/{saved['id']}", method="DELETE")
@@ -151,7 +153,9 @@ def leaves(value, path=()):
     return [(path, value)]
 
 
-@pytest.mark.parametrize(("guess", "requests"), [("title", True), ("artist", False)])
+@pytest.mark.parametrize(
+    ("guess", "requests"), [("title", True), ("artist", False), ("year", True)]
+)
 def test_nothing_gives_the_answer_away_before_the_reveal(workspace, music, guess, requests):
     server = Server(workspace, music, "--max-per-address", 100_000)
     server.wait_for_analysis()
@@ -170,6 +174,7 @@ def test_nothing_gives_the_answer_away_before_the_reveal(workspace, music, guess
     clients = [Recorder.joined(room, key=k, codecs=c) for k, c in zip(keys, codecs, strict=True)]
     spy = Spy(room, clients[::2])
     library, revealed = spy.library(), set()
+    assert server.call(f"/api/tracks/{spy.tracks[0]['id']}/lyrics")["timed"]
     room.send("setOptions", autoplay=False)
     room.send("startQuiz", questions=2, choices=4, time=120, guess=guess)
     for _ in range(2):
@@ -203,17 +208,20 @@ def test_nothing_gives_the_answer_away_before_the_reveal(workspace, music, guess
 
 
 def check_for_leaks(seen, tracks, revealed, quiz):
-    secrets, lengths = [], []
+    secrets, lengths, years = [], [], []
     for track in tracks:
         if int(track["title"][-2:]) not in revealed:
             secrets += [track[name] for name in ("id", "title", "album", "path")]
             secrets += [*track["artists"], track["cover"].rpartition("=")[2]]
+            secrets.append(f"Words {track['title'][-2:]}")
             lengths.append(track["duration"])
+            years += [track["year"], str(track["year"])]
     assert not revealed & {int(label[-2:]) for label in quiz["choices"]}
     for path, value in leaves(seen):
         if isinstance(value, str) and path[-2:] != ("quiz", "choices"):
             assert not any(secret in value for secret in secrets), (path, value)
         assert value not in lengths, path
+        assert value not in years or path[-2:] == ("quiz", "choices"), path
     audio = [each for each in seen if each.get("type") == "audio"]
     states = [each for each in seen if each.get("quiz") and "timeline" in each]
     starts = {state["splice"]["epoch"]: state["splice"]["start"] for state in states}

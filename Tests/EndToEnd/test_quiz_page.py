@@ -56,6 +56,10 @@ def test_three_browsers_play_a_whole_game_through_to_their_badges(workspace):
     look(host, "setup")
     host.type("#quiz-questions", "4")
     host.click("#quiz-start")
+    tv.shows("#tv-quiz", "Cy 晴天")
+    for each, name in [(bo, "lobby"), (tv, "tv-lobby")]:
+        look(each, name)
+    host.click("#quiz-next")
 
     titles = []
     for number in range(1, 5):
@@ -112,7 +116,7 @@ def test_three_browsers_play_a_whole_game_through_to_their_badges(workspace):
     cy.click("#quiz-close")
     cy.shows("#title", room.state()["track"]["title"])
     host.click("#quiz-again")
-    wait_for(lambda: cy.text("#quiz h2") == "Question 1 of 4", "the next game")
+    cy.shows("#quiz", "Who is playing?")
     host.click("#quiz-stop")
     host.pick("Stop")
     wait_for(lambda: bo.is_visible("#title"), "the player")
@@ -140,6 +144,9 @@ def test_six_long_choices_can_all_be_read_on_any_screen(workspace):
     browser.type("#quiz-choices", "6")
     browser.type("#quiz-time", "120")
     browser.click("#quiz-start")
+    until_scene(browser, "lobby")
+    browser.shows("#quiz", "These songs allow only 1 question.")
+    browser.click("#quiz-next")
     hidden = """[...document.querySelectorAll(".quiz-choices button")]
       .filter(e => e.checkVisibility())
       .map(e => e.getBoundingClientRect().bottom - 1 > e.closest(".quiz-scene")

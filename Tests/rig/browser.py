@@ -191,6 +191,11 @@ class Chromium(Page):
             mobile=width < 600,
         )
 
+    def speak(self, languages):
+        """Sets the languages that the browser asks for, such as "de-AT,en"."""
+        agent = self.evaluate("navigator.userAgent")
+        self.command("Emulation.setUserAgentOverride", userAgent=agent, acceptLanguage=languages)
+
     def prefer(self, **features):
         """Such as `color_scheme="dark"`."""
         named = [

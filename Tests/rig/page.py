@@ -41,7 +41,7 @@ class Page:
         """Waits for whatever is sliding into place."""
         box = self.evaluate(
             "Promise.allSettled(document.getAnimations()"
-            ".filter(a => !a.effect.target.closest('#sky, #flash'))"
+            ".filter(a => !a.effect.target.closest('#sky, #tv-sky, #flash'))"
             ".map(a => a.finished)).then(() => "
             "(e => (e.scrollIntoView({block: 'nearest'}), e.getBoundingClientRect().toJSON()))"
             f"(document.querySelector({selector!r})))"

@@ -9,10 +9,11 @@ from rig.probe import RATE
 
 
 def songs(folder, count, seconds=4):
-    """Song n is a tone of 100 (n + 3) Hz. Each has its own length, artist, album and cover."""
+    """Song n is a tone of 100 (n + 3) Hz. Each has its own length, artist, album and year."""
     for n in range(count):
         side = "odd" if n % 2 else "even"
         tags = {"title": f"Title {n:02}", "artist": f"Artist {n:02}", "album": f"Album {n:02}"}
+        tags |= {"date": 1900 + n, "lyrics": f"[00:00]Words {n:02}\n[00:01]More"}
         path = folder / f"{side}/path-{n:02}/song.flac"
         tone(path, seconds=seconds + 0.371 * (n + 1), hertz=100 * (n + 3), genre=side, **tags)
         picture(path.with_name("cover.png"), f"0x{20 * n:02x}8040", "32x32")
@@ -33,7 +34,7 @@ def hear(client):
     state = until_phase(client, "asking")
     song = song_in(pcm(None, 0.1, client))
     quiz = state["quiz"]
-    [right] = [n for n, label in enumerate(quiz["choices"]) if label.endswith(f" {song:02}")]
+    [right] = [n for n, label in enumerate(quiz["choices"]) if label.endswith(f"{song:02}")]
     return quiz | {"right": right, "song": song}
 
 

@@ -4,6 +4,7 @@ import os
 import subprocess
 import threading
 import time
+from collections import deque
 
 import numpy as np
 
@@ -44,12 +45,17 @@ class Stage:
             recorder + ["--latency-msec=20"], env=self.environment, stdout=subprocess.PIPE
         )
         self.recorded = bytearray()
+        self.starts = deque(maxlen=200)
         threading.Thread(target=self._record, daemon=True).start()
         wait_for(self.now, "the recorder")
 
     def now(self) -> int:
         """The recording's length in frames; it follows real time to about 20 ms."""
         return len(self.recorded) // (8 * self.speakers)
+
+    def date_of(self, frame: int) -> float:
+        """When a recent frame was played, judged by the blocks that were read most promptly."""
+        return np.percentile(list(self.starts), 10) + frame / RATE
 
     def since(self, frame: int) -> np.ndarray:
         """Each speaker's left channel from `frame` until now."""
@@ -76,3 +82,4 @@ class Stage:
     def _record(self) -> None:
         while block := self.recorder.stdout.read1(1 << 16):
             self.recorded += block
+            self.starts.append(time.time() - self.now() / RATE)

@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { InputSocket } from "../net/input-socket.js";
 
 /** Chromium and Safari record WebM, and Firefox Ogg. Older Safari has only AAC in MP4. */
@@ -35,7 +36,7 @@ export async function captureTab() {
   const stream = await navigator.mediaDevices.getDisplayMedia(options);
   if (stream.getAudioTracks().length > 0) return stream;
   for (const track of stream.getTracks()) track.stop();
-  throw new Error("That has no sound. In Chrome or Edge, choose a tab and share its audio too.");
+  throw new Error(t("That has no sound. In Chrome or Edge, choose a tab and share its audio too."));
 }
 
 /** Sends captured sound to the room as a live source. */

@@ -1,16 +1,17 @@
-/** @import { Action, ActionType } from "../wire/messages.js" */
+import { authorName, t } from "./language.js";
 
-/** @type {Record<Exclude<ActionType, "voteSkip">, string>} */
-const VERBS = {
-  play: "pressed play",
-  pause: "paused",
-  seek: "moved to another spot",
-  next: "skipped",
-  previous: "went back a track",
-  jump: "picked a track",
-};
+/** @import { Action } from "../wire/messages.js" */
 
 /** @param {Action} action */
 export function describeAction({ type, by }) {
-  return type === "voteSkip" ? "The room voted to skip" : `${by.name} ${VERBS[type]}`;
+  const name = authorName(by);
+  return {
+    play: t("{name} pressed play", { name }),
+    pause: t("{name} paused", { name }),
+    seek: t("{name} moved to another spot", { name }),
+    next: t("{name} skipped", { name }),
+    previous: t("{name} went back a track", { name }),
+    jump: t("{name} picked a track", { name }),
+    voteSkip: t("The room voted to skip"),
+  }[type];
 }

@@ -24,7 +24,7 @@ export function placeholderArt(name) {
 }
 
 /**
- * The hue that stands out in a picture, and how colourful the picture is, from 0 to 1.
+ * The hue that stands out in a picture, up to two others, and how colourful the picture is, from 0 to 1.
  * @param {ArrayLike<number>} pixels Red, green, blue and alpha, from 0 to 255.
  */
 export function dominantColour(pixels) {
@@ -40,10 +40,16 @@ export function dominantColour(pixels) {
     slice.x += x;
     slice.y += y;
   }
-  const { x, y } = slices.reduce((best, slice) => (slice.weight > best.weight ? slice : best));
+  const [first, ...others] = slices.sort((one, other) => other.weight - one.weight);
+  const hueOf = (/** @type {{ x: number, y: number }} */ { x, y }) =>
+    Math.round((Math.atan2(y, x) * 180) / Math.PI + 360) % 360;
   const chroma = slices.reduce((total, { weight }) => total + weight, 0) / (pixels.length / 4);
   return {
-    hue: Math.round((Math.atan2(y, x) * 180) / Math.PI + 360) % 360,
+    hue: hueOf(first),
+    others: others
+      .slice(0, 2)
+      .filter(({ weight }) => weight > first.weight / 8)
+      .map(hueOf),
     strength: Math.min(chroma / 60, 1),
   };
 }

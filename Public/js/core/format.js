@@ -1,3 +1,5 @@
+import { currentLocale, t } from "./language.js";
+
 /**
  * `m:ss` or `h:mm:ss`, and `--:--` for what is unknown.
  * @param {number | null | undefined} seconds
@@ -11,19 +13,17 @@ export function formatTime(seconds) {
   return `${hours > 0 ? `${hours}:${pad(minutes)}` : minutes}:${pad(whole % 60)}`;
 }
 
-/**
- * @param {number} count
- * @param {string} noun Singular, with a plural in "s".
- */
-export function countOf(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+/** @param {number} count */
+export function formatTrackCount(count) {
+  return t("{count} track|{count} tracks", { count });
 }
 
 /** @param {number} seconds The length of an album or a playlist. */
 export function formatLength(seconds) {
   const minutes = Math.round(seconds / 60);
-  if (seconds < 60) return `${Math.round(seconds)} s`;
-  return minutes < 60 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+  if (seconds < 60) return t("{seconds} s", { seconds: Math.round(seconds) });
+  if (minutes < 60) return t("{minutes} min", { minutes });
+  return t("{hours} h {minutes} min", { hours: Math.floor(minutes / 60), minutes: minutes % 60 });
 }
 
 /** @param {(string | number | null | undefined | false)[]} facts Falsy ones are left out. */
@@ -34,7 +34,11 @@ export function joinFacts(facts) {
 /** @param {number} bytes */
 export function formatBytes(bytes) {
   const power = bytes >= 2 ** 30 ? 3 : bytes >= 2 ** 20 ? 2 : 1;
-  return `${Number((bytes / 1024 ** power).toFixed(1))} ${" KMG"[power]}iB`;
+  const amount = (bytes / 1024 ** power).toLocaleString(currentLocale(), {
+    maximumFractionDigits: 1,
+    useGrouping: false,
+  });
+  return `${amount} ${" KMG"[power]}iB`;
 }
 
 /**
@@ -43,7 +47,7 @@ export function formatBytes(bytes) {
  */
 export function formatDate(date) {
   const isNear = Math.abs(date - Date.now() / 1000) < 20 * 3600;
-  return new Date(1000 * date).toLocaleString(undefined, {
+  return new Date(1000 * date).toLocaleString(currentLocale(), {
     timeStyle: "short",
     dateStyle: isNear ? undefined : "medium",
   });
@@ -72,6 +76,6 @@ export function formatRemaining(position, duration) {
 /** @param {string | null | undefined} published Such as 2021-01-21T07:58:00Z. */
 export function formatDay(published) {
   return published
-    ? new Date(published).toLocaleDateString(undefined, { dateStyle: "medium" })
+    ? new Date(published).toLocaleDateString(currentLocale(), { dateStyle: "medium" })
     : "";
 }

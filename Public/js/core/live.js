@@ -1,3 +1,5 @@
+import { t } from "./language.js";
+
 /** @import { State } from "../wire/messages.js" */
 /** @import { Moment } from "./timeline.js" */
 
@@ -38,9 +40,11 @@ export function secondsBehind({ track, position, playing }, range) {
  * @param {State} state
  */
 export function describeLive({ track, addedBy, live, waitingFor }) {
-  if (live && !live.onAir) return "Off air. The rest can still be heard";
-  if (waitingFor === "source") return "Waiting for sound…";
-  if (track?.live === "station") return "On the radio";
-  if (track?.live === "input") return "An input is on air";
-  return `${addedBy?.kind === "member" ? addedBy.name : "A DJ"} is on air`;
+  if (live && !live.onAir) return t("Off air. The rest can still be heard");
+  if (waitingFor === "source") return t("Waiting for sound…");
+  if (track?.live === "station") return t("On the radio");
+  if (track?.live === "input") return t("An input is on air");
+  return addedBy?.kind === "member"
+    ? t("{name} is on air", { name: addedBy.name })
+    : t("A DJ is on air");
 }

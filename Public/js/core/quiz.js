@@ -29,11 +29,11 @@ export function sceneAt(quiz, time) {
 }
 
 /**
- * False both without a quiz and while a finished quiz shows its results.
+ * False without a quiz, in its lobby, and while a finished quiz shows its results.
  * @param {Quiz | null | undefined} quiz
  */
 export function isQuizRunning(quiz) {
-  return Boolean(quiz) && quiz?.phase !== "finished";
+  return !["lobby", "finished", undefined].includes(quiz?.phase);
 }
 
 /**

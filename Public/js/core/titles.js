@@ -1,3 +1,5 @@
+import { t } from "./language.js";
+
 /** A shorter title fits any row. */
 const LONG_TITLE = 24;
 /** A work's name and a numbered movement, as in "Symphony No. 5 - II. Andante". */
@@ -44,7 +46,9 @@ function withoutSeparator(start) {
 export function albumRows(tracks) {
   const hasDiscs = new Set(tracks.map(({ disc }) => disc ?? 1)).size > 1;
   const parts = tracks.map(({ disc, side }) =>
-    [hasDiscs && `Disc ${disc ?? 1}`, side && `Side ${side}`].filter(Boolean).join(" · "),
+    [hasDiscs && t("Disc {number}", { number: disc ?? 1 }), side && t("Side {side}", { side })]
+      .filter(Boolean)
+      .join(" · "),
   );
   const works = tracks.map(({ title }) => (MOVEMENT.exec(title) ?? /^(.+?:\s)./u.exec(title))?.[1]);
   return tracks.flatMap((track, index) => {

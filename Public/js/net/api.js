@@ -1,3 +1,5 @@
+import { errorText, t } from "../core/language.js";
+
 /** The server's largest page. */
 export const MAX_PAGE = 500;
 
@@ -36,7 +38,7 @@ export class Api {
     const secret = this.#secret();
     const headers = secret ? { Authorization: `Bearer ${secret}` } : undefined;
     const response = await fetch(this.url(path, query), { method, headers, body }).catch(() => {
-      throw new Error("The server cannot be reached.");
+      throw new Error(t("The server cannot be reached."));
     });
     if (!response.ok) throw responseError(response.status, await response.json().catch(() => null));
     return response;
@@ -85,8 +87,8 @@ export class Api {
         else reject(responseError(request.status, request.response));
       };
       request.onerror = () =>
-        reject(new Error("The connection was lost, or the file cannot be read."));
-      request.onabort = () => reject(new Error("Cancelled."));
+        reject(new Error(t("The connection was lost, or the file cannot be read.")));
+      request.onabort = () => reject(new Error(t("Cancelled.")));
       signal.onabort = () => request.abort();
       request.send(file);
     });
@@ -95,9 +97,11 @@ export class Api {
 
 /**
  * @param {number} status
- * @param {{ error?: { message?: string, code?: string } } | null} body An answer from a proxy may have any shape.
+ * @param {{ error?: { message: string, code?: string } } | null} body An answer from a proxy may have any shape.
  */
 function responseError(status, body) {
-  const message = body?.error?.message ?? `The server answered with status ${status}.`;
+  const message = body?.error?.message
+    ? errorText(body.error)
+    : t("The server answered with status {status}.", { status });
   return Object.assign(new Error(message), { code: body?.error?.code });
 }

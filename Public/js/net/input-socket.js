@@ -1,3 +1,5 @@
+import { errorText, t } from "../core/language.js";
+
 /** Well within the server's limit for a message. */
 const MAX_MESSAGE_BYTES = 16_384;
 /** With more than this unsent, the link is too slow for live sound. */
@@ -25,13 +27,13 @@ export class InputSocket {
     this.settled = new Promise((resolve) => {
       socket.onmessage = (event) => {
         const { error } = JSON.parse(event.data);
-        if (error) this.#fail(error.message);
+        if (error) this.#fail(errorText(error));
         resolve();
       };
       socket.addEventListener("close", () => resolve());
     });
     socket.onopen = () => socket.send(JSON.stringify({ key: client.welcome?.token ?? client.key }));
-    socket.onclose = () => this.#fail("The connection to the server was lost.");
+    socket.onclose = () => this.#fail(t("The connection to the server was lost."));
   }
 
   get isOpen() {
@@ -42,7 +44,7 @@ export class InputSocket {
   send(sound) {
     if (!this.isOpen) return;
     if (this.#socket.bufferedAmount > MAX_BACKLOG_BYTES)
-      return this.#fail("This device's connection is too slow to send sound.");
+      return this.#fail(t("This device's connection is too slow to send sound."));
     const size = sound instanceof Blob ? sound.size : sound.byteLength;
     for (let start = 0; start < size; start += MAX_MESSAGE_BYTES)
       this.#socket.send(sound.slice(start, start + MAX_MESSAGE_BYTES));

@@ -1,11 +1,11 @@
 /** @import { Waveform } from "../core/waveform.js" */
-/** @import { Track, TrackDetails } from "../wire/messages.js" */
+/** @import { Lyrics, Track, TrackDetails } from "../wire/messages.js" */
 
 const MAX_ANSWERS = 12;
 const OVERVIEW_POINTS = 2000;
 
 /**
- * Fetches and caches tracks' details and waveforms. A failed fetch gives null, and is not cached.
+ * Fetches and caches tracks' details, waveforms and lyrics. A failed fetch gives null, and is not cached.
  */
 export class TrackDetailsCache {
   /** @type {Map<string, Promise<any>>} */
@@ -38,6 +38,16 @@ export class TrackDetailsCache {
     // A live item's waveform grows.
     if (track.live) return load().catch(() => null);
     return track.analysed ? this.#cached(track.waveform, load) : null;
+  }
+
+  /**
+   * @param {Track} track
+   * @returns {Promise<Lyrics | null>}
+   */
+  lyrics(track) {
+    return this.#cached(`lyrics ${track.waveform}`, () =>
+      this.#api.call("GET", `api/tracks/${track.id}/lyrics`),
+    );
   }
 
   /**

@@ -1,5 +1,6 @@
 import { describeAction } from "../core/actions.js";
 import { formatDate } from "../core/format.js";
+import { t } from "../core/language.js";
 import { create, element } from "./dom.js";
 import { avatar } from "./row.js";
 import { watch } from "./watch.js";
@@ -64,7 +65,7 @@ export function mountChat(client) {
   });
   watch(client, ["rights", "me"], () => {
     input.disabled = !client.rights.canPost;
-    input.placeholder = client.me?.muted ? "The host has muted you" : "Say something";
+    input.placeholder = client.me?.muted ? t("The host has muted you") : t("Say something");
   });
   element("chat-form", HTMLFormElement).onsubmit = async (event) => {
     event.preventDefault();

@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { checkDevice } from "../device-check.js";
 import { copyFrom } from "./clipboard.js";
 import { element, setText } from "./dom.js";
@@ -16,7 +17,7 @@ export function mountDeviceCheck(client) {
   for (const id of ["open-device-check", "check-from-help"])
     element(id, HTMLButtonElement).onclick = check;
   copy.onclick = async () =>
-    say((await copyFrom(report)) ? "Copied." : "Copy the selected text by hand.");
+    say((await copyFrom(report)) ? t("Copied.") : t("Copy the selected text by hand."));
 
   async function check() {
     openSheet(element("device-check", HTMLDialogElement));
@@ -24,12 +25,14 @@ export function mountDeviceCheck(client) {
     isChecking = true;
     report.value = "";
     copy.disabled = true;
-    say("Testing this browser's clocks and decoders…");
+    say(t("Testing this browser's clocks and decoders…"));
     const version = element("page-version", HTMLMetaElement).content;
     const { verdict, text } = await checkDevice(client, version);
     report.value = text;
     copy.disabled = false;
-    say(`${verdict} You can paste this text into a bug report: it holds no key, name or address.`);
+    say(
+      `${verdict} ${t("You can paste this text into a bug report: it holds no key, name or address.")}`,
+    );
     isChecking = false;
   }
 }

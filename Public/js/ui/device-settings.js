@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { clamp } from "../core/statistics.js";
 import { element, setText, showFor } from "./dom.js";
 import { showView } from "./navigation.js";
@@ -7,8 +8,8 @@ import { ifChanged, watch } from "./watch.js";
 /** @import { Channel, Member } from "../wire/messages.js" */
 
 const STATS_MS = 500;
-const DEVICE_AWAY = "That device is not here at the moment.";
-const CODEC_NAMES = { pcm: "PCM", opus: "Opus", "opus-low": "Opus, low rate" };
+const DEVICE_AWAY = t("That device is not here at the moment.");
+const CODEC_NAMES = { pcm: "PCM", opus: "Opus", "opus-low": t("Opus, low rate") };
 
 /**
  * The "Sound and sync" settings, for this device or one that a DJ has chosen, and this device's
@@ -126,7 +127,7 @@ function selectedDevice(menu, { me, members }) {
 function listDevices(menu, { me, members }) {
   const others = members?.members.filter((member) => member.id !== me?.id) ?? [];
   const options = [
-    new Option("This device", ""),
+    new Option(t("This device"), ""),
     ...others.map(({ id, name }) => new Option(name, String(id))),
   ];
   const choice = menu.value;

@@ -1,7 +1,14 @@
 // Keeps the page usable by keyboard: few Tab stops, and a focus that is never lost.
 
 /** @type {Record<string, number>} */
-const STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
+const STEPS = {
+  ArrowLeft: -1,
+  ArrowUp: -1,
+  ArrowRight: 1,
+  ArrowDown: 1,
+  Home: -Infinity,
+  End: Infinity,
+};
 
 /**
  * Makes each element with `data-one-stop` a single Tab stop, whose buttons the arrow keys move along.

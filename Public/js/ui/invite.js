@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { keepKey, showListenKey } from "../net/address-bar.js";
 import { copyFrom } from "./clipboard.js";
 import { element, setText } from "./dom.js";
@@ -22,20 +23,22 @@ import { tabs } from "./tabs.js";
 /** The tabs are a link for each role, and the stream. These are the words for the two kinds. */
 const WORDING = {
   link: {
-    field: "Link",
-    replace: "Replace this link",
-    confirm: "Replace the link",
-    warning: "The old one stops working, as does the stream address. Everyone who is here stays.",
-    locked: "The room is locked, so this lets nobody in.",
-    copyByHand: "Copy the selected link by hand.",
+    field: t("Link"),
+    replace: t("Replace this link"),
+    confirm: t("Replace the link"),
+    warning: t(
+      "The old one stops working, as does the stream address. Everyone who is here stays.",
+    ),
+    locked: t("The room is locked, so this lets nobody in."),
+    copyByHand: t("Copy the selected link by hand."),
   },
   stream: {
-    field: "Stream address",
-    replace: "Replace this address",
-    confirm: "Replace the address",
-    warning: "The old one stops working, and everyone who listens to it is cut off.",
-    locked: "The room is locked, so no new player can open this.",
-    copyByHand: "Copy the selected address by hand.",
+    field: t("Stream address"),
+    replace: t("Replace this address"),
+    confirm: t("Replace the address"),
+    warning: t("The old one stops working, and everyone who listens to it is cut off."),
+    locked: t("The room is locked, so no new player can open this."),
+    copyByHand: t("Copy the selected address by hand."),
   },
 };
 
@@ -64,7 +67,7 @@ export async function replaceLink(client, role) {
     const key = links.find((link) => link.role === role)?.key;
     if (role === "host" && key) keepKey(key);
     if (role === "listener" && key) showListenKey(key);
-    client.notify("The old link no longer works.");
+    client.notify(t("The old link no longer works."));
   } catch (error) {
     client.reportError(error);
   }
@@ -74,7 +77,7 @@ export async function replaceLink(client, role) {
 async function replaceStream(client) {
   try {
     await client.api.call("POST", `${client.roomPath}/stream`, { body: "{}" });
-    client.notify("The old address no longer works.");
+    client.notify(t("The old address no longer works."));
   } catch (error) {
     client.reportError(error);
   }
@@ -127,7 +130,7 @@ export function mountInvite(client) {
       setText(element("invite-address", HTMLElement), invitation.address);
       setText(element("invite-code", HTMLElement), invitation.code);
       const minutes = Math.max(Math.floor(invitation.expiresIn / 60), 1);
-      setText(element("invite-expiry", HTMLElement), `for ${minutes} min`);
+      setText(element("invite-expiry", HTMLElement), t("for {minutes} min", { minutes }));
       selectTab(tab);
     } catch (error) {
       setText(status, /** @type {Error} */ (error).message);
@@ -143,7 +146,7 @@ export function mountInvite(client) {
   element("open-invite", HTMLButtonElement).onclick = () => open("listener");
   element("copy-link", HTMLButtonElement).onclick = async () => {
     const isCopied = await copyFrom(field);
-    setText(status, isCopied ? "Copied." : wording().copyByHand);
+    setText(status, isCopied ? t("Copied.") : wording().copyByHand);
   };
   replace.onclick = () =>
     showChoices(

@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { element, setText } from "./dom.js";
 import { mountTapAlong } from "./tap-along.js";
 import { watch } from "./watch.js";
@@ -19,7 +20,7 @@ export function mountManualTuning(client) {
 
   const show = () => {
     const { signal } = client;
-    setText(clicks, signal?.sound === "clicks" ? "Stop the clicks" : "Click track");
+    setText(clicks, signal?.sound === "clicks" ? t("Stop the clicks") : t("Click track"));
     const isIdentifyingMe =
       signal?.sound === "identify" && signal.tones[0].member === client.me?.id;
     if (!isIdentifyingMe || lastFlashStart === signal.start) return;

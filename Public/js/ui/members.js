@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { canModerate } from "../core/rights.js";
 import { element, setText } from "./dom.js";
 import { VirtualList, withFirstPage } from "./list/virtual-list.js";
@@ -13,7 +14,7 @@ import { watch } from "./watch.js";
 const PAGE_ROWS = 50;
 const TYPING_MS = 300;
 /** @type {Record<Role, string>} */
-const ROLE_NAMES = { listener: "", dj: "DJ", host: "Host", admin: "Admin" };
+const ROLE_NAMES = { listener: "", dj: t("DJ"), host: t("Host"), admin: t("Admin") };
 
 /**
  * The list of members, and the field for this member's own name.
@@ -34,18 +35,19 @@ export function mountMembers(client, adjust) {
     const isOwn = member.id === client.me?.id;
     const choices = [
       (isOwn || (client.rights.dj && member.remoteControl)) && {
-        label: "Volume, channel and delay",
+        label: t("Volume, channel and delay"),
         run: () => adjust(member),
       },
       ...(canModerate(client.me, member) ? moderationChoices(client, member) : []),
     ];
+    const shownName = member.display ? "TV display" : member.name;
     return rowElement({
-      leading: avatar(member.name),
-      title: member.name,
+      leading: avatar(shownName),
+      title: shownName,
       details: [
-        isOwn && "You",
+        isOwn && t("You"),
         ROLE_NAMES[member.role],
-        member.muted && "Muted",
+        member.muted && t("Muted"),
         ...settingsOf(member),
       ],
       onclick: choices.some(Boolean) && (() => showChoices(member.name, choices)),
@@ -67,7 +69,7 @@ export function mountMembers(client, adjust) {
   );
   function start() {
     list.scroller.scrollTop = 0;
-    list.show([section], PAGE_ROWS, "Nobody here has such a name.");
+    list.show([section], PAGE_ROWS, t("Nobody here has such a name."));
   }
   start();
   search.oninput = () => {
@@ -91,16 +93,17 @@ export function mountMembers(client, adjust) {
     if (isListComplete() || client.rights.dj || !list.rows?.count) list.refresh();
   });
   watch(client, ["tally"], () => {
-    const count = client.party.tally?.members;
-    if (count === undefined) return;
-    setText(element("members-heading", HTMLElement), `${count.toLocaleString("en")} here`);
+    const { tally } = client.party;
+    if (!tally) return;
+    const count = tally.members - tally.displays;
+    setText(element("members-heading", HTMLElement), t("{count} here", { count }));
   });
 }
 
 /** @param {Member} member */
 function settingsOf({ speaker, volume, channel, delay }) {
   return [
-    speaker && "Speaker",
+    speaker && t("Speaker"),
     (speaker || volume < 1) && `${Math.round(100 * volume)} %`,
     channel !== "stereo" && channel,
     (speaker || delay !== 0) && `${Math.round(1000 * delay)} ms`,

@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { replaceLink } from "./invite.js";
 import { showChoices } from "./sheet.js";
 
@@ -7,10 +8,16 @@ import { showChoices } from "./sheet.js";
 const BANS_SHOWN = 100;
 /** @type {[Role, string][]} */
 const ROLES = [
-  ["host", "Make a host"],
-  ["dj", "Make a DJ"],
-  ["listener", "Make a listener"],
+  ["host", t("Make a host")],
+  ["dj", t("Make a DJ")],
+  ["listener", t("Make a listener")],
 ];
+/** @type {Record<string, string>} */
+const REPLACE_QUESTIONS = {
+  host: t("Replace the host link?"),
+  dj: t("Replace the DJ link?"),
+  listener: t("Replace the listener link?"),
+};
 
 /**
  * @param {TuttiClient} client
@@ -26,15 +33,17 @@ export function moderationChoices(client, { id, name, role, muted, link }) {
   async function send(intent, offersNewLink) {
     const { outcome } = await client.send(intent);
     if (outcome !== "applied" || !offersNewLink || !link) return;
-    const kind = link === "dj" ? "DJ" : link;
     showChoices(
-      `Replace the ${kind} link?`,
-      [{ label: "Replace the link", run: () => replaceLink(client, link) }],
-      `${name} still has it, and could use it from another browser. The stream address is replaced too. Everyone who is here stays.`,
+      REPLACE_QUESTIONS[link],
+      [{ label: t("Replace the link"), run: () => replaceLink(client, link) }],
+      t(
+        "{name} still has it, and could use it from another browser. The stream address is replaced too. Everyone who is here stays.",
+        { name },
+      ),
     );
   }
   const ban = {
-    label: "Ban",
+    label: t("Ban"),
     isDestructive: true,
     run: () => send({ type: "ban", member: id }, true),
   };
@@ -48,11 +57,11 @@ export function moderationChoices(client, { id, name, role, muted, link }) {
         ),
     })),
     {
-      label: muted ? "Unmute" : "Mute",
+      label: muted ? t("Unmute") : t("Mute"),
       run: () => send({ type: "mute", member: id, muted: !muted }, false),
     },
     {
-      label: "Remove from the room",
+      label: t("Remove from the room"),
       isDestructive: true,
       run: () => send({ type: "removeMember", member: id }, link !== "listener"),
     },
@@ -60,9 +69,9 @@ export function moderationChoices(client, { id, name, role, muted, link }) {
       ...ban,
       run: () =>
         showChoices(
-          `Ban ${name}?`,
+          t("Ban {name}?", { name }),
           [ban],
-          "No link lets this device back. Their chat, votes and queued tracks go too.",
+          t("No link lets this device back. Their chat, votes and queued tracks go too."),
         ),
     },
   ];
@@ -76,13 +85,14 @@ export async function showBans(client) {
       query: { limit: BANS_SHOWN },
     });
     const choices = members.map(({ id, name }) => ({
-      label: `Unban ${name}`,
+      label: t("Unban {name}", { name }),
       run: () => client.send({ type: "unban", member: id }),
     }));
     let explanation = "";
-    if (total === 0) explanation = "Nobody is banned.";
-    else if (total > members.length) explanation = `The first ${members.length} of ${total}.`;
-    showChoices("Banned devices", choices, explanation);
+    if (total === 0) explanation = t("Nobody is banned.");
+    else if (total > members.length)
+      explanation = t("The first {count} of {total}.", { count: members.length, total });
+    showChoices(t("Banned devices"), choices, explanation);
   } catch (error) {
     client.reportError(error);
   }

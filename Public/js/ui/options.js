@@ -1,4 +1,5 @@
 import { formatDate } from "../core/format.js";
+import { t } from "../core/language.js";
 import { Throttle } from "../net/throttle.js";
 import { element, fillSlider, setText } from "./dom.js";
 import { showChoices } from "./sheet.js";
@@ -28,16 +29,18 @@ export function mountOptions(client) {
     const expires = client.state?.expires;
     setText(
       element("expiry", HTMLElement),
-      expires ? `This room and its uploads are kept until ${formatDate(expires)}.` : "",
+      expires
+        ? t("This room and its uploads are kept until {date}.", { date: formatDate(expires) })
+        : "",
     );
     remove.hidden = !expires || client.me?.link !== "host";
   });
   const run = () => client.api.call("DELETE", client.roomPath).catch(client.reportError);
   remove.onclick = () =>
     showChoices(
-      "Delete this room?",
-      [{ label: "Delete", isDestructive: true, run }],
-      "Its uploads go with it.",
+      t("Delete this room?"),
+      [{ label: t("Delete"), isDestructive: true, run }],
+      t("Its uploads go with it."),
     );
 }
 
@@ -84,7 +87,7 @@ function bind(client, control) {
     if (input?.type !== "range") return;
     const value = input.valueAsNumber;
     if (name === "volume") input.ariaValueText = `${Math.round(100 * value)} %`;
-    else input.ariaValueText = value ? `${value} s` : "Off";
+    else input.ariaValueText = value ? t("{seconds} s", { seconds: value }) : t("Off");
     fillSlider(input);
     for (const output of input.parentElement?.querySelectorAll("output") ?? [])
       setText(output, input.ariaValueText);

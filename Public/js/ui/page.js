@@ -1,15 +1,18 @@
 import { mountChat } from "./chat.js";
 import { mountDeviceCheck } from "./device-check.js";
 import { mountDeviceSettings } from "./device-settings.js";
+import { element } from "./dom.js";
 import { mountFocus } from "./focus.js";
 import { drawIcons } from "./icons.js";
 import { mountInvite } from "./invite.js";
+import { mountLanguageMenu } from "./language.js";
 import { mountLibrary } from "./library/panel.js";
 import { mountLiveSheet } from "./live/sheet.js";
 import { mountTalkButton } from "./live/talk-button.js";
 import { mountManualTuning } from "./manual-tuning.js";
 import { mountMediaSession } from "./media-session.js";
 import { mountMembers } from "./members.js";
+import { mountNamePrompt } from "./name-prompt.js";
 import { mountNavigation } from "./navigation.js";
 import { mountOptions } from "./options.js";
 import { mountPlayer } from "./player/panel.js";
@@ -46,6 +49,8 @@ export function mountPage(client) {
   mountMembers(client, adjust);
   mountChat(client);
   mountOptions(client);
+  mountNamePrompt(client);
+  mountLanguageMenu(element("language", HTMLSelectElement), client.store);
   mountInvite(client);
   mountMediaSession(client);
   mountShortcuts(client);

@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { showToast } from "./toast.js";
 import { offerUndo, undoInQueue } from "./undo.js";
 
@@ -46,7 +47,7 @@ export function collection({ api }, title, path, query = {}) {
     const isPartial = SAMPLE_TRACKS < sample.total && sample.total <= IDS_PER_MESSAGE;
     return isPartial ? shuffled(await ids()) : idsOf(sample.tracks);
   }
-  return { name: `“${title}”`, ids, shuffledIds };
+  return { name: t("“{title}”", { title }), ids, shuffledIds };
 }
 
 /**
@@ -69,18 +70,21 @@ export function playChoices(client, { name, ids, shuffledIds }) {
     icon,
     run: () =>
       load().then((tracks) => {
-        if (tracks.length === 0) return showToast("There is nothing in it to play.");
+        if (tracks.length === 0) return showToast(t("There is nothing in it to play."));
         return editQueue(client, queueingIntents(tracks, when), done);
       }, client.reportError),
   });
   return {
-    play: canPlayNow && choice("Play", "play", ids, "now", `Playing ${name}.`),
+    play: canPlayNow && choice(t("Play"), "play", ids, "now", t("Playing {name}.", { name })),
     shuffle:
       canPlayNow &&
       shuffledIds &&
-      choice("Shuffle", "shuffle", shuffledIds, "now", `Shuffling ${name}.`),
-    next: canEnqueue && choice("Play next", "playNext", ids, "next", `Playing ${name} next.`),
-    add: canEnqueue && choice("Add to the queue", "add", ids, "last", `Added ${name}.`),
+      choice(t("Shuffle"), "shuffle", shuffledIds, "now", t("Shuffling {name}.", { name })),
+    next:
+      canEnqueue &&
+      choice(t("Play next"), "playNext", ids, "next", t("Playing {name} next.", { name })),
+    add:
+      canEnqueue && choice(t("Add to the queue"), "add", ids, "last", t("Added {name}.", { name })),
   };
 }
 
@@ -90,13 +94,37 @@ export function playChoices(client, { name, ids, shuffledIds }) {
  * @param {Track} track
  */
 export function trackChoices(client, track) {
-  const choices = playChoices(client, musicOf(`“${track.title}”`, [track]));
+  const choices = playChoices(client, musicOf(t("“{title}”", { title: track.title }), [track]));
   if (choices.add || !client.rights.canRequest) return choices;
-  const run = async () => {
-    const { outcome } = await client.send({ type: "request", track: track.id });
-    if (outcome === "applied") showToast("Requested.");
+  return { ...choices, add: requestChoice(client, track) };
+}
+
+/**
+ * The id of the request for a track that this member has made or voted for.
+ * @param {TuttiClient} client
+ * @param {string} track
+ */
+export function ownRequestFor({ party: { votes } }, track) {
+  return votes?.requests[votes.tracks.indexOf(track)];
+}
+
+/**
+ * @param {TuttiClient} client
+ * @param {Track} track
+ * @returns {Choice | false}
+ */
+function requestChoice(client, { id, title }) {
+  const request = ownRequestFor(client, id);
+  const send = async (/** @type {Intent} */ intent, /** @type {string} */ done) => {
+    const { outcome } = await client.send(intent);
+    if (outcome === "applied") showToast(done);
   };
-  return { ...choices, add: /** @type {Choice} */ ({ label: "Request", icon: "add", run }) };
+  if (request !== undefined) {
+    const run = () => send({ type: "vote", request, for: false }, t("You took your request back."));
+    return { label: t("Take the request back"), icon: "check", run };
+  }
+  const run = () => send({ type: "request", track: id }, t("Requested “{title}”.", { title }));
+  return id !== client.state?.track?.id && { label: t("Request"), icon: "add", run };
 }
 
 /**

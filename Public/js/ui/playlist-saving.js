@@ -1,4 +1,4 @@
-import { countOf } from "../core/format.js";
+import { t } from "../core/language.js";
 import { noteLibraryChange } from "./library/changes.js";
 import { inMessages } from "./play-choices.js";
 import { askName, showChoices } from "./sheet.js";
@@ -37,8 +37,8 @@ export async function saveNamed(client, call, onSaved, ifExists = "refuse") {
     if (code !== "name_in_use") return client.reportError(error);
     const retry = (/** @type {string} */ choice) => () => saveNamed(client, call, onSaved, choice);
     showChoices(message, [
-      { label: "Keep both", run: retry("keepBoth") },
-      { label: "Replace it", isDestructive: true, run: retry("replace") },
+      { label: t("Keep both"), run: retry("keepBoth") },
+      { label: t("Replace it"), isDestructive: true, run: retry("replace") },
     ]);
   }
 }
@@ -60,9 +60,11 @@ export function createPlaylist(client, { title, suggestion = "" }, source, onSav
 
 /** @param {SavedPlaylist} saved */
 export function reportSaved({ name, count, uploadsLeftOut }) {
-  const leftOut = uploadsLeftOut ? " What is not in the library is left out." : "";
-  const size = count > 0 ? ` with ${countOf(count, "track")}` : "";
-  showToast(`Saved “${name}”${size}.${leftOut}`);
+  const saved =
+    count > 0
+      ? t("Saved “{name}” with {count} track.|Saved “{name}” with {count} tracks.", { name, count })
+      : t("Saved “{name}”.", { name });
+  showToast(uploadsLeftOut ? `${saved} ${t("What is not in the library is left out.")}` : saved);
 }
 
 /**
@@ -116,11 +118,16 @@ export function addToPlaylistChoice(client, music) {
       version = saved.version;
       inverse.unshift({ remove: add.map((_, index) => saved.count - 1 - index) });
     }
-    offerPlaylistUndo(client, `Added ${music.name} to “${name}”.`, { id, version }, inverse);
+    offerPlaylistUndo(
+      client,
+      t("Added {music} to “{name}”.", { music: music.name, name }),
+      { id, version },
+      inverse,
+    );
   }
   async function addToNew() {
     const [tracks = [], ...rest] = inMessages(await music.ids());
-    createPlaylist(client, { title: "New playlist" }, { tracks }, async (made) => {
+    createPlaylist(client, { title: t("New playlist") }, { tracks }, async (made) => {
       let saved = made;
       for (const add of rest) saved = await editPlaylist(client, made.id, { add });
       reportSaved(saved);
@@ -137,14 +144,14 @@ export function addToPlaylistChoice(client, music) {
         icon: "queue",
         run: () => addTo(each).catch(client.reportError),
       }));
-    showChoices("Add to a playlist", [
-      { label: "New playlist", icon: "add", run: () => addToNew().catch(client.reportError) },
+    showChoices(t("Add to a playlist"), [
+      { label: t("New playlist"), icon: "add", run: () => addToNew().catch(client.reportError) },
       ...choices,
     ]);
   }
   const run = () => choosePlaylist().catch(client.reportError);
   return (
     client.rights.dj &&
-    client.rights.canBrowse && { label: "Add to a playlist", icon: "playlist", run }
+    client.rights.canBrowse && { label: t("Add to a playlist"), icon: "playlist", run }
   );
 }

@@ -1,3 +1,4 @@
+import { currentLocale, t } from "../core/language.js";
 import { create, element, setAttribute, setText } from "./dom.js";
 import { watch } from "./watch.js";
 
@@ -12,7 +13,6 @@ const BUBBLE_MS = 1800;
  */
 export function mountReactions(client) {
   const bar = element("reactions", HTMLElement);
-  const overlay = element("sky", HTMLElement);
   const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
   /** @type {Map<string, HTMLElement>} */
   const counters = new Map();
@@ -21,6 +21,7 @@ export function mountReactions(client) {
 
   /** @param {string} emoji */
   function floatBubble(emoji) {
+    const overlay = element(element("tv", HTMLElement).hidden ? "sky" : "tv-sky", HTMLElement);
     if (reducedMotion.matches || document.hidden || overlay.children.length >= MAX_BUBBLES) return;
     const bubble = create("span", { textContent: emoji });
     overlay.append(bubble);
@@ -54,7 +55,10 @@ export function mountReactions(client) {
   watch(client, ["tally", "rights"], () => {
     const { tally } = client.party;
     for (const [emoji, count] of Object.entries(tally?.reactions ?? {})) {
-      setText(counterOf(emoji), count ? count.toLocaleString("en", { notation: "compact" }) : "");
+      setText(
+        counterOf(emoji),
+        count ? count.toLocaleString(currentLocale(), { notation: "compact" }) : "",
+      );
       if (!lastTally) continue;
       const before = lastTally.entry === tally?.entry ? lastTally.reactions[emoji] : 0;
       const added = count - before;
@@ -77,7 +81,7 @@ export function mountReactions(client) {
     setAttribute(skip, "aria-pressed", entry !== null && hasVoted());
     setText(
       element("skip-count", HTMLElement),
-      `Vote to skip · ${skipVotes} of ${skipVotesNeeded}`,
+      t("Vote to skip · {count} of {total}", { count: skipVotes, total: skipVotesNeeded }),
     );
   });
 }

@@ -1,4 +1,5 @@
 import { formatTime } from "../core/format.js";
+import { t } from "../core/language.js";
 import { create } from "./dom.js";
 
 /** @import { Block, Chapter, Span } from "../wire/messages.js" */
@@ -40,12 +41,12 @@ export function chapterList(chapters, seek) {
       create("button", { type: "button", className: "face", onclick: () => seek(start) }, [
         create("span", { className: "hint" }, [formatTime(start)]),
         create("span", { className: "words" }, [
-          create("span", { dir: "auto" }, [title || `Chapter ${index + 1}`]),
+          create("span", { dir: "auto" }, [title || t("Chapter {number}", { number: index + 1 })]),
         ]),
       ]),
     ]),
   );
   return rows.length
-    ? [create("h2", {}, ["Chapters"]), create("ol", { className: "chapters" }, rows)]
+    ? [create("h2", {}, [t("Chapters")]), create("ol", { className: "chapters" }, rows)]
     : [];
 }

@@ -1,5 +1,6 @@
 import { hasWebAudio } from "../audio/context.js";
 import { hasMicrophone } from "../audio/microphone.js";
+import { listOf, t } from "../core/language.js";
 import { handoverLink } from "../net/handover.js";
 import { RoomTuner } from "../room-tuner.js";
 import { element, setText } from "./dom.js";
@@ -11,18 +12,18 @@ import { watch } from "./watch.js";
 /** @import { TuttiClient } from "../client.js" */
 /** @import { RowProblem, TuningRow } from "../room-tuner.js" */
 
-const INSTRUCTIONS = "Put this device down where people listen, and keep it still.";
+const INSTRUCTIONS = t("Put this device down where people listen, and keep it still.");
 /** @type {Record<RowProblem, string>} */
 const PROBLEMS = {
-  unheard: "Not heard. Is its sound on?",
-  faint: "Too faint. Turn it up, or move closer.",
-  unsteady: "Its timing wavered. Try again.",
-  alone: "Heard, but no other device was.",
-  outOfRange: "More than a second out.",
-  optedOut: "It does not let DJs adjust it.",
-  left: "It left the room.",
-  changed: "Someone changed its delay meanwhile.",
-  refused: "Its delay could not be stored.",
+  unheard: t("Not heard. Is its sound on?"),
+  faint: t("Too faint. Turn it up, or move closer."),
+  unsteady: t("Its timing wavered. Try again."),
+  alone: t("Heard, but no other device was."),
+  outOfRange: t("More than a second out."),
+  optedOut: t("It does not let DJs adjust it."),
+  left: t("It left the room."),
+  changed: t("Someone changed its delay meanwhile."),
+  refused: t("Its delay could not be stored."),
 };
 
 /**
@@ -73,7 +74,7 @@ export function mountRoomTuning(client) {
     if (!running) {
       say(hasMicrophone() ? INSTRUCTIONS : whyNoMicrophone(client));
       list.replaceChildren();
-      setText(start, "Start");
+      setText(start, t("Start"));
     }
     showButtons();
     openSheet(sheet);
@@ -87,18 +88,18 @@ export function mountRoomTuning(client) {
       list.replaceChildren(...tuner.rows.map((row) => rowFor(row, client)));
     });
     running = tuner;
-    say(`Listening. ${INSTRUCTIONS}`);
+    say(`${t("Listening.")} ${INSTRUCTIONS}`);
     showButtons();
     try {
       await tuner.run();
       say(summarise(tuner.rows, client));
     } catch (error) {
       list.replaceChildren();
-      say(`${/** @type {Error} */ (error).message} Nothing was changed.`);
+      say(`${/** @type {Error} */ (error).message} ${t("Nothing was changed.")}`);
     }
     running = null;
     if (tuner.changed.length > 0) undoable = tuner;
-    setText(start, "Tune again");
+    setText(start, t("Tune again"));
     showButtons();
   }
 
@@ -106,10 +107,12 @@ export function mountRoomTuning(client) {
     const tuner = undoable;
     undoable = null;
     showButtons();
-    const names = ((await tuner?.undo()) ?? []).map(({ name }) => name).join(", ");
+    const names = listOf(((await tuner?.undo()) ?? []).map(({ name }) => name));
     const sentence = names
-      ? `The delays are as they were, but for those that left or were changed since: ${names}.`
-      : "The delays are as they were.";
+      ? t("The delays are as they were, but for those that left or were changed since: {names}.", {
+          names,
+        })
+      : t("The delays are as they were.");
     list.replaceChildren();
     if (sheet.open) say(sentence);
     else client.notify(sentence);
@@ -120,18 +123,21 @@ export function mountRoomTuning(client) {
     start.hidden = running !== null || !hasMicrophone();
     secure.hidden = isSecureContext || !hasWebAudio() || !client.welcome?.securePort;
     for (const button of undoButtons) button.hidden = running !== null || !undoable;
-    setText(element("tune-close", HTMLElement), running ? "Stop" : "Close");
+    setText(element("tune-close", HTMLElement), running ? t("Stop") : t("Close"));
   }
 }
 
 /** @param {TuttiClient} client */
 function whyNoMicrophone(client) {
   if (isSecureContext || !hasWebAudio())
-    return "This browser offers no microphone. Tune the room from another device.";
-  const reason = "Browsers offer the microphone only over https.";
+    return t("This browser offers no microphone. Tune the room from another device.");
   return client.welcome?.securePort
-    ? `${reason} Continue there, and go past the warning about the certificate if one comes. Guests stay as they are.`
-    : `${reason} Ask the host to start Tutti with --tls-self-signed, or tune the room from the server's own computer, at localhost.`;
+    ? t(
+        "Browsers offer the microphone only over https. Continue there, and go past the warning about the certificate if one comes. Guests stay as they are.",
+      )
+    : t(
+        "Browsers offer the microphone only over https. Ask the host to start Tutti with --tls-self-signed, or tune the room from the server's own computer, at localhost.",
+      );
 }
 
 /**
@@ -143,7 +149,7 @@ function rowFor(row, client) {
   const created = rowElement({
     leading: avatar(member.name),
     title: member.name,
-    details: [member.id === client.me?.id && "This device", describe(row)],
+    details: [member.id === client.me?.id && t("This device"), describe(row)],
   });
   if (result) created.dataset.tone = "problem" in result ? "bad" : "good";
   return created;
@@ -151,11 +157,14 @@ function rowFor(row, client) {
 
 /** @param {TuningRow} row */
 function describe({ member, result, arrivals, chirps }) {
-  if (!result) return chirps === 0 ? "Waiting" : `Heard ${arrivals.length} of ${chirps}`;
+  if (!result)
+    return chirps === 0
+      ? t("Waiting")
+      : t("Heard {count} of {total}", { count: arrivals.length, total: chirps });
   if ("problem" in result) return PROBLEMS[result.problem];
-  if (result.isReference) return "The others are matched to it";
-  const milliseconds = (/** @type {number} */ delay) => `${Math.round(1e4 * delay) / 10} ms`;
-  return `Delay ${milliseconds(result.delay)}, was ${milliseconds(member.delay)}`;
+  if (result.isReference) return t("The others are matched to it");
+  const [now, before] = [result, member].map(({ delay }) => Math.round(1e4 * delay) / 10);
+  return t("Delay {now} ms, was {before} ms", { now, before });
 }
 
 /**
@@ -164,11 +173,20 @@ function describe({ member, result, arrivals, chirps }) {
  */
 function summarise(rows, { members }) {
   const failed = rows.filter(({ result }) => result && "problem" in result);
-  const names = failed.map(({ member }) => member.name).join(", ");
+  const names = listOf(failed.map(({ member }) => member.name));
   const tuned = rows.length - failed.length;
   const isCrowd = (members?.count ?? 0) > (members?.members.length ?? 0);
-  const crowd = isCrowd ? ` A tuning takes ${rows.length} devices at most.` : "";
-  if (tuned === 0) return "No two devices were heard clearly. Nothing was changed.";
-  if (failed.length === 0) return `All ${tuned} devices are in step.${crowd}`;
-  return `${tuned} of ${rows.length} devices are in step. Left as they were: ${names}.${crowd}`;
+  if (tuned === 0) return t("No two devices were heard clearly. Nothing was changed.");
+  const total = rows.length;
+  const outcome =
+    failed.length === 0
+      ? t("All {total} devices are in step.", { total })
+      : t("{tuned} of {total} devices are in step. Left as they were: {names}.", {
+          tuned,
+          total,
+          names,
+        });
+  return isCrowd
+    ? `${outcome} ${t("A tuning takes {total} devices at most.", { total })}`
+    : outcome;
 }

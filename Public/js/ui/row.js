@@ -1,5 +1,6 @@
 import { placeholderArt } from "../core/artwork.js";
 import { formatTime, joinFacts } from "../core/format.js";
+import { t } from "../core/language.js";
 import { hasEstimatedDuration } from "../core/timeline.js";
 import { splitMovement, splitTitle } from "../core/titles.js";
 import { coverElement } from "./cover.js";
@@ -68,13 +69,13 @@ export function thumbnail(client, subject) {
 
 /** @param {Track | null} track */
 export function titleOf(track) {
-  return track?.title ?? "A track that is gone";
+  return track?.title ?? t("A track that is gone");
 }
 
 /** @param {Track | null} track */
 export function lengthOf(track) {
-  if (track?.live) return "Live";
-  if (track?.missing) return "File is missing";
+  if (track?.live) return t("Live");
+  if (track?.missing) return t("File is missing");
   return (hasEstimatedDuration(track) && track?.duration ? "≈" : "") + formatTime(track?.duration);
 }
 

@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { button, create } from "./dom.js";
 import { setIcon } from "./icons.js";
 
@@ -48,16 +49,16 @@ export function showChoices(title, choices, explanation = "") {
 export function askName(title, suggestion, onName) {
   const input = create("input", {
     type: "text",
-    ariaLabel: "Name",
+    ariaLabel: t("Name"),
     value: suggestion.slice(0, MAX_NAME_LENGTH),
     maxLength: MAX_NAME_LENGTH,
     required: true,
     pattern: ".*\\S.*",
-    title: "A name needs more than spaces.",
+    title: t("A name needs more than spaces."),
     dir: "auto",
   });
   const form = create("form", { className: "rows" });
-  const save = create("button", { className: "primary", type: "submit" }, ["Save"]);
+  const save = create("button", { className: "primary", type: "submit" }, [t("Save")]);
   const sheet = showSheet(title, form, [input, save]);
   form.onsubmit = (event) => {
     event.preventDefault();
@@ -77,7 +78,7 @@ function showSheet(title, holder, contents) {
   holder.append(
     create("h2", { textContent: title, dir: "auto" }),
     ...contents,
-    create("button", { type: "button", textContent: "Cancel", onclick: () => sheet.close() }),
+    create("button", { type: "button", textContent: t("Cancel"), onclick: () => sheet.close() }),
   );
   sheet.onclose = () => sheet.remove();
   document.body.append(sheet);

@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { isQuizRunning } from "../core/quiz.js";
 import { clamp } from "../core/statistics.js";
 import { create, element } from "./dom.js";
@@ -17,8 +18,8 @@ export function mountShortcuts(client) {
   const press = (/** @type {string} */ id) => () => element(id, HTMLButtonElement).click();
   const ifInControl = (/** @type {() => unknown} */ run) => () => {
     if (client.canControl) run();
-    else if (isQuizRunning(client.state?.quiz)) client.notify("A quiz is on.");
-    else client.notify("Someone else controls the music.");
+    else if (isQuizRunning(client.state?.quiz)) client.notify(t("A quiz is on."));
+    else client.notify(t("Someone else controls the music."));
   };
   const toggleQuiz = press("quiz-pause");
   const toggleMusic = ifInControl(press("toggle"));
@@ -50,28 +51,29 @@ export function mountShortcuts(client) {
   }
   /** @type {[keys: string[], meaning: string, ...actions: (() => unknown)[]][]} */
   const table = [
-    [[" "], "Play or pause", toggle],
-    [["ArrowLeft", "ArrowRight"], "Back or forward 5 s", seek(-5), seek(5)],
+    [[" "], t("Play or pause"), toggle],
+    [["ArrowLeft", "ArrowRight"], t("Back or forward 5 s"), seek(-5), seek(5)],
     [
       ["p", "n"],
-      "Previous or next track",
+      t("Previous or next track"),
       ifInControl(press("previous")),
       ifInControl(press("next")),
     ],
-    [["s"], "Scrub precisely", ifInControl(press("open-scrubber"))],
-    [["-", "+"], "Quieter or louder", changeVolume(-VOLUME_STEP), changeVolume(VOLUME_STEP)],
-    [["m"], "Mute this device", press("mute")],
-    [["/"], "Search the library", focusIn("library", "search")],
-    [["q"], "Go to the queue", focusQueue],
-    [["z"], "Undo your last edit", () => undoLatest(client)],
-    [["c"], "Chat", focusIn("chat", "chat-text")],
-    [["i"], "Invite", press("open-invite")],
+    [["s"], t("Scrub precisely"), ifInControl(press("open-scrubber"))],
+    [["-", "+"], t("Quieter or louder"), changeVolume(-VOLUME_STEP), changeVolume(VOLUME_STEP)],
+    [["m"], t("Mute this device"), press("mute")],
+    [["/"], t("Search the library"), focusIn("library", "search")],
+    [["q"], t("Go to the queue"), focusQueue],
+    [["z"], t("Undo your last edit"), () => undoLatest(client)],
+    [["c"], t("Chat"), focusIn("chat", "chat-text")],
+    [["i"], t("Invite"), press("open-invite")],
     [["t"], "TV display", press("open-tv")],
-    [digits, "Answer in a quiz", ...answers],
-    [["?"], "These shortcuts", () => openSheet(sheet)],
+    [["g"], t("Start a quiz"), () => client.rights.host && press("open-quiz")()],
+    [digits, t("Answer in a quiz"), ...answers],
+    [["?"], t("These shortcuts"), () => openSheet(sheet)],
   ];
   /** @type {Record<string, string>} */
-  const names = { " ": "Space", ArrowLeft: "←", ArrowRight: "→" };
+  const names = { " ": t("Space"), ArrowLeft: "←", ArrowRight: "→" };
   element("shortcuts", HTMLElement).append(
     ...table.flatMap(([keys, meaning]) => [
       create(

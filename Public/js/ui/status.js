@@ -1,4 +1,5 @@
 import { hasWebAudio } from "../audio/context.js";
+import { errorText, t } from "../core/language.js";
 import { outageGrace } from "../core/lead.js";
 import { localTime } from "../net/local-time.js";
 import { ServerCheck } from "../net/server-check.js";
@@ -11,30 +12,30 @@ const REFRESH_MS = 250;
 const IP_ADDRESS = /^([\d.]+|\[.*\])$/;
 
 const WRONG_LINK = [
-  "This link does not work",
-  "It may have been cut short or replaced, or the room may be gone. Ask the host for a new one.",
+  t("This link does not work"),
+  t("It may have been cut short or replaced, or the room may be gone. Ask the host for a new one."),
 ];
 /** @type {Record<string, string[]>} */
 const REFUSAL_TEXTS = {
   removed: [
-    "You were removed from this room",
-    "The host removed this device. If your link still works, you can join again.",
+    t("You were removed from this room"),
+    t("The host removed this device. If your link still works, you can join again."),
   ],
   banned: [
-    "You cannot join this room",
-    "The host has banned this device. Only they can undo that.",
+    t("You cannot join this room"),
+    t("The host has banned this device. Only they can undo that."),
   ],
   room_locked: [
-    "This room is locked",
-    "The host is letting nobody new in. Ask them to unlock it, then try again.",
+    t("This room is locked"),
+    t("The host is letting nobody new in. Ask them to unlock it, then try again."),
   ],
   unknown_room: [
-    "This room is gone",
-    "It was deleted, or its time was up. Ask the host for a link to another.",
+    t("This room is gone"),
+    t("It was deleted, or its time was up. Ask the host for a link to another."),
   ],
   unsupported_protocol: [
-    "This page is out of date",
-    "The server has been upgraded. Try again to load the new page.",
+    t("This page is out of date"),
+    t("The server has been upgraded. Try again to load the new page."),
   ],
 };
 
@@ -71,7 +72,7 @@ export function mountStatus(client) {
     element("drive-away", HTMLElement).hidden = !!problem || client.state?.waitingFor !== "drive";
     stopPreview.hidden = !client.previews?.track || client.previews.isHeld;
     const [tone, text] = problem
-      ? ["bad", refusal ? "Waiting" : "No connection"]
+      ? ["bad", refusal ? t("Waiting") : t("No connection")]
       : describe(client);
     setAttribute(line, "data-tone", tone);
     setText(line, text);
@@ -108,22 +109,22 @@ function isInOutage({ connection: { status, refusal, lostAt }, stream }) {
  */
 function connectionProblem(client, isSocketBlocked) {
   const { status, refusal } = client.connection;
-  if (status !== "connected" && refusal) return refusal.message;
+  if (status !== "connected" && refusal) return errorText(refusal);
   if (!isInOutage(client)) return null;
   return isSocketBlocked
-    ? "The server answers, but its live connection (a WebSocket) fails. This page keeps trying."
-    : "The server cannot be reached. Check your Wi-Fi. This page keeps trying.";
+    ? t("The server answers, but its live connection (a WebSocket) fails. This page keeps trying.")
+    : t("The server cannot be reached. Check your Wi-Fi. This page keeps trying.");
 }
 
 /** @param {TuttiClient} client */
 function describe(client) {
-  if (!client.moment) return ["idle", "Connecting…"];
-  if (client.previews?.isMutingRoom) return ["idle", "Previewing"];
-  if (!client.isListening) return ["idle", "Remote only"];
-  if (client.needsTap) return ["idle", "Sound is off"];
-  if (client.signal) return ["idle", "Test sound"];
-  if (client.state?.waitingFor) return ["idle", "Waiting…"];
-  if (!client.moment.playing) return ["idle", "Paused"];
-  if (client.isMuted) return ["idle", "Muted"];
-  return client.isAudible ? ["good", "Playing"] : ["idle", "Loading…"];
+  if (!client.moment) return ["idle", t("Connecting…")];
+  if (client.previews?.isMutingRoom) return ["idle", t("Previewing")];
+  if (!client.isListening) return ["idle", t("Remote only")];
+  if (client.needsTap) return ["idle", t("Sound is off")];
+  if (client.signal) return ["idle", t("Test sound")];
+  if (client.state?.waitingFor) return ["idle", t("Waiting…")];
+  if (!client.moment.playing) return ["idle", t("Paused")];
+  if (client.isMuted) return ["idle", t("Muted")];
+  return client.isAudible ? ["good", t("Playing")] : ["idle", t("Loading…")];
 }

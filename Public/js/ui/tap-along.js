@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { clamp } from "../core/statistics.js";
 import { TAP_PERIOD, TAPS_NEEDED, tapLag } from "../core/tap-along.js";
 import { element, setText } from "./dom.js";
@@ -31,7 +32,7 @@ export function mountTapAlong(client, say) {
       tones: [CLICK],
       turns: [],
     });
-    setText(pad, "Tap here");
+    setText(pad, t("Tap here"));
     dialog.showModal();
   };
   dialog.onclose = () => client.player?.playOwnSignal(null);
@@ -44,16 +45,16 @@ export function mountTapAlong(client, say) {
   function tap(event) {
     event.preventDefault();
     taps.push(client.connection.clock.serverTime(event.timeStamp / 1000) - first);
-    setText(pad, `${TAPS_NEEDED - taps.length} to go`);
+    setText(pad, t("{count} to go", { count: TAPS_NEEDED - taps.length }));
     if (taps.length < TAPS_NEEDED) return;
     dialog.close();
     const lag = tapLag(taps);
     if (lag === null) {
-      say("The taps were too uneven, so nothing was changed. Try again with your eyes shut.");
+      say(t("The taps were too uneven, so nothing was changed. Try again with your eyes shut."));
       return;
     }
     const delay = Math.round(1000 * clamp((client.me?.delay ?? 0) + lag, -1, 1));
     client.send({ type: "configure", delay: delay / 1000 });
-    say(`The delay is now ${delay} ms. Fine-tune it with the click track.`);
+    say(t("The delay is now {delay} ms. Fine-tune it with the click track.", { delay }));
   }
 }

@@ -7,6 +7,12 @@ const MAX_TINT = 42;
 
 /** @type {HTMLElement | null} */
 let latest = null;
+let hues = [28];
+
+/** The main hues of the cover that the page is tinted from. */
+export function coverHues() {
+  return hues;
+}
 
 /**
  * Gives the page the colour of a cover, or of its placeholder if it has no picture.
@@ -20,7 +26,8 @@ export async function tintFrom(cover) {
     () => false,
   );
   if (latest !== cover) return;
-  let colour = { hue: Number(cover.style.getPropertyValue("--art-hue")) + 20, strength: 1 };
+  const artHue = Number(cover.style.getPropertyValue("--art-hue"));
+  let colour = { hue: artHue + 20, others: [artHue + 45], strength: 1 };
   const context = create("canvas", { width: SAMPLE_PIXELS, height: SAMPLE_PIXELS }).getContext(
     "2d",
     {
@@ -31,6 +38,7 @@ export async function tintFrom(cover) {
     context.drawImage(image, 0, 0, SAMPLE_PIXELS, SAMPLE_PIXELS);
     colour = dominantColour(context.getImageData(0, 0, SAMPLE_PIXELS, SAMPLE_PIXELS).data);
   }
+  hues = [colour.hue, ...colour.others];
   const root = document.documentElement;
   root.style.setProperty("--hue", String(colour.hue));
   root.style.setProperty("--tint", `${Math.round(MAX_TINT * colour.strength)}%`);

@@ -1,15 +1,16 @@
 import { describeAction } from "../core/actions.js";
+import { t } from "../core/language.js";
 import { element, setText } from "./dom.js";
 import { ifChanged, watch } from "./watch.js";
 
 /** @import { Action } from "../wire/messages.js" */
 
 const TOAST_MS = 5000;
-const UNDO_TOAST_MS = 10_000;
+const ACTION_TOAST_MS = 10_000;
 /** A screen reader is told only the last of several things that happen within this time. */
 const ANNOUNCEMENT_MS = 400;
 
-/** The Undo button may appear under a finger that is tapping a row twice. */
+/** A toast's button may appear under a finger that is tapping a row twice. */
 const SECOND_TAP = { milliseconds: 1000, pixels: 30 };
 
 /** @type {MouseEvent | null} */
@@ -31,13 +32,13 @@ export function mountToasts(client) {
   client.addEventListener("action", (event) => {
     const action = /** @type {CustomEvent<Action>} */ (event).detail;
     const isNews = action.by.id !== client.me?.id || action.type === "voteSkip";
-    // The chat lists these too, so none needs to take away the chance to undo.
-    if (isNews && element("undo-toast", HTMLElement).hidden)
-      showToast(`${describeAction(action)}.`);
+    // The chat lists these too, so none needs to take away a toast's button.
+    if (isNews && element("toast-action", HTMLElement).hidden) showToast(describeAction(action));
   });
   const title = () => client.state?.track?.title;
   const announceTrack = () => {
-    if (title() && element("toast", HTMLElement).hidden) announce(`Now playing ${title()}.`);
+    if (title() && element("toast", HTMLElement).hidden)
+      announce(t("Now playing {title}.", { title: title() }));
   };
   watch(
     client,
@@ -48,11 +49,11 @@ export function mountToasts(client) {
 
 /**
  * @param {string} sentence
- * @param {() => unknown} [undo] Gives the toast an Undo button.
+ * @param {{ label: string, run: () => unknown }} [action] Gives the toast a button.
  */
-export function showToast(sentence, undo) {
+export function showToast(sentence, action) {
   const toast = element("toast", HTMLElement);
-  const button = element("undo-toast", HTMLButtonElement);
+  const button = element("toast-action", HTMLButtonElement);
   function hide() {
     toast.hidden = true;
     button.hidden = true;
@@ -62,16 +63,17 @@ export function showToast(sentence, undo) {
     clearTimeout(toastTimer);
     toastTimer = setTimeout(
       () => (button.matches(":focus-visible") ? hideLater() : hide()),
-      undo ? UNDO_TOAST_MS : TOAST_MS,
+      action ? ACTION_TOAST_MS : TOAST_MS,
     );
   }
   setText(element("notice", HTMLElement), sentence);
   toast.hidden = false;
-  button.hidden = !undo;
+  button.hidden = !action;
+  setText(button, action?.label ?? "");
   button.onclick = (event) => {
     if (isSecondTap(event)) return;
     hide();
-    undo?.();
+    action?.run();
   };
   hideLater();
   announce(sentence);

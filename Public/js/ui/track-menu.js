@@ -1,4 +1,5 @@
 import { joinFacts } from "../core/format.js";
+import { t } from "../core/language.js";
 import { hasEstimatedDuration } from "../core/timeline.js";
 import { noteLibraryChange } from "./library/changes.js";
 import { currentRoute, openPlace } from "./navigation.js";
@@ -43,10 +44,10 @@ export function favouriteChoice(client, subject, isFavourite) {
   const body = JSON.stringify({ ...subject, favourite: !isFavourite });
   const run = () =>
     client.api.call("POST", "api/favourites", { body }).then(() => {
-      showToast(isFavourite ? "Removed from favourites." : "Added to favourites.");
+      showToast(isFavourite ? t("Removed from favourites.") : t("Added to favourites."));
       noteLibraryChange();
     }, client.reportError);
-  const label = isFavourite ? "Remove from favourites" : "Add to favourites";
+  const label = isFavourite ? t("Remove from favourites") : t("Add to favourites");
   return client.rights.dj && { label, icon: "heart", run };
 }
 
@@ -56,7 +57,7 @@ export function favouriteChoice(client, subject, isFavourite) {
  */
 export function artistChoice(name) {
   const run = () => openPlace({ kind: "artist", id: name, title: name });
-  return { label: `Go to ${name}`, icon: "person", run };
+  return { label: t("Go to {name}", { name }), icon: "person", run };
 }
 
 /**
@@ -69,16 +70,16 @@ function libraryChoices(client, track) {
   if (!client.rights.canBrowse) return [];
   if (podcast) {
     const run = () => openPlace({ kind: "podcast", id: podcast, title: artists[0] });
-    return [{ label: "Go to the podcast", icon: "microphone", run }];
+    return [{ label: t("Go to the podcast"), icon: "microphone", run }];
   }
   if (!isInLibrary(track)) return [];
   const { view, place } = currentRoute();
   const isOpen = view === "library" && place.id === albumId;
   const openAlbum = () => openPlace({ kind: "album", id: albumId ?? "", title: album ?? "" });
   return [
-    albumId !== null && !isOpen && { label: "Go to the album", icon: "disc", run: openAlbum },
+    albumId !== null && !isOpen && { label: t("Go to the album"), icon: "disc", run: openAlbum },
     ...artists.slice(0, MAX_ARTIST_LINKS).map(artistChoice),
-    addToPlaylistChoice(client, musicOf(`“${title}”`, [track])),
+    addToPlaylistChoice(client, musicOf(t("“{title}”", { title }), [track])),
     favouriteChoice(client, { track: id }, favourite === true),
   ];
 }
@@ -98,5 +99,5 @@ function previewChoice(client, track) {
       ?.play(track.id, (track.duration ?? 0) / 3, PREVIEW_SECONDS)
       .catch(client.reportError);
   };
-  return { label: "Preview on this device", icon: "headphones", run };
+  return { label: t("Preview on this device"), icon: "headphones", run };
 }

@@ -1,6 +1,8 @@
 import { formatTime } from "../core/format.js";
+import { authorName, t } from "../core/language.js";
 import { seekableRange } from "../core/live.js";
-import { element, setFilled, setText } from "./dom.js";
+import { firstUpNext, waitsForDj } from "../core/up-next.js";
+import { create, element, setFilled, setText } from "./dom.js";
 import { loadInvitation } from "./invite.js";
 import { remainingText } from "./player/progress.js";
 import { qrElement } from "./qr.js";
@@ -13,6 +15,8 @@ import { ifChanged, watch } from "./watch.js";
 
 /** The invitation is loaded again this often, as the link may be replaced and the code expires. */
 const INVITATION_MS = 30_000;
+const ROWS_SHOWN = 5;
+const CHAT_LINES = 4;
 
 /**
  * The full-screen display.
@@ -42,15 +46,44 @@ export function mountTv(client, redraw) {
   }
 
   function showUpNext() {
-    const rows = (client.state?.upNext ?? []).map(({ track, addedBy }) =>
-      rowElement({
-        leading: thumbnail(client, track),
-        title: titleOf(track),
-        details: [track?.artists.join(", "), addedBy?.kind === "member" && addedBy.name],
-      }),
-    );
+    const { state, party } = client;
+    if (screen.hidden) return;
+    // Only the state names the entry that live sound has interrupted.
+    const next = state?.live?.holdsRoom ? state.upNext : firstUpNext(party, ROWS_SHOWN);
+    const rows = next.map((row) => {
+      const isRequest = "votes" in row;
+      const by = isRequest ? row.by : row.addedBy;
+      return rowElement({
+        leading: thumbnail(client, row.track),
+        title: titleOf(row.track),
+        details: [
+          isRequest && waitsForDj(row, state) && t("Waits for a DJ"),
+          row.track?.artists.join(", "),
+          by?.kind === "member" && by.name,
+        ],
+        trailing: isRequest ? `▲ ${row.votes}` : "",
+      });
+    });
     element("tv-queue", HTMLElement).replaceChildren(...rows);
     element("tv-next", HTMLElement).hidden = rows.length === 0;
+  }
+
+  function showParty() {
+    const { state, party } = client;
+    if (screen.hidden || !state) return;
+    setText(element("tv-room", HTMLElement), state.name);
+    const name = state.addedBy?.kind === "member" && state.addedBy.name;
+    setText(element("tv-asker", HTMLElement), name ? t("Chosen by {name}", { name }) : "");
+    const counts = Object.entries(party.tally?.reactions ?? {}).filter(([, count]) => count > 0);
+    setText(
+      element("tv-reactions", HTMLElement),
+      counts.map((each) => each.join("\u00a0")).join("  "),
+    );
+    const lines = (state.options.tvChat ? party.chat.slice(-CHAT_LINES) : []).map(
+      ({ from, text }) =>
+        create("li", { dir: "auto" }, [create("bdi", {}, [authorName(from)]), text]),
+    );
+    element("tv-chat", HTMLElement).replaceChildren(...lines);
   }
 
   /** @param {boolean} isOpen */
@@ -60,7 +93,10 @@ export function mountTv(client, redraw) {
     clearInterval(timer);
     if (isOpen) timer = setInterval(showInvitation, INVITATION_MS);
     else if (document.fullscreenElement) document.exitFullscreen();
-    (isOpen ? closer : opener).focus({ preventScroll: true });
+    // With the focus on the close button, Space would press that and not pause.
+    (isOpen ? screen : opener).focus({ preventScroll: true });
+    showUpNext();
+    showParty();
     showInvitation();
     redraw();
     screen.dispatchEvent(new Event("toggle"));
@@ -73,7 +109,8 @@ export function mountTv(client, redraw) {
   };
   closer.onclick = () => setOpen(false);
   addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && !screen.hidden) setOpen(false);
+    const isForSheet = document.querySelector("dialog[open]") !== null;
+    if (event.key === "Escape" && !screen.hidden && !isForSheet) setOpen(false);
   });
   document.addEventListener("fullscreenchange", () => {
     if (!document.fullscreenElement && !screen.hidden) setOpen(false);
@@ -84,11 +121,14 @@ export function mountTv(client, redraw) {
     ["connection", "room"],
     ifChanged(() => [client.connection.status, client.state?.options.locked], showInvitation),
   );
-  watch(
-    client,
-    ["playback"],
-    ifChanged(() => [JSON.stringify(client.state?.upNext)], showUpNext),
-  );
+  const nextInputs = () => [
+    client.party.queue,
+    client.party.requests,
+    client.state?.options.autoplay,
+    JSON.stringify(client.state?.upNext),
+  ];
+  watch(client, ["playback", "queue", "requests", "room"], ifChanged(nextInputs, showUpNext));
+  watch(client, ["playback", "room", "tally", "chat"], showParty);
 
   return (/** @type {Moment} */ moment) => {
     if (screen.hidden) return;
@@ -97,6 +137,7 @@ export function mountTv(client, redraw) {
     setFilled(bar, position - (range?.start ?? 0), range && range.end - range.start);
     setText(elapsed, formatTime(track ? position : null));
     setText(remaining, remainingText(moment, range));
+    element("tv-paused", HTMLElement).toggleAttribute("hidden", playing || !track);
     drawSpectrum(playing);
   };
 }

@@ -1,3 +1,4 @@
+import { t } from "../core/language.js";
 import { showToast } from "./toast.js";
 
 /** @import { TuttiClient } from "../client.js" */
@@ -20,7 +21,7 @@ const edits = [];
  */
 export function offerUndo(client, done, undo) {
   noteEdit(done, undo);
-  showToast(done, () => undoLatest(client));
+  showToast(done, { label: t("Undo"), run: () => undoLatest(client) });
 }
 
 /**
@@ -39,8 +40,8 @@ export function noteEdit(done, undo) {
 export async function undoLatest(client) {
   const edit = edits.pop();
   const isUndone = await (edit ? edit.undo() : undoInQueue(client));
-  if (isUndone) showToast(edit ? `Undone: ${edit.done}` : "Undone.");
-  else if (isUndone === false) showToast("Nothing of that edit is left to undo.");
+  if (isUndone) showToast(edit ? t("Undone: {done}", { done: edit.done }) : t("Undone."));
+  else if (isUndone === false) showToast(t("Nothing of that edit is left to undo."));
 }
 
 /**

@@ -1,4 +1,5 @@
 import { formatBytes } from "../core/format.js";
+import { t } from "../core/language.js";
 import { create, element, iconButton, setText } from "./dom.js";
 import { noteLibraryChange } from "./library/changes.js";
 import { showView } from "./navigation.js";
@@ -25,17 +26,19 @@ export function mountUploads(client) {
       query: { limit: 0 },
     });
     if (file.size > largestBytes)
-      throw new Error(`A file may be up to ${formatBytes(largestBytes)}.`);
+      throw new Error(t("A file may be up to {size}.", { size: formatBytes(largestBytes) }));
     if (file.size > freeBytes)
-      throw new Error(`This room has only ${formatBytes(freeBytes)} left for your uploads.`);
+      throw new Error(
+        t("This room has only {size} left for your uploads.", { size: formatBytes(freeBytes) }),
+      );
   }
 
   /** @param {File} file */
   function add(file) {
     const aborter = new AbortController();
-    const state = create("span", { className: "hint", textContent: "Waiting…" });
+    const state = create("span", { className: "hint", textContent: t("Waiting…") });
     const bar = create("progress", { max: 1, value: 0, ariaLabel: file.name });
-    const close = iconButton("close", `Cancel ${file.name}`, () => {
+    const close = iconButton("close", t("Cancel {name}", { name: file.name }), () => {
       aborter.abort();
       item.remove();
     });
@@ -48,7 +51,12 @@ export function mountUploads(client) {
       bar.value = fraction;
       setText(
         state,
-        fraction < 1 ? `${Math.floor(100 * fraction)} % of ${formatBytes(file.size)}` : "Checking…",
+        fraction < 1
+          ? t("{percent} % of {size}", {
+              percent: Math.floor(100 * fraction),
+              size: formatBytes(file.size),
+            })
+          : t("Checking…"),
       );
     };
     list.append(item);
@@ -61,9 +69,11 @@ export function mountUploads(client) {
           onProgress,
           signal: aborter.signal,
         });
-        if (requested) setText(state, "Requested. It plays once a DJ accepts it.");
-        else setText(state, queued ? "Added to the queue." : "Uploaded, but the queue is full.");
-        if (queued) noteEdit(`Added “${file.name}”.`, () => undoInQueue(client));
+        if (requested) setText(state, t("Requested. It plays once a DJ accepts it."));
+        else
+          setText(state, queued ? t("Added to the queue.") : t("Uploaded, but the queue is full."));
+        if (queued)
+          noteEdit(t("Added “{title}”.", { title: file.name }), () => undoInQueue(client));
         item.dataset.tone = "good";
         noteLibraryChange();
       } catch (error) {
@@ -72,15 +82,15 @@ export function mountUploads(client) {
       }
       waiting -= 1;
       bar.remove();
-      close.ariaLabel = `Dismiss ${file.name}`;
+      close.ariaLabel = t("Dismiss {name}", { name: file.name });
     });
   }
 
   /** @param {File[]} files */
   function send(files) {
-    if (!client.canUpload) return client.notify("You may not upload in this room.");
+    if (!client.canUpload) return client.notify(t("You may not upload in this room."));
     if (waiting + files.length > MAX_WAITING)
-      return client.notify(`Add up to ${MAX_WAITING} files at a time.`);
+      return client.notify(t("Add up to {count} files at a time.", { count: MAX_WAITING }));
     if (waiting === 0) list.replaceChildren();
     const order = new Intl.Collator(undefined, { numeric: true });
     for (const file of files.sort((a, b) => order.compare(a.name, b.name))) add(file);
@@ -102,7 +112,7 @@ export function mountUploads(client) {
       const items = [...event.dataTransfer.items];
       const files = items.filter((item) => !item.webkitGetAsEntry()?.isDirectory);
       if (files.length < items.length)
-        client.notify("Drop the files themselves, not their folder.");
+        client.notify(t("Drop the files themselves, not their folder."));
       send(files.flatMap((item) => item.getAsFile() ?? []));
     });
   }

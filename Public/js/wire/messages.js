@@ -49,6 +49,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {boolean} remoteControl
  * @property {boolean} muted
  * @property {Role | null} link
+ * @property {boolean} display
  */
 
 /**
@@ -65,12 +66,15 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {boolean} guestUploads
  * @property {boolean} queueGuestUploads
  * @property {boolean} locked
+ * @property {boolean} tvChat
+ * @property {boolean} lights
  */
 
 /**
  * @typedef {object} Tally
  * @property {"tally"} type
  * @property {number} members
+ * @property {number} displays
  * @property {number | null} entry
  * @property {number} skipVotes
  * @property {number} skipVotesNeeded
@@ -82,7 +86,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
 /**
  * @typedef {{ left: number, start: number, stop: number | null }} Countdown
  * @typedef {{ id: string, tier: "bronze" | "silver" | "gold", name: string, picture: string }} Badge
- * @typedef {{ rank: number | null, points: number, gained: number, right: number, wrong: number, badge: Badge | null }} Score
+ * @typedef {{ rank: number | null, points: number, gained: number, right: number, wrong: number, badge: Badge | null, team: number | null }} Score
  * @typedef {Score & { player: Author }} Leader
  * @typedef {Score & { choice: number | null }} OwnScore
  *
@@ -93,14 +97,14 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {number} questions
  * @property {number} choices
  * @property {number} time
- * @property {"title" | "artist"} guess
+ * @property {"title" | "artist" | "year"} guess
  * @property {boolean} autoAdvance
  */
 
 /**
  * @typedef {object} Quiz
  * @property {number} game
- * @property {"preparing" | "asking" | "revealed" | "finished"} phase
+ * @property {"lobby" | "preparing" | "asking" | "revealed" | "finished"} phase
  * @property {number} question
  * @property {number} count
  * @property {boolean} paused
@@ -110,6 +114,8 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {{ choice: number, track: Track | null, counts: number[] } | null} solution
  * @property {number} players
  * @property {Leader[]} leaders
+ * @property {{ player: Author, team: number | null }[]} lobby
+ * @property {{ points: number, gained: number, size: number }[]} teams
  */
 
 /**
@@ -169,6 +175,11 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @typedef {Group & { artist: string | null, year: number | null, duration: number, favourite: boolean }} Album
  * @typedef {{ id: string, name: string, count: number | null, cover: string | null, mayEdit: boolean }} Playlist
  * @typedef {{ id: string, title: string, cover: string | null, total: number, problem: string | null, refreshing: boolean }} Feed
+ */
+
+/**
+ * @typedef {{ start: number | null, text: string, words: { start: number, text: string }[] }} LyricLine
+ * @typedef {{ timed: boolean, lines: LyricLine[] }} Lyrics
  */
 
 /**
@@ -238,12 +249,12 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @typedef {{ type: "members", count: number, members: Member[] }} Members
  * @typedef {{ type: "time", sent: number, received: number, replied: number }} TimeReply
  * @typedef {{ type: "position", playing: boolean, position: number, at: number }} Position
- * @typedef {{ type: "notice", code: string, message: string }} Notice
+ * @typedef {{ type: "notice", code: string, message: string, title: string }} Notice
  * @typedef {{ type: "error", error: Refusal }} ErrorMessage
  * @typedef {{ type: "you", member: Member }} You
- * @typedef {{ type: "queue", total: number, entries: Entry[] }} Upcoming
- * @typedef {{ type: "requests", total: number, requests: Request[] }} Requests
- * @typedef {{ type: "votes", requests: number[], skip: number | null }} Votes
+ * @typedef {{ type: "queue", total: number, chosen: number, entries: Entry[] }} Upcoming
+ * @typedef {{ type: "requests", total: number, requests: Request[], newest: Request | null }} Requests
+ * @typedef {{ type: "votes", requests: number[], tracks: string[], skip: number | null }} Votes
  * @typedef {{ type: "chat", messages: ChatLine[], omitted: number, replaces: boolean }} Chat
  * @typedef {{ type: "score", score: OwnScore | null }} ScoreMessage
  * @typedef {Tally | Upcoming | Requests | Votes | Chat} PartyMessage
@@ -255,7 +266,8 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  *   | { type: "playInput", input: string | null }
  *   | ({ type: "startQuiz" } & Partial<QuizSettings>)
  *   | { type: "answer", choice: number, question?: number, after?: number }
- *   | { type: "nextQuestion", from?: number }
+ *   | { type: "nextQuestion" | "revealAnswer", from?: number }
+ *   | { type: "joinTeam", team: number }
  *   | { type: "configure", member?: number, delay?: number, channel?: Channel, volume?: number, remoteControl?: boolean }
  *   | { type: "signal", sound: Signal["sound"] | "off", member?: number, members?: number[], reference?: number, target?: number }
  *   | { type: "seek", position: number }

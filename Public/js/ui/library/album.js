@@ -1,4 +1,5 @@
-import { countOf, formatLength } from "../../core/format.js";
+import { formatLength, formatTrackCount } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { albumRows } from "../../core/titles.js";
 import { create } from "../dom.js";
 import { headingRow, lengthOf } from "../row.js";
@@ -23,7 +24,7 @@ export function albumScreen(screen, place) {
   let tracks = [];
 
   /** @type {VirtualList<AlbumRow>} */
-  const list = screen.addList(render, { label: "Tracks" });
+  const list = screen.addList(render, { label: t("Tracks") });
   const selection = selectTracks(client, list, (row) => ("track" in row ? row.track : undefined));
 
   /**
@@ -70,8 +71,8 @@ export function albumScreen(screen, place) {
       facts: [
         year,
         tracks[0]?.genres[0],
-        discs > 1 && `${discs} discs`,
-        countOf(count, "track"),
+        discs > 1 && t("{count} disc|{count} discs", { count: discs }),
+        formatTrackCount(count),
         formatLength(duration),
       ],
       music,
@@ -81,5 +82,5 @@ export function albumScreen(screen, place) {
     return { total: rows.length, rows };
   }
 
-  list.showWhole(load, "This album is no longer in the library.");
+  list.showWhole(load, t("This album is no longer in the library."));
 }

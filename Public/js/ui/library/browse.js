@@ -1,6 +1,7 @@
 // The screens that list what the library's tags and folders hold.
 
-import { countOf } from "../../core/format.js";
+import { formatTrackCount } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { create } from "../dom.js";
 import { pagesOf } from "../list/virtual-list.js";
 import { openPlace } from "../navigation.js";
@@ -21,12 +22,12 @@ import { addTrackList, selectTracks, trackRow } from "./tracks.js";
 
 const COVERS_TRIED = 20;
 const ALBUM_ORDERS = [
-  ["", "Title"],
-  ["artist", "Artist"],
-  ["year", "Year"],
-  ["added", "Recently added"],
-  ["played", "Recently played"],
-  ["plays", "Most played"],
+  ["", t("Title")],
+  ["artist", t("Artist")],
+  ["year", t("Year")],
+  ["added", t("Recently added")],
+  ["played", t("Recently played")],
+  ["plays", t("Most played")],
 ];
 
 /**
@@ -39,9 +40,9 @@ export function addAlbumGrid(screen, { q = "", sort, favourite }, holder = scree
   const { client } = screen;
   const isWhole = sort === undefined && !favourite && !q;
   const options = ALBUM_ORDERS.map(([value, name]) => create("option", { value }, [name]));
-  const order = create("select", { ariaLabel: "Sort the albums" }, options);
+  const order = create("select", { ariaLabel: t("Sort the albums") }, options);
   order.value = (isWhole ? client.store.get("albumOrder") : sort) ?? "";
-  const heading = sectionHeading("Albums", order);
+  const heading = sectionHeading(t("Albums"), order);
   holder.append(heading);
   /** @param {Album} album */
   function render(album) {
@@ -52,11 +53,13 @@ export function addAlbumGrid(screen, { q = "", sort, favourite }, holder = scree
       isByYear ? { ...item, details: [`${album.year} · ${item.details[0]}`] } : item,
     );
   }
-  const grid = screen.addList(render, { label: "Albums", isGrid: true, holder });
+  const grid = screen.addList(render, { label: t("Albums"), isGrid: true, holder });
   function fill() {
     const query = { q, sort: order.value, favourite: favourite ? 1 : 0 };
     const onAnswer = (/** @type {{ total: number }} */ { total }) =>
-      heading.firstElementChild?.replaceChildren(countOf(total, "album"));
+      heading.firstElementChild?.replaceChildren(
+        t("{count} album|{count} albums", { count: total }),
+      );
     screen.fill(grid, { path: "api/albums", field: "albums", query, onAnswer });
   }
   order.onchange = () => {
@@ -101,13 +104,13 @@ export function groupScreen(screen, place) {
   const picture = kind === "artist" ? { cover: null } : {};
   const showHeader = addHeader(screen, { title, music, ...picture });
   const query = { [kind]: id };
-  const albums = create("div", { hidden: true }, [sectionHeading("Albums")]);
-  screen.add(albums, sectionHeading("Tracks"));
+  const albums = create("div", { hidden: true }, [sectionHeading(t("Albums"))]);
+  screen.add(albums, sectionHeading(t("Tracks")));
   const render = (/** @type {Album} */ album) => {
     const item = albumItem(album);
     return itemTile(client, album.artist === title ? { ...item, details: [album.year] } : item);
   };
-  const grid = screen.addList(render, { label: "Albums", isGrid: true, holder: albums });
+  const grid = screen.addList(render, { label: t("Albums"), isGrid: true, holder: albums });
   screen.fill(grid, { path: "api/albums", field: "albums", query: { ...query, sort: "year" } });
   grid.element.addEventListener("draw", () => tracks.draw());
   const tracks = addTrackList(screen);
@@ -127,8 +130,8 @@ export function groupScreen(screen, place) {
     );
     const cover = (own ?? ofTracks.tracks[0])?.cover ?? null;
     const facts = [
-      ofAlbums.total > 0 && countOf(ofAlbums.total, "album"),
-      countOf(ofTracks.total, "track"),
+      ofAlbums.total > 0 && t("{count} album|{count} albums", { count: ofAlbums.total }),
+      formatTrackCount(ofTracks.total),
     ];
     showHeader({ title, music, facts, ...(kind === "artist" ? { cover } : {}) });
   });
@@ -140,7 +143,7 @@ export function tracksScreen(screen, { title = "", q = "", favourite }) {
   const music = collection(screen.client, title, "api/tracks", query);
   const showHeader = addHeader(screen, { title, music });
   const onAnswer = (/** @type {{ total: number }} */ { total }) =>
-    showHeader({ title, music, facts: [countOf(total, "track")] });
+    showHeader({ title, music, facts: [formatTrackCount(total)] });
   screen.fill(addTrackList(screen), { path: "api/tracks", field: "tracks", query, onAnswer });
 }
 
@@ -153,7 +156,9 @@ export function folderScreen(screen, place) {
   const { id = "", title = "" } = place;
   const music = musicAt(client, place);
   const openSkipped = () => openPlace({ kind: "skipped" });
-  const buttons = [id === "" && client.rights.dj && { label: "Skipped files", run: openSkipped }];
+  const buttons = [
+    id === "" && client.rights.dj && { label: t("Skipped files"), run: openSkipped },
+  ];
   addHeader(screen, { title, music, buttons, facts: [id !== title && id] });
   /** @type {VirtualList<Group | Track>} */
   const list = screen.addList(
@@ -169,29 +174,29 @@ export function folderScreen(screen, place) {
   const sections = ["folders", "tracks"].map((field) =>
     pagesOf(client.api, { path: `api/${field}`, field, query: { folder: id } }),
   );
-  list.show(sections, PAGE_ROWS, "Nothing is here yet.");
+  list.show(sections, PAGE_ROWS, t("Nothing is here yet."));
 }
 
 /** @type {ScreenBuilder} */
 export function uploadsScreen(screen) {
   const { client } = screen;
   const path = `${client.roomPath}/uploads`;
-  addHeader(screen, { title: "Uploads" });
+  addHeader(screen, { title: t("Uploads") });
   const menu = (/** @type {Track} */ { id, title }) => [
     client.rights.dj && deleteChoice(client, `${path}/${id}`, title),
   ];
   screen.fill(
     addTrackList(screen, { menu }),
     { path, field: "tracks" },
-    "Nothing has been uploaded. Drop audio files on this page, or choose some.",
+    t("Nothing has been uploaded. Drop audio files on this page, or choose some."),
   );
 }
 
 /** @type {ScreenBuilder} */
 export function skippedScreen(screen) {
-  addHeader(screen, { title: "Skipped files" });
+  addHeader(screen, { title: t("Skipped files") });
   const render = (/** @type {{ path: string, reason: string }} */ { path, reason }) => {
-    const detail = `Skipped: ${reason}.`;
+    const detail = t("Skipped: {reason}.", { reason });
     // The reason may be too long for the row.
     return rowElement({
       title: path,
@@ -199,6 +204,6 @@ export function skippedScreen(screen) {
       onclick: () => showChoices(path, [], detail),
     });
   };
-  const list = screen.addList(render, { label: "Skipped files" });
-  screen.fill(list, { path: "api/library/skipped", field: "skipped" }, "No file was skipped.");
+  const list = screen.addList(render, { label: t("Skipped files") });
+  screen.fill(list, { path: "api/library/skipped", field: "skipped" }, t("No file was skipped."));
 }

@@ -1,4 +1,5 @@
 import { formatDay, formatTime } from "../../core/format.js";
+import { errorText, t } from "../../core/language.js";
 import { coverElement } from "../cover.js";
 import { button, create, element, setText } from "../dom.js";
 import { showView } from "../navigation.js";
@@ -16,7 +17,8 @@ const COVER_PIXELS = 256;
 /** @param {Episode} episode */
 export function describeEpisode(episode) {
   const { published, hasAudio, played, position } = episode;
-  const progress = position >= 1 ? `At ${formatTime(position)}` : played && "Played";
+  const progress =
+    position >= 1 ? t("At {time}", { time: formatTime(position) }) : played && t("Played");
   const place = [episode.season && `S${episode.season}`, episode.number && `E${episode.number}`]
     .filter(Boolean)
     .join(" ");
@@ -24,7 +26,7 @@ export function describeEpisode(episode) {
     progress,
     place,
     formatDay(published),
-    hasAudio ? episode.duration !== null && lengthOf(episode) : "No audio",
+    hasAudio ? episode.duration !== null && lengthOf(episode) : t("No audio"),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -49,22 +51,23 @@ export async function showEpisode(client, episode, onMarked) {
   async function send(intent) {
     const { outcome, error } = await client.send(intent);
     if (outcome !== "applied")
-      return setText(problem, error?.message ?? "The server cannot be reached.");
+      return setText(problem, error ? errorText(error) : t("The server cannot be reached."));
     sheet.close();
     onMarked();
     if (intent.type !== "playEpisode") return;
-    noteEdit(`Playing “${title}”.`, () => undoInQueue(client));
+    noteEdit(t("Playing “{title}”.", { title }), () => undoInQueue(client));
     showView("player");
   }
   const play = (/** @type {number | undefined} */ from) =>
     send({ type: "playEpisode", episode: id, position: from });
   const labelled = (/** @type {string} */ label, /** @type {() => void} */ run) =>
     button(label, label, run);
-  const playButton = labelled(position >= 1 ? `Resume at ${formatTime(position)}` : "Play", () =>
-    play(undefined),
+  const playButton = labelled(
+    position >= 1 ? t("Resume at {time}", { time: formatTime(position) }) : t("Play"),
+    () => play(undefined),
   );
   playButton.className = "primary";
-  const mark = labelled(played ? "Mark unplayed" : "Mark played", () =>
+  const mark = labelled(played ? t("Mark unplayed") : t("Mark played"), () =>
     send({ type: "markPlayed", episode: id, played: !played }),
   );
   const { next, add } = trackChoices(client, episode);
@@ -86,10 +89,10 @@ export async function showEpisode(client, episode, onMarked) {
     element("episode-facts", HTMLElement),
     `${episode.artists[0]} · ${describeEpisode(episode)}`,
   );
-  setText(problem, episode.hasAudio ? "" : "This episode has no audio.");
+  setText(problem, episode.hasAudio ? "" : t("This episode has no audio."));
   const buttons = client.rights.canArrange ? [playButton, ...enqueueButtons, mark] : enqueueButtons;
   element("episode-buttons", HTMLElement).replaceChildren(...(episode.hasAudio ? buttons : []));
-  text.replaceChildren(create("p", { className: "hint" }, ["Loading…"]));
+  text.replaceChildren(create("p", { className: "hint" }, [t("Loading…")]));
   openSheet(sheet);
   /** @type {TrackDetails | Error} */
   const details = await client.api.call("GET", `api/tracks/${id}`).catch((error) => error);

@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { create, setText } from "../dom.js";
 import { showChoices } from "../sheet.js";
 import { noteLibraryChange } from "./changes.js";
@@ -19,7 +20,7 @@ export function addressForm({ label, placeholder, waitText }, add) {
     ariaLabel: label,
     placeholder,
   });
-  const submit = create("button", { className: "primary", type: "submit" }, ["Add"]);
+  const submit = create("button", { className: "primary", type: "submit" }, [t("Add")]);
   const status = create("p", { className: "hint", role: "status" });
   const form = create("form", { className: "rows address", hidden: true }, [
     create("div", { className: "field" }, [address, submit]),
@@ -77,8 +78,8 @@ export function filePicker(use) {
 export function deleteChoice(client, path, name, onDeleted = noteLibraryChange) {
   const remove = () => client.api.call("DELETE", path).then(onDeleted, client.reportError);
   const run = () =>
-    showChoices(`Delete “${name}” for good?`, [
-      { label: "Delete", isDestructive: true, run: remove },
+    showChoices(t("Delete “{name}” for good?", { name }), [
+      { label: t("Delete"), isDestructive: true, run: remove },
     ]);
-  return { label: "Delete", icon: "clear", isDestructive: true, run };
+  return { label: t("Delete"), icon: "clear", isDestructive: true, run };
 }

@@ -1,4 +1,5 @@
 import { joinFacts } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { coverElement } from "../cover.js";
 import { button, create, iconButton } from "../dom.js";
 import { keepingFocus } from "../focus.js";
@@ -72,7 +73,7 @@ export function addHeader(screen, first) {
       ...[shuffle, ...buttons].map((choice) => choice && labelledButton(choice)),
       ...[next, add].map((choice) => choice && iconFor(choice)),
       mark,
-      more.some(Boolean) && iconButton("more", "More", () => showChoices(title, more)),
+      more.some(Boolean) && iconButton("more", t("More"), () => showChoices(title, more)),
     ].flatMap((each) => each || []);
   }
 

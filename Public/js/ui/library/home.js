@@ -1,4 +1,5 @@
-import { countOf } from "../../core/format.js";
+import { formatTrackCount } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { create } from "../dom.js";
 import { keepingFocus } from "../focus.js";
 import { openPlace } from "../navigation.js";
@@ -15,30 +16,30 @@ import { addTrackList } from "./tracks.js";
 const SHELF_LENGTH = 12;
 /** @type {(Place & { title: string })[]} */
 const SHELVES = [
-  { kind: "albums", title: "Recently added", sort: "added" },
-  { kind: "albums", title: "Recently played", sort: "played" },
-  { kind: "albums", title: "Most played", sort: "plays" },
-  { kind: "albums", title: "Favourites", favourite: true },
+  { kind: "albums", title: t("Recently added"), sort: "added" },
+  { kind: "albums", title: t("Recently played"), sort: "played" },
+  { kind: "albums", title: t("Most played"), sort: "plays" },
+  { kind: "albums", title: t("Favourites"), favourite: true },
 ];
 
 /** @type {import("./panel.js").ScreenBuilder} */
 export function homeScreen(screen) {
   const { canUpload, dj } = screen.client.rights;
   const sections = [
-    ["albums", "Albums"],
-    ["artists", "Artists"],
-    ["playlists", "Playlists"],
-    ["tracks", "Tracks"],
-    ["podcasts", "Podcasts"],
-    ["stations", "Radio"],
-    ["genres", "Genres"],
-    ["folder", "Folders"],
-    ...(canUpload ? [["uploads", "Uploads"]] : []),
+    ["albums", t("Albums")],
+    ["artists", t("Artists")],
+    ["playlists", t("Playlists")],
+    ["tracks", t("Tracks")],
+    ["podcasts", t("Podcasts")],
+    ["stations", t("Radio")],
+    ["genres", t("Genres")],
+    ["folder", t("Folders")],
+    ...(canUpload ? [["uploads", t("Uploads")]] : []),
   ].map(([kind, title]) => {
     const onclick = () => openPlace({ kind, title });
     return create("button", { type: "button", className: "plain", name: kind, onclick }, [title]);
   });
-  const bar = create("nav", { className: "sections", ariaLabel: "Browse" }, sections);
+  const bar = create("nav", { className: "sections", ariaLabel: t("Browse") }, sections);
   bar.dataset.oneStop = "";
   screen.add(bar);
   // A crowd of guests would all load their shelves at the same moment.
@@ -47,7 +48,7 @@ export function homeScreen(screen) {
 
   // Music without tags has no albums, so its tracks are shown.
   const albums = create("div", { hidden: true });
-  const tracks = create("div", { hidden: true }, [sectionHeading("Tracks")]);
+  const tracks = create("div", { hidden: true }, [sectionHeading(t("Tracks"))]);
   screen.add(albums, tracks);
   addAlbumGrid(screen, { kind: "albums" }, albums);
   // All parts appear together, so that none moves under a finger.
@@ -66,7 +67,7 @@ export function homeScreen(screen) {
   screen.fill(
     addTrackList(screen, { holder: tracks }),
     { path: "api/tracks", field: "tracks" },
-    "The library is empty. Put music in the server's folder, or upload some.",
+    t("The library is empty. Put music in the server's folder, or upload some."),
   );
 }
 
@@ -81,8 +82,8 @@ function addShelf(screen, place) {
   const { title } = place;
   const seeAll = create(
     "button",
-    { type: "button", className: "quiet", ariaLabel: `See all: ${title}` },
-    ["See all"],
+    { type: "button", className: "quiet", ariaLabel: t("See all: {title}", { title }) },
+    [t("See all")],
   );
   seeAll.onclick = () => openPlace(place);
   const tiles = create("ul", { className: "shelf", ariaLabel: title });
@@ -120,6 +121,6 @@ async function loadShelf(api, { sort = "", favourite }) {
     query: { favourite: 1, limit: 1 },
   });
   if (total === 0) return items;
-  const place = { kind: "tracks", id: "", title: "Favourite tracks", favourite };
-  return [{ place, cover: tracks[0].cover, details: [countOf(total, "track")] }, ...items];
+  const place = { kind: "tracks", id: "", title: t("Favourite tracks"), favourite };
+  return [{ place, cover: tracks[0].cover, details: [formatTrackCount(total)] }, ...items];
 }

@@ -1,6 +1,7 @@
 // How the library's albums, artists, playlists and other collections appear in its lists.
 
-import { countOf, joinFacts } from "../../core/format.js";
+import { formatTrackCount, joinFacts } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { coverElement } from "../cover.js";
 import { create, iconButton } from "../dom.js";
 import { openPlace } from "../navigation.js";
@@ -30,7 +31,7 @@ export function albumItem({ id, name, cover, artist, year }) {
   return {
     place: { kind: "album", id, title: name },
     cover,
-    details: [artist ?? "Various artists", year],
+    details: [artist ?? t("Various artists"), year],
   };
 }
 
@@ -40,7 +41,7 @@ export function albumItem({ id, name, cover, artist, year }) {
  * @returns {Item}
  */
 export function groupItem(kind, { id, name, cover, count }) {
-  const size = count === null ? "In a music folder" : countOf(count, "track");
+  const size = count === null ? t("In a music folder") : formatTrackCount(count);
   return { place: { kind, id, title: name }, cover, details: [size] };
 }
 
@@ -49,7 +50,9 @@ export function groupItem(kind, { id, name, cover, count }) {
  * @returns {Item}
  */
 export function podcastItem({ id, title, cover, problem, refreshing, total }) {
-  const detail = problem ?? (refreshing ? "Refreshing…" : countOf(total, "episode"));
+  const detail =
+    problem ??
+    (refreshing ? t("Refreshing…") : t("{count} episode|{count} episodes", { count: total }));
   return { place: { kind: "podcast", id, title }, cover, details: [detail] };
 }
 
@@ -74,8 +77,8 @@ export function itemRow(client, item) {
   const { play, add } = choicesOf(client, place);
   const leading = thumbnail(client, { title, cover });
   return rowElement({ leading, title, details, onclick: () => openPlace(place) }, [
-    play && iconButton("play", `Play ${title}`, play.run),
-    add && iconButton("more", `More for ${title}`, () => showItemMenu(client, item)),
+    play && iconButton("play", t("Play {title}", { title }), play.run),
+    add && iconButton("more", t("More for {title}", { title }), () => showItemMenu(client, item)),
   ]);
 }
 

@@ -132,6 +132,7 @@ export function mountLibrary(client) {
   const access = () => [client.rights.canBrowse, client.rights.canUpload, client.rights.dj];
   watch(client, ["rights"], ifChanged(access, rebuild));
   client.subscribe(["rights"], () => shown?.refresh());
+  client.subscribe(["requests", "votes"], () => shown?.redraw());
   const whatPlays = () => [client.state?.entry, client.state?.playing];
   const followPlayback = () => (shown?.followsPlayback ? shown.refresh() : shown?.redraw());
   watch(client, ["playback"], ifChanged(whatPlays, followPlayback));

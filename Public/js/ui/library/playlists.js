@@ -1,4 +1,5 @@
-import { countOf, formatLength } from "../../core/format.js";
+import { formatLength, formatTrackCount } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { MAX_PAGE } from "../../net/api.js";
 import { create } from "../dom.js";
 import { saveAs } from "../download.js";
@@ -44,21 +45,22 @@ export function playlistsScreen(screen) {
       client.api.call("POST", "api/playlists", { query: { ...query, name }, body });
     return saveNamed(client, send, open);
   });
-  const makeEmpty = () => createPlaylist(client, { title: "New playlist" }, { tracks: [] }, open);
+  const makeEmpty = () =>
+    createPlaylist(client, { title: t("New playlist") }, { tracks: [] }, open);
   const { dj } = client.rights;
   addHeader(screen, {
-    title: "Playlists",
+    title: t("Playlists"),
     buttons: [
-      dj && { label: "New playlist", icon: "add", run: makeEmpty },
-      dj && { label: "Import a file", icon: "upload", run: () => picker.click() },
+      dj && { label: t("New playlist"), icon: "add", run: makeEmpty },
+      dj && { label: t("Import a file"), icon: "upload", run: () => picker.click() },
     ],
   });
   screen.add(picker);
   const render = (/** @type {Playlist} */ each) => itemRow(client, groupItem("playlist", each));
   screen.fill(
-    screen.addList(render, { label: "Playlists" }),
+    screen.addList(render, { label: t("Playlists") }),
     { path: "api/playlists", field: "playlists" },
-    "There are no playlists yet.",
+    t("There are no playlists yet."),
   );
 }
 
@@ -79,7 +81,7 @@ export function playlistScreen(screen, place) {
   let isEditing = false;
 
   /** @type {VirtualList<Track>} */
-  const list = screen.addList(render, { label: "Tracks", keyOf: (track) => track.id });
+  const list = screen.addList(render, { label: t("Tracks"), keyOf: (track) => track.id });
   const selection = selectTracks(
     client,
     list,
@@ -88,19 +90,21 @@ export function playlistScreen(screen, place) {
   );
 
   /**
-   * @param {string} verb
+   * @param {(name: string) => string} describe Says what was done to the tracks.
    * @param {number[]} places
    * @param {object} change
    * @param {object[]} inverse
    */
-  async function edit(verb, places, change, inverse) {
+  async function edit(describe, places, change, inverse) {
     if (isEditing) return;
     isEditing = true;
     const { version, tracks } = shown;
     const name =
-      places.length === 1 ? `“${tracks[places[0]].title}”` : countOf(places.length, "track");
+      places.length === 1
+        ? t("“{title}”", { title: tracks[places[0]].title })
+        : formatTrackCount(places.length);
     const saved = await editPlaylist(client, id, { ...change, version }).catch(client.reportError);
-    if (saved) offerPlaylistUndo(client, `${verb} ${name}.`, saved, inverse);
+    if (saved) offerPlaylistUndo(client, describe(name), saved, inverse);
     else screen.refresh();
   }
 
@@ -113,8 +117,9 @@ export function playlistScreen(screen, place) {
     const inverse = { add: places.map((each) => tracks[each].id), at: places };
     // The places mean nothing once the list has changed under an open menu.
     const run = () =>
-      version === shown.version && edit("Removed", places, { remove: places }, [inverse]);
-    return { label: "Remove from the playlist", icon: "clear", isDestructive: true, run };
+      version === shown.version &&
+      edit((name) => t("Removed {name}.", { name }), places, { remove: places }, [inverse]);
+    return { label: t("Remove from the playlist"), icon: "clear", isDestructive: true, run };
   }
 
   /**
@@ -124,7 +129,12 @@ export function playlistScreen(screen, place) {
   function move(from, to) {
     const places = selection.including(from).map(({ index }) => index);
     const before = to > from ? to + 1 : to;
-    edit("Moved", places, { move: places, before }, movesBack(places, before));
+    edit(
+      (name) => t("Moved {name}.", { name }),
+      places,
+      { move: places, before },
+      movesBack(places, before),
+    );
   }
 
   /**
@@ -138,10 +148,10 @@ export function playlistScreen(screen, place) {
       button: shown.mayEdit ? gripButton(track.title) : undefined,
       menu: () => [
         shown.mayEdit &&
-          index > 0 && { label: "Move up", icon: "up", run: () => move(index, index - 1) },
+          index > 0 && { label: t("Move up"), icon: "up", run: () => move(index, index - 1) },
         shown.mayEdit &&
           index < list.count - 1 && {
-            label: "Move down",
+            label: t("Move down"),
             icon: "down",
             run: () => move(index, index + 1),
           },
@@ -161,7 +171,7 @@ export function playlistScreen(screen, place) {
     shown = { version, mayEdit, tracks };
     isEditing = false;
     const rename = () =>
-      askName("Rename the playlist", name, (newName) =>
+      askName(t("Rename the playlist"), name, (newName) =>
         saveNamed(
           client,
           (query) => editPlaylist(client, id, { name: newName }, query),
@@ -173,11 +183,11 @@ export function playlistScreen(screen, place) {
     showHeader({
       title: name,
       cover,
-      facts: [countOf(count, "track"), count > 0 && formatLength(duration)],
+      facts: [formatTrackCount(count), count > 0 && formatLength(duration)],
       music: count > 0 && musicAt(client, { ...place, title: name }),
       menu: [
-        mayEdit && { label: "Rename", icon: "edit", run: rename },
-        { label: "Export M3U8", icon: "download", run: exportFile },
+        mayEdit && { label: t("Rename"), icon: "edit", run: rename },
+        { label: t("Export M3U8"), icon: "download", run: exportFile },
         mayEdit && deleteChoice(client, path, name, goBack),
       ],
     });
@@ -188,7 +198,7 @@ export function playlistScreen(screen, place) {
   mountDragging(list, move);
   list.showWhole(
     load,
-    "This playlist is empty. Choose “Add to a playlist” in the menu of any track or album.",
+    t("This playlist is empty. Choose “Add to a playlist” in the menu of any track or album."),
   );
 }
 
@@ -218,10 +228,15 @@ function movesBack(places, before) {
 function showMisses(holder, { notFoundCount, notFound }) {
   holder.hidden = notFoundCount === 0;
   const items = notFound.map(({ line, entry, reason }) =>
-    create("li", {}, [`Line ${line}, `, create("bdi", { textContent: entry }), `: ${reason}.`]),
+    create("li", {}, [
+      t("Line {line}", { line }),
+      ", ",
+      create("bdi", { textContent: entry }),
+      `: ${reason}.`,
+    ]),
   );
   holder.replaceChildren(
-    create("summary", {}, [`Not found: ${notFoundCount}`]),
+    create("summary", {}, [t("Not found: {count}", { count: notFoundCount })]),
     create("ul", { className: "hint" }, items),
   );
 }

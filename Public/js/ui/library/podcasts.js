@@ -1,4 +1,4 @@
-import { countOf } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { iconButton } from "../dom.js";
 import { saveAs } from "../download.js";
 import { goBack, openPlace } from "../navigation.js";
@@ -20,13 +20,13 @@ const POLL_MS = 1500;
 export function podcastsScreen(screen) {
   const { client } = screen;
   const { api, reportError } = client;
-  const title = "Podcasts";
+  const title = t("Podcasts");
   const showHeader = addHeader(screen, { title });
   const form = addressForm(
     {
-      label: "Address of a feed or a web page",
-      placeholder: "Feed or web page",
-      waitText: "Fetching the feed…",
+      label: t("Address of a feed or a web page"),
+      placeholder: t("Feed or web page"),
+      waitText: t("Fetching the feed…"),
     },
     async (url) => {
       const feed = await api.call("POST", "api/feeds", { body: JSON.stringify({ url }) });
@@ -36,7 +36,12 @@ export function podcastsScreen(screen) {
   );
   const picker = filePicker((body) =>
     api.call("POST", "api/opml", { body }).then(({ listed, added }) => {
-      client.notify(`Added ${added} of ${countOf(listed, "podcast")}.`);
+      client.notify(
+        t("Added {added} of {count} podcast.|Added {added} of {count} podcasts.", {
+          added,
+          count: listed,
+        }),
+      );
       noteLibraryChange();
     }, reportError),
   );
@@ -50,8 +55,12 @@ export function podcastsScreen(screen) {
     showHeader({
       title,
       menu: [
-        maySubscribe && { label: "Import an OPML file", icon: "upload", run: () => picker.click() },
-        client.rights.admin && { label: "Export as OPML", icon: "download", run: exportAll },
+        maySubscribe && {
+          label: t("Import an OPML file"),
+          icon: "upload",
+          run: () => picker.click(),
+        },
+        client.rights.admin && { label: t("Export as OPML"), icon: "download", run: exportAll },
       ],
     });
     if (feeds.some(({ refreshing }) => refreshing)) screen.refreshIn(POLL_MS);
@@ -60,7 +69,7 @@ export function podcastsScreen(screen) {
   screen.fill(
     screen.addList(render, { label: title }),
     { path: "api/feeds", field: "feeds", onAnswer },
-    "There are no podcasts yet. The admin can add one by its address.",
+    t("There are no podcasts yet. The admin can add one by its address."),
   );
 }
 
@@ -77,7 +86,7 @@ export function podcastScreen(screen, place) {
   const refreshFeed = () =>
     client.api
       .call("POST", `${path}/refresh`, { body: "{}" })
-      .then(() => client.notify("It is up to date."), client.reportError)
+      .then(() => client.notify(t("It is up to date.")), client.reportError)
       .finally(noteLibraryChange);
 
   /** @param {Feed} feed */
@@ -86,19 +95,23 @@ export function podcastScreen(screen, place) {
     showHeader({
       title,
       cover,
-      facts: [countOf(total, "episode"), refreshing && "Refreshing…", problem],
-      buttons: [client.rights.dj && { label: "Refresh", run: refreshFeed }],
+      facts: [
+        t("{count} episode|{count} episodes", { count: total }),
+        refreshing && t("Refreshing…"),
+        problem,
+      ],
+      buttons: [client.rights.dj && { label: t("Refresh"), run: refreshFeed }],
       menu: [
-        maySubscribe && { ...deleteChoice(client, path, title, goBack), label: "Unsubscribe" },
+        maySubscribe && { ...deleteChoice(client, path, title, goBack), label: t("Unsubscribe") },
       ],
     });
     if (refreshing) screen.refreshIn(POLL_MS);
   }
   const query = { room: client.welcome?.room.id ?? "", order: "listening" };
   screen.fill(
-    screen.addList(episodeRow.bind(null, client), { label: "Episodes" }),
+    screen.addList(episodeRow.bind(null, client), { label: t("Episodes") }),
     { path, field: "episodes", query, onAnswer },
-    "This feed lists no episodes.",
+    t("This feed lists no episodes."),
   );
 }
 
@@ -110,7 +123,7 @@ function episodeRow(client, episode) {
   const { id, title, hasAudio } = episode;
   const { add } = trackChoices(client, episode);
   const play = () =>
-    editQueue(client, [{ type: "playEpisode", episode: id }], `Playing “${title}”.`);
+    editQueue(client, [{ type: "playEpisode", episode: id }], t("Playing “{title}”.", { title }));
   return rowElement(
     {
       leading: thumbnail(client, episode),
@@ -119,8 +132,10 @@ function episodeRow(client, episode) {
       onclick: () => showEpisode(client, episode, noteLibraryChange),
     },
     [
-      hasAudio && client.rights.canPlayNow && iconButton("play", `Play ${title}`, play),
-      hasAudio && add && iconButton("add", `${add.label}: ${title}`, add.run),
+      hasAudio &&
+        client.rights.canPlayNow &&
+        iconButton("play", t("Play {title}", { title }), play),
+      hasAudio && add && iconButton(add.icon ?? "add", `${add.label}: ${title}`, add.run),
     ],
   );
 }

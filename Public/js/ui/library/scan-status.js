@@ -1,4 +1,5 @@
-import { countOf } from "../../core/format.js";
+import { formatTrackCount } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { element, setText } from "../dom.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -22,10 +23,12 @@ export function mountScanStatus(client, onChange) {
   /** @param {{ scanning: boolean, pending: number, total: number, skipped: number, filesSeen: number }} status */
   function show({ scanning, pending, total, skipped, filesSeen }) {
     const parts = [
-      scanning ? `Scanning, ${countOf(filesSeen, "file")} so far` : "",
-      countOf(total, "track"),
-      pending > 0 ? `${pending.toLocaleString("en")} to analyse` : "",
-      skipped > 0 && client.rights.dj ? `${skipped.toLocaleString("en")} skipped` : "",
+      scanning
+        ? t("Scanning, {count} file so far|Scanning, {count} files so far", { count: filesSeen })
+        : "",
+      formatTrackCount(total),
+      pending > 0 ? t("{count} to analyse", { count: pending }) : "",
+      skipped > 0 && client.rights.dj ? t("{count} skipped", { count: skipped }) : "",
     ];
     setText(line, parts.filter(Boolean).join(" · "));
     pollsToSkip = scanning || pending > 0 ? 0 : IDLE_POLLS_SKIPPED;

@@ -1,6 +1,9 @@
+import { t } from "../../core/language.js";
 import { create } from "../dom.js";
 import { activeElement } from "../focus.js";
 import { pagesOf, VirtualList } from "../list/virtual-list.js";
+import { ownRequestFor } from "../play-choices.js";
+import { isRequested } from "./tracks.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 
@@ -49,10 +52,15 @@ export class Screen {
     const element = create("ul", { className: isGrid ? "long tiles" : "long", ariaLabel: label });
     holder.append(element);
     const { client } = this;
-    const context = (/** @type {any} */ row) => [
-      client.rights,
-      (row.track ?? row).id === client.state?.track?.id,
-    ];
+    const context = (/** @type {any} */ row) => {
+      const { id } = row.track ?? row;
+      return [
+        client.rights,
+        id === client.state?.track?.id,
+        isRequested(client, id),
+        ownRequestFor(client, id),
+      ];
+    };
     const list = new VirtualList(element, render, { context, keyOf });
     this.lists.push(list);
     return list;
@@ -64,7 +72,7 @@ export class Screen {
    * @param {Parameters<typeof pagesOf>[1]} source
    * @param {string} [emptyText]
    */
-  fill(list, source, emptyText = "Nothing is here yet.") {
+  fill(list, source, emptyText = t("Nothing is here yet.")) {
     list.show([pagesOf(this.client.api, source)], PAGE_ROWS, emptyText);
   }
 

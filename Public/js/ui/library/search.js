@@ -1,4 +1,4 @@
-import { countOf } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { create } from "../dom.js";
 import { currentRoute, openPlace } from "../navigation.js";
 import { headingRow, rowElement } from "../row.js";
@@ -21,19 +21,19 @@ const RESULTS_ASKED = 20;
 const KINDS = [
   {
     kind: "artists",
-    heading: "Artists",
+    heading: t("Artists"),
     shown: 3,
     row: (found) => ({ item: groupItem("artist", found) }),
   },
-  { kind: "albums", heading: "Albums", shown: 4, row: (found) => ({ item: albumItem(found) }) },
-  { kind: "tracks", heading: "Tracks", shown: 8, row: (track) => ({ track }) },
+  { kind: "albums", heading: t("Albums"), shown: 4, row: (found) => ({ item: albumItem(found) }) },
+  { kind: "tracks", heading: t("Tracks"), shown: 8, row: (track) => ({ track }) },
   {
     kind: "playlists",
-    heading: "Playlists",
+    heading: t("Playlists"),
     row: (found) => ({ item: groupItem("playlist", found) }),
   },
-  { kind: "podcasts", heading: "Podcasts", row: (found) => ({ item: podcastItem(found) }) },
-  { kind: "stations", heading: "Radio", row: (track) => ({ track }) },
+  { kind: "podcasts", heading: t("Podcasts"), row: (found) => ({ item: podcastItem(found) }) },
+  { kind: "stations", heading: t("Radio"), row: (track) => ({ track }) },
 ];
 
 /**
@@ -45,7 +45,7 @@ export function searchScreen(screen) {
   const correction = create("p", { className: "hint", dir: "auto" });
   screen.add(correction);
   /** @type {VirtualList<ResultRow>} */
-  const list = screen.addList(render, { label: "Results" });
+  const list = screen.addList(render, { label: t("Results") });
   const selection = selectTracks(client, list, (row) => ("track" in row ? row.track : undefined));
   let shownQuery = "";
 
@@ -74,17 +74,17 @@ export function searchScreen(screen) {
       selection.clear();
       screen.scroller.scrollTop = 0;
       const total = KINDS.reduce((sum, { kind }) => sum + answer[kind].total, 0);
-      announce(`${countOf(total, "result")}.`);
+      announce(t("{count} result.|{count} results.", { count: total }));
     }
     shownQuery = q;
-    list.element.ariaLabel = `Results for ${q}`;
+    list.element.ariaLabel = t("Results for {query}", { query: q });
     const isCorrected = answer.query !== q.replace(/\s+/g, " ");
-    correction.textContent = isCorrected ? `Results for “${answer.query}”` : "";
+    correction.textContent = isCorrected ? t("Results for “{query}”", { query: answer.query }) : "";
     const rows = resultRows(answer);
     return { total: rows.length, rows };
   }
 
-  list.showWhole(load, "Nothing matches that. Try fewer words.");
+  list.showWhole(load, t("Nothing matches that. Try fewer words."));
 }
 
 /**
@@ -100,7 +100,11 @@ function resultRows(answer) {
     if (total === 0) return [];
     const rows = [{ heading }, ...items.slice(0, shown).map(row)];
     if (!shown || total <= shown) return rows;
-    const more = { kind, q: answer.query, title: `${heading} for “${answer.query}”` };
-    return [...rows, { more, title: `See all ${total.toLocaleString("en")} ${kind}` }];
+    const more = {
+      kind,
+      q: answer.query,
+      title: t("{heading} for “{query}”", { heading, query: answer.query }),
+    };
+    return [...rows, { more, title: t("See all {total}", { total }) }];
   });
 }

@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { addressForm, deleteChoice } from "./forms.js";
 import { addHeader } from "./header.js";
 import { addTrackList } from "./tracks.js";
@@ -11,16 +12,16 @@ const POLL_MS = 5000;
 export function stationsScreen(screen) {
   const { client } = screen;
   const path = "api/stations";
-  addHeader(screen, { title: "Radio" });
+  addHeader(screen, { title: t("Radio") });
   const form = addressForm(
     {
-      label: "Address of a station",
-      placeholder: "Stream, .pls or .m3u",
-      waitText: "Trying the station…",
+      label: t("Address of a station"),
+      placeholder: t("Stream, .pls or .m3u"),
+      waitText: t("Trying the station…"),
     },
     async (url) => {
       const { title } = await client.api.call("POST", path, { body: JSON.stringify({ url }) });
-      return `Added ${title}.`;
+      return t("Added {name}.", { name: title });
     },
   );
   screen.add(form);
@@ -35,6 +36,6 @@ export function stationsScreen(screen) {
   screen.fill(
     addTrackList(screen, { menu }),
     { path, field: "stations", onAnswer },
-    "There are no stations yet. The admin adds them by their addresses.",
+    t("There are no stations yet. The admin adds them by their addresses."),
   );
 }

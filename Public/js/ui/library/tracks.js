@@ -1,7 +1,8 @@
-import { countOf } from "../../core/format.js";
+import { formatTrackCount } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { iconButton } from "../dom.js";
 import { Selection } from "../list/selection.js";
-import { musicOf, playChoices, trackChoices } from "../play-choices.js";
+import { musicOf, ownRequestFor, playChoices, trackChoices } from "../play-choices.js";
 import { addToPlaylistChoice } from "../playlist-saving.js";
 import { lengthOf, rowElement, thumbnail } from "../row.js";
 import { isInLibrary, showTrackMenu } from "../track-menu.js";
@@ -35,15 +36,26 @@ export function trackRow(client, track, { face, playOnwards, menu = () => [], bu
       details: [track.artists.join(", "), track.album, lengthOf(track)],
       onclick: tapped ? tapped.run : openMenu,
       ...face,
+      ...(isRequested(client, track.id) && { details: [t("Requested"), track.artists.join(", ")] }),
     },
     [
-      !button && add && iconButton("add", `${add.label}: ${title}`, add.run),
-      tapped && iconButton("more", `More for ${title}`, openMenu),
+      !button && add && iconButton(add.icon ?? "add", `${add.label}: ${title}`, add.run),
+      tapped && iconButton("more", t("More for {title}", { title }), openMenu),
       button,
     ],
   );
   if (track.id === client.state?.track?.id) row.ariaCurrent = "true";
   return row;
+}
+
+/**
+ * The socket brings the leading requests, and all of this member's own.
+ * @param {TuttiClient} client
+ * @param {string} id
+ */
+export function isRequested(client, id) {
+  const leading = client.party.requests?.requests ?? [];
+  return ownRequestFor(client, id) !== undefined || leading.some(({ track }) => track?.id === id);
 }
 
 /**
@@ -55,7 +67,7 @@ export function trackRow(client, track, { face, playOnwards, menu = () => [], bu
  */
 export function playOnwardsChoice(client, track, ids) {
   const { play } = playChoices(client, { name: `from “${track.title}”`, ids });
-  return play && { ...play, label: "Play from here", icon: "queue" };
+  return play && { ...play, label: t("Play from here"), icon: "queue" };
 }
 
 /**
@@ -72,7 +84,7 @@ export function selectTracks(client, list, trackOf, moreChoices = () => []) {
     trackOf(row) && client.rights.canEnqueue ? index : null;
   return new Selection(list, keyOf, (chosen) => {
     const tracks = chosen.flatMap(({ row }) => trackOf(row) ?? []);
-    const music = musicOf(countOf(tracks.length, "track"), tracks);
+    const music = musicOf(formatTrackCount(tracks.length), tracks);
     return [
       ...Object.values(playChoices(client, music)),
       tracks.every(isInLibrary) && addToPlaylistChoice(client, music),
@@ -94,7 +106,7 @@ export function addTrackList(screen, { holder, menu = () => [] } = {}) {
       trackRow(client, track, {
         menu: () => [client.rights.canEnqueue && selection.choice(index), ...menu(track)],
       }),
-    { label: "Tracks", holder },
+    { label: t("Tracks"), holder },
   );
   const selection = selectTracks(client, list, (track) => track);
   return list;

@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { clamp } from "../../core/statistics.js";
 import { iconButton } from "../dom.js";
 import { ROW_HEIGHT } from "./virtual-list.js";
@@ -11,7 +12,7 @@ const SLOP = 8;
 
 /** @param {string} title */
 export function gripButton(title) {
-  const grip = iconButton("grip", `Move ${title}`, () => {});
+  const grip = iconButton("grip", t("Move {title}", { title }), () => {});
   grip.classList.add("grip");
   return grip;
 }

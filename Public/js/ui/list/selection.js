@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { create, iconButton, setAttribute, setText } from "../dom.js";
 import { keepingFocus } from "../focus.js";
 import { announce } from "../toast.js";
@@ -44,7 +45,11 @@ export class Selection {
    * @returns {Choice}
    */
   choice(index) {
-    return { label: "Choose several", icon: "select", run: () => this.#choose(index, index, true) };
+    return {
+      label: t("Choose several"),
+      icon: "select",
+      run: () => this.#choose(index, index, true),
+    };
   }
 
   /**
@@ -93,7 +98,7 @@ export class Selection {
     }
     this.#anchor = to;
     this.#show();
-    announce(`${this.#chosen.size} chosen.`);
+    announce(t("{count} chosen", { count: this.#chosen.size }));
   }
 
   /** @param {MouseEvent} event */
@@ -131,10 +136,10 @@ export class Selection {
   #show() {
     this.#isOn = this.#chosen.size > 0;
     this.#bar.hidden = !this.#isOn;
-    setText(this.#count, `${this.#chosen.size.toLocaleString("en")} chosen`);
+    setText(this.#count, t("{count} chosen", { count: this.#chosen.size }));
     /** @type {Choices} */
     const choices = this.#isOn
-      ? [...this.#choices(this.#inOrder()), { label: "Done", icon: "close", run: () => {} }]
+      ? [...this.#choices(this.#inOrder()), { label: t("Done"), icon: "close", run: () => {} }]
       : [];
     const buttons = choices.flatMap((each) =>
       each ? iconButton(each.icon ?? "more", each.label, () => this.#run(each)) : [],

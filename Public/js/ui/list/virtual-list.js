@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { PagedRows } from "../../core/paged-rows.js";
 import { clamp } from "../../core/statistics.js";
 import { button, create, setText } from "../dom.js";
@@ -35,7 +36,7 @@ export class VirtualList {
   /** A refresh is due. It waits while the list is hidden, and while a row is being pressed. */
   #isStale = false;
   #message = create("p", { className: "empty" });
-  #retry = button("Try again", "Try again", () => this.refresh());
+  #retry = button(t("Try again"), t("Try again"), () => this.refresh());
   #render;
   #options;
 
@@ -203,7 +204,7 @@ export class VirtualList {
   /** @param {PagedRows<Row>} rows */
   #messageFor({ error, count }) {
     if (error) return error.message;
-    if (count === null) return this.drawn.size > 0 ? "" : "Loading…";
+    if (count === null) return this.drawn.size > 0 ? "" : t("Loading…");
     return count === 0 ? this.#emptyText : "";
   }
 

@@ -1,4 +1,5 @@
 import { Broadcast, canCapture, captureInput, captureTab } from "../../audio/broadcast.js";
+import { t } from "../../core/language.js";
 import { element, setText } from "../dom.js";
 import { describeCaptureError, NEEDS_HTTPS } from "./capture-errors.js";
 
@@ -68,7 +69,7 @@ export function mountBrowserSource(client) {
     const named = devices.filter(({ kind, label }) => kind === "audioinput" && label);
     const chosen = inputs.value;
     inputs.replaceChildren(
-      new Option("Default input", ""),
+      new Option(t("Default input"), ""),
       ...named.map(
         ({ label, deviceId }) => new Option(label, deviceId, false, deviceId === chosen),
       ),

@@ -1,4 +1,5 @@
 import { canCapture } from "../../audio/broadcast.js";
+import { t } from "../../core/language.js";
 import { copyFrom } from "../clipboard.js";
 import { element } from "../dom.js";
 import { openSheet } from "../sheet.js";
@@ -38,7 +39,7 @@ export function mountLiveSheet(client) {
       element(`source-${name}`, HTMLInputElement).value = String(value);
     element("source-tls", HTMLElement).hidden = !isSecure || sourcePort !== null;
     element("no-inputs", HTMLElement).hidden = names.length > 0;
-    inputs.replaceChildren(new Option("None", ""), ...names.map((name) => new Option(name)));
+    inputs.replaceChildren(new Option(t("None"), ""), ...names.map((name) => new Option(name)));
     showInput();
   }
 
@@ -63,10 +64,10 @@ export function mountLiveSheet(client) {
   const copy = element("copy-password", HTMLButtonElement);
   copy.onclick = async () => {
     const isCopied = await copyFrom(element("source-password", HTMLInputElement));
-    if (isCopied) copy.textContent = "Copied";
+    if (isCopied) copy.textContent = t("Copied");
   };
   sheet.onclose = () => {
-    copy.textContent = "Copy";
+    copy.textContent = t("Copy");
   };
   selectTab(canCapture() ? "browser" : "software");
   watch(client, ["room", "playback"], showInput);

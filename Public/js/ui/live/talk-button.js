@@ -1,5 +1,6 @@
 import { hasMicrophone } from "../../audio/microphone.js";
 import { talk } from "../../audio/talk.js";
+import { t } from "../../core/language.js";
 import { element, setAttribute, setText } from "../dom.js";
 import { watch } from "../watch.js";
 import { describeCaptureError, NEEDS_HTTPS } from "./capture-errors.js";
@@ -34,7 +35,7 @@ export function mountTalkButton(client) {
   function release() {
     if (pressedAt === null) return;
     if (performance.now() - pressedAt < MIN_HOLD_MS)
-      client.notify("Hold the button while you talk.");
+      client.notify(t("Hold the button while you talk."));
     pressedAt = null;
     setAttribute(button, "aria-pressed", false);
   }
@@ -56,11 +57,13 @@ export function mountTalkButton(client) {
   watch(client, ["voice", "clock"], () => {
     const voice = client.state?.voice;
     if (!voice || (voice.end ?? Infinity) < client.serverTime + 1) setText(line, "");
-    else if (voice.announcement) setText(line, "An announcement is playing");
+    else if (voice.announcement) setText(line, t("An announcement is playing"));
     else
       setText(
         line,
-        voice.by.id === client.me?.id ? "You are on air" : `${voice.by.name} is talking`,
+        voice.by.id === client.me?.id
+          ? t("You are on air")
+          : t("{name} is talking", { name: voice.by.name }),
       );
   });
 }

@@ -1,4 +1,5 @@
 import { formatDay } from "../../core/format.js";
+import { authorName, t } from "../../core/language.js";
 import { create } from "../dom.js";
 import { chapterList, richText } from "../rich-text.js";
 import { lengthOf } from "../row.js";
@@ -13,31 +14,31 @@ import { lengthOf } from "../row.js";
  * @param {TrackDetails | null} details
  */
 export function aboutParts(client, { id, track, addedBy }, details) {
-  if (!track) return [create("p", { className: "hint" }, ["There is nothing to tell yet."])];
-  const tags = {
-    Title: track.title,
-    [track.podcast ? "Podcast" : "Artist"]: track.artists.join(", "),
-    Album: track.album,
-    "Album artist": details?.albumArtist,
-    Disc: details?.disc,
-    Side: details?.side,
-    Track: details?.number,
-    Year: details?.year,
-    Genre: details?.genres.join(", "),
-    Published: formatDay(details?.published),
-    Length: lengthOf(track),
-    "Added by": addedBy?.name,
-  };
-  const rows = Object.entries(tags).flatMap(([name, value]) =>
-    value ? [create("dt", {}, [name]), create("dd", { dir: "auto" }, [String(value)])] : [],
+  if (!track) return [create("p", { className: "hint" }, [t("There is nothing to tell yet.")])];
+  const tags = [
+    [t("Title"), track.title],
+    [track.podcast ? t("Podcast") : t("Artist"), track.artists.join(", ")],
+    [t("Album"), track.album],
+    [t("Album artist"), details?.albumArtist],
+    [t("Disc"), details?.disc],
+    [t("Side"), details?.side],
+    [t("Track"), details?.number],
+    [t("Year"), details?.year],
+    [t("Genre"), details?.genres.join(", ")],
+    [t("Published"), formatDay(details?.published)],
+    [t("Length"), lengthOf(track)],
+    [t("Added by"), addedBy && authorName(addedBy)],
+  ];
+  const rows = tags.flatMap(([name, value]) =>
+    value ? [create("dt", {}, [String(name)]), create("dd", { dir: "auto" }, [String(value)])] : [],
   );
   const seek = (/** @type {number} */ position) => {
-    if (!client.canControl) client.notify("Only whoever controls the music can go there.");
+    if (!client.canControl) client.notify(t("Only whoever controls the music can go there."));
     else if (client.moment?.entry === id) client.send({ type: "seek", position });
   };
   const text = details
     ? (details.description ?? "")
-    : "More could not be loaded. Open this tab again to retry.";
+    : t("More could not be loaded. Open this tab again to retry.");
   return [
     details?.blocks
       ? richText(details.blocks, seek)

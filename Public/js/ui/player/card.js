@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { isQuizRunning } from "../../core/quiz.js";
 import { coverElement } from "../cover.js";
 import { create, iconButton } from "../dom.js";
@@ -17,8 +18,8 @@ export const COVER_PIXELS = 900;
  */
 export function captionOf(client, track) {
   if (isQuizRunning(client.state?.quiz))
-    return { title: "Guess the song", byline: "A quiz is on." };
-  if (!track) return { title: "Nothing is playing", byline: "The queue is empty." };
+    return { title: t("Guess the song"), byline: t("A quiz is on.") };
+  if (!track) return { title: t("Nothing is playing"), byline: t("The queue is empty.") };
   return {
     title: track.title,
     byline: [track.artists.join(", "), track.album].filter(Boolean).join(" · "),
@@ -37,20 +38,20 @@ export function cardElement(client, trackDetails, entry) {
   const art = create("div", { className: "art" }, [coverElement(client.api, track, COVER_PIXELS)]);
   const about = create("section", {
     className: "about rows",
-    ariaLabel: "About",
+    ariaLabel: t("About"),
     tabIndex: 0,
     hidden: true,
   });
-  const aboutButton = iconButton("info", "About this track", async () => {
+  const aboutButton = iconButton("info", t("About this track"), async () => {
     about.hidden = !about.hidden;
     card.dataset.shows = about.hidden ? "cover" : "about";
     aboutButton.ariaPressed = String(!about.hidden);
     if (about.hidden || !track) return;
-    if (!about.hasChildNodes()) about.append(create("p", { className: "hint" }, ["Loading…"]));
+    if (!about.hasChildNodes()) about.append(create("p", { className: "hint" }, [t("Loading…")]));
     about.replaceChildren(...aboutParts(client, entry(), await trackDetails.details(track)));
   });
   aboutButton.ariaPressed = "false";
-  const menuButton = iconButton("more", "More for this track", async () => {
+  const menuButton = iconButton("more", t("More for this track"), async () => {
     // Only the track's own route says whether it is a favourite.
     const fresh = await client.api.call("GET", `api/tracks/${track?.id}`).catch(() => track);
     showTrackMenu(client, fresh, []);

@@ -1,3 +1,4 @@
+import { leadingRequest } from "../../core/up-next.js";
 import { coverElement } from "../cover.js";
 import { element, setAttribute, setText } from "../dom.js";
 import { titleElement } from "../row.js";
@@ -65,13 +66,20 @@ export class Cards {
   /** @param {Moment} moment */
   draw({ entry, track }) {
     const { state } = this.#client;
-    if (!state || (this.#drawnFrom[0] === state && this.#drawnFrom[1] === entry)) return;
-    this.#drawnFrom = [state, entry];
+    if (!state) return;
+    const request = leadingRequest(this.#client.party, state);
+    const inputs = [state, entry, request];
+    if (inputs.every((input, index) => input === this.#drawnFrom[index])) return;
+    this.#drawnFrom = inputs;
+    // A request is no entry yet, so its card has an id that no entry has.
+    const next = request
+      ? { id: -request.id, track: request.track, addedBy: request.by }
+      : state.neighbours.next;
     const stated = { id: state.entry ?? 0, track: state.track, addedBy: state.addedBy };
     // Without a connection, the timeline can run on past the last state.
     const row =
       entry === state.entry
-        ? [state.neighbours.previous, stated, state.neighbours.next]
+        ? [state.neighbours.previous, stated, next]
         : [stated, { id: entry ?? 0, track, addedBy: null }, null];
     this.#entries = row.map((each, index) => (index !== 1 && each?.id === entry ? null : each));
     const old = this.#cards;

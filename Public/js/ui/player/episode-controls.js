@@ -1,4 +1,5 @@
 import { formatBytes } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { element, setText } from "../dom.js";
 import { watch } from "../watch.js";
 
@@ -31,7 +32,7 @@ export function mountEpisodeControls(client) {
       share === null ? formatBytes(download?.bytes ?? 0) : `${Math.floor(100 * share)} %`;
     setText(
       line,
-      download ? `${waiting ? "Waiting for the download" : "Downloading"} · ${amount}` : "",
+      download ? `${waiting ? t("Waiting for the download") : t("Downloading")} · ${amount}` : "",
     );
     element("slider", HTMLElement).style.setProperty(
       "--loaded",

@@ -34,7 +34,7 @@ export function mountCardGestures(cards, onLongPress) {
 
   deck.addEventListener("pointerdown", (event) => {
     const target = /** @type {Element} */ (event.target);
-    const isSelecting = event.pointerType === "mouse" && target.closest(".about");
+    const isSelecting = event.pointerType === "mouse" && target.closest(".about, .lyrics");
     if (!event.isPrimary || event.button !== 0 || isSelecting || target.closest(".caption button"))
       return;
     press = event;

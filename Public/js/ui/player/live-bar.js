@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { describeLive, secondsBehind, seekableRange } from "../../core/live.js";
 import { element, setAttribute, setText } from "../dom.js";
 import { showChoices } from "../sheet.js";
@@ -24,9 +25,9 @@ export function mountLiveBar(client) {
   };
   end.onclick = () =>
     showChoices(
-      "End the live sound?",
-      [{ label: "End it", isDestructive: true, run: () => client.send({ type: "endLive" }) }],
-      "The queue comes back.",
+      t("End the live sound?"),
+      [{ label: t("End it"), isDestructive: true, run: () => client.send({ type: "endLive" }) }],
+      t("The queue comes back."),
     );
 
   let heldRoom = false;
@@ -34,8 +35,8 @@ export function mountLiveBar(client) {
     const { state } = client;
     const holdsRoom = state?.live?.holdsRoom === true;
     const description = state?.track?.live ? describeLive(state) : "";
-    if (holdsRoom && !heldRoom) client.notify("The room is live.");
-    if (heldRoom && !holdsRoom) client.notify("The live sound is over, and the queue is back.");
+    if (holdsRoom && !heldRoom) client.notify(t("The room is live."));
+    if (heldRoom && !holdsRoom) client.notify(t("The live sound is over, and the queue is back."));
     heldRoom = holdsRoom;
     setText(text, description);
     setText(element("tv-on-air", HTMLElement), description);
@@ -44,7 +45,7 @@ export function mountLiveBar(client) {
     const next = holdsRoom ? state?.upNext[0]?.track?.title : null;
     setText(
       element("set-aside", HTMLElement),
-      next ? `After the live sound, the queue goes on with “${next}”.` : "",
+      next ? t("After the live sound, the queue goes on with “{title}”.", { title: next }) : "",
     );
   });
 

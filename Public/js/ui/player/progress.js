@@ -1,4 +1,5 @@
 import { formatRemaining, formatTime } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { secondsBehind, seekableRange } from "../../core/live.js";
 import { clamp } from "../../core/statistics.js";
 import { hasEstimatedDuration } from "../../core/timeline.js";
@@ -136,7 +137,9 @@ export function mountProgress(client, redraw) {
     setAttribute(
       input,
       "aria-valuetext",
-      `${elapsed.textContent} of ${end === null ? "an unknown length" : formatTime(end)}`,
+      end === null
+        ? t("{time} of an unknown length", { time: elapsed.textContent })
+        : t("{time} of {length}", { time: elapsed.textContent, length: formatTime(end) }),
     );
   };
 }
@@ -146,7 +149,7 @@ export function mountProgress(client, redraw) {
  * @param {Range | null} range
  */
 export function remainingText(moment, range) {
-  if (moment.track?.live && secondsBehind(moment, range) === 0) return "Live";
+  if (moment.track?.live && secondsBehind(moment, range) === 0) return t("Live");
   const prefix = range && hasEstimatedDuration(moment.track) ? "≈ " : "";
   return prefix + formatRemaining(moment.position, range?.end);
 }

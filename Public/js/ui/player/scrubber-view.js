@@ -1,4 +1,5 @@
 import { formatExactTime, formatTime } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { chapterAt, levelOf } from "../../core/waveform.js";
 import { clearCanvas } from "../canvas.js";
 import { coverElement } from "../cover.js";
@@ -51,7 +52,7 @@ export function drawScrubber(api, scene) {
   setText(element("scrub-time", HTMLElement), time);
   setText(
     element("scrub-hint", HTMLElement),
-    scrub.isAtOrigin ? "At the dot, nothing changes" : "The room will go here",
+    scrub.isAtOrigin ? t("At the dot, nothing changes") : t("The room will go here"),
   );
   const timeline = element("timeline", HTMLCanvasElement);
   setAttribute(timeline, "aria-valuemin", scrub.start);

@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { seekableRange } from "../../core/live.js";
 import { Scrub } from "../../core/scrub.js";
 import { Throttle } from "../../net/throttle.js";
@@ -155,8 +156,8 @@ export function mountScrubber(client, trackDetails) {
     setText(
       element("scrub-help", HTMLElement),
       press
-        ? "Slide sideways to move, and down for finer steps. Let go to seek."
-        : "Drag, or use ← → to move and ↑ ↓ to zoom. Enter seeks.",
+        ? t("Slide sideways to move, and down for finer steps. Let go to seek.")
+        : t("Drag, or use ← → to move and ↑ ↓ to zoom. Enter seeks."),
     );
     element("scrub-buttons", HTMLElement).hidden = Boolean(press);
     dialog.showModal();
@@ -212,7 +213,7 @@ export function mountScrubber(client, trackDetails) {
   client.subscribe(["playback", "rights", "clock"], () => {
     if (!scene || (client.moment?.entry === scene.entry && client.canControl)) return;
     finish(false);
-    client.notify("The music moved on, so the scrub was cancelled.");
+    client.notify(t("The music moved on, so the scrub was cancelled."));
   });
   return open;
 }

@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { element, setAttribute, setText } from "../dom.js";
 import { setIcon } from "../icons.js";
 
@@ -37,7 +38,9 @@ export function mountTransport(client) {
     const { repeat: mode = "off", line = [], turn = null, options } = client.state ?? {};
     const turnHolder = line.find(({ id }) => id === turn)?.name;
     bar.hidden = !canControl;
-    const whoControls = turnHolder ? `It is ${turnHolder}'s turn.` : "The DJ controls the music.";
+    const whoControls = turnHolder
+      ? t("It is {name}'s turn.", { name: turnHolder })
+      : t("The DJ controls the music.");
     setText(note, canControl ? "" : whoControls);
     next.disabled = track === null || client.state?.live?.holdsRoom === true;
     previous.disabled = next.disabled || !canArrange;
@@ -45,10 +48,14 @@ export function mountTransport(client) {
     repeat.disabled = !canArrange;
     for (const button of [toggle, miniToggle]) {
       button.disabled = track === null && !options?.autoplay;
-      setAttribute(button, "aria-label", playing ? "Pause" : "Play");
+      setAttribute(button, "aria-label", playing ? t("Pause") : t("Play"));
       setIcon(button, playing ? "pause" : "play");
     }
-    setAttribute(repeat, "aria-label", `Repeat: ${mode}`);
+    setAttribute(
+      repeat,
+      "aria-label",
+      { off: t("Repeat: off"), all: t("Repeat: all"), one: t("Repeat: one") }[mode],
+    );
     setIcon(repeat, mode === "one" ? "repeatOne" : "repeat");
     repeat.classList.toggle("on", mode !== "off");
   };

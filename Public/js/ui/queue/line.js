@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { create, element, setText } from "../dom.js";
 import { betweenPresses } from "../press.js";
 import { showChoices } from "../sheet.js";
@@ -22,7 +23,7 @@ export function mountDjLine(client) {
       const onclick = () =>
         showChoices(name, [
           {
-            label: "Take out of the line",
+            label: t("Take out of the line"),
             run: () => client.send({ type: "leaveLine", member: id }),
           },
         ]);
@@ -32,8 +33,8 @@ export function mountDjLine(client) {
       return create("li", { className: "chip", ariaCurrent: id === turn ? "true" : null }, [label]);
     });
     if (chips.length === 0)
-      chips.push(create("li", { className: "hint" }, ["Nobody is in line yet."]));
+      chips.push(create("li", { className: "hint" }, [t("Nobody is in line yet.")]));
     betweenPresses(list, () => list.replaceChildren(...chips));
-    setText(toggle, isInLine() ? "Leave" : "Join");
+    setText(toggle, isInLine() ? t("Leave") : t("Join"));
   });
 }

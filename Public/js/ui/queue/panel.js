@@ -1,5 +1,7 @@
-import { countOf, formatDay } from "../../core/format.js";
+import { formatDay, formatTrackCount } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { isQuizRunning } from "../../core/quiz.js";
+import { knownRows, upNextRanges } from "../../core/up-next.js";
 import { element, setText } from "../dom.js";
 import { pagesOf, VirtualList, withFirstPage } from "../list/virtual-list.js";
 import { editQueue } from "../play-choices.js";
@@ -8,6 +10,7 @@ import { tabs } from "../tabs.js";
 import { undoLatest } from "../undo.js";
 import { ifChanged, watch } from "../watch.js";
 import { mountDjLine } from "./line.js";
+import { mountRequestAlerts } from "./request-alerts.js";
 import { playedRow, requestRow } from "./rows.js";
 import { createUpcomingList } from "./upcoming.js";
 
@@ -29,7 +32,11 @@ export function mountQueue(client) {
     element("requests", HTMLElement),
     requestRow.bind(null, client),
     {
-      context: ({ id }) => [client.rights, party.votes?.requests.includes(id)],
+      context: ({ id }) => [
+        client.rights,
+        party.votes?.requests.includes(id),
+        client.state?.options.autoplay,
+      ],
       keyOf: ({ id }) => id,
     },
   );
@@ -38,16 +45,20 @@ export function mountQueue(client) {
     keyOf: ({ id }) => id,
   });
 
-  upcoming.show(
-    [
-      withFirstPage(
-        () => ({ total: party.queue?.total ?? 0, rows: party.queue?.entries ?? [] }),
-        pageLoader("queue", "entries"),
-      ),
-    ],
-    PAGE_ROWS,
-    "",
-  );
+  /** @type {import("../../core/paged-rows.js").Section<any>} */
+  async function loadUpNext(offset, limit) {
+    const { total, parts } = upNextRanges(party, offset, limit);
+    const loaded = parts.map(async (part) => {
+      const [from, to] = part.range;
+      const known = knownRows(party, part);
+      const route = part.list === "entries" ? "queue" : "requests";
+      return known.length === to - from
+        ? known
+        : (await pageLoader(route, part.list)(from, to - from)).rows;
+    });
+    return { total, rows: (await Promise.all(loaded)).flat() };
+  }
+  upcoming.show([loadUpNext], PAGE_ROWS, "");
   requests.show(
     [
       withFirstPage(
@@ -58,7 +69,7 @@ export function mountQueue(client) {
     PAGE_ROWS,
     "",
   );
-  history.show([pageLoader("history", "entries")], PAGE_ROWS, "Nothing has been played yet.");
+  history.show([pageLoader("history", "entries")], PAGE_ROWS, t("Nothing has been played yet."));
   const selectTab = tabs(element("queue-tabs", HTMLElement), (name) => {
     for (const page of element("queue", HTMLElement).querySelectorAll("[data-page]"))
       page.toggleAttribute("hidden", page.getAttribute("data-page") !== name);
@@ -69,21 +80,26 @@ export function mountQueue(client) {
     upcoming.refresh(emptyQueueText(client));
     for (const id of ["clear-queue", "shuffle-queue"])
       element(id, HTMLButtonElement).disabled = !party.queue?.total;
-    setText(element("queue-count", HTMLElement), countOf(party.queue?.total ?? 0, "track"));
+    const count = (party.queue?.total ?? 0) + (party.requests?.total ?? 0);
+    setText(element("queue-count", HTMLElement), formatTrackCount(count));
   }
 
   function showRequests() {
     requests.refresh(
       client.state?.options.requests
-        ? "No requests yet. Find a track in the library."
-        : "The host has not turned requests on.",
+        ? t("No requests yet. Find a track in the library.")
+        : t("The host has not turned requests on."),
     );
     const total = party.requests?.total;
     setText(element("request-count", HTMLElement), total ? String(total) : "");
   }
 
-  const upcomingInputs = () => [party.queue, emptyQueueText(client)];
-  watch(client, ["queue", "quiz", "room", "rights"], ifChanged(upcomingInputs, showUpcoming));
+  const upcomingInputs = () => [party.queue, party.requests, party.votes, emptyQueueText(client)];
+  watch(
+    client,
+    ["queue", "requests", "votes", "quiz", "room", "rights"],
+    ifChanged(upcomingInputs, showUpcoming),
+  );
   const requestInputs = () => [party.requests, party.votes, client.state?.options.requests];
   watch(client, ["requests", "votes", "room"], ifChanged(requestInputs, showRequests));
   const historyInputs = () => [client.state?.entry, client.state?.playing, client.state?.seeking];
@@ -93,31 +109,37 @@ export function mountQueue(client) {
     ifChanged(historyInputs, () => history.refresh()),
   );
   watch(client, ["rights"], () => {
+    // A guest has the requests in the one list of what is next.
+    if (!client.rights.dj && !element("requests", HTMLElement).closest("[hidden]"))
+      selectTab("upcoming");
     for (const list of [upcoming, requests, history]) list.draw();
   });
 
   element("clear-queue", HTMLButtonElement).onclick = () =>
-    editQueue(client, [{ type: "clear" }], "Cleared the queue.");
+    editQueue(client, [{ type: "clear" }], t("Cleared the queue."));
   for (const id of ["shuffle", "shuffle-queue"])
     element(id, HTMLButtonElement).onclick = () =>
-      editQueue(client, [{ type: "shuffle" }], "Shuffled what is next.");
+      editQueue(client, [{ type: "shuffle" }], t("Shuffled what is next."));
   element("undo", HTMLButtonElement).onclick = () => undoLatest(client);
   for (const from of /** @type {const} */ (["queue", "history"])) {
     element(`save-${from}`, HTMLButtonElement).onclick = () => {
       const suggestion = `${client.state?.name}, ${formatDay(new Date().toISOString())}`;
-      createPlaylist(client, { title: `Save the ${from} as a playlist`, suggestion }, { from });
+      const title =
+        from === "queue" ? t("Save the queue as a playlist") : t("Save the history as a playlist");
+      createPlaylist(client, { title, suggestion }, { from });
     };
   }
   mountDjLine(client);
+  mountRequestAlerts(client);
 }
 
 /** @param {TuttiClient} client */
 function emptyQueueText({ state, rights }) {
-  if (isQuizRunning(state?.quiz)) return "The queue comes back after the quiz.";
-  if (state?.options.autoplay) return "Nothing is queued. Autoplay keeps the music going.";
+  if (isQuizRunning(state?.quiz)) return t("The queue comes back after the quiz.");
+  if (state?.options.autoplay) return t("Nothing is queued. Autoplay keeps the music going.");
   if (rights.canBrowse && rights.canEnqueue)
-    return "Nothing is up next. Add something from the library.";
+    return t("Nothing is up next. Add something from the library.");
   return rights.canUpload
-    ? "Nothing is up next. Upload some music in the library."
-    : "Nothing is up next. A DJ can add music.";
+    ? t("Nothing is up next. Upload some music in the library.")
+    : t("Nothing is up next. A DJ can add music.");
 }

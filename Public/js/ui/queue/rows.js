@@ -1,4 +1,6 @@
-import { countOf, formatDate } from "../../core/format.js";
+import { formatDate } from "../../core/format.js";
+import { authorName, t } from "../../core/language.js";
+import { waitsForDj } from "../../core/up-next.js";
 import { create, iconButton } from "../dom.js";
 import { editQueue, trackChoices } from "../play-choices.js";
 import { rowElement, thumbnail, titleOf } from "../row.js";
@@ -11,32 +13,52 @@ import { showTrackMenu } from "../track-menu.js";
  * @param {TuttiClient} client
  * @param {Request} request
  */
-export function requestRow(client, { id, track, by, votes, needsApproval }) {
+export function requestRow(client, request) {
+  const { id, track, by, votes } = request;
   const title = titleOf(track);
   const hasVoted = client.party.votes?.requests.includes(id) === true;
   const { dj, canRequest, canBrowse } = client.rights;
-  const vote = iconButton("up", `Vote for ${title}, ${countOf(votes, "vote")}`, () =>
-    client.send({ type: "vote", request: id, for: !hasVoted }),
+  const vote = iconButton(
+    "up",
+    t("Vote for {title}, {count} vote|Vote for {title}, {count} votes", { title, count: votes }),
+    () => client.send({ type: "vote", request: id, for: !hasVoted }),
   );
   Object.assign(vote, { className: "vote", ariaPressed: String(hasVoted), disabled: !canRequest });
   vote.append(create("span", { textContent: String(votes) }));
-  const accept = (/** @type {boolean} */ next) =>
-    editQueue(client, [{ type: "accept", request: id, next, start: true }], `Added “${title}”.`);
+  const accept = (/** @type {boolean} */ next) => acceptRequest(client, request, next);
   const decline = () => client.send({ type: "decline", request: id });
   const openMenu = () =>
     showTrackMenu(client, track, [
-      dj && { label: "Add to the queue", icon: "add", run: () => accept(false) },
-      dj && { label: "Play next", icon: "playNext", run: () => accept(true) },
-      dj && { label: "Decline", icon: "close", isDestructive: true, run: decline },
+      dj && { label: t("Add to the queue"), icon: "add", run: () => accept(false) },
+      dj && { label: t("Play next"), icon: "playNext", run: () => accept(true) },
+      dj && { label: t("Decline"), icon: "close", isDestructive: true, run: decline },
     ]);
   return rowElement(
     {
       leading: thumbnail(client, track),
       title,
-      details: [needsApproval && "Waits for a DJ", track?.artists.join(", "), by.name],
+      details: [
+        waitsForDj(request, client.state) && t("Waits for a DJ"),
+        track?.artists.join(", "),
+        authorName(by),
+      ],
       onclick: (dj || canBrowse) && openMenu,
     },
-    [vote, dj && iconButton("check", `Accept ${title}`, () => accept(false))],
+    [vote, dj && iconButton("check", t("Accept {title}", { title }), () => accept(false))],
+  );
+}
+
+/**
+ * @param {TuttiClient} client
+ * @param {Request} request
+ * @param {boolean} next
+ */
+export function acceptRequest(client, { id, track }, next) {
+  const title = titleOf(track);
+  return editQueue(
+    client,
+    [{ type: "accept", request: id, next, start: true }],
+    t("Added “{title}”.", { title }),
   );
 }
 
@@ -51,7 +73,12 @@ export function playedRow(client, { track, addedBy, date }) {
   return rowElement({
     leading: thumbnail(client, track),
     title: titleOf(track),
-    details: [formatDate(date), track?.live && "Live", track?.artists.join(", "), addedBy?.name],
+    details: [
+      formatDate(date),
+      track?.live && t("Live"),
+      track?.artists.join(", "),
+      addedBy && authorName(addedBy),
+    ],
     onclick: choices.some(Boolean) && (() => showTrackMenu(client, track, choices)),
   });
 }

@@ -1,4 +1,5 @@
-import { isQuizRunning } from "../../core/quiz.js";
+import { t } from "../../core/language.js";
+import { isQuizRunning, sceneAt } from "../../core/quiz.js";
 import { element, setText, showFor } from "../dom.js";
 import { setIcon } from "../icons.js";
 import { showView } from "../navigation.js";
@@ -48,17 +49,28 @@ export function mountQuiz(client) {
     if (!isShown || document.hidden) return;
     if (screen.hidden) drawPanel(current, score && { ...score, choice: score.choice ?? chosen });
     else drawDisplay(current, null);
+    // The answer cannot be revealed before its clip has begun.
+    next.toggleAttribute("disabled", sceneAt(current, client.serverTime) === "preparing");
     if (current.countdown?.stop === null) frame = requestAnimationFrame(draw);
   }
 
   pause.onclick = () => client.send({ type: quiz()?.paused ? "play" : "pause" });
-  next.onclick = () => client.send({ type: "nextQuestion", from: quiz()?.question });
+  next.onclick = () => {
+    const type = quiz()?.phase === "asking" ? "revealAnswer" : "nextQuestion";
+    client.send({ type, from: quiz()?.question });
+  };
+  screen.addEventListener("keydown", ({ key, target, repeat }) => {
+    if (!client.rights.host || target !== screen || repeat) return;
+    const isOver = quiz()?.phase === "finished";
+    if (key === "Enter" && quiz()) (isOver ? again : next).click();
+    if (key.toLowerCase() === "x" && quiz()) (isOver ? close : stop).click();
+  });
   again.onclick = () => client.send({ type: "startQuiz", ...quiz()?.settings });
   stop.onclick = () =>
     showChoices(
-      "Stop the quiz?",
-      [{ label: "Stop", isDestructive: true, run: () => client.send({ type: "stopQuiz" }) }],
-      "Nobody earns a badge, and the room gets its music back.",
+      t("Stop the quiz?"),
+      [{ label: t("Stop"), isDestructive: true, run: () => client.send({ type: "stopQuiz" }) }],
+      t("Nobody earns a badge, and the room gets its music back."),
     );
   const dismiss = () => {
     closedGame = game();
@@ -66,13 +78,13 @@ export function mountQuiz(client) {
   };
   close.onclick = () => {
     if (!client.rights.host) return dismiss();
-    showChoices("Close the results", [
-      { label: "On this device", run: dismiss },
-      { label: "For everyone", run: () => client.send({ type: "stopQuiz" }) },
+    showChoices(t("Close the results"), [
+      { label: t("On this device"), run: dismiss },
+      { label: t("For everyone"), run: () => client.send({ type: "stopQuiz" }) },
     ]);
   };
   const followSpectating = () => {
-    client.setSpectating(watchOnly.checked || !screen.hidden);
+    client.setSpectating(watchOnly.checked, !screen.hidden);
     draw();
   };
   watchOnly.checked = client.store.get("spectator") === "true";
@@ -83,11 +95,19 @@ export function mountQuiz(client) {
   screen.addEventListener("toggle", followSpectating);
 
   mountQuizSetup(client);
-  const runningGame = () => [isQuizRunning(quiz()) && game()];
-  const bringToFront = () => {
-    if (isQuizRunning(quiz())) showView("player");
-  };
-  watch(client, ["quiz", "connection"], ifChanged(runningGame, bringToFront));
+  const openQuestion = () => [
+    quiz()?.phase !== "finished" &&
+      quiz() &&
+      `${game()} ${quiz()?.question} ${isQuizRunning(quiz())}`,
+  ];
+  function bringToFront() {
+    const isWatching = watchOnly.checked && quiz()?.question !== 1;
+    if (!openQuestion()[0] || isWatching) return;
+    if (isQuizRunning(quiz()))
+      for (const sheet of document.querySelectorAll("dialog")) sheet.close();
+    showView("player");
+  }
+  watch(client, ["quiz", "connection"], ifChanged(openQuestion, bringToFront));
   watch(client, ["quiz", "rights"], () => {
     const { phase, paused, question, count } = quiz() ?? {};
     const isHost = client.rights.host;
@@ -96,9 +116,14 @@ export function mountQuiz(client) {
       over: phase === "finished",
       replay: isHost,
     });
-    next.disabled = phase !== "revealed";
-    setText(next, question === count ? "Results" : "Next");
-    pause.ariaLabel = paused ? "Resume" : "Pause";
+    pause.hidden = phase === "lobby";
+    const afterReveal = question === count ? t("Results") : t("Next");
+    setText(
+      next,
+      phase === "lobby" ? t("Start") : phase === "revealed" ? afterReveal : t("Reveal"),
+    );
+    element("tv-keys", HTMLElement).hidden = !isHost;
+    pause.ariaLabel = paused ? t("Resume") : t("Pause");
     setIcon(pause, paused ? "play" : "pause");
     element("open-quiz", HTMLButtonElement).disabled = isQuizRunning(quiz());
   });

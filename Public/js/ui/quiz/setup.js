@@ -1,3 +1,4 @@
+import { t } from "../../core/language.js";
 import { create, element, setText } from "../dom.js";
 import { openSheet } from "../sheet.js";
 
@@ -6,7 +7,7 @@ import { openSheet } from "../sheet.js";
 const MAX_LISTED = 500;
 /** This many folders list their subfolders at once, the shallowest first. Others do when chosen. */
 const FOLDERS_OPENED = 12;
-const KINDS = { playlist: "Playlists", genre: "Genres", folder: "Folders" };
+const KINDS = { playlist: t("Playlists"), genre: t("Genres"), folder: t("Folders") };
 
 /**
  * The sheet on which a host starts a quiz.
@@ -50,7 +51,7 @@ export function mountQuizSetup(client) {
     );
     const kept = category.selectedOptions[0];
     category.replaceChildren(
-      new Option(hasLibrary ? "The whole library" : "This room's uploads", "{}"),
+      new Option(hasLibrary ? t("The whole library") : t("This room's uploads"), "{}"),
       ...groups.filter((group) => group.hasChildNodes()),
     );
     if (![...category.options].some(({ value }) => value === kept.value)) category.append(kept);
@@ -87,6 +88,8 @@ export function mountQuizSetup(client) {
       time: time.valueAsNumber,
       guess: guess.value,
       autoAdvance: automatic.checked,
+      teams: Number(element("quiz-teams", HTMLSelectElement).value),
+      lobby: true,
     };
     client.api
       .call("POST", `${client.roomPath}/intents`, { body: JSON.stringify(intent) })

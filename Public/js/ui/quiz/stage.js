@@ -1,14 +1,18 @@
-import { countOf } from "../../core/format.js";
+import { t } from "../../core/language.js";
 import { formatCountdown, sceneAt, timeLeft } from "../../core/quiz.js";
 import { create, setAttribute, setFilled, setText } from "../dom.js";
 import { betweenPresses } from "../press.js";
-import { SCENES } from "./scenes.js";
+import { SCENES, shortfallOf } from "./scenes.js";
 
 /** @import { TuttiClient } from "../../client.js" */
 /** @import { OwnScore, Quiz } from "../../wire/messages.js" */
 
 /** Type sizes to try, as shares of the usual, each in one column and then in two. */
 const SCALES = [1, 0.9, 0.8, 0.7, 0.6];
+/** How much of the scene the choices may take: by preference, and at a pinch. */
+const SHARES = [0.55, 0.9];
+/** A scene of more pixels than this always has two columns. */
+const WIDE_SCENE = 600;
 
 /**
  * Fills `root` with a quiz's heading, countdown and scene.
@@ -57,9 +61,13 @@ export function mountStage(client, root, onChoice) {
     const { time: allowed } = quiz.settings;
     const left = quiz.countdown ? timeLeft(quiz.countdown, time) : allowed;
     const isTimed = name === "preparing" || name === "asking";
+    const { question, count } = quiz;
+    const titles = { lobby: t("Guess the song"), finished: t("Results") };
     setText(
       progress,
-      name === "finished" ? "Results" : `Question ${quiz.question} of ${quiz.count}`,
+      name === "lobby" || name === "finished"
+        ? titles[name]
+        : t("Question {question} of {count}", { question, count }),
     );
     setText(clock, isTimed ? formatCountdown(left) : "");
     setFilled(bar, left, isTimed ? allowed : 0);
@@ -67,7 +75,7 @@ export function mountStage(client, root, onChoice) {
 
     const mayChoose = name === "asking" && score?.choice === null && !quiz.paused;
     // A state is sent for many reasons, most of which leave the scene as it is.
-    const inputs = [quiz, score?.choice, score === null, name];
+    const inputs = [quiz, score?.choice, score?.team, score === null, name];
     if (inputs.every((input, index) => input === drawnFrom[index])) return;
     const description = JSON.stringify(inputs);
     const isSame = description === drawnFrom[inputs.length];
@@ -85,12 +93,15 @@ export function mountStage(client, root, onChoice) {
 function fitChoices(scene) {
   const choices = scene.querySelector(".quiz-choices");
   scene.style.removeProperty("--fit");
-  for (const scale of choices ? SCALES : []) {
-    for (const columns of [1, 2]) {
-      scene.style.setProperty("--fit", String(scale));
-      scene.style.setProperty("--columns", String(columns));
-      const bottom = choices?.getBoundingClientRect().bottom ?? 0;
-      if (bottom <= scene.getBoundingClientRect().bottom + 1) return;
+  if (!choices) return;
+  // The choices alone decide, so that they stay in place at the reveal.
+  for (const share of SHARES) {
+    for (const scale of SCALES) {
+      for (const columns of scene.clientWidth > WIDE_SCENE ? [2] : [1, 2]) {
+        scene.style.setProperty("--fit", String(scale));
+        scene.style.setProperty("--columns", String(columns));
+        if (choices.scrollHeight <= share * scene.clientHeight) return;
+      }
     }
   }
 }
@@ -102,17 +113,18 @@ function fitChoices(scene) {
  * @param {number} left
  */
 function noteFor(client, quiz, score, left) {
-  if (quiz.phase === "finished") return countOf(quiz.players, "player");
-  if (quiz.paused) return "The host has paused the quiz.";
+  if (quiz.phase === "finished" || quiz.phase === "lobby")
+    return t("{count} player|{count} players", { count: quiz.players });
+  if (quiz.paused) return t("The host has paused the quiz.");
   if (quiz.phase === "revealed") {
-    const next = quiz.question < quiz.count ? "The next question" : "The results";
-    return quiz.countdown ? `${next} in ${Math.ceil(Math.max(left, 0))} s` : "";
+    const seconds = Math.ceil(Math.max(left, 0));
+    if (!quiz.countdown) return "";
+    return quiz.question < quiz.count
+      ? t("The next question in {seconds} s", { seconds })
+      : t("The results in {seconds} s", { seconds });
   }
-  if (sceneAt(quiz, client.serverTime) === "preparing") {
-    const isShort = quiz.question === 1 && quiz.count < quiz.settings.questions;
-    return isShort ? `This category has songs for only ${countOf(quiz.count, "question")}.` : "";
-  }
-  if (score === null) return "You are watching. Players join at the next question.";
+  if (sceneAt(quiz, client.serverTime) === "preparing") return shortfallOf(quiz);
+  if (score === null) return t("You are watching. Players join at the next question.");
   const { answered = 0, awaited = 0 } = client.party.tally?.quiz ?? {};
-  return `${answered.toLocaleString("en")} of ${(answered + awaited).toLocaleString("en")} answered`;
+  return t("{answered} of {players} answered", { answered, players: answered + awaited });
 }

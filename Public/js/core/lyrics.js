@@ -1,0 +1,15 @@
+/**
+ * The last of some timed items to have begun at `position`, or -1.
+ * @param {{ start: number | null }[]} items In order of their start.
+ * @param {number} position
+ */
+export function indexAt(items, position) {
+  let low = 0;
+  let high = items.length;
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((items[middle].start ?? Infinity) <= position) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
