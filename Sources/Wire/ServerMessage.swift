@@ -90,6 +90,7 @@ extension RequestFate {
     case .accepted: "is in the queue"
     case .declined: "was declined"
     case .playing: "is playing"
+    case .restored: "is waiting again"
     }
   }
 }

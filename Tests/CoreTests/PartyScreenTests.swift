@@ -3,7 +3,10 @@ import Testing
 @testable import Core
 
 @Suite struct RequestFateTests {
-  var rig = PartyRig { $0.autoplay = true }
+  var rig = PartyRig {
+    $0.autoplay = true
+    $0.requests = true
+  }
 
   init() {
     rig.add("a")
@@ -25,6 +28,24 @@ import Testing
     #expect(rig.playThrough(2) == "rz" && rig.fates == ["r playing"])
   }
 
+  @Test mutating func allWhoAskedAreToldAndSoIsOneWhoseAcceptanceIsUndone() {
+    rig.request("r", from: 4)
+    for intent in [RoomIntent.party(.accept(RequestID(1), next: true)), .undo] {
+      rig.send(intent, from: 1)
+    }
+    rig.send(.party(.accept(RequestID(1), next: true)), from: 1)
+    rig.request("r", from: 5)
+    #expect(rig.playThrough(2) == "rz")
+    #expect(
+      rig.fates == ["accepted", "restored", "accepted", "playing", "playing"].map { "r \($0)" })
+  }
+
+  @Test mutating func aRequestThatIsTakenBackPassesToItsOtherVoter() {
+    for sender in [4, 5] { rig.request("r", from: sender) }
+    rig.send(.party(.vote(RequestID(1), false)), from: 4)
+    #expect(rig.room.queueScheduler.board.requests.map(\.by) == [.member(MemberID(5))])
+  }
+
   @Test mutating func whatIsPlayingCannotBeRequested() {
     #expect(rig.request("a", from: 4).refusalCode == .alreadyPlaying)
     #expect(rig.playThrough(1) == "z" && rig.request("a", from: 4) == .applied)
@@ -41,7 +62,7 @@ import Testing
   }
 
   @Test func aDisplayNeitherVotesToSkipNorIsWaitedFor() {
-    var rig = PartyRig()
+    var rig = PartyRig { $0.skipVotes = true }
     rig.add("ab")
     for number in 3...6 { rig.room.roster.setDisplaying(true, MemberID(number)) }
     for number in [1, 3, 4] { rig.send(.party(.voteSkip(true, on: nil)), from: number) }
@@ -73,6 +94,18 @@ import Testing
     rig.send(.quiz(.next(from: nil)))
     #expect(rig.send(.quiz(.joinTeam(0)), from: 5).refusalCode == .quizInProgress)
     #expect(rig.current == nil && teams == [0, 1, 0, 1, 1, 1])
+  }
+
+  @Test mutating func aTeamOutlastsAnAbsenceAndAGameButAWatcherIsLeftOut() throws {
+    rig.send(.quiz(.joinTeam(1)), from: 5)
+    rig.room.roster.leave(MemberID(5))
+    rig.wait(60)
+    #expect(teams == [0, 1, 0, 1, nil, 1])
+    rig.join(5)
+    rig.send(.quiz(.start(try #require(rig.room.quiz.game).settings, [question])))
+    rig.room.roster.setSpectating(true, MemberID(1))
+    rig.send(.quiz(.next(from: nil)))
+    #expect(teams == [nil, 1, 0, 1, 1, 1])
   }
 
   @Test mutating func anEarlyRevealGivesEachTeamItsPlayersAverage() throws {

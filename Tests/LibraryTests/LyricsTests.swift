@@ -73,4 +73,15 @@ import Testing
       shown(Lyrics.best(of: [Lyrics(""), Lyrics("Plain"), Lyrics("[00:01]Timed")])) == ["1.0 Timed"]
     )
   }
+
+  @Test func repeatsCannotMakeASmallFileHuge() {
+    let row = String(repeating: "[0:1]", count: 200) + String(repeating: "<0:1>a", count: 900)
+    let words = Lyrics(String(repeating: row + "\n", count: 3)).lines.flatMap(\.words)
+    #expect((900..<40_000).contains(words.count))
+  }
+
+  @Test func strayZerosAreLeftOut() {
+    let text = "[00:01]One line that is long enough\0\n[00:02]And another line\0\0\0\0"
+    #expect(shown(Lyrics(text)) == ["1.0 One line that is long enough", "2.0 And another line"])
+  }
 }

@@ -11,7 +11,7 @@ package struct RequestID: Hashable, Sendable {
 package struct Request: Equatable, Sendable {
   package let id: RequestID
   package let track: TrackID
-  package let by: Sender
+  package fileprivate(set) var by: Sender
   package var voters: Set<Sender>
   /// The track is a guest's upload, so autoplay leaves it for a DJ to accept.
   package let needsApproval: Bool
@@ -32,6 +32,7 @@ package enum RequestFate: String, Sendable {
   case accepted = "request_accepted"
   case declined = "request_declined"
   case playing = "request_playing"
+  case restored = "request_restored"
 }
 
 /// The tracks that listeners have asked for.
@@ -84,13 +85,18 @@ package struct RequestBoard: Sendable {
     }
   }
 
-  /// Casts or withdraws a vote. A request that loses its last vote is removed.
+  /// Casts or withdraws a vote. A request that loses its last vote is removed. One that its
+  /// sender takes back passes to another who wants it.
   mutating func vote(_ isFor: Bool, on id: RequestID, by sender: Sender) {
     guard let index = requests.firstIndex(where: { $0.id == id }) else { return }
     if isFor {
       requests[index].voters.insert(sender)
     } else {
       requests[index].voters.remove(sender)
+      let heir = requests[index].voters.min {
+        $0.member?.number ?? .max < $1.member?.number ?? .max
+      }
+      if requests[index].by == sender, let heir { requests[index].by = heir }
     }
     rank()
   }

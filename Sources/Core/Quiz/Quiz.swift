@@ -44,8 +44,6 @@ package struct Quiz: Sendable {
   private var answers: [MemberID: (choice: Int, taken: TimeSpan)] = [:]
   /// The players who have yet to answer, each with the instant at which they were last present.
   private var awaited: [MemberID: ServerInstant] = [:]
-  /// When each player was last seen in the lobby.
-  private var lastSeen: [MemberID: ServerInstant] = [:]
   private var slowestAllowance = Quiz.jitter
   private var random: SeededRandom
   private let playerLimit: Int
@@ -82,19 +80,22 @@ package struct Quiz: Sendable {
     slowestAllowance = max(slowestAllowance, Self.allowance(for: roundTrip))
   }
 
-  /// Lists those who are here. A player who is only reloading keeps their team.
-  mutating func updateLobby(players: @autoclosure () -> [MemberID], now: ServerInstant) {
+  /// Makes the lobby list those who are here.
+  mutating func updateLobby(players: @autoclosure () -> [MemberID]) {
     guard phase == .lobby else { return }
     let players = players()
     let newcomers = players.filter { scoreboard[$0] == nil }.sorted { $0.number < $1.number }
-    for player in players { lastSeen[player] = now }
-    let gone = lastSeen.filter { now - $1 >= Self.absenceTimeout }.keys
-    for player in gone {
-      lastSeen[player] = nil
-      scoreboard.remove(player)
-    }
+    let gone = Set(scoreboard.players).subtracting(players)
+    for player in gone { scoreboard.remove(player) }
     scoreboard.addPlayers(newcomers, limit: playerLimit)
     if !newcomers.isEmpty || !gone.isEmpty { revision += 1 }
+  }
+
+  /// Players get the teams that they had in `earlier`, if it had as many.
+  mutating func keepTeams(of earlier: Quiz) {
+    if earlier.settings.teams == settings.teams {
+      scoreboard.lastTeams = earlier.scoreboard.lastTeams
+    }
   }
 
   mutating func join(team: Int, _ player: MemberID) throws(Refusal) {

@@ -57,9 +57,11 @@ package struct QuizSession: Sendable {
     case .start(let settings, let questions):
       try checkIdle()
       guard !questions.isEmpty else { throw Refusal(.tooFewTracks, "There is nothing to ask.") }
+      let earlier = game
       game = Quiz(settings, questions: questions, playerLimit: playerLimit, seed: random.next())
+      if let earlier { game?.keepTeams(of: earlier) }
       serial += 1
-      game?.updateLobby(players: roster.players, now: now)
+      game?.updateLobby(players: roster.players)
     case .joinTeam(let team):
       let player = try caller.device(to: "join a team")
       guard game != nil else { throw noQuiz }
@@ -73,6 +75,7 @@ package struct QuizSession: Sendable {
       guard game != nil else { throw noQuiz }
       try game?.answer(answer, from: player, now: now)
     case .next(let from):
+      game?.updateLobby(players: roster.players)
       let outcome = try game?.next(from: from)
       guard let outcome else { throw noQuiz }
       guard outcome == .applied else { return outcome }
@@ -132,7 +135,7 @@ package struct QuizSession: Sendable {
 
   /// Does the session's periodic work. Call this once a second.
   mutating func tick(roster: Roster, now: ServerInstant) {
-    game?.updateLobby(players: roster.players, now: now)
+    game?.updateLobby(players: roster.players)
     game?.dropAbsentPlayers(now: now, isHere: roster.isPlayer)
     if now - lastChange > (game?.phase == .finished ? Self.resultsTimeout : Self.idleTimeout) {
       game = nil

@@ -28,6 +28,8 @@ package struct Scoreboard: Sendable {
   package private(set) var ranking: [MemberID] = []
 
   package private(set) var teams: [TeamScore]
+  /// The team that each player was last in, so that one who drops out comes back to it.
+  var lastTeams: [MemberID: Int] = [:]
 
   init(teams count: Int) {
     teams = Array(repeating: TeamScore(), count: count < 2 ? 0 : count)
@@ -50,16 +52,21 @@ package struct Scoreboard: Sendable {
       }
       rank()
     }
+    if lastTeams.count > limit { lastTeams = scores.compactMapValues(\.team) }
     for player in players where scores[player] == nil {
       scores[player] = Score()
-      setTeam(teams.indices.min { teams[$0].size < teams[$1].size }, of: player)
+      let smallest = teams.indices.min { teams[$0].size < teams[$1].size }
+      setTeam(lastTeams[player] ?? smallest, of: player)
     }
   }
 
   mutating func setTeam(_ team: Int?, of player: MemberID) {
     guard let score = scores[player] else { return }
     if let old = score.team { teams[old].size -= 1 }
-    if let team { teams[team].size += 1 }
+    if let team {
+      teams[team].size += 1
+      lastTeams[player] = team
+    }
     scores[player]?.team = team
   }
 

@@ -84,10 +84,10 @@ package struct QueueScheduler: Sendable {
 
   /// A request is met when its track plays, however that came about.
   private mutating func noteRequestPlaying(as entry: QueueEntry) {
-    let waiting = board.requests.first { $0.track == entry.track }
-    guard let request = granted.removeValue(forKey: entry.id) ?? waiting else { return }
+    var met = board.requests.filter { $0.track == entry.track }
+    if let request = granted.removeValue(forKey: entry.id) { met.append(request) }
     board.removeAll { $0.track == entry.track }
-    effects.append(.announceRequest(request, .playing))
+    effects += met.map { .announceRequest($0, .playing) }
   }
 
   /// Makes sure that something follows `entry`: the top request, or else a library pick. Call this

@@ -107,7 +107,10 @@ extension Room {
     let current = queueScheduler.current(now: now)
     let reversal = try edit.reversal(of: queuePlayback.queue, current: current)
     if let reversal { try queueScheduler.revert(reversal, for: caller, now: now) }
-    if reversal != nil, let request = edit.request { queueScheduler.board.restore(request) }
+    if reversal != nil, let request = edit.request {
+      queueScheduler.board.restore(request)
+      queueScheduler.effects.append(.announceRequest(request, .restored))
+    }
     undoHistory.removeLatest(of: caller.sender)
     if queueScheduler.current(now: now) != current { recordAction(.jump, by: caller.sender) }
     return reversal == nil ? .superseded : .applied

@@ -15,6 +15,7 @@ enum LRC {
     var all: [Lyrics.Line] = []
     var timedRows = 0
     var offset = 0
+    var size = 0
     for row in rows.prefix(2 * Lyrics.maxLines) where timed.count < 2 * Lyrics.maxLines {
       var rest = row.prefix(8 * Lyrics.maxLineLength).drop(while: \.isWhitespace)
       var starts: [Double] = []
@@ -38,7 +39,10 @@ enum LRC {
       let line = Lyrics.Line(start: starts.first, pieces: pieces(of: rest))
       if !hasHeader || !line.text.isEmpty { all.append(Lyrics.Line(text: line.text)) }
       if !starts.isEmpty, !line.text.isEmpty { timedRows += 1 }
-      timed += starts.prefix(maxTimesPerLine).map { line.shifted(by: $0 - starts[0]) }
+      for start in starts.prefix(maxTimesPerLine) where size < Lyrics.maxSize {
+        timed.append(line.shifted(by: start - starts[0]))
+        size += line.size
+      }
     }
     // A file in which most lines have lost their times is of more use as plain text.
     guard 2 * timedRows >= max(all.count { !$0.text.isEmpty }, 1) else { return all }

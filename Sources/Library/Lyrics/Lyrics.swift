@@ -7,6 +7,8 @@ package struct Lyrics: Equatable, Sendable {
   package static let maxBytes = 2 << 20
   static let maxLines = 10_000
   static let maxLineLength = 1000
+  /// The sum of the lines' sizes. Repeats and word times can make lyrics far larger than their file.
+  static let maxSize = 1 << 20
 
   /// A word or a syllable. Its text ends with the space that follows it, if one does.
   package struct Word: Equatable, Sendable {
@@ -20,6 +22,9 @@ package struct Lyrics: Equatable, Sendable {
     package let text: String
     /// Empty unless the words have times of their own.
     package var words: [Word] = []
+
+    /// About how many bytes it takes to send.
+    var size: Int { text.utf8.count + words.reduce(0) { $0 + 32 + $1.text.utf8.count } }
   }
 
   package private(set) var lines: [Line] = []
@@ -28,8 +33,9 @@ package struct Lyrics: Equatable, Sendable {
 
   /// Reads LRC, WebVTT, SRT or plain text. What is not text at all gives no lines.
   package init(_ text: String) {
-    let isText = !text.unicodeScalars.contains { $0.value < 9 }
-    guard isText else { return }
+    // Some tools end a line or a file with zeros. Audio and pictures have such bytes all through.
+    let scalars = text.unicodeScalars.reversed().drop { $0.value == 0 }
+    guard 50 * scalars.count(where: { $0.value < 9 }) <= scalars.count else { return }
     let rows = text.split(omittingEmptySubsequences: false, whereSeparator: \.isNewline)
     let cues = CueText.lines(in: rows)
     let read = cues.isEmpty ? LRC.lines(in: rows) : cues
@@ -38,7 +44,9 @@ package struct Lyrics: Equatable, Sendable {
     let ordered =
       isTimed ? read.sorted { $0.start ?? 0 < $1.start ?? 0 } : read.map { Line(text: $0.text) }
     // An empty line marks a pause, so one is enough, and the first line needs none.
-    for line in ordered where lines.count < Self.maxLines {
+    var size = 0
+    for line in ordered where lines.count < Self.maxLines && size < Self.maxSize {
+      size += line.size
       if !line.text.isEmpty || lines.last?.text.isEmpty == false { lines.append(line) }
     }
     if !isTimed, lines.last?.text.isEmpty == true { lines.removeLast() }
