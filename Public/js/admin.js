@@ -29,7 +29,7 @@ await loadLanguage(new DeviceStore(server));
 
 const REFRESH_MS = 3000;
 const PAGE_ROWS = 500;
-const LINK_NAMES = { listener: t("Listener link"), dj: "DJ link", host: t("Host link") };
+const LINK_NAMES = { listener: t("Listener link"), dj: t("DJ link"), host: t("Host link") };
 
 // The token is kept in memory only, and taken out of the address bar.
 let token = parseRoomLink(location.href).key;

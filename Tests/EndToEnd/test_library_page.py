@@ -132,7 +132,7 @@ def test_one_search_ranks_an_exact_name_first_and_forgives_a_typo(library, open_
     page.shows(".screen", "Results for “blue train”")
     assert texts(page, ".screen .title")[:7] == ["Albums", "Blue Train", "Tracks", *BLUE_TRAIN]
     page.search("volume")
-    page.tap("See all 36 albums")
+    page.tap("See all 36")
     page.shows(".screen .section", "36 albums")
     page.search("xyzzy")
     page.shows(".screen", "Nothing matches")

@@ -87,6 +87,11 @@ transport, arrange = both(control, in_turn), both(control, host_if_taking_turns)
 
 # In an order in which each can succeed. A text in braces is a name from `Scene.names`.
 INTENTS = [
+    # These come first, as a request is met once its track plays.
+    ("request", {"track": "{track}"}, both(guests_on, voice)),
+    ("vote", {"request": 2}, both(guests_on, voice)),
+    ("accept", {"request": 1}, dj),
+    ("decline", {"request": 2}, dj),
     ("play", {}, transport),
     ("pause", {}, transport),
     ("seek", {"position": 1}, transport),
@@ -105,10 +110,6 @@ INTENTS = [
     ("clear", {}, both(dj, arrange)),
     ("chat", {"text": "Hello"}, voice),
     ("react", {"emoji": "🔥"}, voice),
-    ("request", {"track": "{track}"}, both(guests_on, voice)),
-    ("vote", {"request": 2}, both(guests_on, voice)),
-    ("accept", {"request": 1}, dj),
-    ("decline", {"request": 2}, dj),
     ("voteSkip", {}, both(guests_on, voice, device)),
     ("joinLine", {}, both(taking_turns, dj, device)),
     ("leaveLine", {}, both(taking_turns, dj, device)),
@@ -152,11 +153,11 @@ OPTIONS = [
     ("setOptions", {"levelling": False}, dj),
     ("setOptions", {"crossfade": 3}, dj),
     ("setOptions", {"volume": 0.5}, dj),
-    ("setOptions", {"autoplay": True, "speed": 2, "liveDelay": 3}, dj),
+    ("setOptions", {"autoplay": True, "speed": 2, "liveDelay": 3, "lights": True}, dj),
     ("setOptions", {"name": "Mine"}, host),
     ("setOptions", {"mode": "everyone"}, host),
     ("setOptions", {"requests": True}, host),
-    ("setOptions", {"skipVotes": True}, host),
+    ("setOptions", {"skipVotes": True, "tvChat": True}, host),
     ("setOptions", {"guestUploads": True, "queueGuestUploads": False}, host),
     ("setOptions", {"locked": True}, host),
 ]

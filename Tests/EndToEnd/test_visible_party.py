@@ -5,7 +5,7 @@ from test_quiz_page import CHOICE, look, until_scene
 
 from rig.browser import LAN_HOST, Chromium
 from rig.client import Client
-from rig.quiz import hear, songs
+from rig.quiz import hear, songs, until_phase
 from rig.server import Room, Server
 from rig.workspace import wait_for
 
@@ -53,21 +53,21 @@ def test_a_host_three_guests_and_a_tv_go_from_joining_to_a_team_quiz(workspace):
         guest.shows(".screen", "Requested")
     host.shows("#request-badge", "3")
     host.shows("#notice", "Cy asks for “Title 04”.")
-    look(host, "request-toast")
     host.click("#toast-action")
     cy.shows("#notice", 'Your request "Title 04" is in the queue.')
     cy.view("queue").tap("Vote for Title 03", "#upcoming")
-    for browser, rows in [(tv, "#tv-queue li"), (cy, "#upcoming li")]:
-        for place, title in enumerate(["Title 04", "Title 03", "Title 01"], 1):
+    order = ["Title 04", "Title 03", "Title 01"]
+    # The TV has space for two rows under the lyrics.
+    for browser, rows, titles in [(tv, "#tv-queue li", order[:2]), (cy, "#upcoming li", order)]:
+        for place, title in enumerate(titles, 1):
             browser.shows(f"{rows}:nth-child({place})", title)
     tv.shows("#tv-queue li:nth-child(2)", "▲ 2")
     look(cy, "up-next")
     ada.tap("Take the request back")
     host.wait_for("tutti.party.requests.total === 1")
     ada.search(playing)
-    assert ada.evaluate("tutti.send({type: 'request', track: tutti.state.track.id})")["error"][
-        "code"
-    ] == ("already_playing")
+    ada.shows(".screen", playing)
+    assert not ada.is_visible(f"[aria-label='Request: {playing}']")
     room.send("next")
     cy.shows("#notice", "is playing")
     tv.shows("#tv-asker", "Chosen by Cy")
@@ -95,6 +95,7 @@ def test_a_host_three_guests_and_a_tv_go_from_joining_to_a_team_quiz(workspace):
     host.choose("#quiz-guess", "year")
     host.choose("#quiz-teams", 2)
     host.type("#quiz-questions", "2")
+    host.type("#quiz-time", "120")
     host.click("#quiz-start")
     tv.shows("#tv-quiz .quiz-team:first-child", "Cy")
     cy.tap("Join: Blue team", "#quiz")
@@ -113,13 +114,14 @@ def test_a_host_three_guests_and_a_tv_go_from_joining_to_a_team_quiz(workspace):
             guest.click(f"{CHOICE}:nth-child({choice + 1})")
         tv.shows("#tv-quiz", "2 of 3 answered")
         tv.press("Enter")
+        until_phase(ear, "revealed")
         bo.shows("#quiz .quiz-verdict", "Wrong")
         assert bo.point(f"{CHOICE}:nth-child({choice + 1})") == place
         tv.shows("#tv-quiz [aria-label=Teams] li:first-child", "Red team")
     look(tv, "tv-team-reveal")
     tv.press("Enter")
     until_scene(tv, "finished", "#tv-quiz")
-    tv.shows("#tv-quiz .quiz-podium li:first-child", "points")
+    tv.shows("#tv-quiz .quiz-podium li:first-child", "Red team")
     red, blue = room.state()["quiz"]["teams"]
     assert (red["size"], blue["size"], blue["points"]) == (1, 2, 0) and red["points"] > 0
     assert [each.errors() for each in (host, tv, *guests)] == [[]] * 5
@@ -161,7 +163,7 @@ def test_the_page_speaks_the_browsers_language_and_nothing_is_cut_off(workspace)
     )
     browser.shows("#notice", "Il n’y a rien à annuler.")
     browser.choose("#language", "zh-Hant")
-    browser.wait_for("document.documentElement.lang === 'zh-Hant'")
+    browser.wait_for("document.documentElement?.lang === 'zh-Hant'")
     asked = [each["params"].get("request", {}).get("url", "") for each in browser.events]
     loaded = [url.rpartition("/")[2] for url in asked if "/languages/" in url]
     assert loaded == ["ja.json", "de.json", "fr.json", "zh-Hant.json"]

@@ -38,7 +38,7 @@ test("the browser's first known language is used, unless the user has chosen one
     [["nl", "de-AT", "en"], null],
     [["zh-TW"], null],
     [["zh"], ""],
-    [["pt-BR"], null],
+    [["pt-BR", "C", "en-US@posix"], null],
     [["en-GB", "ja-JP"], "ja"],
     [["en-GB"], "zh-Hant"],
   ].map(([wanted, choice]) => chooseLocale(wanted, choice));

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import test from "node:test";
-import { firstUpNext, leadingRequest, upNextRanges } from "../../Public/js/core/up-next.js";
+import { leadingRequest, summaryOfUpNext, upNextRanges } from "../../Public/js/core/up-next.js";
 
 const requests = {
   total: 2,
@@ -12,8 +12,12 @@ const party = (chosen) => ({
 });
 
 test("requests come after what people queued, and before autoplay's picks", () => {
-  const ids = firstUpNext(party(1), 4).map(({ id }) => id);
+  const ids = summaryOfUpNext(party(1), 4).map(({ id }) => id);
   assert.deepEqual(ids, ["a", "upload", "request", "b"]);
+  assert.deepEqual(
+    summaryOfUpNext(party(3), 2).map(({ id }) => id),
+    ["a", "upload"],
+  );
   assert.deepEqual(upNextRanges(party(1), 2, 2), {
     total: 5,
     parts: [

@@ -31,6 +31,12 @@ export function joinFacts(facts) {
   return facts.filter(Boolean).join(" · ");
 }
 
+/** @param {number} amount */
+export function formatTenths(amount) {
+  const digits = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
+  return amount.toLocaleString(currentLocale(), digits);
+}
+
 /** @param {number} bytes */
 export function formatBytes(bytes) {
   const power = bytes >= 2 ** 30 ? 3 : bytes >= 2 ** 20 ? 2 : 1;

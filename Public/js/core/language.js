@@ -20,8 +20,13 @@ let translations = new Map();
  * @param {string} tag Such as "de-AT" or "zh-TW".
  */
 export function languageOf(tag) {
-  const { language, script } = new Intl.Locale(tag).maximize();
-  return language === "zh" ? `zh-${script}` : language;
+  try {
+    const { language, script } = new Intl.Locale(tag).maximize();
+    return language === "zh" ? `zh-${script}` : language;
+  } catch {
+    // Browsers on Linux may give a POSIX name, such as "C" or "en-US@posix".
+    return "";
+  }
 }
 
 /**

@@ -40,11 +40,17 @@ export function knownRows({ queue, requests }, { list, range }) {
 }
 
 /**
+ * A few rows for a screen that does not scroll. Behind a long queue, the leading requests get half.
  * @param {Party} party
  * @param {number} count At most 20, which is as many as the socket brings.
  */
-export function firstUpNext(party, count) {
-  return upNextRanges(party, 0, count).parts.flatMap((part) => knownRows(party, part));
+export function summaryOfUpNext(party, count) {
+  const { queue, requests } = party;
+  const kept = (requests?.requests ?? []).slice(0, Math.floor(count / 2));
+  const entryCount = count - kept.length;
+  const first = (/** @type {number} */ limit) =>
+    upNextRanges(party, 0, limit).parts.flatMap((part) => knownRows(party, part));
+  return (queue?.chosen ?? 0) > entryCount ? [...first(entryCount), ...kept] : first(count);
 }
 
 /**

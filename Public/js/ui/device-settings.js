@@ -1,3 +1,4 @@
+import { formatTenths } from "../core/format.js";
 import { t } from "../core/language.js";
 import { clamp } from "../core/statistics.js";
 import { element, setText, showFor } from "./dom.js";
@@ -143,9 +144,9 @@ function listDevices(menu, { me, members }) {
 /** @param {TuttiClient} client */
 function showStats({ stats }) {
   const milliseconds = (/** @type {number | null} */ seconds) =>
-    seconds === null ? "–" : `${(1000 * seconds).toFixed(1)} ms`;
+    seconds === null ? "–" : `${formatTenths(1000 * seconds)} ms`;
   setText(element("round-trip", HTMLElement), milliseconds(stats.roundTrip));
   setText(element("sync-error", HTMLElement), milliseconds(stats.error));
-  setText(element("buffer", HTMLElement), `${stats.buffer.toFixed(1)} s`);
+  setText(element("buffer", HTMLElement), `${formatTenths(stats.buffer)} s`);
   setText(element("codec", HTMLElement), stats.codec ? CODEC_NAMES[stats.codec] : "–");
 }

@@ -8,9 +8,7 @@ const ATTRIBUTES = ["aria-label", "title", "placeholder"];
  * @param {import("../net/device-store.js").DeviceStore} store
  */
 export async function loadLanguage(store) {
-  // Browsers on Linux may give a POSIX name, such as "en-US@posix".
-  const wanted = navigator.languages.map((tag) => tag.replace(/[@.].*/, ""));
-  const locale = chooseLocale(wanted, store.get("language"));
+  const locale = chooseLocale(navigator.languages, store.get("language"));
   const tag = languageOf(locale);
   if (tag === "en") return setLocale(locale, {});
   const catalog = await fetch(new URL(`../../languages/${tag}.json`, import.meta.url))

@@ -40,7 +40,7 @@ export function mountMembers(client, adjust) {
       },
       ...(canModerate(client.me, member) ? moderationChoices(client, member) : []),
     ];
-    const shownName = member.display ? "TV display" : member.name;
+    const shownName = member.display ? t("TV display") : member.name;
     return rowElement({
       leading: avatar(shownName),
       title: shownName,
@@ -50,7 +50,7 @@ export function mountMembers(client, adjust) {
         member.muted && t("Muted"),
         ...settingsOf(member),
       ],
-      onclick: choices.some(Boolean) && (() => showChoices(member.name, choices)),
+      onclick: choices.some(Boolean) && (() => showChoices(shownName, choices)),
     });
   }
 

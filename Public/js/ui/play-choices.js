@@ -113,7 +113,7 @@ export function ownRequestFor({ party: { votes } }, track) {
  * @param {Track} track
  * @returns {Choice | false}
  */
-function requestChoice(client, { id, title }) {
+export function requestChoice(client, { id, title }) {
   const request = ownRequestFor(client, id);
   const send = async (/** @type {Intent} */ intent, /** @type {string} */ done) => {
     const { outcome } = await client.send(intent);
@@ -121,7 +121,7 @@ function requestChoice(client, { id, title }) {
   };
   if (request !== undefined) {
     const run = () => send({ type: "vote", request, for: false }, t("You took your request back."));
-    return { label: t("Take the request back"), icon: "check", run };
+    return { label: t("Take the request back"), icon: "undo", run };
   }
   const run = () => send({ type: "request", track: id }, t("Requested “{title}”.", { title }));
   return id !== client.state?.track?.id && { label: t("Request"), icon: "add", run };

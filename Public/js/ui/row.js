@@ -15,6 +15,7 @@ const THUMBNAIL_PIXELS = 96;
  * @typedef {object} RowFace
  * @property {Node} [leading]
  * @property {string} title
+ * @property {string | false} [status] Comes before all else under the title, so it is never cut off.
  * @property {Parameters<typeof joinFacts>[0]} details
  * @property {string} [trailing]
  * @property {(() => void) | false} [onclick]
@@ -24,7 +25,7 @@ const THUMBNAIL_PIXELS = 96;
  * @param {RowFace} face
  * @param {(Node | false | null | undefined)[]} [buttons]
  */
-export function rowElement({ leading, title, details, trailing, onclick }, buttons = []) {
+export function rowElement({ leading, title, status, details, trailing, onclick }, buttons = []) {
   // A movement and its work each get a line, as both tell it from its neighbours.
   const { work, name } = splitMovement(title);
   const parts = [
@@ -32,7 +33,7 @@ export function rowElement({ leading, title, details, trailing, onclick }, butto
     create("span", { className: "words" }, [
       titleElement(name),
       create("span", {
-        textContent: joinFacts([work, ...details]),
+        textContent: joinFacts([status, work, ...details]),
         dir: "auto",
         className: "hint",
       }),

@@ -67,7 +67,7 @@ export function mountShortcuts(client) {
     [["z"], t("Undo your last edit"), () => undoLatest(client)],
     [["c"], t("Chat"), focusIn("chat", "chat-text")],
     [["i"], t("Invite"), press("open-invite")],
-    [["t"], "TV display", press("open-tv")],
+    [["t"], t("TV display"), press("open-tv")],
     [["g"], t("Start a quiz"), () => client.rights.host && press("open-quiz")()],
     [digits, t("Answer in a quiz"), ...answers],
     [["?"], t("These shortcuts"), () => openSheet(sheet)],

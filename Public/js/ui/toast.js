@@ -7,6 +7,8 @@ import { ifChanged, watch } from "./watch.js";
 
 const TOAST_MS = 5000;
 const ACTION_TOAST_MS = 10_000;
+/** A notice is fresh for this long. */
+const NOTICE_MS = 2000;
 /** A screen reader is told only the last of several things that happen within this time. */
 const ANNOUNCEMENT_MS = 400;
 
@@ -26,14 +28,18 @@ export function mountToasts(client) {
   addEventListener("click", (event) => {
     lastClick = event;
   });
-  client.addEventListener("notice", (event) =>
-    showToast(/** @type {CustomEvent<string>} */ (event).detail),
-  );
+  let lastNotice = -Infinity;
+  client.addEventListener("notice", (event) => {
+    lastNotice = event.timeStamp;
+    showToast(/** @type {CustomEvent<string>} */ (event).detail);
+  });
   client.addEventListener("action", (event) => {
     const action = /** @type {CustomEvent<Action>} */ (event).detail;
     const isNews = action.by.id !== client.me?.id || action.type === "voteSkip";
-    // The chat lists these too, so none needs to take away a toast's button.
-    if (isNews && element("toast-action", HTMLElement).hidden) showToast(describeAction(action));
+    // The chat lists these too, so none needs to take away a toast's button or a fresh notice.
+    const isBusy =
+      !element("toast-action", HTMLElement).hidden || event.timeStamp - lastNotice < NOTICE_MS;
+    if (isNews && !isBusy) showToast(describeAction(action));
   });
   const title = () => client.state?.track?.title;
   const announceTrack = () => {

@@ -1,7 +1,7 @@
 import { formatTime } from "../core/format.js";
 import { authorName, t } from "../core/language.js";
 import { seekableRange } from "../core/live.js";
-import { firstUpNext, waitsForDj } from "../core/up-next.js";
+import { summaryOfUpNext, waitsForDj } from "../core/up-next.js";
 import { create, element, setFilled, setText } from "./dom.js";
 import { loadInvitation } from "./invite.js";
 import { remainingText } from "./player/progress.js";
@@ -16,6 +16,7 @@ import { ifChanged, watch } from "./watch.js";
 /** The invitation is loaded again this often, as the link may be replaced and the code expires. */
 const INVITATION_MS = 30_000;
 const ROWS_SHOWN = 5;
+const ROWS_UNDER_LYRICS = 2;
 const CHAT_LINES = 4;
 
 /**
@@ -49,18 +50,18 @@ export function mountTv(client, redraw) {
     const { state, party } = client;
     if (screen.hidden) return;
     // Only the state names the entry that live sound has interrupted.
-    const next = state?.live?.holdsRoom ? state.upNext : firstUpNext(party, ROWS_SHOWN);
+    const count = screen.classList.contains("with-lyrics") ? ROWS_UNDER_LYRICS : ROWS_SHOWN;
+    const next = state?.live?.holdsRoom
+      ? state.upNext.slice(0, count)
+      : summaryOfUpNext(party, count);
     const rows = next.map((row) => {
       const isRequest = "votes" in row;
       const by = isRequest ? row.by : row.addedBy;
       return rowElement({
         leading: thumbnail(client, row.track),
         title: titleOf(row.track),
-        details: [
-          isRequest && waitsForDj(row, state) && t("Waits for a DJ"),
-          row.track?.artists.join(", "),
-          by?.kind === "member" && by.name,
-        ],
+        status: isRequest && waitsForDj(row, state) && t("Waits for a DJ"),
+        details: [row.track?.artists.join(", "), by?.kind === "member" && by.name],
         trailing: isRequest ? `▲ ${row.votes}` : "",
       });
     });
@@ -81,7 +82,10 @@ export function mountTv(client, redraw) {
     );
     const lines = (state.options.tvChat ? party.chat.slice(-CHAT_LINES) : []).map(
       ({ from, text }) =>
-        create("li", { dir: "auto" }, [create("bdi", {}, [authorName(from)]), text]),
+        create("li", { dir: "auto" }, [
+          create("bdi", {}, [authorName(from)]),
+          create("p", {}, [text]),
+        ]),
     );
     element("tv-chat", HTMLElement).replaceChildren(...lines);
   }
@@ -128,6 +132,7 @@ export function mountTv(client, redraw) {
     JSON.stringify(client.state?.upNext),
   ];
   watch(client, ["playback", "queue", "requests", "room"], ifChanged(nextInputs, showUpNext));
+  screen.addEventListener("lyricschange", showUpNext);
   watch(client, ["playback", "room", "tally", "chat"], showParty);
 
   return (/** @type {Moment} */ moment) => {

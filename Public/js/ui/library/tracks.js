@@ -36,7 +36,7 @@ export function trackRow(client, track, { face, playOnwards, menu = () => [], bu
       details: [track.artists.join(", "), track.album, lengthOf(track)],
       onclick: tapped ? tapped.run : openMenu,
       ...face,
-      ...(isRequested(client, track.id) && { details: [t("Requested"), track.artists.join(", ")] }),
+      status: isRequested(client, track.id) && t("Requested"),
     },
     [
       !button && add && iconButton(add.icon ?? "add", `${add.label}: ${title}`, add.run),

@@ -10,6 +10,8 @@ import { create, element, iconButton, setAttribute } from "../dom.js";
 export const SCREEN_DELAY = 0.016;
 /** After the user has scrolled, the lines stop following the music for this long. */
 const HANDS_OFF_MS = 4000;
+/** The TV display sets a line of more characters in smaller type, as transcripts have them. */
+const LONG_LINE = 70;
 
 /**
  * The current track's lyrics: in place of its cover if the user wants that, and on the TV display. They
@@ -58,7 +60,10 @@ export function mountLyrics(client, trackDetails, redraw) {
     setAttribute(toggle, "aria-pressed", isWanted);
     inPlayer.element.toggleAttribute("hidden", !isShown);
     deck.classList.toggle("with-lyrics", isShown);
-    screen.classList.toggle("with-lyrics", lyrics !== null);
+    if (screen.classList.contains("with-lyrics") !== (lyrics !== null)) {
+      screen.classList.toggle("with-lyrics");
+      screen.dispatchEvent(new Event("lyricschange"));
+    }
     const now = position + (playing ? SCREEN_DELAY : 0);
     if (!lyrics) return;
     if (!screen.hidden) onTv.draw(lyrics, now, null, now / (track?.duration ?? Infinity));
@@ -132,7 +137,7 @@ class LyricsView {
         words.length > 0 ? words.map((word) => create("span", {}, [word.text])) : [plain];
       return seek && start !== null
         ? create("button", { type: "button", dir: "auto", onclick: () => seek(start) }, parts)
-        : create("p", { dir: "auto" }, parts);
+        : create("p", { dir: "auto", className: text.length > LONG_LINE ? "lengthy" : "" }, parts);
     });
     const hasButtons = seek !== null && lyrics.timed;
     this.element.replaceChildren(...items);

@@ -21,7 +21,8 @@ export function mountRequestAlerts(client) {
     const { newest } = requests;
     const isNew = newest && newestSeen !== null && newest.id > newestSeen;
     newestSeen = Math.max(newestSeen ?? 0, newest?.id ?? 0);
-    if (!isNew || !dj || newest.by.id === client.me?.id) return;
+    if (!isNew || !dj || !element("tv", HTMLElement).hidden) return;
+    if (newest.by.id === client.me?.id) return;
     const values = { name: authorName(newest.by), title: titleOf(newest.track) };
     showToast(t("{name} asks for “{title}”.", values), {
       label: t("Accept"),

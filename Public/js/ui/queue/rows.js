@@ -2,7 +2,7 @@ import { formatDate } from "../../core/format.js";
 import { authorName, t } from "../../core/language.js";
 import { waitsForDj } from "../../core/up-next.js";
 import { create, iconButton } from "../dom.js";
-import { editQueue, trackChoices } from "../play-choices.js";
+import { editQueue, requestChoice, trackChoices } from "../play-choices.js";
 import { rowElement, thumbnail, titleOf } from "../row.js";
 import { showTrackMenu } from "../track-menu.js";
 
@@ -29,6 +29,7 @@ export function requestRow(client, request) {
   const decline = () => client.send({ type: "decline", request: id });
   const openMenu = () =>
     showTrackMenu(client, track, [
+      hasVoted && track !== null && requestChoice(client, track),
       dj && { label: t("Add to the queue"), icon: "add", run: () => accept(false) },
       dj && { label: t("Play next"), icon: "playNext", run: () => accept(true) },
       dj && { label: t("Decline"), icon: "close", isDestructive: true, run: decline },
@@ -37,11 +38,8 @@ export function requestRow(client, request) {
     {
       leading: thumbnail(client, track),
       title,
-      details: [
-        waitsForDj(request, client.state) && t("Waits for a DJ"),
-        track?.artists.join(", "),
-        authorName(by),
-      ],
+      status: waitsForDj(request, client.state) && t("Waits for a DJ"),
+      details: [track?.artists.join(", "), authorName(by)],
       onclick: (dj || canBrowse) && openMenu,
     },
     [vote, dj && iconButton("check", t("Accept {title}", { title }), () => accept(false))],

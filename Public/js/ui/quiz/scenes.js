@@ -62,20 +62,30 @@ export const SCENES = {
   ],
   revealed: (/** @type {SceneContext} */ context) => {
     const standings = part("quiz-standings", [
-      teamTable(context),
+      teamTable(context, rankedTeams(context.quiz)),
       leaderboard(context, context.quiz.leaders.slice(0, LEADERS_BETWEEN_QUESTIONS)),
     ]);
     const top = Object.assign(part("quiz-top", [solution(context), standings]), { tabIndex: 0 });
     return [top, choices(context)];
   },
-  finished: (/** @type {SceneContext} */ context) => [
-    podium(context.quiz),
-    part("quiz-standings", [
-      teamTable(context),
-      result(context),
-      leaderboard(context, context.quiz.leaders.slice(PODIUM_PLACES)),
-    ]),
-  ],
+  finished: (/** @type {SceneContext} */ context) => {
+    const { leaders, count } = context.quiz;
+    const teams = rankedTeams(context.quiz);
+    const players = leaders.map((each) => ({ ...each, name: each.player.name }));
+    // In a game of teams, those take the podium.
+    const hasTeams = teams.length > 0 && leaders.length > 0;
+    return [
+      podium(hasTeams ? teams : players, count),
+      part("quiz-standings", [
+        teamTable(context, teams.slice(PODIUM_PLACES)),
+        result(context),
+        leaderboard(
+          context,
+          hasTeams ? leaders.slice(0, LEADERS_BETWEEN_QUESTIONS) : leaders.slice(PODIUM_PLACES),
+        ),
+      ]),
+    ];
+  },
 };
 
 /** @param {Quiz} quiz */
@@ -118,6 +128,9 @@ function lobby({ client, quiz, score }) {
     heading(t("Who is playing?")),
     line(shortfallOf(quiz), "problem"),
     teams.length > 0 ? part("quiz-teams", teams) : chips(null),
+    teams.length > 0
+      ? line(t("A team earns the average of its players’ points."), "quiz-note")
+      : "",
     score && client.rights.canPost
       ? button(t("Change your name"), t("Change your name"), rename)
       : "",
@@ -135,18 +148,28 @@ function coloured(item, index) {
   return item;
 }
 
-/** @param {SceneContext} context */
-function teamTable({ quiz, score }) {
+/**
+ * The teams that have players, the best first.
+ * @param {Quiz} quiz
+ */
+function rankedTeams(quiz) {
   const teams = quiz.teams.map((each, team) => ({ ...each, team })).filter(({ size }) => size > 0);
-  const rows = teams
-    .sort((first, second) => second.points - first.points)
-    .map(({ team, points, gained }) => {
-      const rank = 1 + teams.filter((other) => other.points > points).length;
-      return coloured(
-        scoreRow({ rank, points, gained }, TEAM_NAMES[team], team === score?.team),
-        team,
-      );
-    });
+  teams.sort((first, second) => second.points - first.points);
+  return teams.map((each) => ({
+    ...each,
+    name: TEAM_NAMES[each.team],
+    rank: 1 + teams.filter((other) => other.points > each.points).length,
+  }));
+}
+
+/**
+ * @param {SceneContext} context
+ * @param {ReturnType<typeof rankedTeams>} teams
+ */
+function teamTable({ score }, teams) {
+  const rows = teams.map((each) =>
+    coloured(scoreRow(each, each.name, each.team === score?.team), each.team),
+  );
   return create("ul", { className: "quiz-leaders", ariaLabel: t("Teams") }, rows);
 }
 
@@ -235,7 +258,7 @@ function solution({ client, quiz, score }) {
  * @param {Leader[]} leaders
  */
 function leaderboard({ client: { me }, quiz, score }, leaders) {
-  const shown = quiz.phase === "finished" ? quiz.leaders : leaders;
+  const shown = quiz.phase === "finished" && quiz.teams.length === 0 ? quiz.leaders : leaders;
   const isListed = shown.some(({ player }) => player.id === me?.id);
   const own = score?.rank && me && !isListed ? [{ ...score, player: me }] : [];
   const rows = [...leaders, ...own].map((each) =>
@@ -244,15 +267,18 @@ function leaderboard({ client: { me }, quiz, score }, leaders) {
   return create("ul", { className: "quiz-leaders", ariaLabel: t("Leaderboard") }, rows);
 }
 
-/** @param {Quiz} quiz */
-function podium({ leaders, count }) {
+/**
+ * @param {{ rank: number | null, name: string, points: number }[]} leaders
+ * @param {number} count How many questions were asked.
+ */
+function podium(leaders, count) {
   if (leaders.length === 0)
     return part("quiz-wait", [
       heading(count > 0 ? t("Nobody played") : t("None of the songs would play")),
     ]);
-  const places = leaders.slice(0, PODIUM_PLACES).map(({ rank, player, points }) => {
+  const places = leaders.slice(0, PODIUM_PLACES).map(({ rank, name, points }) => {
     const place = create("li", {}, [
-      create("bdi", {}, [player.name]),
+      create("bdi", {}, [name]),
       create("span", { className: "quiz-step" }, [
         create("b", {}, [String(rank)]),
         t("{count} point|{count} points", { count: points }),

@@ -35,7 +35,7 @@ export function mountStage(client, root, onChoice) {
     note,
     spoken,
   );
-  new ResizeObserver(() => fitChoices(scene)).observe(root);
+  new ResizeObserver(() => fit(scene)).observe(root);
   /** @type {unknown[]} */
   let drawnFrom = [];
 
@@ -49,7 +49,7 @@ export function mountStage(client, root, onChoice) {
     );
     setAttribute(root, "data-scene", name);
     scene.replaceChildren(...parts);
-    fitChoices(scene);
+    fit(scene);
     scene.querySelectorAll("button")[focused]?.focus({ preventScroll: true });
     const said = [...scene.querySelectorAll("h1, .quiz-verdict")].map((each) => each.textContent);
     setText(spoken, said.join(". "));
@@ -86,21 +86,48 @@ export function mountStage(client, root, onChoice) {
   };
 }
 
+/** @param {HTMLElement} scene */
+function fit(scene) {
+  const choices = scene.querySelector(".quiz-choices");
+  scene.style.removeProperty("--fit");
+  if (choices) return fitChoices(scene, choices);
+  // A phone can scroll, and a TV cannot.
+  const mustFit = scene.closest("#tv") !== null;
+  for (const scale of SCALES) {
+    scene.style.setProperty("--fit", String(scale));
+    const isTooTall = mustFit && scene.scrollHeight > scene.clientHeight;
+    if (!isTooTall && !breaksWords(scene, ".quiz-podium bdi")) return;
+  }
+}
+
+/**
+ * Whether a word is too wide for its box.
+ * @param {HTMLElement} scene
+ * @param {string} selector
+ */
+function breaksWords(scene, selector) {
+  scene.classList.add("whole-words");
+  const isTooWide = [...scene.querySelectorAll(selector)].some(
+    (each) => each.scrollWidth > each.clientWidth,
+  );
+  scene.classList.remove("whole-words");
+  return isTooWide;
+}
+
 /**
  * Shrinks the choices until all are whole and in view, as they may differ only in their last words.
  * @param {HTMLElement} scene
+ * @param {Element} choices
  */
-function fitChoices(scene) {
-  const choices = scene.querySelector(".quiz-choices");
-  scene.style.removeProperty("--fit");
-  if (!choices) return;
+function fitChoices(scene, choices) {
   // The choices alone decide, so that they stay in place at the reveal.
   for (const share of SHARES) {
     for (const scale of SCALES) {
       for (const columns of scene.clientWidth > WIDE_SCENE ? [2] : [1, 2]) {
         scene.style.setProperty("--fit", String(scale));
         scene.style.setProperty("--columns", String(columns));
-        if (choices.scrollHeight <= share * scene.clientHeight) return;
+        const fits = choices.scrollHeight <= share * scene.clientHeight;
+        if (fits && (columns === 1 || !breaksWords(scene, ".quiz-label"))) return;
       }
     }
   }
