@@ -139,7 +139,7 @@ def test_for_a_listener_a_swipe_only_peeks(room, chromium):
 
 
 def test_about_has_the_description_tags_and_chapters_as_text(room, phone):
-    phone.click("[data-place='0'] .caption button")
+    phone.click("[data-place='0'] [aria-label='About this track']")
     phone.shows("[data-place='0'] .about", f"First line\n\n{MARKUP}")
     assert "Ambient" in phone.text("[data-place='0'] .about dl")
     assert phone.evaluate("document.querySelectorAll('#chapter-marks span').length") == 1

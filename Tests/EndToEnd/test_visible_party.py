@@ -81,6 +81,7 @@ def test_a_host_three_guests_and_a_tv_go_from_joining_to_a_team_quiz(workspace):
     room.send("setOptions", tvChat=True)
     tv.shows("#tv-chat", "Hello, TV")
     tv.press(" ")
+    ada.shows("#notice", "paused")
     wait_for(lambda: tv.is_visible("#tv-paused"), "the sign of a pause")
     look(tv, "tv-party")
     host.click("#deck [aria-label=Lyrics]")

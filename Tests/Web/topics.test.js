@@ -64,10 +64,11 @@ async function openPage(context) {
 }
 
 for (const [what, message, views] of [
-  ["a chat line", server.chat, ["chat"]],
+  // The player includes the TV display, which shows the chat and the queue.
+  ["a chat line", server.chat, ["chat", "player"]],
   ["the list of members", server.members, ["members"]],
-  ["the queue", server.queue, ["queue"]],
-  ["a vote", server.votes, ["queue", "reactions"]],
+  ["the queue", server.queue, ["player", "queue"]],
+  ["a vote", server.votes, ["library", "queue", "reactions"]],
   ["a clock probe", server.time, ["player", "quiz"]],
   ["a seek", { ...server.state, position: 2 }, ["library", "player", "queue"]],
   ["a new name for the room", { ...server.state, name: "Hall" }, ["options", "player", "queue"]],
@@ -82,11 +83,11 @@ for (const [what, message, views] of [
   });
 }
 
-test("this device's volume wakes only its own view", async (context) => {
+test("this device's volume wakes only its own view and the player's lights", async (context) => {
   const { client, wokenBy } = await openPage(context);
   assert.deepEqual(
     wokenBy(() => client.setVolume(0.5)),
-    ["volume"],
+    ["player", "volume"],
   );
 });
 

@@ -3,7 +3,6 @@ import { isQuizRunning } from "../core/quiz.js";
 import { element } from "./dom.js";
 import { SCREEN_DELAY } from "./player/lyrics.js";
 import { coverHues } from "./tint.js";
-import { watch } from "./watch.js";
 
 /** In percent: between beats, and at a beat. */
 const DIM = 16;
@@ -61,8 +60,9 @@ export function mountLights(client, redraw) {
     update();
   };
   screen.addEventListener("toggle", update);
+  client.subscribe(["room", "quiz", "sound"], update);
   // The player's drawing is not set up until this function has returned.
-  queueMicrotask(() => watch(client, ["room", "quiz", "sound"], update));
+  queueMicrotask(update);
 
   return (/** @type {import("../core/timeline.js").Moment} */ { playing }) => {
     if (!isOn || (light.hidden && screen.hidden)) return;
