@@ -28,7 +28,6 @@ const server = new URL(".", location.href);
 await loadLanguage(new DeviceStore(server));
 
 const REFRESH_MS = 3000;
-const PAGE_ROWS = 500;
 const LINK_NAMES = { listener: t("Listener link"), dj: t("DJ link"), host: t("Host link") };
 
 // The token is kept in memory only, and taken out of the address bar.
@@ -55,14 +54,7 @@ function sendChange(method, path, body) {
 
 async function refresh() {
   /** @type {Room[]} */
-  const rooms = [];
-  for (let total = 1; rooms.length < total; ) {
-    const page = await api.call("GET", "api/rooms", {
-      query: { offset: rooms.length, limit: PAGE_ROWS },
-    });
-    rooms.push(...page.rooms);
-    total = page.rooms.length > 0 ? page.total : 0;
-  }
+  const rooms = await api.listAll("api/rooms", "rooms");
   /** @type {{ speakers: Speaker[] }} */
   const { speakers } = await api.call("GET", "api/speakers");
   element("sign-in", HTMLElement).hidden = true;

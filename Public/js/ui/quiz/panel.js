@@ -95,19 +95,24 @@ export function mountQuiz(client) {
   screen.addEventListener("toggle", followSpectating);
 
   mountQuizSetup(client);
-  const openQuestion = () => [
-    quiz()?.phase !== "finished" &&
-      quiz() &&
-      `${game()} ${quiz()?.question} ${isQuizRunning(quiz())}`,
-  ];
+  /** Changes when the lobby opens and when a question begins. Null with neither. */
+  function step() {
+    const current = quiz();
+    if (!current || current.phase === "finished") return null;
+    return `${game()} ${current.question} ${isQuizRunning(current)}`;
+  }
   function bringToFront() {
     const isWatching = watchOnly.checked && quiz()?.question !== 1;
-    if (!openQuestion()[0] || isWatching) return;
+    if (step() === null || isWatching) return;
     if (isQuizRunning(quiz()))
       for (const sheet of document.querySelectorAll("dialog")) sheet.close();
     showView("player");
   }
-  watch(client, ["quiz", "connection"], ifChanged(openQuestion, bringToFront));
+  watch(
+    client,
+    ["quiz", "connection"],
+    ifChanged(() => [step()], bringToFront),
+  );
   watch(client, ["quiz", "rights"], () => {
     const { phase, paused, question, count } = quiz() ?? {};
     const isHost = client.rights.host;
