@@ -228,9 +228,18 @@ def test_every_text_field_takes_keys(server, room, browser):
     typed = set()
     for opener in ("[data-view=people]", "[data-view=chat]", "#open-settings"):
         browser.click(f":is(nav, header) {opener}")
-        for name in set(browser.evaluate(fields)) - typed:
+        for name in sorted(set(browser.evaluate(fields)) - typed):
             browser.click(f"#{name}")
             browser.press("q")
             assert "q" in browser.evaluate("document.activeElement.value"), name
             typed.add(name)
     assert {"name", "search", "chat-text", "rename-room"} <= typed
+
+
+def test_a_search_does_not_take_the_focus_from_the_next_field(server, room, browser):
+    browser.resize(1920, 1080)
+    browser.open(room.url(LAN_HOST, key=server.token)).view("people").click("#search")
+    browser.evaluate("""document.execCommand("insertText", false, "probe");
+      document.getElementById("name").focus()""")
+    browser.wait_for("!!document.querySelector('[aria-label=\"Results for probe\"]')")
+    assert browser.evaluate("document.activeElement.id") == "name"

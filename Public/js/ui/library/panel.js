@@ -71,12 +71,13 @@ export function mountLibrary(client) {
   let shown;
   let shownQuery = "";
   let typingTimer = 0;
+  let isInSearchField = false;
 
   /**
    * @param {Route} route
    * @param {boolean} [takesFocus]
    */
-  function show({ place, placeId }, takesFocus = activeElement() !== search) {
+  function show({ place, placeId }, takesFocus = !isInSearchField) {
     const { canBrowse, canUpload } = client.rights;
     if (!canBrowse && !canUpload) return;
     const known = screens.get(placeId);
@@ -89,7 +90,7 @@ export function mountLibrary(client) {
     screens.set(placeId, screen);
     if (screens.size > SCREENS_KEPT) screens.delete([...screens.keys()][0]);
 
-    clearTimeout(typingTimer);
+    stopTypingTimer();
     if (search.value.trim() !== query) search.value = query;
     shown?.leave();
     shown = screen;
@@ -99,8 +100,13 @@ export function mountLibrary(client) {
     if (known) screen.refresh();
   }
 
-  function searchNow() {
+  function stopTypingTimer() {
     clearTimeout(typingTimer);
+    typingTimer = 0;
+  }
+
+  function searchNow() {
+    stopTypingTimer();
     const q = search.value.trim();
     const { place } = currentRoute();
     if (place.kind !== "search") return q && openPlace({ kind: "search", q });
@@ -112,6 +118,14 @@ export function mountLibrary(client) {
   search.oninput = () => {
     clearTimeout(typingTimer);
     typingTimer = setTimeout(searchNow, TYPING_MS);
+  };
+  search.onfocus = () => {
+    isInSearchField = true;
+  };
+  // A search that began later would take the user away from wherever they have gone.
+  search.onblur = () => {
+    if (typingTimer) searchNow();
+    isInSearchField = false;
   };
   search.onkeydown = (event) => {
     if (event.isComposing || (event.key !== "ArrowDown" && event.key !== "Enter")) return;
