@@ -37,9 +37,8 @@ let package = Package(
     module(
       "Server",
       uses: [
-        "Audio", "Core", "Crypto", "Feeds", "Fetch", "Inputs", "Library", "Media", "Music",
-        "Outputs", "Podcasts",
-        "Posix", "Rooms", "Runtime", "Store", "Stream", "Transport", "Wire",
+        "Audio", "Core", "Crypto", "Discovery", "Feeds", "Fetch", "Inputs", "Library", "Media",
+        "Music", "Outputs", "Podcasts", "Posix", "Rooms", "Runtime", "Store", "Stream", "Transport", "Wire",
       ]),
     module(
       "Inputs",
@@ -102,8 +101,10 @@ let package = Package(
     module("Fetch", uses: ["Addresses", "Core", "Posix", "CCurl", "CZlib"]),
     module("Addresses", uses: ["Core", "CCurl"]),
     module("Crypto", uses: ["Core", "Posix", "COpenSSL"]),
-    module("Posix", uses: ["CICU"]),
+    module("Discovery", uses: ["Core", "Posix", "Runtime", "CAvahi"]),
+    module("Posix", uses: ["CICU", "CTimeZone"]),
 
+    cLibrary("CAvahi", debianPackage: "libavahi-client-dev"),
     cLibrary("CCurl", debianPackage: "libcurl4-openssl-dev"),
     cLibrary("CEbur128", debianPackage: "libebur128-dev"),
     cLibrary("CFFmpeg", debianPackage: "libavformat-dev"),
@@ -129,6 +130,7 @@ let package = Package(
     .target(name: "CICU", linkerSettings: [.linkedLibrary("icui18n"), .linkedLibrary("icuuc")]),
     .target(name: "CReadHook", linkerSettings: [.linkedLibrary("ssl")]),
     .target(name: "CTagLib", linkerSettings: [.linkedLibrary("tag")]),
+    .target(name: "CTimeZone", linkerSettings: [.linkedLibrary("cctz")]),
 
     tests(of: "Core"),
     tests(of: "Wire", using: ["Core", "Posix"]),

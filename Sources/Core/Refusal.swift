@@ -74,6 +74,12 @@ package struct Refusal: Error, Equatable, Sendable {
     case unknownInput = "unknown_input"
     case unknownStation = "unknown_station"
     case tooManyStations = "too_many_stations"
+    case grouped
+    case groupLoop = "group_loop"
+    case unknownAlarm = "unknown_alarm"
+    case tooManyAlarms = "too_many_alarms"
+    case unknownLink = "unknown_link"
+    case tooManyLinks = "too_many_links"
   }
 
   package let code: Code

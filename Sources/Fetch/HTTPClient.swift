@@ -24,10 +24,11 @@ package final class HTTPClient {
     self.authorities = authorities
   }
 
-  /// A GET, or a POST if there is a body. Each header is a line such as `Accept: text/plain`.
-  package func request(_ url: String, headers: [String] = [], body: [UInt8]? = nil) throws(Failure)
-    -> Response
-  {
+  /// With no `method`, a GET, or a POST if there is a body. Each header is a line such as
+  /// `Accept: text/plain`.
+  package func request(
+    _ url: String, method: String? = nil, headers: [String] = [], body: [UInt8]? = nil
+  ) throws(Failure) -> Response {
     let buffer = BodyBuffer(limit: bodyLimit)
     // The handle points to the buffer, so it is reset before the buffer is freed.
     defer { withExtendedLifetime(buffer) { handle.reset() } }
@@ -41,6 +42,7 @@ package final class HTTPClient {
     try handle.check(
       tutti_curl_set_writer(handle.raw) { BodyBuffer.receive($0, count: $1 * $2, into: $3) })
     try handle.set(CURLOPT_WRITEDATA, pointer: buffer.reference)
+    if let method { try handle.set(CURLOPT_CUSTOMREQUEST, text: Path(method).terminated) }
     if let body {
       try handle.set(CURLOPT_POSTFIELDSIZE, to: body.count)
       try handle.set(CURLOPT_COPYPOSTFIELDS, text: Path(bytes: body).terminated)

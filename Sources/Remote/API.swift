@@ -25,13 +25,13 @@ struct API {
     }
   }
 
-  /// A GET, or a POST if there is a body. `path` starts with "/api".
-  func call(_ path: String, body: JSON? = nil) throws(RemoteError) -> JSON {
+  /// With no `method`, a GET, or a POST if there is a body. `path` starts with "/api".
+  func call(_ path: String, method: String? = nil, body: JSON? = nil) throws(RemoteError) -> JSON {
     var headers = ["Authorization: Bearer \(key)"]
     if body != nil { headers.append("Content-Type: application/json") }
     let response: HTTPClient.Response
     do {
-      response = try client.request(server.url + path, headers: headers, body: body?.bytes)
+      response = try client.request(server.url + path, method: method, headers: headers, body: body?.bytes)
     } catch {
       throw .unreachable(server, because: error.reason)
     }

@@ -21,11 +21,12 @@ package enum RemoteControl {
       terminal.secret = request.link.key
       let api = try API(
         request.link.server, key: request.link.key, authorities: request.caFile)
-      let room = RemoteRoom(api: api, path: request.link.roomPath)
+      let house = RemoteHouse(api: api, linkedPath: request.link.roomPath, named: request.roomName)
       switch request.action {
-      case .once(let command): terminal.show(try room.perform(command))
+      case .once(let command): terminal.show(try house.room().perform(command))
+      case .house(let command): terminal.show(try house.perform(command))
       case .watch:
-        var watch = Watch(room, link: request.link, authorities: request.caFile, on: terminal)
+        var watch = Watch(try house.room(), link: request.link, authorities: request.caFile, on: terminal)
         try watch.run()
       }
     }

@@ -3,15 +3,8 @@ import Crypto
 package import Runtime
 import Store
 
-/// An output whose speakers have no key, and so wait until the admin gives them a room.
-@MainActor
-package protocol SpeakerPool: AnyObject {
-  /// Speakers without a room, now and later, join this one.
-  func claimSpeakers(for room: RoomID)
-}
-
 /// Takes an intent to its room. It limits the sender's rate, and carries out the parts of an intent
-/// that reach beyond the room: those about items, devices and speakers.
+/// that reach beyond the room: those about items, devices, speakers and groups.
 @MainActor
 package final class IntentDispatcher {
   /// Who sends an intent, and to which room.
@@ -39,13 +32,13 @@ package final class IntentDispatcher {
   private let items: Items
   private let quizLibrary: any QuizLibrary
   private let inputNames: [String]
-  private let speakerPools: [any SpeakerPool]
+  private let speakers: Speakers
   private let observers: [any RoomObserver]
   private let scheduler: any Scheduler
 
   package init(
     registry: RoomRegistry, members: Members, limiter: RateLimiter, items: Items,
-    quizLibrary: any QuizLibrary, inputNames: [String], speakerPools: [any SpeakerPool],
+    quizLibrary: any QuizLibrary, inputNames: [String], speakers: Speakers,
     observers: [any RoomObserver], scheduler: any Scheduler
   ) {
     self.registry = registry
@@ -54,16 +47,17 @@ package final class IntentDispatcher {
     self.items = items
     self.quizLibrary = quizLibrary
     self.inputNames = inputNames
-    self.speakerPools = speakerPools
+    self.speakers = speakers
     self.observers = observers
     self.scheduler = scheduler
   }
 
   /// `answer` is called at once, except for a quiz's start, which waits for its questions.
   package func submit(
-    _ intent: RoomIntent, id: IntentID?, from origin: Origin,
+    _ intent: RoomIntent, id: IntentID?, from asker: Origin,
     then answer: @escaping @MainActor (Outcome) -> Void
   ) {
+    let origin = (intent.steersPlayback ? inLeader(asker) : nil) ?? asker
     let ticket = id.map { Ticket(sender: origin.caller.sender, id: $0) }
     if let earlier = ticket.flatMap(origin.room.model.outcome(of:)) { return answer(earlier) }
     do throws(Refusal) {
@@ -81,6 +75,14 @@ package final class IntentDispatcher {
   package func charge(_ activity: Activity, to origin: Origin) throws(Refusal) {
     let payers = members.access.payers(of: origin.caller, in: origin.room.id, at: origin.network)
     try limiter.charge(activity, to: payers)
+  }
+
+  /// Someone in a follower steers the group if they have that right in its leader.
+  private func inLeader(_ origin: Origin) -> Origin? {
+    guard let leader = origin.room.leader,
+      let caller = members.access.caller(origin.caller, inOther: leader.id)
+    else { return nil }
+    return Origin(room: leader, caller: caller, network: origin.network)
   }
 
   private func startQuiz(
@@ -106,6 +108,9 @@ package final class IntentDispatcher {
     try check(intent, from: origin)
     if case .moderation(let moderation) = intent {
       try members.moderate(moderation, in: origin.room, by: origin.caller)
+    }
+    if case .group(let grouping) = intent {
+      try Groups(registry: registry).apply(grouping, to: origin.room, by: origin.caller)
     }
     let outcome = origin.room.submit(intent, id: id, from: origin.caller)
     if outcome == .applied { applyBeyondRoom(intent, from: origin) }
@@ -162,8 +167,14 @@ package final class IntentDispatcher {
       members.changeProfile(of: member) { settings.apply(to: &$0.settings) }
     case .device(.rename(let name)):
       if let sender { members.changeProfile(of: sender) { $0.name = name } }
+    case .device(.pair(let left, let right)):
+      let volume = members.access.settings(of: left).volume
+      for (member, channel) in [(left, ChannelMode.left), (right, .right)] {
+        let change = SettingsChange(channel: channel, volume: volume)
+        members.changeProfile(of: member) { change.apply(to: &$0.settings) }
+      }
     case .device(.claimSpeakers):
-      for pool in speakerPools { pool.claimSpeakers(for: room.id) }
+      speakers.claim(for: room.id)
     case .moderation(let moderation) where moderation.action == .ban:
       for observer in observers { observer.memberWasBanned(moderation.member, from: room) }
     case .options:

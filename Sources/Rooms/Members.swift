@@ -12,7 +12,8 @@ package final class Members {
   package struct Admission {
     package let room: RoomController
     package let member: Member
-    package let token: String
+    /// Nil for a speaker.
+    package let token: String?
   }
 
   package private(set) var access: Access<Digest>
@@ -72,8 +73,15 @@ package final class Members {
   }
 
   /// A speaker needs no key, as the admin decides its room. Follow with `RoomController.join`.
-  package func admitSpeaker(_ id: MemberID, to room: RoomID) -> Member {
-    change(durably: false) { $0.enter(id, room, as: Membership(role: .listener)) }
+  package func admitSpeaker(_ id: MemberID, to room: RoomController) -> Admission {
+    let member = change(durably: false) { $0.enter(id, room.id, as: Membership(role: .listener)) }
+    return Admission(room: room, member: member, token: nil)
+  }
+
+  /// Takes a device out of a room at its own wish. It needs a link to come back.
+  package func endMembership(of id: MemberID, in room: RoomController) {
+    change { $0.endMembership(of: id, in: room.id) }
+    room.broadcast.notify(id, .dismissed(Refusal(.removed, "This device has forgotten the room.")))
   }
 
   package func forget(_ id: MemberID) { change(durably: false) { $0.forget(id) } }
@@ -126,6 +134,13 @@ package final class Members {
     }
     access.setLocked(room.snapshot.options.isLocked, room: room.id)
     if room.isOpen { access.markOpen(room.id) }
+  }
+
+  /// With nil for `rooms`, the link is revoked.
+  func setHousehold(_ key: Digest, rooms: Set<RoomID>?) {
+    let losses = change { $0.setHousehold(key, rooms: rooms) }
+    let refusal = Refusal(.removed, "The household link no longer opens this room.")
+    for (member, room) in losses { registry[room]?.broadcast.notify(member, .dismissed(refusal)) }
   }
 
   func forgetRoom(_ room: SavedRoom) {

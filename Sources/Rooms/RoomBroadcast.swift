@@ -7,8 +7,13 @@ package final class RoomBroadcast {
   package let cache: BroadcastCache
   private var clients: [MemberID: [any RoomClient]] = [:]
   private var clientCount = 0
+  private let onState: @MainActor () -> Void
+  /// Rises with each change to the state or to the members.
+  private(set) var revision = 0
 
-  init(view: @escaping @MainActor () -> RoomView) {
+  /// `onState` is called when the state has changed.
+  init(view: @escaping @MainActor () -> RoomView, onState: @escaping @MainActor () -> Void) {
+    self.onState = onState
     cache = BroadcastCache(view: view)
   }
 
@@ -37,7 +42,10 @@ package final class RoomBroadcast {
 
   func announce(_ topic: BroadcastCache.Topic) {
     cache.invalidate(topic)
-    if topic == .state { notifyAll(.stateChanged) } else { notifyOfParty() }
+    if topic == .state || topic == .members { revision += 1 }
+    guard topic == .state else { return notifyOfParty() }
+    notifyAll(.stateChanged)
+    onState()
   }
 
   /// Announces whatever the room's own revision counters say has changed.

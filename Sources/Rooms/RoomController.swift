@@ -53,9 +53,16 @@ package final class RoomController {
   /// The room as it was last handed to the store.
   package private(set) var saved: SavedRoom
   package private(set) var hasPlayed = false
-  package private(set) lazy var broadcast = RoomBroadcast { [unowned self] in view }
+  package private(set) lazy var broadcast = RoomBroadcast(
+    view: { [unowned self] in view },
+    onState: { [unowned self] in for room in followers { room.leaderChanged() } })
+  /// The room whose sound this one plays. A leader never follows a room itself.
+  package private(set) weak var leader: RoomController?
+  package private(set) var followers: [RoomController] = []
+  var balance = GroupBalance()
 
   private let dependencies: Dependencies
+  private let registry: RoomRegistry
   private let opusBitsPerSecond: Int
   private var isClosed = false
   private var expiry: RoomExpiry?
@@ -67,20 +74,19 @@ package final class RoomController {
   private var skipNotices = RateLimit(perSecond: 5)
   private var picks = RateLimit(perSecond: 100)
 
-  private lazy var pacer = RenderPacer(
-    opusBitsPerSecond: opusBitsPerSecond, scheduler: dependencies.scheduler,
-    spliceLead: SpliceLead(isEncrypted: dependencies.servesTLS),
-    onEvent: { [weak self] in self?.handle($0) })
-  private lazy var voiceStream = VoiceStream(scheduler: dependencies.scheduler)
-  private lazy var resolver = SourceResolver(
-    items: dependencies.items, library: dependencies.library,
+  private lazy var audio = RoomAudio(
+    opusBitsPerSecond: opusBitsPerSecond, dependencies: dependencies,
     onEvent: { [weak self] in self?.handle($0) })
   private lazy var deadline = dependencies.scheduler.makeTimer { [unowned self] in
     handle(.deadlinePassed)
   }
 
-  init(_ saved: SavedRoom, opusBitsPerSecond: Int, dependencies: Dependencies) {
+  init(
+    _ saved: SavedRoom, in registry: RoomRegistry, opusBitsPerSecond: Int,
+    dependencies: Dependencies
+  ) {
     self.saved = saved
+    self.registry = registry
     self.opusBitsPerSecond = opusBitsPerSecond
     self.dependencies = dependencies
     model = Room(saved.snapshot, limits: dependencies.limits, seed: dependencies.makeSeed())
@@ -88,17 +94,36 @@ package final class RoomController {
     expiry = saved.expires.map { RoomExpiry(date: $0, lifetime: lifetime, now: now) }
     expiry?.follow(date: dependencies.scheduler.secondsSince1970, now: now)
     dependencies.library.prioritiseAnalysis(of: queue.entries.map(\.track))
-    if saved.snapshot.bookmark.isPlaying { submitAsServer(.play) }
+    if saved.snapshot.bookmark.isPlaying {
+      submitAsServer(.play)
+    } else if model.sleep != nil {
+      handle(.deadlinePassed)
+    }
   }
 
   // MARK: Reading
 
   package var id: RoomID { saved.id }
-  package var stream: RoomStream { pacer.stream }
+  package var stream: RoomStream { audio.stream }
   /// Talk-over, which is heard together with `stream`.
-  package var voice: RoomStream { voiceStream.stream }
+  package var voice: RoomStream { audio.voice.stream }
   /// The room's own queue, even while a quiz has set it aside.
   package var queue: Queue { model.queuePlayback.queue }
+
+  /// The room whose sound this one plays: its leader, or else itself.
+  package var heard: RoomController { leader ?? self }
+
+  /// The latest talk-over in `voice`, which may be over.
+  package var talkOver: TalkOver? {
+    guard var talk = (voice.isFollowing ? heard : self).model.talkOver else { return nil }
+    talk.splice = voice.numbering.apply(to: talk.splice)
+    return talk
+  }
+
+  /// The room's own fade or its leader's, whichever starts first.
+  package var fade: Fade? {
+    [model.fade, leader?.model.fade].compactMap(\.self).min { $0.start < $1.start }
+  }
 
   /// The room as members may see it now.
   package var view: RoomView {
@@ -110,7 +135,12 @@ package final class RoomController {
       track: { [unowned self] in track($0) },
       name: { [members = dependencies.members] in members.access.profile(of: $0).name })
     context.download = { items.provider(of: $0).downloadProgress(of: $0) }
-    context.stream = streamStatus
+    context.stream = audio.status
+    context.numbering = stream.numbering
+    context.talkOver = talkOver
+    context.fade = fade
+    context.leader = { [leader] in leader?.view }
+    context.followers = followers.map(\.id)
     return RoomView(of: model, at: now, context: context)
   }
 
@@ -118,19 +148,13 @@ package final class RoomController {
   package func track(_ id: TrackID) -> Track? {
     let provider = dependencies.items.provider(of: id)
     guard id.kind == .live else { return provider.track(id) }
-    let here = model.visiblePlayback.destination(now: now)
+    let here = heard.model.visiblePlayback.destination(now: now)
     return here.entry?.track == id ? provider.track(id, at: here.position) : provider.track(id)
   }
 
   /// A splice is heard one splice lead after it is decided, which is part of the live delay.
   package var liveWindows: [TrackID: LiveWindow] {
     dependencies.items.liveWindows(delay: model.options.liveDelay - stream.spliceLead.span)
-  }
-
-  /// What clients are told of the stream. For live sound the lead is the live delay, and a source that
-  /// supplies no more than that is not behind.
-  private var streamStatus: (lead: TimeSpan, isBehind: Bool) {
-    pacer.liveDelay.map { (min($0, stream.lead), false) } ?? (stream.lead, stream.isSourceBehind)
   }
 
   /// Whether the room may queue this item.
@@ -183,17 +207,20 @@ package final class RoomController {
 
   /// Lets a live item take the room over. The author's rights must have been checked.
   package func startLive(_ item: TrackID, by author: Author?) {
-    beginEvent()
-    model.startLive(item, by: author, now: now)
-    finishEvent()
+    change { $0.startLive(item, by: author, now: $1) }
   }
 
   /// Hands the room back at once, if this item holds it.
-  package func endLive(_ item: TrackID) {
+  package func endLive(_ item: TrackID) { change { room, _ in room.endLive(item) } }
+
+  /// Makes a change of the server's own, and carries out its effects. `edit` also gets the time.
+  func change<Problem>(
+    savingDurably: Bool = false, _ edit: (inout Room, ServerInstant) throws(Problem) -> Void
+  ) throws(Problem) {
     guard !isClosed else { return }
     beginEvent()
-    model.endLive(item)
-    finishEvent()
+    try edit(&model, now)
+    finishEvent(savingDurably: savingDurably)
   }
 
   /// Tells the members and the log why a live item has ended.
@@ -208,7 +235,7 @@ package final class RoomController {
     let tallyMayChange = !model.queueScheduler.feedback.scrubs.isEmpty || model.quiz.isOn
     beginEvent()
     model.tick(
-      now: now,
+      now: now, isHeardElsewhere: followers.contains { $0.model.roster.count > 0 },
       duration: { [items = dependencies.items] in items.track($0)?.duration ?? .indefinite },
       pick: pickTrack)
     if let live = heardLiveItem.flatMap(track) { model.noteLiveTitle(live.credit, now: now) }
@@ -222,7 +249,7 @@ package final class RoomController {
     guard let current = playback.destination(now: now).entry?.track, tracks.contains(current),
       !playback.isWaiting
     else { return }
-    handle(resolver.readyEvent(for: current))
+    handle(audio.readyEvent(for: current))
   }
 
   private var heardLiveItem: TrackID? {
@@ -236,7 +263,7 @@ package final class RoomController {
     let status = SourceMonitor.Status(
       downloadedBytes: current.flatMap {
         dependencies.items.provider(of: $0).downloadProgress(of: $0)?.bytes
-      }, isBehind: streamStatus.isBehind, awaited: model.visiblePlayback.awaitedSource,
+      }, isBehind: audio.status.isBehind, awaited: model.visiblePlayback.awaitedSource,
       liveTrack: heardLiveItem.flatMap(track),
       isOnAir: heardLiveItem.flatMap { model.liveWindows[$0] }?.hasEnded == false)
     let previous = sourceMonitor.update(to: status, now: now)
@@ -253,10 +280,7 @@ package final class RoomController {
   }
 
   private func handle(_ event: PlaybackEvent) {
-    guard !isClosed else { return }
-    beginEvent()
-    model.handle(event, now: now, pick: pickTrack)
-    finishEvent()
+    change { $0.handle(event, now: $1, pick: pickTrack) }
   }
 
   private func pickTrack() -> TrackID? {
@@ -264,23 +288,51 @@ package final class RoomController {
     return isAllowed ? dependencies.library.pickTrack(for: saved) : nil
   }
 
+  // MARK: Groups
+
+  /// With nil, the room leaves its group. `Groups` keeps a group one level deep.
+  func follow(_ leader: RoomController?) {
+    change(savingDurably: true) { $0.follow(leader?.id, now: $1) }
+  }
+
+  private func link(to new: RoomController?) {
+    let old = exchange(&leader, with: new)
+    old?.followers.removeAll { $0 === self }
+    new?.followers.append(self)
+    audio.follow(new?.audio)
+    for room in [old, new] { room?.broadcast.announce(.state) }
+  }
+
+  private func leaderChanged() {
+    broadcast.announce(.state)
+    // The end of the leader's track may have come into view. The leader is in mid-event now.
+    guard model.sleep?.waitsForTrack == true else { return }
+    dependencies.scheduler.post { self.handle(.deadlinePassed) }
+  }
+
   // MARK: Talk-over
 
-  /// Follow with `addVoice` and `endTalkOver`.
+  /// Follow with `addVoice` and `endTalkOver`. It is heard in the followers too, unless they are in the
+  /// middle of their own.
   package func beginTalkOver(by caller: Caller, isAnnouncement: Bool) throws(Refusal) {
-    voiceStream.begin(try model.beginTalkOver(by: caller, isAnnouncement: isAnnouncement, now: now))
+    let splice = try model.beginTalkOver(by: caller, isAnnouncement: isAnnouncement, now: now)
+    audio.followVoice(of: nil)
+    audio.voice.begin(splice)
+    for room in followers where room.model.talkOver?.isOver(at: now) != false {
+      room.audio.followVoice(of: audio)
+    }
     broadcast.announce(.state)
   }
 
   /// `samples` is interleaved stereo at the stream's rate.
-  package func addVoice(_ samples: [Int16]) { voiceStream.append(samples) }
+  package func addVoice(_ samples: [Int16]) { audio.voice.append(samples) }
 
   /// When all the voice so far will have been heard.
-  package var voiceEnd: ServerInstant { voiceStream.end }
+  package var voiceEnd: ServerInstant { audio.voice.end }
 
   package func endTalkOver() {
-    voiceStream.finish()
-    model.endTalkOver(at: voiceStream.end)
+    audio.voice.finish()
+    model.endTalkOver(at: voiceEnd)
     broadcast.announce(.state)
   }
 
@@ -375,12 +427,11 @@ package final class RoomController {
     return expiry?.hasPassed(now: now) ?? false
   }
 
-  func stopHelperIfIdle() { pacer.stopHelperIfIdle() }
+  func stopHelperIfIdle() { audio.stopHelperIfIdle() }
 
   func close() {
     isClosed = true
-    pacer.close()
-    voiceStream.close()
+    audio.close()
     deadline.close()
   }
 
@@ -388,6 +439,7 @@ package final class RoomController {
 
   private func beginEvent() {
     model.spliceLead = stream.spliceLead.span
+    model.leaderTimeline = leader?.model.visiblePlayback.timeline
     // A station that has been let go of connects again when the room wants it.
     if model.activePlayback.isSeeking, let item = heardLiveItem {
       dependencies.items.provider(of: item).startLoading(item)
@@ -399,9 +451,9 @@ package final class RoomController {
   private func finishEvent(savingDurably: Bool = false) {
     let effects = model.takeEffects(now: now)
     let playback = model.visiblePlayback
-    stream.update(playback.timeline)
-    pacer.liveDelay =
-      playback.timeline.last.entry?.track.kind == .live ? model.options.liveDelay : nil
+    audio.update(for: model)
+    let hasRegrouped = model.leader != leader?.id
+    if hasRegrouped { link(to: model.leader.flatMap { registry[$0] }) }
     if let asked = seekAsked, !playback.isSeeking {
       dependencies.seekMetrics.noteArrival(after: now - asked)
       seekAsked = nil
@@ -409,7 +461,7 @@ package final class RoomController {
 
     let sendsState = stateThrottle.shouldSend(
       isNew: effects.contains(.broadcastState), of: playback, now: now)
-    if sendsState { broadcast.announce(.state) }
+    if sendsState || hasRegrouped { broadcast.announce(.state) }
     if savingDurably || (sendsState && !mayPostponeSaving) { save(durably: savingDurably) }
     if stateThrottle.deadline == nil { broadcast.announceChanges(in: model) }
 
@@ -425,7 +477,8 @@ package final class RoomController {
   private func perform(_ effect: RoomEffect, answers: inout [PlaybackEvent]) {
     switch effect {
     case .audio(let command):
-      perform(command, answers: &answers)
+      if case .start = command { hasPlayed = true }
+      if let answer = audio.perform(command, in: model) { answers.append(answer) }
     case .broadcastState:
       break
     case .announceSkipped(let id, let reason):
@@ -435,10 +488,13 @@ package final class RoomController {
       _ = logSkipped(id, reason: reason)
     case .answer(let ticket, let outcome):
       guard let member = ticket.sender.member else { break }
-      broadcast.notify(member, .message(.result(ticket.id, outcome)))
+      // The intent may have come through a follower.
+      for room in [self] + followers {
+        room.broadcast.notify(member, .message(.result(ticket.id, outcome)))
+      }
     case .findClip(let track, let span):
-      dependencies.quizLibrary.findClip(in: track, lasting: span, for: id) { [weak self] in
-        self?.clipFound(in: track, at: $0)
+      dependencies.quizLibrary.findClip(in: track, lasting: span, for: id) { [weak self] start in
+        self?.change { $0.quiz.clipFound(in: track, at: start, now: $1) }
       }
     case .measureRoundTrips:
       broadcast.notifyAll(.measureRoundTrip)
@@ -452,38 +508,6 @@ package final class RoomController {
     case .awardBadges(let badges):
       dependencies.members.award(badges)
     }
-  }
-
-  private func perform(_ command: AudioCommand, answers: inout [PlaybackEvent]) {
-    switch command {
-    case .prepare(let track):
-      resolver.prepare(track)
-    case .seek(let entry, let position):
-      pacer.seek(resolver.input(seeking: entry, to: position, in: model), to: position)
-    case .start(let splice):
-      hasPlayed = true
-      pacer.start(splice, speed: model.activePlayback.timeline.last.rate)
-    case .stop(let track):
-      pacer.stop(keeping: track)
-    case .follow(let entry):
-      pacer.follow(with: entry.map { resolver.input(followingWith: $0, in: model) })
-    case .planCrossfade(let checkpoint, let entry, let next):
-      switch resolver.crossfade(in: model).step(at: checkpoint.position, of: entry, before: next) {
-      case .playOn(let nextCheckpoint):
-        pacer.playOn(until: nextCheckpoint)
-      case .fade(let span):
-        pacer.fadeOut(over: span)
-        answers.append(
-          .trackEnded(epoch: checkpoint.epoch, at: checkpoint.instant, failure: nil, overlap: span))
-      }
-    }
-  }
-
-  private func clipFound(in track: TrackID, at start: MediaTime) {
-    guard !isClosed else { return }
-    beginEvent()
-    model.quiz.clipFound(in: track, at: start, now: now)
-    finishEvent()
   }
 
   /// Returns the track, unless too many have been skipped lately.

@@ -40,6 +40,7 @@ package final class RoomManager {
     self.observers = observers
     opusBitsPerSecond = opusKilobits * 1000
     for room in saved { open(room) }
+    Groups(registry: registry).restore(saved)
     timer.fire(after: .seconds(1), repeating: true)
     helperTimer.fire(after: Self.idleHelperInterval, repeating: true)
   }
@@ -71,6 +72,7 @@ package final class RoomManager {
 
   /// `reason` is a sentence for the members and the log.
   package func delete(_ room: RoomController, reason: String) {
+    Groups(registry: registry).isolate(room)
     registry[room.id] = nil
     dependencies.log.write(.info, "room_deleted", room: room.id, reason)
     room.broadcast.notifyAll(.dismissed(Refusal(.unknownRoom, reason)))
@@ -90,7 +92,7 @@ package final class RoomManager {
   @discardableResult private func open(_ saved: SavedRoom) -> RoomController {
     dependencies.members.registerRoom(saved)
     let room = RoomController(
-      saved, opusBitsPerSecond: opusBitsPerSecond, dependencies: dependencies)
+      saved, in: registry, opusBitsPerSecond: opusBitsPerSecond, dependencies: dependencies)
     registry[saved.id] = room
     return room
   }

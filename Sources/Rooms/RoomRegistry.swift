@@ -1,4 +1,5 @@
 package import Core
+import Store
 
 /// The rooms that exist. It needs nothing else, so any part of the server can be given it.
 @MainActor
@@ -8,6 +9,15 @@ package final class RoomRegistry {
   package init() {}
 
   package var all: some Collection<RoomController> { rooms.values }
+
+  /// The first room comes first and open rooms last, and otherwise they go by name.
+  package static func sorted(_ rooms: some Sequence<RoomController>) -> [RoomController] {
+    let ranked = rooms.map { room in
+      let kind = room.saved.isFirst ? 0 : room.saved.isOpen ? 2 : 1
+      return (rank: (kind, room.model.name.lowercased(), room.id.text), room: room)
+    }
+    return ranked.sorted { $0.rank < $1.rank }.map(\.room)
+  }
 
   package internal(set) subscript(id: RoomID) -> RoomController? {
     get { rooms[id] }

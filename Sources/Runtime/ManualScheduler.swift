@@ -56,6 +56,12 @@ package final class ManualScheduler: Scheduler {
   /// Makes the date wrong by this much. The server's clock is not affected.
   package func setDateError(seconds: Int) { dateError.withLock { $0 = seconds } }
 
+  /// Makes the date jump to this many seconds since 1970.
+  package func setDate(_ date: Int) {
+    let step = date - secondsSince1970
+    dateError.withLock { $0 += step }
+  }
+
   package func makeTimer(_ action: @escaping @MainActor () -> Void) -> any Timer {
     let timer = ManualTimer(scheduler: self, action: action)
     timers.removeAll { $0.timer == nil }

@@ -29,6 +29,8 @@ package struct Configuration: Equatable, Sendable {
   /// Anyone may create a room that plays only its own uploads.
   package var allowsOpenRooms = false
   package var hidesLinks = false
+  /// The server is not announced on the local network.
+  package var skipsDiscovery = false
   package var allowsPrivateFeeds = false
   package var allowsHostFeeds = false
   /// The time between a feed's refreshes that nobody asked for. 0 for none.

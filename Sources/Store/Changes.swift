@@ -47,6 +47,8 @@ package struct Changes: Sendable {
   package var episodes: [TrackID: (episode: Episode, description: String)?] = [:]
   package var episodeFiles: [TrackID: CachedEpisode?] = [:]
   package var stations: [TrackID: Station?] = [:]
+  package var householdLinks: [String: HouseholdLink?] = [:]
+  package var alarms: [String: Alarm?] = [:]
 
   package init() {}
 
@@ -66,6 +68,8 @@ package struct Changes: Sendable {
     episodeOrders.merge(older.episodeOrders) { newer, _ in newer }
     episodes.merge(older.episodes) { newer, _ in newer }
     stations.merge(older.stations) { newer, _ in newer }
+    householdLinks.merge(older.householdLinks) { newer, _ in newer }
+    alarms.merge(older.alarms) { newer, _ in newer }
     episodeFiles.merge(older.episodeFiles) { newer, _ in newer }
   }
 }
@@ -83,6 +87,8 @@ package struct SavedState: Sendable {
   package var podcasts = PodcastCatalog()
   package var episodeFiles: [TrackID: CachedEpisode] = [:]
   package var stations: [Station] = []
+  package var householdLinks: [HouseholdLink] = []
+  package var alarms: [Alarm] = []
 
   package init() {}
 }

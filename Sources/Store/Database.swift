@@ -62,6 +62,8 @@ package final class Database {
       state.playlists = try PlaylistTables(sql: sql).load()
       state.podcasts = try podcasts.loadCatalog()
       state.stations = try StationTable(sql: sql).load()
+      state.householdLinks = try HouseTables(sql: sql).loadLinks()
+      state.alarms = try HouseTables(sql: sql).loadAlarms()
       state.episodeFiles = try podcasts.loadFiles()
     }
     return state
@@ -88,6 +90,8 @@ package final class Database {
       for (id, podcast) in changes.podcasts { try podcasts.save(podcast, as: id) }
       for (id, episode) in changes.episodes { try podcasts.save(episode, as: id) }
       for (id, station) in changes.stations { try StationTable(sql: sql).save(station, as: id) }
+      for (id, link) in changes.householdLinks { try HouseTables(sql: sql).save(link, as: id) }
+      for (id, alarm) in changes.alarms { try HouseTables(sql: sql).save(alarm, as: id) }
       for (id, file) in changes.episodeFiles { try podcasts.save(file, of: id) }
     }
     for (id, room) in changes.rooms { savedRooms[id] = room?.snapshot }

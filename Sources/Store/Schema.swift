@@ -8,7 +8,7 @@ enum Schema {
   /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [
     rooms + library, parties, descriptions, podcasts, badges, streamKeys,
-    drives + linkedQueues + guestUploads, filing + serials, live, trackStats + screens,
+    drives + linkedQueues + guestUploads, filing + serials, live, trackStats + screens, house,
   ]
 
   static var newest: Int { migrations.count }
@@ -259,5 +259,22 @@ enum Schema {
     ALTER TABLE rooms ADD lights INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE episodes ADD transcript_address TEXT;
     UPDATE podcasts SET entity_tag = NULL, last_modified = NULL;
+    """
+
+  // `sleep` is null with no timer, 0 for the end of the track, or else the date of its end. Lists have
+  // a space between items.
+  private static let house = """
+    ALTER TABLE rooms ADD max_volume REAL NOT NULL DEFAULT 1;
+    ALTER TABLE rooms ADD leader TEXT;
+    ALTER TABLE rooms ADD sleep INTEGER;
+    CREATE TABLE household_links (
+      id TEXT PRIMARY KEY, key TEXT NOT NULL, name TEXT NOT NULL, rooms TEXT NOT NULL
+    );
+    CREATE TABLE alarms (
+      id TEXT PRIMARY KEY, room TEXT NOT NULL, minute INTEGER NOT NULL, days TEXT NOT NULL,
+      time_zone TEXT, music_kind TEXT NOT NULL, music_id TEXT NOT NULL, music_name TEXT NOT NULL,
+      shuffles INTEGER NOT NULL, volume REAL NOT NULL, duration INTEGER,
+      is_enabled INTEGER NOT NULL, last_due INTEGER
+    );
     """
 }

@@ -24,29 +24,63 @@ extension StreamOutput {
 ///
 /// An **epoch** is the audio from one splice on: each seek, pause or resume starts a new one. The
 /// stream holds only the current epoch, as one ring of packets for each codec that an output wants.
+///
+/// A stream can **follow** another. Its outputs then read the leader's rings, so nothing is encoded or
+/// copied for them, and they count as the leader's own.
 @MainActor
 package final class RoomStream {
   /// How far ahead of the clock audio is sent.
   package let lead: TimeSpan
   /// What is heard when, as listeners may know it. Its splice names the current epoch.
   package private(set) var timeline = Timeline()
-  /// How much notice the subscribers need of a splice.
-  package private(set) var spliceLead: SpliceLead
-  /// The source has no more audio for now, so the stream is short of its lead.
-  package private(set) var isSourceBehind = false
+  /// Turns the timeline of whoever produces the audio into `timeline`.
+  package private(set) var numbering = EpochNumbering()
 
   private weak var producer: (any StreamProducer)?
+  /// As this stream's own producer gave it.
+  private var producedTimeline = Timeline()
+  private var newestEpoch: UInt32 = 0
   /// Nil while the epoch is one of silence.
   private var rings: [Codec: PacketRing]?
-  private var subscriberCounts: [Codec: Int] = [:]
+  private var isProducerBehind = false
   private var subscriptions: [ObjectIdentifier: Subscription] = [:]
+  private weak var leader: RoomStream?
+  private var followers: [RoomStream] = []
+
+  // These three include the followers' subscriptions.
+  private var subscriberCounts: [Codec: Int] = [:]
+  private var subscriberDelays: SpliceLead
   /// The subscriptions whose outputs are to be told of the next packets.
   private var waiting: [ObjectIdentifier: Subscription] = [:]
 
   package init(producer: any StreamProducer, lead: TimeSpan, spliceLead: SpliceLead) {
     self.producer = producer
     self.lead = lead
-    self.spliceLead = spliceLead
+    subscriberDelays = spliceLead
+  }
+
+  /// How much notice the subscribers need of a splice.
+  package var spliceLead: SpliceLead { source.subscriberDelays }
+  /// The source has no more audio for now, so the stream is short of its lead.
+  package var isSourceBehind: Bool { source.isProducerBehind }
+  package var isFollowing: Bool { leader != nil }
+
+  /// The stream that holds the packets.
+  private var source: RoomStream { leader ?? self }
+
+  /// Switches to the audio of `new`, which must not follow a stream itself, or with nil back to the
+  /// producer's. The outputs see a splice at `start`.
+  package func follow(_ new: RoomStream?, from start: ServerInstant) {
+    guard new !== leader else { return }
+    let produced = (new ?? self).producedTimeline
+    numbering = EpochNumbering(after: newestEpoch, entering: produced.splice, at: start)
+    show(produced)
+    for subscription in subscriptions.values { source.uncount(subscription) }
+    leader?.followers.removeAll { $0 === self }
+    leader = new
+    new?.followers.append(self)
+    for subscription in subscriptions.values { source.count(subscription) }
+    for subscription in subscriptions.values { subscription.output?.streamHasAudio() }
   }
 
   // MARK: For outputs
@@ -57,31 +91,32 @@ package final class RoomStream {
   {
     let subscription = Subscription(stream: self, output: output, cursor: cursor, delay: delay)
     subscriptions[ObjectIdentifier(subscription)] = subscription
-    subscriberCounts[cursor.codec, default: 0] += 1
-    spliceLead.add(delay)
-    if ring(cursor.codec) == nil { producer?.streamNeedsCodec() }
+    source.count(subscription)
     return subscription
   }
 
+  /// A follower's subscribers are counted by its leader.
   package func subscriberCount(_ codec: Codec) -> Int { subscriberCounts[codec] ?? 0 }
 
   // MARK: For the producer
 
   /// A timeline with a new splice ends the current epoch, and its packets are dropped.
   package func update(_ new: Timeline) {
-    if new.splice != timeline.splice {
-      for subscription in subscriptions.values { subscription.output?.streamWillSplice(new.splice) }
+    if leader == nil { show(new) }
+    for follower in followers { follower.show(new) }
+    if new.splice != producedTimeline.splice {
       rings = nil
-      isSourceBehind = false
+      isProducerBehind = false
     }
-    timeline = new
+    producedTimeline = new
   }
 
   /// Says that the epoch which starts at `splice` will have audio.
   package func beginAudio(in splice: Splice) {
-    guard splice == timeline.splice else { return }
+    guard splice == producedTimeline.splice, leader == nil else { return }
     rings = [:]
     waiting = subscriptions
+    for follower in followers { waiting.merge(follower.subscriptions) { first, _ in first } }
   }
 
   /// Forgets the packets before `oldest`, and the codecs that nobody wants any more. Returns, for
@@ -98,7 +133,7 @@ package final class RoomStream {
   /// `packets` must start where `trim` said. Follow with `wakeOutputs`.
   package func append(_ packets: [Codec: [[UInt8]]], isSourceBehind: Bool) {
     for (codec, new) in packets { rings?[codec]?.append(new) }
-    self.isSourceBehind = isSourceBehind
+    isProducerBehind = isSourceBehind
   }
 
   package func wakeOutputs() {
@@ -108,26 +143,43 @@ package final class RoomStream {
 
   // MARK: For subscriptions
 
-  var hasAudio: Bool { rings != nil }
+  var hasAudio: Bool { source.rings != nil }
 
-  func ring(_ codec: Codec) -> PacketRing? { rings?[codec] }
+  func ring(_ codec: Codec) -> PacketRing? { source.rings?[codec] }
 
   func addWaiting(_ subscription: Subscription) {
-    waiting[ObjectIdentifier(subscription)] = subscription
+    source.waiting[ObjectIdentifier(subscription)] = subscription
   }
 
   func replaceDelay(_ old: TimeSpan, with new: TimeSpan) {
-    spliceLead.remove(old)
-    spliceLead.add(new)
+    source.subscriberDelays.remove(old)
+    source.subscriberDelays.add(new)
   }
 
   func remove(_ subscription: Subscription) {
-    let id = ObjectIdentifier(subscription)
-    guard subscriptions[id] != nil else { return }
-    subscriptions[id] = nil
-    waiting[id] = nil
+    let removed = subscriptions.removeValue(forKey: ObjectIdentifier(subscription))
+    if removed != nil { source.uncount(subscription) }
+  }
+
+  private func show(_ produced: Timeline) {
+    let new = numbering.apply(to: produced)
+    if new.splice != timeline.splice {
+      for subscription in subscriptions.values { subscription.output?.streamWillSplice(new.splice) }
+    }
+    timeline = new
+    newestEpoch = max(newestEpoch, new.splice.epoch)
+  }
+
+  private func count(_ subscription: Subscription) {
+    subscriberCounts[subscription.codec, default: 0] += 1
+    subscriberDelays.add(subscription.delay)
+    if rings?[subscription.codec] == nil { producer?.streamNeedsCodec() }
+  }
+
+  private func uncount(_ subscription: Subscription) {
+    waiting[ObjectIdentifier(subscription)] = nil
     let remaining = subscriberCount(subscription.codec) - 1
     subscriberCounts[subscription.codec] = remaining > 0 ? remaining : nil
-    spliceLead.remove(subscription.delay)
+    subscriberDelays.remove(subscription.delay)
   }
 }

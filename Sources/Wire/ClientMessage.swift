@@ -23,12 +23,14 @@ package struct ResumePoint: Equatable, Sendable {
 package struct Hello: Equatable, Sendable {
   package let key: String?
   package let token: String?
+  /// The secret by which a browser that is a speaker is known.
+  package let speaker: String?
   /// The client is reconnecting automatically, rather than someone opening a link.
   package let isReconnect: Bool
   package let name: String?
   /// Nil for a member who wants no audio.
   package let codec: Codec?
-  package let resume: ResumePoint?
+  package var resume: ResumePoint?
   /// Initial settings, which are used only if the server does not know the device.
   package let settings: SettingsChange?
   /// The client only watches a quiz, so nobody waits for its answer.
@@ -44,6 +46,7 @@ package struct Hello: Equatable, Sendable {
     }
     key = try fields.string("key")
     token = try fields.string("token")
+    speaker = try fields.string("speaker")
     isReconnect = try fields.bool("reconnect") ?? false
     isSpectator = try fields.bool("spectator") ?? false
     isDisplay = try fields.bool("display") ?? false

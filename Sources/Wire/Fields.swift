@@ -14,6 +14,9 @@ package struct Fields {
     try self.init(JSON(parsing: bytes, depthLimit: limits.jsonDepth))
   }
 
+  /// Whether the member is there, even as null.
+  package func has(_ name: String) -> Bool { object[name] != nil }
+
   func required<Value>(_ name: String, _ reader: (String) throws(Refusal) -> Value?)
     throws(Refusal) -> Value
   {

@@ -8,10 +8,14 @@ extension Fields {
     return name == "" ? nil : name
   }
 
-  /// The room that a speaker is to play. Nil for none.
-  package func assignedRoom() throws(Refusal) -> RoomID? {
-    guard object["room"] != nil else { throw Refusal(.invalidField, "\"room\" is missing.") }
-    return try string("room").map(RoomID.init)
+  /// A room's id, which may be null but not missing.
+  package func roomOrNull(_ name: String) throws(Refusal) -> RoomID? {
+    guard has(name) else { throw Refusal(.invalidField, "\"\(name)\" is missing.") }
+    return try string(name).map(RoomID.init)
+  }
+
+  package func rooms() throws(Refusal) -> Set<RoomID>? {
+    try strings("rooms").map { Set($0.map(RoomID.init)) }
   }
 
   /// One of the roles that a room has a link for.

@@ -13,6 +13,12 @@ extension RoomIntent {
         .rename(try fields.required("name") { _ throws(Refusal) in try fields.displayName() }))
     case "signal": self = .device(.signal(try Self.signal(fields)))
     case "claimSpeakers": self = .device(.claimSpeakers)
+    case "pair": self = .device(try Self.pair(fields))
+    case "group": self = .group(.follow(try fields.roomOrNull("with")))
+    case "moveMusic":
+      self = .group(.moveMusic(to: RoomID(try fields.required("to", fields.string))))
+    case "setGroupVolume": self = .group(.setVolume(try fields.required("volume", fields.fraction)))
+    case "sleep": self = .sleep(try Self.sleep(fields))
     case "playEpisode": self = .podcast(.play(try fields.episode(), from: try fields.position()))
     case "markPlayed":
       self = .podcast(.mark(try fields.episode(), isPlayed: try fields.bool("played") ?? true))
@@ -36,6 +42,28 @@ extension RoomIntent {
       } else {
         self = .playback(try Intent(fields))
       }
+    }
+  }
+
+  private static func pair(_ fields: Fields) throws(Refusal) -> DeviceIntent {
+    let left = try fields.required("left", fields.member)
+    let right = try fields.required("right", fields.member)
+    guard left != right else {
+      throw Refusal(.invalidField, "\"left\" and \"right\" must be two devices.")
+    }
+    return .pair(left: left, right: right)
+  }
+
+  private static func sleep(_ fields: Fields) throws(Refusal) -> SleepTimer.Request? {
+    let span = try fields.seconds(
+      "after", in: 0...SleepTimer.maxSeconds, as: TimeSpan.init(seconds:))
+    switch (span, try fields.bool("endOfTrack") ?? false) {
+    case (let span?, false): return .after(span)
+    case (nil, true): return .endOfTrack
+    case (nil, false) where fields.has("after"): return nil
+    default:
+      throw Refusal(
+        .invalidField, "A sleep needs either \"after\", which is null to cancel, or \"endOfTrack\".")
     }
   }
 
@@ -88,6 +116,7 @@ extension OptionsChange {
     crossfade = try fields.seconds(
       "crossfade", in: 0...RoomOptions.maxCrossfade, as: TimeSpan.init(seconds:))
     volume = try fields.fraction("volume")
+    maxVolume = try fields.fraction("maxVolume")
     name = try fields.displayName()
     mode = try fields.choice("mode")
     guestUploads = try fields.bool("guestUploads")

@@ -19,6 +19,14 @@ package struct RoomView {
     let expires: Int?
     /// How far ahead the room's audio is sent, and whether its source cannot keep up with that.
     package var stream = (lead: TimeSpan.zero, isBehind: false)
+    /// Gives the epochs the numbers that this room's listeners know them by.
+    package var numbering = EpochNumbering()
+    /// The talk-over and the fade that are heard, which may be the leader's.
+    package var talkOver: TalkOver?
+    package var fade: Fade?
+    /// The view of the room that this one follows.
+    package var leader: () -> RoomView? = { nil }
+    package var followers: [RoomID] = []
     /// The progress of an episode that is being downloaded.
     package var download: (TrackID) -> (bytes: Int, total: Int?)? = { _ in nil }
 
@@ -43,29 +51,18 @@ package struct RoomView {
   var state: JSON {
     let playback = room.visiblePlayback
     let here = playback.destination(now: now)
-    let track = here.entry.flatMap { context.track($0.track) }
-    let duration = track?.duration ?? .indefinite
-    // A feed often understates an episode's duration, as adverts are added later.
-    let end = track?.podcast != nil && track?.isAnalysed == false ? .indefinite : duration
-    let download = track.flatMap { context.download($0.id) }
     let queue = room.listedPlayback.queue
     let index = room.listedPlayback.destination(now: now).entry.flatMap { queue.index(of: $0.id) }
-    let author = room.live.isOn ? here.entry?.addedBy : index.flatMap { queue.entries[$0].addedBy }
-    // The entry that live sound has interrupted is the first to come back.
-    let isInterrupted = room.live.isOn && room.hasUnfinishedEntry(now: now)
+    let isSetAside = room.live.isOn || room.leader != nil
+    let author = isSetAside ? here.entry?.addedBy : index.flatMap { queue.entries[$0].addedBy }
+    // The entry that was interrupted is the first to come back.
+    let isInterrupted = isSetAside && room.hasUnfinishedEntry(now: now)
     let upNext = queue.entries.dropFirst((index ?? 0) + (isInterrupted ? 0 : 1)).prefix(
       Self.upNextCount)
-    let splice = playback.timeline.splice
     func neighbour(_ direction: Queue.Direction) -> JSON {
       here.entry.flatMap { playback.queue.neighbour(of: $0.id, direction) }.map(json) ?? .null
     }
-    return [
-      "playing": JSON(here.isPlaying), "position": JSON(min(here.position, end).seconds),
-      "at": JSON(here.start.seconds), "duration": JSON(duration.seconds),
-      "entry": JSON(here.entry?.id.number), "track": track?.summary ?? .null,
-      "seeking": JSON(playback.isSeeking), "waiting": JSON(playback.isWaiting),
-      "waitingFor": JSON(playback.awaitedSource?.rawValue),
-      "download": download.map { ["bytes": JSON($0), "total": JSON($1)] } ?? .null,
+    return heard.sound(numbered: context.numbering).merged(with: [
       "repeat": JSON(queue.repeatMode.rawValue),
       "queueLength": JSON(queue.entries.count), "queueIndex": JSON(index),
       "upNext": .array(upNext.map(json)),
@@ -75,10 +72,34 @@ package struct RoomView {
       "turn": JSON(room.turn(now: now)?.number), "action": room.lastAction.map(json) ?? .null,
       "line": .array(room.queueScheduler.line.order.map { json(.sender(.member($0))) }),
       "signal": room.signal.flatMap { $0.end > now ? $0.json : nil } ?? .null,
-      "live": here.entry.flatMap { room.liveWindows[$0.track] }.map(json) ?? .null,
       "input": JSON(room.options.input),
-      "voice": room.talkOver.flatMap { $0.isOver(at: now) ? nil : json($0) } ?? .null,
-      "quiz": QuizView(self)?.state ?? .null,
+      "voice": context.talkOver.flatMap { $0.isOver(at: now) ? nil : json($0) } ?? .null,
+      "quiz": QuizView(self)?.state ?? .null, "fade": context.fade?.json ?? .null,
+    ]).merged(with: groupAndSleep)
+  }
+
+  /// The view of the room whose sound this one plays.
+  private var heard: RoomView { context.leader() ?? self }
+
+  /// The part of the state that says what is heard. A follower's members get this of its leader.
+  private func sound(numbered numbering: EpochNumbering) -> JSON {
+    let playback = room.visiblePlayback
+    let here = playback.destination(now: now)
+    let track = here.entry.flatMap { context.track($0.track) }
+    let duration = track?.duration ?? .indefinite
+    // A feed often understates an episode's duration, as adverts are added later.
+    let end = track?.podcast != nil && track?.isAnalysed == false ? .indefinite : duration
+    let download = track.flatMap { context.download($0.id) }
+    let timeline = numbering.apply(to: playback.timeline)
+    let splice = timeline.splice
+    return [
+      "playing": JSON(here.isPlaying), "position": JSON(min(here.position, end).seconds),
+      "at": JSON(here.start.seconds), "duration": JSON(duration.seconds),
+      "entry": JSON(here.entry?.id.number), "track": track?.summary ?? .null,
+      "seeking": JSON(playback.isSeeking), "waiting": JSON(playback.isWaiting),
+      "waitingFor": JSON(playback.awaitedSource?.rawValue),
+      "download": download.map { ["bytes": JSON($0), "total": JSON($1)] } ?? .null,
+      "live": here.entry.flatMap { room.liveWindows[$0.track] }.map(json) ?? .null,
       "stream": [
         "lead": JSON(context.stream.lead.seconds), "behind": JSON(context.stream.isBehind),
       ],
@@ -86,7 +107,17 @@ package struct RoomView {
         "epoch": JSON(splice.epoch), "start": JSON(splice.start.seconds),
         "seamless": JSON(splice.isSeamless),
       ],
-      "timeline": .array(playback.timeline.segments(from: now).map(json)),
+      "timeline": .array(timeline.segments(from: now).map(json)),
+    ]
+  }
+
+  private var groupAndSleep: JSON {
+    [
+      "leader": room.leader.map { ["id": JSON($0.text), "name": JSON(heard.room.name)] } ?? .null,
+      "followers": .array(context.followers.map { JSON($0.text) }),
+      "sleep": room.sleep.map {
+        ["endOfTrack": JSON($0.waitsForTrack), "date": $0.end.map(date) ?? .null]
+      } ?? .null,
     ]
   }
 
@@ -112,13 +143,17 @@ package struct RoomView {
 
   /// The room's summary in a list of rooms.
   package var brief: JSON {
-    let here = room.visiblePlayback.destination(now: now)
-    return [
+    let heard = heard
+    let here = heard.room.visiblePlayback.destination(now: now)
+    let own: JSON = [
       "name": JSON(room.name), "locked": JSON(room.options.isLocked),
       "expires": JSON(context.expires),
-      "memberCount": JSON(room.roster.count), "playing": JSON(here.isPlaying),
-      "track": here.entry.map { summary(of: $0.track) } ?? .null,
+      "memberCount": JSON(room.roster.count), "speakerCount": JSON(room.roster.speakerCount),
+      "playing": JSON(here.isPlaying),
+      "track": here.entry.map { heard.summary(of: $0.track) } ?? .null,
+      "volume": JSON(room.options.volume), "maxVolume": JSON(room.options.maxVolume),
     ]
+    return own.merged(with: groupAndSleep)
   }
 
   func track(_ id: TrackID) -> Track? { context.track(id) }

@@ -2,10 +2,11 @@ package import Core
 
 /// The text messages that the server sends on a socket.
 package enum ServerMessage {
+  /// A speaker gets neither key nor token, and has no room until it is given one.
   case welcome(
-    roomID: String, roomName: String, listenKey: String, member: Member, token: String,
-    codec: Codec?, clock: String,
-    site: Site)
+    room: (id: RoomID, name: String, listenKey: String?)? = nil, member: Member? = nil,
+    token: String? = nil, codec: Codec? = nil, clock: String, site: Site)
+  case home(JSON)
   case time(sent: Double, received: ServerInstant, replied: ServerInstant)
   case state(RoomView)
   case position(Segment, at: ServerInstant)
@@ -25,13 +26,11 @@ package enum ServerMessage {
 
   package var json: JSON {
     switch self {
-    case .welcome(
-      let roomID, let roomName, let listenKey, let member, let token, let codec, let clock, let site
-    ):
+    case .welcome(let room, let member, let token, let codec, let clock, let site):
       [
         "type": "welcome", "protocol": JSON(protocolVersion),
-        "room": ["id": JSON(roomID), "name": JSON(roomName), "listenKey": JSON(listenKey)],
-        "member": member.json,
+        "room": room.map { ["id": JSON($0.text), "name": JSON($1), "listenKey": JSON($2)] } ?? .null,
+        "member": member?.json ?? .null,
         "token": JSON(token), "codec": JSON(codec?.rawValue), "clock": JSON(clock),
         "page": JSON(site.page), "securePort": JSON(site.securePort),
       ]
@@ -42,6 +41,7 @@ package enum ServerMessage {
       ]
     case .state(let view):
       Self.message("state", view.state)
+    case .home(let fields): Self.message("home", fields)
     case .tally(let view): Self.message("tally", view.tally)
     case .queue(let view): Self.message("queue", view.upcoming())
     case .requests(let view): Self.message("requests", view.requests())

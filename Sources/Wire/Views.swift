@@ -47,6 +47,7 @@ extension Member {
       "channel": JSON(settings.channel.rawValue),
       "volume": JSON(settings.volume), "remoteControl": JSON(settings.allowsRemote),
       "muted": JSON(isMuted), "link": JSON(link?.rawValue), "display": JSON(isDisplay),
+      "household": JSON(isHousehold),
     ]
   }
 }
@@ -67,7 +68,14 @@ extension RoomOptions {
       "speed": JSON(speed.factor), "liveDelay": JSON(liveDelay.seconds),
       "mode": JSON(mode.rawValue), "requests": JSON(requests), "skipVotes": JSON(skipVotes),
       "locked": JSON(isLocked), "tvChat": JSON(tvChat), "lights": JSON(lights),
+      "maxVolume": JSON(maxVolume),
     ]
+  }
+}
+
+extension Fade {
+  var json: JSON {
+    ["start": JSON(start.seconds), "end": JSON(end.seconds), "from": JSON(from), "to": JSON(to)]
   }
 }
 

@@ -85,6 +85,9 @@ enum Flags {
         "--hide-links", switching: \.hidesLinks,
         help: "Print no keys, for output that goes to a log"),
       Flag(
+        "--no-discovery", switching: \.skipsDiscovery,
+        help: "Do not announce the server on the local network"),
+      Flag(
         "--allow-private-feeds", switching: \.allowsPrivateFeeds,
         help: "Fetch podcasts and stations from private addresses too"),
       Flag(

@@ -17,7 +17,7 @@ enum Help {
   static let version = "0.2.0"
   static let purpose = "plays music to many browsers at the same instant"
   static let variables = """
-    Every flag but those of play and add is also a variable: TUTTI_TLS_CERT for --tls-cert. The flag wins.
+    Every flag but those of remote's actions is also a variable: TUTTI_TLS_CERT for --tls-cert. The flag wins.
     A switch takes true or false. --trusted-proxy and --allow-origin may be repeated, and their
     variables take lists with commas.
     """
@@ -36,6 +36,31 @@ enum Help {
     ("volume [0-100 | +N | -N]", "Show, set or step the room's volume"),
     ("say TEXT...", "Write in the room's chat"),
     ("watch", "Print changes and chat until Ctrl-C"),
+    ("rooms", "List the rooms that the key opens"),
+    ("create | rename NAME", "Make a room, or rename this one"),
+    ("delete", "Delete this room"),
+    ("group ROOM", "Play along with ROOM"),
+    ("everywhere | ungroup", "Play in all rooms, or take this one out of its group"),
+    ("move ROOM", "Move the queue and the position to ROOM"),
+    ("sleep (30m|track|off)", "Fade out after a time, or at the track's end"),
+    ("alarms", "List the room's alarms"),
+    ("alarm 7:30 [QUERY...]", "Wake with the best match, or with the library"),
+    ("alarm (on|off|delete) ID", "Change an alarm"),
+    ("speakers", "List the speakers that are connected"),
+    ("assign | unassign SPEAKER", "Put a speaker in this room, or in none"),
+    ("pair LEFT RIGHT", "Make two of the room's devices a stereo pair"),
+    ("household", "List the household links"),
+    ("household (add|delete) NAME", "Make one, for the ROOMs that follow or all; or revoke it"),
+  ]
+  private static let houseOptions: [Option] = [
+    ("--room", .other("ROOM"), "Act on this room, by name or id"),
+    ("--group", .none, "For volume: the whole group's"),
+    ("--max", .none, "For volume: the room's maximum"),
+    ("--podcast", .none, "For alarm: look only among podcasts"),
+    ("--days", .other("DAYS"), "For alarm: mon-fri, sat,sun or once (default: daily)"),
+    ("--volume", .other("N"), "For alarm: the volume to rise to (default: 50)"),
+    ("--for", .other("TIME"), "For alarm: how long it plays, or ever (default: 1h)"),
+    ("--zone", .other("ZONE"), "For alarm: such as Europe/Berlin (default: the server's)"),
   ]
   private static let musicOptions: [Option] =
     ["track", "album", "artist", "playlist", "station"].map {
@@ -81,7 +106,7 @@ enum Help {
         name: "remote", usage: "[LINK] ACTION [--json] [--ca-file F]",
         summary: "Control the room that LINK opens",
         operands: .word(Set(verbs).map(String.init).sorted()),
-        options: [json, authority, file] + musicOptions),
+        options: [json, authority, file] + musicOptions + houseOptions),
       Entry(
         name: "rooms", usage: "[--server URL] [--data DIR] [--json] [--ca-file F]",
         summary: "List the rooms of a server, with their links",
@@ -98,6 +123,7 @@ enum Help {
       ("Commands", commands.map { ($0.name, $0.summary) }),
       ("Actions of remote", actions),
       ("Options of play and add", musicOptions.map { ($0.name, $0.help) }),
+      ("Other options of remote", houseOptions.map { ($0.name, $0.help) }),
       ("Options of serve and doctor", Flags.general.map { ($0.usage, $0.help) }),
       ("Limits", Flags.limits.map { ($0.usage, $0.help) }),
       (

@@ -1,5 +1,8 @@
+import Core
 import Posix
 import Testing
+import Transport
+import Wire
 
 @testable import Remote
 
@@ -28,6 +31,23 @@ private func request(_ line: String, defaultLink: String? = "http://box/r/usual#
     #expect(SeekTarget(text) == nil)
   }
 
+  @Test func readsAnAlarm() throws {
+    let line = "alarm 6:45 blue train --album --days sat-mon,wed --volume 30 --for ever"
+    guard case .house(.addAlarm(let alarm)) = try request(line).action else {
+      throw RemoteError.usage("not an alarm")
+    }
+    #expect(alarm.query == "blue train" && alarm.kinds == [.album])
+    #expect(alarm.fields["days"] == .array(["sat", "sun", "mon", "wed"]))
+    #expect(alarm.fields["volume"] == JSON(0.3) && alarm.fields["duration"] == .null)
+    #expect(["20", "90s", "2h"].map(HouseCommand.seconds) == [1200, 90, 7200])
+  }
+
+  @Test func aHouseholdLinkNamesNoRoom() throws {
+    let asked = try request("https://box/music/#key pause --room Kitchen")
+    #expect(asked.link.server.url == "https://box/music" && asked.link.roomPath == nil)
+    #expect(asked.roomName == "Kitchen")
+  }
+
   @Test func aGivenLinkBeatsTheDefault() throws {
     #expect(try request("http://box/r/given#key play").link.roomPath == "/api/rooms/given")
     #expect(try request("play").link.roomPath == "/api/rooms/usual")
@@ -46,7 +66,10 @@ private func request(_ line: String, defaultLink: String? = "http://box/r/usual#
     "", "SECRET", "status SECRET", "seek", "seek 1 2", "seek SECRET", "add", "say", "volume 101",
     "volume +101", "volume 0.5", "search", "play --album", "add --album --track SECRET",
     "undo SECRET", "play --next", "play --SECRET", "play --json=SECRET",
-    "play --ca-file",
+    "play --ca-file", "group", "sleep", "sleep SECRET", "sleep 99999999999999999999", "pair SECRET",
+    "alarm", "alarm 24:00", "alarm 7:00 --days SECRET", "alarm 7:00 --days mon-", "alarm 7:00 --album",
+    "alarm 7:00 --for SECRET", "alarm 7:00 --volume 101", "play --days mon", "household SECRET",
+    "rooms SECRET", "alarm 7:00 --track SECRET",
   ])
   func refusesAMistakeWithoutRepeatingIt(line: String) throws {
     let problem = try #require(throws: RemoteError.self) { try request(line) }

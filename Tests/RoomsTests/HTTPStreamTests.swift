@@ -166,7 +166,7 @@ final class TestReader: EndlessBody {
         ring.append(repeatElement([UInt8](repeating: UInt8(16 * epoch), count: 3840), count: 20))
         let start = StreamGrid.start(ofPacket: first)
         playout.cut(at: Splice(epoch: epoch, start: start, isSeamless: isSeamless))
-        playout.collect(from: ring, now: start)
+        playout.collect(from: ring, since: start, now: start)
       }
       let samples = playout.takeSamples(now: StreamGrid.start(ofPacket: 115))
       return [4000, 4799, 4800, 6000].map { samples[2 * $0 + 1] }

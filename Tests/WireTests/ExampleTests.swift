@@ -59,7 +59,7 @@ enum Examples {
     let later = Self.instant(11_540)
     let messages: [String: ServerMessage] = [
       "welcome": .welcome(
-        roomID: "r", roomName: "Kitchen", listenKey: "k", member: member, token: "t", codec: .pcm,
+        room: (RoomID("r"), "Kitchen", "k"), member: member, token: "t", codec: .pcm,
         clock: "c",
         site: Site(page: "p", securePort: 8441)),
       "time": .time(sent: 1.25, received: Self.instant(10_000), replied: Self.instant(10_001)),

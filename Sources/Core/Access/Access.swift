@@ -1,10 +1,12 @@
 /// Who holds which secret, and what it opens. A secret is the admin token, a room's invitation key
-/// (the secret in a link) or a device's token. Secrets are known here only by their fingerprints.
+/// (the secret in a link), a household link's key or a device's token. Secrets are known here only by
+/// their fingerprints.
 package struct Access<Fingerprint: Hashable & Sendable> {
   /// What a secret stands for.
   private enum Grant {
     case admin
     case invitation(RoomID, Role)
+    case household(Set<RoomID>)
     case device(MemberID)
   }
 
@@ -39,7 +41,31 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   /// Revokes an invitation key. Devices that already joined with it stay members.
   package mutating func revoke(_ key: Fingerprint) { grants[key] = nil }
 
-  /// In a locked room only the host's link and its members' tokens open anything.
+  /// Sets the rooms that a household link opens. With nil, it is revoked. Devices lose the rooms that
+  /// they had by this link and that it no longer opens. Returns those losses.
+  @discardableResult package mutating func setHousehold(_ key: Fingerprint, rooms: Set<RoomID>?)
+    -> [(member: MemberID, room: RoomID)]
+  {
+    grants[key] = rooms.map(Grant.household)
+    let losses = devices.flatMap { id, device in
+      device.memberships.filter { $1.link == key && rooms?.contains($0) != true }.map {
+        (member: id, room: $0.key)
+      }
+    }
+    for (id, room) in losses { endMembership(of: id, in: room) }
+    return losses
+  }
+
+  /// Makes a room forget a device. A ban or a mute stays.
+  package mutating func endMembership(of id: MemberID, in room: RoomID) {
+    guard let old = devices[id]?.memberships[room] else { return }
+    var remains = Membership<Fingerprint>(role: .listener)
+    remains.isMuted = old.isMuted
+    remains.admission = old.admission == .banned ? .banned : .removed
+    set(remains.isNotable ? remains : nil, of: id, in: room)
+  }
+
+  /// In a locked room only the host's link, household links and its members' tokens open anything.
   package mutating func setLocked(_ isLocked: Bool, room: RoomID) {
     if isLocked { lockedRooms.insert(room) } else { lockedRooms.remove(room) }
   }
@@ -61,8 +87,12 @@ package struct Access<Fingerprint: Hashable & Sendable> {
         throw Refusal(.roomLocked, "The host has locked this room, so nobody new can come in.")
       }
       return Caller(key: role)
+    case .household(let rooms) where rooms.contains(room):
+      var caller = Caller(key: .dj)
+      caller.household = rooms
+      return caller
     case .device(let id): return try caller(id, in: room)
-    case .invitation: throw Self.otherRoom
+    case .invitation, .household: throw Self.otherRoom
     }
   }
 
@@ -70,6 +100,18 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     guard let membership = devices[id]?.memberships[room] else { throw Self.otherRoom }
     try membership.checkAdmission()
     return caller(id, membership)
+  }
+
+  /// The same caller with the rights that it has in another room, if it has any there.
+  package func caller(_ caller: Caller, inOther room: RoomID) -> Caller? {
+    if caller.role == .admin { return caller }
+    if let id = caller.sender.member, devices[id]?.memberships[room] != nil {
+      return try? self.caller(id, in: room)
+    }
+    guard caller.household.contains(room) else { return nil }
+    var householder = caller
+    householder.role = .dj
+    return householder
   }
 
   /// Throws if the device has been removed or banned.
@@ -93,6 +135,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     switch try? grant(for: secret) {
     case .invitation(let room, let role):
       return payers(of: Caller(key: role), in: room, at: address)
+    case .household: return [.address(address, .dj)]
     case .device(let id):
       let ranks = devices[id]?.memberships.filter { $1.admission == .member }.map {
         throttleRole($1.role, in: $0)
@@ -124,6 +167,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     switch try grant(for: secret) {
     case .admin: return nil
     case .invitation(let room, _): rooms = [room]
+    case .household(let opened): rooms = Array(opened)
     case .device(let id): rooms = self.rooms(of: id)
     }
     return rooms.reduce(into: [:]) { $0[$1] = try? authorize(secret, in: $1) }
@@ -144,9 +188,9 @@ package struct Access<Fingerprint: Hashable & Sendable> {
       held.isMuted = false
     }
     try held.checkAdmission()
-    guard let offered = try? role(offeredBy: key, in: room),
-      role(ofLink: held.link).map({ offered > $0 }) ?? true
-    else { return held }
+    guard let offered = try? role(offeredBy: key, in: room), outranks(key, held.link) else {
+      return held
+    }
     held.role = max(held.role, offered)
     held.link = key
     return held
@@ -250,6 +294,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     var member = Member(id: id, profile: profile(of: id), role: membership.role)
     member.isMuted = membership.isMuted
     member.link = role(ofLink: membership.link)
+    member.isHousehold = !caller(id, membership).household.isEmpty
     return member
   }
 
@@ -259,7 +304,19 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     var caller = Caller(id, role: membership.role)
     caller.isMuted = membership.isMuted
     caller.link = role(ofLink: membership.link)
+    if membership.role >= .dj { caller.household = household(of: membership.link) }
     return caller
+  }
+
+  private func household(of key: Fingerprint?) -> Set<RoomID> {
+    if case .household(let rooms) = key.flatMap({ grants[$0] }) { rooms } else { [] }
+  }
+
+  /// A household link ranks just above a DJ's.
+  private func outranks(_ key: Fingerprint?, _ other: Fingerprint?) -> Bool {
+    guard let offered = role(ofLink: key), let held = role(ofLink: other) else { return true }
+    let isHouseholdGain = !household(of: key).isEmpty && household(of: other).isEmpty
+    return offered > held || (offered == held && isHouseholdGain)
   }
 
   /// The role that an invitation key offers. A device's token is not an invitation: otherwise a
@@ -274,6 +331,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     switch key.flatMap({ grants[$0] }) {
     case .admin: .admin
     case .invitation(_, let role): role
+    case .household: .dj
     case .device, nil: nil
     }
   }

@@ -32,11 +32,13 @@ package enum Sender: Hashable, Sendable {
 /// Who is asking something of a room, and their rights in it.
 package struct Caller: Equatable, Sendable {
   package let sender: Sender
-  package let role: Role
+  package internal(set) var role: Role
   package var isMuted = false
   /// The role of the best invitation link that the caller has presented, if that link is still
   /// valid.
   package var link: Role?
+  /// The rooms of the household link that the caller has presented.
+  package var household: Set<RoomID> = []
   /// The network that the request came from.
   package var address: String?
 
@@ -66,6 +68,17 @@ package struct Caller: Equatable, Sendable {
     return role >= .host ? .dj : .listener
   }
 
+  /// Whether the caller may group a room, and move music to or from it.
+  package func manages(_ room: RoomID) -> Bool { role == .admin || household.contains(room) }
+
+  package func checkManaging(_ rooms: [RoomID]) throws(Refusal) {
+    guard !rooms.allSatisfy(manages) else { return }
+    throw Refusal(
+      .forbidden, "Only the admin, or a household link to all the rooms concerned, may do that.")
+  }
+
+  package func maySetAlarms(in room: RoomID) -> Bool { role >= .host || manages(room) }
+
   package func checkReplacing(linkOf role: Role) throws(Refusal) {
     try require(.host, to: "replace a link")
     guard role < .host || ownsRoom else {
@@ -79,7 +92,7 @@ package struct Caller: Equatable, Sendable {
     throw Refusal(.forbidden, "Only \(who) may \(action).")
   }
 
-  func device(to action: String) throws(Refusal) -> MemberID {
+  package func device(to action: String) throws(Refusal) -> MemberID {
     guard let member = sender.member else {
       throw Refusal(.forbidden, "Only a device may \(action), and a key is not one. Use its token.")
     }

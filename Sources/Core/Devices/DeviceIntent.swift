@@ -5,6 +5,8 @@ package enum DeviceIntent: Equatable, Sendable {
   case rename(String)
   /// Plays a test sound. Nil stops the one that is playing.
   case signal(Signal.Request?)
+  /// Makes two devices a stereo pair.
+  case pair(left: MemberID, right: MemberID)
   case claimSpeakers
 
   /// Checks that `caller` may ask this, and that the named devices are in the room and allow remote
@@ -27,6 +29,8 @@ package enum DeviceIntent: Equatable, Sendable {
       return try caller.requireUnmuted()
     case .signal(let request):
       named = request?.members ?? []
+    case .pair(let left, let right):
+      named = [left, right]
     case .claimSpeakers:
       try caller.require(.admin, to: "claim speakers")
     }

@@ -1,4 +1,4 @@
-/// Which room each known Snapcast speaker belongs to. A speaker cannot authenticate, so it belongs
+/// Which room each known speaker belongs to. A speaker has no key, so it belongs
 /// to no room until the admin assigns it.
 package struct SpeakerAssignments<Identity: Hashable & Sendable>: Equatable, Sendable {
   /// The room that takes speakers about which nothing has been decided.

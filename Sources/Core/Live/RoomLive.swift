@@ -5,12 +5,13 @@ extension Room {
     try caller.require(.dj, to: "go live")
     try caller.requireUnmuted()
     try quiz.checkIdle()
+    try checkNotFollowing()
     try playbackRights(now: now).check(.play, from: caller)
   }
 
-  /// Takes the room over, unless a quiz has. The caller's rights must have been checked.
+  /// Takes the room over, unless a quiz or a group has. The caller's rights must have been checked.
   package mutating func startLive(_ item: TrackID, by author: Author?, now: ServerInstant) {
-    if !quiz.isOn { live.start(item, by: author, over: &queueScheduler, now: now) }
+    if !quiz.isOn, following == nil { live.start(item, by: author, over: &queueScheduler, now: now) }
   }
 
   /// Whether the queue's current entry has not been played to its end.

@@ -11,7 +11,7 @@ package struct TalkOver: Equatable, Sendable {
   package static let recovery = TimeSpan.seconds(1)
 
   /// Each talk-over is one epoch of the voice's stream.
-  package let splice: Splice
+  package var splice: Splice
   package let by: Sender
   package let isAnnouncement: Bool
   /// Nil while someone is still speaking.

@@ -25,4 +25,30 @@ package struct Bookmark: Sendable {
       entry: saved ?? queue.entries.first, position: saved == nil ? .zero : position, start: start,
       rate: .paused, isQueueEnd: isQueueEnd)
   }
+
+  /// The place after another room's music has moved here. The entries that people had chosen and not
+  /// yet heard follow that music. Played entries and filler are kept as far as there is space.
+  func replaced(by music: Bookmark, addedBy author: Author) throws(Refusal) -> Bookmark {
+    var merged = music
+    merged.queue = queue
+    merged.queue.repeatMode = music.queue.repeatMode
+    var arriving: [QueueEntry] = []
+    for entry in music.queue.entries {
+      let id = merged.queue.takeEntryID()
+      arriving.append(
+        QueueEntry(id: id, track: entry.track, addedBy: entry.isFiller ? .library : author))
+      if entry.id == music.entry { merged.entry = id }
+    }
+    let played = arriving.prefix { $0.id != merged.entry }
+    let current = arriving.dropFirst(played.count).prefix(1)
+    let upcoming = arriving.dropFirst(played.count + 1)
+    let unheard = queue.entries.drop { $0.id != entry }.dropFirst(isQueueEnd ? 1 : 0)
+    let chosen = current + (upcoming + unheard).filter { !$0.isFiller }
+    let filler = (upcoming.contains(where: \.isFiller) ? upcoming : unheard).filter(\.isFiller)
+    try queue.checkSpace(for: chosen.count, counting: queue.entries.count)
+    let space = max(queue.limit - chosen.count, 0)
+    let past = played.suffix(space)
+    merged.queue.replaceEntries(with: Array(past + chosen + filler.prefix(space - past.count)))
+    return merged
+  }
 }

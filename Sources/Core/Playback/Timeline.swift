@@ -91,6 +91,19 @@ package struct Timeline: Sendable {
     segments.append(segment)
   }
 
+  mutating func rename(splice new: Splice) { splice = new }
+
+  /// Drops all that lies before the splice, for listeners who did not hear it.
+  mutating func cutOffPast() {
+    forget(before: splice.start)
+    settlesAt = max(settlesAt, splice.start)
+    let first = segments[0]
+    guard first.start < splice.start else { return }
+    segments[0] = Segment(
+      entry: first.entry, position: first.position(at: splice.start), start: splice.start,
+      rate: first.rate, isQueueEnd: first.isQueueEnd)
+  }
+
   mutating func forget(before instant: ServerInstant) {
     segments.removeFirst(index(at: instant))
   }

@@ -98,10 +98,10 @@ package struct QueueScheduler: Sendable {
     let wraps = playback.queue.entries(after: entry).isEmpty
     guard wraps || next?.isFiller ?? true else { return }
     if let request = board.requests.first(where: { !$0.needsApproval }) {
-      let isAdded = add(request.track, by: .sender(request.by), after: entry, now: now)
+      let isAdded = add([request.track], by: .sender(request.by), after: entry, now: now)
       if isAdded { grant(request) }
     } else if next == nil, let track = freshTrack(now: now, pick: pick) {
-      _ = add(track, by: .library, after: entry, now: now)
+      _ = add([track], by: .library, after: entry, now: now)
     }
   }
 
@@ -187,9 +187,9 @@ package struct QueueScheduler: Sendable {
     arrangement = (playback.queue.revision, entry?.id, line.order)
   }
 
-  /// Queues a track after `entry`. Returns whether there was space.
-  private mutating func add(
-    _ track: TrackID, by author: Author, after entry: QueueEntry?, now: ServerInstant
+  /// Queues tracks after `entry`. Played entries make way for them. Returns whether there was space.
+  mutating func add(
+    _ tracks: [TrackID], by author: Author?, after entry: QueueEntry?, now: ServerInstant
   ) -> Bool {
     var isAdded = false
     let current = current(now: now)
@@ -197,7 +197,7 @@ package struct QueueScheduler: Sendable {
       let kept = heard.union([current].compactMap(\.self))
       isAdded =
         (try? order.add(
-          [track], by: author, isNext: true, evictsPast: true, current: entry, stillHeard: kept))
+          tracks, by: author, isNext: true, evictsPast: true, current: entry, stillHeard: kept))
         != nil
     }
     return isAdded

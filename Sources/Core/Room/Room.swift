@@ -7,6 +7,12 @@ package struct Room: Sendable {
   package private(set) var chat = ChatLog()
   package var quiz: QuizSession
   package internal(set) var live = LiveSession()
+  var following: Following?
+  /// The timeline of the room that this one follows. Set this before each event.
+  package var leaderTimeline: Timeline?
+  package internal(set) var sleep: SleepTimer?
+  /// An alarm's rise, or the fade of a sleep timer that has just ended.
+  var runningFade: Fade?
   package var roster: Roster
   /// How far ahead a splice must be placed to reach the listeners in time.
   package var spliceLead = SpliceLead.minSpan {
@@ -32,10 +38,11 @@ package struct Room: Sendable {
   private var recentIntents = RecentIntents()
   private let limits: Limits
 
-  /// Starts paused. Send `play` if the snapshot's bookmark was playing.
+  /// Starts paused and alone. Send `play` if the snapshot's bookmark was playing, and `follow` its leader.
   package init(_ snapshot: RoomSnapshot, limits: Limits, seed: UInt64 = 0) {
     name = snapshot.name
     options = snapshot.options
+    sleep = snapshot.sleep
     self.limits = limits
     queueScheduler = QueueScheduler(snapshot, seed: seed)
     quiz = QuizSession(limits: limits, seed: seed)
@@ -51,13 +58,12 @@ package struct Room: Sendable {
   /// The playback of the room's own queue, even while that is set aside.
   package var queuePlayback: Playback { queueScheduler.playback }
 
-  var takeover: Takeover? { quiz.takeover ?? live.takeover }
+  var takeover: Takeover? { quiz.takeover ?? live.takeover ?? following?.takeover }
 
   /// When to send `deadlinePassed`.
   package var deadline: ServerInstant? {
-    [activePlayback.deadline, activePlayback.nextTrackChange, quiz.game?.deadline].compactMap(
-      \.self
-    ).min()
+    [activePlayback.deadline, activePlayback.nextTrackChange, quiz.game?.deadline, sleepDeadline]
+      .compactMap(\.self).min()
   }
 
   /// The state to save. It leaves out any takeover, so a restart restores the room as it was before.
@@ -65,6 +71,8 @@ package struct Room: Sendable {
     var snapshot = RoomSnapshot(name: name, bookmark: queuePlayback.bookmark(now: now))
     if takeover?.wasRoomPlaying == true { snapshot.bookmark.isPlaying = true }
     snapshot.options = options
+    snapshot.leader = leader
+    snapshot.sleep = sleep
     snapshot.board = queueScheduler.board
     snapshot.line = queueScheduler.line
     snapshot.history = queueScheduler.history
@@ -127,8 +135,8 @@ package struct Room: Sendable {
   package func outcome(of ticket: Ticket) -> Outcome? { recentIntents.outcome(of: ticket) }
 
   /// Applies an intent. If the outcome is `accepted` and the intent has an id, an `answer` effect
-  /// follows. Device settings and memberships are kept outside the room, so for those the room does
-  /// only its own part.
+  /// follows. Device settings, memberships and groups reach beyond the room, so for those the room
+  /// does only its own part.
   package mutating func submit(
     _ intent: RoomIntent, id: IntentID?, from caller: Caller, now: ServerInstant,
     pick: QueueScheduler.Picker = { nil }
@@ -139,7 +147,10 @@ package struct Room: Sendable {
     do throws(Refusal) {
       if intent.isBlockedByQuiz { try quiz.checkIdle() }
       if intent.isBlockedByLive { try live.checkIdle() }
+      if intent.isBlockedByGroup { try checkNotFollowing() }
       switch intent {
+      case .group: break
+      case .sleep(let request): try setSleep(request, for: caller, now: now)
       case .live(let intent): try handleLive(intent, from: caller, now: now)
       case .playback(let intent) where live.isOn && intent.isTransport:
         outcome = try handleLivePlayback(intent, ticket: ticket, from: caller, now: now)
@@ -205,6 +216,11 @@ package struct Room: Sendable {
   ) {
     guard !quiz.isOn else { return quiz.handle(event, roster: roster, now: now) }
     guard !live.isOn else { return live.handle(event, now: now) }
+    if following != nil {
+      let effects = following?.takeover.playback.handle(event, now: now) ?? []
+      following?.effects += effects
+      return
+    }
     let epoch = queuePlayback.timeline.splice.epoch
     switch event {
     case .trackEnded(epoch, _, let failure, _):
@@ -220,14 +236,15 @@ package struct Room: Sendable {
 
   /// Does the room's periodic work. Call this once a second.
   package mutating func tick(
-    now: ServerInstant, duration: (TrackID) -> MediaTime = { _ in .indefinite },
-    pick: QueueScheduler.Picker
+    now: ServerInstant, isHeardElsewhere: Bool = false,
+    duration: (TrackID) -> MediaTime = { _ in .indefinite }, pick: QueueScheduler.Picker
   ) {
+    expireFade(now: now)
     queueScheduler.feedback.expireScrubs(now: now)
     quiz.tick(roster: roster, now: now)
     guard takeover == nil else { return }
     queueScheduler.notePosition(now: now)
-    if roster.count > 0 { queueScheduler.countPlay(now: now, duration: duration) }
+    if roster.count > 0 || isHeardElsewhere { queueScheduler.countPlay(now: now, duration: duration) }
     let line = queueScheduler.line.order
     queueScheduler.line.dropAbsent(from: roster, now: now)
     if queueScheduler.line.order != line { queueScheduler.effects.append(.broadcastState) }
@@ -251,8 +268,10 @@ package struct Room: Sendable {
 
   /// Returns and clears the effects that have built up since the last call, in order.
   package mutating func takeEffects(now: ServerInstant) -> [RoomEffect] {
+    reconcileSleep(now: now)
     quiz.reconcile(&queueScheduler, now: now)
     live.reconcile(&queueScheduler, now: now)
+    reconcileFollowing()
     if takeover == nil { queueScheduler.reconcile(now: now) }
     for case .answer(let ticket, let outcome) in queueScheduler.effects {
       recentIntents.record(outcome, for: ticket)
@@ -334,6 +353,12 @@ package struct Room: Sendable {
     case .mark(let episode, let isPlayed): queueScheduler.episodes.set(episode, isPlayed: isPlayed)
     case .step: break
     }
+  }
+
+  /// Sets the volume with no check of rights.
+  package mutating func setVolume(_ volume: Double) {
+    options.volume = min(volume, options.maxVolume)
+    queueScheduler.effects.append(.broadcastState)
   }
 
   private mutating func apply(_ change: OptionsChange, from caller: Caller, now: ServerInstant)

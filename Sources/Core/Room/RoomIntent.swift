@@ -7,6 +7,9 @@ package enum RoomIntent: Equatable, Sendable {
   case podcast(PodcastIntent)
   case quiz(QuizIntent)
   case live(LiveIntent)
+  case group(GroupIntent)
+  /// With nil, cancels the sleep timer.
+  case sleep(SleepTimer.Request?)
   case device(DeviceIntent)
   case options(OptionsChange)
   case moderation(Moderation)
@@ -19,11 +22,12 @@ package enum RoomIntent: Equatable, Sendable {
     case .party(.chat): .chat
     case .party(.react): .reaction
     case .undo, .party(.accept), .party(.decline), .moderation, .podcast, .live: .edit
+    case .group(.follow), .group(.moveMusic): .edit
     case .party(.request), .party(.vote), .party(.voteSkip), .party(.standInLine): .vote
     case .quiz(.answer), .quiz(.joinTeam): .answer
     case .quiz(.start): .listing
     case .quiz(.next), .quiz(.reveal), .quiz(.stop): .edit
-    case .device, .options: .setting
+    case .device, .options, .sleep, .group(.setVolume): .setting
     }
   }
 
@@ -52,6 +56,17 @@ package enum RoomIntent: Equatable, Sendable {
     default: false
     }
   }
+
+  /// Whether the intent steers what is heard. A follower passes these on to its leader.
+  package var steersPlayback: Bool {
+    switch self {
+    case .playback(let intent) where intent.isTransport: true
+    case .playback(.skip), .podcast(.step), .party(.scrub): true
+    default: false
+    }
+  }
+
+  var isBlockedByGroup: Bool { steersPlayback || isBlockedByLive }
 
   /// The tracks that the intent would bring into the room.
   package var tracks: [TrackID] {

@@ -18,6 +18,8 @@ package struct RoomOptions: Equatable, Sendable {
   package var crossfade = TimeSpan.zero
   /// The master volume, from 0 to 1. It scales each device's own volume.
   package var volume = 1.0
+  /// `volume` never exceeds this.
+  package var maxVolume = 1.0
   /// The speed of episodes. Music always plays at normal speed.
   package var speed = Rate.normal
   /// The time from a live source to the ear. A listener rides out an outage that is shorter.
@@ -51,6 +53,7 @@ package struct OptionsChange: Equatable, Sendable {
   package var levelling: Bool?
   package var crossfade: TimeSpan?
   package var volume: Double?
+  package var maxVolume: Double?
   package var speed: Rate?
   package var liveDelay: TimeSpan?
   package var autoplay: Bool?
@@ -75,9 +78,11 @@ package struct OptionsChange: Equatable, Sendable {
     {
       try caller.require(.host, to: "rename the room or decide who may do what")
     }
+    if maxVolume != nil { try caller.require(.host, to: "set the room's maximum volume") }
     options.levelling = levelling ?? options.levelling
     options.crossfade = crossfade ?? options.crossfade
-    options.volume = volume ?? options.volume
+    options.maxVolume = maxVolume ?? options.maxVolume
+    options.volume = min(volume ?? options.volume, options.maxVolume)
     options.speed = speed ?? options.speed
     options.liveDelay = liveDelay ?? options.liveDelay
     options.autoplay = autoplay ?? options.autoplay

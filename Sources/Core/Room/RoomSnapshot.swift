@@ -3,6 +3,8 @@ package struct RoomSnapshot: Sendable {
   package var name: String
   package var options = RoomOptions()
   package var bookmark: Bookmark
+  package var leader: RoomID?
+  package var sleep: SleepTimer?
   package var board = RequestBoard()
   package var line = DJLine()
   package var history = History()
@@ -16,6 +18,7 @@ package struct RoomSnapshot: Sendable {
   /// Whether the room has only played on since `earlier`, perhaps into tracks that autoplay added.
   package func onlyPlaysOn(from earlier: RoomSnapshot) -> Bool {
     bookmark.isPlaying && earlier.bookmark.isPlaying && line.order == earlier.line.order
+      && sleep == earlier.sleep
       && board.revision == earlier.board.revision && episodes.revision == earlier.episodes.revision
   }
 }

@@ -2,7 +2,7 @@
 package struct Profile: Equatable, Sendable {
   package var name: String
   package var settings = DeviceSettings()
-  /// A Snapcast client, as opposed to a browser or a program with a socket.
+  /// A device that has no key, and plays the room that the admin gives it.
   package let isSpeaker: Bool
 
   package init(name: String, isSpeaker: Bool = false) {
@@ -22,6 +22,8 @@ package struct Member: Equatable, Sendable {
   /// The role of the best invitation link that the device has presented, if that link is still
   /// valid.
   package var link: Role?
+  /// The device came by a household link.
+  package var isHousehold = false
 
   package init(id: MemberID, profile: Profile, role: Role) {
     self.id = id
@@ -46,7 +48,7 @@ package struct Roster: Sendable {
   private var spectators: [MemberID: Int] = [:]
   /// How many of a member's sockets are TV displays.
   private var displays: [MemberID: Int] = [:]
-  private var speakerCount = 0
+  package private(set) var speakerCount = 0
   package private(set) var displayCount = 0
   private let limit: Int
 

@@ -1,5 +1,5 @@
-/// Lends a room's stream to a quiz or a live source. The queue is set aside meanwhile: it may be
-/// edited, but is not heard.
+/// Lends a room's stream to a quiz, a live source or a group. The queue is set aside meanwhile: it may
+/// be edited, but is not heard.
 struct Takeover: Sendable {
   /// What is heard instead of the queue.
   var playback: Playback

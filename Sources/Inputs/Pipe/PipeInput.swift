@@ -74,12 +74,12 @@ package final class PipeInput {
     timer.fire(after: next)
   }
 
-  /// A DJ's source comes before an input, and so does a quiz.
+  /// A DJ's source comes before an input, and so do a quiz and a group.
   private func isFree(_ room: RoomController, for item: LiveItem) -> Bool {
     let live = room.model.live
     let holder = live.entry.flatMap { items.running[$0.track] }
     let isHeld = holder.map { $0.kind == .source || !$0.buffer.hasEnded } ?? false
-    return !isHeld && !room.model.quiz.isOn && live.dismissed != item.id
+    return !isHeld && !room.model.quiz.isOn && room.leader == nil && live.dismissed != item.id
   }
 
   private func changeTitle(_ change: (inout LiveBuffer.Title) -> Void) {

@@ -84,7 +84,9 @@ final class MP3Feed: StreamOutput {
   }
 
   private func collectPackets() {
-    if let ring = subscription?.ring { playout.collect(from: ring, now: scheduler.now) }
+    if let ring = subscription?.ring { 
+      playout.collect(from: ring, since: room.stream.timeline.splice.start, now: scheduler.now)
+    }
     // Live sound may be heard before the next tick.
     if room.stream.isSourceBehind { subscription?.waitForAudio() }
     if let ring = voice?.ring { playout.collectVoice(from: ring) }
@@ -93,7 +95,7 @@ final class MP3Feed: StreamOutput {
   private func encodeDueAudio() {
     guard !isEncoding else { return }
     isEncoding = true
-    let samples = playout.takeSamples(now: scheduler.now, talkOver: room.model.talkOver)
+    let samples = playout.takeSamples(now: scheduler.now, talkOver: room.talkOver, fade: room.fade)
     let title = currentTitle
     encoder.run {
       $0?.encode(samples) ?? []

@@ -35,8 +35,9 @@ struct Playout {
   }
 
   /// Call this at least twice a second, when a new epoch has audio, and before a splice.
-  mutating func collect(from ring: PacketRing, now: ServerInstant) {
-    let first = max(next, ring.first)
+  /// A leader's ring also holds packets from before `start`, when this room joined it.
+  mutating func collect(from ring: PacketRing, since start: ServerInstant, now: ServerInstant) {
+    let first = max(next, ring.first, StreamGrid.packet(at: start))
     let count = max(StreamGrid.packet(at: now) + Self.aheadPackets - first, 0)
     for (index, packet) in zip(first..., ring.packets(from: first, count: count)) {
       packets[index] = packet
@@ -51,12 +52,16 @@ struct Playout {
   }
 
   /// Interleaved stereo, from where the last call stopped.
-  mutating func takeSamples(now: ServerInstant, talkOver: TalkOver? = nil) -> [Int16] {
+  mutating func takeSamples(now: ServerInstant, talkOver: TalkOver? = nil, fade: Fade? = nil) -> [Int16] {
     let end = max(StreamGrid.packet(at: now - Self.lag), next)
     let samples = (next..<end).suffix(Self.maxPacketsAtOnce).flatMap { index in
       var samples = fadedPacket(index)
       talkOver?.mix(voice[index], into: &samples, packet: index)
-      return samples
+      guard let level = fade?.level(at: StreamGrid.start(ofPacket: index)), level < 1 else {
+        return samples
+      }
+      // The page squares a volume too.
+      return samples.map { Int16(Double($0) * level * level) }
     }
     next = end
     packets = packets.filter { $0.key >= end }

@@ -7,13 +7,14 @@ import Wire
 
 /// One Snapcast client's connection: its handshake, its clock probes and its place in a room.
 @MainActor
-final class SnapcastConnection: ByteStreamDelegate {
+final class SnapcastConnection: ByteStreamDelegate, SpeakerConnection {
   /// A client probes the clock every second.
   private static let quietBeforeDrop = TimeSpan.seconds(15)
   private static let maxReplies = 64
 
+  let kind = Speakers.Kind.snapcast
   /// Nil until the hello.
-  private(set) var member: MemberID?
+  private var member: MemberID?
   private let stream: any ByteStream
   private let peer: String
   private unowned let output: SnapcastOutput
@@ -28,30 +29,25 @@ final class SnapcastConnection: ByteStreamDelegate {
   /// Applied at the next tick, as each change goes to the disk and to the whole room.
   private var reportedVolume: Double?
 
-  init(
-    stream: any ByteStream, peer: String, output: SnapcastOutput, members: Members,
-    scheduler: any Scheduler, limits: Limits
-  ) {
+  init(stream: any ByteStream, peer: String, output: SnapcastOutput) {
     self.stream = stream
     self.peer = peer
     self.output = output
-    self.members = members
-    self.scheduler = scheduler
-    reader = SnapcastReader(limits: limits)
-    deadline = scheduler.now + .seconds(limits.handshakeSeconds)
+    members = output.members
+    scheduler = output.scheduler
+    reader = SnapcastReader(limits: output.limits)
+    deadline = scheduler.now + .seconds(output.limits.handshakeSeconds)
   }
 
-  var roomID: RoomID? { session?.room.id }
   private var roomVolume: Double { session?.room.model.options.volume ?? 1 }
 
-  /// Nil takes the speaker out of its room.
   func move(to room: RoomController?) throws(Refusal) {
     guard let member, room !== session?.room else { return }
     try room?.model.roster.checkSpace()
     if session != nil { queue(.discard) }
     endSession()
     session = room.map { room in
-      SnapcastSession(members.admitSpeaker(member, to: room.id), in: room) { [unowned self] in
+      SnapcastSession(members.admitSpeaker(member, to: room).member, in: room) { [unowned self] in
         write()
       }
     }
@@ -62,6 +58,8 @@ final class SnapcastConnection: ByteStreamDelegate {
     endSession()
     stream.close()
   }
+
+  func closeAsReplaced() { close() }
 
   func tick() {
     if let member, let reportedVolume, roomVolume > 0 {
@@ -78,7 +76,7 @@ final class SnapcastConnection: ByteStreamDelegate {
       for request in requests { try handle(request, at: now) }
       write()
     } catch {
-      output.logRefusal(error, of: peer)
+      output.speakers.logRefusal(error, of: peer)
       close()
     }
   }
@@ -87,6 +85,7 @@ final class SnapcastConnection: ByteStreamDelegate {
 
   func streamClosed() {
     endSession()
+    if let member { output.speakers.disconnect(self, of: member) }
     output.forget(self)
   }
 
@@ -98,10 +97,10 @@ final class SnapcastConnection: ByteStreamDelegate {
   private func handle(_ request: SnapcastRequest, at now: ServerInstant) throws(Refusal) {
     switch (request, member) {
     case (.hello(let id, let identity, let name), nil):
-      let member = try output.identify(identity, name: name)
+      let member = try output.speakers.connect(self, identity: identity, name: name)
       self.member = member
       queue(.greeting(refersTo: id, volume: members.access.settings(of: member).volume))
-      try move(to: output.room(of: member))
+      try move(to: output.speakers.room(of: member))
     case (.time(let id, let sent), _):
       queue(.time(refersTo: id, sent: sent, received: now))
     case (.volume(let volume), .some):
@@ -126,7 +125,8 @@ final class SnapcastConnection: ByteStreamDelegate {
     let now = scheduler.now
     for message in messages { writer.write(message, to: &bytes, now: now) }
     if let member {
-      let volume = members.access.settings(of: member).volume * roomVolume
+      let fade = session?.room.fade?.level(at: now) ?? 1
+      let volume = members.access.settings(of: member).volume * roomVolume * fade
       if volume != writer.volume { writer.write(.volume(volume), to: &bytes, now: now) }
     }
     stream.write(bytes)

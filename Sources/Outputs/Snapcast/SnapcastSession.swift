@@ -38,7 +38,7 @@ final class SnapcastSession: RoomClient, StreamOutput {
     guard let subscription else { return [] }
     let inputs = SnapcastCursor.Inputs(
       splice: subscription.timeline.splice, signal: room.model.signal, delay: settings.delay,
-      channel: settings.channel, talkOver: room.model.talkOver)
+      channel: settings.channel, talkOver: room.talkOver)
     let batch = cursor.take(
       from: subscription.ring, voice: voice?.ring, timeline: subscription.timeline, inputs: inputs,
       now: now)

@@ -9,16 +9,16 @@ import Wire
 @MainActor
 final class Handshake: WebSocketDelegate {
   private unowned let socket: any MessageSocket
-  private let roomID: RoomID
+  private let destination: WebSocketOutput.Destination
   private let network: String
   private let output: WebSocketOutput
-  private var session: Session?
+  private var session: (any SocketSession)?
   /// The last message to send before the socket closes.
   private var refusal: Refusal?
 
-  init(socket: any MessageSocket, roomID: RoomID, network: String, output: WebSocketOutput) {
+  init(socket: any MessageSocket, to destination: WebSocketOutput.Destination, network: String, output: WebSocketOutput) {
     self.socket = socket
-    self.roomID = roomID
+    self.destination = destination
     self.network = network
     self.output = output
   }
@@ -78,11 +78,23 @@ final class Handshake: WebSocketDelegate {
     guard case .hello(let hello) = message else {
       throw Refusal(.helloRequired, "A socket's first message must be a hello.")
     }
-    let admission = try output.members.admit(hello, to: roomID, from: network)
-    session = Session(
-      admission, hello: hello, socket: socket, network: network, output: output,
-      dismiss: { [weak self] in self?.refuse($0) })
+    session = try makeSession(for: hello)
     socket.markGreeted()
+  }
+
+  private func makeSession(for hello: Hello) throws(Refusal) -> any SocketSession {
+    let dismiss: (Refusal) -> Void = { [weak self] in self?.refuse($0) }
+    switch destination {
+    case .room(let id):
+      return Session(
+        try output.members.admit(hello, to: id, from: network), hello: hello, socket: socket,
+        network: network, output: output, dismiss: dismiss)
+    case .speakers:
+      return try BrowserSpeaker(
+        hello: hello, socket: socket, network: network, output: output, dismiss: dismiss)
+    case .home:
+      return try HomeSession(hello: hello, socket: socket, network: network, output: output)
+    }
   }
 
   private func endSession() {

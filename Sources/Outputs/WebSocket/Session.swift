@@ -10,7 +10,7 @@ import Wire
 /// A member's socket, after its hello. It holds flags for what is due rather than messages, so a
 /// slow client gets the newest state and costs no more memory than a quick one.
 @MainActor
-final class Session: RoomClient, StreamOutput {
+final class Session: SocketSession, RoomClient, StreamOutput {
   private static let maxUnsavedAnswers = 4096
   /// In a crowd someone is always coming or going, and the tally already has the count.
   private static let crowdListingInterval = TimeSpan.seconds(10)
@@ -39,8 +39,10 @@ final class Session: RoomClient, StreamOutput {
   private var outbox = Outbox()
   private var cursor = BroadcastCache.Cursor()
   private var lastListing = ServerInstant.origin
-  private var isMembersDue = true
-  private var isPartyDue = true
+  /// A speaker is told nothing of the members, the queue or the chat.
+  private let getsParty: Bool
+  private var isMembersDue: Bool
+  private var isPartyDue: Bool
   private var isOwnVotesDue = true
   private var isOwnMemberDue = false
   private var isAudioDue = false
@@ -59,10 +61,13 @@ final class Session: RoomClient, StreamOutput {
     self.network = network
     self.output = output
     self.dismiss = dismiss
+    getsParty = !admission.member.profile.isSpeaker
+    isMembersDue = getsParty
+    isPartyDue = getsParty
+    let listenKey = getsParty ? room.saved.keys.listener : nil
     welcome =
       ServerMessage.welcome(
-        roomID: room.id.text, roomName: room.model.name, listenKey: room.saved.keys.listener,
-        member: admission.member,
+        room: (room.id, room.model.name, listenKey), member: admission.member,
         token: admission.token, codec: hello.codec, clock: output.clockName, site: output.site
       ).json.bytes
     scheduleSlot = output.schedule.add(self)
@@ -223,6 +228,7 @@ final class Session: RoomClient, StreamOutput {
   }
 
   private func checkParty() {
+    guard getsParty else { return }
     let listingWaits = room.broadcast.isCrowd && now - lastListing < Self.crowdListingInterval
     if !listingWaits, cache.isNew(.members, to: cursor) { isMembersDue = true }
     isPartyDue = isOwnVotesDue || cache.hasPartyMessage(for: cursor)
@@ -238,7 +244,6 @@ final class Session: RoomClient, StreamOutput {
       || isPartyDue || scoredRevision == nil || cache.isNew(.state, to: cursor)
   }
 
-  /// Appends the most urgent message that is due.
   func nextMessage(in buffer: inout [UInt8]) -> WebSocket.Kind? {
     guard isWelcomeSaved else { return nil }
     if let text = nextUrgentText() {

@@ -28,4 +28,7 @@ extension Arguments {
   func value(of name: String) -> Path? {
     flags.last { $0.name == name }?.value ?? Process.setting(name)
   }
+
+  /// The last value of a flag that has no variable.
+  func text(of name: String) -> String? { flags.last { $0.name == name }?.value.text }
 }

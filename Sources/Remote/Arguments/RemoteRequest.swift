@@ -5,6 +5,7 @@ import Posix
 struct RemoteRequest {
   enum Action: Equatable {
     case once(RemoteCommand)
+    case house(HouseCommand)
     case watch
   }
 
@@ -16,17 +17,21 @@ struct RemoteRequest {
   ]
   private static let choices =
     "status, play, pause, toggle, seek, next, previous, add, search, albums, playlists, queue, "
-    + "clear, shuffle, undo, volume, say or watch"
+    + "clear, shuffle, undo, volume, say, watch, rooms, group, everywhere, ungroup, move, sleep, "
+    + "alarms, alarm, speakers, assign, unassign, pair, create, rename, delete or household"
   /// These go with the name of some music.
   private static let musicFlags = Wanted.Kind.allCases.map(\.flag) + ["--shuffle"]
 
   let link: RoomLink
   let action: Action
   let caFile: Path?
+  /// The room to act on, in place of the link's.
+  let roomName: String?
 
   init(_ given: [Path], defaultLink: String?) throws(RemoteError) {
     let arguments = try Arguments(
-      remote: given, switches: ["--json", "--next"] + Self.musicFlags, valued: ["--ca-file"])
+      remote: given, switches: ["--json", "--next"] + Self.musicFlags + HouseCommand.switches,
+      valued: ["--ca-file", "--room"] + HouseCommand.valuedFlags)
     var words = arguments.operands.map(\.text)[...]
     let startsWithLink = words.first?.contains { "/:#".contains($0) } ?? false
     guard let link = startsWithLink ? words.popFirst() : defaultLink else {
@@ -34,15 +39,20 @@ struct RemoteRequest {
     }
     self.link = try RoomLink(link)
     guard let name = words.popFirst() else { throw .usage("Say what to do: \(Self.choices).") }
-    action = try Self.action(name, words: Array(words), arguments: arguments)
+    if let command = try HouseCommand(name, words: Array(words), arguments: arguments) {
+      action = .house(command)
+    } else {
+      action = try Self.action(name, words: Array(words), arguments: arguments)
+    }
     guard name == "add" || !arguments.contains("--next") else {
       throw .usage("--next is only for add.")
     }
-    let namesMusic = name == "add" || (name == "play" && !words.isEmpty)
+    let namesMusic = name == "add" || name == "alarm" || (name == "play" && !words.isEmpty)
     if !namesMusic, let flag = Self.musicFlags.first(where: arguments.contains) {
-      throw .usage("\(flag) is only for add or play, with words to search for.")
+      throw .usage("\(flag) is only for add, play or alarm, with words to search for.")
     }
     caFile = arguments.value(of: "--ca-file")
+    roomName = arguments.text(of: "--room")
   }
 
   private static func wanted(_ query: String, _ arguments: Arguments, usually kind: Wanted.Kind?)
@@ -57,7 +67,7 @@ struct RemoteRequest {
   }
 
   /// Reads `40`, `+5` or `-5`.
-  private static func volumeChange(_ text: String) throws(RemoteError) -> VolumeChange {
+  static func volumeChange(_ text: String) throws(RemoteError) -> VolumeChange {
     guard let number = Int(text), (-100...100).contains(number) else {
       throw .usage("volume takes a whole number from 0 to 100, or a step such as +5 or -5.")
     }

@@ -1,11 +1,12 @@
 import Core
 import Transport
 
-/// An invitation such as `https://host/music/r/ROOM#KEY`.
+/// An invitation such as `https://host/music/r/ROOM#KEY`, or a household link such as
+/// `https://host/music/#KEY`.
 struct RoomLink: Equatable {
   let server: ServerAddress
-  /// The room's route, from the server's root.
-  let roomPath: String
+  /// The room's route, from the server's root. Nil for a household link.
+  var roomPath: String?
   let key: String
 
   init(_ pasted: String) throws(RemoteError) {
@@ -14,9 +15,13 @@ struct RoomLink: Equatable {
       pasted.drop(while: \.isWhitespace).reversed().drop(while: \.isWhitespace).reversed())
     var server = ServerAddress(text)
     let parts = server?.path.split(separator: "/") ?? []
-    server?.path = parts.dropLast(2).map { "/" + $0 }.joined()
-    guard let server, let room = parts.last, parts.dropLast().last == "r" else {
-      throw .usage("A room's link looks like http://HOST:PORT/r/ROOM#KEY, and this one does not.")
+    let room = parts.dropLast().last == "r" ? parts.last : nil
+    let isHousehold = parts.last != "r" && text.prefix { $0 != "#" }.hasSuffix("/")
+    if room != nil { server?.path = parts.dropLast(2).map { "/" + $0 }.joined() }
+    guard let server, room != nil || isHousehold else {
+      throw .usage(
+        "A link looks like http://HOST:PORT/r/ROOM#KEY or http://HOST:PORT/#KEY, and this one does not."
+      )
     }
     let key = Array(text.utf8)[...].cut(at: "#").tail?.percentDecoded ?? []
     guard !key.isEmpty else { throw .usage("The link has no key: it should end in #KEY.") }
@@ -26,6 +31,6 @@ struct RoomLink: Equatable {
     }
     self.server = server
     self.key = String(decoding: key, as: UTF8.self)
-    roomPath = "/api/rooms/\(room)"
+    roomPath = room.map { "/api/rooms/\($0)" }
   }
 }

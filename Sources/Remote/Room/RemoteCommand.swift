@@ -37,4 +37,12 @@ struct Wanted: Equatable {
 enum VolumeChange: Equatable {
   case to(Int)
   case by(Int)
+
+  /// Volumes are from 0 to 1.
+  func applied(to volume: Double) -> Double {
+    switch self {
+    case .to(let percent): Double(percent) / 100
+    case .by(let step): Double(min(max(DisplayText.percent(volume) + step, 0), 100)) / 100
+    }
+  }
 }

@@ -78,7 +78,7 @@ struct RemoteLibrary {
     throw try noMatch(wanted.query)
   }
 
-  private func results(for query: String, limit: Int = 10) throws(RemoteError) -> JSON {
+  func results(for query: String, limit: Int = 10) throws(RemoteError) -> JSON {
     try api.call("/api/search?limit=\(limit)&q=\(query.percentEscaped)")
   }
 
@@ -93,7 +93,7 @@ struct RemoteLibrary {
     return items
   }
 
-  private func noMatch(_ query: String) throws(RemoteError) -> RemoteError {
+  func noMatch(_ query: String) throws(RemoteError) -> RemoteError {
     let isScanning = try api.call("/api/library")["scanning"]?.flag == true
     let caveat = isScanning ? " The library is still being scanned." : ""
     return RemoteError(code: "no_match", message: "Nothing matches \(query.quoted).\(caveat)")

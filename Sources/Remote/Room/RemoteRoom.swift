@@ -49,7 +49,7 @@ struct RemoteRoom {
 
   /// Returns the outcome.
   @discardableResult
-  private func send(_ intent: JSON) throws(RemoteError) -> JSON {
+  func send(_ intent: JSON) throws(RemoteError) -> JSON {
     guard let outcome = try api.call(path + "/intents", body: intent)["outcome"] else {
       throw .badAnswer("The server's answer has no outcome.")
     }
@@ -112,13 +112,9 @@ struct RemoteRoom {
   }
 
   private func volume(_ change: VolumeChange?) throws(RemoteError) -> Report {
-    let percent: Int? =
-      switch change {
-      case nil: nil
-      case .to(let percent): percent
-      case .by(let step): min(max(DisplayText.percent(try state().volume ?? 0) + step, 0), 100)
-      }
-    if let percent { try send(["type": "setOptions", "volume": JSON(Double(percent) / 100)]) }
+    if let new = try change?.applied(to: state().volume ?? 0) {
+      try send(["type": "setOptions", "volume": JSON(new)])
+    }
     guard let volume = try state().volume else {
       throw .badAnswer("This server's rooms have no volume.")
     }

@@ -39,7 +39,7 @@ struct RoomState {
 
   var status: Report {
     let names = ["name", "playing", "position", "duration", "entry", "track", "seeking", "repeat"]
-    let json = (names + ["queueIndex", "queueLength"]).reduce([:] as JSON) {
+    let json = (names + ["queueIndex", "queueLength", "leader", "sleep"]).reduce([:] as JSON) {
       $0.merged(with: [$1: fields[$1] ?? .null])
     }
     return Report(
@@ -73,6 +73,7 @@ struct RoomState {
       verb ?? (isPlaying ? "Playing" : "Paused"), DisplayText.track(fields["track"]),
       times.joined(separator: " / "),
     ]
-    return (parts + (isSeeking ? ["(seeking)"] : [])).joined(separator: "  ")
+    let leader = fields["leader"]?["name"]?.line().map { ["(with \($0))"] } ?? []
+    return (parts + leader + (isSeeking ? ["(seeking)"] : [])).joined(separator: "  ")
   }
 }

@@ -58,7 +58,7 @@ struct Watch {
     let server = link.server
     do throws(Failure) {
       let socket = try WebSocketClient(
-        host: server.host, port: server.port, path: "\(server.path)\(link.roomPath)/socket",
+        host: server.host, port: server.port, path: "\(server.path)\(room.path)/socket",
         isSecure: server.isSecure, authorities: authorities, messageLimit: Self.messageLimit)
       socket.send(hello.bytes)
       var lastHeard = EventLoop.now

@@ -1,10 +1,11 @@
 import Core
 import Crypto
+import Discovery
 import Posix
 import Store
 import Transport
 
-/// Ports, the certificate, the proxy, and room for connections.
+/// Ports, the certificate, the proxy, discovery, and room for connections.
 @MainActor
 struct NetworkChecks {
   private static let minDaysLeft = 14
@@ -13,7 +14,7 @@ struct NetworkChecks {
   let configuration: Configuration
   let data: DataFolder
 
-  var all: [() -> [Diagnosis]] { [ports, certificate, proxy, openFiles] }
+  var all: [() -> [Diagnosis]] { [ports, certificate, proxy, discovery, openFiles] }
 
   private func ports() -> [Diagnosis] {
     let ports = [
@@ -86,6 +87,22 @@ struct NetworkChecks {
       ]
     }
     return [.ok("links start with \(url.url)/")]
+  }
+
+  private func discovery() -> [Diagnosis] {
+    let host = configuration.host ?? ""
+    guard !configuration.skipsDiscovery, host != "localhost", !ServerAddresses.isLoopback(host) else {
+      return []
+    }
+    do {
+      return [.ok("Avahi announces the server as \(try AvahiConnection().hostName ?? "this machine")")]
+    } catch {
+      return [
+        .warning(
+          "Avahi does not answer (\(error.reason)), so there is no .local name and speakers need an address",
+          fix: "Install and start avahi-daemon, or give --no-discovery.")
+      ]
+    }
   }
 
   private func openFiles() -> [Diagnosis] {

@@ -1,7 +1,6 @@
 import Core
 import Crypto
 import Music
-import Outputs
 import Rooms
 import Store
 import Transport
@@ -12,7 +11,7 @@ import Wire
 struct AdminRoutes {
   let registry: RoomRegistry
   let rooms: RoomManager
-  let snapcast: SnapcastOutput
+  let speakers: Speakers
   let uploads: Uploads
   let allowsOpenRooms: Bool
 
@@ -20,7 +19,7 @@ struct AdminRoutes {
     [
       Route("GET", "server", describe), Route("GET", "rooms", list), Route("POST", "rooms", create),
       Route("DELETE", "rooms/*", delete), Route("GET", "speakers", listSpeakers),
-      Route("POST", "speakers/*", assignSpeaker),
+      Route("POST", "speakers/*", changeSpeaker),
     ]
   }
 
@@ -34,14 +33,9 @@ struct AdminRoutes {
 
   private func list(_ call: Call) throws(Refusal) {
     try call.requireAdmin()
-    let ranked = registry.all.map {
-      (rank: ($0.saved.isFirst ? 0 : 1, $0.model.name.lowercased(), $0.id.text), room: $0)
-    }
     let (offset, limit) = try call.window()
-    let page = ranked.sorted { $0.rank < $1.rank }.dropFirst(offset).prefix(limit).map {
-      listing($0.room)
-    }
-    call.answer(["total": JSON(ranked.count), "rooms": .array(page)])
+    let page = RoomRegistry.sorted(registry.all).dropFirst(offset).prefix(limit).map(listing)
+    call.answer(["total": JSON(registry.all.count), "rooms": .array(page)])
   }
 
   private func create(_ call: Call) throws(Refusal) {
@@ -53,8 +47,11 @@ struct AdminRoutes {
       try call.chargeAddress(.newRoom)
       options.guestUploads = true
     }
-    call.answerWhenSaved(
-      listing(try rooms.createRoom(named: name, options: options, isOpen: isOpen)))
+    // A stranger may not learn which names are in use.
+    let isNameInUse =
+      !isOpen && registry.all.contains { $0.model.name.lowercased() == name.lowercased() }
+    let room = try rooms.createRoom(named: name, options: options, isOpen: isOpen)
+    call.answerWhenSaved(listing(room).merged(with: ["nameInUse": JSON(isNameInUse)]))
   }
 
   private func delete(_ call: Call) throws(Refusal) {
@@ -80,13 +77,16 @@ struct AdminRoutes {
 
   private func listSpeakers(_ call: Call) throws(Refusal) {
     try call.requireAdmin()
-    call.answer(["speakers": .array(snapcast.listing)])
+    call.answer(["speakers": speakers.listing()])
   }
 
-  private func assignSpeaker(_ call: Call) throws(Refusal) {
+  private func changeSpeaker(_ call: Call) throws(Refusal) {
     try call.requireAdmin()
     let speaker = MemberID(Int(call.arguments[0]) ?? 0)
-    try snapcast.assign(speaker, to: call.fields().assignedRoom())
-    call.answerWhenSaved(["speakers": .array(snapcast.listing)])
+    let fields = try call.fields()
+    let name = try fields.displayName()
+    if name == nil || fields.has("room") { try speakers.assign(speaker, to: fields.roomOrNull("room")) }
+    if let name { try speakers.rename(speaker, to: name) }
+    call.answerWhenSaved(["speakers": speakers.listing()])
   }
 }

@@ -9,8 +9,6 @@ import Wire
 /// The ways into a room: links, their QR codes, short codes, and the stream's address.
 @MainActor
 struct InvitationRoutes {
-  private static let maxBase = 300
-
   let invitations: Invitations
   let streams: HTTPStreamOutput
   let addresses: ServerAddresses
@@ -27,12 +25,12 @@ struct InvitationRoutes {
 
   private func showLinks(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
-    call.answer(links(of: room, for: caller, base: try base(of: call)))
+    call.answer(links(of: room, for: caller, base: try call.base(among: addresses)))
   }
 
   private func replaceLink(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
-    let base = try base(of: call)
+    let base = try call.base(among: addresses)
     try invitations.replaceLink(of: call.fields().roomRole(), in: room, by: caller)
     streams.disconnectReaders(of: room.id)
     call.answerWhenSaved(links(of: room, for: caller, base: base))
@@ -40,7 +38,7 @@ struct InvitationRoutes {
 
   private func replaceStream(_ call: Call) throws(Refusal) {
     let (room, caller) = try call.room()
-    let base = try base(of: call)
+    let base = try call.base(among: addresses)
     try invitations.replaceStreamKey(of: room, by: caller)
     streams.disconnectReaders(of: room.id)
     call.answerWhenSaved(links(of: room, for: caller, base: base))
@@ -68,12 +66,17 @@ struct InvitationRoutes {
     let stream = StreamRoutes.address(of: room.saved, under: base)
     return ["base": JSON(base), "links": .array(links), "streamUrl": JSON(stream)]
   }
+}
 
-  private func base(of call: Call) throws(Refusal) -> String {
-    let request = call.exchange.request
+extension Call {
+  private static let maxBase = 300
+
+  /// What a link for someone else starts with. It ends in a slash.
+  func base(among addresses: ServerAddresses) throws(Refusal) -> String {
+    let request = exchange.request
     let scheme = request.isSecure ? "https" : "http"
     let given =
-      call.text("base") ?? request.headers[.host].map { "\(scheme)://\($0)\(request.prefix)" }
+      text("base") ?? request.headers[.host].map { "\(scheme)://\($0)\(request.prefix)" }
     guard let given else { return addresses.base }
     guard ["http://", "https://"].contains(where: given.hasPrefix),
       given.utf8.count <= Self.maxBase,

@@ -48,14 +48,16 @@ extension Refusal.Code {
     case .forbidden, .forbiddenOrigin, .removed, .banned, .muted, .roomLocked, .forbiddenAddress:
       403
     case .notFound, .unknownRoom, .unknownTrack, .unknownEntry, .unknownMember, .unknownPlaylist,
-      .noCover, .unknownCode, .unknownRequest, .unknownFeed, .unknownInput, .unknownStation:
+      .noCover, .unknownCode, .unknownRequest, .unknownFeed, .unknownInput, .unknownStation,
+      .unknownAlarm, .unknownLink:
       404
     case .methodNotAllowed: 405
     case .emptyQueue, .noNextTrack, .noPreviousTrack, .unplayableTrack, .queueFull, .tooManyRooms,
       .tooManyPlaylists, .notAnalysed, .tooManyRequests, .lineFull, .firstRoom, .tooManyFeeds,
       .noAudio, .noNewerEpisode, .noOlderEpisode, .notAnEpisode, .quizInProgress, .noQuiz,
       .tooFewTracks, .questionOpen, .questionClosed, .alreadyAnswered, .notPlaying, .liveInProgress,
-      .tooManyStations, .alreadyPlaying, .nothingToUndo, .nameInUse, .playlistChanged:
+      .tooManyStations, .alreadyPlaying, .nothingToUndo, .nameInUse, .playlistChanged, .grouped,
+      .groupLoop, .tooManyAlarms, .tooManyLinks:
       409
     case .lengthRequired: 411
     case .tooLarge, .quotaExceeded: 413

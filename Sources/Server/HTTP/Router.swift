@@ -12,12 +12,17 @@ final class Router: WebServerDelegate {
   private static let notFound = Refusal(.notFound, "There is nothing at that address.")
 
   private static let aliases = [
-    "/": "index.html", "/admin": "admin.html", "/badges": "badges.html",
+    "/": "index.html", "/admin": "index.html", "/badges": "badges.html",
+    "/speaker": "speaker.html",
     "/api/openapi.json": "openapi.json",
   ]
 
   private let routes: [Route]
-  private let socketRoute = Route(socket: "rooms/*/socket")
+  private let socketRoutes: [(route: Route, destination: ([String]) -> WebSocketOutput.Destination)] = [
+    (Route(socket: "rooms/*/socket"), { .room(RoomID($0[0])) }),
+    (Route(socket: "speaker/socket"), { _ in .speakers }),
+    (Route(socket: "home/socket"), { _ in .home }),
+  ]
   private let inputRoutes: [(route: Route, kind: InputSocket.Kind)] = [
     (Route(socket: "rooms/*/source"), .source), (Route(socket: "rooms/*/voice"), .voice),
   ]
@@ -35,7 +40,7 @@ final class Router: WebServerDelegate {
     page: StaticFiles,
     origins: OriginPolicy, scheduler: any Scheduler, log: any Log
   ) {
-    let all = routes + [socketRoute] + inputRoutes.map(\.route)
+    let all = routes + socketRoutes.map(\.route) + inputRoutes.map(\.route)
     let apiRoutes = all.filter { $0.path.hasPrefix("/api/") }
     let list = JSON.array(apiRoutes.map { ["method": JSON($0.method), "path": JSON($0.path)] })
     self.routes = all + [Route("GET", "routes") { $0.answer(["routes": list]) }]
@@ -101,20 +106,22 @@ final class Router: WebServerDelegate {
     // A full server says so on the socket, as a browser cannot read a refused upgrade.
     if let problem, problem != .full { return .refuse(response(to: problem)) }
     let refusal = problem.map { _ in noteFull() }
-    let input = inputRoutes.first { $0.route.arguments(in: request.parts) != nil }
-    guard let id = (input?.route ?? socketRoute).arguments(in: request.parts)?.first else {
-      return .refuse(HTTPResponse(Self.notFound))
+    for (route, destination) in socketRoutes {
+      guard let arguments = route.arguments(in: request.parts) else { continue }
+      do { try checkOrigin(of: request) } catch { return .refuse(HTTPResponse(error)) }
+      return .accept { [sockets] in
+        sockets.accept($0, to: destination(arguments), from: request.network, refusal: refusal)
+      }
     }
-    do { try checkOrigin(of: request) } catch { return .refuse(HTTPResponse(error)) }
-    if let kind = input?.kind {
+    for (route, kind) in inputRoutes {
+      guard let id = route.arguments(in: request.parts)?.first else { continue }
+      do { try checkOrigin(of: request) } catch { return .refuse(HTTPResponse(error)) }
       if let refusal { return .refuse(HTTPResponse(refusal)) }
       return .accept { [sources, context] in
         InputSocket($0, for: kind, to: RoomID(id), sources: sources, limits: context.limits)
       }
     }
-    return .accept { [sockets] in
-      sockets.accept($0, to: RoomID(id), from: request.network, refusal: refusal)
-    }
+    return .refuse(HTTPResponse(Self.notFound))
   }
 
   private func noteFull() -> Refusal {

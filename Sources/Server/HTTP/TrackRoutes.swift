@@ -9,6 +9,7 @@ import Posix
 import Rooms
 import Runtime
 import Store
+import Stream
 import Transport
 import Wire
 
@@ -130,10 +131,12 @@ struct TrackRoutes {
     return library.catalog[id].map(library.folders.serves) == false ? nil : items.track(id)
   }
 
-  /// A track is for those who could queue or request it, and for the rooms that have.
+  /// A track is for those who could queue or request it, for the rooms that have, and for the
+  /// followers that hear it.
   private static func shows(_ track: TrackID, in room: RoomController, to caller: Caller) -> Bool {
     (room.model.showsLibrary(to: caller) && room.offers(track))
       || room.model.live.entry?.track == track
+      || room.leader?.stream.timeline.segments.contains { $0.entry?.track == track } == true
       || room.model.listedPlayback.queue.entries.contains { $0.track == track }
   }
 }

@@ -74,6 +74,7 @@ package enum Application {
         log.write(.info, "serving_sources", "DJ software can connect on port \(listener.port).")
       }
       for warning in folders.warnings { log.write(.warning, "folder_unreadable", warning) }
+      if !configuration.skipsDiscovery { ports.announce(log: log) }
       parts.scans.start()
     }
     loopLag.start()
@@ -98,9 +99,14 @@ package enum Application {
       RoomRoutes(dispatcher: parts.dispatcher).all,
       QuizRoutes().all,
       AdminRoutes(
-        registry: parts.registry, rooms: parts.rooms, snapcast: parts.snapcast,
+        registry: parts.registry, rooms: parts.rooms, speakers: parts.speakers,
         uploads: parts.uploads, allowsOpenRooms: configuration.allowsOpenRooms
       ).all,
+      HomeRoutes(
+        home: parts.home, households: parts.households, members: parts.members,
+        addresses: ports.addresses
+      ).all,
+      AlarmRoutes(alarms: parts.alarms).all,
       InvitationRoutes(
         invitations: parts.invitations, streams: parts.httpStreams, addresses: ports.addresses
       ).all,

@@ -39,6 +39,11 @@ struct Components {
   private let pipes: [PipeInput]
   let items: Items
 
+  let speakers: Speakers
+  let alarms: Alarms
+  let households: HouseholdLinks
+  let home: Home
+
   let snapcast: SnapcastOutput
   let httpStreams: HTTPStreamOutput
   let sockets: WebSocketOutput
@@ -127,19 +132,35 @@ struct Components {
     clips = try Clips(
       items: items, library: library, helper: helpers.makeHelper(.scanning), scheduler: scheduler)
 
-    // Outputs.
-    snapcast = SnapcastOutput(
+    // The house.
+    speakers = Speakers(
       restoring: state.speakers, limits: limits, registry: registry, members: members, store: store,
       scheduler: scheduler, log: log)
+    let alarmMusic = AlarmMusicFinder(
+      library: library, files: files, playlists: playlists, stations: stations, podcasts: podcasts)
+    alarms = Alarms(
+      restoring: state.alarms, registry: registry, library: alarmMusic, store: store,
+      scheduler: scheduler, log: log)
+    households = HouseholdLinks(
+      restoring: state.householdLinks, registry: registry, members: members, store: store)
+    home = Home(
+      registry: registry, members: members, speakers: speakers, alarms: alarms,
+      households: households)
+
+    // Outputs.
+    snapcast = SnapcastOutput(
+      limits: limits, speakers: speakers, members: members, scheduler: scheduler)
     httpStreams = try HTTPStreamOutput(scheduler: scheduler)
-    let observers: [any RoomObserver] = [invitations, uploads, snapcast, httpStreams]
+    let observers: [any RoomObserver] = [
+      invitations, uploads, speakers, alarms, households, httpStreams,
+    ]
     dispatcher = IntentDispatcher(
       registry: registry, members: members, limiter: limiter, items: items, quizLibrary: quizSongs,
-      inputNames: configuration.inputs.map(\.name), speakerPools: [snapcast], observers: observers,
+      inputNames: configuration.inputs.map(\.name), speakers: speakers, observers: observers,
       scheduler: scheduler)
     sockets = WebSocketOutput(
-      site: site, limits: limits, members: members, dispatcher: dispatcher, store: store,
-      scheduler: scheduler, log: log)
+      site: site, limits: limits, members: members, dispatcher: dispatcher, limiter: limiter,
+      speakers: speakers, home: home, store: store, scheduler: scheduler, log: log)
 
     // Rooms.
     rooms = RoomManager(

@@ -1,5 +1,6 @@
 import Core
 import Crypto
+import Discovery
 import Posix
 import Runtime
 import Store
@@ -38,6 +39,25 @@ struct OpenPorts {
     }
     secure = try secureListener.map { [readCredentials] listener throws(Failure) in
       (listener, TLSIdentity(try readCredentials()))
+    }
+  }
+
+  /// Tells the local network of the page and of the speakers' ports, unless only this machine can
+  /// reach them.
+  func announce(log: any Log) {
+    guard !addresses.isLoopbackOnly else { return }
+    let page = plain.map { ("_http._tcp", $0) } ?? ("_https._tcp", secure?.listener)
+    let services = [page, ("_snapcast._tcp", snapcast)].compactMap { type, listener in
+      listener.map { Announcement.Service(type, port: $0.port) }
+    }
+    let bound = addresses.boundAddress
+    let interface = addresses.interfaces.first { $0.address == bound }?.interface
+    do {
+      try Announcement(services, boundTo: bound, interface: interface).start(log: log) {
+        [addresses] in addresses.origin($0) + "/"
+      }
+    } catch {
+      log.write(.warning, "not_announced", "The server cannot be announced: \(error.reason).")
     }
   }
 

@@ -86,11 +86,11 @@ struct ServerAddresses: Sendable {
     virtualPrefixes.contains(where: candidate.interface.hasPrefix)
   }
 
-  private static func isLoopback(_ address: String) -> Bool {
+  static func isLoopback(_ address: String) -> Bool {
     address.hasPrefix("127.") || address == "::1"
   }
 
-  private func origin(_ host: String) -> String {
+  func origin(_ host: String) -> String {
     ServerAddress.origin(isSecure: plainPort == nil, host: host) + ":\(port)"
   }
 }

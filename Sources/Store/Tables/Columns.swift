@@ -82,9 +82,9 @@ extension Row {
       id: EntryID(UInt32(clamping: integer())), track: TrackID(text()), addedBy: Author(text()))
   }
 
-  mutating func senders() -> [Sender] {
-    text().split(separator: " ").compactMap { Author(String($0))?.sender }
-  }
+  mutating func words() -> [String] { text().split(separator: " ").map(String.init) }
+
+  mutating func senders() -> [Sender] { words().compactMap { Author($0)?.sender } }
 }
 
 extension Author: SQLBindable {

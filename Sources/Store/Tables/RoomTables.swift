@@ -48,7 +48,8 @@ struct RoomTables {
         last_entry, entry, position, timescale, is_playing, is_queue_end, run, taken_at,
         line, last_request,
         levelling, guest_uploads, crossfade_ns, volume, autoplay, mode, requests, skip_votes,
-        is_locked, speed, queue_guest_uploads, live_delay_ns, input, tv_chat, lights FROM rooms
+        is_locked, speed, queue_guest_uploads, live_delay_ns, input, tv_chat, lights, max_volume,
+        leader, sleep FROM rooms
       """
     ) { row in
       let id = row.text()
@@ -65,6 +66,8 @@ struct RoomTables {
       snapshot.board = RequestBoard(
         requests: requests[id] ?? [], lastNumber: Int(UInt32(clamping: row.integer())))
       snapshot.options = Self.options(&row)
+      snapshot.leader = row.optional { RoomID($0.text()) }
+      snapshot.sleep = row.optional { sleepTimer(endingAt: $0.integer()) }
       snapshot.history = History(plays: plays[id] ?? [])
       snapshot.episodes = EpisodeMarks(marks: Dictionary(marks[id] ?? []) { first, _ in first })
       var room = SavedRoom(
@@ -117,7 +120,7 @@ struct RoomTables {
     try sql.run(
       """
       REPLACE INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?,
-        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+        ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, room.id.text, snapshot.name, room.isFirst, keys.listener, keys.dj, keys.host,
       options.levelling,
       options.guestUploads, queue.repeatMode.rawValue, Int(queue.lastNumber),
@@ -130,7 +133,16 @@ struct RoomTables {
       room.expires, options.speed.factor, keys.stream, run,
       Int(room.takenAt.sinceOrigin.nanoseconds),
       options.queueGuestUploads, Int(options.liveDelay.nanoseconds), options.input, options.tvChat,
-      options.lights)
+      options.lights, options.maxVolume, snapshot.leader?.text, snapshot.sleep.map(endDate))
+  }
+
+  private func endDate(of sleep: SleepTimer) -> Int {
+    sleep.waitsForTrack ? 0 : origin + Int(sleep.end?.seconds ?? 0)
+  }
+
+  private func sleepTimer(endingAt date: Int) -> SleepTimer {
+    let left = min(max(date &- origin, 0), SleepTimer.maxSeconds)
+    return SleepTimer(date == 0 ? .endOfTrack : .after(.seconds(left)), now: .origin)
   }
 
   private func append(_ play: History.Play, in room: RoomID) throws(Failure) {
@@ -210,6 +222,7 @@ struct RoomTables {
     options.input = row.optional { $0.text() }
     options.tvChat = row.flag()
     options.lights = row.flag()
+    options.maxVolume = row.real()
     return options
   }
 }

@@ -34,6 +34,7 @@ final class SyntheticAudio: SourceOpener, @unchecked Sendable {
   /// Its source fails from here on.
   var failure: () -> (from: Double, reason: String)? = { nil }
   let peak: Double? = nil
+  var framesRead = 0
 
   init(letter: UInt8, seconds: Double) {
     self.letter = letter
@@ -76,6 +77,7 @@ private final class SyntheticSource: SeekableSource {
       }
     }
     position += count
+    audio.framesRead += count
     return .samples(samples)
   }
 
@@ -88,7 +90,7 @@ private final class SyntheticSource: SeekableSource {
 
 /// Tracks "a" to "h", of 30 s each. Track "a" is called "Title A".
 @MainActor
-final class FakeLibrary: ItemProvider, RoomLibrary, QuizLibrary {
+final class FakeLibrary: ItemProvider, RoomLibrary, QuizLibrary, AlarmLibrary {
   let audio: [String: SyntheticAudio]
   /// With `analyse`, crossfades know a track's length.
   private(set) var catalog = Catalog()
@@ -155,6 +157,16 @@ final class FakeLibrary: ItemProvider, RoomLibrary, QuizLibrary {
     var dealer = Dealer(songs: songs, seed: 1)
     let questions = Result { () throws(Refusal) in try dealer.deal(settings) }
     scheduler.post { finish(questions) }
+  }
+
+  /// An album's id is its tracks' letters.
+  func find(
+    _ music: AlarmMusic, for room: RoomController,
+    then finish: @escaping @MainActor (Result<Found, Refusal>) -> Void
+  ) {
+    let tracks = (music.kind == .library ? "h" : music.id).map { TrackID(String($0)) }
+    let isKnown = !missing.contains("album") || music.kind == .library
+    finish(isKnown ? .success((music.id, tracks)) : .failure(Refusal(.notFound, "It has gone.")))
   }
 
   func findClip(

@@ -58,10 +58,10 @@ final class TestClient: MessageSocket {
   private var lines: [String] = []
   private var lastID = 0
 
-  init(server: TestServer, room: RoomID, latency: Double) {
+  init(server: TestServer, to destination: WebSocketOutput.Destination, latency: Double = 0) {
     self.server = server
     self.latency = TimeSpan(seconds: latency) ?? .zero
-    delegate = server.sockets.accept(self, to: room, from: "home")
+    delegate = server.sockets.accept(self, to: destination, from: "home")
   }
 
   var welcome: JSON { last("welcome") }

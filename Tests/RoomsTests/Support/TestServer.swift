@@ -33,6 +33,9 @@ final class TestServer {
   let podcasts: PodcastSubscriptions
   let liveItems: LiveItems
   let sockets: WebSocketOutput
+  let speakers: Speakers
+  let alarms: Alarms
+  let households: HouseholdLinks
   let snapcast: SnapcastOutput
   let streams: HTTPStreamOutput
   let manager: RoomManager
@@ -41,16 +44,19 @@ final class TestServer {
   private let dispatcher: IntentDispatcher
   private let scratch: Scratch
 
-  init(seed: UInt64 = 1, _ adjust: (inout Limits) -> Void = { _ in }) throws {
+  /// With `earlier`, this is that server after a restart, at the same date.
+  init(seed: UInt64 = 1, restarting earlier: TestServer? = nil, _ adjust: (inout Limits) -> Void = { _ in }) throws {
     var limits = Limits()
     adjust(&limits)
+    let saved = earlier?.disk.saved ?? Changes()
+    if let earlier { scheduler.setDate(earlier.scheduler.secondsSince1970) }
     scratch = try Scratch()
     let library = FakeLibrary(scheduler: scheduler)
     self.library = library
     let store = try WriteBehindStore(storage: disk, scheduler: scheduler, log: log)
     let limiter = RateLimiter(limits: limits, scheduler: scheduler)
     members = Members(
-      restoring: [:], adminToken: Digest(of: Self.adminKey), limits: limits, registry: registry,
+      restoring: saved.devices.compactMapValues(\.self), adminToken: Digest(of: Self.adminKey), limits: limits, registry: registry,
       limiter: limiter, store: store, scheduler: scheduler)
     invitations = Invitations(
       limits: limits, registry: registry, members: members, limiter: limiter, scheduler: scheduler)
@@ -76,26 +82,49 @@ final class TestServer {
       case .live: live
       }
     }
-    snapcast = SnapcastOutput(
-      restoring: SpeakerAssignments(), limits: limits, registry: registry, members: members,
+    speakers = Speakers(
+      restoring: saved.speakers ?? SpeakerAssignments(), limits: limits, registry: registry,
+      members: members, store: store, scheduler: scheduler, log: log)
+    alarms = Alarms(
+      restoring: saved.alarms.values.compactMap(\.self), registry: registry, library: library,
       store: store, scheduler: scheduler, log: log)
+    households = HouseholdLinks(
+      restoring: saved.householdLinks.values.compactMap(\.self), registry: registry,
+      members: members, store: store)
+    let home = Home(
+      registry: registry, members: members, speakers: speakers, alarms: alarms,
+      households: households)
+    snapcast = SnapcastOutput(
+      limits: limits, speakers: speakers, members: members, scheduler: scheduler)
     streams = try HTTPStreamOutput(scheduler: scheduler)
     dispatcher = IntentDispatcher(
       registry: registry, members: members, limiter: limiter, items: items, quizLibrary: library,
-      inputNames: ["Line"], speakerPools: [snapcast], observers: [], scheduler: scheduler)
+      inputNames: ["Line"], speakers: speakers, observers: [], scheduler: scheduler)
     sockets = WebSocketOutput(
       site: Site(page: "p", securePort: nil), limits: limits, members: members,
-      dispatcher: dispatcher, store: store, scheduler: scheduler, log: log)
+      dispatcher: dispatcher, limiter: limiter, speakers: speakers, home: home, store: store, scheduler: scheduler, log: log)
     manager = RoomManager(
-      restoring: [], into: registry,
+      restoring: saved.rooms.values.compactMap(\.self), into: registry,
       dependencies: RoomController.Dependencies(
         scheduler: scheduler, log: log, store: store, limits: limits, members: members,
         items: items, library: library, quizLibrary: library, seekMetrics: SeekMetrics(),
         servesTLS: false, makeSeed: { seed }),
-      observers: [invitations, snapcast, streams],
+      observers: [invitations, speakers, alarms, households, streams],
       opusKilobits: 128)
-    room = try manager.createRoom(named: "Test", options: RoomOptions())
-    send("enqueue", ["tracks": ["a", "b", "c"]])
+    if let earlier {
+      room = try registry.room(earlier.room.id)
+      try disk.write(saved, isDurable: true)
+    } else {
+      room = try manager.createRoom(named: "Test", options: RoomOptions())
+      send("enqueue", ["tracks": ["a", "b", "c"]])
+    }
+  }
+
+  /// Makes a paused room with these tracks queued.
+  func addRoom(_ name: String, _ tracks: JSON = []) throws -> RoomController {
+    let added = try manager.createRoom(named: name, options: RoomOptions())
+    send("enqueue", ["tracks": tracks], to: added)
+    return added
   }
 
   var now: Double { scheduler.now.seconds }
@@ -129,7 +158,7 @@ final class TestServer {
 
   /// Opens a socket and says nothing.
   func connect(to other: RoomController? = nil, latency: Double = 0) -> TestClient {
-    TestClient(server: self, room: (other ?? room).id, latency: latency)
+    TestClient(server: self, to: .room((other ?? room).id), latency: latency)
   }
 
   /// Opens a socket and says hello with the link of `role`, unless `fields` has a key of its own.
