@@ -38,7 +38,8 @@ let package = Package(
       "Server",
       uses: [
         "Audio", "Core", "Crypto", "Discovery", "Feeds", "Fetch", "Inputs", "Library", "Media",
-        "Music", "Outputs", "Podcasts", "Posix", "Rooms", "Runtime", "Store", "Stream", "Transport", "Wire",
+        "Music", "Outputs", "Podcasts", "Posix", "Rooms", "Runtime", "Store", "Stream", "Transport",
+        "Wire",
       ]),
     module(
       "Inputs",

@@ -14,7 +14,7 @@ import { Api } from "./net/api.js";
 import { Connection } from "./net/connection.js";
 import { DeviceStore } from "./net/device-store.js";
 import { localTime, sleep } from "./net/local-time.js";
-import { parseRoomLink } from "./net/room-link.js";
+import { parseRoomLink, socketAddress } from "./net/room-link.js";
 import { loadDelays, saveDelays } from "./net/saved-delays.js";
 import { Throttle } from "./net/throttle.js";
 
@@ -93,15 +93,19 @@ export class TuttiClient extends EventTarget {
   );
   #publishedRights = rightsOf(null, null);
   #isListening = true;
+  /** A speaker's latest welcome was to another room, where its hello's resume point is wrong. */
+  #hasChangedRooms = false;
   #watching = { spectator: false, display: false };
   #answerTimer = new AnswerTimer();
   #name;
 
   /**
    * @param {string | URL} link A room's link, with its key.
-   * @param {{ audio?: boolean, name?: string, store?: DeviceStore }} [options]
+   * @param {{ audio?: boolean, name?: string, store?: DeviceStore, speaker?: string }} [options]
+   *   `speaker` is the secret of a speaker, which plays whichever room the admin gives it. The link
+   *   then needs no real room and no key.
    */
-  constructor(link, { audio = true, name, store } = {}) {
+  constructor(link, { audio = true, name, store, speaker } = {}) {
     super();
     const { server, roomPath, socket, key } = parseRoomLink(link);
     this.roomPath = roomPath;
@@ -115,8 +119,9 @@ export class TuttiClient extends EventTarget {
       save: (saved) => saveDelays(this.store, saved),
       send: (delay) => this.send({ type: "configure", delay }),
     });
-    this.connection = new Connection(socket, {
+    this.connection = new Connection(speaker ? socketAddress(server, "api/speaker") : socket, {
       hello: () => ({
+        speaker,
         key: this.key,
         token: this.store.get("token"),
         reconnect: this.welcome !== null,
@@ -324,7 +329,7 @@ export class TuttiClient extends EventTarget {
     if (status === "refused") this.player?.reset();
     // A decoder may have been found, or have failed, between the hello and the welcome.
     const wantedCodec = this.#audioRequest().codecs[0] ?? null;
-    if (this.welcome?.codec !== wantedCodec) this.#requestAudio();
+    if (this.welcome?.codec !== wantedCodec || this.#hasChangedRooms) this.#requestAudio();
     // A welcome brings this member and its volume.
     this.#publish(status === "connected" ? ["connection", "me", "sound"] : ["connection"]);
   }
@@ -343,11 +348,7 @@ export class TuttiClient extends EventTarget {
   #receive(message) {
     switch (message.type) {
       case "welcome":
-        if (this.welcome && this.welcome.clock !== message.clock) this.player?.reset();
-        this.welcome = message;
-        this.#reportedLatency = null;
-        this.store.set("token", message.token);
-        this.#applyMember(message.member);
+        this.#applyWelcome(message);
         break;
       case "you":
         this.#applyMember(message.member);
@@ -385,6 +386,18 @@ export class TuttiClient extends EventTarget {
           this.notify(errorText(message.error));
         break;
     }
+  }
+
+  /** @param {Welcome} welcome */
+  #applyWelcome(welcome) {
+    const before = this.welcome ?? welcome;
+    this.#hasChangedRooms = before.room?.id !== welcome.room?.id;
+    if (before.clock !== welcome.clock || this.#hasChangedRooms) this.player?.reset();
+    if (this.#hasChangedRooms) this.state = null;
+    this.welcome = welcome;
+    this.#reportedLatency = null;
+    if (welcome.token) this.store.set("token", welcome.token);
+    this.#applyMember(welcome.member);
   }
 
   /** @param {State} state */

@@ -1,11 +1,15 @@
 import { TuttiClient } from "./client.js";
 import { showListenKey, takeRoomLink } from "./net/address-bar.js";
+import { DeviceStore } from "./net/device-store.js";
 import { takeHandover } from "./net/handover.js";
 import { loadLanguage } from "./ui/language.js";
 import { mountTapToListen } from "./ui/tap-to-listen.js";
 
-const store = takeHandover();
-const client = new TuttiClient(takeRoomLink(), { store });
+const store = takeHandover() ?? new DeviceStore(new URL("..", location.href));
+const link = takeRoomLink();
+// The home page's links hold no key.
+link.hash ||= encodeURIComponent(store.get("homeKey") ?? "");
+const client = new TuttiClient(link, { store });
 client.subscribe(["connection"], () => {
   if (client.connection.status === "connected" && client.welcome)
     showListenKey(client.welcome.room.listenKey);

@@ -36,7 +36,8 @@ package struct Announcement: Sendable {
 
   /// Keeps the announcement up from a thread of its own. The daemon may start late, or restart.
   /// `address` gives the page's address for a host name.
-  package func start(log: any Log, address: @escaping @Sendable (String) -> String) throws(Failure) {
+  package func start(log: any Log, address: @escaping @Sendable (String) -> String) throws(Failure)
+  {
     try Thread.start {
       var lastReason: String?
       while true {
@@ -65,14 +66,17 @@ package struct Announcement: Sendable {
     var name = "Tutti on \(host)"
     var wasEstablished = false
     while true {
-      let state = AvahiEntryGroupState(UInt32(truncatingIfNeeded: avahi_entry_group_get_state(group)))
+      let state = AvahiEntryGroupState(
+        UInt32(truncatingIfNeeded: avahi_entry_group_get_state(group)))
       if state == AVAHI_ENTRY_GROUP_FAILURE { throw connection.lastFailure }
       if state == AVAHI_ENTRY_GROUP_COLLISION { name = Self.alternative(to: name) }
       // The records name the host, so they are made again when its name changes.
       if state == AVAHI_ENTRY_GROUP_COLLISION || !connection.isReady {
         if avahi_entry_group_is_empty(group) == 0 { avahi_entry_group_reset(group) }
       }
-      if connection.isReady, avahi_entry_group_is_empty(group) == 1 { try add(to: group, as: &name) }
+      if connection.isReady, avahi_entry_group_is_empty(group) == 1 {
+        try add(to: group, as: &name)
+      }
       let isEstablished = state == AVAHI_ENTRY_GROUP_ESTABLISHED
       if isEstablished, !wasEstablished, let host = connection.hostName { onEstablished(host) }
       wasEstablished = isEstablished

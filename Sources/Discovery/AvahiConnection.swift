@@ -26,7 +26,9 @@ package final class AvahiConnection {
   }
 
   /// Such as "pi.local".
-  package var hostName: String? { avahi_client_get_host_name_fqdn(client).map(String.init(cString:)) }
+  package var hostName: String? {
+    avahi_client_get_host_name_fqdn(client).map(String.init(cString:))
+  }
 
   /// False while the daemon is still settling its host name.
   var isReady: Bool { avahi_client_get_state(client) == AVAHI_CLIENT_S_RUNNING }

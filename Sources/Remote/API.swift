@@ -31,7 +31,8 @@ struct API {
     if body != nil { headers.append("Content-Type: application/json") }
     let response: HTTPClient.Response
     do {
-      response = try client.request(server.url + path, method: method, headers: headers, body: body?.bytes)
+      response = try client.request(
+        server.url + path, method: method, headers: headers, body: body?.bytes)
     } catch {
       throw .unreachable(server, because: error.reason)
     }

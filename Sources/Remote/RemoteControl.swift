@@ -26,7 +26,8 @@ package enum RemoteControl {
       case .once(let command): terminal.show(try house.room().perform(command))
       case .house(let command): terminal.show(try house.perform(command))
       case .watch:
-        var watch = Watch(try house.room(), link: request.link, authorities: request.caFile, on: terminal)
+        var watch = Watch(
+          try house.room(), link: request.link, authorities: request.caFile, on: terminal)
         try watch.run()
       }
     }

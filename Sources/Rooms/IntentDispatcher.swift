@@ -112,6 +112,10 @@ package final class IntentDispatcher {
     if case .group(let grouping) = intent {
       try Groups(registry: registry).apply(grouping, to: origin.room, by: origin.caller)
     }
+    // Choosing music for a follower takes it out of its group.
+    if intent.choosesTrack, origin.room.leader != nil, origin.caller.manages(origin.room.id) {
+      origin.room.follow(nil)
+    }
     let outcome = origin.room.submit(intent, id: id, from: origin.caller)
     if outcome == .applied { applyBeyondRoom(intent, from: origin) }
     return outcome

@@ -15,7 +15,9 @@ extension AlarmChange {
     music = try fields.nested("music").map(AlarmMusic.init)
     shuffles = try fields.bool("shuffle")
     volume = try fields.fraction("volume")
-    if fields.has("duration") { duration = .some(try fields.whole("duration", in: Alarm.durations)) }
+    if fields.has("duration") {
+      duration = .some(try fields.whole("duration", in: Alarm.durations))
+    }
     isEnabled = try fields.bool("enabled")
   }
 }

@@ -63,7 +63,8 @@ extension RoomIntent {
     case (nil, false) where fields.has("after"): return nil
     default:
       throw Refusal(
-        .invalidField, "A sleep needs either \"after\", which is null to cancel, or \"endOfTrack\".")
+        .invalidField, "A sleep needs either \"after\", which is null to cancel, or \"endOfTrack\"."
+      )
     }
   }
 

@@ -29,7 +29,8 @@ package enum ServerMessage {
     case .welcome(let room, let member, let token, let codec, let clock, let site):
       [
         "type": "welcome", "protocol": JSON(protocolVersion),
-        "room": room.map { ["id": JSON($0.text), "name": JSON($1), "listenKey": JSON($2)] } ?? .null,
+        "room": room.map { ["id": JSON($0.text), "name": JSON($1), "listenKey": JSON($2)] }
+          ?? .null,
         "member": member?.json ?? .null,
         "token": JSON(token), "codec": JSON(codec?.rawValue), "clock": JSON(clock),
         "page": JSON(site.page), "securePort": JSON(site.securePort),

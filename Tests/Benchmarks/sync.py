@@ -94,6 +94,24 @@ def speaker(workspace):
         print(f"{name}: seek heard by {1000 * seek:.0f} ms, pause by {1000 * pause:.0f} ms")
 
 
+def group(workspace):
+    """Chromium in a leader against snapclient in its follower, and the leader while it is joined."""
+    party = Party(workspace, "--snapcast-port", 0)
+    leader, follower = playing_room(party), playing_room(party)
+    follower.send("claimSpeakers")
+    follower.send("seek", position=60)
+    party.chromium(0).open(leader.url())
+    start_snapclient(party.stage, 1, party.server)
+    settle(party)
+    start = party.stage.now()
+    follower.send("group", **{"with": leader.id})
+    time.sleep(3)
+    print(describe(party, party.stage.listen(15)))
+    follower.send("group", **{"with": None})
+    time.sleep(2)
+    print("the leader alone:", Agreement.measure(party.locator, party.stage.since(start)[:1]))
+
+
 def first_sound(workspace):
     """From opening a link in a running Chromium, with nothing cached, to sound."""
     party = Party(workspace, speakers=1)
@@ -224,7 +242,7 @@ def fresh_firefoxes(workspace):
 
 
 if __name__ == "__main__":
-    everything = [steady, endurance, speaker, first_sound, frozen, joining]
+    everything = [steady, endurance, speaker, group, first_sound, frozen, joining]
     everything += [tuning, firefox_restarts, fresh_firefoxes]
     scenarios = {each.__name__: each for each in everything}
     parser = argparse.ArgumentParser(

@@ -13,15 +13,15 @@ from rig.workspace import Workspace
 # The files that judge sound or timing closely. They share the processors only with each other.
 # The slowest come first, so that the last to end is a short one.
 RECORDING = ["resilience", "devices", "sound", "speakers", "podcast_page", "engines", "storms"]
-RECORDING += ["live_sound", "screen_timing", "crossfade"]
+RECORDING += ["group_sound", "live_sound", "screen_timing", "crossfade"]
 # The slowest of the rest, which likewise start first.
 SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "permissions", "quiz", "episodes"]
 SLOW += ["live", "radio", "drives", "storage", "helpers", "library", "package", "command_line"]
 # A browser that is starved of processor time gets slower still, so the page's tests run in three
 # groups, each a file at a time.
 PAGE_GROUPS = [
-    ["player_page", "page", "page_quality", "pressing", "stream_page", "examples"],
-    ["party_page", "quiz_page", "phones", "proxies", "upgrade_page", "live_page"],
+    ["player_page", "page", "page_quality", "pressing", "stream_page", "examples", "speaker_page"],
+    ["party_page", "quiz_page", "phones", "proxies", "upgrade_page", "live_page", "home_page"],
     ["library_page", "queue_page", "playlist_page", "keyboard_page", "visible_party"],
 ]
 

@@ -4,14 +4,10 @@ import pytest
 
 from rig.client import Client
 from rig.collection import ids
-from rig.server import ROOT, Room
+from rig.quality import AXE, FINDINGS
+from rig.server import Room
 from rig.workspace import wait_for
 
-# scripts/test installs it.
-AXE = ROOT / ".build/axe/axe_playwright_python/axe.min.js"
-FINDINGS = """axe.run({resultTypes: ["violations"]}).then(({violations}) => violations
-  .filter(({impact}) => ["serious", "critical"].includes(impact))
-  .map(({id, nodes}) => [id, nodes[0].html, nodes[0].failureSummary]))"""
 DESKTOP = (1440, 900)
 
 

@@ -163,6 +163,15 @@ def test_every_operation_answers_as_described(server, workspace):
     check("POST /api/join", check(f"POST {here}/code"), key=None)
     check(f"POST {here}/links?base=https://a.test/music", {"role": "dj"})
     check(f"POST {here}/stream")
+    check.names["link"] = check("POST /api/household", {"name": "Sam", "rooms": [room.id]})["id"]
+    check("PATCH /api/household/{link}", {"name": "Samuel"})
+    music = {"kind": "album", "id": server.call("/api/albums")["albums"][0]["id"]}
+    check.names["alarm"] = check(f"POST {here}/alarms", {"time": "7:00", "music": music})["id"]
+    check(f"PATCH {here}/alarms/{{alarm}}", {"days": [], "duration": None, "timeZone": "UTC"})
+    check(f"POST {here}/intents", {"type": "sleep", "after": 600})
+    Room(server, []).send("group", **{"with": room.id})
+    assert all(check(f"GET {here}")[name] for name in ("sleep", "fade", "followers"))
+    check("POST /api/speakers/{speaker}", {"name": "Shelf"})
     check(f"POST {here}/playlists", {"name": "Saved"})
     imported = check("POST /api/playlists?name=Imported", b"bare.wav\ngone.mp3\n")
     assert imported["notFound"]
@@ -205,6 +214,9 @@ def test_every_operation_answers_as_described(server, workspace):
     for path, name in [
         *[(f"/api/{name}", name) for name in ("routes", "rooms", "speakers", "playlists")],
         ("/api/badges", "badges"),
+        ("/api/home", "speakers"),
+        ("/api/household", "links"),
+        (f"{here}/alarms", "alarms"),
         *[(f"/api/{name}", name) for name in ("tracks", "artists", "albums", "genres", "folders")],
         *[(f"{here}/{name}", name) for name in ("requests", "members", "links")],
         (f"{here}/queue", "entries"),
@@ -245,15 +257,19 @@ def test_every_operation_answers_as_described(server, workspace):
     check("DELETE /api/stations/{station}")
     check.names["track"] = upload["id"]
     check(f"DELETE {here}/uploads/{{track}}")
+    check(f"DELETE {here}/alarms/{{alarm}}")
+    check(f"DELETE {here}/membership", key=dj.token)
+    check("DELETE /api/household/{link}")
     check(f"DELETE {here}")
     sockets = {("GET", f"{here}/{name}") for name in ("socket", "source", "voice")}
+    sockets |= {("GET", f"/api/{name}/socket") for name in ("home", "speaker")}
     assert check.succeeded == set(OPERATIONS) - sockets - {STREAM}
 
 
 def test_refusals_are_as_described(server):
     room = Room(server, [])
     check = Checker(server, room=room.id, track="none", playlist="none", feed="none", speaker=0)
-    check.names["station"] = "none"
+    check.names |= dict.fromkeys(["station", "link", "alarm"], "none")
     for (method, path), operation in OPERATIONS.items():
         if "security" not in operation:
             check(f"{method} {path}", b"{}" if method == "POST" else None, 401, key=None)
@@ -292,6 +308,7 @@ ONE_OF_SEVERAL = {
     "move": {"entries": [1], "after": 1},
     "remove": {"entry": 1},
     "playNow": {"entries": [1]},
+    "sleep": {"after": 1},
 }
 
 
@@ -308,6 +325,9 @@ def test_the_server_and_the_schema_agree_on_what_is_well_formed(server, kind):
         usual["episode"] = "ep-none"
     if kind == "signal":
         usual |= {"member": 1, "reference": 1, "target": 2}
+    if kind == "pair":
+        # A schema cannot say that the two must differ.
+        usual |= {"left": 2, "right": 3}
     assert validator.is_valid(usual)
     intents = [{"type": kind}, usual]
     for name in fields.keys() - {"type"}:

@@ -7,29 +7,13 @@ import pytest
 from rig.browser import LAN_HOST, Chromium
 from rig.client import Client
 from rig.music import ffmpeg, picture, tone
+from rig.quality import OVERFLOWING, SHOWN, TOO_SMALL, UNLABELLED
 from rig.server import Room, Server
 from rig.stage import Stage
 from rig.workspace import Workspace, wait_for
 
 LONG = "<b>" + "W" * 56
 VIEWS = ["player", "library", "queue", "people", "chat", "settings"]
-SHOWN = """[...document.querySelectorAll("body *")].filter(e =>
-  e.checkVisibility({opacityProperty: true, visibilityProperty: true}) &&
-  !e.closest("[inert], svg, #line, #sky, #tv-sky"))"""
-NAME = ".map(e => e.outerHTML.slice(0, 120))"
-OVERFLOWING = f"""{SHOWN}.filter(e => {{
-  const box = e.getBoundingClientRect();
-  const frame = e.parentElement.closest(".panel, dialog, body").getBoundingClientRect();
-  const isCut = e.parentElement.closest(".words > *, .shelf, .sections");
-  return !isCut && box.width > 0 && (box.left < frame.left - 1 || box.right > frame.right + 1);
-}}){NAME}.concat(document.documentElement.scrollWidth > innerWidth ? ["the page"] : [])"""
-CONTROLS = f"{SHOWN}.filter(e => e.matches('button, a, input, select'))"
-TOO_SMALL = f"""{CONTROLS}.filter(e => {{
-  const box = (e.closest(".switch") ?? e).getBoundingClientRect();
-  return Math.min(box.width, box.height) < 43.5;
-}}){NAME}"""
-UNLABELLED = f"""{CONTROLS}.filter(e =>
-  !(e.ariaLabel || e.labels?.length || (e.matches("button, a") && e.innerText.trim()))){NAME}"""
 LEAST_CONTRAST = """(fronts => {
   const probe = document.body.appendChild(document.createElement("i"));
   const luminance = token => {

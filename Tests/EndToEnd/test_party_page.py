@@ -8,7 +8,7 @@ import pytest
 
 from rig.browser import LAN_HOST, Chromium
 from rig.music import tone
-from rig.party import Party, start_snapclient
+from rig.party import Party
 from rig.server import Room, Server
 from rig.stage import Stage
 from rig.workspace import wait_for
@@ -167,30 +167,6 @@ def test_a_preview_is_heard_by_the_dj_alone(workspace):
     assert 60 < private < 64 and public < 30
     dj.click("#stop-preview")
     wait_for(lambda: np.ptp(heard()) < 0.02, "the room again")
-
-
-def test_the_admin_page_creates_and_deletes_rooms_and_assigns_speakers(workspace, music):
-    server, stage = Server(workspace, music, "--snapcast-port", 0), Stage(workspace, 1)
-    start_snapclient(stage, 0, server)
-    admin = Chromium(workspace)
-    admin.command("Page.navigate", url=f"http://{LAN_HOST}:{server.port}/admin")
-    admin.wait_for("document.querySelector('#sign-in')?.onsubmit && true")
-    admin.type("#token", server.token)
-    admin.press("Enter")
-    admin.type("#new-name", MARKUP)
-    admin.press("Enter")
-    admin.shows("#rooms", MARKUP)
-    made = server.call("/api/rooms")["rooms"][1]
-    server.call(f"/api/rooms/{made['id']}/intents", {"type": "setOptions", "autoplay": True})
-    server.call(f"/api/rooms/{made['id']}/intents", {"type": "play"})
-    admin.wait_for("document.querySelector('#speakers select') && true")
-    admin.choose("#speakers select", made["id"])
-    stage.wait_for_sound()
-    admin.click("#rooms li:last-child [data-icon=clear]")
-    admin.pick("Delete")
-    wait_for(lambda: stage.listen(0.2).std() == 0, "silence")
-    assert server.call("/api/rooms")["total"] == 1
-    assert server.call("/api/speakers")["speakers"][0]["room"] is None and admin.errors() == []
 
 
 def test_anyone_starts_an_open_room_from_the_front_page(workspace, music):

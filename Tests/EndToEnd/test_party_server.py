@@ -204,7 +204,7 @@ def test_a_line_break_in_a_parameter_is_refused_rather_than_dropping_the_rest(sh
     assert room.state()["queue"] == []
 
 
-@pytest.mark.parametrize("path", ["/", "/r/any", "/admin"])
+@pytest.mark.parametrize("path", ["/", "/r/any", "/admin", "/speaker"])
 def test_pages_run_only_their_own_scripts_and_cannot_be_framed(shared, path):
     def policy(**headers):
         text = shared.request(path, key=None, headers=headers).headers["Content-Security-Policy"]

@@ -24,13 +24,17 @@ LISTENER, DJ, HOST, ADMIN = range(4)
 ROLES = ["listener", "dj", "host", "admin"]
 
 # `measure` is what a host has done to the caller, and `barred` is why the room is shut to them.
-Caller = namedtuple("Caller", "role device measure barred", defaults=[False, None, None])
+Caller = namedtuple(
+    "Caller", "role device measure barred household", defaults=[False, None, None, False]
+)
 CALLERS = {
     "no key": Caller(LISTENER, barred="unauthorized"),
     "wrong key": Caller(LISTENER, barred="unauthorized"),
     "other room's host key": Caller(HOST, barred="forbidden"),
     **{f"{name} key": Caller(role) for role, name in enumerate(ROLES)},
     **{f"{name} token": Caller(role, True) for role, name in enumerate(ROLES)},
+    "household key": Caller(DJ, household=True),
+    "household token": Caller(DJ, True, household=True),
     "promoted host": Caller(HOST, True, "setRole"),
     "muted listener": Caller(LISTENER, True, "mute"),
     "muted dj": Caller(DJ, True, "mute"),
@@ -71,6 +75,8 @@ host_if_taking_turns = rule(lambda who, setting: setting.mode != "line" or who.r
 in_turn = rule(lambda who, setting: not setting.turn or who.role >= HOST)
 admin_token = rule(lambda who, _: who == CALLERS["admin key"])
 owner = rule(lambda who, _: who.role >= HOST and who.measure != "setRole")
+manager = rule(lambda who, _: who.role == ADMIN or who.household)
+host_or_household = rule(lambda who, _: who.role >= HOST or who.household)
 dj_or_guest = rule(lambda who, setting: who.role >= DJ or setting.guests)
 
 
@@ -161,6 +167,18 @@ OPTIONS = [
     ("setOptions", {"guestUploads": True, "queueGuestUploads": False}, host),
     ("setOptions", {"locked": True}, host),
 ]
+# The household link opens this room and the other, but not the third.
+HOUSE = [
+    ("sleep", {"after": 600}, transport),
+    ("sleep", {"endOfTrack": True}, transport),
+    ("pair", {"left": "{guest}", "right": "{rival}"}, dj),
+    ("setOptions", {"maxVolume": 0.9}, host),
+    ("group", {"with": "{other}"}, manager),
+    ("setGroupVolume", {"volume": 0.5}, manager),
+    ("group", {"with": "{third}"}, admin),
+    ("group", {"with": None}, manager),
+    ("moveMusic", {"to": "{other}"}, manager),
+]
 
 
 def inside(rule):
@@ -202,6 +220,19 @@ ROUTES = [
     ("POST /api/rooms", {}, outside(admin_token)),
     ("GET /api/speakers", None, outside(admin_token)),
     ("POST /api/speakers/{speaker}", {"room": None}, outside(admin_token)),
+    ("GET /api/home", None, lambda who, _: {who.barred} & {"unauthorized"}),
+    *[
+        (f"GET /api/{name}/socket", None, lambda *_: {"upgrade_required"})
+        for name in ("home", "speaker")
+    ],
+    ("GET /api/household", None, outside(admin_token)),
+    ("POST /api/household", {"rooms": ["{room}"]}, outside(admin_token)),
+    ("PATCH /api/household/{link}", {"name": "New"}, outside(admin_token)),
+    ("DELETE /api/household/{link}", None, outside(admin_token)),
+    (f"GET {ROOM}/alarms", None, inside(host_or_household)),
+    (f"POST {ROOM}/alarms", {"time": "7:00", "enabled": False}, inside(host_or_household)),
+    (f"PATCH {ROOM}/alarms/{{alarm}}", {"volume": 1}, inside(host_or_household)),
+    (f"DELETE {ROOM}/alarms/{{alarm}}", None, inside(host_or_household)),
     (f"GET {ROOM}", None, member),
     # The key goes in the hello, which test_a_socket_that_is_refused_hears_and_does_nothing covers.
     *[
@@ -252,6 +283,7 @@ ROUTES = [
     (f"POST {ROOM}/links", {"role": "listener"}, inside(host)),
     (f"POST {ROOM}/links", {"role": "dj"}, inside(host)),
     (f"POST {ROOM}/links", {"role": "host"}, inside(owner)),
+    (f"DELETE {ROOM}/membership", None, inside(device)),
     (f"DELETE {ROOM}", None, inside(admin_token)),
 ]
 
@@ -271,6 +303,7 @@ def server(music):
             "tracks": [first, second],
             "unqueued": third,
         }
+        server.names["third"] = server.call("/api/rooms", {})["id"]
         server.names["song"] = tone(workspace.folder() / "a.wav", seconds=0.1).read_bytes()
         site = Host(workspace)
         audio, cover = (
@@ -290,8 +323,9 @@ def server(music):
 class Scene:
     """A fresh room with a queue, two requests, a guest, a rival DJ and the caller."""
 
-    def __init__(self, server, setting, name):
+    def __init__(self, server, setting, name, other=None):
         self.server, self.who, self.names = server, CALLERS[name], dict(server.names)
+        self.names["other"], self.household = other, None
         room = self.room = Room(server, listing=server.call("/api/rooms", {}))
         guest, rival = Client.joined(room), Client.joined(room, key=room.dj_key)
         self.clients = [guest, rival]
@@ -318,6 +352,10 @@ class Scene:
                 return self.server.call("/api/rooms", {})["hostKey"]
             return "wrong" if name == "wrong key" else None
         keys = [room.listen_key, room.dj_key, room.host_key, self.server.token]
+        if who.household:
+            rooms = [each for each in (room.id, self.names["other"]) if each]
+            self.household = self.server.call("/api/household", {"rooms": rooms})
+            keys[DJ] = self.household["key"]
         if not who.device:
             return keys[who.role]
         self.client = Client.joined(room, key=keys[0 if who.measure == "setRole" else who.role])
@@ -331,6 +369,8 @@ class Scene:
 
     def __exit__(self, *_):
         self.server.request(self.room.path, method="DELETE")
+        if self.household:
+            self.server.request(f"/api/household/{self.household['id']}", method="DELETE")
         for client in self.clients:
             client.socket.shutdown()
 
@@ -354,7 +394,7 @@ class Scene:
         return "ok" if outcome == "applied" else outcome
 
     def snapshot(self):
-        lists = [self.room.get(name) for name in ("requests", "bans", "links", "uploads")]
+        lists = [self.room.get(name) for name in ("requests", "bans", "links", "uploads", "alarms")]
         return (
             self.room.state() | {"at": 0, "timeline": 0},
             self.room.get("chat")["messages"],
@@ -387,8 +427,9 @@ def test_the_tables_hold_every_route_intent_and_option():
     } == described
     intents = DESCRIPTION["components"]["schemas"]["Intent"]["oneOf"]
     fields = {each["properties"]["type"]["const"]: set(each["properties"]) for each in intents}
-    assert {kind for kind, _, _ in INTENTS + OPTIONS} == set(fields)
-    assert {name for _, body, _ in OPTIONS for name in body} == fields["setOptions"] - {"type"}
+    assert {kind for kind, _, _ in INTENTS + OPTIONS + HOUSE} == set(fields)
+    options = {name for kind, body, _ in OPTIONS + HOUSE if kind == "setOptions" for name in body}
+    assert options == fields["setOptions"] - {"type"}
 
 
 @pytest.mark.parametrize("name", CALLERS)
@@ -400,6 +441,17 @@ def test_intents(server, name):
         with Scene(server, setting, name) as scene:
             mistakes = scene.mistakes(rows, partial(way, scene))
         found += [f"{setting} {way.__name__}: {each}" for each in mistakes]
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("name", CALLERS)
+def test_intents_about_the_house(server, name):
+    who, found, other = CALLERS[name], [], server.call("/api/rooms", {})["id"]
+    ways = [Scene.over_http, *[Scene.over_socket] * (who.device and not who.barred)]
+    for setting, way in itertools.product(SETTINGS[::3], ways):
+        rows = [(kind, fields, inside(rule)(who, setting)) for kind, fields, rule in HOUSE]
+        with Scene(server, setting, name, other) as scene:
+            found += [f"{setting}: {each}" for each in scene.mistakes(rows, partial(way, scene))]
     assert not found, "\n".join(found)
 
 
@@ -419,6 +471,8 @@ def test_routes(server, name):
             ]
             station = server.call("/api/stations", {"url": names["stream"]}, key=chief.token)
             names["station"] = station["id"]
+            names["alarm"] = server.call(f"{path}/alarms", {"time": "7:00", "enabled": False})["id"]
+            names["link"] = server.call("/api/household", {"rooms": [names["room"]]})["id"]
             names["code"] = server.call(f"{path}/code", b"")["code"]
             names["playlist"] = server.call(f"{path}/playlists", {})["id"]
             names["upload"] = server.call(f"{path}/uploads?queue=0", names["song"])["track"]["id"]
@@ -434,7 +488,7 @@ def test_a_socket_that_is_refused_hears_and_does_nothing(server, name):
         secret = {"token" if scene.who.device else "key": scene.key}
         messages = [{"type": "hello", "protocol": 1, "codecs": ["pcm"], **secret}]
         messages += [
-            {"type": kind, **scene.filled(fields)} for kind, fields, _ in INTENTS + OPTIONS
+            {"type": kind, **scene.filled(fields)} for kind, fields, _ in INTENTS + OPTIONS + HOUSE
         ]
         frames = [ABNF.create_frame(json.dumps(each), ABNF.OPCODE_TEXT) for each in messages]
         client.socket.sock.sendall(b"".join(frame.format() for frame in frames))

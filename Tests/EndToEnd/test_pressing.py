@@ -90,12 +90,13 @@ def test_a_quiz_answer_counts_though_the_host_pauses_and_resumes(workspace):
     player.wait_for("tutti.score.choice === 1", 5)
 
 
-def test_the_admin_opens_a_rooms_links_though_the_list_is_refreshed(workspace, server):
+def test_a_volume_is_dragged_on_the_home_page_though_the_list_changes(workspace, server):
     admin = Chromium(workspace)
-    admin.command("Page.navigate", url=f"http://{LAN_HOST}:{server.port}/admin#{server.token}")
-    polls = "performance.getEntriesByType('resource').filter(e => /speakers/.test(e.name)).length"
-    with pressing(admin, "#rooms [data-icon=invite]"):
+    admin.navigate(f"http://{LAN_HOST}:{server.port}/admin#{server.token}")
+    with pressing(admin, "#rooms li [aria-label='Volume of Listening room']"):
         Room(server)
-        admin.wait_for(f"{polls} > {admin.evaluate(polls)}")
-    admin.wait_for("document.querySelector('#link-list input') && true", 5)
-    admin.shows("#rooms", "Test room")
+        admin.shows("#rooms", "Test room")
+        admin.pointer(
+            "move", *admin.point("#rooms li [aria-label='Volume of Listening room']", 0.2)
+        )
+        wait_for(lambda: server.call(server.first_room())["options"]["volume"] < 0.3, "the volume")

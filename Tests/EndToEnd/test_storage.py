@@ -352,3 +352,17 @@ def test_a_database_of_format_8_opens_whole(server):
     [feed] = server.call("/api/feeds")["feeds"]
     episodes = server.call(f"/api/feeds/{feed['id']}?order=listening")["episodes"]
     assert [(each["season"], each["number"]) for each in episodes] == [(3, 1), (3, 2)]
+
+
+def test_a_database_of_format_11_opens_whole(server):
+    key = re.search(r"household key is (\w+)", start_from_format(11, server))[1]
+    bath, kitchen = server.call("/api/home", key=key)["rooms"]
+    assert (bath["leader"]["id"], bath["maxVolume"]) == (kitchen["id"], 0.5)
+    assert bath["sleep"]["endOfTrack"]
+    [alarm] = server.call(f"/api/rooms/{bath['id']}/alarms", key=key)["alarms"]
+    assert [alarm[name] for name in ("time", "days", "timeZone")] == [
+        "06:45",
+        ["sat"],
+        "Asia/Tokyo",
+    ]
+    assert (alarm["music"]["name"], alarm["duration"], alarm["enabled"]) == ("Sea", None, False)

@@ -67,7 +67,8 @@ private func request(_ line: String, defaultLink: String? = "http://box/r/usual#
     "volume +101", "volume 0.5", "search", "play --album", "add --album --track SECRET",
     "undo SECRET", "play --next", "play --SECRET", "play --json=SECRET",
     "play --ca-file", "group", "sleep", "sleep SECRET", "sleep 99999999999999999999", "pair SECRET",
-    "alarm", "alarm 24:00", "alarm 7:00 --days SECRET", "alarm 7:00 --days mon-", "alarm 7:00 --album",
+    "alarm", "alarm 24:00", "alarm 7:00 --days SECRET", "alarm 7:00 --days mon-",
+    "alarm 7:00 --album",
     "alarm 7:00 --for SECRET", "alarm 7:00 --volume 101", "play --days mon", "household SECRET",
     "rooms SECRET", "alarm 7:00 --track SECRET",
   ])

@@ -88,12 +88,16 @@ import Wire
     server.send("play", to: kitchen)
     let (here, there) = (server.listen(), listen(in: kitchen))
     group(kitchen, with: server.room)
-    let (own, shared) = try (#require(server.library.audio["d"]), #require(server.library.audio["a"]))
+    let (own, shared) = try (
+      #require(server.library.audio["d"]), #require(server.library.audio["a"])
+    )
     server.wait(2)
     let before = (own: own.framesRead, shared: shared.framesRead)
     server.wait(10)
-    #expect(own.framesRead == before.own && abs(shared.framesRead - before.shared - 480_000) < 30_000)
-    #expect(server.room.stream.subscriberCount(.pcm) == 2 && kitchen.stream.subscriberCount(.pcm) == 0)
+    #expect(
+      own.framesRead == before.own && abs(shared.framesRead - before.shared - 480_000) < 30_000)
+    #expect(
+      server.room.stream.subscriberCount(.pcm) == 2 && kitchen.stream.subscriberCount(.pcm) == 0)
     #expect(there.hearing == here.hearing)
   }
 
@@ -141,6 +145,14 @@ import Wire
     let both = server.join(.listener, ["token": token], to: kitchen)
     #expect(both.ask("next") == "applied" && server.state.at("track.id") == "b")
     #expect(server.send("pause", to: kitchen) == "applied" && both.state.at("playing") == false)
+  }
+
+  @Test func choosingMusicForAFollowerTakesItOutOfItsGroup() {
+    group(kitchen, with: server.room)
+    let (here, there) = (server.listen(), listen(in: kitchen))
+    #expect(server.send("playNow", ["tracks": ["f"]], to: kitchen) == "applied")
+    server.wait(0.3)
+    #expect(there.hearing?.track == "f" && here.hearing?.track == "a" && kitchen.leader == nil)
   }
 
   @Test func groupsStayOneLevelDeepAndRefuseLoops() throws {
@@ -218,11 +230,15 @@ import Wire
       room.endTalkOver()
       server.wait(0.1)
       let heard = zip([here, there], before).map { client, count in
-        client.voice.count > count && JSON(client.voice.last?.epoch) == client.state.at("voice.epoch")
+        client.voice.count > count
+          && JSON(client.voice.last?.epoch) == client.state.at("voice.epoch")
       }
       server.wait(2)
       return heard
     }
-    #expect(try [server.room, kitchen, server.room].map(talk) == [[true, true], [false, true], [true, true]])
+    #expect(
+      try [server.room, kitchen, server.room].map(talk) == [
+        [true, true], [false, true], [true, true],
+      ])
   }
 }

@@ -39,7 +39,8 @@ import Wire
     #expect(column("name", of: openHome(["key": "wrong"])) == [])
     #expect(column("mayGroup", of: sam) == [true, false, true])
     #expect(sam.last("home").at("household") == "Sam" && sam.last("home").at("speakers") == .null)
-    #expect(admin.last("home").at("admin") == true && column("memberCount", of: admin) == [0, 1, 0])
+    #expect(
+      admin.last("home").at("admin") == true && column("memberCount", of: admin) == [0, 1, 0])
     server.send("play", to: kitchen)
     server.wait(0.2)
     #expect(column("playing", of: sam) == [true, false, false])

@@ -77,7 +77,8 @@ import Wire
   private static let beforeSpring = 1_901_016_000
   private static let beforeAutumn = 1_919_160_000
 
-  @discardableResult private func set(_ fields: JSON, on server: TestServer, id: String? = nil) throws
+  @discardableResult private func set(_ fields: JSON, on server: TestServer, id: String? = nil)
+    throws
     -> Alarm
   {
     var result: Result<Alarm, Refusal>?
@@ -99,7 +100,8 @@ import Wire
   }
 
   /// The hours after `start` at which an alarm rings in three days. The server restarts after each ring.
-  private func hoursOfRinging(_ time: JSON, from start: Int, days: JSON = .null) throws -> [Double] {
+  private func hoursOfRinging(_ time: JSON, from start: Int, days: JSON = .null) throws -> [Double]
+  {
     var server = try TestServer()
     server.scheduler.setDate(start)
     try set(["time": time, "timeZone": "Europe/Berlin", "days": days], on: server)
@@ -181,7 +183,8 @@ import Wire
 
   @Test(arguments: ["gone", "broken", "stalled", "empty"])
   func itFallsBackToTheLibrary(fault: String) throws {
-    let server = try ringingSoon(fault == "empty" ? ["music": ["kind": "playlist", "id": ""]] : [:])
+    let server = try ringingSoon(
+      fault == "empty" ? ["music": ["kind": "playlist", "id": ""]] : [:])
     server.library.missing = ["gone": ["album"], "broken": ["d", "e"]][fault] ?? []
     if fault == "stalled" { server.library.audio["d"]?.availableSeconds = { 0 } }
     server.wait(80)
@@ -198,15 +201,19 @@ import Wire
     #expect(server.state.at("playing") == false && rings(server) == 1)
   }
 
-  @Test(arguments: [
-    [:], ["time": "24:00"], ["time": "7:5"], ["time": "-1:00"], ["time": "7:00", "days": ["monday"]],
-    ["time": "7:00", "timeZone": "Mars/Base"], ["time": "7:00", "timeZone": "../../../etc/localtime"],
-    ["time": "7:00", "timeZone": "Europe"], ["time": "7:00", "duration": 1],
-    ["time": "7:00", "music": ["kind": "album"]],
-  ] as [JSON])
+  @Test(
+    arguments: [
+      [:], ["time": "24:00"], ["time": "7:5"], ["time": "-1:00"],
+      ["time": "7:00", "days": ["monday"]],
+      ["time": "7:00", "timeZone": "Mars/Base"],
+      ["time": "7:00", "timeZone": "../../../etc/localtime"],
+      ["time": "7:00", "timeZone": "Europe"], ["time": "7:00", "duration": 1],
+      ["time": "7:00", "music": ["kind": "album"]],
+    ] as [JSON])
   func aMistakeIsRefused(fields: JSON) throws {
     let server = try TestServer()
-    #expect(try #require(throws: Refusal.self) { try set(fields, on: server) }.code == .invalidField)
+    #expect(
+      try #require(throws: Refusal.self) { try set(fields, on: server) }.code == .invalidField)
   }
 
   @Test func aRoomsAlarmsAreLimitedAndGoWithIt() throws {

@@ -1,10 +1,11 @@
 import { bufferLifetime } from "../core/lead.js";
 import { Synchroniser } from "../core/synchroniser.js";
+import { fadeLevel } from "../core/timeline.js";
 import { isSameJson } from "../core/topics.js";
 
 /** @import { OutputDelays } from "../core/output-delays.js" */
 /** @import { ServerClock } from "../core/server-clock.js" */
-/** @import { Member, Signal, State, Voice } from "../wire/messages.js" */
+/** @import { Fade, Member, Signal, State, Voice } from "../wire/messages.js" */
 /** @import { AudioOutput } from "./audio-output.js" */
 /** @import { Pipeline } from "./pipeline.js" */
 /** @import { Recovery } from "./recovery.js" */
@@ -51,6 +52,9 @@ export class Player {
   /** @type {Voice | null} */
   #voice = null;
   #isDuckingDue = false;
+  #roomVolume = 1;
+  /** @type {Fade | null} */
+  #fade = null;
   #lastScheduleAt = 0;
   #lastAudioAt = -Infinity;
   #lastTimerAt;
@@ -130,7 +134,10 @@ export class Player {
 
   /** @param {State} state */
   applyState(state) {
-    this.output.setRoomGain(state.options.volume ** 2);
+    const clock = this.#delegate.serverClock();
+    this.#roomVolume = state.options.volume;
+    this.#fade = state.fade;
+    this.#applyRoomVolume(clock.isReady ? clock.serverTime(this.#now()) : state.at);
     for (const pipeline of this.#pipelines) pipeline.applyState(state);
     const isNewSignal = state.signal?.start !== this.#roomSignal?.start;
     const hasTurn = state.signal?.turns.some(({ member }) => member === this.#memberId);
@@ -220,6 +227,12 @@ export class Player {
     const frameAt = (/** @type {number} */ serverTime) => this.sync.outputFrame(clock, serverTime);
     this.#signals.schedule(frameAt);
     if (this.#isDuckingDue) this.#duck(frameAt);
+    if (this.#fade) this.#applyRoomVolume(clock.serverTime(this.#now()));
+  }
+
+  /** @param {number} serverTime */
+  #applyRoomVolume(serverTime) {
+    this.output.setRoomGain((this.#roomVolume * fadeLevel(this.#fade, serverTime)) ** 2);
   }
 
   /** @param {(serverTime: number) => number} frameAt */

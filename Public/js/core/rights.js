@@ -20,6 +20,10 @@ export function rightsOf(me, state) {
   const hasTurn = !takesTurns || state?.turn === null || state?.turn === me?.id;
   const canEnqueue = dj || (options?.mode === "everyone" && canPost);
   const hasQueue = !isQuizRunning(state?.quiz);
+  const canGroup = (rank === 3 || me?.household === true) && state?.expires === null;
+  // In a follower, the music is the leader's.
+  const hasMusic = !state?.leader || canGroup;
+  const isLive = state?.live?.holdsRoom === true && !state.leader;
   return {
     dj,
     host,
@@ -29,16 +33,17 @@ export function rightsOf(me, state) {
     /** Adding to the queue, and previews. */
     canEnqueue,
     /** Play, pause, seek and next. */
-    canControl: canEnqueue && hasQueue && hasTurn,
+    canControl: canEnqueue && hasQueue && hasTurn && hasMusic,
     /** Previous, jumps, repeat, shuffle, and edits of others' entries. */
     canArrange: canEnqueue && hasQueue && !takesTurns,
-    canPlayNow: canEnqueue && hasQueue && !takesTurns && !state?.live?.holdsRoom,
+    canPlayNow: canEnqueue && hasQueue && !takesTurns && !isLive && hasMusic,
+    canGroup,
     /** Seeing the library. */
     canBrowse: state?.expires === null && (dj || options?.requests === true),
     canRequest: canPost && options?.requests === true,
     canUpload: canPost && (dj || options?.guestUploads === true),
     canTalk: dj && canPost,
-    canVoteToSkip: canPost && hasQueue && !state?.live?.holdsRoom && options?.skipVotes === true,
+    canVoteToSkip: canPost && hasQueue && !isLive && !state?.leader && options?.skipVotes === true,
   };
 }
 

@@ -35,3 +35,16 @@ export function momentAt(state, time) {
 export function hasEstimatedDuration(track) {
   return Boolean(track?.podcast) && !track?.analysed;
 }
+
+/**
+ * The factor on a room's volume at a server time.
+ * @param {import("../wire/messages.js").Fade | null | undefined} fade
+ * @param {number} time
+ */
+export function fadeLevel(fade, time) {
+  if (!fade) return 1;
+  if (time >= fade.end) return fade.to;
+  return (
+    fade.from + (fade.to - fade.from) * clamp((time - fade.start) / (fade.end - fade.start), 0, 1)
+  );
+}

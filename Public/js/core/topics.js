@@ -26,6 +26,9 @@ const STATE_TOPICS = {
   turn: "line",
   signal: "signal",
   input: "room",
+  leader: "room",
+  followers: "room",
+  sleep: "room",
   voice: "voice",
   quiz: "quiz",
 };

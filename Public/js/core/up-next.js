@@ -67,6 +67,6 @@ export function waitsForDj({ needsApproval }, state) {
  * @param {State} state
  */
 export function leadingRequest({ queue, requests }, state) {
-  if (queue?.chosen !== 0 || state.quiz || state.live?.holdsRoom) return undefined;
+  if (queue?.chosen !== 0 || state.quiz || state.live?.holdsRoom || state.leader) return undefined;
   return requests?.requests.find((request) => !waitsForDj(request, state));
 }

@@ -1,6 +1,7 @@
 import { t } from "../core/language.js";
 import { canModerate } from "../core/rights.js";
 import { element, setText } from "./dom.js";
+import { describeChannel, pairingChoice } from "./house/pairing.js";
 import { VirtualList, withFirstPage } from "./list/virtual-list.js";
 import { moderationChoices, showBans } from "./moderation.js";
 import { avatar, rowElement } from "./row.js";
@@ -33,11 +34,14 @@ export function mountMembers(client, adjust) {
   /** @param {Member} member */
   function row(member) {
     const isOwn = member.id === client.me?.id;
-    const choices = [
+    const choices = () => [
       (isOwn || (client.rights.dj && member.remoteControl)) && {
         label: t("Volume, channel and delay"),
         run: () => adjust(member),
       },
+      client.rights.dj &&
+        member.remoteControl &&
+        pairingChoice(member, client.members?.members ?? [], (intent) => client.send(intent)),
       ...(canModerate(client.me, member) ? moderationChoices(client, member) : []),
     ];
     const shownName = member.display ? t("TV display") : member.name;
@@ -50,7 +54,7 @@ export function mountMembers(client, adjust) {
         member.muted && t("Muted"),
         ...settingsOf(member),
       ],
-      onclick: choices.some(Boolean) && (() => showChoices(shownName, choices)),
+      onclick: choices().some(Boolean) && (() => showChoices(shownName, choices())),
     });
   }
 
@@ -101,11 +105,12 @@ export function mountMembers(client, adjust) {
 }
 
 /** @param {Member} member */
-function settingsOf({ speaker, volume, channel, delay }) {
+function settingsOf(member) {
+  const { speaker, volume, delay } = member;
   return [
     speaker && t("Speaker"),
     (speaker || volume < 1) && `${Math.round(100 * volume)} %`,
-    channel !== "stereo" && channel,
+    describeChannel(member),
     (speaker || delay !== 0) && `${Math.round(1000 * delay)} ms`,
   ];
 }

@@ -42,8 +42,6 @@ export function mountNavigation(client) {
   element("open-settings", HTMLButtonElement).onclick = () =>
     showView(currentRoute().view === "settings" ? currentRoute().side : "settings");
   element("mini-face", HTMLButtonElement).onclick = () => showView("player");
-  element("open-admin", HTMLButtonElement).onclick = () =>
-    open(client.api.url(`admin#${encodeURIComponent(client.key ?? "")}`));
   addEventListener("popstate", () => {
     // With a sheet open, Back only closes that.
     const sheet = [...document.querySelectorAll("dialog")].filter(({ open }) => open).pop();
@@ -51,7 +49,9 @@ export function mountNavigation(client) {
     if (sheet) pushRoute(shownRoute);
     else apply();
   });
-  apply();
+  const opensLibrary = !history.state?.route && new URLSearchParams(location.search).has("library");
+  if (opensLibrary) replaceRoute({ view: "library" });
+  else apply();
   watch(client, ["rights", "room", "sound"], () => {
     const { rights, state } = client;
     const music = rights.canBrowse || rights.canUpload;

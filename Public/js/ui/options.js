@@ -86,7 +86,8 @@ function bind(client, control) {
   function describe() {
     if (input?.type !== "range") return;
     const value = input.valueAsNumber;
-    if (name === "volume") input.ariaValueText = `${Math.round(100 * value)} %`;
+    if (name === "volume" || name === "maxVolume")
+      input.ariaValueText = `${Math.round(100 * value)} %`;
     else input.ariaValueText = value ? t("{seconds} s", { seconds: value }) : t("Off");
     fillSlider(input);
     for (const output of input.parentElement?.querySelectorAll("output") ?? [])
@@ -106,6 +107,8 @@ function bind(client, control) {
       input.addEventListener(type, () => setTimeout(release));
     input.oninput = () => {
       isHeld = true;
+      const limit = name === "volume" ? client.state?.options.maxVolume : undefined;
+      input.valueAsNumber = Math.min(input.valueAsNumber, limit ?? Infinity);
       describe();
       // Each change of crossfade makes the server render again, so only the volume is sent during a
       // drag.

@@ -20,6 +20,7 @@ import { mountQueue } from "./queue/panel.js";
 import { mountQuiz } from "./quiz/panel.js";
 import { mountReactions } from "./reactions.js";
 import { mountRoomTuning } from "./room-tuning.js";
+import { mountRooms } from "./rooms.js";
 import { mountShortcuts } from "./shortcuts.js";
 import { mountStatus } from "./status.js";
 import { mountToasts } from "./toast.js";
@@ -52,6 +53,7 @@ export function mountPage(client) {
   mountNamePrompt(client);
   mountLanguageMenu(element("language", HTMLSelectElement), client.store);
   mountInvite(client);
+  mountRooms(client);
   mountMediaSession(client);
   mountShortcuts(client);
   mountStatus(client);

@@ -1,4 +1,5 @@
 import { t } from "../core/language.js";
+import { loadSwitcher } from "./rooms.js";
 import { showToast } from "./toast.js";
 import { offerUndo, undoInQueue } from "./undo.js";
 
@@ -69,9 +70,9 @@ export function playChoices(client, { name, ids, shuffledIds }) {
     label,
     icon,
     run: () =>
-      load().then((tracks) => {
+      load().then(async (tracks) => {
         if (tracks.length === 0) return showToast(t("There is nothing in it to play."));
-        return editQueue(client, queueingIntents(tracks, when), done);
+        return await editQueue(client, queueingIntents(tracks, when), done);
       }, client.reportError),
   });
   return {
@@ -86,6 +87,31 @@ export function playChoices(client, { name, ids, shuffledIds }) {
     add:
       canEnqueue && choice(t("Add to the queue"), "add", ids, "last", t("Added {name}.", { name })),
   };
+}
+
+/**
+ * Plays some music here, and then makes all other rooms play along.
+ * @param {TuttiClient} client
+ * @param {Music} music
+ * @returns {Choice | false}
+ */
+export function everywhereChoice(client, music) {
+  const { play } = playChoices(client, music);
+  async function run() {
+    const [{ groupEverywhere }, isPlaying] = await Promise.all([
+      loadSwitcher(),
+      play && play.run(),
+    ]);
+    if (isPlaying) await groupEverywhere(client);
+  }
+  return (
+    play &&
+    client.rights.canGroup && {
+      label: t("Play everywhere"),
+      icon: "speakers",
+      run: () => run().catch(client.reportError),
+    }
+  );
 }
 
 /**
@@ -129,6 +155,7 @@ export function requestChoice(client, { id, title }) {
 
 /**
  * Makes an edit, and offers to undo it. If one of the intents is refused, the others are taken back.
+ * Resolves with whether the edit was made.
  * @param {TuttiClient} client
  * @param {Intent[]} intents
  * @param {string} done
@@ -138,9 +165,10 @@ export async function editQueue(client, intents, done) {
     const { outcome } = await client.send(intent);
     if (outcome === "applied") continue;
     for (let step = 0; step < applied; step++) client.send({ type: "undo" });
-    return;
+    return false;
   }
   offerUndo(client, done, () => undoInQueue(client, intents.length));
+  return true;
 }
 
 /**

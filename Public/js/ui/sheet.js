@@ -14,19 +14,9 @@ const MAX_NAME_LENGTH = 60;
  * @param {string} [explanation]
  */
 export function showChoices(title, choices, explanation = "") {
-  const buttons = choices.flatMap((choice) => {
-    if (!choice) return [];
-    const created = button(choice.label, choice.label, () => {
-      sheet.close();
-      choice.run();
-    });
-    if (choice.icon) {
-      created.className = "menu-item";
-      setIcon(created, choice.icon);
-    }
-    created.classList.toggle("risky", choice.isDestructive === true);
-    return [created];
-  });
+  const buttons = choices.flatMap((choice) =>
+    choice ? choiceButton(choice, () => sheet.close()) : [],
+  );
   const sheet = showSheet(title, create("div", { className: "rows" }), [
     create("p", { className: "hint", textContent: explanation, dir: "auto" }),
     ...buttons,
@@ -41,12 +31,30 @@ export function showChoices(title, choices, explanation = "") {
 }
 
 /**
+ * @param {Choice} choice
+ * @param {() => void} close Closes the sheet that holds the button.
+ */
+export function choiceButton({ label, run, icon, isDestructive }, close) {
+  const created = button(label, label, () => {
+    close();
+    run();
+  });
+  if (icon) {
+    created.className = "menu-item";
+    setIcon(created, icon);
+  }
+  created.classList.toggle("risky", isDestructive === true);
+  return created;
+}
+
+/**
  * Opens a sheet that asks for a name.
  * @param {string} title
  * @param {string} suggestion
  * @param {(name: string) => unknown} onName
+ * @param {(name: string) => string} [objection] Says what is wrong with a name, or gives "".
  */
-export function askName(title, suggestion, onName) {
+export function askName(title, suggestion, onName, objection = () => "") {
   const input = create("input", {
     type: "text",
     ariaLabel: t("Name"),
@@ -59,7 +67,12 @@ export function askName(title, suggestion, onName) {
   });
   const form = create("form", { className: "rows" });
   const save = create("button", { className: "primary", type: "submit" }, [t("Save")]);
-  const sheet = showSheet(title, form, [input, save]);
+  const problem = create("p", { className: "problem", role: "alert" });
+  const sheet = showSheet(title, form, [input, problem, save]);
+  input.oninput = () => {
+    problem.textContent = objection(input.value);
+    save.disabled = problem.textContent !== "";
+  };
   form.onsubmit = (event) => {
     event.preventDefault();
     sheet.close();
@@ -69,16 +82,45 @@ export function askName(title, suggestion, onName) {
 }
 
 /**
+ * Opens a sheet whose controls act at once, with a line for their errors.
+ * @param {string} title
+ * @param {HTMLElement[]} contents
+ * @param {string} [closeLabel]
+ */
+export function showPanel(title, contents, closeLabel = t("Done")) {
+  const problem = create("p", { className: "problem", role: "alert" });
+  const holder = create("div", { className: "rows" });
+  const sheet = showSheet(title, holder, [...contents, problem], closeLabel);
+  /**
+   * Shows the error if `work` fails. Resolves with whether it succeeded.
+   * @param {Promise<unknown>} work
+   */
+  async function attempt(work) {
+    problem.textContent = "";
+    try {
+      await work;
+      return true;
+    } catch (error) {
+      problem.textContent = /** @type {Error} */ (error).message;
+      problem.scrollIntoView({ block: "nearest" });
+      return false;
+    }
+  }
+  return { sheet, attempt };
+}
+
+/**
  * @param {string} title
  * @param {HTMLElement} holder
  * @param {HTMLElement[]} contents
+ * @param {string} [closeLabel]
  */
-function showSheet(title, holder, contents) {
+function showSheet(title, holder, contents, closeLabel = t("Cancel")) {
   const sheet = create("dialog", { className: "sheet", ariaLabel: title }, [holder]);
   holder.append(
     create("h2", { textContent: title, dir: "auto" }),
     ...contents,
-    create("button", { type: "button", textContent: t("Cancel"), onclick: () => sheet.close() }),
+    create("button", { type: "button", textContent: closeLabel, onclick: () => sheet.close() }),
   );
   sheet.onclose = () => sheet.remove();
   document.body.append(sheet);

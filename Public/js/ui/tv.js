@@ -51,9 +51,10 @@ export function mountTv(client, redraw) {
     if (screen.hidden) return;
     // Only the state names the entry that live sound has interrupted.
     const count = screen.classList.contains("with-lyrics") ? ROWS_UNDER_LYRICS : ROWS_SHOWN;
-    const next = state?.live?.holdsRoom
+    const own = state?.live?.holdsRoom
       ? state.upNext.slice(0, count)
       : summaryOfUpNext(party, count);
+    const next = state?.leader ? [] : own;
     const rows = next.map((row) => {
       const isRequest = "votes" in row;
       const by = isRequest ? row.by : row.addedBy;

@@ -34,6 +34,9 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @typedef {{ lead: number, behind: boolean }} StreamStatus
  * @typedef {{ from: number, to: number, at: number, onAir: boolean, holdsRoom: boolean }} Live
  * @typedef {{ epoch: number, start: number, end: number | null, duckAt: number, musicGain: number, by: Author, announcement: boolean }} Voice
+ * @typedef {{ start: number, end: number, from: number, to: number }} Fade
+ * @typedef {{ endOfTrack: boolean, date: number | null }} Sleep
+ * @typedef {{ id: string, name: string }} Leading The room that a follower plays along with.
  * @typedef {{ clock: string, epoch: number, from: number }} ResumePoint
  */
 
@@ -50,6 +53,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {boolean} muted
  * @property {Role | null} link
  * @property {boolean} display
+ * @property {boolean} household
  */
 
 /**
@@ -57,6 +61,7 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {boolean} levelling
  * @property {number} crossfade
  * @property {number} volume
+ * @property {number} maxVolume
  * @property {boolean} autoplay
  * @property {number} speed
  * @property {number} liveDelay
@@ -222,18 +227,62 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {StreamStatus} [stream]
  * @property {Splice} splice
  * @property {Segment[]} timeline
+ * @property {Leading | null} leader
+ * @property {string[]} followers
+ * @property {Sleep | null} sleep
+ * @property {Fade | null} fade
  */
 
 /**
  * @typedef {object} Welcome
  * @property {"welcome"} type
- * @property {{ id: string, name: string, listenKey: string }} room
+ * @property {{ id: string, name: string, listenKey: string }} room Null for a speaker that has none.
  * @property {Member} member
- * @property {string} token
+ * @property {string} token Null for a speaker.
  * @property {Codec | null} codec
  * @property {string} clock
  * @property {string} page Changes whenever any of the page's files does.
  * @property {number | null} securePort Where https is served beside plain http.
+ */
+
+/**
+ * @typedef {object} HomeRoom
+ * @property {string} id
+ * @property {string} name
+ * @property {boolean} first
+ * @property {boolean} locked
+ * @property {number | null} expires
+ * @property {Role} role
+ * @property {boolean} byKey The key opens it, and not only the device's token.
+ * @property {boolean} mayControl
+ * @property {boolean} mayGroup
+ * @property {boolean} maySetAlarms
+ * @property {boolean} playing
+ * @property {Track | null} track
+ * @property {number} volume
+ * @property {number} maxVolume
+ * @property {Leading | null} leader
+ * @property {string[]} followers
+ * @property {Sleep | null} sleep
+ * @property {number | null} nextAlarm
+ * @property {number} memberCount
+ * @property {number} speakerCount
+ * @property {Member[] | null} members
+ *
+ * @typedef {Member & { room: string | null, connected: boolean }} Speaker
+ * @typedef {{ type: "home", admin: boolean, household: string | null, total: number, rooms: HomeRoom[], speakers: Speaker[] | null }} Home
+ * @typedef {{ kind: "library" | "playlist" | "album" | "station" | "podcast", id: string | null, name: string | null }} AlarmMusic
+ *
+ * @typedef {object} Alarm
+ * @property {string} id
+ * @property {string} time
+ * @property {string[]} days
+ * @property {string | null} timeZone
+ * @property {AlarmMusic} music
+ * @property {boolean} shuffle
+ * @property {number} volume
+ * @property {number | null} duration
+ * @property {boolean} enabled
  */
 
 /**
@@ -258,11 +307,16 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @typedef {{ type: "chat", messages: ChatLine[], omitted: number, replaces: boolean }} Chat
  * @typedef {{ type: "score", score: OwnScore | null }} ScoreMessage
  * @typedef {Tally | Upcoming | Requests | Votes | Chat} PartyMessage
- * @typedef {Welcome | You | State | Members | TimeReply | Position | Result | Notice | ErrorMessage | PartyMessage | ScoreMessage} ServerMessage
+ * @typedef {Welcome | You | State | Members | TimeReply | Position | Result | Notice | ErrorMessage | PartyMessage | ScoreMessage | Home} ServerMessage
  */
 
 /**
  * @typedef {{ type: "play" | "pause" | "claimSpeakers" | "shuffle" | "clear" | "undo" | "joinLine" | "stopQuiz" | "endLive" }
+ *   | { type: "group", with: string | null }
+ *   | { type: "moveMusic", to: string }
+ *   | { type: "setGroupVolume", volume: number }
+ *   | { type: "sleep", after?: number | null, endOfTrack?: boolean }
+ *   | { type: "pair", left: number, right: number }
  *   | { type: "playInput", input: string | null }
  *   | ({ type: "startQuiz" } & Partial<QuizSettings>)
  *   | { type: "answer", choice: number, question?: number, after?: number }

@@ -11,7 +11,9 @@ extension Room {
 
   /// Takes the room over, unless a quiz or a group has. The caller's rights must have been checked.
   package mutating func startLive(_ item: TrackID, by author: Author?, now: ServerInstant) {
-    if !quiz.isOn, following == nil { live.start(item, by: author, over: &queueScheduler, now: now) }
+    if !quiz.isOn, following == nil {
+      live.start(item, by: author, over: &queueScheduler, now: now)
+    }
   }
 
   /// Whether the queue's current entry has not been played to its end.

@@ -244,7 +244,9 @@ package struct Room: Sendable {
     quiz.tick(roster: roster, now: now)
     guard takeover == nil else { return }
     queueScheduler.notePosition(now: now)
-    if roster.count > 0 || isHeardElsewhere { queueScheduler.countPlay(now: now, duration: duration) }
+    if roster.count > 0 || isHeardElsewhere {
+      queueScheduler.countPlay(now: now, duration: duration)
+    }
     let line = queueScheduler.line.order
     queueScheduler.line.dropAbsent(from: roster, now: now)
     if queueScheduler.line.order != line { queueScheduler.effects.append(.broadcastState) }

@@ -66,6 +66,14 @@ package enum RoomIntent: Equatable, Sendable {
     }
   }
 
+  /// Whether the intent starts something of the room's own queue.
+  package var choosesTrack: Bool {
+    switch self {
+    case .playback(.jump), .playback(.playNow), .podcast(.play): true
+    default: false
+    }
+  }
+
   var isBlockedByGroup: Bool { steersPlayback || isBlockedByLive }
 
   /// The tracks that the intent would bring into the room.

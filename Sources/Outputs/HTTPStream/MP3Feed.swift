@@ -84,7 +84,7 @@ final class MP3Feed: StreamOutput {
   }
 
   private func collectPackets() {
-    if let ring = subscription?.ring { 
+    if let ring = subscription?.ring {
       playout.collect(from: ring, since: room.stream.timeline.splice.start, now: scheduler.now)
     }
     // Live sound may be heard before the next tick.

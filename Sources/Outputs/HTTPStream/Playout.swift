@@ -52,7 +52,9 @@ struct Playout {
   }
 
   /// Interleaved stereo, from where the last call stopped.
-  mutating func takeSamples(now: ServerInstant, talkOver: TalkOver? = nil, fade: Fade? = nil) -> [Int16] {
+  mutating func takeSamples(now: ServerInstant, talkOver: TalkOver? = nil, fade: Fade? = nil)
+    -> [Int16]
+  {
     let end = max(StreamGrid.packet(at: now - Self.lag), next)
     let samples = (next..<end).suffix(Self.maxPacketsAtOnce).flatMap { index in
       var samples = fadedPacket(index)

@@ -29,7 +29,8 @@ final class BrowserSpeaker: SocketSession, SpeakerConnection {
     guard let identity = hello.speaker, lengths.contains(identity.utf8.count) else {
       throw Refusal(
         .invalidField,
-        "\"speaker\" must be a secret of \(lengths.lowerBound) to \(lengths.upperBound) characters.")
+        "\"speaker\" must be a secret of \(lengths.lowerBound) to \(lengths.upperBound) characters."
+      )
     }
     try output.limiter.charge(.rejoin, to: [.address(network)])
     self.hello = hello

@@ -16,7 +16,10 @@ final class Handshake: WebSocketDelegate {
   /// The last message to send before the socket closes.
   private var refusal: Refusal?
 
-  init(socket: any MessageSocket, to destination: WebSocketOutput.Destination, network: String, output: WebSocketOutput) {
+  init(
+    socket: any MessageSocket, to destination: WebSocketOutput.Destination, network: String,
+    output: WebSocketOutput
+  ) {
     self.socket = socket
     self.destination = destination
     self.network = network

@@ -36,7 +36,8 @@ package final class WebSocketOutput {
 
   package init(
     site: Site, limits: Limits, members: Members, dispatcher: IntentDispatcher,
-    limiter: RateLimiter, speakers: Speakers, home: Home, store: WriteBehindStore, scheduler: any Scheduler, log: any Log
+    limiter: RateLimiter, speakers: Speakers, home: Home, store: WriteBehindStore,
+    scheduler: any Scheduler, log: any Log
   ) {
     self.site = site
     self.limits = limits
@@ -53,7 +54,8 @@ package final class WebSocketOutput {
 
   /// Returns the delegate for a new socket. With a `refusal`, the socket is told that and closed.
   package func accept(
-    _ socket: any MessageSocket, to destination: Destination, from network: String, refusal: Refusal? = nil
+    _ socket: any MessageSocket, to destination: Destination, from network: String,
+    refusal: Refusal? = nil
   ) -> any WebSocketDelegate {
     let handshake = Handshake(socket: socket, to: destination, network: network, output: self)
     if let refusal { handshake.refuse(refusal) }

@@ -52,7 +52,9 @@ struct AlarmRequest: Equatable {
   private static func days(_ text: String) throws(RemoteError) -> JSON {
     let week = Weekday.allCases.map(\.rawValue)
     var days: [String] = []
-    for part in text == "once" ? [] : text.lowercased().split(separator: ",", omittingEmptySubsequences: false) {
+    for part in text == "once"
+      ? [] : text.lowercased().split(separator: ",", omittingEmptySubsequences: false)
+    {
       let ends = part.split(separator: "-", omittingEmptySubsequences: false).map {
         week.firstIndex(of: String($0))
       }

@@ -28,7 +28,8 @@ struct RemoteAlarms {
 
   func delete(_ id: String) throws(RemoteError) -> Report {
     Report(
-      lines: ["Deleted."], json: try room.api.call("\(path)/\(id.percentEscaped)", method: "DELETE"))
+      lines: ["Deleted."], json: try room.api.call("\(path)/\(id.percentEscaped)", method: "DELETE")
+    )
   }
 
   private func music(for request: AlarmRequest) throws(RemoteError) -> JSON {

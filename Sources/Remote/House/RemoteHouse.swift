@@ -118,7 +118,8 @@ struct RemoteHouse {
   private func groupVolume(_ change: VolumeChange?) throws(RemoteError) -> Report {
     let leader = try Self.leaderID(of: listing())
     func loudest() throws(RemoteError) -> Double {
-      try rooms().filter { Self.leaderID(of: $0) == leader }.compactMap { $0["volume"]?.number }.max()
+      try rooms().filter { Self.leaderID(of: $0) == leader }.compactMap { $0["volume"]?.number }
+        .max()
         ?? 0
     }
     if let new = try change?.applied(to: loudest()) {
@@ -194,8 +195,10 @@ struct RemoteHouse {
     if matches.count == 1 { return matches[0] }
     let message =
       matches.isEmpty
-      ? "This key has no \(noun) of that name. It has: " + items.prefix(20).map(name).joined(separator: ", ")
-      : "Several have that name. Give the \(noun)'s id: " + matches.prefix(20).map(id).joined(separator: ", ")
+      ? "This key has no \(noun) of that name. It has: "
+        + items.prefix(20).map(name).joined(separator: ", ")
+      : "Several have that name. Give the \(noun)'s id: "
+        + matches.prefix(20).map(id).joined(separator: ", ")
     throw RemoteError(code: "no_match", message: message + (items.isEmpty ? "none." : "."))
   }
 }

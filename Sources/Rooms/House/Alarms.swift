@@ -68,7 +68,9 @@ package final class Alarms: RoomObserver {
         "The server's time zone data has no \(name.quoted). It needs Debian's tzdata or tzdata-legacy."
       )
     }
-    guard let music = change.music else { return finish(.success(try apply(change, to: id, in: room))) }
+    guard let music = change.music else {
+      return finish(.success(try apply(change, to: id, in: room)))
+    }
     library.find(music, for: room) { [self] found in
       var named = change
       do throws(Refusal) {
@@ -107,7 +109,9 @@ package final class Alarms: RoomObserver {
       throw Refusal(.tooManyAlarms, "A room holds \(Alarm.maxPerRoom) alarms.")
     }
     var alarm =
-      if let id { try alarm(id, in: room.id) } else { Alarm(id: Secret.text(length: 6), room: room.id) }
+      if let id { try alarm(id, in: room.id) } else {
+        Alarm(id: Secret.text(length: 6), room: room.id)
+      }
     change.apply(to: &alarm)
     // A time that has only just gone by is meant for the next day.
     alarm.lastDue = dueDate(of: alarm) ?? alarm.lastDue
@@ -181,7 +185,8 @@ package final class Alarms: RoomObserver {
   private func fallBack(from alarm: Alarm, because reason: String) {
     let isLibrary = alarm.music.kind == .library
     let name = isLibrary ? "the library" : alarm.music.name.quoted
-    log.write(.warning, "alarm_failed", room: alarm.room, "An alarm could not play \(name). \(reason)")
+    log.write(
+      .warning, "alarm_failed", room: alarm.room, "An alarm could not play \(name). \(reason)")
     guard !isLibrary else { return }
     var substitute = alarm
     substitute.music = AlarmMusic(.library)

@@ -11,7 +11,8 @@ struct Groups {
     try caller.checkManaging([room.id])
     switch intent {
     case .follow(nil): room.follow(nil)
-    case .follow(let id?): try join(room, to: try other(id, for: room, by: caller).heard, by: caller)
+    case .follow(let id?):
+      try join(room, to: try other(id, for: room, by: caller).heard, by: caller)
     case .moveMusic(let id):
       try move(from: room, to: try other(id, for: room, by: caller), by: caller)
     case .setVolume(let volume): setVolume(volume, ofGroupLedBy: room.heard, by: caller)
@@ -47,7 +48,8 @@ struct Groups {
     throws(Refusal)
   {
     guard leader !== room else {
-      throw Refusal(.groupLoop, "A room cannot play along with itself, or with a room that follows it.")
+      throw Refusal(
+        .groupLoop, "A room cannot play along with itself, or with a room that follows it.")
     }
     let joining = room.followers + [room]
     try caller.checkManaging(joining.map(\.id) + [leader.id])

@@ -36,7 +36,8 @@ package final class HouseholdLinks: RoomObserver {
       throw Refusal(.tooManyLinks, "The server holds \(HouseholdLink.maxCount) household links.")
     }
     try check(rooms)
-    let link = HouseholdLink(id: Secret.text(length: 6), key: Secret.key(), name: name, rooms: rooms)
+    let link = HouseholdLink(
+      id: Secret.text(length: 6), key: Secret.key(), name: name, rooms: rooms)
     save(link)
     return link
   }

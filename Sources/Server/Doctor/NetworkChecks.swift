@@ -91,11 +91,14 @@ struct NetworkChecks {
 
   private func discovery() -> [Diagnosis] {
     let host = configuration.host ?? ""
-    guard !configuration.skipsDiscovery, host != "localhost", !ServerAddresses.isLoopback(host) else {
+    guard !configuration.skipsDiscovery, host != "localhost", !ServerAddresses.isLoopback(host)
+    else {
       return []
     }
     do {
-      return [.ok("Avahi announces the server as \(try AvahiConnection().hostName ?? "this machine")")]
+      return [
+        .ok("Avahi announces the server as \(try AvahiConnection().hostName ?? "this machine")")
+      ]
     } catch {
       return [
         .warning(

@@ -85,7 +85,9 @@ struct AdminRoutes {
     let speaker = MemberID(Int(call.arguments[0]) ?? 0)
     let fields = try call.fields()
     let name = try fields.displayName()
-    if name == nil || fields.has("room") { try speakers.assign(speaker, to: fields.roomOrNull("room")) }
+    if name == nil || fields.has("room") {
+      try speakers.assign(speaker, to: fields.roomOrNull("room"))
+    }
     if let name { try speakers.rename(speaker, to: name) }
     call.answerWhenSaved(["speakers": speakers.listing()])
   }

@@ -23,7 +23,8 @@ struct AlarmRoutes {
   }
 
   private func set(_ call: Call) throws(Refusal) {
-    try alarms.set(call.arguments.dropFirst().first, in: room(call), to: AlarmChange(call.fields())) {
+    try alarms.set(call.arguments.dropFirst().first, in: room(call), to: AlarmChange(call.fields()))
+    {
       switch $0 {
       case .success(let alarm): call.answerWhenSaved(alarms.json(alarm))
       case .failure(let refusal): call.answer(result: .failure(refusal))

@@ -18,11 +18,12 @@ final class Router: WebServerDelegate {
   ]
 
   private let routes: [Route]
-  private let socketRoutes: [(route: Route, destination: ([String]) -> WebSocketOutput.Destination)] = [
-    (Route(socket: "rooms/*/socket"), { .room(RoomID($0[0])) }),
-    (Route(socket: "speaker/socket"), { _ in .speakers }),
-    (Route(socket: "home/socket"), { _ in .home }),
-  ]
+  private let socketRoutes:
+    [(route: Route, destination: ([String]) -> WebSocketOutput.Destination)] = [
+      (Route(socket: "rooms/*/socket"), { .room(RoomID($0[0])) }),
+      (Route(socket: "speaker/socket"), { _ in .speakers }),
+      (Route(socket: "home/socket"), { _ in .home }),
+    ]
   private let inputRoutes: [(route: Route, kind: InputSocket.Kind)] = [
     (Route(socket: "rooms/*/source"), .source), (Route(socket: "rooms/*/voice"), .voice),
   ]

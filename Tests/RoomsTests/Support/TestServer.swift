@@ -45,7 +45,10 @@ final class TestServer {
   private let scratch: Scratch
 
   /// With `earlier`, this is that server after a restart, at the same date.
-  init(seed: UInt64 = 1, restarting earlier: TestServer? = nil, _ adjust: (inout Limits) -> Void = { _ in }) throws {
+  init(
+    seed: UInt64 = 1, restarting earlier: TestServer? = nil,
+    _ adjust: (inout Limits) -> Void = { _ in }
+  ) throws {
     var limits = Limits()
     adjust(&limits)
     let saved = earlier?.disk.saved ?? Changes()
@@ -56,7 +59,8 @@ final class TestServer {
     let store = try WriteBehindStore(storage: disk, scheduler: scheduler, log: log)
     let limiter = RateLimiter(limits: limits, scheduler: scheduler)
     members = Members(
-      restoring: saved.devices.compactMapValues(\.self), adminToken: Digest(of: Self.adminKey), limits: limits, registry: registry,
+      restoring: saved.devices.compactMapValues(\.self), adminToken: Digest(of: Self.adminKey),
+      limits: limits, registry: registry,
       limiter: limiter, store: store, scheduler: scheduler)
     invitations = Invitations(
       limits: limits, registry: registry, members: members, limiter: limiter, scheduler: scheduler)
@@ -102,7 +106,8 @@ final class TestServer {
       inputNames: ["Line"], speakers: speakers, observers: [], scheduler: scheduler)
     sockets = WebSocketOutput(
       site: Site(page: "p", securePort: nil), limits: limits, members: members,
-      dispatcher: dispatcher, limiter: limiter, speakers: speakers, home: home, store: store, scheduler: scheduler, log: log)
+      dispatcher: dispatcher, limiter: limiter, speakers: speakers, home: home, store: store,
+      scheduler: scheduler, log: log)
     manager = RoomManager(
       restoring: saved.rooms.values.compactMap(\.self), into: registry,
       dependencies: RoomController.Dependencies(

@@ -4,7 +4,7 @@ import { coverElement } from "../cover.js";
 import { button, create, iconButton } from "../dom.js";
 import { keepingFocus } from "../focus.js";
 import { setIcon } from "../icons.js";
-import { playChoices } from "../play-choices.js";
+import { everywhereChoice, playChoices } from "../play-choices.js";
 import { addToPlaylistChoice } from "../playlist-saving.js";
 import { betweenPresses } from "../press.js";
 import { showChoices } from "../sheet.js";
@@ -65,7 +65,11 @@ export function addHeader(screen, first) {
   /** @param {HeaderContents} contents */
   function buttonsFor({ title, music, buttons = [], toggle, isToggled, menu = [] }) {
     const { play, shuffle, next, add } = (music && playChoices(client, music)) || {};
-    const more = [music && addToPlaylistChoice(client, music), ...menu];
+    const more = [
+      music && everywhereChoice(client, music),
+      music && addToPlaylistChoice(client, music),
+      ...menu,
+    ];
     const mark =
       toggle && Object.assign(iconFor(toggle), { className: isToggled ? "round on" : "round" });
     return [

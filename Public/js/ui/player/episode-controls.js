@@ -21,12 +21,12 @@ export function mountEpisodeControls(client) {
   back.onclick = () => client.send({ type: "seek", by: BACK_SECONDS });
   forward.onclick = () => client.send({ type: "seek", by: FORWARD_SECONDS });
 
-  watch(client, ["playback", "rights"], () => {
+  watch(client, ["playback", "rights", "room"], () => {
     const { track, download, waiting } = client.state ?? {};
     element("player", HTMLElement).classList.toggle("episode", Boolean(track?.podcast));
     older.disabled = !client.rights.canArrange;
     newer.disabled = !client.rights.canArrange;
-    element("speed", HTMLSelectElement).disabled = !client.rights.dj;
+    element("speed", HTMLSelectElement).disabled = !client.rights.dj || !!client.state?.leader;
     const share = download?.total ? download.bytes / download.total : null;
     const amount =
       share === null ? formatBytes(download?.bytes ?? 0) : `${Math.floor(100 * share)} %`;

@@ -31,9 +31,9 @@ export function mountLiveBar(client) {
     );
 
   let heldRoom = false;
-  watch(client, ["playback"], () => {
+  watch(client, ["playback", "room"], () => {
     const { state } = client;
-    const holdsRoom = state?.live?.holdsRoom === true;
+    const holdsRoom = state?.live?.holdsRoom === true && !state.leader;
     const description = state?.track?.live ? describeLive(state) : "";
     if (holdsRoom && !heldRoom) client.notify(t("The room is live."));
     if (heldRoom && !holdsRoom) client.notify(t("The live sound is over, and the queue is back."));
@@ -42,11 +42,7 @@ export function mountLiveBar(client) {
     setText(element("tv-on-air", HTMLElement), description);
     element("tv-live", HTMLElement).hidden = !description;
     setText(element("live-now", HTMLElement), holdsRoom ? `${description}.` : "");
-    const next = holdsRoom ? state?.upNext[0]?.track?.title : null;
-    setText(
-      element("set-aside", HTMLElement),
-      next ? t("After the live sound, the queue goes on with “{title}”.", { title: next }) : "",
-    );
+    setText(element("set-aside", HTMLElement), state ? describeSetAside(state) : "");
   });
 
   return (/** @type {Moment} */ moment) => {
@@ -58,6 +54,14 @@ export function mountLiveBar(client) {
     const isOwn = state.addedBy?.kind !== "member" || state.addedBy.id === client.me?.id;
     setAttribute(bar, "data-behind", isBehind || !state.live?.onAir);
     back.toggleAttribute("hidden", !isBehind || !canControl || !state.live?.onAir);
-    end.toggleAttribute("hidden", !state.live?.holdsRoom || !(host || (dj && isOwn)));
+    end.toggleAttribute("hidden", !heldRoom || !(host || (dj && isOwn)));
   };
+}
+
+/** @param {import("../../wire/messages.js").State} state */
+function describeSetAside({ leader, live, upNext }) {
+  const title = upNext[0]?.track?.title;
+  if (leader) return t("This queue waits while the room plays along with {name}.", leader);
+  if (!title || !live?.holdsRoom) return "";
+  return t("After the live sound, the queue goes on with “{title}”.", { title });
 }

@@ -41,11 +41,13 @@ export function mountTransport(client) {
     const whoControls = turnHolder
       ? t("It is {name}'s turn.", { name: turnHolder })
       : t("The DJ controls the music.");
-    setText(note, canControl ? "" : whoControls);
+    setText(note, canControl || client.state?.leader ? "" : whoControls);
     next.disabled = track === null || client.state?.live?.holdsRoom === true;
     previous.disabled = next.disabled || !canArrange;
-    shuffle.disabled = previous.disabled;
-    repeat.disabled = !canArrange;
+    // These two are for the room's own queue, which waits while the room is a follower.
+    const isFollower = Boolean(client.state?.leader);
+    shuffle.disabled = previous.disabled || isFollower;
+    repeat.disabled = !canArrange || isFollower;
     for (const button of [toggle, miniToggle]) {
       button.disabled = track === null && !options?.autoplay;
       setAttribute(button, "aria-label", playing ? t("Pause") : t("Play"));
