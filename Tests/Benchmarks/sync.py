@@ -95,7 +95,7 @@ def speaker(workspace):
 
 
 def group(workspace):
-    """Chromium in a leader against snapclient in its follower, and the leader while it is joined."""
+    """Chromium in a leader against snapclient in its follower, and any break in the leader."""
     party = Party(workspace, "--snapcast-port", 0)
     leader, follower = playing_room(party), playing_room(party)
     follower.send("claimSpeakers")

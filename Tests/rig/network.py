@@ -1,4 +1,4 @@
-"""Two hosts on a network of their own, each with its own D-Bus and Avahi. No multicast leaves it."""
+"""Two hosts on a network that no multicast leaves, each with its own D-Bus and Avahi."""
 
 import os
 import subprocess
