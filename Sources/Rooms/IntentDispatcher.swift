@@ -114,6 +114,7 @@ package final class IntentDispatcher {
     }
     // Choosing music for a follower takes it out of its group.
     if intent.choosesTrack, origin.room.leader != nil, origin.caller.manages(origin.room.id) {
+      try origin.room.model.checkAlone(intent, from: origin.caller, now: scheduler.now)
       origin.room.follow(nil)
     }
     let outcome = origin.room.submit(intent, id: id, from: origin.caller)

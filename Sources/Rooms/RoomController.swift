@@ -96,7 +96,8 @@ package final class RoomController {
     dependencies.library.prioritiseAnalysis(of: queue.entries.map(\.track))
     if saved.snapshot.bookmark.isPlaying {
       submitAsServer(.play)
-    } else if model.sleep != nil {
+    } else if model.sleep != nil, saved.snapshot.leader == nil {
+      // A follower's timer waits until the room has rejoined its group, which the timer then leaves.
       handle(.deadlinePassed)
     }
   }

@@ -267,6 +267,7 @@ enum Schema {
     ALTER TABLE rooms ADD max_volume REAL NOT NULL DEFAULT 1;
     ALTER TABLE rooms ADD leader TEXT;
     ALTER TABLE rooms ADD sleep INTEGER;
+    ALTER TABLE roles ADD household_hash BLOB;
     CREATE TABLE household_links (
       id TEXT PRIMARY KEY, key TEXT NOT NULL, name TEXT NOT NULL, rooms TEXT NOT NULL
     );

@@ -48,9 +48,11 @@ enum Help {
     ("alarm (on|off|delete) ID", "Change an alarm"),
     ("speakers", "List the speakers that are connected"),
     ("assign | unassign SPEAKER", "Put a speaker in this room, or in none"),
+    ("name SPEAKER NAME", "Rename a speaker"),
     ("pair LEFT RIGHT", "Make two of the room's devices a stereo pair"),
     ("household", "List the household links"),
     ("household (add|delete) NAME", "Make one, for the ROOMs that follow or all; or revoke it"),
+    ("household rooms NAME ROOM...", "Change the rooms that one opens"),
   ]
   private static let houseOptions: [Option] = [
     ("--room", .other("ROOM"), "Act on this room, by name or id"),

@@ -139,6 +139,9 @@ def test_the_admin_stays_signed_in_and_sets_the_house_up(server, rooms, phone):
 
     phone.open(f"{server.home}r/{rooms['Kitchen'].id}")
     assert phone.evaluate("tutti.me.role") == "admin"
+    phone.open(rooms["Bath"].url(LAN_HOST, key=server.token))
+    # With the token in the tab's history, Back would sign in again.
+    phone.wait_for("history.state.key === '#'")
     phone.navigate(server.home)
     phone.click("#sign-out")
     wait_for_cards(phone)

@@ -53,6 +53,8 @@ def test_a_script_runs_the_house(workspace, music):
     output("remote", admin, "--room", "Kitchen", "rename", "Scullery")
     output("remote", admin, "--room", "Scullery", "delete")
     assert output("remote", admin, "household").startswith("Sam (1 room)")
+    assert output("remote", admin, "household", "rooms", "sam", "Bath").split()[-1] == link
+    assert "Shelf: Bath" in output("remote", admin, "name", speakers[1], "Shelf")
     output("remote", admin, "household", "delete", "sam")
     assert "not valid" in complaint("remote", link, "rooms")
 

@@ -57,6 +57,7 @@ def test_requests_history_authors_and_options_survive_a_restart(server):
     options = {"levelling": False, "crossfade": 2.5, "volume": 0.5, "autoplay": True, "speed": 1.5}
     options |= {"mode": "line", "requests": True, "skipVotes": True, "guestUploads": True}
     options |= {"queueGuestUploads": True, "liveDelay": 3, "tvChat": True, "lights": True}
+    options |= {"maxVolume": 0.8}
     room.send("setOptions", name="Roof", **options)
     dj, guest = Client.joined(room, key=room.dj_key, name="Ada"), Client.joined(room, name="Bo")
     assert dj.ask("enqueue", tracks=tracks) == dj.ask("play") == "applied"

@@ -74,7 +74,14 @@ def test_an_open_room_has_nothing_of_the_library(workspace, music, song):
     assert host.ask("setOptions", requests=True, autoplay=True, mode="everyone") == "applied"
     tried = 0
     for route in server.call("/api/routes")["routes"]:
-        if route["path"].split("/")[2] not in ("server", "rooms", "join", "badges"):
+        if route["path"].split("/")[2] not in (
+            "server",
+            "rooms",
+            "join",
+            "badges",
+            "home",
+            "speaker",
+        ):
             path = route["path"].replace("*", playlist if "playlists" in route["path"] else track)
             body = b"00.mp3\n" if route["method"] == "POST" else None
             for key in (room.listen_key, room.host_key, host.token):

@@ -114,7 +114,11 @@ class Spy:
         for route in self.routes:
             path = route["path"]
             is_withheld = path.endswith(("clip", "lyrics"))
-            if route["method"] != "GET" or path.startswith("/api/rooms") or is_withheld:
+            if (
+                route["method"] != "GET"
+                or path.startswith(("/api/rooms", "/api/home"))
+                or is_withheld
+            ):
                 continue
             ids = [each["id"] for each in self.tracks] if "tracks/*" in path else ["none"]
             paths += [path.replace("*", each) for each in ids]
@@ -123,6 +127,7 @@ class Spy:
     def room_answers(self):
         """Every route of the room's, and every intent that leaves the game running."""
         texts = [self.ask(self.server.token, "GET", "/api/rooms")[1]]
+        texts += [self.ask(key, "GET", "/api/home")[1] for key in [self.server.token, *self.keys]]
         intents = DESCRIPTION["components"]["schemas"]["Intent"]["oneOf"]
         kinds = {each["properties"]["type"]["const"] for each in intents}
         fields = {"entry": 1, "position": 1, "request": 1, "member": 999, "tracks": ["none"]}

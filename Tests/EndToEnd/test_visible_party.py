@@ -1,10 +1,11 @@
 """A party as its host, its guests and a TV see it. SCREENSHOTS names a folder for pictures."""
 
-from test_page_quality import NAME, SHOWN, VIEWS
+from test_page_quality import VIEWS
 from test_quiz_page import CHOICE, look, until_scene
 
 from rig.browser import LAN_HOST, Chromium
 from rig.client import Client
+from rig.quality import NAME, SHOWN
 from rig.quiz import hear, songs, until_phase
 from rig.server import Room, Server
 from rig.workspace import wait_for

@@ -68,7 +68,7 @@ CREATE TABLE requests (
   voters TEXT NOT NULL, needs_approval INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (room, id)
 );
 CREATE TABLE roles (
-  device INTEGER NOT NULL, room TEXT NOT NULL, role TEXT NOT NULL, admission TEXT NOT NULL DEFAULT 'member', is_muted INTEGER NOT NULL DEFAULT 0, link_hash BLOB, PRIMARY KEY (device, room)
+  device INTEGER NOT NULL, room TEXT NOT NULL, role TEXT NOT NULL, admission TEXT NOT NULL DEFAULT 'member', is_muted INTEGER NOT NULL DEFAULT 0, link_hash BLOB, household_hash BLOB, PRIMARY KEY (device, room)
 ) WITHOUT ROWID;
 CREATE TABLE rooms (
   id TEXT PRIMARY KEY, name TEXT NOT NULL, is_first INTEGER NOT NULL,

@@ -150,6 +150,8 @@ import Wire
   @Test func choosingMusicForAFollowerTakesItOutOfItsGroup() {
     group(kitchen, with: server.room)
     let (here, there) = (server.listen(), listen(in: kitchen))
+    #expect(server.send("jump", ["entry": 99], to: kitchen) == "unknown_entry")
+    #expect(kitchen.leader != nil)
     #expect(server.send("playNow", ["tracks": ["f"]], to: kitchen) == "applied")
     server.wait(0.3)
     #expect(there.hearing?.track == "f" && here.hearing?.track == "a" && kitchen.leader == nil)

@@ -64,11 +64,16 @@ import Wire
     #expect(sam.ask("group", ["with": JSON(server.room.id.text)]) == "forbidden")
   }
 
-  @Test func aDJsDeviceGainsTheHouseholdsRights() {
-    let token = server.join(.dj).token
+  @Test(arguments: [Role.dj, .host])
+  func aDeviceHasTheHouseholdsRightsBesideItsOwnRole(role: Role) throws {
+    let token = server.join(role).token
     let sam = server.join(.listener, ["key": JSON(link.key), "token": token])
     #expect(sam.ask("group", ["with": JSON(kitchen.id.text)]) == "applied")
     #expect(server.join(.dj, ["token": token]).welcome.at("member.household") == true)
+    try server.households.delete(link.id)
+    #expect(sam.ask("group", ["with": .null]) == "forbidden")
+    #expect(
+      server.join(.listener, ["token": token]).welcome.at("member.role").text == role.rawValue)
   }
 
   @Test func takingARoomOffALinkShutsItsDevicesOutAtOnce() throws {

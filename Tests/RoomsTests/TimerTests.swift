@@ -2,6 +2,7 @@ import Core
 import Rooms
 import Runtime
 import Store
+import Stream
 import Testing
 import Wire
 
@@ -61,6 +62,24 @@ import Wire
     #expect(bedroom.leader != nil && bedroom.fade != nil && server.room.fade == nil)
     server.wait(1.5)
     #expect(bedroom.leader == nil && server.state.at("playing") == true)
+  }
+
+  @Test func aTimerMovesWithTheMusic() throws {
+    let hall = try server.addRoom("Hall")
+    server.send("sleep", ["after": 5])
+    server.send("moveMusic", ["to": JSON(hall.id.text)])
+    #expect(server.room.model.sleep == nil && hall.stream.timeline.last.isPlaying)
+    server.wait(5)
+    #expect(!hall.stream.timeline.last.isPlaying)
+  }
+
+  @Test func aFollowerWhoseTimeRanOutDuringARestartStaysOut() throws {
+    let bedroom = try server.addRoom("Bedroom")
+    server.send("group", ["with": JSON(server.room.id.text)], to: bedroom)
+    server.send("sleep", ["after": 1], to: bedroom)
+    let again = try TestServer(restarting: server)
+    again.wait(2)
+    #expect(try again.registry.room(bedroom.id).leader == nil)
   }
 
   @Test func aLeadersFadeIsHeardInItsFollowers() throws {
@@ -190,6 +209,32 @@ import Wire
     server.wait(80)
     #expect(server.state.at("track.id") == "h" && server.state.at("playing") == true)
     #expect(server.log.lines.count { $0.hasPrefix("alarm_failed") } == 1)
+  }
+
+  @Test(arguments: ["pause", "playNow"])
+  func anAlarmsTimeDoesNotEndWhatAPersonPlays(intent: String) throws {
+    let server = try ringingSoon(["duration": 60])
+    server.wait(65)
+    server.send(intent, ["tracks": ["f", "g", "h"]])
+    server.send("play")
+    server.wait(70)
+    #expect(server.state.at("playing") == true)
+  }
+
+  @Test func whatAnAlarmLeavesUnplayedDoesNotPileUp() throws {
+    let server = try ringingSoon(["duration": .null])
+    try set(
+      [
+        "time": "12:01", "timeZone": "UTC", "music": ["kind": "album", "id": "fgh"], "duration": 60,
+      ],
+      on: server)
+    server.wait(65)
+    server.send("pause")
+    server.wait(60)
+    #expect(server.room.queue.entries.map(\.track.text).joined() == "adfghbc")
+    server.send("seek", ["position": 0])
+    server.wait(60)
+    #expect(server.room.queue.entries.map(\.track.text).joined() == "adfgbc")
   }
 
   @Test func whoeverStopsAnAlarmIsLeftInPeace() throws {

@@ -117,8 +117,9 @@ export class House extends EventTarget {
   async signOut() {
     const token = this.#store.get("token");
     /** @type {Home | null} */
-    const joined = token && (await this.#tokenApi.call("GET", "api/home").catch(() => null));
-    for (const room of joined?.rooms ?? []) if (room.mayGroup) await this.forget(room);
+    const joined = token && (await this.#tokenApi.call("GET", "api/home"));
+    const gained = joined?.rooms?.filter((room) => room.mayGroup || room.role === "admin");
+    for (const room of gained ?? []) await this.forget(room);
     this.dropKey();
   }
 

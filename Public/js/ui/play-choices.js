@@ -98,7 +98,10 @@ export function playChoices(client, { name, ids, shuffledIds }) {
 export function everywhereChoice(client, music) {
   const { play } = playChoices(client, music);
   async function run() {
-    const [{ groupEverywhere }, isPlaying] = await Promise.all([loadSwitcher(), play ? play.run() : false]);
+    const [{ groupEverywhere }, isPlaying] = await Promise.all([
+      loadSwitcher(),
+      play ? play.run() : false,
+    ]);
     if (isPlaying) await groupEverywhere(client);
   }
   return (

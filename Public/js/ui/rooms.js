@@ -1,5 +1,6 @@
 import { joinFacts } from "../core/format.js";
 import { t } from "../core/language.js";
+import { keepKey } from "../net/address-bar.js";
 import { element, setText } from "./dom.js";
 import { describeSleep, showSleepChoices } from "./house/sleep.js";
 import { watch } from "./watch.js";
@@ -44,10 +45,12 @@ export function mountRooms(client) {
     if (!me) return;
     stop();
     const isTv = new URLSearchParams(location.search).has("tv");
-    if (isTv || !key || key === store.get("homeKey") || (me.link !== "admin" && !me.household))
-      return;
+    if (isTv || !key || (me.link !== "admin" && !me.household)) return;
+    // Left in the tab's history, the key would let Back undo a sign-out.
+    if (key === store.get("homeKey")) return keepKey("");
     loadSwitcher()
       .then(({ houseOf }) => houseOf(client).signIn(key))
+      .then(() => keepKey(""))
       .catch(() => {});
   }
   signIn();

@@ -177,8 +177,12 @@ package struct Access<Fingerprint: Hashable & Sendable> {
   package func membership(key: Fingerprint?, device: MemberID?, in room: RoomID) throws(Refusal)
     -> Membership<Fingerprint>
   {
-    guard var held = device.flatMap({ devices[$0]?.memberships[room] })
-    else { return Membership(role: try role(offeredBy: key, in: room), link: key) }
+    let known = device.flatMap { devices[$0]?.memberships[room] }
+    var held =
+      if let known { known } else {
+        Membership(role: try role(offeredBy: key, in: room), link: key)
+      }
+    if household(of: key).contains(room) { held.household = key }
     if held.admission == .removed, key != nil {
       held.role = min(held.role, try role(offeredBy: key, in: room))
       held.admission = .member
@@ -304,7 +308,7 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     var caller = Caller(id, role: membership.role)
     caller.isMuted = membership.isMuted
     caller.link = role(ofLink: membership.link)
-    if membership.role >= .dj { caller.household = household(of: membership.link) }
+    if membership.role >= .dj { caller.household = household(of: membership.household) }
     return caller
   }
 
@@ -312,11 +316,9 @@ package struct Access<Fingerprint: Hashable & Sendable> {
     if case .household(let rooms) = key.flatMap({ grants[$0] }) { rooms } else { [] }
   }
 
-  /// A household link ranks just above a DJ's.
   private func outranks(_ key: Fingerprint?, _ other: Fingerprint?) -> Bool {
     guard let offered = role(ofLink: key), let held = role(ofLink: other) else { return true }
-    let isHouseholdGain = !household(of: key).isEmpty && household(of: other).isEmpty
-    return offered > held || (offered == held && isHouseholdGain)
+    return offered > held
   }
 
   /// The role that an invitation key offers. A device's token is not an invitation: otherwise a

@@ -14,6 +14,8 @@ package struct Membership<Fingerprint: Hashable & Sendable>: Equatable, Sendable
   /// The best link that the device has presented. Only a better link raises its role, so a demotion
   /// outlasts a reload.
   package var link: Fingerprint?
+  /// The latest household link that the device has presented, whether or not that is its best.
+  package var household: Fingerprint?
 
   package init(role: Role, link: Fingerprint? = nil) {
     self.role = role

@@ -42,10 +42,10 @@ extension Room {
     return music
   }
 
-  /// Plays another room's music. What was to come here follows it.
-  package mutating func receive(_ music: Bookmark, from sender: Sender, now: ServerInstant)
-    throws(Refusal)
-  {
+  /// Plays another room's music, under that room's sleep timer. What was to come here follows it.
+  package mutating func receive(
+    _ music: Bookmark, sleep timer: SleepTimer?, from sender: Sender, now: ServerInstant
+  ) throws(Refusal) {
     try checkInterruption()
     let merged = try queuePlayback.bookmark(now: now).replaced(by: music, addedBy: .sender(sender))
     stopFollowing(now: now)
@@ -55,6 +55,7 @@ extension Room {
       queueScheduler.episodes.set(track, position: merged.position)
     }
     undoHistory = UndoHistory()
+    sleep = timer ?? sleep
     guard music.isPlaying else { return }
     _ = try? queueScheduler.submit(.play, by: nil, ticket: nil, now: now)
     recordAction(.play, by: sender)
@@ -69,7 +70,18 @@ extension Room {
       order.removeAll(stillHeard: heard) { !kept.contains($0) }
     }
     undoHistory = UndoHistory()
+    sleep = nil
     recordAction(.pause, by: sender)
+  }
+
+  /// Checks that the intent would be accepted once the room has left its group.
+  package func checkAlone(_ intent: RoomIntent, from caller: Caller, now: ServerInstant)
+    throws(Refusal)
+  {
+    var alone = self
+    alone.follow(nil, now: now)
+    let outcome = alone.submit(intent, id: nil, from: caller, now: now)
+    if case .refused(let refusal) = outcome { throw refusal }
   }
 
   func checkNotFollowing() throws(Refusal) {

@@ -13,6 +13,8 @@ package struct Room: Sendable {
   package internal(set) var sleep: SleepTimer?
   /// An alarm's rise, or the fade of a sleep timer that has just ended.
   var runningFade: Fade?
+  /// The entries that the latest alarm added.
+  var alarmEntries: Set<QueueEntry> = []
   package var roster: Roster
   /// How far ahead a splice must be placed to reach the listeners in time.
   package var spliceLead = SpliceLead.minSpan {
@@ -444,5 +446,7 @@ package struct Room: Sendable {
   mutating func recordAction(_ kind: LastAction.Kind, by sender: Sender) {
     lastAction = LastAction(serial: (lastAction?.serial ?? 0) + 1, kind: kind, by: sender)
     undoHistory.notePlaybackMoved(by: sender)
+    // Whoever stops an alarm, or chooses other music, is not cut off when its time is up.
+    if sleep?.endsAlarm == true, kind == .pause || kind == .jump { sleep = nil }
   }
 }

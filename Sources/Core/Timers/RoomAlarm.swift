@@ -16,15 +16,25 @@ extension Room {
     setVolume(alarm.volume)
     runningFade = Fade(start: now, end: now + Self.riseSpan, from: Self.firstLevel, to: 1)
     sleep = alarm.duration.map { SleepTimer(.after(.seconds($0)), now: now) }
-    // What the alarm left unplayed the day before would otherwise pile up.
+    sleep?.endsAlarm = true
+    removeAlarmTracks(now: now)
+    // After a restart, the room no longer knows which entries the alarm added.
     let wanted = Set(tracks)
     queueScheduler.removeUpcoming(now: now) { wanted.contains($0.track) }
     let current = queueScheduler.current(now: now)
     let isAdded = queueScheduler.add(tracks, by: nil, after: current, now: now)
-    if isAdded, let first = queuePlayback.queue.entries(after: current).first {
+    let added = queuePlayback.queue.entries(after: current).prefix(isAdded ? tracks.count : 0)
+    alarmEntries = Set(added)
+    if let first = added.first {
       _ = submitAsServer(.jump(to: first.id), by: nil, now: now)
     }
     _ = submitAsServer(.play, by: nil, now: now)
+  }
+
+  /// What an alarm leaves unplayed would otherwise pile up in front of what people have queued.
+  mutating func removeAlarmTracks(now: ServerInstant) {
+    let unplayed = exchange(&alarmEntries, with: [])
+    queueScheduler.removeUpcoming(now: now, where: unplayed.contains)
   }
 }
 
@@ -44,7 +54,7 @@ package struct AlarmWatchdog: Sendable {
   private let began: ServerInstant
   private let lastAction: LastAction?
   private let sleep: SleepTimer?
-  private var lastHeard: ServerInstant?
+  private var lastHeard: (track: TrackID, instant: ServerInstant)?
 
   /// `room` has just begun to ring.
   package init(for tracks: [TrackID], in room: Room, now: ServerInstant) {
@@ -62,10 +72,12 @@ package struct AlarmWatchdog: Sendable {
     let here = room.queuePlayback.destination(now: now)
     guard here.isPlaying, let track = here.entry?.track, tracks.contains(track) else {
       // Files and episodes come to an end, and a station should not.
-      let hasPlayedOut = lastHeard != nil && !tracks.contains { $0.kind == .live }
-      return hasPlayedOut ? .done : .failed
+      let hasPlayedOut = lastHeard.map { last in
+        last.track.kind != .live && !room.queuePlayback.hasFailed(last.track, now: now)
+      }
+      return hasPlayedOut == true ? .done : .failed
     }
-    if !room.queuePlayback.isSeeking { lastHeard = now }
-    return now - (lastHeard ?? began) > Self.maxSilence ? .failed : .undecided
+    if !room.queuePlayback.isSeeking { lastHeard = (track, now) }
+    return now - (lastHeard?.instant ?? began) > Self.maxSilence ? .failed : .undecided
   }
 }

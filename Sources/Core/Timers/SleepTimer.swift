@@ -13,6 +13,8 @@ package struct SleepTimer: Equatable, Sendable {
   package let waitsForTrack: Bool
   /// When the sound stops. A track's end is known only some seconds ahead.
   package internal(set) var end: ServerInstant?
+  /// An alarm set it, and no person.
+  var endsAlarm = false
   private let began: ServerInstant
 
   package init(_ request: Request, now: ServerInstant) {
@@ -57,7 +59,7 @@ extension Room {
   mutating func reconcileSleep(now: ServerInstant) {
     guard let before = sleep else { return }
     defer { if sleep != before { queueScheduler.effects.append(.broadcastState) } }
-    if quiz.isOn { sleep = nil }
+    if quiz.isOn || (before.endsAlarm && following != nil) { sleep = nil }
     if before.waitsForTrack, !isSleepDue(now: now) {
       let trackEnd = heardTimeline.nextJoin
       sleep?.end = trackEnd
@@ -70,6 +72,7 @@ extension Room {
       _ = try? live.submit(.pause, ticket: nil, now: now)
     } else {
       pauseQueue(now: now)
+      if before.endsAlarm { removeAlarmTracks(now: now) }
     }
   }
 

@@ -19,8 +19,10 @@ enum HouseCommand: Equatable {
   case deleteAlarm(String)
   case assign(String)
   case unassign(String)
+  case nameSpeaker(String, name: String)
   case pair(left: String, right: String)
   case addHouseholdLink(name: String, rooms: [String])
+  case changeHouseholdLink(name: String, rooms: [String])
   case deleteHouseholdLink(String)
 
   static let switches = ["--group", "--max", "--podcast"]
@@ -49,6 +51,9 @@ enum HouseCommand: Equatable {
     case "move": self = .move(to: try required("the room to move the music to"))
     case "assign": self = .assign(try required("a speaker"))
     case "unassign": self = .unassign(try required("a speaker"))
+    case "name":
+      guard words.count == 2 else { throw .usage("name takes a speaker and its new name.") }
+      self = .nameSpeaker(words[0], name: words[1])
     case "pair":
       guard words.count == 2 else { throw .usage("pair takes the left device and the right one.") }
       self = .pair(left: words[0], right: words[1])
@@ -95,8 +100,11 @@ enum HouseCommand: Equatable {
   private static func household(_ words: [String]) throws(RemoteError) -> HouseCommand {
     switch (words[0], words.count) {
     case ("add", 2...): return .addHouseholdLink(name: words[1], rooms: Array(words[2...]))
+    case ("rooms", 3...): return .changeHouseholdLink(name: words[1], rooms: Array(words[2...]))
     case ("delete", 2): return .deleteHouseholdLink(words[1])
-    default: throw .usage("household takes nothing, or add NAME [ROOM...], or delete NAME.")
+    default:
+      throw .usage(
+        "household takes nothing, add NAME [ROOM...], rooms NAME ROOM... or delete NAME.")
     }
   }
 }

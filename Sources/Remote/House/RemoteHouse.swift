@@ -51,8 +51,10 @@ struct RemoteHouse {
     case .enableAlarm(let id, let isOn): return try RemoteAlarms(room: room()).enable(id, isOn)
     case .deleteAlarm(let id): return try RemoteAlarms(room: room()).delete(id)
     case .speakers: return try listSpeakers()
-    case .assign(let name): return try assign(name, to: JSON(Self.id(of: try listing())))
-    case .unassign(let name): return try assign(name, to: .null)
+    case .assign(let name):
+      return try changeSpeaker(name, ["room": JSON(Self.id(of: try listing()))])
+    case .unassign(let name): return try changeSpeaker(name, ["room": .null])
+    case .nameSpeaker(let old, let name): return try changeSpeaker(old, ["name": JSON(name)])
     case .pair(let left, let right):
       let members = try api.call(room().path + "?limit=0")["members"]
       let fields: JSON = [
@@ -65,10 +67,12 @@ struct RemoteHouse {
       let lines = answer["links"]?.elements?.map(Self.line(ofLink:)) ?? []
       return Report(lines: lines.isEmpty ? ["There are no household links."] : lines, json: answer)
     case .addHouseholdLink(let name, let names): return try addLink(name, to: names)
+    case .changeHouseholdLink(let name, let names):
+      let rooms = JSON.array(try names.map(roomID).map(JSON.string))
+      let link = try api.call(path(ofLink: name), method: "PATCH", body: ["rooms": rooms])
+      return Report(lines: [Self.line(ofLink: link)], json: link)
     case .deleteHouseholdLink(let name):
-      let link = try Self.find(name, among: api.call("/api/household")["links"], "link")
-      let path = "/api/household/" + Self.id(of: link).percentEscaped
-      return Report(lines: ["Deleted."], json: try api.call(path, method: "DELETE"))
+      return Report(lines: ["Deleted."], json: try api.call(path(ofLink: name), method: "DELETE"))
     }
   }
 
@@ -152,9 +156,9 @@ struct RemoteHouse {
     return Report(lines: lines.isEmpty ? ["No speaker is connected."] : lines, json: answer)
   }
 
-  private func assign(_ name: String, to room: JSON) throws(RemoteError) -> Report {
+  private func changeSpeaker(_ name: String, _ change: JSON) throws(RemoteError) -> Report {
     let speaker = try Self.find(name, among: api.call("/api/speakers")["speakers"], "speaker")
-    _ = try api.call("/api/speakers/" + Self.id(of: speaker).percentEscaped, body: ["room": room])
+    _ = try api.call("/api/speakers/" + Self.id(of: speaker).percentEscaped, body: change)
     return try listSpeakers()
   }
 
@@ -166,6 +170,11 @@ struct RemoteHouse {
     let link = try api.call(
       "/api/household", body: ["name": JSON(name), "rooms": .array(ids.map(JSON.string))])
     return Report(lines: [Self.line(ofLink: link)], json: link)
+  }
+
+  private func path(ofLink name: String) throws(RemoteError) -> String {
+    let link = try Self.find(name, among: api.call("/api/household")["links"], "link")
+    return "/api/household/" + Self.id(of: link).percentEscaped
   }
 
   private static func line(ofLink link: JSON) -> String {

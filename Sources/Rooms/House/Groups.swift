@@ -67,7 +67,7 @@ struct Groups {
     try room.change { model, now throws(Refusal) in music = try model.musicToMove(now: now) }
     guard let music else { return }
     try target.change(savingDurably: true) { model, now throws(Refusal) in
-      try model.receive(music, from: caller.sender, now: now)
+      try model.receive(music, sleep: room.model.sleep, from: caller.sender, now: now)
     }
     for follower in room.followers { follower.follow(target) }
     room.change(savingDurably: true) { $0.giveUpMusic(for: caller.sender, now: $1) }

@@ -37,13 +37,16 @@ struct DeviceTables {
       device.profile.settings.allowsRemote = row.flag()
       devices[id] = device
     }
-    try sql.each("SELECT device, room, role, admission, is_muted, link_hash FROM roles") { row in
+    try sql.each(
+      "SELECT device, room, role, admission, is_muted, link_hash, household_hash FROM roles"
+    ) { row in
       let id = MemberID(row.integer())
       let room = RoomID(row.text())
       var membership = Membership<Digest>(role: Role(rawValue: row.text()) ?? .listener)
       membership.admission = Membership.Admission(rawValue: row.text()) ?? .removed
       membership.isMuted = row.flag()
       membership.link = row.optional { Digest(bytes: $0.blob()) }
+      membership.household = row.optional { Digest(bytes: $0.blob()) }
       devices[id]?.memberships[room] = membership
     }
     try sql.each("SELECT device, badge, count FROM badges") { row in
@@ -68,9 +71,10 @@ struct DeviceTables {
     }
     for (room, membership) in device.memberships {
       try sql.run(
-        "INSERT INTO roles VALUES (?, ?, ?, ?, ?, ?)", id.number, room.text,
+        "INSERT INTO roles VALUES (?, ?, ?, ?, ?, ?, ?)", id.number, room.text,
         membership.role.rawValue,
-        membership.admission.rawValue, membership.isMuted, membership.link?.bytes)
+        membership.admission.rawValue, membership.isMuted, membership.link?.bytes,
+        membership.household?.bytes)
     }
   }
 
