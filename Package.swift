@@ -38,7 +38,8 @@ let package = Package(
       "Server",
       uses: [
         "Audio", "Core", "Crypto", "Discovery", "Feeds", "Fetch", "Inputs", "Library", "Media",
-        "Music", "Outputs", "Podcasts", "Posix", "Rooms", "Runtime", "Store", "Stream", "Transport",
+        "MPD", "Music", "Outputs", "Podcasts", "Posix", "Rooms", "Runtime", "Store", "Stream",
+        "Transport",
         "Wire",
       ]),
     module(
@@ -53,6 +54,13 @@ let package = Package(
       uses: [
         "Audio", "Core", "Crypto", "Posix", "Rooms", "Runtime", "Store", "Stream", "Transport",
         "Wire",
+      ]),
+    module(
+      "MPD",
+      uses: [
+        "Core", "Crypto", "Feeds", "Library", "Media", "Music", "Posix", "Rooms", "Runtime",
+        "Store", "Stream",
+        "Transport", "Wire",
       ]),
     module(
       "Music",
@@ -79,7 +87,8 @@ let package = Package(
     .target(
       name: "Audio",
       dependencies: [
-        "Core", "Media", "Posix", "Runtime", "Stream", "CLame", "COpus", "CSonic", "CSoxr",
+        "Core", "Media", "Posix", "Runtime", "Stream", "CFFmpeg", "CFLAC", "CLame", "COpus",
+        "CSonic", "CSoxr",
       ],
       swiftSettings: optimised),
     module(
@@ -134,6 +143,7 @@ let package = Package(
     .target(name: "CTimeZone", linkerSettings: [.linkedLibrary("cctz")]),
 
     tests(of: "Core"),
+    tests(of: "Crypto"),
     tests(of: "Wire", using: ["Core", "Posix"]),
     tests(
       of: "Rooms",

@@ -80,6 +80,7 @@ package struct Refusal: Error, Equatable, Sendable {
     case tooManyAlarms = "too_many_alarms"
     case unknownLink = "unknown_link"
     case tooManyLinks = "too_many_links"
+    case pairingFailed = "pairing_failed"
   }
 
   package let code: Code

@@ -40,11 +40,13 @@ package enum Secret {
   package static func key() -> String { text(length: 26) }
 
   /// Random text, with five bits to a character.
-  package static func text(length: Int) -> String {
-    var bytes = [UInt8](repeating: 0, count: length)
-    let status = RAND_bytes(&bytes, Int32(length))
+  package static func text(length: Int) -> String { String(base32: bytes(count: length)) }
+
+  static func bytes(count: Int) -> [UInt8] {
+    var bytes = [UInt8](repeating: 0, count: count)
+    let status = RAND_bytes(&bytes, Int32(count))
     precondition(status == 1, "OpenSSL has no randomness, so no key would be safe")
-    return String(base32: bytes)
+    return bytes
   }
 }
 

@@ -11,14 +11,16 @@ package struct Announcement: Sendable {
     /// Such as "_http._tcp".
     let type: String
     let port: Int
+    /// One entry of the TXT record, such as "path=/".
+    let text: String?
 
-    package init(_ type: String, port: Int) {
+    package init(_ type: String, port: Int, text: String? = nil) {
+      self.text = text
       self.type = type
       self.port = port
     }
   }
 
-  private static let retryInterval = TimeSpan.seconds(5)
   /// A service's name is one DNS label, which holds 63 bytes.
   private static let maxHostBytes = 48
 
@@ -50,7 +52,7 @@ package struct Announcement: Sendable {
           lastReason = error.reason
           log.write(.debug, "not_announced", "Avahi cannot announce the server: \(error.reason).")
         } catch {}
-        Thread.sleep(nanoseconds: Self.retryInterval.nanoseconds)
+        Thread.sleep(nanoseconds: AvahiConnection.retryInterval.nanoseconds)
       }
     }
   }
@@ -87,9 +89,11 @@ package struct Announcement: Sendable {
   /// Changes `name` if another server on this machine has it.
   private func add(to group: OpaquePointer, as name: inout String) throws(Failure) {
     for service in services {
+      let text = service.text.flatMap { avahi_string_list_add(nil, $0) }
+      defer { avahi_string_list_free(text) }
       let code = avahi_entry_group_add_service_strlst(
         group, interface, family, AvahiPublishFlags(0), name, service.type, nil, nil,
-        UInt16(clamping: service.port), nil)
+        UInt16(clamping: service.port), text)
       if code == AVAHI_ERR_COLLISION {
         name = Self.alternative(to: name)
         avahi_entry_group_reset(group)

@@ -1,8 +1,12 @@
 import CAvahi
+import Core
 package import Posix
 
 /// A connection to the machine's Avahi daemon. Its calls block on D-Bus, so one thread must own it.
 package final class AvahiConnection {
+  /// How long to wait for a daemon that is not running.
+  static let retryInterval = TimeSpan.seconds(5)
+
   let client: OpaquePointer
   private let poll: OpaquePointer
 

@@ -1,6 +1,7 @@
 import CFFmpeg
+import Core
 
-/// A cover's pixels, on their way from any picture to a JPEG.
+/// A cover's pixels, on their way from any picture to a JPEG or a PNG.
 struct Bitmap {
   /// Red, green, blue and alpha.
   private typealias Pixel = SIMD4<UInt8>
@@ -13,10 +14,8 @@ struct Bitmap {
   private var height: Int
   private var pixels: [Pixel]
 
-  /// Scales `frame` down to at most `size` pixels each way.
-  init?(_ frame: UnsafeMutablePointer<AVFrame>, size: Int32) {
+  init?(_ frame: UnsafeMutablePointer<AVFrame>, scaledBy factor: Double) {
     let source = frame.pointee
-    let factor = min(Double(size) / Double(max(source.width, source.height, 1)), 1)
     width = max(Int((Double(source.width) * factor).rounded()), 1)
     height = max(Int((Double(source.height) * factor).rounded()), 1)
     var scaled = av_frame_alloc()
@@ -65,8 +64,24 @@ struct Bitmap {
     return result
   }
 
-  /// Calls `work` with the pixels in JPEG's colours.
-  func withFrame<Value>(_ work: (UnsafeMutablePointer<AVFrame>) -> Value?) -> Value? {
+  /// In the middle of a black canvas.
+  func centred(on canvas: Canvas) -> Bitmap {
+    var result = self
+    result.width = canvas.width
+    result.height = canvas.height
+    result.pixels = Array(repeating: Pixel(0, 0, 0, 255), count: canvas.width * canvas.height)
+    let (columns, rows) = (min(width, canvas.width), min(height, canvas.height))
+    for row in 0..<rows {
+      let start = ((canvas.height - rows) / 2 + row) * canvas.width + (canvas.width - columns) / 2
+      result.pixels[start..<start + columns] = pixels[row * width..<row * width + columns]
+    }
+    return result
+  }
+
+  /// Calls `work` with the pixels in another format.
+  func withFrame<Value>(as format: AVPixelFormat, _ work: (UnsafeMutablePointer<AVFrame>) -> Value?)
+    -> Value?
+  {
     var source = av_frame_alloc()
     var converted = av_frame_alloc()
     defer {
@@ -84,7 +99,7 @@ struct Bitmap {
         source.pointee.data.0, source.pointee.linesize.0, $0.bindMemory(to: UInt8.self).baseAddress,
         rowBytes, rowBytes, Int32(height))
     }
-    return Self.convert(source, into: converted, AV_PIX_FMT_YUVJ420P, width, height)
+    return Self.convert(source, into: converted, format, width, height)
       ? work(converted) : nil
   }
 

@@ -1,17 +1,25 @@
 import CFFmpeg
+package import Core
 package import Posix
 
-/// Decodes covers and re-encodes them as JPEG, so that no browser is handed a file's own bytes.
+/// How a cover is wanted.
+package enum PictureShape: Hashable, Sendable {
+  /// A JPEG of at most this many pixels each way.
+  case within(Int)
+  /// As large as fits the canvas, with black around it.
+  case on(Canvas)
+}
+
+/// Decodes covers and encodes them again, so that no browser is handed a file's own bytes.
 package enum Picture {
   static let maxBytes = 32 << 20
   private static let maxPixels: Int64 = 64 << 20
   /// JPEG's quantiser scale, from 2 (the best quality) to 31.
   private static let quantiser: Int32 = 3
 
-  /// A JPEG of at most `size` pixels each way. The source is a picture file, or the cover or a
-  /// chapter's picture in an audio file.
-  package static func jpeg(from path: Path, chapter: Int? = nil, size: Int) throws(Failure)
-    -> [UInt8]
+  /// The source is a picture file, or the cover or a chapter's picture in an audio file.
+  package static func encoded(from path: Path, chapter: Int? = nil, as shape: PictureShape)
+    throws(Failure) -> [UInt8]
   {
     av_log_set_level(AV_LOG_QUIET)
     let file = try File(path)
@@ -23,11 +31,33 @@ package enum Picture {
     }
     var original = av_frame_alloc()
     defer { av_frame_free(&original) }
-    guard let original, decode(bytes, into: original),
-      let small = Bitmap(original, size: Int32(clamping: size)),
-      let jpeg = small.opaque.turned(by: orientation(of: original)).withFrame(encode)
+    guard let original, decode(bytes, into: original), let result = convert(original, to: shape)
     else { throw Failure("its picture is damaged, too large or of an unknown kind") }
-    return jpeg
+    return result
+  }
+
+  private static func convert(_ frame: UnsafeMutablePointer<AVFrame>, to shape: PictureShape)
+    -> [UInt8]?
+  {
+    let orientation = orientation(of: frame)
+    var (width, height) = (
+      Double(max(frame.pointee.width, 1)), Double(max(frame.pointee.height, 1))
+    )
+    if (5...8).contains(orientation) { swap(&width, &height) }
+    let factor =
+      switch shape {
+      case .within(let size): min(Double(size) / max(width, height), 1)
+      case .on(let canvas): min(Double(canvas.width) / width, Double(canvas.height) / height)
+      }
+    var bitmap = Bitmap(frame, scaledBy: factor)?.opaque.turned(by: orientation)
+    var output = (codec: AV_CODEC_ID_MJPEG, pixels: AV_PIX_FMT_YUVJ420P)
+    if case .on(let canvas) = shape {
+      bitmap = bitmap?.centred(on: canvas)
+      if canvas.isPNG { output = (AV_CODEC_ID_PNG, AV_PIX_FMT_RGB24) }
+    }
+    return bitmap?.withFrame(as: output.pixels) {
+      encode($0, with: output.codec, from: output.pixels)
+    }
   }
 
   private static func codec(of bytes: [UInt8]) -> AVCodecID? {
@@ -59,12 +89,15 @@ package enum Picture {
       ?? 1
   }
 
-  private static func encode(_ frame: UnsafeMutablePointer<AVFrame>) -> [UInt8]? {
-    guard let kind = avcodec_find_encoder(AV_CODEC_ID_MJPEG) else { return nil }
+  /// The frame does not say `pixels` itself, as the scaler renames JPEG's formats.
+  private static func encode(
+    _ frame: UnsafeMutablePointer<AVFrame>, with codec: AVCodecID, from pixels: AVPixelFormat
+  ) -> [UInt8]? {
+    guard let kind = avcodec_find_encoder(codec) else { return nil }
     return withCodec(kind) { context, packet in
       context.pointee.width = frame.pointee.width
       context.pointee.height = frame.pointee.height
-      context.pointee.pix_fmt = AV_PIX_FMT_YUVJ420P
+      context.pointee.pix_fmt = pixels
       context.pointee.time_base = AVRational(num: 1, den: 1)
       context.pointee.flags |= AV_CODEC_FLAG_QSCALE
       frame.pointee.quality = quantiser * FF_QP2LAMBDA

@@ -16,7 +16,7 @@ package final class Covers {
     let sources: [Path]
     let versions: [Int?]
     let chapter: Int?
-    let size: Int
+    let shape: PictureShape
   }
 
   private let worker: Worker
@@ -34,8 +34,8 @@ package final class Covers {
     self.helper = helper
   }
 
-  package func jpeg(
-    of file: LibraryFile, chapter: Int?, size: Int, for requester: Requester,
+  package func picture(
+    of file: LibraryFile, chapter: Int?, as shape: PictureShape, for requester: Requester,
     then handler: @escaping Handler
   )
     throws(Refusal)
@@ -52,16 +52,16 @@ package final class Covers {
       versions: [
         file.hasEmbeddedCover || chapter != nil ? file.touched : nil, file.picture?.modified,
       ],
-      chapter: chapter, size: size)
+      chapter: chapter, shape: shape)
     scale(request, for: requester, then: handler)
   }
 
   /// The result is remembered by path, so a file that is rewritten shows late.
-  package func jpeg(
-    from path: Path, chapter: Int?, size: Int, for requester: Requester,
+  package func picture(
+    from path: Path, chapter: Int?, as shape: PictureShape, for requester: Requester,
     then handler: @escaping Handler
   ) {
-    let request = Request(sources: [path], versions: [], chapter: chapter, size: size)
+    let request = Request(sources: [path], versions: [], chapter: chapter, shape: shape)
     scale(request, for: requester, then: handler)
   }
 
@@ -80,7 +80,7 @@ package final class Covers {
       var outcome = Result<[UInt8], Failure>.failure(Failure("there is none"))
       for source in request.sources where (try? outcome.get()) == nil {
         outcome = Result { () throws(Failure) in
-          try helper.picture(from: source, chapter: request.chapter, size: request.size)
+          try helper.picture(from: source, chapter: request.chapter, as: request.shape)
         }
       }
       return outcome

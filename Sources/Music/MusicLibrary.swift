@@ -11,6 +11,8 @@ package import Store
 package final class MusicLibrary {
   package let folders: MusicFolders
   package private(set) var catalog = Catalog()
+  /// Rises when a listed track comes, goes or gets other tags.
+  package private(set) var revision = 0
   package private(set) var stats: LibraryStats
   package private(set) var skips: [Path: Skip]
   /// How many skipped files have a reason to show.
@@ -134,6 +136,9 @@ package final class MusicLibrary {
 
   private func add(_ files: [SharedFile]) {
     for file in files {
+      let old = catalog[file.value.track.id].flatMap { $0.isListed ? $0 : nil }
+      let isSame = old.map { file.value.isListed && $0.isIndexedLike(file.value) }
+      if !(isSame ?? !file.value.isListed) { revision += 1 }
       catalog.put(file)
       let isDue = file.value.analysis?.audioHash == nil && file.value.missingSince == nil
       if isDue { analyser.add(file.value.track.id) } else { analyser.drop(file.value.track.id) }

@@ -17,6 +17,8 @@ package final class Playlists {
     limit: 64, refusal: Refusal(.busy, "Too many playlists are being read.", wait: .seconds(1)))
   /// Files are read apart from the index, which a drive that stalls would hold up.
   private let reader: Worker
+  /// Rises with each change to a saved playlist.
+  package private(set) var revision = 0
   private var saved: [String: Playlist]
   private var foundCache: (files: [Path], byID: [String: Path], headings: [Heading]) = ([], [:], [])
   private let library: MusicLibrary
@@ -155,6 +157,7 @@ package final class Playlists {
 
   private func save(_ playlist: Playlist?, as id: String) {
     saved[id] = playlist
+    revision += 1
     store.record(durably: true) { $0.playlists[id] = .some(playlist) }
   }
 

@@ -12,10 +12,10 @@ package final class DescriptorWatcher {
     uv_poll_init(EventLoop.handle, handle.pointer, descriptor)
   }
 
-  /// Watches for input, and with `alsoForWriting` for room to write.
-  package func start(alsoForWriting: Bool = false) {
+  /// Watches for input, for room to write, or for both. With neither, it stops.
+  package func start(forReading: Bool = true, forWriting: Bool = false) {
     guard let handle else { return }
-    let events = UV_READABLE.rawValue | (alsoForWriting ? UV_WRITABLE.rawValue : 0)
+    let events = (forReading ? UV_READABLE.rawValue : 0) | (forWriting ? UV_WRITABLE.rawValue : 0)
     uv_poll_start(handle.pointer, Int32(events)) { handle, _, _ in LoopAction.perform(handle) }
   }
 

@@ -14,6 +14,12 @@ package struct Configuration: Equatable, Sendable {
   package var port = ServerAddress.usualPort
   /// Nil to take no Snapcast speakers.
   package var snapcastPort: Int?
+  /// Nil to choose by the kind of speaker.
+  package var snapcastCodec: SpeakerFormat.Codec?
+  /// Nil to take no Sendspin devices.
+  package var sendspinPort: Int?
+  /// Nil to take no MPD clients.
+  package var mpdPort: Int?
   /// Nil to take DJs' sources only on the web ports.
   package var sourcePort: Int?
   package var inputs: [PipeSetting] = []
@@ -58,4 +64,10 @@ package struct Configuration: Equatable, Sendable {
   }
 
   var sourceListeningPort: Port? { sourcePort.map { Port(number: $0, flag: "--source-port") } }
+
+  var sendspinListeningPort: Port? {
+    sendspinPort.map { Port(number: $0, flag: "--sendspin-port") }
+  }
+
+  var mpdListeningPort: Port? { mpdPort.map { Port(number: $0, flag: "--mpd-port") } }
 }

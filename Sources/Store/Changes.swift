@@ -49,6 +49,7 @@ package struct Changes: Sendable {
   package var stations: [TrackID: Station?] = [:]
   package var householdLinks: [String: HouseholdLink?] = [:]
   package var alarms: [String: Alarm?] = [:]
+  package var sendspin: SendspinRecords?
 
   package init() {}
 
@@ -58,6 +59,7 @@ package struct Changes: Sendable {
     rooms.merge(older.rooms) { newer, _ in newer }
     devices.merge(older.devices) { newer, _ in newer }
     speakers = speakers ?? older.speakers
+    sendspin = sendspin ?? older.sendspin
     tracks.merge(older.tracks) { newer, _ in newer }
     stats.merge(older.stats) { newer, _ in newer }
     waveforms.merge(older.waveforms) { newer, _ in newer }
@@ -89,6 +91,7 @@ package struct SavedState: Sendable {
   package var stations: [Station] = []
   package var householdLinks: [HouseholdLink] = []
   package var alarms: [Alarm] = []
+  package var sendspin = SendspinRecords()
 
   package init() {}
 }

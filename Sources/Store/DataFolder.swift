@@ -41,12 +41,13 @@ package struct DataFolder: Sendable {
     Certificate(chain: path / "self-signed.crt", key: path / "self-signed.key")
   }
   package var adminTokenFile: Path { path / "admin-token" }
+  var sendspinKeyFile: Path { path / "sendspin-key" }
   var positions: Path { path / "positions" }
   package var database: Path { path / Self.databaseName }
   /// What restoring a backup has replaced.
   var replaced: Path { path / "replaced" }
   var databaseFiles: [Path] { ["", "-wal", "-shm"].map { path / (Self.databaseName + $0) } }
-  var secretFiles: [Path] { [adminTokenFile, selfSigned.chain, selfSigned.key] }
+  var secretFiles: [Path] { [adminTokenFile, sendspinKeyFile, selfSigned.chain, selfSigned.key] }
 
   /// Whether the database has been cut to nothing. These other files are made only after a first
   /// start has filled the database.
@@ -86,6 +87,22 @@ package struct DataFolder: Sendable {
         try File.replace(file, with: Array((Secret.key() + "\n").utf8))
       }
       return try AdminToken.parse(File(file).contents(limit: 4096))
+    }
+  }
+
+  /// The key by which Sendspin devices know this server. It is made if there is none.
+  package func sendspinKey() throws(Failure) -> X25519Key {
+    let file = sendspinKeyFile
+    return try Failure.explaining("cannot use the key in \(file.text.quoted)") {
+      () throws(Failure) in
+      if (try? FileStatus(of: file)) == nil {
+        try File.replace(file, with: Array((Base64.encode(X25519Key().secret) + "\n").utf8))
+      }
+      guard let key = try Base64.decode(File(file).contents(limit: 4096)).flatMap(X25519Key.init)
+      else {
+        throw Failure("it is damaged, so restore it from a backup, or delete it and pair again")
+      }
+      return key
     }
   }
 }

@@ -64,6 +64,7 @@ package final class Database {
       state.stations = try StationTable(sql: sql).load()
       state.householdLinks = try HouseTables(sql: sql).loadLinks()
       state.alarms = try HouseTables(sql: sql).loadAlarms()
+      state.sendspin = try SendspinTables(sql: sql).load()
       state.episodeFiles = try podcasts.loadFiles()
     }
     return state
@@ -92,6 +93,7 @@ package final class Database {
       for (id, station) in changes.stations { try StationTable(sql: sql).save(station, as: id) }
       for (id, link) in changes.householdLinks { try HouseTables(sql: sql).save(link, as: id) }
       for (id, alarm) in changes.alarms { try HouseTables(sql: sql).save(alarm, as: id) }
+      if let records = changes.sendspin { try SendspinTables(sql: sql).save(records) }
       for (id, file) in changes.episodeFiles { try podcasts.save(file, of: id) }
     }
     for (id, room) in changes.rooms { savedRooms[id] = room?.snapshot }

@@ -8,7 +8,8 @@ enum Schema {
   /// The migrations, in order. Never edit one that has been released: add another.
   private static let migrations = [
     rooms + library, parties, descriptions, podcasts, badges, streamKeys,
-    drives + linkedQueues + guestUploads, filing + serials, live, trackStats + screens, house,
+    drives + linkedQueues + guestUploads, filing + serials, live, trackStats + screens,
+    house + sendspin,
   ]
 
   static var newest: Int { migrations.count }
@@ -277,5 +278,10 @@ enum Schema {
       shuffles INTEGER NOT NULL, volume REAL NOT NULL, duration INTEGER,
       is_enabled INTEGER NOT NULL, last_due INTEGER
     );
+    """
+
+  private static let sendspin = """
+    CREATE TABLE sendspin_pairings (public_key BLOB PRIMARY KEY, psk BLOB NOT NULL);
+    CREATE TABLE sendspin_dialled (name TEXT PRIMARY KEY);
     """
 }

@@ -108,7 +108,8 @@ struct Link {
     return request
   }
 
-  private func setCork(_ value: Int32) {
+  /// While this is 1, the kernel sends only full packets.
+  func setCork(_ value: Int32) {
     TCPListener.set(TCP_CORK, level: Int32(IPPROTO_TCP), to: value, on: lws_get_socket_fd(handle))
   }
 

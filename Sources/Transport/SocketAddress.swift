@@ -40,11 +40,17 @@ enum SocketAddress {
 }
 
 extension HTTPRequest {
-  /// What rates are counted by. One IPv6 host can use any address in its /64.
+  package var network: String { peer.network }
+}
+
+extension String {
+  /// For an address in numbers: what rates are counted by. One IPv6 host can use any address in its /64.
   package var network: String {
     var address = in6_addr()
-    guard inet_pton(AF_INET6, String(peer.prefix { $0 != "%" }), &address) == 1 else { return peer }
-    return withUnsafeBytes(of: address) { String($0.loadUnaligned(as: UInt64.self), radix: 16) }
+    guard inet_pton(AF_INET6, String(prefix { $0 != "%" }), &address) == 1 else { return self }
+    return Swift.withUnsafeBytes(of: address) {
+      String($0.loadUnaligned(as: UInt64.self), radix: 16)
+    }
   }
 }
 

@@ -20,6 +20,12 @@ package protocol ByteStreamDelegate: AnyObject {
   func streamDrained()
   /// Called once, on the loop's next turn after either side has closed.
   func streamClosed()
+  /// The peer will send no more. Returns whether the stream should stay open for writing.
+  func streamOutlastsInput() -> Bool
+}
+
+extension ByteStreamDelegate {
+  package func streamOutlastsInput() -> Bool { false }
 }
 
 /// A plain TCP connection. It holds one write at most that the kernel has not taken.
@@ -32,11 +38,14 @@ final class TCPStream: ByteStream {
   private weak var delegate: (any ByteStreamDelegate)?
   private var unsent: ArraySlice<UInt8> = []
   private var isClosed = false
+  private var hasInputEnded = false
   private lazy var watcher = DescriptorWatcher(descriptor) { [unowned self] in service() }
   private lazy var closeTimer = LoopTimer { [unowned self] in delegate?.streamClosed() }
 
   @discardableResult init(descriptor: Int32, makeDelegate: (TCPStream) -> any ByteStreamDelegate) {
     self.descriptor = descriptor
+    // A peer that vanishes while it only waits would otherwise keep its place for ever.
+    TCPListener.set(SO_KEEPALIVE, level: SOL_SOCKET, to: 1, on: descriptor)
     watch()
     delegate = makeDelegate(self)
   }
@@ -60,7 +69,7 @@ final class TCPStream: ByteStream {
   }
 
   private func watch() {
-    if !isClosed { watcher.start(alsoForWriting: !unsent.isEmpty) }
+    if !isClosed { watcher.start(forReading: !hasInputEnded, forWriting: !unsent.isEmpty) }
   }
 
   private func service() {
@@ -71,12 +80,16 @@ final class TCPStream: ByteStream {
         delegate?.streamDrained()
       }
     }
-    guard !isClosed else { return }
+    guard !isClosed, !hasInputEnded else { return }
     var buffer = [UInt8](repeating: 0, count: Self.readBytes)
     let count = recv(descriptor, &buffer, buffer.count, 0)
     if count > 0 {
       delegate?.streamReceived(Array(buffer[..<count]))
-    } else if count == 0 || errno != EAGAIN {
+    } else if count == 0 {
+      hasInputEnded = true
+      watch()
+      if delegate?.streamOutlastsInput() != true { close() }
+    } else if errno != EAGAIN {
       close()
     }
   }

@@ -13,6 +13,7 @@ struct WebContext {
   /// OpenSSL's context, which libwebsockets shows only in a callback while it starts.
   static var tlsContext: OpaquePointer?
 
+  private let context: OpaquePointer
   private let host: OpaquePointer
 
   init(identity: TLSIdentity?, handshakeSeconds: Int) throws(Failure) {
@@ -39,6 +40,8 @@ struct WebContext {
     info.keepalive_timeout = Int32(clamping: handshakeSeconds)
     // The library sends no pings: it keeps their timers in one sorted list, which a crowd makes slow.
     info.retry_and_idle_policy = UnsafePointer(Self.keep([lws_retry_bo_t()]))
+    // Otherwise a socket to a speaker would go through `http_proxy`.
+    info.http_proxy_address = UnsafePointer(Self.keep([0]))
     if let certificate = identity?.credentials.files {
       info.options |= tutti_lws_option_tls
       info.ssl_cert_filepath = UnsafePointer(Self.keep(certificate.chain.terminated))
@@ -55,6 +58,7 @@ struct WebContext {
       guard let context = Self.tlsContext else { throw Failure("libwebsockets started no TLS") }
       identity.install(context)
     }
+    self.context = context
     self.host = host
   }
 
@@ -64,6 +68,24 @@ struct WebContext {
     let kind = lws_adoption_type(plain | (isSecure ? LWS_ADOPT_ALLOW_SSL.rawValue : 0))
     return lws_adopt_descriptor_vhost(host, kind, .init(sockfd: descriptor), nil, nil).map(
       Link.init)
+  }
+
+  /// Starts to open a WebSocket, which follows no redirect. Nil if that fails at once.
+  func connect(to target: DialTarget) -> Link? {
+    // libwebsockets copies these before it returns.
+    let texts = [target.address, "\(target.address):\(target.port)", target.path].map {
+      (text: String) in strdup(text)
+    }
+    defer { for text in texts { free(text) } }
+    var info = lws_client_connect_info()
+    info.context = context
+    info.vhost = host
+    info.address = UnsafePointer(texts[0])
+    info.host = UnsafePointer(texts[1])
+    info.path = UnsafePointer(texts[2])
+    info.port = Int32(clamping: target.port)
+    info.ssl_connection = Int32(LCCSCF_HTTP_NO_FOLLOW_REDIRECT.rawValue)
+    return lws_client_connect_via_info(&info).map(Link.init)
   }
 
   private static func keep<Element>(_ elements: [Element]) -> UnsafeMutablePointer<Element> {

@@ -26,18 +26,21 @@ package final class WebServer {
 
   fileprivate static var running: WebServer?
 
-  private let listeners: [TCPListener]
+  private var listeners: [TCPListener]
   private let limits: Limits
   private let admission: Admission
   private let delegate: any WebServerDelegate
   private let rawProtocol: (any RawProtocol)?
   private let context: WebContext
   private let pacer = WritePacer()
+  private lazy var dialled = DialledSockets(context: context, limits: limits, pacer: pacer)
   private var connections: [OpaquePointer: Connection] = [:]
   /// By descriptor, for each connection that has not become a WebSocket.
   private var filters: [Int32: RequestFilter] = [:]
   /// By descriptor, the first byte of a request that is on its way to raw mode.
   private var divertedBytes: [Int32: UInt8] = [:]
+  /// The connections that came by a port with a delegate of its own, and so have no raw mode.
+  private var sidePortDescriptors: Set<Int32> = []
   private lazy var sweep = LoopTimer { [unowned self] in checkDeadlines() }
 
   package init(
@@ -59,15 +62,27 @@ package final class WebServer {
     sweep.fire(after: .milliseconds(500), repeating: true)
   }
 
+  package var dialler: any SocketDialler { dialled }
+
+  /// Serves one more plain port, whose requests go to a delegate of their own.
+  package func serve(_ listener: TCPListener, with other: any WebServerDelegate) {
+    listeners.append(listener)
+    listener.start { [unowned self] in accept($0, from: $1, isSecure: false, for: other) }
+  }
+
   package var hasOpenSockets: Bool { connections.values.contains { $0.socket != nil } }
 
   /// Accepts no more connections, and says goodbye on every socket.
   package func shutDown() {
     for listener in listeners { listener.stop() }
     for connection in connections.values { connection.socket?.close(.goingAway) }
+    for socket in dialled.sockets { socket.close(.goingAway) }
   }
 
-  private func accept(_ descriptor: Int32, from peer: String, isSecure: Bool, isRaw: Bool = false) {
+  private func accept(
+    _ descriptor: Int32, from peer: String, isSecure: Bool, isRaw: Bool = false,
+    for other: (any WebServerDelegate)? = nil
+  ) {
     guard let ticket = admission.admit(peer) else {
       close(descriptor)
       return
@@ -76,7 +91,7 @@ package final class WebServer {
       return admission.release(ticket)
     }
     let http = HTTPConnection(
-      link: link, ticket: ticket, from: admission, limits: limits, delegate: delegate)
+      link: link, ticket: ticket, from: admission, limits: limits, delegate: other ?? delegate)
     let connection = Connection(descriptor: descriptor, link: link, http: http)
     connections[link.handle] = connection
     if isRaw {
@@ -84,6 +99,7 @@ package final class WebServer {
       if !isAccepted { link.drop() }
     } else {
       filters[descriptor] = RequestFilter()
+      if other != nil { sidePortDescriptors.insert(descriptor) }
     }
   }
 
@@ -104,6 +120,7 @@ package final class WebServer {
 
   private func checkDeadlines() {
     let now = EventLoop.now
+    dialled.checkDeadlines(now: now)
     for connection in connections.values {
       if let socket = connection.socket {
         socket.checkDeadlines(now: now)
@@ -118,9 +135,11 @@ package final class WebServer {
     _ reason: lws_callback_reasons, on handle: OpaquePointer, input: UnsafeMutableRawPointer?,
     count: Int
   ) -> Bool {
-    guard let connection = connections[handle] else { return true }
     var bytes: UnsafeRawBufferPointer {
       UnsafeRawBufferPointer(start: input, count: input == nil ? 0 : count)
+    }
+    guard let connection = connections[handle] else {
+      return dialled.handle(reason, on: handle) { bytes }
     }
     switch reason {
     case LWS_CALLBACK_SERVER_WRITEABLE: connection.socket?.drained()
@@ -158,7 +177,7 @@ package final class WebServer {
 
   fileprivate func filter(_ bytes: UnsafeMutableRawBufferPointer, from descriptor: Int32) {
     guard let isAtStart = filters[descriptor]?.isBetweenRequests else { return }
-    if isAtStart,
+    if isAtStart, !sidePortDescriptors.contains(descriptor),
       rawProtocol?.requestStarts.contains(where: { bytes.starts(with: $0.utf8) }) == true
     {
       // libwebsockets goes into raw mode for a method that it does not know.
@@ -174,6 +193,7 @@ package final class WebServer {
     connection.raw?.closed()
     connection.http.closed()
     divertedBytes[connection.descriptor] = nil
+    sidePortDescriptors.remove(connection.descriptor)
     connections[connection.link.handle] = nil
     filters[connection.descriptor] = nil
     admission.release(connection.http.ticket)

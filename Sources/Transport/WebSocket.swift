@@ -17,6 +17,12 @@ package protocol WebSocketDelegate: AnyObject {
   /// A ping has been answered.
   func socketMeasured(roundTrip: TimeSpan)
   func socketClosed()
+  /// It sends many small binary messages at a time, which should share network packets.
+  var socketSendsBursts: Bool { get }
+}
+
+extension WebSocketDelegate {
+  package var socketSendsBursts: Bool { false }
 }
 
 /// What a delegate may ask of its WebSocket. Tests stand in for it.
@@ -49,7 +55,7 @@ package final class WebSocket: MessageSocket {
   private static let quietBeforePing = TimeSpan.seconds(20)
   private static let quietBeforeDrop = TimeSpan.seconds(60)
   private static let timeToClose = TimeSpan.seconds(2)
-  private static let textsPerTurn = 16
+  private static let messagesPerTurn = 16
 
   /// Nil once closed.
   private var link: Link?
@@ -170,10 +176,13 @@ package final class WebSocket: MessageSocket {
       }
       guard isOpen else { return false }
     }
-    // A binary message is large, so it ends the turn.
+    let isBurst = delegate.socketSendsBursts
+    if isBurst { link.setCork(1) }
+    defer { if isBurst { link.setCork(0) } }
+    // Outside a burst, a binary message is large, so it ends the turn.
     var last: Kind? = .text
-    for _ in 0..<Self.textsPerTurn {
-      guard last == .text, !link.isBackedUp else { break }
+    for _ in 0..<Self.messagesPerTurn {
+      guard last == .text || (last != nil && isBurst), !link.isBackedUp else { break }
       let isOpen = link.write { output in
         last = delegate.socketWantsMessage(in: &output)
         return last.map { $0 == .text ? LWS_WRITE_TEXT : LWS_WRITE_BINARY }

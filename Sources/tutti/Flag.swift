@@ -63,15 +63,23 @@ extension Flag {
     _ name: String, _ setting: WritableKeyPath<Configuration, Choice>
   ) {
     let words = Choice.allCases.map(\.rawValue)
-    let list = words.dropLast().joined(separator: ", ") + " or \(words.last ?? "")"
-    let help = "\(list) (default: \(Configuration()[keyPath: setting].rawValue))"
+    let help = "\(Self.list(words)) (default: \(Configuration()[keyPath: setting].rawValue))"
     self.init(name: name, value: .word(words), help: help) { value, settings throws(Failure) in
-      guard let choice = Choice(rawValue: value.text.lowercased()) else {
-        let advice = Suggestion(for: value.text, among: words).advice
-        throw Failure("takes \(list), not \(value.text.quoted): \(advice)")
-      }
-      settings.configuration[keyPath: setting] = choice
+      settings.configuration[keyPath: setting] = try Self.choice(value)
     }
+  }
+
+  static func choice<Choice: CaseIterable & RawRepresentable<String>>(_ value: Path) throws(Failure)
+    -> Choice
+  {
+    if let choice = Choice(rawValue: value.text.lowercased()) { return choice }
+    let words = Choice.allCases.map(\.rawValue)
+    let advice = Suggestion(for: value.text, among: words).advice
+    throw Failure("takes \(list(words)), not \(value.text.quoted): \(advice)")
+  }
+
+  private static func list(_ words: [String]) -> String {
+    words.dropLast().joined(separator: ", ") + " or \(words.last ?? "")"
   }
 
   private static func number(_ value: Path, in range: ClosedRange<Int>) throws(Failure) -> Int {

@@ -26,6 +26,18 @@ enum Flags {
         "--snapcast-port", port: \.snapcastPort,
         help: "Take Snapcast speakers on this port, usually 1704 (default: off)"),
       Flag(
+        name: "--snapcast-codec", value: .word(SpeakerFormat.Codec.allCases.map(\.rawValue)),
+        help: "pcm, flac or opus (default: pcm, or flac for an ESP32)"
+      ) { value, settings throws(Failure) in
+        settings.configuration.snapcastCodec = try Flag.choice(value) as SpeakerFormat.Codec
+      },
+      Flag(
+        "--sendspin-port", port: \.sendspinPort,
+        help: "Take Sendspin speakers on this port, usually 8927 (default: off)"),
+      Flag(
+        "--mpd-port", port: \.mpdPort,
+        help: "Take MPD clients on this port, usually 6600 (default: off)"),
+      Flag(
         "--source-port", port: \.sourcePort,
         help: "Also take DJ software on this port (default: off)"),
       Flag(
@@ -121,7 +133,7 @@ enum Flags {
         "--max-listeners", \.limits.listenersPerRoom, in: 1...1_000_000, help: "Sockets in a room"),
       Flag("--max-rooms", \.limits.rooms, in: 1...1_000_000, help: "Rooms"),
       Flag("--max-devices", \.limits.devices, in: 1...10_000_000, help: "Device tokens remembered"),
-      Flag("--max-speakers", \.limits.speakers, in: 1...100_000, help: "Snapcast speakers"),
+      Flag("--max-speakers", \.limits.speakers, in: 1...100_000, help: "Speakers"),
       Flag("--max-queue", \.limits.queueEntries, in: 1...1_000_000, help: "Entries in a queue"),
       Flag(
         "--max-seeks", \.limits.seeksPerSecond, in: 1...1_000_000,

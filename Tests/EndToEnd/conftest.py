@@ -16,6 +16,7 @@ RECORDING = ["resilience", "devices", "sound", "speakers", "podcast_page", "engi
 RECORDING += ["group_sound", "live_sound", "screen_timing", "crossfade"]
 # The slowest of the rest, which likewise start first.
 SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "permissions", "quiz", "episodes"]
+SLOW += ["sendspin", "discovery", "mpd"]
 SLOW += ["live", "radio", "drives", "storage", "helpers", "library", "package", "command_line"]
 # A browser that is starved of processor time gets slower still, so the page's tests run in three
 # groups, each a file at a time.

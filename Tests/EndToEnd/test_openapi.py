@@ -27,6 +27,8 @@ OUTSIDE_THE_TABLE = {"/healthz", "/metrics", "/r/*", "/api/openapi.json", "/api/
 OUTSIDE_THE_TABLE |= {"/stream/*/*"}
 # Its answer has no end, so test_stream.py covers it.
 STREAM = ("GET", "/stream/{room}/{file}")
+# These need a Sendspin device, so test_sendspin.py and test_discovery.py cover their success.
+SENDSPIN = {("POST", "/api/speakers/{speaker}/pairing"), ("POST", "/api/nearby-speakers")}
 
 
 def resolved(node):
@@ -172,6 +174,8 @@ def test_every_operation_answers_as_described(server, workspace):
     Room(server, []).send("group", **{"with": room.id})
     assert all(check(f"GET {here}")[name] for name in ("sleep", "fade", "followers"))
     check("POST /api/speakers/{speaker}", {"name": "Shelf"})
+    check("POST /api/speakers/{speaker}/pairing", {"token": "SP:0"}, 404)
+    check("POST /api/nearby-speakers", {"name": "a", "connect": True}, 404)
     check(f"POST {here}/playlists", {"name": "Saved"})
     imported = check("POST /api/playlists?name=Imported", b"bare.wav\ngone.mp3\n")
     assert imported["notFound"]
@@ -263,7 +267,7 @@ def test_every_operation_answers_as_described(server, workspace):
     check(f"DELETE {here}")
     sockets = {("GET", f"{here}/{name}") for name in ("socket", "source", "voice")}
     sockets |= {("GET", f"/api/{name}/socket") for name in ("home", "speaker")}
-    assert check.succeeded == set(OPERATIONS) - sockets - {STREAM}
+    assert check.succeeded == set(OPERATIONS) - sockets - {STREAM} - SENDSPIN
 
 
 def test_refusals_are_as_described(server):

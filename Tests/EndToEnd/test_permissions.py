@@ -220,6 +220,18 @@ ROUTES = [
     ("POST /api/rooms", {}, outside(admin_token)),
     ("GET /api/speakers", None, outside(admin_token)),
     ("POST /api/speakers/{speaker}", {"room": None}, outside(admin_token)),
+    # This server takes no Sendspin speakers, which only the admin is told.
+    *[
+        (
+            f"POST /api/{path}",
+            body,
+            lambda who, room: outside(admin_token)(who, room) or {"not_found"},
+        )
+        for path, body in [
+            ("speakers/{speaker}/pairing", {"token": "SP:0"}),
+            ("nearby-speakers", {"name": "a", "connect": True}),
+        ]
+    ],
     ("GET /api/home", None, lambda who, _: {who.barred} & {"unauthorized"}),
     *[
         (f"GET /api/{name}/socket", None, lambda *_: {"upgrade_required"})

@@ -52,7 +52,7 @@ def test_a_tablet_is_named_once_and_then_needs_nobody(workspace, server, room):
 
 
 def test_the_manuals_command_makes_a_speaker_of_a_machine_with_no_screen(workspace, server, room):
-    [line] = re.findall(r"ExecStart=(chromium.*)", (ROOT / "docs/house.md").read_text())
+    [line] = re.findall(r"ExecStart=(chromium.*)", (ROOT / "docs/speakers.md").read_text())
     line = line.replace("SERVER:8440", f"127.0.0.1:{server.port}")
     command = shlex.split(line.replace("%h", str(workspace.folder())))
     # The tests may run as root, for whom Chromium has no sandbox.

@@ -13,7 +13,7 @@ from rig.browser import Chromium
 from rig.client import Client
 from rig.freezes import repeat_after_freeze
 from rig.music import tone
-from rig.party import Party, start_snapclient
+from rig.party import Party, start_snapclient, wait_until_in_step
 from rig.probe import RATE, Agreement
 from rig.server import Room, Server
 from rig.stage import Stage
@@ -168,3 +168,18 @@ def test_made_up_speakers_do_not_crowd_out_peoples_devices(workspace, music):
             assert connection.recv(1)
         wait_for(lambda: not server.call("/api/speakers")["speakers"], "it to leave")
     assert server.request(room.path, key=token).status == 200
+
+
+@pytest.mark.parametrize("codec", ["flac", "opus"])
+def test_snapclient_plays_the_other_codecs_through_a_seek(workspace, codec):
+    party = Party(
+        workspace, "--snapcast-port", 0, "--snapcast-codec", codec, seconds=60, speakers=1
+    )
+    room = Room(party.server)
+    room.send("claimSpeakers")
+    room.send("play")
+    start_snapclient(party.stage, 0, party.server)
+    party.stage.wait_for_sound()
+    room.send("seek", position=30)
+    wait_until_in_step(party.stage, party.locator, room, within=0.6)
+    assert room.state()["position"] > 30

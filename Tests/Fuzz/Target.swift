@@ -7,7 +7,7 @@ import Wire
 
 /// Each parser of ours, with what must hold for any input besides that nothing traps.
 enum Target: String, CaseIterable {
-  case messages, snapcast, playlists, cues, dates, markup, feeds, lyrics
+  case messages, snapcast, sendspin, mpd, playlists, cues, dates, markup, feeds, lyrics
 
   private static let address = "https://radio.invalid/shows/feed.xml"
 
@@ -15,6 +15,8 @@ enum Target: String, CaseIterable {
     switch self {
     case .messages: Self.play(bytes.split(separator: 10).map(Array.init))
     case .snapcast: Self.readSpeaker(bytes)
+    case .sendspin: Self.readSendspin(bytes)
+    case .mpd: Self.readMPD(bytes)
     case .playlists: Self.resolvePlaylist(bytes)
     case .cues: Self.splitFile(bytes)
     case .lyrics: Self.readLyrics(bytes)
@@ -84,6 +86,45 @@ enum Target: String, CaseIterable {
     var output: [UInt8] = []
     for case .time(let id, let sent) in requests ?? [] {
       writer.write(.time(refersTo: id, sent: sent, received: .origin), to: &output, now: .origin)
+    }
+  }
+
+  /// A decrypted message a line. Whatever the server would say of the device's own values is sound.
+  private static func readSendspin(_ bytes: [UInt8]) {
+    _ = try? SendspinInit(parsing: bytes, suites: ["a"], limits: Limits())
+    _ = try? SendspinPairingToken(String(decoding: bytes, as: UTF8.self))
+    var reader = SendspinReader(limits: Limits())
+    for message in bytes.split(separator: 10) {
+      let answer: SendspinMessage
+      switch try? reader.read(Array(message)) {
+      case nil: return
+      case .time(let sent): answer = .time(sent: sent, received: .origin)
+      case .state(let state): answer = .startImages(state.channels ?? [])
+      case .hello(let hello):
+        precondition(hello.formats.allSatisfy { (1..<65_000).contains($0.maxPacketBytes) })
+        answer = .group(id: "", name: hello.name, isPlaying: false)
+      default: continue
+      }
+      precondition((try? JSON(parsing: answer.text(now: .origin), depthLimit: 8)) != nil)
+    }
+  }
+
+  /// However the stream is cut, it reads the same. No argument leads outside a list, or breaks a line.
+  private static func readMPD(_ bytes: [UInt8]) {
+    var (whole, halves) = (MPDReader(), MPDReader())
+    let cut = bytes.count / 2
+    let requests = try? whole.read(bytes)
+    precondition(requests == (try? halves.read(bytes[..<cut]) + halves.read(bytes[cut...])))
+    for case .command(let command) in requests ?? [] {
+      _ = try? MPDSearch(command.arguments[...], ignoresCase: true)
+      for text in command.arguments {
+        precondition((try? MPDArgument.places(text, among: 3))?.upperBound ?? 0 <= 3)
+        precondition((0...3).contains((try? MPDArgument.position(text, among: 3, current: 1)) ?? 0))
+        var writer = MPDWriter()
+        writer.field("a", text)
+        writer.field("b", time: (try? MPDArgument.seconds(text)) ?? .zero)
+        precondition(writer.bytes.count { $0 == 10 } == 2)
+      }
     }
   }
 

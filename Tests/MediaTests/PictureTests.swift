@@ -19,7 +19,7 @@ import Testing
 
   /// The brightness of each quarter of the cover that Tutti makes, from 0 to 3.
   func shades(of file: [UInt8]) throws -> [Int] {
-    let jpeg = try Picture.jpeg(from: scratch.write("cover", file), size: 64)
+    let jpeg = try Picture.encoded(from: scratch.write("cover", file), as: .within(64))
     return try scratch.convert(
       jpeg, from: "-f mjpeg", to: "-s 2x2 -sws_flags area -pix_fmt gray -f rawvideo"
     )

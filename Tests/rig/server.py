@@ -103,10 +103,12 @@ class Server:
     def secure_port(self):
         return int(re.search(r"https://127.0.0.1:(\d+)", self.output())[1])
 
+    def port_for(self, clients):
+        line = rf"{clients} \w+ can connect on port (\d+)"
+        return int(wait_for(lambda: re.search(line, self.output()), "the port")[1])
+
     def snapcast_port(self):
-        return int(
-            wait_for(lambda: re.search(r"connect on port (\d+)", self.output()), "the port")[1]
-        )
+        return self.port_for("Snapcast")
 
     def add_speaker(self):
         """Says a Snapcast hello and no more. Returns the speaker's id."""

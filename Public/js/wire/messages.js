@@ -269,8 +269,9 @@ export const CLOSING_REFUSALS = ["unknown_room", "removed", "banned"];
  * @property {number} speakerCount
  * @property {Member[] | null} members
  *
- * @typedef {Member & { room: string | null, connected: boolean }} Speaker
- * @typedef {{ type: "home", admin: boolean, household: string | null, total: number, rooms: HomeRoom[], speakers: Speaker[] | null }} Home
+ * @typedef {Member & { room: string | null, kind: string | null, connected: boolean, needsPairing: boolean }} Speaker
+ * @typedef {{ name: string, label: string, address: string | null, chosen: boolean, speaker: number | null }} NearbySpeaker
+ * @typedef {{ type: "home", admin: boolean, household: string | null, total: number, rooms: HomeRoom[], speakers: Speaker[] | null, nearby: NearbySpeaker[] | null }} Home
  * @typedef {{ kind: "library" | "playlist" | "album" | "station" | "podcast", id: string | null, name: string | null }} AlarmMusic
  *
  * @typedef {object} Alarm

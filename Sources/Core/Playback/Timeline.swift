@@ -7,7 +7,7 @@ package struct Segment: Equatable, Sendable {
   package let start: ServerInstant
   package let rate: Rate
   /// The room is paused here because nothing was left to play, not because someone paused.
-  var isQueueEnd = false
+  package internal(set) var isQueueEnd = false
   /// How long the previous track keeps fading out after `start`.
   var overlap = TimeSpan.zero
 

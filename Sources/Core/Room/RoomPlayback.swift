@@ -7,6 +7,17 @@ extension Room {
       || undoHistory.hasRemoved { tracks.contains($0.track) }
   }
 
+  /// Checks the caller's right to an intent, ahead of other intents that prepare for it.
+  package func check(_ intent: Intent, from caller: Caller, now: ServerInstant) throws(Refusal) {
+    try playbackRights(now: now).check(intent, from: caller)
+  }
+
+  /// What another protocol's "stop" comes to. An episode and live sound keep their place.
+  package func stopIntents(now: ServerInstant) -> [Intent] {
+    let isFile = visiblePlayback.destination(now: now).entry?.track.kind == .file
+    return isFile ? [.pause, .seek(to: .zero)] : [.pause]
+  }
+
   func playbackRights(now: ServerInstant) -> PlaybackRights {
     PlaybackRights(
       mode: options.mode, turn: turn(now: now), queue: queuePlayback.queue,
@@ -26,6 +37,8 @@ extension Room {
     case .skip(.forward, let from) where from == nil || from == here.entry?.id:
       topUp(after: here.entry, now: now, pick: pick)
     case .remove(let ids) where ids.contains { $0 == here.entry?.id }:
+      // A paused room that is emptied stays empty, so that what is added next plays first.
+      guard here.isPlaying || ids.count < queuePlayback.queue.entries.count else { break }
       topUp(after: here.entry, now: now, pick: pick)
     case .play where here.isQueueEnd || here.entry == nil:
       topUp(after: here.entry, now: now, pick: pick)

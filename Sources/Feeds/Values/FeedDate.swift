@@ -106,3 +106,8 @@ package func isoDate(_ secondsSince1970: Int) -> String {
   let count = strftime(&text, text.count, "%04Y-%m-%dT%H:%M:%SZ", &fields)
   return text.prefix(count).string
 }
+
+/// Reads what `isoDate` writes, and the other forms that feeds use.
+package func secondsSince1970(ofDate text: String) -> Int? {
+  FeedDate.seconds(from: Array(text.utf8)[...])
+}

@@ -183,7 +183,7 @@ package struct LibraryIndex {
 
 extension LibraryFile {
   /// Whether the two files would be sorted, grouped and found alike.
-  fileprivate func isIndexedLike(_ other: LibraryFile) -> Bool {
+  package func isIndexedLike(_ other: LibraryFile) -> Bool {
     var track = track
     track.duration = other.track.duration
     track.hasCover = other.track.hasCover

@@ -96,7 +96,7 @@ struct SearchText: Hashable {
 
 extension String {
   /// A key that is equal for file names that Windows or macOS would treat as the same.
-  var foldedName: String { normalised([UTF8PROC_COMPOSE]) }
+  package var foldedName: String { normalised([UTF8PROC_COMPOSE]) }
 
   /// Applies utf8proc's `options`, and folds case.
   fileprivate func normalised(_ options: [utf8proc_option_t]) -> String {

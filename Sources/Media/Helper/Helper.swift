@@ -64,9 +64,11 @@ package final class Helper: Sendable {
     return (try reply.take(), try RawArray(from: &reply).elements)
   }
 
-  package func picture(from path: Path, chapter: Int?, size: Int) throws(Failure) -> [UInt8] {
+  package func picture(from path: Path, chapter: Int?, as shape: PictureShape) throws(Failure)
+    -> [UInt8]
+  {
     var reply = try retryingAfterCrash { () throws(CallFailure) in
-      try ask(.picture, path, chapter, size)
+      try ask(.picture, path, chapter, shape)
     }
     return try RawArray(from: &reply).elements
   }

@@ -89,6 +89,24 @@ extension Description: Packable {
   }
 }
 
+extension PictureShape: Packable {
+  init(from message: inout IPCMessage) throws(Failure) {
+    let width = try Int(from: &message)
+    guard let height = try Int?(from: &message) else {
+      self = .within(width)
+      return
+    }
+    self = .on(Canvas(width: width, height: height, isPNG: try Int(from: &message) != 0))
+  }
+
+  func pack(into message: inout IPCMessage) {
+    switch self {
+    case .within(let size): message.add(size, Int?.none)
+    case .on(let canvas): message.add(canvas.width, Int?(canvas.height), canvas.isPNG ? 1 : 0)
+    }
+  }
+}
+
 extension TimeRange: Packable {
   init(from message: inout IPCMessage) throws(Failure) {
     self.init(start: try message.take(), end: try message.take())

@@ -45,7 +45,7 @@ package struct HelperService {
     case .picture:
       reply.add(
         RawArray(
-          try Picture.jpeg(from: request.take(), chapter: request.take(), size: request.take()))
+          try Picture.encoded(from: request.take(), chapter: request.take(), as: request.take()))
       )
     case .lyrics:
       reply.add(try taggedLyrics(in: request.take()).map { Path($0) })

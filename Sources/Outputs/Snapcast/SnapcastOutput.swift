@@ -8,6 +8,9 @@ package import Transport
 package final class SnapcastOutput {
   private static let tickInterval = TimeSpan.milliseconds(100)
 
+  /// Nil to choose by the kind of speaker.
+  let codec: SpeakerFormat.Codec?
+  let encoders: SharedEncoders
   let limits: Limits
   let speakers: Speakers
   let members: Members
@@ -17,7 +20,12 @@ package final class SnapcastOutput {
     for connection in connections.values { connection.tick() }
   }
 
-  package init(limits: Limits, speakers: Speakers, members: Members, scheduler: any Scheduler) {
+  package init(
+    codec: SpeakerFormat.Codec?, encoders: SharedEncoders, limits: Limits, speakers: Speakers,
+    members: Members, scheduler: any Scheduler
+  ) {
+    self.codec = codec
+    self.encoders = encoders
     self.limits = limits
     self.speakers = speakers
     self.members = members

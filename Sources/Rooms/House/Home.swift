@@ -37,12 +37,13 @@ package struct Home {
       "admin": JSON(isAdmin), "household": JSON(key.flatMap(households.link)?.name),
       "total": JSON(entries.count), "rooms": .array(listed.compactMap { byID[$0.id] }.map(json)),
       "speakers": isAdmin ? speakers.listing(withAbsent: true) : .null,
+      "nearby": isAdmin ? speakers.nearby : .null,
     ]
   }
 
   /// A number that is cheap to find, and differs after most changes to `json`.
   package func revision(key: Digest?, token: Digest?) -> Int {
-    entries(key: key, token: token).reduce(speakers.connectedCount) {
+    entries(key: key, token: token).reduce(speakers.revision) {
       $0 &+ $1.room.broadcast.revision &+ 1
     }
   }

@@ -8,10 +8,16 @@ package import Wire
 @MainActor
 package protocol SpeakerConnection: AnyObject {
   var kind: Speakers.Kind { get }
+  /// It cannot play until the admin has paired it with the server.
+  var needsPairing: Bool { get }
   /// Nil takes the speaker out of its room.
   func move(to room: RoomController?) throws(Refusal)
   /// The same speaker has connected again.
   func closeAsReplaced()
+}
+
+extension SpeakerConnection {
+  package var needsPairing: Bool { false }
 }
 
 /// Knows the speakers, and which room each one plays. A speaker has no key, so it hears nothing until
@@ -20,7 +26,7 @@ package protocol SpeakerConnection: AnyObject {
 package final class Speakers: RoomObserver {
   /// A protocol's name on the wire.
   package enum Kind: String, Sendable {
-    case snapcast, browser
+    case snapcast, sendspin, browser
 
     /// A browser comes in by the web port, which may face the internet, so no claim takes it.
     var isClaimable: Bool { self != .browser }
@@ -29,6 +35,12 @@ package final class Speakers: RoomObserver {
   /// Strangers' browsers must not use up the places of the house's speakers.
   private static let maxWaitingBrowsers = 16
 
+  /// The speakers that announce themselves on the network, and wait to be dialled.
+  package var nearby = JSON.array([]) {
+    didSet { if nearby != oldValue { noteChange() } }
+  }
+  /// Rises when the listings change in a way that no room shows.
+  private(set) var revision = 0
   private let limits: Limits
   private let registry: RoomRegistry
   private let members: Members
@@ -40,7 +52,9 @@ package final class Speakers: RoomObserver {
       if assignments != oldValue { store.record(durably: true) { $0.speakers = assignments } }
     }
   }
-  private var connections: [MemberID: any SpeakerConnection] = [:]
+  private var connections: [MemberID: any SpeakerConnection] = [:] {
+    didSet { noteChange() }
+  }
   /// Anyone on the network can cause a log line.
   private var logLines = RateLimit(perSecond: 2)
 
@@ -57,7 +71,7 @@ package final class Speakers: RoomObserver {
     self.log = log
   }
 
-  var connectedCount: Int { connections.count }
+  package func noteChange() { revision += 1 }
 
   // MARK: For the admin
 
@@ -73,6 +87,7 @@ package final class Speakers: RoomObserver {
         members.access.member(id, in: nil).json.merged(with: [
           "room": JSON(assignments.room(of: id)?.text),
           "kind": JSON(connections[id]?.kind.rawValue), "connected": JSON(connections[id] != nil),
+          "needsPairing": JSON(connections[id]?.needsPairing == true),
         ])
       })
   }
@@ -83,6 +98,7 @@ package final class Speakers: RoomObserver {
     let room = try id.map(registry.room)
     try connections[speaker]?.move(to: room)
     assignments.assign(speaker, to: id)
+    noteChange()
   }
 
   package func rename(_ speaker: MemberID, to name: String) throws(Refusal) {
@@ -110,8 +126,9 @@ package final class Speakers: RoomObserver {
   package func connect(_ connection: any SpeakerConnection, identity: String, name: String)
     throws(Refusal) -> MemberID
   {
-    // A browser must not pass for a Snapcast speaker, whose identity is no secret.
-    let fingerprint = Digest(of: connection.kind == .browser ? "browser \(identity)" : identity)
+    // A speaker must not pass for one of another kind. A Snapcast speaker's identity is no secret.
+    let prefix = connection.kind == .snapcast ? "" : connection.kind.rawValue + " "
+    let fingerprint = Digest(of: prefix + identity)
     let known = assignments.speaker(fingerprint)
     try checkSpace(for: connection.kind, known: known)
     let member =

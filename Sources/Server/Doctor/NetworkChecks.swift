@@ -20,6 +20,7 @@ struct NetworkChecks {
     let ports = [
       configuration.webPorts.plain, configuration.webPorts.secure,
       configuration.snapcastListeningPort, configuration.sourceListeningPort,
+      configuration.sendspinListeningPort, configuration.mpdListeningPort,
     ]
     return ports.compactMap(\.self).map { port in
       let isRepeated = ports.count { $0?.number == port.number } > 1

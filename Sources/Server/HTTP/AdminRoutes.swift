@@ -6,20 +6,18 @@ import Store
 import Transport
 import Wire
 
-/// Which rooms there are, and which speaker plays each.
+/// Which rooms there are.
 @MainActor
 struct AdminRoutes {
   let registry: RoomRegistry
   let rooms: RoomManager
-  let speakers: Speakers
   let uploads: Uploads
   let allowsOpenRooms: Bool
 
   var all: [Route] {
     [
       Route("GET", "server", describe), Route("GET", "rooms", list), Route("POST", "rooms", create),
-      Route("DELETE", "rooms/*", delete), Route("GET", "speakers", listSpeakers),
-      Route("POST", "speakers/*", changeSpeaker),
+      Route("DELETE", "rooms/*", delete),
     ]
   }
 
@@ -73,22 +71,5 @@ struct AdminRoutes {
       "hostKey": JSON(keys.host), "first": JSON(room.saved.isFirst),
     ]
     return own.merged(with: room.view.brief)
-  }
-
-  private func listSpeakers(_ call: Call) throws(Refusal) {
-    try call.requireAdmin()
-    call.answer(["speakers": speakers.listing()])
-  }
-
-  private func changeSpeaker(_ call: Call) throws(Refusal) {
-    try call.requireAdmin()
-    let speaker = MemberID(Int(call.arguments[0]) ?? 0)
-    let fields = try call.fields()
-    let name = try fields.displayName()
-    if name == nil || fields.has("room") {
-      try speakers.assign(speaker, to: fields.roomOrNull("room"))
-    }
-    if let name { try speakers.rename(speaker, to: name) }
-    call.answerWhenSaved(["speakers": speakers.listing()])
   }
 }

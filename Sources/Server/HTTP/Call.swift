@@ -1,6 +1,7 @@
 import Core
 import Crypto
 import Library
+import Media
 import Music
 import Podcasts
 import Rooms
@@ -149,7 +150,9 @@ struct Call {
     text("key").map { Digest(of: $0) == Digest(of: pictureKey) } ?? false
   }
 
-  func pictureSize() throws(Refusal) -> Int { try count("size", in: 16...2048) ?? 512 }
+  func pictureShape() throws(Refusal) -> PictureShape {
+    .within(try count("size", in: 16...2048) ?? 512)
+  }
 
   func window() throws(Refusal) -> (offset: Int, limit: Int) {
     (
@@ -190,11 +193,11 @@ struct Call {
   func answerWithPicture(scaledBy covers: Covers, key: String) throws(Refusal)
     -> EpisodeDetails.PictureHandler
   {
-    let size = try pictureSize()
+    let shape = try pictureShape()
     return { result in
       do throws(Refusal) {
         let picture = try result.get()
-        covers.jpeg(from: picture.file, chapter: picture.chapter, size: size, for: requester) {
+        covers.picture(from: picture.file, chapter: picture.chapter, as: shape, for: requester) {
           answer(jpeg: $0, key: key)
         }
       } catch {

@@ -57,7 +57,7 @@ extension Refusal.Code {
       .noAudio, .noNewerEpisode, .noOlderEpisode, .notAnEpisode, .quizInProgress, .noQuiz,
       .tooFewTracks, .questionOpen, .questionClosed, .alreadyAnswered, .notPlaying, .liveInProgress,
       .tooManyStations, .alreadyPlaying, .nothingToUndo, .nameInUse, .playlistChanged, .grouped,
-      .groupLoop, .tooManyAlarms, .tooManyLinks:
+      .groupLoop, .tooManyAlarms, .tooManyLinks, .pairingFailed:
       409
     case .lengthRequired: 411
     case .tooLarge, .quotaExceeded: 413

@@ -136,7 +136,7 @@ final class Router: WebServerDelegate {
     return Refusal(.serverFull, "The server is full.", wait: .seconds(5))
   }
 
-  private func checkOrigin(of request: HTTPRequest) throws(Refusal) {
+  func checkOrigin(of request: HTTPRequest) throws(Refusal) {
     guard origins.allows(origin: request.headers[.origin], host: request.headers[.host]) else {
       throw Refusal(
         .forbiddenOrigin, "A page from another origin may connect only if --allow-origin names it.")

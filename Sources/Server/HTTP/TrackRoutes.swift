@@ -46,8 +46,8 @@ struct TrackRoutes {
   private func showCover(_ call: Call) throws(Refusal) {
     let key = call.text("key") ?? ""
     if let picture = live.running[TrackID(call.arguments[0])]?.cover(openedBy: key) {
-      return covers.jpeg(
-        from: picture, chapter: nil, size: try call.pictureSize(), for: call.requester
+      return covers.picture(
+        from: picture, chapter: nil, as: try call.pictureShape(), for: call.requester
       ) {
         call.answer(jpeg: $0, key: key)
       }
@@ -60,7 +60,7 @@ struct TrackRoutes {
         of: track.id, chapter: chapter,
         then: call.answerWithPicture(scaledBy: covers, key: track.pictureKey))
     }
-    try covers.jpeg(of: file, chapter: chapter, size: call.pictureSize(), for: call.requester) {
+    try covers.picture(of: file, chapter: chapter, as: call.pictureShape(), for: call.requester) {
       call.answer(jpeg: $0, key: track.pictureKey)
     }
   }

@@ -1,6 +1,7 @@
 import Core
 import Crypto
 import Inputs
+import MPD
 import Music
 import Outputs
 package import Posix
@@ -65,16 +66,14 @@ package enum Application {
     parts.store.whenSaved { _ in
       let showsKeys = !log.isKept && !configuration.hidesLinks
       printBanner(of: parts, at: ports, adminToken: showsKeys ? adminToken : nil, log: log)
-      if let listener = ports.snapcast {
-        listener.serveStreams(parts.snapcast.accept)
-        log.write(
-          .info, "serving_speakers", "Snapcast speakers can connect on port \(listener.port).")
-      }
-      if let listener = ports.source {
-        log.write(.info, "serving_sources", "DJ software can connect on port \(listener.port).")
-      }
+      serveOtherProtocols(of: parts, at: ports, server: server, router: router, log: log)
       for warning in folders.warnings { log.write(.warning, "folder_unreadable", warning) }
-      if !configuration.skipsDiscovery { ports.announce(log: log) }
+      if !configuration.skipsDiscovery {
+        ports.announce(log: log)
+        if let dialler = parts.sendspin?.dialler {
+          ports.findSpeakers(for: dialler, scheduler: scheduler, log: log)
+        }
+      }
       parts.scans.start()
     }
     loopLag.start()
@@ -82,6 +81,28 @@ package enum Application {
     if let unsaved = shutdown.unsaved {
       throw Failure("the last changes could not be saved: \(unsaved.reason)")
     }
+  }
+
+  private static func serveOtherProtocols(
+    of parts: Components, at ports: OpenPorts, server: WebServer, router: Router, log: any Log
+  ) {
+    func note(_ event: String, _ clients: String, on listener: TCPListener) {
+      log.write(.info, event, "\(clients) can connect on port \(listener.port).")
+    }
+    if let listener = ports.snapcast {
+      listener.serveStreams(parts.snapcast.accept)
+      note("serving_speakers", "Snapcast speakers", on: listener)
+    }
+    if let listener = ports.sendspin, let (output, dialler) = parts.sendspin {
+      server.serve(listener, with: SendspinRouter(output: output, main: router))
+      dialler.start(with: server.dialler)
+      note("serving_speakers", "Sendspin speakers", on: listener)
+    }
+    if let listener = ports.mpd, let mpd = parts.mpd {
+      listener.serveStreams(mpd.accept)
+      note("serving_remotes", "MPD clients", on: listener)
+    }
+    if let listener = ports.source { note("serving_sources", "DJ software", on: listener) }
   }
 
   private static func routes(
@@ -99,9 +120,10 @@ package enum Application {
       RoomRoutes(dispatcher: parts.dispatcher).all,
       QuizRoutes().all,
       AdminRoutes(
-        registry: parts.registry, rooms: parts.rooms, speakers: parts.speakers,
+        registry: parts.registry, rooms: parts.rooms,
         uploads: parts.uploads, allowsOpenRooms: configuration.allowsOpenRooms
       ).all,
+      SpeakerRoutes(speakers: parts.speakers, sendspin: parts.sendspin).all,
       HomeRoutes(
         home: parts.home, households: parts.households, members: parts.members,
         addresses: ports.addresses

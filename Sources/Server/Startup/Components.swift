@@ -3,6 +3,7 @@ import Crypto
 import Fetch
 import Inputs
 import Library
+import MPD
 import Media
 import Music
 import Outputs
@@ -45,6 +46,9 @@ struct Components {
   let home: Home
 
   let snapcast: SnapcastOutput
+  /// Each is nil unless its port is open.
+  let sendspin: (output: SendspinOutput, dialler: SendspinDialler)?
+  let mpd: MPDService?
   let httpStreams: HTTPStreamOutput
   let sockets: WebSocketOutput
 
@@ -148,8 +152,12 @@ struct Components {
       households: households)
 
     // Outputs.
+    let encoders = SharedEncoders(opusKilobits: configuration.opusKilobits)
+    let coverFinder = CoverFinder(
+      library: library, covers: covers, episodes: episodeDetails, live: liveItems)
     snapcast = SnapcastOutput(
-      limits: limits, speakers: speakers, members: members, scheduler: scheduler)
+      codec: configuration.snapcastCodec, encoders: encoders, limits: limits, speakers: speakers,
+      members: members, scheduler: scheduler)
     httpStreams = try HTTPStreamOutput(scheduler: scheduler)
     let observers: [any RoomObserver] = [
       invitations, uploads, speakers, alarms, households, httpStreams,
@@ -161,6 +169,15 @@ struct Components {
     sockets = WebSocketOutput(
       site: site, limits: limits, members: members, dispatcher: dispatcher, limiter: limiter,
       speakers: speakers, home: home, store: store, scheduler: scheduler, log: log)
+    if configuration.sendspinPort != nil {
+      let output = SendspinOutput(
+        key: try data.sendspinKey(), restoring: state.sendspin, limits: limits, speakers: speakers,
+        members: members, dispatcher: dispatcher, encoders: encoders, covers: coverFinder,
+        store: store, scheduler: scheduler)
+      sendspin = (output, SendspinDialler(for: output))
+    } else {
+      sendspin = nil
+    }
 
     // Rooms.
     rooms = RoomManager(
@@ -176,5 +193,12 @@ struct Components {
       of: library, everyMinutes: configuration.rescanMinutes, trackLimit: limits.tracks,
       helper: helpers.makeHelper(.scanning), scheduler: scheduler, log: log,
       onNewTracks: firstRoom.add)
+    mpd =
+      configuration.mpdPort == nil
+      ? nil
+      : try MPDService(
+        limits: limits, registry: registry, members: members, limiter: limiter,
+        dispatcher: dispatcher, library: library, scans: scans, playlists: playlists,
+        covers: coverFinder, store: store, scheduler: scheduler, log: log)
   }
 }

@@ -1,6 +1,7 @@
 import Core
 import Crypto
 import Discovery
+import Outputs
 import Posix
 import Runtime
 import Store
@@ -12,6 +13,8 @@ struct OpenPorts {
   let plain: TCPListener?
   let secure: (listener: TCPListener, identity: TLSIdentity)?
   let snapcast: TCPListener?
+  let sendspin: TCPListener?
+  let mpd: TCPListener?
   let source: TCPListener?
   let addresses: ServerAddresses
   private let readCredentials: @Sendable () throws(Failure) -> Credentials
@@ -23,6 +26,8 @@ struct OpenPorts {
     plain = try listen(on: configuration.webPorts.plain)
     let secureListener = try listen(on: configuration.webPorts.secure)
     snapcast = try listen(on: configuration.snapcastListeningPort)
+    sendspin = try listen(on: configuration.sendspinListeningPort)
+    mpd = try listen(on: configuration.mpdListeningPort)
     source = try listen(on: configuration.sourceListeningPort)
     addresses = ServerAddresses(
       plainPort: plain?.port, securePort: secureListener?.port, hostName: configuration.host,
@@ -47,11 +52,15 @@ struct OpenPorts {
   func announce(log: any Log) {
     guard !addresses.isLoopbackOnly else { return }
     let page = plain.map { ("_http._tcp", $0) } ?? ("_https._tcp", secure?.listener)
-    let services = [page, ("_snapcast._tcp", snapcast)].compactMap { type, listener in
+    let ports = [page, ("_snapcast._tcp", snapcast), ("_mpd._tcp", mpd)]
+    var services = ports.compactMap { type, listener in
       listener.map { Announcement.Service(type, port: $0.port) }
     }
+    if let port = sendspin?.port {
+      services.append(
+        .init("_sendspin-server._tcp", port: port, text: "path=\(SendspinRouter.path)"))
+    }
     let bound = addresses.boundAddress
-    let interface = addresses.interfaces.first { $0.address == bound }?.interface
     do {
       try Announcement(services, boundTo: bound, interface: interface).start(log: log) {
         [addresses] in addresses.origin($0) + "/"
@@ -59,6 +68,29 @@ struct OpenPorts {
     } catch {
       log.write(.warning, "not_announced", "The server cannot be announced: \(error.reason).")
     }
+  }
+
+  /// Tells `dialler` of the Sendspin devices that announce themselves on the server's networks.
+  func findSpeakers(for dialler: SendspinDialler, scheduler: any Scheduler, log: any Log) {
+    guard !addresses.isLoopbackOnly else { return }
+    let failure = Failure.catching { () throws(Failure) in
+      try ServiceBrowser.start(type: "_sendspin._tcp", interface: interface) { services in
+        let devices = services.compactMap { service in
+          let path = service.text["path"] ?? SendspinRouter.path
+          return DialTarget(address: service.address, port: service.port, path: path).map {
+            SendspinDialler.Device(name: service.name, label: service.text["name"], target: $0)
+          }
+        }
+        scheduler.post { dialler.found = devices }
+      }
+    }
+    guard let failure else { return }
+    log.write(.warning, "not_announced", "Speakers cannot be looked for: \(failure.reason).")
+  }
+
+  /// The one interface that the ports are bound to, if they are.
+  private var interface: String? {
+    addresses.interfaces.first { $0.address == addresses.boundAddress }?.interface
   }
 
   /// What to call when the certificate may have been renewed. A bad renewal leaves the old in use.

@@ -2,7 +2,7 @@ import Core
 import Crypto
 import Posix
 
-/// The table in which a backup holds the uploads, the admin token, the certificate and the positions.
+/// The table in which a backup holds the uploads, the admin token, the keys, the certificate and the positions.
 /// Each file is named by its path in the data folder, and is cut into parts that have a digest each.
 struct BackupFiles {
   private static let partBytes = 4 << 20

@@ -2,8 +2,9 @@ package import Core
 
 /// A message from a Snapcast client.
 package enum SnapcastRequest: Equatable, Sendable {
-  /// `identity` is the same each time that one speaker connects.
-  case hello(id: UInt16, identity: String, name: String)
+  /// `identity` is the same each time that one speaker connects. A small speaker is a
+  /// microcontroller, which has memory for little audio.
+  case hello(id: UInt16, identity: String, name: String, isSmall: Bool = false)
   /// `sent` is on the speaker's clock.
   case time(id: UInt16, sent: TimeSpan)
   /// The volume set on the speaker itself, from 0 to 1.
@@ -74,7 +75,10 @@ package struct SnapcastReader {
     let instance = try fields.count("Instance") ?? 1
     let host = try fields.string("HostName")?.plainLine(limit: String.maxNameLength) ?? ""
     let name = (host.isEmpty ? "Speaker" : host) + (instance > 1 ? " \(instance)" : "")
-    return .hello(id: id, identity: "\(identity)#\(instance)", name: name)
+    let system = try ["OS", "ClientName"].map(fields.string)
+    return .hello(
+      id: id, identity: "\(identity)#\(instance)", name: name,
+      isSmall: system[0] == "esp32" || system[1] == "libsnapcast")
   }
 
   private func fields(in body: ArraySlice<UInt8>) throws(Refusal) -> Fields {

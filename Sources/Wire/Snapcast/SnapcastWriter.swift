@@ -8,6 +8,8 @@ package enum SnapcastMessage {
   case time(refersTo: UInt16, sent: TimeSpan, received: ServerInstant)
   /// Throws away all audio that the client holds.
   case discard
+  /// Comes once, before the first chunk.
+  case codecHeader(SpeakerFormat.Codec, flacHeader: [UInt8])
   case chunk([UInt8], heard: ServerInstant)
 }
 
@@ -16,6 +18,7 @@ package enum SnapcastMessage {
 /// A client plays each chunk `bufferMs` after its timestamp, and there is no message to discard
 /// audio. A second codec header would do it, but now and then crashes snapclient 0.26. So
 /// `bufferMs` starts huge, and each discard shortens it: what the client holds is then overdue.
+/// A small client sizes its queue by `bufferMs`, so it gets a real one, and cannot discard.
 package struct SnapcastWriter {
   private static let firstBuffer = TimeSpan.seconds(1_000_000)
   /// How much each discard shortens the buffer. It exceeds both the audio sent ahead and any change
@@ -24,15 +27,18 @@ package struct SnapcastWriter {
   /// Added to every instant, so that no timestamp is negative.
   private static let clockOffset = firstBuffer + .seconds(1000)
 
-  private var buffer = Self.firstBuffer
-  private var hasNamedCodec = false
+  private var buffer: TimeSpan
+  private let canDiscard: Bool
   package private(set) var volume = 1.0
 
-  package init() {}
+  package init(realBuffer: TimeSpan? = nil) {
+    buffer = realBuffer ?? Self.firstBuffer
+    canDiscard = realBuffer == nil
+  }
 
   /// Whether the buffer is used up, which takes 200,000 discards. The client must then connect
   /// again, which it does by itself.
-  package var needsReconnect: Bool { buffer <= Self.discardStep * 2 }
+  package var needsReconnect: Bool { canDiscard && buffer <= Self.discardStep * 2 }
 
   package mutating func write(
     _ message: SnapcastMessage, to output: inout [UInt8], now: ServerInstant
@@ -45,21 +51,20 @@ package struct SnapcastWriter {
     case .volume(let volume):
       write(.greeting(refersTo: 0, volume: volume), to: &output, now: now)
     case .discard:
+      guard canDiscard else { break }
       buffer = buffer - Self.discardStep
       write(.volume(volume), to: &output, now: now)
     case .time(let refersTo, let sent, let received):
       body.append(time: received.sinceOrigin + Self.clockOffset - sent)
       Self.frame(.time, refersTo: refersTo, body: body, to: &output, now: now)
-    case .chunk(let pcm, let heard):
-      if !hasNamedCodec {
-        hasNamedCodec = true
-        var header: [UInt8] = []
-        header.append(sized: Array("pcm".utf8))
-        header.append(sized: Self.waveHeader)
-        Self.frame(.codecHeader, body: header, to: &output, now: now)
-      }
+    case .codecHeader(let codec, let flacHeader):
+      body.append(sized: Array(codec.rawValue.utf8))
+      body.append(
+        sized: codec == .flac ? flacHeader : codec == .opus ? Self.opusHeader : Self.waveHeader)
+      Self.frame(.codecHeader, body: body, to: &output, now: now)
+    case .chunk(let audio, let heard):
       body.append(time: heard.sinceOrigin + Self.clockOffset - buffer)
-      body.append(sized: pcm)
+      body.append(sized: audio)
       Self.frame(.chunk, body: body, to: &output, now: now)
     }
   }
@@ -83,6 +88,14 @@ package struct SnapcastWriter {
     output.append(time: now.sinceOrigin + Self.clockOffset)
     output.append(time: .zero)
     output.append(sized: body)
+  }
+
+  /// Snapcast's own: a mark, the rate, the depth and the channels.
+  private static var opusHeader: [UInt8] {
+    var header = Array("OPUS".utf8.reversed())
+    header.append(littleEndian: UInt32(StreamGrid.sampleRate))
+    for field in [16, StreamGrid.channels] { header.append(littleEndian: UInt16(field)) }
+    return header
   }
 
   private static var waveHeader: [UInt8] {

@@ -36,6 +36,7 @@ final class TestServer {
   let speakers: Speakers
   let alarms: Alarms
   let households: HouseholdLinks
+  let encoders = SharedEncoders(opusKilobits: 128)
   let snapcast: SnapcastOutput
   let streams: HTTPStreamOutput
   let manager: RoomManager
@@ -47,6 +48,7 @@ final class TestServer {
   /// With `earlier`, this is that server after a restart, at the same date.
   init(
     seed: UInt64 = 1, restarting earlier: TestServer? = nil,
+    snapcastCodec: SpeakerFormat.Codec? = nil,
     _ adjust: (inout Limits) -> Void = { _ in }
   ) throws {
     var limits = Limits()
@@ -99,7 +101,8 @@ final class TestServer {
       registry: registry, members: members, speakers: speakers, alarms: alarms,
       households: households)
     snapcast = SnapcastOutput(
-      limits: limits, speakers: speakers, members: members, scheduler: scheduler)
+      codec: snapcastCodec, encoders: encoders, limits: limits, speakers: speakers,
+      members: members, scheduler: scheduler)
     streams = try HTTPStreamOutput(scheduler: scheduler)
     dispatcher = IntentDispatcher(
       registry: registry, members: members, limiter: limiter, items: items, quizLibrary: library,

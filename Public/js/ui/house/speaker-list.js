@@ -6,6 +6,7 @@ import { avatar, rowElement } from "../row.js";
 import { showChoices } from "../sheet.js";
 import { chooseRoom, deviceChoices } from "./devices.js";
 import { describeChannel } from "./pairing.js";
+import { askPairingToken, nearbyRow, sendspinChoices } from "./sendspin.js";
 
 /** @import { Speaker } from "../../wire/messages.js" */
 
@@ -20,24 +21,28 @@ export function mountSpeakerList(house) {
 
   /** @param {Speaker} speaker */
   function row(speaker) {
-    const { name, connected } = speaker;
+    const { name, connected, needsPairing } = speaker;
     const choices = () => {
       const room = connected ? house.room(speaker.room ?? undefined) : undefined;
-      return deviceChoices(house, speaker, room, attempt);
+      return [...deviceChoices(house, speaker, room, attempt), ...sendspinChoices(house, speaker)];
     };
     const room = house.room(speaker.room ?? undefined);
     const face = {
       leading: avatar(name),
       title: name,
-      status: !connected && t("Not connected"),
+      status: connected ? needsPairing && t("Needs its pairing token") : t("Not connected"),
       details: [room?.name ?? t("Waits for a room"), describeChannel(speaker)],
       onclick: () => showChoices(name, choices()),
     };
     const assign = button(t("Assign"), t("Room of {name}", { name }), () =>
       chooseRoom(house, speaker, attempt),
     );
-    assign.className = "primary";
-    return rowElement(face, [!room && assign]);
+    const pair = button(t("Enter its token"), t("Enter its token"), () =>
+      askPairingToken(house, speaker),
+    );
+    const nextStep = needsPairing ? pair : assign;
+    nextStep.className = "primary";
+    return rowElement(face, [isWaiting(speaker) && nextStep]);
   }
 
   /** The admin may have this page open at an address that is no use to another device. */
@@ -51,18 +56,26 @@ export function mountSpeakerList(house) {
   house.watch(() => {
     if (house.home?.admin && !address.textContent) attempt(showAddress());
     const speakers = house.home?.speakers ?? [];
-    const signature = JSON.stringify([speakers, house.rooms.map(({ name }) => name)]);
+    const nearby = house.home?.nearby ?? [];
+    const signature = JSON.stringify([speakers, nearby, house.rooms.map(({ name }) => name)]);
     if (signature === shown) return;
     shown = signature;
+    const unconnected = nearby.filter(({ speaker }) => speaker === null);
     const lists = {
-      "waiting-speakers": speakers.filter(({ room }) => !room),
-      speakers: speakers.filter(({ room }) => room),
+      "waiting-speakers": speakers.filter(isWaiting).map(row),
+      speakers: [
+        ...speakers.filter((each) => !isWaiting(each)).map(row),
+        ...unconnected.map((each) => nearbyRow(house, each)),
+      ],
     };
-    for (const [id, listed] of Object.entries(lists)) {
+    for (const [id, rows] of Object.entries(lists)) {
       const list = element(id, HTMLElement);
-      betweenPresses(list, () =>
-        keepingFocus(list, () => list.replaceChildren(...listed.map(row))),
-      );
+      betweenPresses(list, () => keepingFocus(list, () => list.replaceChildren(...rows)));
     }
   });
+}
+
+/** @param {Speaker} speaker */
+function isWaiting({ room, needsPairing }) {
+  return !room || needsPairing;
 }

@@ -4,15 +4,17 @@ import Stream
 
 /// Does to PCM packets what a page does for itself, for a speaker that only plays what it is sent:
 /// the channel mode, test signals, and the fade at a start.
-struct SnapcastMix {
+struct SpeakerMix {
   private static let fadeFrames = 480.0
   private static let toneLevel = 0.5
 
   private let member: MemberID
   private let channel: ChannelMode
   private let signal: Signal?
+  private let level: Double
 
-  init(member: MemberID, channel: ChannelMode, signal: Signal?) {
+  init(member: MemberID, channel: ChannelMode, signal: Signal?, gain: Double) {
+    level = gain
     self.member = member
     self.channel = channel
     self.signal = signal?.silences(member) == true ? signal : nil
@@ -24,13 +26,13 @@ struct SnapcastMix {
     let signal = signal.flatMap {
       $0.start < start + StreamGrid.packetSpan && start < $0.end ? $0 : nil
     }
-    if let music, channel == .stereo, signal == nil, !fadesIn { return music }
+    if let music, channel == .stereo, signal == nil, !fadesIn, level == 1 { return music }
     var samples = [Int16](pcmPacket: music)
     for frame in 0..<samples.count / 2 {
       let instant = start + StreamGrid.span(ofFrames: frame)
       let fade = fadesIn ? min(Double(frame) / Self.fadeFrames, 1) : 1
-      let gain = fade * (signal.map { musicGain(at: instant, under: $0) } ?? 1)
-      let tone = 32767 * (signal.map { toneSample(at: instant, of: $0) } ?? 0)
+      let gain = level * fade * (signal.map { musicGain(at: instant, under: $0) } ?? 1)
+      let tone = 32767 * level * (signal.map { toneSample(at: instant, of: $0) } ?? 0)
       let (left, right) = mixed(Double(samples[2 * frame]), Double(samples[2 * frame + 1]))
       samples[2 * frame] = Int16(clamping: Int(left * gain + tone)).littleEndian
       samples[2 * frame + 1] = Int16(clamping: Int(right * gain + tone)).littleEndian
