@@ -22,6 +22,8 @@ FLAGS = [
     "--no-proxy-server",
     "--disable-background-networking",
     "--disable-component-update",
+    # Otherwise a click is dropped if it comes before a new page's first frame.
+    "--allow-pre-commit-input",
     "--remote-debugging-port=0",
     f"--host-resolver-rules=MAP {LAN_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]

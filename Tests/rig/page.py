@@ -1,5 +1,7 @@
 """What tests do with a page, in any browser."""
 
+import json
+
 from rig.workspace import wait_for
 
 
@@ -19,7 +21,9 @@ class Page:
         return self
 
     def shows(self, selector, text):
-        wait_for(lambda: text in (self.text(selector) or ""), f"{text!r} in {selector}")
+        self.wait_for(
+            f"document.querySelector({selector!r})?.innerText.includes({json.dumps(text)})"
+        )
 
     def wait_for(self, expression, seconds=30):
         def holds():

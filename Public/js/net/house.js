@@ -146,6 +146,7 @@ export class House extends EventTarget {
         admin: false,
         household: null,
         total: 0,
+        nearby: null,
         rooms: [],
         speakers: null,
       });

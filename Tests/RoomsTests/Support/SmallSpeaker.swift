@@ -46,6 +46,8 @@ final class SmallSpeaker: ByteStream {
   func close() { isClosed = true }
 
   func write(_ bytes: [UInt8]) {
+    // Time also passes outside `run`.
+    play()
     var rest = bytes[...]
     while rest.count >= 26 {
       let body = Array(rest.dropFirst(26).prefix(Self.number(Int32.self, in: rest, at: 22)))
