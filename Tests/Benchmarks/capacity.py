@@ -1,6 +1,5 @@
 """Holds Tutti to each of its capacity targets, beside snapserver, on loopback."""
 
-import argparse
 import socket
 import sys
 import threading
@@ -11,6 +10,7 @@ import numpy as np
 from load import describe, hold
 
 from rig.crowd import Crowd, playing_room
+from rig.measuring import run_scenarios
 from rig.party import probe_folder
 from rig.probe import noise, stereo_pcm
 from rig.server import Room, Server
@@ -168,25 +168,7 @@ def start(_):
     yield memory < 80, f"{memory:.0f} MB at rest, with a room playing"
 
 
-SCENARIOS = {
-    each.__name__: each for each in (compare, crowd, clock, seek, rush, rooms, idle, start)
-}
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"any of {', '.join(SCENARIOS)}; all by default")
-    parser.add_argument("--scale", type=float, default=1, help="a factor for each duration")
-    options = parser.parse_args()
-    if unknown := set(options.names) - set(SCENARIOS):
-        parser.error(f"there is no scenario {unknown.pop()!r}")
-    verdicts = []
-    for name in options.names or SCENARIOS:
-        for holds, figures in SCENARIOS[name](options.scale):
-            verdicts.append(holds)
-            print(f"{name} {'holds' if holds else 'FALLS SHORT'}: {figures}", flush=True)
-    return 0 if all(verdicts) else 1
-
+SCENARIOS = (compare, crowd, clock, seek, rush, rooms, idle, start)
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(run_scenarios(SCENARIOS, __doc__))

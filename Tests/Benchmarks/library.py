@@ -164,42 +164,6 @@ def choose(workspace, options):
     print(f"memory     {memory(server)}")
 
 
-def seek(workspace, _):
-    """From a seek to 1:50:00 in a 2-hour VBR MP3 without a header, until its audio is due."""
-    folder = workspace.folder()
-    noise = "anoisesrc=d=60:r=44100,tremolo=f=0.2:d=1,aformat=channel_layouts=stereo"
-    minute = ffmpeg(
-        "-f",
-        "lavfi",
-        "-i",
-        noise,
-        "-q:a",
-        0,
-        "-write_xing",
-        0,
-        "-id3v2_version",
-        0,
-        "-f",
-        "mp3",
-        "-",
-    )
-    (folder / "mix.mp3").write_bytes(minute * 120)
-    server = Server(workspace, folder)
-    print(f"{len(minute) * 120 / 1e6:.0f} MB")
-    for stage in ("before analysis", "after analysis"):
-        delays = []
-        for _ in range(3):
-            room = Room(server)
-            room.send("play")
-            client = Client(room, {"codecs": ["opus"]})
-            client.until("audio")
-            delays.append(time_seek(room, client, 6600))
-            room.send("pause")
-        assert server.call("/api/library")["pending"] == (stage == "before analysis")
-        print(f"{stage:16}", *(f"{1000 * delay:.0f} ms" for delay in delays))
-        server.wait_for_analysis(600)
-
-
 def upload(workspace, _):
     """300 MB over loopback, and its analysis, while a room plays."""
     song = tone(workspace.path / "long.wav", seconds=1563).read_bytes()
@@ -214,7 +178,7 @@ def upload(workspace, _):
 
 
 if __name__ == "__main__":
-    scenarios = {each.__name__: each for each in (scale, choose, seek, upload)}
+    scenarios = {each.__name__: each for each in (scale, choose, upload)}
     parser = argparse.ArgumentParser(
         description=__doc__,
         epilog="\n".join(f"{name:8}{each.__doc__}" for name, each in scenarios.items()),

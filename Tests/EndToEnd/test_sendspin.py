@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 import websocket
 
+from rig.browser import LAN_HOST, Chromium
 from rig.command import output
 from rig.music import picture, pixels
 from rig.probe import RATE, noise
@@ -208,6 +209,24 @@ def test_a_device_that_turns_to_another_source_sits_out_until_it_asks(workspace,
     time.sleep(0.5)
     assert not device.all("audio")
     device.order("switch")
+    device.until("audio")
+
+
+def test_the_admin_pairs_and_assigns_a_speaker_on_the_home_page(workspace, server, room):
+    device = Device(workspace, unpaired=False)
+    device.connect(server)
+    phone = Chromium(workspace)
+    phone.resize(390, 780)
+    phone.navigate(f"http://{LAN_HOST}:{server.port}/admin#{server.token}")
+    phone.click("#waiting-speakers [aria-label='Enter its token']")
+    phone.type("dialog[open] input", "hello")
+    phone.press("Enter")
+    phone.shows("dialog[open] [role=alert]", "token")
+    phone.type("dialog[open] input", device.token)
+    phone.press("Enter")
+    phone.wait_for("!document.querySelector('dialog[open]')")
+    phone.click(f"#waiting-speakers [aria-label='Room of {device.listing()['name']}']")
+    phone.pick("Test room")
     device.until("audio")
 
 

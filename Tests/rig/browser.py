@@ -8,6 +8,7 @@ import time
 import websocket
 
 from rig.page import Page
+from rig.server import group_cpu_seconds
 from rig.workspace import wait_for
 
 # Chromium maps this name to loopback. Unlike localhost it is not a secure context, which is what
@@ -208,6 +209,15 @@ class Chromium(Page):
 
     def screenshot(self, path):
         path.write_bytes(base64.b64decode(self.command("Page.captureScreenshot")["data"]))
+
+    def hide(self):
+        """Puts another tab in front."""
+        self.command("Target.createTarget", url="about:blank")
+        self.wait_for("document.hidden")
+
+    def cpu_seconds(self):
+        """Of all its processes."""
+        return group_cpu_seconds(self.process)
 
     def errors(self):
         self.evaluate("0")

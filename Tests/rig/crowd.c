@@ -1,5 +1,6 @@
 // Thousands of simulated listeners, of Tutti or of a Snapcast server, on loopback. Each says hello,
 // probes the clock every 2 s, reads everything, and checks that its audio came before it was due.
+// Those of an Icecast server only read.
 // rig/crowd.py drives it with one command a line.
 #define _GNU_SOURCE
 #include <arpa/inet.h>
@@ -18,7 +19,7 @@
 
 enum { MOST_LISTENERS = 32768, MOST_PROBES = 1 << 22, TEXT = 1, BINARY = 2, PING = 9, PONG = 10 };
 enum { SNAP_HEADER = 26, SNAP_CHUNK = 2, SNAP_TIME = 4, SNAP_HELLO = 5 };
-static const double PROBE_INTERVAL = 2, SNAP_BUFFER = 1, PACKET = 0.02;
+static const double PROBE_INTERVAL = 2, SNAP_BUFFER = 1, PLAYER_BUFFER = 2, PACKET = 0.02;
 // For this long after a join or a splice, play is not yet steady.
 static const double SETTLING = 2;
 
@@ -36,7 +37,7 @@ typedef struct {
 
 static Listener listeners[MOST_LISTENERS];
 static int count, port, poller;
-static bool is_snapcast;
+static bool is_snapcast, is_icecast;
 static SSL_CTX *tls_context;
 static double clock_offset, round_trips[MOST_PROBES];
 static struct {
@@ -121,7 +122,8 @@ static void greet(Listener *listener) {
     return;
   }
   char text[256];
-  listener->phase = is_snapcast ? OPEN : UPGRADING;
+  listener->phase = is_snapcast || is_icecast ? OPEN : UPGRADING;
+  if (is_icecast) return put(listener, text, sprintf(text, "GET /station HTTP/1.0\r\n\r\n"));
   if (is_snapcast) {
     uint32_t length = sprintf(
         text + 4,
@@ -141,6 +143,7 @@ static void greet(Listener *listener) {
 
 static void probe(Listener *listener) {
   char text[64] = {0};
+  if (is_icecast) return;
   listener->probed = now();
   if (is_snapcast) put_snapcast(listener, SNAP_TIME, text, 8);
   else put_frame(listener, TEXT, text, sprintf(text, "{\"type\":\"time\",\"sent\":%.6f}", now()));
@@ -213,6 +216,7 @@ static size_t message_size(const Listener *listener, size_t *header) {
 }
 
 static void take(Listener *listener, unsigned char *bytes, size_t length) {
+  if (is_icecast) return note_audio(listener, 0, now() + PLAYER_BUFFER, now() + PLAYER_BUFFER);
   if (listener->phase == UPGRADING) {
     char hello[200];
     if (memcmp(bytes, "HTTP/1.1 101", 12)) return lose(listener);
@@ -296,11 +300,12 @@ static void obey(const char *command) {
   puts("");
 }
 
-// Arguments: the port; tutti, tls or snapcast; and the server's clock minus this machine's.
+// Arguments: the port; tutti, tls, snapcast or icecast; and the server's clock minus this machine's.
 int main(int argument_count, char **arguments) {
   if (argument_count != 4) return 2;
   port = atoi(arguments[1]);
   is_snapcast = !strcmp(arguments[2], "snapcast");
+  is_icecast = !strcmp(arguments[2], "icecast");
   if (!strcmp(arguments[2], "tls")) tls_context = SSL_CTX_new(TLS_client_method());
   if (tls_context) SSL_CTX_set_read_ahead(tls_context, 1);
   // As browsers do. OpenSSL's own first choice depends on the system, and can cost ten times as much.

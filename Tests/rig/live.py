@@ -102,7 +102,8 @@ class Icecast:
         # It refuses to run as root.
         owner = "<changeowner><user>nobody</user><group>nogroup</group></changeowner>"
         settings.write_text(
-            "<icecast><authentication><source-password>secret</source-password></authentication>"
+            "<icecast><limits><clients>20000</clients></limits>"
+            "<authentication><source-password>secret</source-password></authentication>"
             f"<listen-socket><port>{self.port}</port><bind-address>127.0.0.1</bind-address>"
             "</listen-socket><logging><accesslog>-</accesslog><errorlog>-</errorlog></logging>"
             f"<security>{owner * (os.geteuid() == 0)}</security></icecast>"

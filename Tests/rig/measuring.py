@@ -1,5 +1,6 @@
 """What the benchmarks time things with."""
 
+import argparse
 import threading
 import time
 
@@ -48,3 +49,20 @@ def time_seek(room, client, position):
         lambda: room.send("seek", position=position),
         lambda audio: audio["position"] >= position,
     )
+
+
+def run_scenarios(scenarios, description):
+    """Each scenario yields whether a target holds, and its figures. Returns an exit code."""
+    named = {each.__name__: each for each in scenarios}
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("names", nargs="*", help=f"any of {', '.join(named)}; all by default")
+    parser.add_argument("--scale", type=float, default=1, help="a factor for each duration")
+    options = parser.parse_args()
+    if unknown := set(options.names) - set(named):
+        parser.error(f"there is no scenario {unknown.pop()!r}")
+    verdicts = []
+    for name in options.names or named:
+        for holds, figures in named[name](options.scale):
+            verdicts.append(holds)
+            print(f"{name} {'holds' if holds else 'FALLS SHORT'}: {figures}", flush=True)
+    return 0 if all(verdicts) else 1

@@ -10,7 +10,9 @@ import ssl
 import struct
 import subprocess
 import time
+from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 
 from rig.workspace import wait_for
 
@@ -45,14 +47,25 @@ def cpu_seconds(process):
     return time.clock_gettime(~process.pid << 3 | 2)
 
 
+def group_cpu_seconds(leader):
+    """Of the processes that are now in its group."""
+    total = 0
+    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+        with suppress(OSError):
+            if os.getpgid(pid) == leader.pid:
+                total += cpu_seconds(SimpleNamespace(pid=pid))
+    return total
+
+
 class Server:
     # Seconds that it may take to start.
     patience = 20
+    binary = BINARY
 
     def __init__(self, workspace, music, *flags, certificate=None, environment=None, waits=True):
         self.workspace, self.token, self.port = workspace, secrets.token_hex(16), 0
         self.data = workspace.folder()
-        self.command = [BINARY, "serve", *([music] if music else []), "--data", self.data]
+        self.command = [self.binary, "serve", *([music] if music else []), "--data", self.data]
         self.command += ["--host", "127.0.0.1", *flags]
         self.certificate, self.environment = certificate, environment or {}
         self.start(waits)
@@ -170,6 +183,12 @@ class Server:
     def memory_bytes(self):
         pages = Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]
         return int(pages) * os.sysconf("SC_PAGE_SIZE")
+
+
+class ReleasedServer(Server):
+    """The last release, which scripts/build-released builds."""
+
+    binary = ROOT / ".build/released/.build/release/tutti"
 
 
 class Room:
