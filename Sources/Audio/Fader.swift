@@ -16,12 +16,19 @@ struct Fader {
 
   mutating func apply(to samples: inout [Float]) {
     guard let gain else { return }
-    for index in samples.indices {
-      let left = Float(max(Self.glideFrames - framesDone - index / 2, 0)) / Float(Self.glideFrames)
-      // A file of floats can hold anything, and a NaN would never leave the resampler.
-      samples[index] =
-        abs(samples[index]) < 1e6 ? samples[index] * (gain + left * (previous - gain)) : 0
+    let gliding = min(2 * max(Self.glideFrames - framesDone, 0), samples.count)
+    for index in 0..<gliding {
+      let left = Float(Self.glideFrames - framesDone - index / 2) / Float(Self.glideFrames)
+      samples[index] = Self.scale(samples[index], by: gain + left * (previous - gain))
+    }
+    samples.withUnsafeMutableBufferPointer {
+      for index in gliding..<$0.count { $0[index] = Self.scale($0[index], by: gain) }
     }
     framesDone += samples.count / 2
+  }
+
+  /// A file of floats can hold anything, and a NaN would never leave the resampler.
+  private static func scale(_ sample: Float, by gain: Float) -> Float {
+    abs(sample) < 1e6 ? sample * gain : 0
   }
 }

@@ -15,6 +15,8 @@ package struct TrackEnd: Equatable, Sendable {
 /// One epoch's tracks, joined without a gap or crossfaded, and cut into 16-bit packets.
 final class Mixer {
   private static let framesPerRead = 4608
+  /// A skip ends this long before its goal, so that the resampler has passed the break by then.
+  private static let skipMargin = TimeSpan.milliseconds(200)
   static let samplesPerPacket = StreamGrid.framesPerPacket * StreamGrid.channels
 
   private let start: ServerInstant
@@ -22,12 +24,14 @@ final class Mixer {
   /// As a frame of the source.
   private var checkpoint: Int?
   private var isAtCheckpoint = false
+  /// The frame that the source must seek to before it is read again, after a skip.
+  private var seekTarget: Int?
   /// The previous track, while it fades out.
   private var tail: FadeOut?
   private var fader = Fader()
   /// Kept across tracks of one rate, so that its filter runs straight through a gapless join.
   private var resampler: Resampler?
-  /// Frames made by earlier resamplers.
+  /// Frames that were skipped, or made by earlier resamplers.
   private var earlierFrames = 0
   private var samples: [Float] = []
   private var unreportedEnd: TrackEnd?
@@ -78,6 +82,7 @@ final class Mixer {
 
   func endTrack(failure: Failure?) {
     source = nil
+    seekTarget = nil
     unreportedEnd = TrackEnd(
       instant: reached, failure: failure?.reason,
       overlap: StreamGrid.span(ofFrames: tail?.framesLeft ?? 0))
@@ -92,12 +97,30 @@ final class Mixer {
     isFinished = true
   }
 
+  /// The track goes on at least until this instant, and `skip` can get there.
+  var skippableEnd: ServerInstant { reached + .seconds(skippableSeconds) }
+
+  /// Passes over audio that nobody has heard, without decoding it. Returns how many packets that is.
+  /// It skips whole seconds, which are whole frames at every rate, so the timeline stays exact.
+  func skip(toward goal: ServerInstant) -> Int {
+    let wanted = Int((goal - Self.skipMargin - reached).nanoseconds / 1_000_000_000)
+    guard wanted > 0, skippableSeconds > 0, let source else { return 0 }
+    let seconds = min(wanted, skippableSeconds)
+    seekTarget = (seekTarget ?? source.position) + seconds * framesPerThousandSeconds / 1000
+    earlierFrames += seconds * StreamGrid.sampleRate
+    return seconds * StreamGrid.sampleRate / StreamGrid.framesPerPacket
+  }
+
   /// Up to `count` packets. After a track's end or a checkpoint there are no more until it is answered.
   func render(count: Int) -> (packets: [[UInt8]], end: TrackEnd?) {
     isUnderrun = false
     while samples.count < count * Self.samplesPerPacket, !isAtCheckpoint, !isUnderrun,
       let source, let resampler
     {
+      guard seekTarget == nil else {
+        seekAfterSkip()
+        continue
+      }
       let wanted = min(Self.framesPerRead, checkpoint.map { $0 - source.position } ?? .max)
       guard wanted > 0 else {
         let position = MediaTime(
@@ -128,6 +151,31 @@ final class Mixer {
     start + StreamGrid.span(ofFrames: earlierFrames) + (resampler?.span ?? .zero)
   }
 
+  /// Of the source, at the speed at which it plays.
+  private var framesPerThousandSeconds: Int {
+    resampler.map { $0.inputRate * Int($0.speed.thousandths) } ?? 0
+  }
+
+  /// It leaves the last second before the track's end or checkpoint to be decoded.
+  private var skippableSeconds: Int {
+    guard tail == nil, framesPerThousandSeconds > 0, let source = source as? any SeekableSource,
+      let length = source.indexedLength
+    else { return 0 }
+    let left = min(length, checkpoint ?? .max) - (seekTarget ?? source.position)
+    return max(Int(Double(left) * 1000 / Double(framesPerThousandSeconds)) - 1, 0)
+  }
+
+  private func seekAfterSkip() {
+    guard let target = seekTarget, let source = source as? any SeekableSource else { return }
+    do {
+      let progress = try source.seek(toFrame: target)
+      if progress == .reached { seekTarget = nil }
+      isUnderrun = progress == .pending
+    } catch {
+      endTrack(failure: error)
+    }
+  }
+
   private func append(_ fresh: consuming [Float]) {
     tail?.mix(into: &fresh)
     if tail?.framesLeft == 0 { tail = nil }
@@ -141,11 +189,21 @@ final class Mixer {
   }
 
   private func packet(_ index: Int) -> [UInt8] {
-    let floats = samples[(index * Self.samplesPerPacket)...].prefix(Self.samplesPerPacket)
-    let quantised = floats.map { sample in
-      // A damaged frame can decode to anything, NaN included.
-      Int16(sample.isNaN ? 0 : min(max(sample * 32768, -32768), 32767).rounded()).littleEndian
+    // Adding this to a small float leaves it, rounded, in the low bits. Unlike `rounded` and `Int16`,
+    // that has no call and no check, so the compiler does several samples at once.
+    let shift: Float = 0x1.8p23
+    let count = Self.samplesPerPacket
+    return [UInt8](unsafeUninitializedCapacity: 2 * count) { bytes, filled in
+      let output = UnsafeMutableRawBufferPointer(bytes)
+      samples[index * count..<(index + 1) * count].withUnsafeBufferPointer { floats in
+        for place in 0..<count {
+          // A damaged frame can decode to anything, NaN included.
+          let scaled = floats[place].isNaN ? 0 : min(max(floats[place] * 32768, -32768), 32767)
+          let sample = Int16(truncatingIfNeeded: (scaled + shift).bitPattern)
+          output.storeBytes(of: sample.littleEndian, toByteOffset: 2 * place, as: Int16.self)
+        }
+      }
+      filled = 2 * count
     }
-    return quantised.withUnsafeBytes { Array($0) }
   }
 }

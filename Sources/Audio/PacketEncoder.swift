@@ -26,6 +26,9 @@ private struct PCMEncoder: PacketEncoder {
 
 private final class OpusEncoder: PacketEncoder {
   private static let maxPacketBytes = 1275
+  /// From this bit rate on, complexity 4 sounds like 10 and takes half the time: see docs/performance.md.
+  /// Below it, the analysis that higher complexities run tells speech from music.
+  private static let minBitsForLowComplexity = 96_000
 
   private let handle: OpaquePointer
 
@@ -35,7 +38,9 @@ private final class OpusEncoder: PacketEncoder {
         Int32(StreamGrid.sampleRate), Int32(StreamGrid.channels), OPUS_APPLICATION_AUDIO, nil)
     else { return nil }
     self.handle = handle
+    let complexity: Int32 = bitsPerSecond >= Self.minBitsForLowComplexity ? 4 : 10
     guard tutti_opus_set_bitrate(handle, Int32(clamping: bitsPerSecond)) == OPUS_OK,
+      tutti_opus_set_complexity(handle, complexity) == OPUS_OK,
       tutti_opus_lookahead(handle) == Codec.opus.delayFrames
     else { return nil }
   }

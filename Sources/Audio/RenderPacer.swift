@@ -6,8 +6,8 @@ package import Stream
 /// Keeps a room's stream filled ahead of the clock, by sending orders to its renderer.
 @MainActor
 package final class RenderPacer: StreamProducer {
-  /// A listener is topped up to here once a second, and so is always more than 6 s ahead.
-  private static let lead = TimeSpan.milliseconds(7200)
+  /// A listener is topped up to here every 2 s, and so is always 6 s ahead.
+  private static let lead = TimeSpan.milliseconds(8200)
   private static let refillInterval = TimeSpan.milliseconds(500)
   private static let renderAhead = lead + refillInterval + .milliseconds(300)
   /// A new epoch is rendered `firstLead + leadGrowth × its age` ahead, up to `renderAhead`. In a
@@ -15,7 +15,7 @@ package final class RenderPacer: StreamProducer {
   private static let firstLead = TimeSpan.milliseconds(600)
   private static let leadGrowth = 8
   private static let growthInterval = TimeSpan.milliseconds(50)
-  /// A batch of 25 takes about 7 ms to encode as Opus. An epoch's first is smaller, to be out soon.
+  /// A batch of 25 takes about 3 ms to encode as Opus. An epoch's first is smaller, to be out soon.
   private static let batchPackets = 25
   private static let firstBatchPackets = 12
   /// Packets that are kept after they have been heard: enough for a decoder's pre-roll.
@@ -28,6 +28,8 @@ package final class RenderPacer: StreamProducer {
     /// The first packet not yet rendered.
     var end: Int
     var isExhausted = false
+    /// The renderer can skip to this packet without decoding.
+    var skippableEnd = 0
   }
 
   package private(set) lazy var stream = RoomStream(
@@ -154,6 +156,10 @@ package final class RenderPacer: StreamProducer {
       at: max(now, epoch.splice.start) + min(grownLead, Self.renderAhead))
     let wanted = stream.trim(before: oldest)
 
+    // While nobody listens, only the end of each track is rendered, which tells the room when it ends.
+    let untilNeeded = StreamGrid.start(ofPacket: epoch.skippableEnd) - Self.renderAhead - now
+    if wanted.isEmpty, untilNeeded > Self.refillInterval { return timer.fire(after: untilNeeded) }
+
     let isShort = !epoch.isExhausted && horizon - epoch.end >= Self.firstBatchPackets
     let isCodecBehind = wanted.values.contains { $0 < epoch.end }
     if isShort || isCodecBehind {
@@ -200,12 +206,15 @@ package final class RenderPacer: StreamProducer {
   private func reportBlockedRender() {
     guard let epoch, !epoch.isExhausted else { return }
     isUnderrunReported = true
-    onEvent(.underrun(epoch: epoch.splice.epoch, at: StreamGrid.start(ofPacket: epoch.end)))
+    // While nobody listened, the clock has run past what was rendered.
+    let end = StreamGrid.start(ofPacket: epoch.end)
+    onEvent(.underrun(epoch: epoch.splice.epoch, at: max(end, scheduler.now)))
   }
 
   private func publish(_ rendered: Rendered, in splice: Splice) {
     epoch?.end = rendered.end
     epoch?.isExhausted = rendered.isExhausted
+    epoch?.skippableEnd = rendered.skippableEnd
     stream.append(rendered.packets, isSourceBehind: rendered.isUnderrun)
     if let trackEnd = rendered.trackEnd { onEvent(trackEnd.event(in: splice.epoch)) }
     let end = StreamGrid.start(ofPacket: rendered.end)

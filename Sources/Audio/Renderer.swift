@@ -26,6 +26,8 @@ package struct Rendered: Sendable {
   package var trackEnd: TrackEnd?
   /// The first packet not yet rendered.
   package var end = 0
+  /// Audio before this packet that nobody hears can be skipped, and need not be rendered.
+  package var skippableEnd = 0
   /// `end` will grow no further in this epoch.
   package var isExhausted = true
   /// `end` can grow only when the source has more.
@@ -128,6 +130,8 @@ package struct Renderer {
     var result = Rendered()
     guard let mixer else { return result }
     if let pendingInput { follow(with: pendingInput) }
+    let skipped = mixer.skip(toward: StreamGrid.start(ofPacket: order.window.lowerBound))
+    if skipped > 0 { pcm = PacketRing(first: pcm.end + skipped) }
     let fresh = mixer.render(count: max(min(order.batch, order.window.upperBound - pcm.end), 0))
     pcm.append(fresh.packets)
     pcm.forget(before: min(order.window.lowerBound, pcm.end))
@@ -138,6 +142,7 @@ package struct Renderer {
     }
     result.trackEnd = fresh.end
     result.end = pcm.end
+    result.skippableEnd = StreamGrid.packet(at: mixer.skippableEnd)
     result.isExhausted = mixer.isExhausted
     result.isUnderrun = fresh.packets.isEmpty && (mixer.isUnderrun || pendingInput != nil)
     return result

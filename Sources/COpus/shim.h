@@ -6,6 +6,10 @@ static inline int tutti_opus_set_bitrate(OpusEncoder *encoder, opus_int32 bits_p
   return opus_encoder_ctl(encoder, OPUS_SET_BITRATE(bits_per_second));
 }
 
+static inline int tutti_opus_set_complexity(OpusEncoder *encoder, opus_int32 complexity) {
+  return opus_encoder_ctl(encoder, OPUS_SET_COMPLEXITY(complexity));
+}
+
 static inline opus_int32 tutti_opus_lookahead(OpusEncoder *encoder) {
   opus_int32 frames = 0;
   opus_encoder_ctl(encoder, OPUS_GET_LOOKAHEAD(&frames));

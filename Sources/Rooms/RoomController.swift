@@ -108,6 +108,8 @@ package final class RoomController {
   package var stream: RoomStream { audio.stream }
   /// Talk-over, which is heard together with `stream`.
   package var voice: RoomStream { audio.voice.stream }
+  /// Every write to a socket checks this, and reading `model` from another module copies all of it.
+  package var quizRevision: Int { model.quiz.revision }
   /// The room's own queue, even while a quiz has set it aside.
   package var queue: Queue { model.queuePlayback.queue }
 

@@ -18,7 +18,8 @@ package struct PacketRun {
 package struct RingCursor: Sendable {
   /// After a join or a splice messages start this short, and double up to the longest.
   private static let firstRunPackets = 8
-  /// A little over a second, so that a second's audio is one message despite timer jitter.
+  /// A top-up of 2 s is two messages, despite timer jitter. On a slow link, a longer one would
+  /// come too late for the client to judge the link by.
   private static let maxRunPackets = 75
   /// A message cannot be recalled, so a long one would hold up a seek or a clock reply.
   private static let maxRunBytes = 48 * 1024

@@ -34,6 +34,11 @@ package final class Subscription {
     !stream.hasAudio || cursor.hasReached(now + stream.lead, in: stream.timeline.splice)
   }
 
+  /// Whether the audio that has been taken ends no more than `shortfall` before the stream's lead.
+  package func hasAudio(within shortfall: TimeSpan, now: ServerInstant) -> Bool {
+    cursor.hasReached(now + stream.lead - shortfall, in: stream.timeline.splice)
+  }
+
   /// Asks for one call of `streamHasAudio`, when the next packets come.
   package func waitForAudio() { stream.addWaiting(self) }
 

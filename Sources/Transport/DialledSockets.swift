@@ -76,7 +76,8 @@ final class DialledSockets: SocketDialler {
     guard let call = calls[handle] else { return true }
     switch reason {
     case LWS_CALLBACK_CLIENT_ESTABLISHED:
-      let socket = WebSocket(link: Link(handle: handle), limits: limits, pacer: pacer)
+      let socket = WebSocket(
+        link: Link(handle: handle), limits: limits, pacer: pacer, isDialled: true)
       calls[handle] = Call(deadline: call.deadline, socket: socket)
       socket.delegate = call.answer?(socket)
     case LWS_CALLBACK_CLIENT_WRITEABLE: call.socket?.drained()

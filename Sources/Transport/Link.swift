@@ -109,7 +109,7 @@ struct Link {
   }
 
   /// While this is 1, the kernel sends only full packets.
-  func setCork(_ value: Int32) {
+  private func setCork(_ value: Int32) {
     TCPListener.set(TCP_CORK, level: Int32(IPPROTO_TCP), to: value, on: lws_get_socket_fd(handle))
   }
 

@@ -59,7 +59,7 @@ package final class WebServer {
     plain?.start { [unowned self] in accept($0, from: $1, isSecure: false) }
     secure?.listener.start { [unowned self] in accept($0, from: $1, isSecure: true) }
     raw?.ownPort?.start { [unowned self] in accept($0, from: $1, isSecure: false, isRaw: true) }
-    sweep.fire(after: .milliseconds(500), repeating: true)
+    sweep.fire(after: .seconds(1), repeating: true)
   }
 
   package var dialler: any SocketDialler { dialled }

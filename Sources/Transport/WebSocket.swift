@@ -17,7 +17,7 @@ package protocol WebSocketDelegate: AnyObject {
   /// A ping has been answered.
   func socketMeasured(roundTrip: TimeSpan)
   func socketClosed()
-  /// It sends many small binary messages at a time, which should share network packets.
+  /// Several binary messages are due, and should share one write.
   var socketSendsBursts: Bool { get }
 }
 
@@ -56,12 +56,15 @@ package final class WebSocket: MessageSocket {
   private static let quietBeforeDrop = TimeSpan.seconds(60)
   private static let timeToClose = TimeSpan.seconds(2)
   private static let messagesPerTurn = 16
+  private static let bytesPerTurn = 48 * 1024
 
   /// Nil once closed.
   private var link: Link?
   var delegate: (any WebSocketDelegate)?
   private let messageLimit: Int
   private let pacer: WritePacer
+  /// The server opened this socket, and so is its client.
+  private let isDialled: Bool
   private var incoming: [UInt8] = []
   private var lastHeard = EventLoop.now
   private var lastPinged = ServerInstant.origin
@@ -75,7 +78,8 @@ package final class WebSocket: MessageSocket {
   /// False once either side has sent a close frame.
   private var canWrite = true
 
-  init(link: Link, limits: Limits, pacer: WritePacer) {
+  init(link: Link, limits: Limits, pacer: WritePacer, isDialled: Bool = false) {
+    self.isDialled = isDialled
     self.link = link
     self.pacer = pacer
     messageLimit = limits.messageBytes
@@ -147,7 +151,8 @@ package final class WebSocket: MessageSocket {
     incoming += bytes
     guard lws_is_final_fragment(link.handle) != 0 else { return true }
     let kind: Kind = lws_frame_is_binary(link.handle) != 0 ? .binary : .text
-    guard kind == .binary || String(validating: incoming, as: UTF8.self) != nil else {
+    let isASCII = incoming.allSatisfy { $0 < 0x80 }
+    guard kind == .binary || isASCII || String(validating: incoming, as: UTF8.self) != nil else {
       delegate?.socketReceivedInvalidText()
       close(.invalidText)
       return true
@@ -162,38 +167,51 @@ package final class WebSocket: MessageSocket {
     return flush()
   }
 
-  /// Writes until the kernel is full, and returns false if the connection is broken. It does not
-  /// wait for libwebsockets' write callback, which costs four more system calls a message.
+  /// Writes one turn's messages in one system call, and returns false if the connection is broken. It
+  /// does not wait for libwebsockets' write callback, which costs four more.
   private func flush() -> Bool {
     guard let link, let delegate, canWrite else { return true }
-    if !link.isBackedUp, isPingDue {
-      isPingDue = false
-      // libwebsockets does not report a pong that is empty, so the ping must not be.
-      ping = (ping.serial &+ 1, EventLoop.now)
-      let isOpen = link.write {
-        $0.append(ping.serial)
-        return LWS_WRITE_PING
-      }
-      guard isOpen else { return false }
-    }
-    let isBurst = delegate.socketSendsBursts
-    if isBurst { link.setCork(1) }
-    defer { if isBurst { link.setCork(0) } }
-    // Outside a burst, a binary message is large, so it ends the turn.
-    var last: Kind? = .text
-    for _ in 0..<Self.messagesPerTurn {
-      guard last == .text || (last != nil && isBurst), !link.isBackedUp else { break }
+    var mayHaveMore = true
+    if !link.isBackedUp {
       let isOpen = link.write { output in
-        last = delegate.socketWantsMessage(in: &output)
-        return last.map { $0 == .text ? LWS_WRITE_TEXT : LWS_WRITE_BINARY }
+        let start = output.count
+        if isPingDue { appendPing(to: &output) }
+        mayHaveMore = appendMessages(of: delegate, to: &output)
+        // On a WebSocket, this kind of write sends the bytes as they are.
+        return output.count > start ? LWS_WRITE_HTTP : nil
       }
       guard isOpen else { return false }
     }
     if link.isBackedUp {
       hasWriteComing = true
       link.askToWrite()
-    } else if last != nil, delegate.socketHasMoreToSend {
+    } else if mayHaveMore, delegate.socketHasMoreToSend {
       requestWrite()
+    }
+    return true
+  }
+
+  private func appendPing(to output: inout [UInt8]) {
+    isPingDue = false
+    ping = (ping.serial &+ 1, EventLoop.now)
+    WebSocketFrames.append(to: &output, isMasked: isDialled) {
+      // libwebsockets does not report a pong that is empty, so the ping must not be.
+      $0.append(ping.serial)
+      return .ping
+    }
+  }
+
+  /// Returns whether the turn ended before the delegate ran out of messages.
+  private func appendMessages(of delegate: any WebSocketDelegate, to output: inout [UInt8]) -> Bool
+  {
+    let isBurst = delegate.socketSendsBursts
+    for _ in 0..<Self.messagesPerTurn where output.count < Self.bytesPerTurn {
+      let opcode = WebSocketFrames.append(to: &output, isMasked: isDialled) {
+        delegate.socketWantsMessage(in: &$0).map { $0 == .text ? .text : .binary }
+      }
+      if opcode == nil { return false }
+      // After a seek, everyone needs a first audio message before anyone gets a second.
+      if opcode == .binary, !isBurst { break }
     }
     return true
   }

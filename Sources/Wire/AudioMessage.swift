@@ -36,6 +36,24 @@ package struct AudioMessage {
   }
 
   package func write(to output: inout [UInt8]) {
+    writeHeader(to: &output)
+    Self.write(packets, to: &output)
+  }
+
+  /// For a message whose packets other listeners are about to be sent too.
+  package func write(to output: inout [UInt8], sharing cache: inout PacketBytesCache) {
+    writeHeader(to: &output)
+    output += cache.bytes(of: packets)
+  }
+
+  static func write(_ packets: ArraySlice<[UInt8]>, to output: inout [UInt8]) {
+    for packet in packets {
+      output.append(littleEndian: UInt16(clamping: packet.count))
+      output.append(contentsOf: packet)
+    }
+  }
+
+  private func writeHeader(to output: inout [UInt8]) {
     let position = segment.position(at: start + StreamGrid.span(ofFrames: skippedFrames))
     output.append(kind.rawValue)
     output.append(codec.wireNumber)
@@ -46,10 +64,6 @@ package struct AudioMessage {
     output.append(littleEndian: segment.entry?.id.number ?? 0)
     output.append(littleEndian: UInt16(clamping: skippedFrames))
     output.append(littleEndian: UInt16(clamping: packets.count))
-    for packet in packets {
-      output.append(littleEndian: UInt16(clamping: packet.count))
-      output.append(contentsOf: packet)
-    }
   }
 }
 

@@ -97,6 +97,23 @@ final class ScriptedSource: AudioSource, SourceOpener, @unchecked Sendable {
     #expect(rendered.trackEnd != nil)
   }
 
+  @Test(arguments: [8000, 44_100, 48_000])
+  mutating func whatFollowsASkipIsWhatWouldHaveBeenRendered(rate: Int) throws {
+    let track = try tone("a.mp3", frames: 0..<8 * rate + 123, rate: rate)
+    let whole = try play([track])
+    _ = try renderer.cue(source(track), at: .zero)
+    renderer.start(at: Self.start)
+    let first = renderer.render(RenderOrder(wanted: [:], window: 100..<10_000, batch: 12))
+    #expect((400..<460).contains(first.skippableEnd))
+    let rest = renderer.render(RenderOrder(wanted: [.pcm: 377], window: 377..<10_000, batch: 240))
+    let samples = (rest.packets[.pcm] ?? []).flatMap {
+      $0.withUnsafeBytes { $0.bindMemory(to: Int16.self).map { Float($0) / 32768 } }
+    }
+    #expect(rest.trackEnd == whole.ends.first && samples.count > 200_000)
+    let errors = zip(samples, whole.samples.dropFirst(277 * 1920)).map { abs($0 - $1) }
+    #expect(errors.allSatisfy { $0 < 1e-3 })
+  }
+
   @Test mutating func anAlbumCutInMidWaveformPlaysAsOne() throws {
     let cuts = [0, 20_011, 33_333, 66_150]
     let tracks = try zip(cuts, cuts.dropFirst()).map { try tone("\($0).mp3", frames: $0..<$1) }

@@ -21,7 +21,7 @@ import Wire
         "welcome dj", "state a 0 playing", "members 1", "audio", "tally", "queue", "requests",
         "chat", "votes", "audio",
       ])
-    #expect(client.state.at("stream") == ["lead": 7.2, "behind": false])
+    #expect(client.state.at("stream") == ["lead": 8.2, "behind": false])
   }
 
   @Test(arguments: ["opus", "pcm"]) func audioComesUnbrokenAndWellAhead(codec: String) {

@@ -22,9 +22,9 @@ function decodeLeft(file) {
 }
 
 const encoded = ffmpeg(
-  "-f lavfi -i anoisesrc=d=1.2:a=0.2:r=48000:seed=1 -ac 2 -c:a libopus -vbr off -b:a 128k -map 0 -f data",
+  "-f lavfi -i anoisesrc=d=4:a=0.2:r=48000:seed=1 -ac 2 -c:a libopus -vbr off -b:a 128k -map 0 -f data",
 );
-const packets = Array.from({ length: 60 }, (_, index) =>
+const packets = Array.from({ length: 200 }, (_, index) =>
   encoded.subarray(index * PACKET_BYTES, (index + 1) * PACKET_BYTES),
 );
 const whole = decodeLeft(oggOpusFile(packets));
@@ -62,7 +62,10 @@ for (const [container, trimmed] of [
     });
     decoder.decode({ restarts: true, packets: packets.slice(0, 8) });
     decoder.decode({ packets: packets.slice(8, 30) });
-    decoder.decode({ packets: packets.slice(30), isLast: true });
+    // The first long message is decoded together with the next, and the second after a wait.
+    decoder.decode({ packets: packets.slice(30, 105) });
+    decoder.decode({ packets: packets.slice(105, 125) });
+    decoder.decode({ packets: packets.slice(125), isLast: true });
     await done.promise;
     assert.equal(heard.length, whole.length);
     // The first 312 frames are the encoder's delay, which is never played.

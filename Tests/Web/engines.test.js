@@ -148,3 +148,24 @@ test("Firefox is back in step within 6 s of a dropout of 5 ms", () => {
   simulation.audioTime = (time) => audioTime(time) - 0.0053;
   assertInStep(simulation, { after: 6 });
 });
+
+test("only a clock whose readings do not scatter is read seldom, once it has settled", () => {
+  const seldom = Object.entries(ENGINES).filter(([, engine]) => {
+    const simulation = start(engine, WIRED);
+    simulation.run(10);
+    assert.equal(simulation.sync.readingInterval, 0.01);
+    simulation.run(10);
+    return simulation.sync.readingInterval > 0.09;
+  });
+  const names = seldom.map(([name]) => name);
+  assert.deepEqual(names, ["Chromium"]);
+});
+
+test("a sawtooth that begins later brings the quick readings back", () => {
+  const simulation = start(ENGINES.Chromium, WIRED);
+  simulation.run(60);
+  simulation.latency = () => BLUETOOTH;
+  simulation.misreport = (time) => 0.016 * ((time / 0.27) % 1);
+  assertInStep(simulation, { after: 10 });
+  assert.equal(simulation.sync.readingInterval, 0.01);
+});

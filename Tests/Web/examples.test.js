@@ -22,7 +22,7 @@ function connect(context) {
   const { key, name, codecs } = client.hello;
   const connection = new Connection("ws://tutti.test", {
     hello: () => ({ key, name, codecs }),
-    lead: () => 7.2,
+    lead: () => 8.2,
     onMessage() {},
     onAudio() {},
     onStatus() {},

@@ -44,8 +44,9 @@ async function setUp(context) {
   };
 }
 
-test("a lead of 7.2 s gives the thresholds for music", () => {
-  assert.deepEqual([healthyBuffer(7.2), bufferLifetime(7.2), outageGrace(7.2)], [5.8, 8, 3.5]);
+test("a lead of 8.2 s gives the thresholds for music", () => {
+  const thresholds = [healthyBuffer, bufferLifetime, outageGrace].map((of) => of(8.2).toFixed(1));
+  assert.deepEqual(thresholds, ["5.8", "9.0", "3.5"]);
 });
 
 test("reconnects slow down once the lead has run out", () => {
@@ -55,7 +56,7 @@ test("reconnects slow down once the lead has run out", () => {
   assert.deepEqual(delays(30), ["0.40", "0.40", "0.40"]);
 });
 
-test("until a state describes the stream, its lead is 7.2 s", async (context) => {
+test("until a state describes the stream, its lead is 8.2 s", async (context) => {
   const { describe, run } = await setUp(context);
   describe(undefined);
   assert.deepEqual(run(10, 5.9), { codec: "opus", reconnects: 0 });
@@ -71,10 +72,10 @@ test("a link is judged against the stream's own lead", async (context) => {
 
 test("a source that is behind costs neither quality nor the connection", async (context) => {
   const { describe, run } = await setUp(context);
-  describe({ lead: 7.2, behind: true });
+  describe({ lead: 8.2, behind: true });
   assert.deepEqual(run(10, 1), { codec: "opus", reconnects: 0 });
   assert.deepEqual(run(1, -5), { codec: "opus", reconnects: 0 });
-  describe({ lead: 7.2, behind: false });
+  describe({ lead: 8.2, behind: false });
   assert.deepEqual(run(2, 1), { codec: "opus", reconnects: 0 });
   assert.deepEqual(run(1, 1), { codec: "opus-low", reconnects: 1 });
   assert.deepEqual(run(1, -5), { codec: "opus-low", reconnects: 2 });

@@ -49,7 +49,7 @@ class FakeOutput extends EventTarget {
 }
 
 class FakePipeline {
-  lead = 7.2;
+  lead = 8.2;
   calls = [];
   /** Seconds by which the last update put the stream ahead of the rendering clock. */
   advance = null;
@@ -136,7 +136,7 @@ test("every pipeline hears of a state, a reset and a stopped output", (context) 
 });
 
 for (const [lead, lifetime] of [
-  [7.2, 8],
+  [8.2, 9],
   [30, 30.8],
 ]) {
   test(`without its timer, a player runs for as long as a lead of ${lead} s lasts`, (context) => {

@@ -179,7 +179,8 @@ export class Simulation {
       action(this.localTime(Math.max(arrives, this.stalledUntil)));
     }
     if (this.time < this.#due.timer) return;
-    this.#due.timer = this.time + this.timerInterval - TICK / 2;
+    this.#due.timer =
+      this.time + Math.max(this.timerInterval, this.sync.readingInterval) - TICK / 2;
     this.#readingNoise = 0.002 * (this.random() - 0.5);
     this.sync.readClock();
     if (this.time >= this.#due.schedule) {

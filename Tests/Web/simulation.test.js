@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import test from "node:test";
+import { ENGINES } from "./engines.js";
 import { Simulation } from "./simulation.js";
 
 // Nothing in the core may read the wall clock, so being an hour off, or stepping, changes nothing.
 const wallClock = Date.now;
-function settled(context, seed = 1, audioPpm = 200) {
+function settled(context, seed = 1, audioPpm = 200, engine = undefined) {
   Date.now = () => assert.fail("the wall clock was read");
   context.after(() => Object.assign(Date, { now: wallClock }));
-  const simulation = new Simulation({ seed, audioPpm });
+  const simulation = new Simulation({ seed, audioPpm, engine });
   simulation.run(30);
   return simulation;
 }
@@ -29,7 +30,12 @@ const MINUTES = Number(process.env.SIMULATED_MINUTES ?? 30);
 
 for (const [seed, audioPpm] of [100, -100, 500, -500].entries()) {
   test(`${MINUTES} minutes at ${audioPpm} ppm, with a server restart`, (context) => {
-    const simulation = settled(context, seed + 1, audioPpm);
+    const simulation = settled(
+      context,
+      seed + 1,
+      audioPpm,
+      seed % 2 ? ENGINES.Chromium : undefined,
+    );
     const halves = [1, 2].flatMap((half) => {
       if (half === 2) {
         simulation.restartServer();

@@ -46,17 +46,17 @@ enum Examples {
     }
     room.handle(.trackBecameReady(tracks[0].id, duration: tracks[0].duration), now: now)
     room.handle(.seekFinished, now: now)
-    room.handle(.trackEnded(epoch: 2, at: Self.instant(14_040), failure: nil), now: now)
+    room.handle(.trackEnded(epoch: 2, at: Self.instant(14_020), failure: nil), now: now)
   }
 
   @Test func theServerSendsTheExamples() throws {
     var context = RoomView.Context(
       date: 1_800_000_000, expires: nil, track: { id in tracks.first { $0.id == id } },
       name: { _ in "Ada" })
-    context.stream.lead = .milliseconds(7200)
+    context.stream.lead = .milliseconds(8200)
     let view = RoomView(of: room, at: Self.instant(10_000), context: context)
     let party = PartyView(view)
-    let later = Self.instant(11_540)
+    let later = Self.instant(11_520)
     let messages: [String: ServerMessage] = [
       "welcome": .welcome(
         room: (RoomID("r"), "Kitchen", "k"), member: member, token: "t", codec: .pcm,

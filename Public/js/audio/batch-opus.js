@@ -8,6 +8,11 @@ import { PACKET_FRAMES, STREAM_RATE, silence } from "../core/stream.js";
 
 /** A fresh decoder's error halves with each packet, so after these it is under 16-bit rounding. */
 const PRE_ROLL_PACKETS = 16;
+/**
+ * A top-up is two messages, of which the first is long. That one waits this long for the second, so that
+ * they share one file and one pre-roll. No message with so many packets is urgent, unless it restarts.
+ */
+const PAIRING = { minPackets: 70, waitMs: 150 };
 /** The first frames of a stream are the encoder's delay and are never played, so they may be lost. */
 const MAX_TRIMMED_FRAMES = 312;
 const SILENT_PACKET = Uint8Array.of(0xfc, 0xff, 0xfe);
@@ -32,6 +37,9 @@ export class BatchOpus {
   #context = new OfflineAudioContext(2, 1, STREAM_RATE);
   /** @type {Uint8Array[]} */
   #preRollPackets = [];
+  /** @type {AudioMessage[]} */
+  #waiting = [];
+  #timer = 0;
   #lastDelivery = Promise.resolve();
   /** Incremented to discard the results of decodes that are still running. */
   #generation = 0;
@@ -66,26 +74,47 @@ export class BatchOpus {
   /** @param {AudioMessage} message */
   decode(message) {
     if (message.restarts) this.close();
-    const packets = [...this.#preRollPackets, ...message.packets];
-    const preRoll = this.#preRollPackets.length * PACKET_FRAMES;
+    this.#waiting.push(message);
+    const isFirstOfTwo =
+      this.#waiting.length === 1 &&
+      !message.restarts &&
+      message.packets.length >= PAIRING.minPackets;
+    if (isFirstOfTwo) this.#timer = setTimeout(() => this.#decodeWaiting(), PAIRING.waitMs);
+    else this.#decodeWaiting();
+  }
+
+  close() {
+    clearTimeout(this.#timer);
+    this.#waiting = [];
+    this.#generation += 1;
+    this.#preRollPackets = [];
+    this.#lastDelivery = Promise.resolve();
+  }
+
+  #decodeWaiting() {
+    clearTimeout(this.#timer);
+    const messages = this.#waiting.splice(0);
+    const packets = [...this.#preRollPackets, ...messages.flatMap((message) => message.packets)];
+    let start = this.#preRollPackets.length * PACKET_FRAMES;
     this.#preRollPackets = packets.slice(-PRE_ROLL_PACKETS);
     const generation = this.#generation;
     const decoding = this.#decodePackets(packets);
     this.#lastDelivery = Promise.all([decoding, this.#lastDelivery]).then(([audio]) => {
       if (generation !== this.#generation) return;
-      if (audio) {
-        this.#delegate.onDecoded(message, [audio[0].subarray(preRoll), audio[1].subarray(preRoll)]);
-      } else {
+      if (!audio) {
         this.close();
         this.#delegate.onFailure();
+        return;
+      }
+      for (const message of messages) {
+        const end = start + message.packets.length * PACKET_FRAMES;
+        this.#delegate.onDecoded(message, [
+          audio[0].subarray(start, end),
+          audio[1].subarray(start, end),
+        ]);
+        start = end;
       }
     });
-  }
-
-  close() {
-    this.#generation += 1;
-    this.#preRollPackets = [];
-    this.#lastDelivery = Promise.resolve();
   }
 
   /**

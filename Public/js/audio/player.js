@@ -1,5 +1,5 @@
 import { bufferLifetime } from "../core/lead.js";
-import { Synchroniser } from "../core/synchroniser.js";
+import { READING_INTERVAL, Synchroniser } from "../core/synchroniser.js";
 import { fadeLevel } from "../core/timeline.js";
 import { isSameJson } from "../core/topics.js";
 
@@ -11,8 +11,6 @@ import { isSameJson } from "../core/topics.js";
 /** @import { Recovery } from "./recovery.js" */
 /** @import { SignalPlayer } from "./signal-player.js" */
 
-/** Single readings of the audio clock scatter, so the player takes many. */
-const TICK_MS = 10;
 const SECONDS_BETWEEN_SCHEDULES = 0.045;
 /** A timer that is this many seconds late is being throttled by the browser. */
 const MAX_TIMER_LATENESS = 0.1;
@@ -55,11 +53,15 @@ export class Player {
   #roomVolume = 1;
   /** @type {Fade | null} */
   #fade = null;
+  #isFading = false;
+  #isClosed = false;
   #lastScheduleAt = 0;
   #lastAudioAt = -Infinity;
   #lastTimerAt;
   #isFallbackTickPending = false;
-  #timer;
+  #timer = 0;
+  /** In seconds. */
+  #tickInterval = 0;
 
   /**
    * @param {PlayerParts} parts
@@ -76,10 +78,7 @@ export class Player {
     const playouts = pipelines.map(({ playout }) => playout);
     this.sync = new Synchroniser(output, playouts, delays, now);
     this.#lastTimerAt = now();
-    this.#timer = setInterval(() => {
-      this.#lastTimerAt = now();
-      this.#tick();
-    }, TICK_MS);
+    this.#setTimer();
     output.addEventListener("statechange", () => this.#outputStateChanged());
     output.addEventListener("devicechange", () => this.#readOutputName());
     this.#readOutputName();
@@ -136,7 +135,7 @@ export class Player {
   applyState(state) {
     const clock = this.#delegate.serverClock();
     this.#roomVolume = state.options.volume;
-    this.#fade = state.fade;
+    this.#fade = state.fade ?? null;
     this.#applyRoomVolume(clock.isReady ? clock.serverTime(this.#now()) : state.at);
     for (const pipeline of this.#pipelines) pipeline.applyState(state);
     const isNewSignal = state.signal?.start !== this.#roomSignal?.start;
@@ -168,18 +167,34 @@ export class Player {
   }
 
   close() {
+    this.#isClosed = true;
     clearInterval(this.#timer);
     this.reset();
     return this.output.close();
   }
 
+  /** A test sound and a fade need quick ticks, whatever the clock does. */
+  #setTimer() {
+    const isBusy = this.#signals.isDue || this.#isFading;
+    const interval = isBusy ? READING_INTERVAL.quick : this.sync.readingInterval;
+    if (interval === this.#tickInterval || this.#isClosed) return;
+    this.#tickInterval = interval;
+    clearInterval(this.#timer);
+    this.#timer = setInterval(() => {
+      this.#lastTimerAt = this.#now();
+      this.#tick();
+    }, 1000 * interval);
+  }
+
   #applySignal() {
     this.#signals.set(this.#ownSignal ?? this.#roomSignal, this.#memberId);
+    this.#setTimer();
     this.#schedule();
   }
 
   #outputStateChanged() {
     this.sync.outputChanged();
+    this.#setTimer();
     this.#signals.reschedule();
     this.#isDuckingDue ||= this.#voice !== null;
     this.#recovery.stateChanged();
@@ -196,13 +211,13 @@ export class Player {
    */
   #tickWithoutTimer() {
     const now = this.#now();
-    const isTimerLate = now - this.#lastTimerAt > MAX_TIMER_LATENESS;
+    const isTimerLate = now - this.#lastTimerAt > this.#tickInterval + MAX_TIMER_LATENESS;
     const hasAudio = this.#pipelines.some(
       ({ lead }) => now - this.#lastAudioAt < bufferLifetime(lead),
     );
     if (!isTimerLate || !hasAudio || this.#isFallbackTickPending || !this.output.isRunning) return;
     this.#isFallbackTickPending = true;
-    this.output.afterSilence(TICK_MS / 1000, () => {
+    this.output.afterSilence(this.#tickInterval, () => {
       this.#isFallbackTickPending = false;
       this.#tick();
       this.#tickWithoutTimer();
@@ -214,6 +229,7 @@ export class Player {
     this.sync.readClock();
     this.#recovery.checkClock(this.sync.clockReader.stillFor);
     if (this.#now() - this.#lastScheduleAt >= SECONDS_BETWEEN_SCHEDULES) this.#schedule();
+    this.#setTimer();
   }
 
   #schedule() {
@@ -232,7 +248,9 @@ export class Player {
 
   /** @param {number} serverTime */
   #applyRoomVolume(serverTime) {
-    this.output.setRoomGain((this.#roomVolume * fadeLevel(this.#fade, serverTime)) ** 2);
+    const fade = this.#fade;
+    this.#isFading = fade !== null && fade.start <= serverTime && serverTime < fade.end;
+    this.output.setRoomGain((this.#roomVolume * fadeLevel(fade, serverTime)) ** 2);
   }
 
   /** @param {(serverTime: number) => number} frameAt */

@@ -18,6 +18,8 @@ export class SignalPlayer {
   /** @type {Float32Array<ArrayBuffer> | null} */
   #samples = null;
   #silencesMusic = false;
+  /** A signal has been set, and is not over yet. */
+  isDue = false;
   /** Seconds into each period at which this device has its turn. */
   #offset = 0;
   #nextTone = 0;
@@ -40,6 +42,7 @@ export class SignalPlayer {
     const tone =
       turn ?? signal?.tones.find((each) => each.member === null || each.member === member);
     this.#signal = signal;
+    this.isDue = signal !== null;
     this.#offset = turn?.offset ?? 0;
     this.#samples = tone
       ? toneSamples(tone, this.#output.sampleRate).map((sample) => LEVEL * sample)
@@ -59,10 +62,9 @@ export class SignalPlayer {
     const signal = this.#signal;
     const samples = this.#samples;
     const { earliestFrame, sampleRate } = this.#output;
-    const isOn =
-      signal !== null &&
-      outputFrame(signal.start) <= earliestFrame &&
-      earliestFrame < outputFrame(signal.first + signal.count * signal.period);
+    this.isDue =
+      signal !== null && earliestFrame < outputFrame(signal.first + signal.count * signal.period);
+    const isOn = signal !== null && this.isDue && outputFrame(signal.start) <= earliestFrame;
     this.#output.setMusicMuted(isOn && this.#silencesMusic);
     if (!signal || !samples) return;
     for (; this.#nextTone < signal.count; this.#nextTone++) {

@@ -1,10 +1,10 @@
 // A stream's lead is how far ahead of the ear the server sends its audio. The server tops each
-// listener up to the lead once a second. These thresholds follow from that, and all are in seconds.
+// listener up to the lead every 2 s. These thresholds follow from that, and all are in seconds.
 import { clamp } from "./statistics.js";
 
 /** @import { State, StreamStatus } from "../wire/messages.js" */
 
-const TOP_UP_INTERVAL = 1;
+const TOP_UP_INTERVAL = 2;
 /** How late a healthy link may deliver a top-up. */
 const MAX_DELIVERY_DELAY = 0.4;
 /** A safety margin, as a device may play later than the server's time. */
@@ -13,7 +13,7 @@ const LIFETIME_MARGIN = 0.8;
 const OUTAGE_GRACE = { min: 1, max: 3.5 };
 
 /** @type {StreamStatus} */
-export const INITIAL_STREAM = { lead: 7.2, behind: false };
+export const INITIAL_STREAM = { lead: 8.2, behind: false };
 
 /**
  * The stream as a state describes it, or `INITIAL_STREAM` until one does.

@@ -13,3 +13,15 @@ export function indexAt(items, position) {
   }
   return low - 1;
 }
+
+/**
+ * The position at which the next line or word begins, or Infinity.
+ * @param {import("../wire/messages.js").Lyrics["lines"]} lines
+ * @param {number} position
+ */
+export function nextStart(lines, position) {
+  const line = indexAt(lines, position);
+  const words = lines[line]?.words ?? [];
+  const word = words[indexAt(words, position) + 1];
+  return Math.min(lines[line + 1]?.start ?? Infinity, word?.start ?? Infinity);
+}

@@ -11,7 +11,10 @@ const WINDOW_SECONDS = 35;
 const TRUSTED_SHARE = 0.6;
 /** Rendering races ahead at first, to fill the system's buffers. */
 const FILLING_SECONDS = 1;
-const LATENCY_READINGS = 100;
+/** The latency is an average over about this many seconds, and at least this many readings. */
+const LATENCY_AVERAGE = { seconds: 1, readings: 10 };
+/** By this age in seconds, the fit no longer moves quickly. */
+const STEADY_AGE = 15;
 /** Readings that spread by less than this show only noise, and no sawtooth. */
 const MIN_SAWTOOTH = 0.001;
 
@@ -27,6 +30,7 @@ export class OutputClock {
   #trend = () => 0;
   #readings = 0;
   #started = 0;
+  #lastReading = 0;
   #origin = 0;
   #offset = 0;
   #drift = 0;
@@ -44,6 +48,11 @@ export class OutputClock {
 
   get isReady() {
     return this.#readings >= 4;
+  }
+
+  /** The stream has settled, and its readings hardly scatter, so that a few are as good as many. */
+  get isSteady() {
+    return this.#lastReading - this.#started > STEADY_AGE && this.#sawtoothBias === 0;
   }
 
   /** Local seconds per audio second. */
@@ -66,7 +75,12 @@ export class OutputClock {
   add(time, heard, rendered, renderedAt = time) {
     if (this.#readings === 0) this.#started = time;
     this.#readings += 1;
-    this.latency += (rendered - heard - this.latency) / Math.min(this.#readings, LATENCY_READINGS);
+    const share = Math.min(
+      (time - this.#lastReading) / LATENCY_AVERAGE.seconds,
+      1 / LATENCY_AVERAGE.readings,
+    );
+    this.latency += (rendered - heard - this.latency) * Math.max(share, 1 / this.#readings);
+    this.#lastReading = time;
     const age = time - this.#started;
     const renderedByNow = rendered + (time - renderedAt);
     if (age > FILLING_SECONDS) {
@@ -88,7 +102,7 @@ export class OutputClock {
       this.#origin = time;
       this.#drift = line.drift;
       this.#trend = line.trend;
-      this.#measureSawtooth(this.#heard.runs.flat());
+      this.#measureSawtooth(this.#heard.runs.at(-1) ?? []);
       this.#offset = line.at(time) - this.#sawtoothBias;
       this.uncertainty = line.uncertainty;
     }

@@ -9,7 +9,7 @@ import { FADE_FRAMES, fadeIn, STREAM_RATE, silence } from "./stream.js";
 const MIN_CAPACITY = 1 << 19;
 const MAX_CAPACITY = 1 << 22;
 /** Seconds kept beyond the lead, for a device that plays late and for the spectrum. */
-const HISTORY_SECONDS = 3;
+const HISTORY_SECONDS = 2.7;
 
 /**
  * The room's decoded stream, by frame number, with splices already mixed in. Reads fade out at the
@@ -96,24 +96,30 @@ export class StreamBuffer {
     const audio = silence(count);
     const first = Math.max(from, this.#start);
     const last = Math.min(from + count, this.#end);
+    if (first >= last) return audio;
+    const place = first & (this.#capacity - 1);
+    const beforeWrap = Math.min(last - first, this.#capacity - place);
     for (const [channel, ring] of this.#ring.entries()) {
       const samples = audio[channel];
-      for (let frame = first; frame < last; frame++) {
-        samples[frame - from] = ring[frame & (this.#capacity - 1)] * fadeIn(this.#end - 1 - frame);
-      }
+      samples.set(ring.subarray(place, place + beforeWrap), first - from);
+      samples.set(ring.subarray(0, last - first - beforeWrap), first - from + beforeWrap);
+      for (let frame = Math.max(first, this.#end - FADE_FRAMES); frame < last; frame++)
+        samples[frame - from] *= fadeIn(this.#end - 1 - frame);
     }
     return audio;
   }
 
   /** @param {Stereo} audio */
   #store(audio) {
-    for (const [channel, ring] of this.#ring.entries()) {
-      const samples = audio[channel];
-      for (let index = 0; index < samples.length; index++) {
-        ring[(this.#end + index) & (this.#capacity - 1)] = samples[index];
-      }
-    }
+    const kept = Math.min(audio[0].length, this.#capacity);
     this.#end += audio[0].length;
+    const place = (this.#end - kept) & (this.#capacity - 1);
+    const beforeWrap = this.#capacity - place;
+    for (const [channel, ring] of this.#ring.entries()) {
+      const samples = audio[channel].subarray(audio[channel].length - kept);
+      ring.set(samples.subarray(0, beforeWrap), place);
+      ring.set(samples.subarray(beforeWrap));
+    }
     this.#start = Math.max(this.#start, this.#end - this.#capacity);
   }
 

@@ -14,6 +14,12 @@ import { STREAM_RATE } from "./stream.js";
 const SLEEP_GAP = 2;
 const MAX_ERROR_AFTER_SLEEP = 0.04;
 
+/**
+ * Seconds between readings of the audio clock. Each wakes the page, so a steady clock is read seldom.
+ * That interval is no multiple of a usual burst, and still gives enough readings to show a sawtooth.
+ */
+export const READING_INTERVAL = { quick: 0.01, steady: 0.097 };
+
 /** @typedef {{ sampleRate: number, earliestFrame: number, context: AudioClock }} ClockedOutput */
 
 /**
@@ -55,7 +61,14 @@ export class Synchroniser {
     return this.outputClock.latency + this.#delays.advance;
   }
 
-  /** Call about 100 times a second while the output runs. */
+  /** Seconds until `readClock` should be called again. */
+  get readingInterval() {
+    // In the other models a reading is out by a burst or a timer's step, and only many tell the time.
+    const isSteady = this.clockReader.model === "output" && this.outputClock.isSteady;
+    return isSteady ? READING_INTERVAL.steady : READING_INTERVAL.quick;
+  }
+
+  /** Call at `readingInterval` while the output runs. */
   readClock() {
     const { model } = this.clockReader;
     const reading = this.clockReader.read();

@@ -14,7 +14,7 @@ import { clamp } from "./statistics.js";
 export function momentAt(state, time) {
   const { track, entry, position, playing } = state;
   if (state.seeking || time <= state.at) return { track, entry, position, playing };
-  const segment = state.timeline.filter((each) => each.start <= time).at(-1) ?? state.timeline[0];
+  const segment = segmentAt(state, time);
   const reached = segment.position + (time - segment.start) * segment.rate;
   return {
     track: segment.track,
@@ -26,6 +26,32 @@ export function momentAt(state, time) {
     ),
     playing: segment.rate > 0,
   };
+}
+
+/**
+ * Seconds of the track that pass in each second of server time.
+ * @param {State} state
+ * @param {number} time
+ */
+export function rateAt(state, time) {
+  return segmentAt(state, time).rate;
+}
+
+/**
+ * The server time of the next splice or track change, or Infinity.
+ * @param {State} state
+ * @param {number} time
+ */
+export function nextSegmentStart(state, time) {
+  return state.timeline.find((each) => each.start > time)?.start ?? Infinity;
+}
+
+/**
+ * @param {State} state
+ * @param {number} time
+ */
+function segmentAt({ timeline }, time) {
+  return timeline.filter((each) => each.start <= time).at(-1) ?? timeline[0];
 }
 
 /**

@@ -84,7 +84,7 @@ export function mountDeviceSettings(client) {
   picker.onchange = show;
   watch(client, ["me", "members"], show);
   setInterval(() => {
-    if (card.clientHeight > 0) showStats(client);
+    if (!document.hidden && card.clientHeight > 0) showStats(client);
   }, STATS_MS);
 
   function show() {

@@ -65,7 +65,7 @@ export function mountLights(client, redraw) {
   queueMicrotask(update);
 
   return (/** @type {import("../core/timeline.js").Moment} */ { playing }) => {
-    if (!isOn || (light.hidden && screen.hidden)) return;
+    if (!isOn || (light.hidden && screen.hidden)) return Infinity;
     if (client.state?.splice.epoch !== epoch) beats?.forgetAudio();
     epoch = client.state?.splice.epoch ?? 0;
     // Each device's sound is heard at the room's time, whatever its delay. So is its light.
@@ -77,5 +77,6 @@ export function mountLights(client, redraw) {
     const glow = stillness.matches ? 0.5 : Math.exp((beat - Math.max(now, beat)) / FADE);
     const colour = `hsl(${hue} 85% ${(DIM + (BRIGHT - DIM) * glow).toFixed(1)}%)`;
     (screen.hidden ? light : element("tv-light", HTMLElement)).style.backgroundColor = colour;
+    return 0;
   };
 }

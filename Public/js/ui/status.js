@@ -8,6 +8,7 @@ import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 
+/** Until all is well, the status can change with no event. After that, each clock reply refreshes it. */
 const REFRESH_MS = 250;
 const IP_ADDRESS = /^([\d.]+|\[.*\])$/;
 
@@ -54,6 +55,7 @@ export function mountStatus(client) {
   element("rejoin", HTMLButtonElement).onclick = () => location.reload();
   element("retry", HTMLButtonElement).onclick = () => client.connection.retryNow();
 
+  let timer = 0;
   const refresh = () => {
     const { refusal } = client.connection;
     const phase = phaseOf(client);
@@ -77,9 +79,11 @@ export function mountStatus(client) {
     setAttribute(line, "data-tone", tone);
     setText(line, text);
     setText(element("room-name", HTMLElement), client.state?.name ?? "Tutti");
+    clearTimeout(timer);
+    const isAllWell = tone === "good" && client.connection.status === "connected";
+    if (!isAllWell) timer = setTimeout(refresh, REFRESH_MS);
   };
-  setInterval(refresh, REFRESH_MS);
-  watch(client, ["connection", "playback", "room", "signal", "sound", "clock"], refresh);
+  watch(client, ["connection", "playback", "room", "signal", "sound", "me", "clock"], refresh);
 }
 
 /** @param {TuttiClient} client */

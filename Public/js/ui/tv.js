@@ -137,7 +137,7 @@ export function mountTv(client, redraw) {
   watch(client, ["playback", "room", "tally", "chat"], showParty);
 
   return (/** @type {Moment} */ moment) => {
-    if (screen.hidden) return;
+    if (screen.hidden) return Infinity;
     const { track, position, playing } = moment;
     const range = seekableRange(client);
     setFilled(bar, position - (range?.start ?? 0), range && range.end - range.start);
@@ -145,5 +145,6 @@ export function mountTv(client, redraw) {
     setText(remaining, remainingText(moment, range));
     element("tv-paused", HTMLElement).toggleAttribute("hidden", playing || !track);
     drawSpectrum(playing);
+    return 0;
   };
 }

@@ -30,7 +30,14 @@ package enum SeekProgress: Sendable {
 
 /// A source that can start anywhere. Any other plays on from where it is.
 package protocol SeekableSource: AudioSource {
+  /// The length in frames, if it is known and a seek anywhere is quick. A room that nobody hears
+  /// then decodes only the source's end.
+  var indexedLength: Int? { get }
   func seek(toFrame frame: Int) throws(Failure) -> SeekProgress
+}
+
+extension SeekableSource {
+  package var indexedLength: Int? { nil }
 }
 
 /// Says where an item's sound is. It is made on the main loop and opened on a playback thread.

@@ -5,7 +5,7 @@ import Posix
 /// One open file. It is decoded in this process only if it has passed analysis as it now is.
 final class FileSource: SeekableSource {
   /// Without an index a seek may read all that it passes, so it goes this many seconds at a time.
-  private static let seekStepSeconds = 120
+  private static let seekStepSeconds = 300
 
   let sampleRate: Int
   /// The frames of the file that are the track.
@@ -45,6 +45,11 @@ final class FileSource: SeekableSource {
   }
 
   var position: Int { filePosition - range.lowerBound }
+
+  var indexedLength: Int? {
+    guard isIndexed, isInProcess else { return nil }
+    return audio.analysed?.analysis.duration.ticks(perSecond: Int64(sampleRate)).map(Int.init)
+  }
 
   /// False once the file has been replaced, or has passed analysis since it was opened.
   func reads(_ other: AudioFile) -> Bool {

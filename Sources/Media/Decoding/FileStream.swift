@@ -4,7 +4,7 @@ import Posix
 /// A file from some offset on, behind the read and seek callbacks that C libraries take. The
 /// libraries never see a path, so nothing in a file can make them open another.
 final class FileStream {
-  private static let readAheadBytes = 8192
+  private static let readAheadBytes = 32_768
 
   private let file: File
   private let start: Int
@@ -14,13 +14,18 @@ final class FileStream {
   private(set) var position = 0
   /// A read error that has not been reported. Libraries mistake one for damage or for the end.
   private var readFailure: Failure?
-  private var readAhead = (position: 0, bytes: [UInt8]())
+  private let readAhead = UnsafeMutableRawBufferPointer.allocate(
+    byteCount: readAheadBytes, alignment: 1)
+  /// The positions whose bytes `readAhead` holds.
+  private var readAheadRange = 0..<0
 
   init(_ file: File, from start: Int, to end: Int = .max) {
     self.file = file
     self.start = start
     self.end = end
   }
+
+  deinit { readAhead.deallocate() }
 
   /// Some of this stream, with a position of its own.
   func part(from offset: Int, to limit: Int? = nil) -> FileStream {
@@ -39,33 +44,31 @@ final class FileStream {
 
   /// Returns the count read, or -1.
   func read(into buffer: UnsafeMutableRawPointer?, count: Int) -> Int {
-    let reporter = whole ?? self
-    guard reporter.readFailure == nil else { return -1 }
+    guard readFailure == nil, whole?.readFailure == nil else { return -1 }
     let count = min(count, max(end - start - position, 0))
     do {
       let bytes = UnsafeMutableRawBufferPointer(start: buffer, count: buffer == nil ? 0 : count)
       let got =
-        count < Self.readAheadBytes / 4
+        count < Self.readAheadBytes / 16
         ? try readBuffered(into: bytes) : try file.read(into: bytes, at: start + position)
       position += got
       return got
     } catch {
-      reporter.readFailure = error
+      (whole ?? self).readFailure = error
       return -1
     }
   }
 
   /// libmpg123 reads each frame's header and body by themselves, which would be two system calls.
   private func readBuffered(into buffer: UnsafeMutableRawBufferPointer) throws(Failure) -> Int {
-    let offset = position - readAhead.position
-    if offset < 0 || offset + buffer.count > readAhead.bytes.count {
-      readAhead = (position, try file.read(Self.readAheadBytes, at: start + position))
+    if position < readAheadRange.lowerBound || position + buffer.count > readAheadRange.upperBound {
+      readAheadRange = 0..<0
+      readAheadRange = position..<position + (try file.read(into: readAhead, at: start + position))
     }
-    return readAhead.bytes.withUnsafeBytes { all in
-      let wanted = all[(position - readAhead.position)...].prefix(buffer.count)
-      buffer.copyMemory(from: UnsafeRawBufferPointer(rebasing: wanted))
-      return wanted.count
-    }
+    let count = min(buffer.count, readAheadRange.upperBound - position)
+    let first = readAhead.baseAddress?.advanced(by: position - readAheadRange.lowerBound)
+    buffer.copyMemory(from: UnsafeRawBufferPointer(start: first, count: count))
+    return count
   }
 
   /// Returns the new position, or -1.

@@ -41,6 +41,10 @@ final class JoinedMP3Decoder: Decoder {
     try findParts(upTo: frame)
     let number = parts.lastIndex { $0.frame <= frame } ?? 0
     current = (number, try open(part: number))
+    // The finder has just read this far, so the decoder need not read it all again.
+    if number == parts.count - 1, let finder {
+      (current.decoder as? MP3Decoder)?.adopt(finder.index)
+    }
     try current.decoder.seek(toFrame: frame - parts[number].frame)
     position = frame
   }

@@ -5,9 +5,6 @@ import Posix
 
 /// MP3 of one sample rate, through libmpg123.
 final class MP3Decoder: Decoder {
-  /// A seek reads every frame from the last index entry on. This many take about a millisecond.
-  private static let framesPerIndexEntry = 1024
-
   private(set) var sampleRate = 0
   private let stream: FileStream
   private let reader: MP3Reader
@@ -28,10 +25,7 @@ final class MP3Decoder: Decoder {
     // A frame borrows up to 511 bytes from earlier ones, or 255 below 32 kHz, and at the lowest bit
     // rates each of those lends only 58 or 1. A seek must decode them all to be exact.
     reader.set(MPG123_PREFRAMES, to: sampleRate >= 32_000 ? 12 : 260)
-    if index.offsets.count > 1, index.step > 0 {
-      var offsets = index.offsets
-      mpg123_set_index(handle, &offsets, index.step, offsets.count)
-    }
+    reader.adopt(index)
     try seek(toFrame: 0)
   }
 
@@ -56,17 +50,10 @@ final class MP3Decoder: Decoder {
     return max(mpg123_length(handle), 0)
   }
 
-  var index: SeekIndex {
-    var offsets: UnsafeMutablePointer<off_t>?
-    var step = off_t(0)
-    var count = 0
-    guard mpg123_index(handle, &offsets, &step, &count) == 0, let offsets, step > 0 else {
-      return SeekIndex()
-    }
-    let thinning = max(Self.framesPerIndexEntry / step, 1)
-    return SeekIndex(
-      step: step * thinning, offsets: stride(from: 0, to: count, by: thinning).map { offsets[$0] })
-  }
+  var index: SeekIndex { reader.index }
+
+  /// Takes the index that another reader of the same stream has built.
+  func adopt(_ index: SeekIndex) { reader.adopt(index) }
 
   func seek(toFrame frame: Int) throws(Failure) {
     let reached = mpg123_seek(handle, frame, SEEK_SET)

@@ -8,22 +8,24 @@ final class MP3RateFinder {
   private static let minRun = 4
 
   private let reader: MP3Reader
+  private let secondsPerFrame: Double
   /// The latest frames, if they all have one other rate.
   private var run: (offset: Int, rate: Int, count: Int)?
   private var hasMetEnd = false
 
   init(_ stream: FileStream) throws(Failure) {
     reader = try MP3Reader(stream)
+    secondsPerFrame = mpg123_tpf(reader.handle)
   }
 
   var sampleRate: Int { reader.sampleRate }
+  var index: SeekIndex { reader.index }
 
   /// The byte offset at which the rate changes, if it does so before `seconds` or shortly after.
   func change(within seconds: Double) -> Int? {
     let handle = reader.handle
-    func isShort() -> Bool {
-      Double(mpg123_tellframe(handle) - 2 * Self.minRun) * mpg123_tpf(handle) < seconds + 1
-    }
+    let frames = (seconds + 1) / secondsPerFrame
+    func isShort() -> Bool { Double(mpg123_tellframe(handle) - 2 * Self.minRun) < frames }
     if hasMetEnd, isShort() {
       // The file may have grown since, and its last frame may have been cut.
       mpg123_seek_frame(handle, max(mpg123_tellframe(handle) - 2 * Self.minRun, 0), SEEK_SET)

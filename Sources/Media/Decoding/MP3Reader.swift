@@ -1,4 +1,5 @@
 import CMpg123
+import Glibc
 import Posix
 
 /// A libmpg123 handle on a stream, at its first frame.
@@ -6,6 +7,8 @@ final class MP3Reader {
   static let notAudio = Failure("it is not audio in a known format")
   /// How much junk or damage to search through for the next frame.
   private static let resyncBytes = 1 << 20
+  /// A seek reads every frame from the last index entry on. This many take about a millisecond.
+  private static let framesPerIndexEntry = 1024
 
   let handle: OpaquePointer
   /// Of the first frame.
@@ -49,5 +52,24 @@ final class MP3Reader {
   /// Goes to the next frame without decoding. Returns false at the end.
   func advance() -> Bool {
     [0, MPG123_NEW_FORMAT.rawValue].contains(mpg123_framebyframe_next(handle))
+  }
+
+  /// Covers the frames that have been read so far.
+  var index: SeekIndex {
+    var offsets: UnsafeMutablePointer<off_t>?
+    var step = off_t(0)
+    var count = 0
+    guard mpg123_index(handle, &offsets, &step, &count) == 0, let offsets, step > 0 else {
+      return SeekIndex()
+    }
+    let thinning = max(Self.framesPerIndexEntry / step, 1)
+    return SeekIndex(
+      step: step * thinning, offsets: stride(from: 0, to: count, by: thinning).map { offsets[$0] })
+  }
+
+  func adopt(_ index: SeekIndex) {
+    guard index.offsets.count > 1, index.step > 0 else { return }
+    var offsets = index.offsets
+    mpg123_set_index(handle, &offsets, index.step, offsets.count)
   }
 }

@@ -27,6 +27,7 @@ final class Handshake: WebSocketDelegate {
   }
 
   var socketHasMoreToSend: Bool { session?.hasMoreToSend ?? false }
+  var socketSendsBursts: Bool { session?.isToppingUp ?? false }
 
   func socketReceived(_ message: [UInt8], as kind: WebSocket.Kind) {
     let received = output.scheduler.now

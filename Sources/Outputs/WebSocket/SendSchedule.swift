@@ -2,14 +2,25 @@ import Core
 import Runtime
 
 /// Gives every session a tick once a second, and spreads the sessions evenly across the second.
+///
+/// A listener's audio is topped up at every second tick. In a crowd it goes with the reply to a clock probe,
+/// which halves the writes. Elsewhere a reply goes alone, as audio in the same Wi-Fi frame would delay it.
 @MainActor
 final class SendSchedule {
+  /// A tick tops a listener up if more than this is missing, so one tick in two does.
+  static let maxShortfall = TimeSpan.milliseconds(1200)
+  /// Probes bring audio no more often than this. Clients probe every 2 s, or faster.
+  static let minProbeTopUpInterval = TimeSpan.milliseconds(1800)
+
+  private static let minCrowd = 200
+  /// A tick that follows a client's probes comes this many slots after them, to allow for jitter.
+  private static let slotsAfterProbe = 3
   private static let slotCount = 50
   private static let slotSpan = TimeSpan.milliseconds(1000 / slotCount)
 
   private let scheduler: any Scheduler
   private var slots = [[ObjectIdentifier: Session]](repeating: [:], count: slotCount)
-  private var sessionCount = 0
+  private(set) var sessionCount = 0
   private var lastSlotGiven = 0
   /// Counts slots from the clock's origin. All before this one have been served.
   private var nextStep = 0
@@ -19,20 +30,36 @@ final class SendSchedule {
     self.scheduler = scheduler
   }
 
+  var isCrowd: Bool { sessionCount >= Self.minCrowd }
+
   /// Returns the slot to give to `remove`.
   func add(_ session: Session) -> Int {
     if sessionCount == 0 { nextStep = currentStep }
     sessionCount += 1
     lastSlotGiven = (lastSlotGiven + 1) % Self.slotCount
-    slots[lastSlotGiven][ObjectIdentifier(session)] = session
-    if slots[lastSlotGiven].count == 1 { setTimer() }
+    place(session, in: lastSlotGiven)
     return lastSlotGiven
+  }
+
+  /// Moves a session's ticks to just after the present, so that its next probe comes ahead of
+  /// the tick that would top it up. Returns the new slot.
+  func followProbe(of session: Session, in slot: Int) -> Int {
+    let wanted = (currentStep + Self.slotsAfterProbe) % Self.slotCount
+    guard wanted != slot else { return slot }
+    slots[slot][ObjectIdentifier(session)] = nil
+    place(session, in: wanted)
+    return wanted
   }
 
   func remove(_ session: Session, from slot: Int) {
     slots[slot][ObjectIdentifier(session)] = nil
     sessionCount -= 1
     if sessionCount == 0 { timer.cancel() }
+  }
+
+  private func place(_ session: Session, in slot: Int) {
+    slots[slot][ObjectIdentifier(session)] = session
+    if slots[slot].count == 1 { setTimer() }
   }
 
   private var currentStep: Int {

@@ -46,6 +46,8 @@ final class Session: SocketSession, RoomClient, StreamOutput {
   private var isOwnVotesDue = true
   private var isOwnMemberDue = false
   private var isAudioDue = false
+  private(set) var isToppingUp = false
+  private var lastProbeTopUp = ServerInstant.origin
   private var isVoiceDue = false
   private var isPositionDue = false
   /// The quiz's revision when the last score was sent. Nil when another is due in any case.
@@ -105,6 +107,7 @@ final class Session: SocketSession, RoomClient, StreamOutput {
       throw Refusal(.unknownType, "This socket has already said hello.")
     case .time(let sent):
       outbox.addProbe(sent: sent, received: received)
+      if output.schedule.isCrowd { topUpWithReply(at: received) }
       socket.requestWrite()
     case .listen(let codec, let resume):
       try output.dispatcher.charge(.setting, to: origin())
@@ -119,6 +122,20 @@ final class Session: SocketSession, RoomClient, StreamOutput {
         self?.answer(id, with: $0)
       }
     }
+  }
+
+  private func topUpWithReply(at now: ServerInstant) {
+    guard subscription != nil, now - lastProbeTopUp >= SendSchedule.minProbeTopUpInterval else {
+      return
+    }
+    lastProbeTopUp = now
+    scheduleSlot = output.schedule.followProbe(of: self, in: scheduleSlot)
+    topUp()
+  }
+
+  private func topUp() {
+    isToppingUp = !isAudioDue
+    isAudioDue = true
   }
 
   func noteRoundTrip(_ roundTrip: TimeSpan) {
@@ -207,16 +224,20 @@ final class Session: SocketSession, RoomClient, StreamOutput {
   }
 
   func streamHasAudio() {
+    isToppingUp = false
     isAudioDue = true
     socket.requestWrite()
   }
 
-  /// Called once a second, to top the audio up and send the position.
+  /// Called once a second, to top the audio up or else send the position.
   func tick() {
     checkParty()
-    guard room.stream.timeline.segment(at: now).isPlaying else { return }
+    let now = now
+    guard subscription?.hasAudio(within: SendSchedule.maxShortfall, now: now) != true,
+      room.stream.timeline.segment(at: now).isPlaying
+    else { return }
     isPositionDue = true
-    isAudioDue = subscription != nil
+    if subscription != nil { topUp() }
     socket.requestWrite()
   }
 
@@ -255,7 +276,7 @@ final class Session: SocketSession, RoomClient, StreamOutput {
       return .binary
     }
     if let audio = nextAudio() {
-      audio.write(to: &buffer)
+      audio.write(to: &buffer, sharing: &output.packetBytes)
       // The audio's header has the position.
       isPositionDue = false
       return .binary
@@ -272,8 +293,8 @@ final class Session: SocketSession, RoomClient, StreamOutput {
   }
 
   private func nextScore() -> [UInt8]? {
-    guard scoredRevision != room.model.quiz.revision else { return nil }
-    scoredRevision = room.model.quiz.revision
+    guard scoredRevision != room.quizRevision else { return nil }
+    scoredRevision = room.quizRevision
     guard room.model.quiz.game != nil else { return nil }
     return ServerMessage.score(room.view, of: member).json.bytes
   }

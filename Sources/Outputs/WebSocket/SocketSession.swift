@@ -7,12 +7,18 @@ import Wire
 @MainActor
 protocol SocketSession: AnyObject {
   var hasMoreToSend: Bool { get }
+  /// The audio that is due is a settled listener's next few messages.
+  var isToppingUp: Bool { get }
   func receive(_ message: ClientMessage, at received: ServerInstant) throws(Refusal)
   func send(_ message: ServerMessage)
   /// Appends the most urgent message that is due.
   func nextMessage(in buffer: inout [UInt8]) -> WebSocket.Kind?
   func noteRoundTrip(_ roundTrip: TimeSpan)
   func end()
+}
+
+extension SocketSession {
+  var isToppingUp: Bool { false }
 }
 
 /// A socket that is in no room. It answers clock probes, by which the client knows that it is alive.

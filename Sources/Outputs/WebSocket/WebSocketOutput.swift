@@ -33,6 +33,7 @@ package final class WebSocketOutput {
   let scheduler: any Scheduler
   let log: any Log
   let schedule: SendSchedule
+  var packetBytes = PacketBytesCache()
 
   package init(
     site: Site, limits: Limits, members: Members, dispatcher: IntentDispatcher,
@@ -51,6 +52,9 @@ package final class WebSocketOutput {
     self.log = log
     schedule = SendSchedule(scheduler: scheduler)
   }
+
+  /// So many are connected that their clock probes are worth reading in batches.
+  package var hasLargeCrowd: Bool { schedule.sessionCount >= 1000 }
 
   /// Returns the delegate for a new socket. With a `refusal`, the socket is told that and closed.
   package func accept(

@@ -119,6 +119,8 @@ package final class Speakers: RoomObserver {
     moveAllToTheirRooms()
   }
 
+  package var hasConnections: Bool { !connections.isEmpty }
+
   // MARK: For connections
 
   /// Returns the member that a speaker is, by the identity that it gives itself. Follow with

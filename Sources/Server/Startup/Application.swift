@@ -77,7 +77,9 @@ package enum Application {
       parts.scans.start()
     }
     loopLag.start()
-    withExtendedLifetime((parts, ports)) { EventLoop.run() }
+    // A browser goes by its quickest clock reply, but a speaker by its typical one.
+    let batching = LoopBatching { parts.sockets.hasLargeCrowd && !parts.speakers.hasConnections }
+    withExtendedLifetime((parts, ports, batching)) { EventLoop.run() }
     if let unsaved = shutdown.unsaved {
       throw Failure("the last changes could not be saved: \(unsaved.reason)")
     }

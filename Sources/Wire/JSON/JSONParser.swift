@@ -81,7 +81,13 @@ private struct JSONParser {
 
   mutating func string() throws(Refusal) -> String {
     guard take("\"") else { throw expected("a name in double quotes") }
-    var utf8: [UInt8] = []
+    // Most text is plain ASCII, which needs no copy and no check.
+    let plain = bytes[offset...].prefix {
+      (0x20..<0x80).contains($0) && $0 != UInt8(ascii: "\"") && $0 != UInt8(ascii: "\\")
+    }
+    offset = plain.endIndex
+    if take("\"") { return String(decoding: plain, as: UTF8.self) }
+    var utf8 = Array(plain)
     while !take("\"") {
       guard let scalar = next, scalar.value >= 0x20 else { throw expected("a closing quote") }
       offset += 1

@@ -2,6 +2,7 @@ extension JSON {
   /// The value as compact JSON in UTF-8.
   package var bytes: [UInt8] {
     var writer = JSONWriter()
+    writer.output.reserveCapacity(128)
     writer.write(self)
     return writer.output
   }
@@ -20,26 +21,26 @@ private struct JSONWriter {
     case .number(let number): append(Int(exactly: number)?.description ?? number.description)
     case .string(let text): write(text)
     case .array(let elements):
-      append("[")
+      append(ascii: "[")
       for (index, element) in elements.enumerated() {
-        if index > 0 { append(",") }
+        if index > 0 { append(ascii: ",") }
         write(element)
       }
-      append("]")
+      append(ascii: "]")
     case .object(let members):
-      append("{")
+      append(ascii: "{")
       for (index, member) in members.enumerated() {
-        if index > 0 { append(",") }
+        if index > 0 { append(ascii: ",") }
         write(member.name)
-        append(":")
+        append(ascii: ":")
         write(member.value)
       }
-      append("}")
+      append(ascii: "}")
     }
   }
 
   private mutating func write(_ text: String) {
-    append("\"")
+    append(ascii: "\"")
     for byte in text.utf8 {
       switch byte {
       case UInt8(ascii: "\""), UInt8(ascii: "\\"): output += [UInt8(ascii: "\\"), byte]
@@ -47,10 +48,14 @@ private struct JSONWriter {
       default: output.append(byte)
       }
     }
-    append("\"")
+    append(ascii: "\"")
   }
 
   private mutating func append(_ text: String) {
     output.append(contentsOf: text.utf8)
+  }
+
+  private mutating func append(ascii character: Unicode.Scalar) {
+    output.append(UInt8(ascii: character))
   }
 }

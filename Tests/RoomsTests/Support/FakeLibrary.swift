@@ -49,8 +49,10 @@ private final class SyntheticSource: SeekableSource {
   let audio: SyntheticAudio
   let sampleRate = 48_000
   private(set) var position = 0
+  let indexedLength: Int?
 
   init(audio: SyntheticAudio) {
+    indexedLength = audio.availableSeconds() == .infinity ? Int(audio.seconds * 48_000) : nil
     self.audio = audio
   }
 

@@ -1,5 +1,5 @@
 import { t } from "../../core/language.js";
-import { indexAt } from "../../core/lyrics.js";
+import { indexAt, nextStart } from "../../core/lyrics.js";
 import { create, element, iconButton, setAttribute } from "../dom.js";
 
 /** @import { TuttiClient } from "../../client.js" */
@@ -65,9 +65,10 @@ export function mountLyrics(client, trackDetails, redraw) {
       screen.dispatchEvent(new Event("lyricschange"));
     }
     const now = position + (playing ? SCREEN_DELAY : 0);
-    if (!lyrics) return;
+    if (!lyrics) return Infinity;
     if (!screen.hidden) onTv.draw(lyrics, now, null, now / (track?.duration ?? Infinity));
     else if (isShown) inPlayer.draw(lyrics, now, client.canControl ? seek : null);
+    return isShown ? nextStart(lyrics.lines, now) - now : Infinity;
   };
 }
 

@@ -1,3 +1,4 @@
+import { nextSegmentStart, rateAt } from "../../core/timeline.js";
 import { TrackDetailsCache } from "../../net/track-details.js";
 import { mountLights } from "../lights.js";
 import { mountTv } from "../tv.js";
@@ -8,13 +9,14 @@ import { mountCardGestures } from "./gestures.js";
 import { mountLiveBar } from "./live-bar.js";
 import { mountLyrics } from "./lyrics.js";
 import { mountProgress } from "./progress.js";
+import { RedrawTimer } from "./redraw-timer.js";
 import { mountScrubber } from "./scrubber.js";
 import { mountSliderOverlays } from "./slider-overlays.js";
 import { mountTransport } from "./transport.js";
 
 /**
- * The views that follow the timeline. They are drawn on each display frame, but only while the room
- * plays and the page is visible.
+ * The views that follow the timeline. While the room plays and the page is visible, they are drawn
+ * when the first of them will have changed.
  * @param {import("../../client.js").TuttiClient} client
  */
 export function mountPlayer(client) {
@@ -27,19 +29,23 @@ export function mountPlayer(client) {
   const drawTv = mountTv(client, draw);
   const drawLyrics = mountLyrics(client, trackDetails, draw);
   const drawLights = mountLights(client, draw);
-  let frame = 0;
+  const timer = new RedrawTimer(draw);
 
   function draw() {
-    cancelAnimationFrame(frame);
-    const { moment } = client;
-    if (!moment || client.connection.status === "refused") return;
+    timer.set(Infinity);
+    const { state, serverTime, moment } = client;
+    if (!state || !moment || client.connection.status === "refused") return;
     // The tab's title is seen even while the page is not.
     cards.draw(moment);
     if (document.hidden) return;
     drawOverlays(moment.track);
-    for (const paint of [drawProgress, drawTransport, drawLiveBar, drawTv, drawLyrics, drawLights])
-      paint(moment);
-    if (moment.playing) frame = requestAnimationFrame(draw);
+    drawTransport(moment);
+    drawLiveBar(moment);
+    // Each of these returns for how many seconds of the track it will look the same.
+    const unchanged = [drawProgress, drawTv, drawLyrics, drawLights].map((paint) => paint(moment));
+    if (!moment.playing) return;
+    const untilChange = Math.min(...unchanged) / (rateAt(state, serverTime) || 1);
+    timer.set(Math.min(untilChange, nextSegmentStart(state, serverTime) - serverTime));
   }
 
   mountEpisodeControls(client);

@@ -11,13 +11,8 @@ import { element, setAttribute, setFilled, setText } from "../dom.js";
 
 /** @typedef {{ entry: number | null, range: Range, position: number, pointer: number | null }} Hold */
 
-/**
- * The slider is painted only when it has moved by 1 / `VISIBLE_STEPS` of its length, and by
- * `MIN_STEP` seconds. Laying the page out on every frame took a third of a core, which starved the
- * sound of slow devices.
- */
-const VISIBLE_STEPS = 600;
-const MIN_STEP = 0.06;
+/** The slider moves with each second of the time shown, and this often at most in between. */
+const MAX_STEPS_PER_SECOND = 4;
 
 /** @type {Record<string, number>} */
 const SECONDS_PER_KEY = {
@@ -47,8 +42,12 @@ export function mountProgress(client, redraw) {
    * @type {Hold | null}
    */
   let hold = null;
-  /** @type {{ position: number, end: number | null }} */
-  let drawn = { position: 0, end: null };
+  /** Says what has been painted. A paint lays the page out, so none is done in vain. */
+  let drawn = "";
+  let width = 0;
+  new ResizeObserver(([{ contentRect }]) => {
+    width = contentRect.width;
+  }).observe(frame);
 
   /** @param {number | null} pointer */
   function startHold(pointer) {
@@ -120,14 +119,16 @@ export function mountProgress(client, redraw) {
     const position = hold?.position ?? moment.position;
     input.toggleAttribute("disabled", !client.canControl || !end);
     const length = (end ?? 0) - start;
-    const minStep = moment.playing && !hold ? Math.max(length / VISIBLE_STEPS, MIN_STEP) : 0;
-    const isSameText = elapsed.textContent === formatTime(position);
-    const moved = Math.max(
-      Math.abs(position - drawn.position),
-      Math.abs((end ?? 0) - (drawn.end ?? 0)),
-    );
-    if (isSameText && moved < minStep) return;
-    drawn = { position, end };
+    const pixelsPerSecond = length > 0 ? width / length : 0;
+    const steps = clamp(Math.floor(pixelsPerSecond), 1, MAX_STEPS_PER_SECOND);
+    const step = Math.floor(position * steps);
+    const untilNextStep = (step + 1) / steps - position;
+    const isMoving = moment.playing && !hold;
+    // A live item's range moves all the time.
+    const place = isMoving ? [step, moment.track?.live ? null : end] : [position, start, end];
+    const signature = JSON.stringify([moment.track?.id, isMoving, steps, place]);
+    if (signature === drawn) return untilNextStep;
+    drawn = signature;
     setAttribute(input, "min", start);
     setAttribute(input, "max", end ?? 0);
     input.valueAsNumber = position;
@@ -141,6 +142,7 @@ export function mountProgress(client, redraw) {
         ? t("{time} of an unknown length", { time: elapsed.textContent })
         : t("{time} of {length}", { time: elapsed.textContent, length: formatTime(end) }),
     );
+    return untilNextStep;
   };
 }
 
