@@ -101,7 +101,7 @@ def unheard(scale):
     (released, _), (own, wait) = both_versions(measure)
     yield (
         own <= released / 5,
-        f"{own / released:.2f} of the release's {100 * released:.3f} % of a core: {100 * own:.3f} %",
+        f"{own / released:.2f} of the release's {released:.3%} of a core: {own:.3%}",
     )
     yield wait < 0.3, f"the slowest first listener's audio is due after {1000 * wait:.0f} ms"
 

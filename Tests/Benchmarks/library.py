@@ -10,9 +10,8 @@ import mutagen
 import numpy as np
 
 from rig.browser import LAN_HOST, Chromium
-from rig.client import Client
-from rig.measuring import Witness, time_seek, timed
-from rig.music import ffmpeg, picture, tone
+from rig.measuring import Witness, timed
+from rig.music import picture, tone
 from rig.party import probe_folder
 from rig.server import Room, Server
 from rig.workspace import Workspace, wait_for
