@@ -9,7 +9,7 @@ import Posix
 /// more than answering them. A loop that has work waiting does not sleep, so nothing is slowed in bulk.
 @MainActor
 package final class LoopBatching {
-  private static let maxSleep = TimeSpan.milliseconds(4)
+  private static let maxSleep = TimeSpan.milliseconds(3)
 
   private let handle: LoopHandle<uv_prepare_t>
 

@@ -60,10 +60,13 @@ def compare(scale):
 
 def crowd(scale):
     plain, secure = (hold(CROWD, 300 * scale, 30, is_secure) for is_secure in (False, True))
-    yield plain.is_sound and plain.memory < 16_000, f"{describe(plain)}; {plain.memory:.0f} B each"
+    yield (
+        plain.is_sound and plain.late_settling == 0 and plain.memory < 16_000,
+        f"{describe(plain)}; {plain.memory:.0f} B each",
+    )
     share = secure.per_core / plain.per_core
     yield (
-        secure.is_sound and share >= 0.5,
+        secure.is_sound and secure.late_settling == 0 and share >= 0.5,
         f"over TLS, {share:.2f} as many: {describe(secure)}; {secure.memory:.0f} B each",
     )
 

@@ -22,6 +22,7 @@ from rig.workspace import Workspace
 LISTENERS = 3000
 ROOMS = 30
 TRACK_SECONDS = 180
+MILLISECOND = RATE // 1000
 
 
 def share_of_core(cpu_seconds, seconds):
@@ -44,8 +45,9 @@ def listeners(scale):
         icecast.start(440)
         crowd = Crowd(workspace, icecast.port, "icecast").add(LISTENERS)
         crowd.gather(per_second=200, settle=6)
-        rival = crowd.measure(icecast.process, lambda: time.sleep(30 * scale))
-    own = hold(LISTENERS, 30 * scale)
+        rival = crowd.measure(icecast.process, lambda: time.sleep(60 * scale))
+    # For the length of a song, so that the messages about one track change are counted.
+    own = hold(LISTENERS, TRACK_SECONDS * scale, track_seconds=round(TRACK_SECONDS * scale))
     ratio = own.per_core / rival.per_core
     rival_kilobits = 8 * rival.bytes / LISTENERS / rival.seconds / 1000
     yield (
@@ -146,16 +148,23 @@ def page(scale):
 
 
 def seek(scale):
-    """From sending a seek until a recording of Chromium's output has the new place."""
+    """From sending a seek until 10 ms of a recording of Chromium's output match the new place."""
 
     def time_until_heard(position):
         start, asked = party.stage.now(), time.time()
         client.send("seek", position=position)
-        time.sleep(1.5)
-        recording = party.stage.since(start)[0]
-        late = slice(RATE // 2, RATE // 2 + WINDOW)
-        played = party.locator.positions(recording[late])[0] - position
-        return party.stage.date_of(start + late.start) - played - asked
+        time.sleep(1.503)
+        recording = party.stage.since(start)[0][: RATE // 2 + WINDOW]
+        [later] = party.locator.positions(recording[RATE // 2 :])
+        expected = party.locator.reference[round(later * RATE) - RATE // 2 :]
+        for frame in range(MILLISECOND, RATE // 2, MILLISECOND):
+            heard = recording[frame : frame + 10 * MILLISECOND]
+            # The sound card's drift shifts it a little.
+            near = expected[frame - MILLISECOND : frame + 11 * MILLISECOND]
+            sizes = np.linalg.norm(heard) * np.linalg.norm(near[MILLISECOND:-MILLISECOND])
+            if np.correlate(near, heard).max() > 0.9 * sizes:
+                return party.stage.date_of(start + frame) - asked
+        return np.inf
 
     with Workspace() as workspace:
         party = Party(workspace, speakers=1)

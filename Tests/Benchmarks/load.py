@@ -8,9 +8,9 @@ from rig.crowd import Crowd, playing_room
 from rig.workspace import Workspace
 
 
-def hold(size, seconds, seek_every=None, is_secure=False):
+def hold(size, seconds, seek_every=None, is_secure=False, track_seconds=30):
     with Workspace() as workspace:
-        room = playing_room(workspace, is_secure=is_secure)
+        room = playing_room(workspace, is_secure=is_secure, track_seconds=track_seconds)
         server, crowd = room.server, Crowd.at(room).add(size, room)
         memories = [server.memory_bytes()]
         crowd.gather(per_second=500 if is_secure else 1000, settle=6)

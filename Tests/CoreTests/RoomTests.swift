@@ -26,7 +26,7 @@ import Testing
     var lead = SpliceLead()
     lead.add(.milliseconds(70))
     room.spliceLead = lead.span
-    #expect((TimeSpan.milliseconds(90) ... .milliseconds(91)).contains(room.visiblePlayback.lead))
+    #expect((TimeSpan.milliseconds(80) ... .milliseconds(81)).contains(room.visiblePlayback.lead))
     lead.add(.seconds(5))
     #expect(lead.span == SpliceLead.maxSpan)
     lead.remove(.seconds(5))

@@ -124,7 +124,7 @@ import Wire
     }
     #expect((0.1...0.125).contains(notice()))
     slow.send("report", ["roundTrip": 0.1, "outputLatency": 0.1])
-    #expect((0.17...0.195).contains(notice()))
+    #expect((0.16...0.185).contains(notice()))
   }
 
   @Test func aRoomThatPlaysToNobodyNotesItsPlaceEverySecondAndIsSavedRarely() {

@@ -22,11 +22,12 @@ def compile_c(name, *flags):
     return output
 
 
-def playing_room(workspace, *flags, is_secure=False):
-    """On a server that takes a crowd from one address. It goes round two tracks of 30 s."""
+def playing_room(workspace, *flags, is_secure=False, track_seconds=30):
+    """On a server that takes a crowd from one address. It goes round two tracks."""
     chain, key = make_certificate(workspace.folder()) if is_secure else (None, None)
     flags += ("--max-per-address", 50_000, *["--tls-cert", chain, "--tls-key", key] * is_secure)
-    server = Server(workspace, probe_folder(workspace, 60, (30,)), *flags, certificate=chain)
+    folder = probe_folder(workspace, 2 * track_seconds, (track_seconds,))
+    server = Server(workspace, folder, *flags, certificate=chain)
     server.call(f"{server.first_room()}/intents", {"type": "pause"})
     server.wait_for_analysis()
     room = Room(server)

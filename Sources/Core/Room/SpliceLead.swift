@@ -1,11 +1,12 @@
 /// Works out how far ahead a splice must be placed to reach a room's listeners in time.
 package struct SpliceLead: Sendable {
-  /// The time to render and encode the first audio, and for a client to decode and schedule it.
-  package static let minSpan = TimeSpan.milliseconds(20)
+  /// The time to render and encode the first audio, and for a client to decode it. Waiting for
+  /// the next packet's start adds up to 20 ms.
+  package static let minSpan = TimeSpan.milliseconds(10)
   /// One slow listener holds the room back no further than this, and joins late instead.
   package static let maxSpan = TimeSpan.milliseconds(200)
   /// The delay assumed until a listener reports one: a home network and a built-in speaker.
-  package static let typicalDelay = TimeSpan.milliseconds(80)
+  package static let typicalDelay = TimeSpan.milliseconds(90)
   /// The cost of writing a state message and the first audio to one more socket, with a margin:
   /// reaching 10,000 over TLS took from 550 to 850 ms.
   private static let perListener = (

@@ -130,6 +130,7 @@ final class Session: SocketSession, RoomClient, StreamOutput {
     }
     lastProbeTopUp = now
     scheduleSlot = output.schedule.followProbe(of: self, in: scheduleSlot)
+    checkParty()
     topUp()
   }
 
