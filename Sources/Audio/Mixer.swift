@@ -15,7 +15,7 @@ package struct TrackEnd: Equatable, Sendable {
 /// One epoch's tracks, joined without a gap or crossfaded, and cut into 16-bit packets.
 final class Mixer {
   private static let framesPerRead = 4608
-  /// A skip ends this long before its goal, so that the resampler has passed the break by then.
+  /// A skip ends this long before its goal, so that the jump in the samples is out of the resampler by then.
   private static let skipMargin = TimeSpan.milliseconds(200)
   static let samplesPerPacket = StreamGrid.framesPerPacket * StreamGrid.channels
 
@@ -98,10 +98,10 @@ final class Mixer {
   }
 
   /// The track goes on at least until this instant, and `skip` can get there.
-  var skippableEnd: ServerInstant { reached + .seconds(skippableSeconds) }
+  var skippableEnd: ServerInstant { reached + .seconds(isUnderrun ? 0 : skippableSeconds) }
 
   /// Passes over audio that nobody has heard, without decoding it. Returns how many packets that is.
-  /// It skips whole seconds, which are whole frames at every rate, so the timeline stays exact.
+  /// It skips whole seconds, which at normal speed are whole frames, so the timeline stays exact.
   func skip(toward goal: ServerInstant) -> Int {
     let wanted = Int((goal - Self.skipMargin - reached).nanoseconds / 1_000_000_000)
     guard wanted > 0, skippableSeconds > 0, let source else { return 0 }
@@ -156,7 +156,7 @@ final class Mixer {
     resampler.map { $0.inputRate * Int($0.speed.thousandths) } ?? 0
   }
 
-  /// It leaves the last second before the track's end or checkpoint to be decoded.
+  /// The last second before the track's end or checkpoint is not skipped.
   private var skippableSeconds: Int {
     guard tail == nil, framesPerThousandSeconds > 0, let source = source as? any SeekableSource,
       let length = source.indexedLength

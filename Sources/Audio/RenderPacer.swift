@@ -18,6 +18,8 @@ package final class RenderPacer: StreamProducer {
   /// A batch of 25 takes about 3 ms to encode as Opus. An epoch's first is smaller, to be out soon.
   private static let batchPackets = 25
   private static let firstBatchPackets = 12
+  /// A room that nobody hears reads a little this often, to notice a drive that has gone.
+  private static let unheardCheckInterval = TimeSpan.seconds(20)
   /// Packets that are kept after they have been heard: enough for a decoder's pre-roll.
   static let historyPackets = 5
   private static let retryInterval = TimeSpan.milliseconds(80)
@@ -156,9 +158,8 @@ package final class RenderPacer: StreamProducer {
       at: max(now, epoch.splice.start) + min(grownLead, Self.renderAhead))
     let wanted = stream.trim(before: oldest)
 
-    // While nobody listens, only the end of each track is rendered, which tells the room when it ends.
-    let untilNeeded = StreamGrid.start(ofPacket: epoch.skippableEnd) - Self.renderAhead - now
-    if wanted.isEmpty, untilNeeded > Self.refillInterval { return timer.fire(after: untilNeeded) }
+    let rest = wanted.isEmpty ? restWhileUnheard(in: epoch) : .zero
+    if rest > Self.refillInterval { return timer.fire(after: rest) }
 
     let isShort = !epoch.isExhausted && horizon - epoch.end >= Self.firstBatchPackets
     let isCodecBehind = wanted.values.contains { $0 < epoch.end }
@@ -168,6 +169,14 @@ package final class RenderPacer: StreamProducer {
     } else if !epoch.isExhausted || oldest < epoch.end {
       timer.fire(after: grownLead < Self.renderAhead ? Self.growthInterval : Self.refillInterval)
     }
+  }
+
+  /// How long rendering can wait while nobody listens. Each track's end must be rendered, as that tells
+  /// the room when it ends.
+  private func restWhileUnheard(in epoch: Epoch) -> TimeSpan {
+    let trackEnding = StreamGrid.start(ofPacket: epoch.skippableEnd) - Self.renderAhead
+    let nextCheck = StreamGrid.start(ofPacket: epoch.end) + Self.unheardCheckInterval
+    return min(trackEnding, nextCheck) - scheduler.now
   }
 
   private func render(_ order: RenderOrder, in splice: Splice) {

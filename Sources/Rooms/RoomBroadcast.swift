@@ -6,7 +6,7 @@ import Wire
 package final class RoomBroadcast {
   package let cache: BroadcastCache
   private var clients: [MemberID: [any RoomClient]] = [:]
-  private var clientCount = 0
+  package private(set) var clientCount = 0
   private let onState: @MainActor () -> Void
   /// Rises with each change to the state or to the members.
   private(set) var revision = 0

@@ -18,7 +18,7 @@ package struct PacketRun {
 package struct RingCursor: Sendable {
   /// After a join or a splice messages start this short, and double up to the longest.
   private static let firstRunPackets = 8
-  /// A top-up of 2 s is two messages, despite timer jitter. On a slow link, a longer one would
+  /// A top-up of 2 s is two messages, despite timer jitter. On a slow link, a longer message would
   /// come too late for the client to judge the link by.
   private static let maxRunPackets = 75
   /// A message cannot be recalled, so a long one would hold up a seek or a clock reply.

@@ -56,7 +56,8 @@ package final class WebSocket: MessageSocket {
   private static let quietBeforeDrop = TimeSpan.seconds(60)
   private static let timeToClose = TimeSpan.seconds(2)
   private static let messagesPerTurn = 16
-  private static let bytesPerTurn = 48 * 1024
+  /// A write cannot be recalled, so one long message of PCM ends a turn.
+  private static let bytesPerTurn = 40 * 1024
 
   /// Nil once closed.
   private var link: Link?

@@ -128,5 +128,5 @@ def test_a_tuning_that_is_stopped_brings_the_music_back_and_changes_nothing(part
 
 def test_plain_http_shows_its_figures(party):
     assert party.guest.text("#codec") == "Opus"
-    assert 5 < float(party.guest.text("#buffer").split()[0]) < 8
+    assert 5 < float(party.guest.text("#buffer").split()[0]) < 9
     assert party.guest.evaluate("navigator.mediaSession.metadata.title") == "Probe 0"

@@ -79,11 +79,12 @@ def test_a_room_keeps_its_place_and_its_requests_while_the_drive_is_away(
     room.send("request", track=server.tracks()[2]["id"])
     room.send("seek", position=5)
     room.settled_state()
+    Client.joined(room, codecs=["opus"])
     bring_back = take_away(drive)
     room.send("play")
     entry, position = wait_for_drive(room)
-    # A file that is open may have been read a little further before the connection was lost.
-    assert entry == 1 and 5 <= position <= (5.5 if take_away is lose_connection else 5)
+    # A file that is open may have been read 32 KB further before the connection was lost.
+    assert entry == 1 and 5 <= position <= (7.5 if take_away is lose_connection else 5)
     server.rescan()
     assert room.get("requests")["total"] == 1 and room.state()["queueLength"] == 2
     wait_for(lambda: 'the drive that holds "00.mp3"' in server.output(), "the log")
@@ -137,6 +138,7 @@ def test_a_file_that_stalls_holds_up_only_the_rooms_that_want_it(workspace, driv
     others = [Room(server, server.tracks()[1:]) for _ in range(6)]
     (drive / ".fault").write_text(f"stall {part} 00")
     for room in (stalled, skipping):
+        Client.joined(room, codecs=["opus"])
         room.send("play")
     for room in others:
         client = Client(room, {"codecs": ["pcm"]})

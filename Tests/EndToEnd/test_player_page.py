@@ -265,21 +265,22 @@ def test_an_unknown_duration_shows_dashes_and_cannot_be_dragged(workspace, room)
     assert unexpected_errors(browser) == []
 
 
-def test_drawing_follows_frames_and_stops_while_paused_or_hidden(room, phone):
-    def frames():
+def test_the_player_is_drawn_seldom_and_not_while_paused_or_hidden(room, phone):
+    def draws():
+        """Each draw begins by cancelling the frame that was asked for."""
         return phone.evaluate("""new Promise(done => {
           let count = 0;
-          const request = requestAnimationFrame;
-          requestAnimationFrame = draw => (count++, request(draw));
-          setTimeout(() => (requestAnimationFrame = request, done(count)), 500);
+          const cancel = cancelAnimationFrame;
+          cancelAnimationFrame = frame => (count++, cancel(frame));
+          setTimeout(() => (cancelAnimationFrame = cancel, done(count)), 1200);
         })""")
 
-    assert frames() == 0
+    wait_for(lambda: draws() == 0, "a paused page to rest")
     room.send("play")
-    phone.wait_for("tutti.moment.playing")
-    assert frames() > 5
+    phone.wait_for("document.getElementById('elapsed').textContent >= '0:02'")
+    wait_for(lambda: 0 < draws() < 20, "a few draws")
     phone.evaluate("Object.defineProperty(document, 'hidden', {value: true})")
-    assert frames() == 0
+    wait_for(lambda: draws() == 0, "a hidden page to rest")
 
 
 @pytest.mark.recording

@@ -38,7 +38,14 @@ import Wire
     #expect(arrivals.count == 6 && withReplies.isEmpty && client.all("position").isEmpty)
   }
 
-  @Test(arguments: [0.5, 1, 2]) func inACrowdAudioComesWithTheReplies(interval: Double) throws {
+  @Test func inACrowdAboutOneReplyInTenStillComesAlone() throws {
+    let (server, client) = try settledListener(among: 200)
+    _ = run(client, on: server, probingEvery: 2)
+    let minute = (0..<5).map { _ in run(client, on: server, probingEvery: 2) }
+    #expect(minute.flatMap(\.arrivals).count == 30 && minute.flatMap(\.withReplies).count == 27)
+  }
+
+  @Test(arguments: [0.5, 1]) func inACrowdAudioComesWithTheReplies(interval: Double) throws {
     let (server, client) = try settledListener(among: 200)
     _ = run(client, on: server, probingEvery: interval)
     let (arrivals, withReplies) = run(client, on: server, probingEvery: interval)

@@ -69,6 +69,15 @@ import Wire
     #expect(client.hearing?.track == "b" && client.all("notice").count == 1)
   }
 
+  @Test func aDriveThatGoesIsNoticedWithNobodyListening() {
+    let remote = server.join()
+    server.send("play")
+    server.wait(30)
+    server.library.audio["a"]?.availableSeconds = { 0 }
+    server.wait(25)
+    #expect(remote.state.at("waiting") == true)
+  }
+
   @Test func aDriveThatHasGoneMeanwhileIsWaitedForAtThatPlace() throws {
     server.send("play")
     server.wait(50)

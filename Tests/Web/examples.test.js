@@ -55,7 +55,7 @@ test("the state example gives the position at any time", () => {
   };
   assert.deepEqual(at(10), [1, 0]);
   assert.deepEqual(at(server.position.at), [1, server.position.position]);
-  assert.deepEqual(at(15.04), [2, 1]);
+  assert.deepEqual(at(15.02), [2, 1]);
 });
 
 test("a connection sends the examples and reads the answers", async (context) => {

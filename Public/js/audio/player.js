@@ -1,4 +1,4 @@
-import { bufferLifetime } from "../core/lead.js";
+import { maxAudioInterval } from "../core/lead.js";
 import { READING_INTERVAL, Synchroniser } from "../core/synchroniser.js";
 import { fadeLevel } from "../core/timeline.js";
 import { isSameJson } from "../core/topics.js";
@@ -213,7 +213,7 @@ export class Player {
     const now = this.#now();
     const isTimerLate = now - this.#lastTimerAt > this.#tickInterval + MAX_TIMER_LATENESS;
     const hasAudio = this.#pipelines.some(
-      ({ lead }) => now - this.#lastAudioAt < bufferLifetime(lead),
+      ({ lead }) => now - this.#lastAudioAt < maxAudioInterval(lead),
     );
     if (!isTimerLate || !hasAudio || this.#isFallbackTickPending || !this.output.isRunning) return;
     this.#isFallbackTickPending = true;

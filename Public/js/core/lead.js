@@ -41,6 +41,15 @@ export function bufferLifetime(lead) {
 }
 
 /**
+ * With no message for this long, the audio is over. Live sound that has been wound back is topped up
+ * as a file is, however short its lead.
+ * @param {number} lead
+ */
+export function maxAudioInterval(lead) {
+  return bufferLifetime(Math.max(lead, TOP_UP_INTERVAL));
+}
+
+/**
  * The page does not mention an outage shorter than this, because the buffer hides it.
  * @param {number} lead
  */

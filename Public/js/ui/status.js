@@ -8,8 +8,8 @@ import { watch } from "./watch.js";
 
 /** @import { TuttiClient } from "../client.js" */
 
-/** Until all is well, the status can change with no event. After that, each clock reply refreshes it. */
-const REFRESH_MS = 250;
+/** The status can change with no event, as when the buffer runs dry. It is checked this often. */
+const REFRESH_MS = { unsettled: 250, settled: 1000 };
 const IP_ADDRESS = /^([\d.]+|\[.*\])$/;
 
 const WRONG_LINK = [
@@ -80,8 +80,9 @@ export function mountStatus(client) {
     setText(line, text);
     setText(element("room-name", HTMLElement), client.state?.name ?? "Tutti");
     clearTimeout(timer);
-    const isAllWell = tone === "good" && client.connection.status === "connected";
-    if (!isAllWell) timer = setTimeout(refresh, REFRESH_MS);
+    const awaitsSound = tone !== "good" && client.isListening && client.moment?.playing;
+    const isSettled = !awaitsSound && client.connection.status === "connected";
+    timer = setTimeout(refresh, isSettled ? REFRESH_MS.settled : REFRESH_MS.unsettled);
   };
   watch(client, ["connection", "playback", "room", "signal", "sound", "me", "clock"], refresh);
 }

@@ -12,6 +12,8 @@ struct SendspinPlayer {
   private static let minHeldPackets = 10
   /// The packets that are sent ahead beyond the device's minimum buffer.
   private static let sparePackets = 15
+  /// Allowed for a splice's first audio to reach the device over Wi-Fi.
+  private static let networkDelay = TimeSpan.milliseconds(30)
   /// The specification's curve from a volume to a gain.
   private static let volumeExponent = 1.5
 
@@ -57,8 +59,8 @@ struct SendspinPlayer {
       state = nil
       volume = SendspinVolume()
     }
-    feed.listen(
-      withNotice: state.flatMap { plays ? max($0.minBuffer, $0.startLead) + $0.outputDelay : nil })
+    let notice = state.map { max($0.minBuffer, $0.startLead) + $0.outputDelay + Self.networkDelay }
+    feed.listen(withNotice: plays ? notice : nil)
     guard let state, plays else { return endStream() }
     let level = feed.volume(at: now)
     let commands = feed.hasUnappliedVolume ? [] : volume.commands(for: level, to: state)

@@ -11,8 +11,9 @@ final class SnapcastConnection: ByteStreamDelegate, SpeakerConnection {
   /// A client probes the clock every second.
   private static let quietBeforeDrop = TimeSpan.seconds(15)
   private static let maxReplies = 64
-  /// snapclient buffers 100 ms of output, and takes a period more to drop what it holds.
-  private static let restartDelay = TimeSpan.milliseconds(140)
+  /// snapclient buffers 100 ms of output, and takes a period more to drop what it holds. The rest
+  /// is for the network.
+  private static let restartDelay = TimeSpan.milliseconds(170)
   /// An ESP32 with no extra memory holds about 690 ms. Its queue is two packets short of the buffer.
   private static let small = (
     buffer: TimeSpan.milliseconds(600), pace: SpeakerCursor.Pace(ahead: 26, canDiscard: false)

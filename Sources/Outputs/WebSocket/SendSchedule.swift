@@ -2,17 +2,11 @@ import Core
 import Runtime
 
 /// Gives every session a tick once a second, and spreads the sessions evenly across the second.
-///
-/// A listener's audio is topped up at every second tick. In a crowd it goes with the reply to a clock probe,
-/// which halves the writes. Elsewhere a reply goes alone, as audio in the same Wi-Fi frame would delay it.
 @MainActor
 final class SendSchedule {
-  /// A tick tops a listener up if more than this is missing, so one tick in two does.
+  /// A tick tops up a listener whose audio ends more than this before the lead. Every other tick does.
   static let maxShortfall = TimeSpan.milliseconds(1200)
-  /// Probes bring audio no more often than this. Clients probe every 2 s, or faster.
-  static let minProbeTopUpInterval = TimeSpan.milliseconds(1800)
 
-  private static let minCrowd = 200
   /// A tick that follows a client's probes comes this many slots after them, to allow for jitter.
   private static let slotsAfterProbe = 3
   private static let slotCount = 50
@@ -29,8 +23,6 @@ final class SendSchedule {
   init(scheduler: any Scheduler) {
     self.scheduler = scheduler
   }
-
-  var isCrowd: Bool { sessionCount >= Self.minCrowd }
 
   /// Returns the slot to give to `remove`.
   func add(_ session: Session) -> Int {

@@ -47,7 +47,7 @@ final class Session: SocketSession, RoomClient, StreamOutput {
   private var isOwnMemberDue = false
   private var isAudioDue = false
   private(set) var isToppingUp = false
-  private var lastProbeTopUp = ServerInstant.origin
+  private var pairing = ReplyPairing()
   private var isVoiceDue = false
   private var isPositionDue = false
   /// The quiz's revision when the last score was sent. Nil when another is due in any case.
@@ -107,7 +107,8 @@ final class Session: SocketSession, RoomClient, StreamOutput {
       throw Refusal(.unknownType, "This socket has already said hello.")
     case .time(let sent):
       outbox.addProbe(sent: sent, received: received)
-      if output.schedule.isCrowd { topUpWithReply(at: received) }
+      let isPaired = pairing.noteProbe(at: received, roomSize: room.broadcast.clientCount)
+      if isPaired, subscription != nil { topUpWithReply() }
       socket.requestWrite()
     case .listen(let codec, let resume):
       try output.dispatcher.charge(.setting, to: origin())
@@ -124,17 +125,14 @@ final class Session: SocketSession, RoomClient, StreamOutput {
     }
   }
 
-  private func topUpWithReply(at now: ServerInstant) {
-    guard subscription != nil, now - lastProbeTopUp >= SendSchedule.minProbeTopUpInterval else {
-      return
-    }
-    lastProbeTopUp = now
+  private func topUpWithReply() {
     scheduleSlot = output.schedule.followProbe(of: self, in: scheduleSlot)
     checkParty()
     topUp()
   }
 
   private func topUp() {
+    // A listener who is still catching up after a seek gets one message a turn, like everyone else.
     isToppingUp = !isAudioDue
     isAudioDue = true
   }

@@ -7,7 +7,7 @@ import Wire
 @MainActor
 protocol SocketSession: AnyObject {
   var hasMoreToSend: Bool { get }
-  /// The audio that is due is a settled listener's next few messages.
+  /// Any audio that is due only extends a full buffer, so its messages may share one write.
   var isToppingUp: Bool { get }
   func receive(_ message: ClientMessage, at received: ServerInstant) throws(Refusal)
   func send(_ message: ServerMessage)

@@ -77,7 +77,7 @@ package enum Application {
       parts.scans.start()
     }
     loopLag.start()
-    // A browser goes by its quickest clock reply, but a speaker by its typical one.
+    // A speaker goes by its typical clock reply and not its quickest, so batching would shift its clock.
     let batching = LoopBatching { parts.sockets.hasLargeCrowd && !parts.speakers.hasConnections }
     withExtendedLifetime((parts, ports, batching)) { EventLoop.run() }
     if let unsaved = shutdown.unsaved {

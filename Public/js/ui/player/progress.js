@@ -11,7 +11,7 @@ import { element, setAttribute, setFilled, setText } from "../dom.js";
 
 /** @typedef {{ entry: number | null, range: Range, position: number, pointer: number | null }} Hold */
 
-/** The slider moves with each second of the time shown, and this often at most in between. */
+/** The slider moves a pixel or more at a time, from once to this many times a second. */
 const MAX_STEPS_PER_SECOND = 4;
 
 /** @type {Record<string, number>} */
