@@ -33,7 +33,7 @@ import Testing
     lead.remove(.milliseconds(70))
     #expect(lead.span == SpliceLead.minSpan)
     for _ in 0..<10_000 { lead.add(.seconds(5)) }
-    #expect(lead.span == .milliseconds(500))
+    #expect(lead.span == .milliseconds(800))
     lead = SpliceLead(isEncrypted: true)
     for _ in 0..<10_000 { lead.add(.seconds(5)) }
     #expect(lead.span == .milliseconds(1100))

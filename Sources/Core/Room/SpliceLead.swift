@@ -8,9 +8,9 @@ package struct SpliceLead: Sendable {
   /// The delay assumed until a listener reports one: a home network and a built-in speaker.
   package static let typicalDelay = TimeSpan.milliseconds(90)
   /// The cost of writing a state message and the first audio to one more socket, with a margin:
-  /// reaching 10,000 over TLS took from 550 to 850 ms.
+  /// reaching 10,000 takes from 250 to over 500 ms on a shared host, and up to 850 ms over TLS.
   private static let perListener = (
-    plain: TimeSpan.microseconds(40), tls: TimeSpan.microseconds(100)
+    plain: TimeSpan.microseconds(70), tls: TimeSpan.microseconds(100)
   )
   /// The limit for `round`, however large the crowd.
   private static let maxRound = TimeSpan.seconds(1)

@@ -78,7 +78,9 @@ package enum Application {
     }
     loopLag.start()
     // A speaker goes by its typical clock reply and not its quickest, so batching would shift its clock.
-    let batching = LoopBatching { parts.sockets.hasLargeCrowd && !parts.speakers.hasConnections }
+    let batching = LoopBatching { [sockets = parts.sockets, speakers = parts.speakers] in
+      sockets.hasLargeCrowd && !speakers.hasConnections
+    }
     withExtendedLifetime((parts, ports, batching)) { EventLoop.run() }
     if let unsaved = shutdown.unsaved {
       throw Failure("the last changes could not be saved: \(unsaved.reason)")
