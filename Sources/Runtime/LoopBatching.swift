@@ -3,13 +3,14 @@ import Core
 import Glibc
 import Posix
 
-/// Has an idle loop sleep through a few milliseconds of input, and then handle it all together.
+/// Has an idle loop sleep for up to 20 ms, and then handle all the input that has come.
 ///
 /// A crowd's clock probes would each wake the loop, with the processor's caches cold, which costs
 /// more than answering them. A loop that has work waiting does not sleep, so nothing is slowed in bulk.
+/// A probe's reply gives the time at which the kernel received it, so the wait shifts no clock.
 @MainActor
 package final class LoopBatching {
-  private static let maxSleep = TimeSpan.milliseconds(3)
+  private static let maxSleep = TimeSpan.milliseconds(20)
 
   private let handle: LoopHandle<uv_prepare_t>
 

@@ -1,4 +1,6 @@
+import CReadHook
 import CWebSockets
+import Core
 import Glibc
 
 /// One libwebsockets connection (a "wsi"), valid until its destroy callback.
@@ -15,6 +17,9 @@ struct Link {
 
   /// Part of an earlier write is still waiting for the kernel.
   var isBackedUp: Bool { lws_partial_buffered(handle) != 0 }
+
+  /// How long the bytes that were just read had waited in the kernel, or zero if that is not known.
+  var inputAge: TimeSpan { TimeSpan(nanoseconds: tutti_input_age(lws_get_socket_fd(handle))) }
 
   /// The peer has closed its end. libwebsockets does not notice that while reading is held back.
   var hasPeerClosed: Bool {

@@ -67,6 +67,7 @@ package final class TCPListener {
       _ = fcntl(client, F_SETFD, FD_CLOEXEC)
       Self.set(TCP_NODELAY, level: Int32(IPPROTO_TCP), to: 1, on: client)
       Self.set(TCP_NOTSENT_LOWAT, level: Int32(IPPROTO_TCP), to: Self.unsentBytes, on: client)
+      Self.set(SO_TIMESTAMPNS, level: SOL_SOCKET, to: 1, on: client)
       accept(client, peer ?? "")
     }
   }

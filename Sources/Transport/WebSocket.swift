@@ -28,6 +28,8 @@ extension WebSocketDelegate {
 /// What a delegate may ask of its WebSocket. Tests stand in for it.
 @MainActor
 package protocol MessageSocket: AnyObject {
+  /// How long ago the message that is being handled arrived, as far as that is known.
+  var inputAge: TimeSpan { get }
   /// The client has said hello in time.
   func markGreeted()
   /// The delegate has something to send. Replies to a message that it is handling go at once.
@@ -86,6 +88,8 @@ package final class WebSocket: MessageSocket {
     messageLimit = limits.messageBytes
     greetingDeadline = lastHeard + .seconds(limits.handshakeSeconds)
   }
+
+  package var inputAge: TimeSpan { link?.inputAge ?? .zero }
 
   package func markGreeted() { greetingDeadline = nil }
 

@@ -74,7 +74,7 @@ def crowd(scale):
 def clock(scale):
     report = hold(5000, 30 * scale)
     yield (
-        report.is_sound and report.reply_p99 < 0.005,
+        report.is_sound and report.transit_p99 < 0.005,
         f"{report.probes} probes: {describe(report)}",
     )
 

@@ -33,7 +33,8 @@ def describe(report):
         f"{100 * report.core:.1f} % of a core, so {report.per_core} a core; {report.fed} fed; "
         f"{report.messages} messages, {report.late} late in steady play and {report.late_settling} "
         f"after a seek, {report.breaks} breaks, at least {report.least_lead:.2f} s ahead; "
-        f"clock reply p99 {1000 * report.reply_p99:.2f} ms"
+        f"clock reply p99 {1000 * report.reply_p99:.2f} ms, "
+        f"or {1000 * report.transit_p99:.2f} ms in transit"
     )
 
 

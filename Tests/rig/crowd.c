@@ -39,7 +39,7 @@ static Listener listeners[MOST_LISTENERS];
 static int count, port, poller;
 static bool is_snapcast, is_icecast;
 static SSL_CTX *tls_context;
-static double clock_offset, round_trips[MOST_PROBES];
+static double clock_offset, round_trips[MOST_PROBES], transits[MOST_PROBES];
 static struct {
   long messages, late, late_settling, breaks, bytes, closed, applied, refused, probes;
   double least_lead, slowest_join;
@@ -149,8 +149,12 @@ static void probe(Listener *listener) {
   else put_frame(listener, TEXT, text, sprintf(text, "{\"type\":\"time\",\"sent\":%.6f}", now()));
 }
 
-static void note_reply(double sent) {
-  if (tally.probes < MOST_PROBES) round_trips[tally.probes++] = now() - sent;
+// A transit is a round trip without the time for which the server says that it held the probe.
+static void note_reply(double sent, double held) {
+  if (tally.probes == MOST_PROBES) return;
+  round_trips[tally.probes] = now() - sent;
+  transits[tally.probes] = round_trips[tally.probes] - held;
+  tally.probes++;
 }
 
 static void note_audio(Listener *listener, uint32_t epoch, double due, double end) {
@@ -173,7 +177,7 @@ static double snapcast_time(const unsigned char *bytes) {
 
 static void take_snapcast(Listener *listener) {
   unsigned char *head = listener->head;
-  if (head[0] == SNAP_TIME) note_reply(listener->probed);
+  if (head[0] == SNAP_TIME) note_reply(listener->probed, 0);
   // The message that came quickest gives the server's clock.
   double offset = snapcast_time(head + 6) - now();
   if (head[0] == SNAP_TIME && (!clock_offset || offset > clock_offset)) clock_offset = offset;
@@ -184,7 +188,7 @@ static void take_snapcast(Listener *listener) {
 static void take_frame(Listener *listener, size_t start) {
   char *payload = (char *)listener->head + start, *token;
   int opcode = listener->head[0] & 15;
-  double sent;
+  double sent, received, replied;
   if (opcode == BINARY) {
     struct { uint32_t kind, epoch; double start, position; uint32_t entry; uint16_t skip, packets; } audio;
     memcpy(&audio, payload, sizeof audio);
@@ -194,8 +198,9 @@ static void take_frame(Listener *listener, size_t start) {
                audio.start + audio.packets * PACKET);
   } else if (opcode == PING) {
     put_frame(listener, PONG, payload, listener->kept - start);
-  } else if (sscanf(payload, "{\"type\":\"time\",\"sent\":%lf", &sent) == 1) {
-    note_reply(sent);
+  } else if (sscanf(payload, "{\"type\":\"time\",\"sent\":%lf,\"received\":%lf,\"replied\":%lf",
+                    &sent, &received, &replied) == 3) {
+    note_reply(sent, replied - received);
   } else if (strstr(payload, "{\"type\":\"result\"") == payload) {
     *(strstr(payload, "\"applied\"") ? &tally.applied : &tally.refused) += 1;
   } else if (!listener->token[0] && (token = strstr(payload, "\"token\":\""))) {
@@ -269,12 +274,14 @@ static void report(void) {
     if (each->epoch == epoch) arrived = fmax(arrived, each->epoch_arrived);
   }
   qsort(round_trips, tally.probes, sizeof(double), compare);
+  qsort(transits, tally.probes, sizeof(double), compare);
   printf("fed %d current %d epoch %u epoch_arrived %f messages %ld late %ld late_settling %ld "
          "breaks %ld bytes %ld closed %ld applied %ld refused %ld least_lead %f slowest_join %f "
-         "probes %ld reply_p99 %f\n",
+         "probes %ld reply_p99 %f transit_p99 %f\n",
          fed, current, epoch, arrived, tally.messages, tally.late, tally.late_settling, tally.breaks,
          tally.bytes, tally.closed, tally.applied, tally.refused, tally.least_lead,
-         tally.slowest_join, tally.probes, round_trips[tally.probes * 99 / 100]);
+         tally.slowest_join, tally.probes, round_trips[tally.probes * 99 / 100],
+         transits[tally.probes * 99 / 100]);
   memset(&tally, 0, sizeof tally);
   tally.least_lead = 1e9;
 }

@@ -30,7 +30,8 @@ final class Handshake: WebSocketDelegate {
   var socketSendsBursts: Bool { session?.isToppingUp ?? false }
 
   func socketReceived(_ message: [UInt8], as kind: WebSocket.Kind) {
-    let received = output.scheduler.now
+    let age = socket.inputAge
+    let received = output.scheduler.now - age
     var fields: Fields?
     do throws(Refusal) {
       guard kind == .text else { throw Refusal(.invalidJSON, "Send JSON as text, not as binary.") }

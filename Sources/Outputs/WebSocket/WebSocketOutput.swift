@@ -54,7 +54,7 @@ package final class WebSocketOutput {
   }
 
   /// So many are connected that their clock probes are worth reading in batches.
-  package var hasLargeCrowd: Bool { schedule.sessionCount >= 1000 }
+  package var hasLargeCrowd: Bool { schedule.sessionCount >= 2000 }
 
   /// Returns the delegate for a new socket. With a `refusal`, the socket is told that and closed.
   package func accept(

@@ -77,7 +77,7 @@ package enum Application {
       parts.scans.start()
     }
     loopLag.start()
-    // A speaker goes by its typical clock reply and not its quickest, so batching would shift its clock.
+    // Speakers' probes are timed when they are read, so batching would shift their clocks.
     let batching = LoopBatching { [sockets = parts.sockets, speakers = parts.speakers] in
       sockets.hasLargeCrowd && !speakers.hasConnections
     }

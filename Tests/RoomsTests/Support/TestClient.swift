@@ -119,6 +119,7 @@ final class TestClient: MessageSocket {
 
   // MARK: MessageSocket
 
+  var inputAge: TimeSpan { .zero }
   func markGreeted() {}
 
   func requestWrite() {
