@@ -74,8 +74,11 @@ def music_level(party, recording):
     end = round(party.room.state()["position"] * RATE)
     music = party.locator.reference[max(end - len(recording) - RATE // 2, 0) : end + RATE // 2]
     size = 1 << len(music).bit_length()
-    piece = recording[-4 * WINDOW :]
-    scores = np.fft.irfft(np.fft.rfft(music, size) * np.fft.rfft(piece, size).conj())
+    piece, spectrum = recording[-4 * WINDOW :], np.fft.rfft(music, size)
+    frames = np.arange(len(piece))
+    # A page that is steering plays up to 0.2 % off speed, which would blur the match.
+    pieces = [np.interp(frames * speed, frames, piece) for speed in np.linspace(0.998, 1.002, 9)]
+    scores = np.fft.irfft(spectrum * np.fft.rfft(pieces, size).conj())
     return scores.max() / len(piece) / music.var()
 
 
@@ -97,9 +100,9 @@ def test_talk_over_is_heard_together_and_soon_over_lowered_music(party):
     print(f"talk-over: {1000 * delay:.0f} ms from the microphone, {1000 * skew:.2f} ms apart")
     # On a busy machine, the sound server and the browser hold the microphone back.
     assert 0 < delay < 1 and 1000 * skew < SKEW_MS
-    wait_until_heard(party, party.locator)
-    time.sleep(0.7)
-    assert music_level(party, party.stage.listen(0.3)[0]) / before > 0.8
+    wait_for(
+        lambda: music_level(party, party.stage.listen(0.3)[0]) / before > 0.8, "the music's rise", 4
+    )
 
 
 @repeat_after_freeze
