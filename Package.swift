@@ -29,7 +29,8 @@ let package = Package(
     .executableTarget(
       name: "tutti",
       dependencies: [
-        "Addresses", "Core", "Crypto", "Inputs", "Media", "Posix", "Remote", "Runtime", "Server",
+        "Addresses", "Core", "Crypto", "Inputs", "Media", "Posix", "Relay", "Remote", "Runtime",
+        "Server",
         "Store",
         "Transport",
       ],
@@ -38,9 +39,14 @@ let package = Package(
       "Server",
       uses: [
         "Audio", "Core", "Crypto", "Discovery", "Feeds", "Fetch", "Inputs", "Library", "Media",
-        "MPD", "Music", "Outputs", "Podcasts", "Posix", "Rooms", "Runtime", "Store", "Stream",
-        "Transport",
-        "Wire",
+        "MPD", "Music", "Outputs", "Podcasts", "Posix", "Relay", "Rooms", "Runtime", "Store",
+        "Stream", "Transport", "Wire",
+      ]),
+    module(
+      "Relay",
+      uses: [
+        "Core", "Crypto", "Outputs", "Posix", "Rooms", "Runtime", "Stream", "Transport", "Wire",
+        "CNATS",
       ]),
     module(
       "Inputs",
@@ -105,7 +111,8 @@ let package = Package(
     module(
       "Transport",
       uses: [
-        "Addresses", "Core", "Crypto", "Posix", "Runtime", "CReadHook", "CWebSockets", "CZlib",
+        "Addresses", "Core", "Crypto", "Posix", "Runtime", "Wire", "CReadHook", "CWebSockets",
+        "CZlib",
       ]),
     module("Feeds", uses: ["Addresses", "Core", "Posix", "Wire", "CTime", "CXML2"]),
     module("Fetch", uses: ["Addresses", "Core", "Posix", "CCurl", "CZlib"]),
@@ -121,6 +128,7 @@ let package = Package(
     cLibrary("CFLAC", debianPackage: "libflac-dev"),
     cLibrary("CLame", debianPackage: "libmp3lame-dev"),
     cLibrary("CMpg123", debianPackage: "libmpg123-dev"),
+    cLibrary("CNATS", debianPackage: "libnats-dev"),
     cLibrary("COpenSSL", debianPackage: "libssl-dev"),
     cLibrary("COpus", debianPackage: "libopus-dev"),
     // Its header includes Opus's from a folder that only pkg-config knows.
@@ -149,8 +157,8 @@ let package = Package(
       of: "Rooms",
       using: [
         "Audio", "Core", "Crypto", "Feeds", "Fetch", "Inputs", "Library", "Media", "Outputs",
-        "Podcasts",
-        "Posix", "Runtime", "Store", "Stream", "TestSupport", "Transport", "Wire",
+        "Podcasts", "Posix", "Relay", "Runtime", "Store", "Stream", "TestSupport", "Transport",
+        "Wire",
       ]),
     tests(of: "Stream", using: ["Core"]),
     tests(of: "Audio", using: ["Core", "Media", "Posix", "Stream", "TestSupport"]),

@@ -6,10 +6,8 @@ package import Stream
 /// Keeps a room's stream filled ahead of the clock, by sending orders to its renderer.
 @MainActor
 package final class RenderPacer: StreamProducer {
-  /// A listener is topped up to here every 2 s, and so is always 6 s ahead.
-  private static let lead = TimeSpan.milliseconds(8200)
   private static let refillInterval = TimeSpan.milliseconds(500)
-  private static let renderAhead = lead + refillInterval + .milliseconds(300)
+  private static let renderAhead = RoomStream.musicLead + refillInterval + .milliseconds(300)
   /// A new epoch is rendered `firstLead + leadGrowth × its age` ahead, up to `renderAhead`. In a
   /// storm of seeks most epochs are replaced at once, and so cost little to render and send.
   private static let firstLead = TimeSpan.milliseconds(600)
@@ -20,8 +18,6 @@ package final class RenderPacer: StreamProducer {
   private static let firstBatchPackets = 12
   /// A room that nobody hears reads a little this often, to notice a drive that has gone.
   private static let unheardCheckInterval = TimeSpan.seconds(20)
-  /// Packets that are kept after they have been heard: enough for a decoder's pre-roll.
-  static let historyPackets = 5
   private static let retryInterval = TimeSpan.milliseconds(80)
 
   private struct Epoch {
@@ -35,7 +31,7 @@ package final class RenderPacer: StreamProducer {
   }
 
   package private(set) lazy var stream = RoomStream(
-    producer: self, lead: Self.lead, spliceLead: spliceLead)
+    producer: self, lead: RoomStream.musicLead, spliceLead: spliceLead)
 
   /// Set while a live item is rendered, which is always behind by design.
   package var liveDelay: TimeSpan?
@@ -152,7 +148,7 @@ package final class RenderPacer: StreamProducer {
     guard !isRendering, let epoch else { return }
     let now = scheduler.now
     let first = StreamGrid.packet(at: epoch.splice.start)
-    let oldest = max(StreamGrid.packet(at: now) - Self.historyPackets, first)
+    let oldest = max(StreamGrid.packet(at: now) - PacketRing.historyPackets, first)
     let grownLead = Self.firstLead + (now - epoch.began) * Self.leadGrowth
     let horizon = StreamGrid.packet(
       at: max(now, epoch.splice.start) + min(grownLead, Self.renderAhead))

@@ -81,6 +81,7 @@ package struct Refusal: Error, Equatable, Sendable {
     case unknownLink = "unknown_link"
     case tooManyLinks = "too_many_links"
     case pairingFailed = "pairing_failed"
+    case serverUnreachable = "server_unreachable"
   }
 
   package let code: Code

@@ -4,35 +4,45 @@ package import Wire
 /// The messages that go to all of a room's members. Each is encoded once, however many members
 /// there are, and only the newest of each topic is ever sent.
 @MainActor
-package final class BroadcastCache {
+package final class BroadcastCache: SharedMessages {
   package enum Topic: Int, CaseIterable {
     case state, members, tally, queue, requests
   }
 
   /// How far one client has read.
   package struct Cursor {
-    /// By topic.
-    fileprivate var revisions = SIMD8<Int32>()
+    private var revisions = SIMD8<Int32>()
     /// Nil until the client has had the chat's history.
-    fileprivate var chat: ChatRevision?
+    package var chat: ChatRevision?
 
     package init() {}
+
+    /// The revision that the client has.
+    package subscript(topic: Topic) -> Int32 {
+      get { revisions[topic.rawValue] }
+      set { revisions[topic.rawValue] = newValue }
+    }
   }
 
-  fileprivate struct ChatRevision: Equatable {
-    var lastID = 0
-    var erasures = 0
+  package struct ChatRevision: Hashable {
+    package let lastID: Int
+    package let erasures: Int
+
+    package init(lastID: Int, erasures: Int) {
+      self.lastID = lastID
+      self.erasures = erasures
+    }
   }
 
   /// The state and the members are not among these, as each is sent at a pace of its own.
-  private static let partyTopics: [Topic] = [.tally, .queue, .requests]
+  static let partyTopics: [Topic] = [.tally, .queue, .requests]
 
   private let view: @MainActor () -> RoomView
   private var revisions = SIMD8<Int32>(repeating: 1)
   private var encoded: [Topic: [UInt8]] = [:]
   /// The room's counters that each topic was last made from.
   private var counters: [Topic: [Int]] = [:]
-  private var chat = ChatRevision()
+  private var chat = ChatRevision(lastID: 0, erasures: 0)
   /// By the last line that the client has. Clients that are served together have the same.
   private var encodedChat: [Int?: [UInt8]] = [:]
   private var encodedWholeQueue: (revision: [Int], json: JSON)?
@@ -44,27 +54,20 @@ package final class BroadcastCache {
   // MARK: For clients
 
   package func isNew(_ topic: Topic, to cursor: Cursor) -> Bool {
-    cursor.revisions[topic.rawValue] != revisions[topic.rawValue]
+    cursor[topic] != revisions[topic.rawValue]
   }
 
-  package func hasPartyMessage(for cursor: Cursor) -> Bool {
-    cursor.chat != chat || Self.partyTopics.contains { isNew($0, to: cursor) }
-  }
+  package func hasChat(for cursor: Cursor) -> Bool { cursor.chat != chat }
 
-  /// The topic's message, if the client has not had it yet.
   package func take(_ topic: Topic, for cursor: inout Cursor) -> [UInt8]? {
     guard isNew(topic, to: cursor) else { return nil }
-    cursor.revisions[topic.rawValue] = revisions[topic.rawValue]
+    cursor[topic] = revisions[topic.rawValue]
     let bytes = encoded[topic] ?? message(topic).json.bytes
     encoded[topic] = bytes
     return bytes
   }
 
-  /// The next of the tally, the queue, the requests and the chat that the client has not had yet.
-  package func takePartyMessage(for cursor: inout Cursor) -> [UInt8]? {
-    if let topic = Self.partyTopics.first(where: { isNew($0, to: cursor) }) {
-      return take(topic, for: &cursor)
-    }
+  package func takeChat(for cursor: inout Cursor) -> [UInt8]? {
     guard cursor.chat != chat else { return nil }
     // After an erasure the client gets the whole history again.
     let after = cursor.chat?.erasures == chat.erasures ? cursor.chat?.lastID : nil

@@ -10,6 +10,8 @@ package final class RoomBroadcast {
   private let onState: @MainActor () -> Void
   /// Rises with each change to the state or to the members.
   private(set) var revision = 0
+  /// Passes the shared messages on to relays. It is told what all clients are, but is no member.
+  package weak var publisher: (any RoomClient)?
 
   /// `onState` is called when the state has changed.
   init(view: @escaping @MainActor () -> RoomView, onState: @escaping @MainActor () -> Void) {
@@ -37,6 +39,7 @@ package final class RoomBroadcast {
   }
 
   func notifyAll(_ notice: RoomNotice) {
+    publisher?.receive(notice)
     for client in clients.values.joined() { client.receive(notice) }
   }
 

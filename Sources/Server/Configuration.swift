@@ -2,10 +2,11 @@ package import Core
 package import Crypto
 package import Inputs
 package import Posix
+package import Relay
 package import Runtime
 package import Transport
 
-/// All that the flags and variables of `tutti serve` can set.
+/// All that the flags and variables of `tutti serve` and `tutti relay` can set.
 package struct Configuration: Equatable, Sendable {
   /// With none, the demo tunes play.
   package var folders: [Path] = []
@@ -44,11 +45,19 @@ package struct Configuration: Equatable, Sendable {
   package var opusKilobits = 128
   /// The time between scans that nothing prompted. 0 for none.
   package var rescanMinutes = 10
+  package var broker = BrokerSettings()
+  /// The server's name on the broker. Nil for a name of its own, or on a relay for the only server there.
+  package var serverName: String?
+  /// Nil for the host's name and the port.
+  package var relayName: String?
   package var logLevel = LogLevel.info
   package var logFormat = LogFormat.text
   package var limits = Limits()
 
   package init() {}
+
+  /// The origins whose pages may use the server, besides the one that a request names as its host.
+  var otherOrigins: [String] { allowedOrigins + [publicURL?.origin].compactMap(\.self) }
 
   /// The ports for http and https. At least one is set.
   var webPorts: (plain: Port?, secure: Port?) {

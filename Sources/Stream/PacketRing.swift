@@ -1,6 +1,9 @@
 /// The stretch of one encoding of a room's stream that may still be needed. Packets are numbered
 /// by their place on the stream's grid.
 package struct PacketRing: Sendable {
+  /// Packets that are kept after they have been heard: enough for a decoder's pre-roll.
+  package static let historyPackets = 5
+
   package private(set) var first: Int
   private var packets: [[UInt8]] = []
 

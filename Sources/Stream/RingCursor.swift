@@ -68,7 +68,7 @@ package struct RingCursor: Sendable {
       isContinuous = false
       runPackets = min(max(Self.firstRunPackets, lasting), Self.maxRunPackets)
     }
-    let preRoll = isContinuous ? 0 : min(codec.preRollPackets, next - ring.first)
+    let preRoll = isContinuous ? 0 : min(codec.preRollPackets, max(next - ring.first, 0))
     let wanted = min(runPackets, horizonPacket - next)
     var bytes = 0
     let packets = ring.packets(from: next - preRoll, count: preRoll + max(wanted, 0)).prefix {

@@ -29,6 +29,11 @@ extension StreamOutput {
 /// copied for them, and they count as the leader's own.
 @MainActor
 package final class RoomStream {
+  /// A listener is topped up to here every 2 s, and so is always 6 s ahead.
+  package static let musicLead = TimeSpan.milliseconds(8200)
+  /// Only an announcement gets this far ahead. A Snapcast speaker holds 1.2 s.
+  package static let voiceLead = TimeSpan.milliseconds(1600)
+
   /// How far ahead of the clock audio is sent.
   package let lead: TimeSpan
   /// What is heard when, as listeners may know it. Its splice names the current epoch.
@@ -85,11 +90,13 @@ package final class RoomStream {
 
   // MARK: For outputs
 
-  /// `delay` is the time from the server's socket to the listener's ear. Follow with `cancel`.
-  package func subscribe(_ output: any StreamOutput, at cursor: RingCursor, delay: TimeSpan)
-    -> Subscription
-  {
-    let subscription = Subscription(stream: self, output: output, cursor: cursor, delay: delay)
+  /// `delay` is the time from the server's socket to the listener's ear. For relays it is all the
+  /// notice that they need of a splice. Follow with `cancel`.
+  package func subscribe(
+    _ output: any StreamOutput, at cursor: RingCursor, delay: TimeSpan, forRelays: Bool = false
+  ) -> Subscription {
+    let subscription = Subscription(
+      stream: self, output: output, cursor: cursor, delay: delay, isForRelays: forRelays)
     subscriptions[ObjectIdentifier(subscription)] = subscription
     source.count(subscription)
     return subscription
@@ -141,6 +148,25 @@ package final class RoomStream {
     for subscription in woken.values { subscription.output?.streamHasAudio() }
   }
 
+  // MARK: For a producer that copies another stream
+
+  /// Adds packets of the current epoch, of which the ring may have some already. If they leave a gap,
+  /// the ring starts again with them.
+  package func copy(_ packets: [[UInt8]], from first: Int, as codec: Codec) {
+    if rings == nil { beginAudio(in: producedTimeline.splice) }
+    var ring = rings?.removeValue(forKey: codec) ?? PacketRing(first: first)
+    if first > ring.end { ring = PacketRing(first: first) }
+    ring.append(packets.dropFirst(ring.end - first))
+    rings?[codec] = ring
+  }
+
+  /// Forgets the packets before `oldest`, and all of any codec that is not `kept`.
+  package func forget(before oldest: Int, keeping kept: Set<Codec>) {
+    for codec in Codec.allCases {
+      if kept.contains(codec) { rings?[codec]?.forget(before: oldest) } else { rings?[codec] = nil }
+    }
+  }
+
   // MARK: For subscriptions
 
   var hasAudio: Bool { source.rings != nil }
@@ -151,9 +177,10 @@ package final class RoomStream {
     source.waiting[ObjectIdentifier(subscription)] = subscription
   }
 
-  func replaceDelay(_ old: TimeSpan, with new: TimeSpan) {
-    source.subscriberDelays.remove(old)
-    source.subscriberDelays.add(new)
+  func changeDelay(of subscription: Subscription, _ change: () -> Void) {
+    source.subscriberDelays.remove(subscription)
+    change()
+    source.subscriberDelays.add(subscription)
   }
 
   func remove(_ subscription: Subscription) {
@@ -172,7 +199,7 @@ package final class RoomStream {
 
   private func count(_ subscription: Subscription) {
     subscriberCounts[subscription.codec, default: 0] += 1
-    subscriberDelays.add(subscription.delay)
+    subscriberDelays.add(subscription)
     if rings?[subscription.codec] == nil { producer?.streamNeedsCodec() }
   }
 
@@ -180,6 +207,24 @@ package final class RoomStream {
     waiting[ObjectIdentifier(subscription)] = nil
     let remaining = subscriberCount(subscription.codec) - 1
     subscriberCounts[subscription.codec] = remaining > 0 ? remaining : nil
-    subscriberDelays.remove(subscription.delay)
+    subscriberDelays.remove(subscription)
+  }
+}
+
+extension SpliceLead {
+  @MainActor fileprivate mutating func add(_ subscription: Subscription) {
+    if subscription.isForRelays {
+      addRelay(notice: subscription.delay)
+    } else {
+      add(subscription.delay)
+    }
+  }
+
+  @MainActor fileprivate mutating func remove(_ subscription: Subscription) {
+    if subscription.isForRelays {
+      removeRelay(notice: subscription.delay)
+    } else {
+      remove(subscription.delay)
+    }
   }
 }

@@ -6,10 +6,15 @@ package final class Subscription {
   private(set) weak var output: (any StreamOutput)?
   /// From the server's socket to the listener's ear.
   private(set) var delay: TimeSpan
+  let isForRelays: Bool
   private let stream: RoomStream
   private var cursor: RingCursor
 
-  init(stream: RoomStream, output: any StreamOutput, cursor: RingCursor, delay: TimeSpan) {
+  init(
+    stream: RoomStream, output: any StreamOutput, cursor: RingCursor, delay: TimeSpan,
+    isForRelays: Bool
+  ) {
+    self.isForRelays = isForRelays
     self.stream = stream
     self.output = output
     self.cursor = cursor
@@ -42,10 +47,7 @@ package final class Subscription {
   /// Asks for one call of `streamHasAudio`, when the next packets come.
   package func waitForAudio() { stream.addWaiting(self) }
 
-  package func setDelay(_ new: TimeSpan) {
-    stream.replaceDelay(delay, with: new)
-    delay = new
-  }
+  package func setDelay(_ new: TimeSpan) { stream.changeDelay(of: self) { delay = new } }
 
   package func cancel() { stream.remove(self) }
 }

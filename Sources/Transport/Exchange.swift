@@ -1,11 +1,20 @@
+/// The way back to whoever sent a request: their own connection, or a relay.
+@MainActor
+package protocol Responder: AnyObject {
+  var hasPeerClosed: Bool { get }
+  func respond(_ response: HTTPResponse, withBody: Bool)
+  func respondEndlessly(_ head: HTTPResponse) -> any EndlessBody
+  func setReading(_ isReading: Bool)
+}
+
 /// One request, which may be answered now or on a later turn of the loop.
 @MainActor
 package final class Exchange {
-  package internal(set) var request: HTTPRequest
+  package var request: HTTPRequest
   /// Nil once this has been answered, or the client has gone.
-  weak var connection: HTTPConnection?
+  package weak var connection: (any Responder)?
 
-  init(request: HTTPRequest, connection: HTTPConnection) {
+  package init(request: HTTPRequest, connection: any Responder) {
     self.request = request
     self.connection = connection
   }

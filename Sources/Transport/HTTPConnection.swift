@@ -5,7 +5,7 @@ import Runtime
 /// A connection's life before any upgrade: one request after another. Its methods return whether
 /// the connection should stay open.
 @MainActor
-final class HTTPConnection {
+final class HTTPConnection: Responder {
   private enum Phase {
     case awaitingRequest
     case collecting(Exchange)
@@ -155,7 +155,7 @@ final class HTTPConnection {
   }
 
   /// Nil if the upgrade was refused, and the refusal sent.
-  func upgradeRequested() -> ((WebSocket) -> any WebSocketDelegate)? {
+  func upgradeRequested() -> ((any MessageSocket) -> any WebSocketDelegate)? {
     guard case .awaitingRequest = phase else { return nil }
     let request = readRequest()
     switch delegate.decision(onUpgrade: request, despite: ticket.problem) {
@@ -188,7 +188,7 @@ final class HTTPConnection {
     if staysOpen != nil { staysOpen = isOpen } else if !isOpen { link.drop() }
   }
 
-  func respondEndlessly(_ head: HTTPResponse) -> EndlessResponse {
+  func respondEndlessly(_ head: HTTPResponse) -> any EndlessBody {
     let response = EndlessResponse(link: link)
     phase = .sendingEndlessly(response)
     setReading(false)

@@ -25,6 +25,8 @@ package struct HTTPRequest: Sendable {
   package var isSecure = false
   /// What a trusted proxy took off the start of the path, such as "/music".
   package var prefix = ""
+  /// The client is connected to a relay.
+  package var isRelayed = false
 
   package init() {}
 }
@@ -45,7 +47,7 @@ package struct HTTPResponse: Sendable {
   package var headers: [(name: String, value: String)]
   package var body: [UInt8]
   /// The body has no length, as it lasts as long as the connection.
-  var isEndless = false
+  package var isEndless = false
 
   package init(status: Int, headers: [(name: String, value: String)], body: [UInt8]) {
     self.status = status
@@ -72,7 +74,7 @@ package enum RequestProblem: Sendable {
 }
 
 package enum UpgradeDecision {
-  case accept((WebSocket) -> any WebSocketDelegate)
+  case accept((any MessageSocket) -> any WebSocketDelegate)
   case refuse(HTTPResponse)
 }
 

@@ -13,7 +13,7 @@ package final class WebServer {
     let descriptor: Int32
     let link: Link
     let http: HTTPConnection
-    var makeDelegate: ((WebSocket) -> any WebSocketDelegate)?
+    var makeDelegate: ((any MessageSocket) -> any WebSocketDelegate)?
     var socket: WebSocket?
     var raw: RawStream?
 
@@ -26,8 +26,9 @@ package final class WebServer {
 
   fileprivate static var running: WebServer?
 
+  /// For new connections. A relay takes them from its server.
+  package var limits: Limits
   private var listeners: [TCPListener]
-  private let limits: Limits
   private let admission: Admission
   private let delegate: any WebServerDelegate
   private let rawProtocol: (any RawProtocol)?
@@ -72,9 +73,13 @@ package final class WebServer {
 
   package var hasOpenSockets: Bool { connections.values.contains { $0.socket != nil } }
 
+  package func stopAccepting() {
+    for listener in exchange(&listeners, with: []) { listener.stop() }
+  }
+
   /// Accepts no more connections, and says goodbye on every socket.
   package func shutDown() {
-    for listener in listeners { listener.stop() }
+    stopAccepting()
     for connection in connections.values { connection.socket?.close(.goingAway) }
     for socket in dialled.sockets { socket.close(.goingAway) }
   }

@@ -9,6 +9,12 @@ package struct ResumePoint: Equatable, Sendable {
   package let epoch: UInt32
   package let from: ServerInstant
 
+  package init(clock: String, epoch: UInt32, from: ServerInstant) {
+    self.clock = clock
+    self.epoch = epoch
+    self.from = from
+  }
+
   init(_ fields: Fields) throws(Refusal) {
     clock = try fields.required("clock", fields.string)
     epoch = try fields.required("epoch", fields.count)

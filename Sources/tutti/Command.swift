@@ -6,6 +6,7 @@ import Server
 enum Command {
   case print(String)
   case serve(Configuration)
+  case relay(Configuration)
   case doctor(Configuration)
   case backup(Path, dataFolder: Path?)
   case restore(Path, dataFolder: Path?)
@@ -36,9 +37,12 @@ enum Command {
   private static func named(_ name: String, with arguments: ArraySlice<Path>) throws(Failure)
     -> Self
   {
-    if ["serve", "doctor", "backup", "restore"].contains(name) { try Environment.checkNames() }
+    if ["serve", "relay", "doctor", "backup", "restore"].contains(name) {
+      try Environment.checkNames()
+    }
     switch name {
     case "serve": return .serve(try Settings.configuration(from: arguments))
+    case "relay": return .relay(try Settings.relayConfiguration(from: arguments))
     case "doctor": return .doctor(try Settings.configuration(from: arguments))
     case "backup":
       let settings = try Settings(arguments, flags: [Flags.data])

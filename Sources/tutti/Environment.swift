@@ -14,7 +14,8 @@ enum Environment {
   ]
 
   static var names: [String] {
-    (Flags.all.map(\.name) + [fileFlag, "--server", "--ca-file", "--json"]).map(\.variableName)
+    ((Flags.all + [RelayFlags.name]).map(\.name) + [fileFlag, "--server", "--ca-file", "--json"])
+      .map(\.variableName)
       + others.map(\.0)
   }
 

@@ -8,7 +8,7 @@ import Transport
 
 /// Every flag of `tutti serve`. The help, the manual page and the completions are made from these.
 enum Flags {
-  static var all: [Flag] { general + limits }
+  static var all: [Flag] { general + RelayFlags.broker + limits }
 
   static var data: Flag {
     Flag(name: "--data", value: .folder, help: "Data folder (default: ~/.local/share/tutti)") {

@@ -18,8 +18,10 @@ enum Help {
   static let purpose = "plays music to many browsers at the same instant"
   static let variables = """
     Every flag but those of remote's actions is also a variable: TUTTI_TLS_CERT for --tls-cert. The flag wins.
-    A switch takes true or false. --trusted-proxy and --allow-origin may be repeated, and their
-    variables take lists with commas.
+    A switch takes true or false. --trusted-proxy, --allow-origin and --nats may be repeated, and
+    their variables take lists with commas.
+    Of serve's options, relay takes --host, --port, --source-port, --tls-cert, --tls-key, --tls-port,
+    --trusted-proxy, --log-level, --log-format and --max-per-address.
     """
 
   private static let actions: [Row] = [
@@ -93,6 +95,10 @@ enum Help {
         summary: "Play the music in each FOLDER, or demo tunes, and print links", operands: .folder,
         options: serving),
       Entry(
+        name: "relay", usage: "--nats URL [OPTION...]",
+        summary: "Serve a server's rooms from another machine, through NATS",
+        options: RelayFlags.all.map(option) + [file]),
+      Entry(
         name: "doctor", usage: "[FOLDER...] [OPTION...]",
         summary: "Check what serve would need, and say how to fix it", operands: .folder,
         options: serving),
@@ -127,6 +133,10 @@ enum Help {
       ("Options of play and add", musicOptions.map { ($0.name, $0.help) }),
       ("Other options of remote", houseOptions.map { ($0.name, $0.help) }),
       ("Options of serve and doctor", Flags.general.map { ($0.usage, $0.help) }),
+      (
+        "Options for relays",
+        (RelayFlags.broker + [RelayFlags.name]).map { ($0.usage, $0.help) }
+      ),
       ("Limits", Flags.limits.map { ($0.usage, $0.help) }),
       (
         "Other options",

@@ -1,6 +1,7 @@
 import Core
 import Crypto
 import Posix
+import Relay
 import Server
 
 /// The settings from the command line and the environment. The command line wins.
@@ -28,11 +29,32 @@ struct Settings {
   /// For `serve` and `doctor`.
   static func configuration(from arguments: ArraySlice<Path>) throws(Failure) -> Configuration {
     let settings = try Settings(arguments, flags: Flags.all)
-    var configuration = settings.configuration
+    var configuration = try settings.combined()
     configuration.folders =
       settings.operands.isEmpty
       ? Process.settings(Environment.folders, separatedBy: ":") : settings.operands
-    switch (settings.certificateChain, settings.certificateKey, configuration.signsOwnCertificate) {
+    return configuration
+  }
+
+  static func relayConfiguration(from arguments: ArraySlice<Path>) throws(Failure) -> Configuration
+  {
+    let settings = try Settings(arguments, flags: RelayFlags.all)
+    guard settings.operands.isEmpty else {
+      throw Failure("a relay takes no folder, as it plays what its server does")
+    }
+    guard !settings.configuration.broker.addresses.isEmpty else {
+      throw Failure("a relay needs --nats, with the address of its server's broker")
+    }
+    return try settings.combined()
+  }
+
+  /// The configuration, once the flags that go together have been checked.
+  private func combined() throws(Failure) -> Configuration {
+    var configuration = configuration
+    guard (configuration.broker.certificate == nil) == (configuration.broker.key == nil) else {
+      throw Failure("--nats-cert and --nats-key must be given together")
+    }
+    switch (certificateChain, certificateKey, configuration.signsOwnCertificate) {
     case (let chain?, let key?, false):
       configuration.certificate = Certificate(chain: chain, key: key)
     case (nil, nil, false) where configuration.tlsPort != nil:

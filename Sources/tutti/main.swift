@@ -24,7 +24,8 @@ do throws(Failure) {
   switch command {
   case .print(let text): Process.print(text)
   case .doctor(let configuration): Process.exit(try Doctor.examine(configuration) ? 0 : 1)
-  case .serve(let configuration): try Application.serve(configuration)
+  case .serve(let configuration): try Application.serve(configuration, version: Help.version)
+  case .relay(let configuration): try RelayApplication(configuration, version: Help.version).serve()
   case .backup(let file, let dataFolder):
     let missing = try Backup.write(from: DataFolder.path(given: dataFolder), to: file)
     for name in missing {

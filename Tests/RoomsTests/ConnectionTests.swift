@@ -140,7 +140,7 @@ import Wire
     server.wait(0.2)
     #expect(client.transcript().filter { $0.hasPrefix("state") } == ["state a 11 playing"])
     #expect(client.hearing?.place == "a 11")
-    #expect(server.sockets.lateMessageCount == 1)
+    #expect(server.sockets.feeds.lateMessageCount == 1)
   }
 
   @Test func aClientThatLetsAnswersPileUpIsClosed() {

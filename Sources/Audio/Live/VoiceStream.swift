@@ -6,15 +6,13 @@ package import Stream
 /// packets at a time and cannot wait behind the music's rendering.
 @MainActor
 package final class VoiceStream: StreamProducer {
-  /// Only an announcement gets this far ahead. A Snapcast speaker holds 1.2 s.
-  private static let lead = TimeSpan.milliseconds(1600)
   private static let topUpInterval = TimeSpan.milliseconds(100)
   /// A voice that is less far ahead than this would come too late, and so starts again further on.
   private static let minLead = TimeSpan.milliseconds(100)
   private static let bitsPerSecond = 64_000
 
   package private(set) lazy var stream = RoomStream(
-    producer: self, lead: Self.lead, spliceLead: SpliceLead())
+    producer: self, lead: RoomStream.voiceLead, spliceLead: SpliceLead())
 
   private let scheduler: any Scheduler
   /// Nil between talk-overs.
@@ -44,7 +42,7 @@ package final class VoiceStream: StreamProducer {
   package func append(_ samples: [Int16]) {
     let now = scheduler.now
     if end < now + Self.minLead {
-      pcm?.forget(before: StreamGrid.packet(at: now) - RenderPacer.historyPackets)
+      pcm?.forget(before: StreamGrid.packet(at: now) - PacketRing.historyPackets)
       let missing = StreamGrid.packet(at: now + TalkOver.delay) - StreamGrid.packet(at: end)
       if pcm != nil { partialPacket += repeatElement(0, count: missing * Mixer.samplesPerPacket) }
     }
@@ -75,14 +73,14 @@ package final class VoiceStream: StreamProducer {
 
   private func publish() {
     let now = scheduler.now
-    pcm?.forget(before: StreamGrid.packet(at: now) - RenderPacer.historyPackets)
+    pcm?.forget(before: StreamGrid.packet(at: now) - PacketRing.historyPackets)
     guard let pcm else { return }
     guard !isFinished || pcm.first < pcm.end else {
       self.pcm = nil
       encoders = [:]
       return stream.update(Timeline())
     }
-    let horizon = StreamGrid.packet(at: now + Self.lead)
+    let horizon = StreamGrid.packet(at: now + RoomStream.voiceLead)
     var packets: [Codec: [[UInt8]]] = [:]
     for (codec, first) in stream.trim(before: pcm.first) {
       guard

@@ -15,10 +15,10 @@ package struct RateLimit: Sendable {
     self.init(burst: perSecond, perSecond: Double(perSecond))
   }
 
-  /// Counts one event if it is allowed now, and returns whether it was.
-  package mutating func allows(now: ServerInstant) -> Bool {
-    guard wait(now: now) == nil else { return false }
-    spend(now: now)
+  /// Counts `count` events if they are allowed now, and returns whether they were.
+  package mutating func allows(_ count: Int = 1, now: ServerInstant) -> Bool {
+    guard wait(for: count, now: now) == nil else { return false }
+    spend(count, now: now)
     return true
   }
 

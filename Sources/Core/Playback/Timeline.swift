@@ -18,6 +18,13 @@ package struct Segment: Equatable, Sendable {
   }
 }
 
+extension Segment {
+  package init(_ entry: QueueEntry?, at position: MediaTime, from start: ServerInstant, rate: Rate)
+  {
+    self.init(entry: entry, position: position, start: start, rate: rate)
+  }
+}
+
 /// A cut in a room's stream: new audio replaces all that was sent for `start` and later. The audio
 /// from one splice to the next is an epoch, and epochs are numbered in order.
 package struct Splice: Equatable, Sendable {
@@ -34,7 +41,7 @@ package struct Splice: Equatable, Sendable {
 }
 
 /// What a room hears when. The timeline reaches as far ahead as audio has been rendered.
-package struct Timeline: Sendable {
+package struct Timeline: Equatable, Sendable {
   /// In order of `start`, and never empty.
   package private(set) var segments = [
     Segment(entry: nil, position: .zero, start: .origin, rate: .paused)
@@ -48,6 +55,14 @@ package struct Timeline: Sendable {
   /// For a stream that has no tracks, such as a voice.
   package init(splice: Splice) {
     self.splice = splice
+  }
+
+  /// A relay's copy of the server's timeline.
+  package init?(segments: [Segment], splice: Splice, settlesAt: ServerInstant) {
+    guard !segments.isEmpty else { return nil }
+    self.segments = segments
+    self.splice = splice
+    self.settlesAt = settlesAt
   }
 
   package var last: Segment { segments[segments.count - 1] }

@@ -14,12 +14,15 @@ package struct SpliceLead: Sendable {
   )
   /// The limit for `round`, however large the crowd.
   private static let maxRound = TimeSpan.seconds(1)
+  /// A relay holds the room back no further than this: its own largest lead, and 400 ms on the way.
+  private static let maxRelayNotice = TimeSpan.milliseconds(1500)
   private static let step = TimeSpan.milliseconds(5)
 
   /// The number of listeners at each delay, rounded up to a step, so that no change has to visit
   /// every listener.
   private var counts = [Int](repeating: 0, count: Self.bucket(Self.maxSpan) + 1)
   private var count = 0
+  private var relayNotices: [TimeSpan] = []
   private let isEncrypted: Bool
 
   package init(isEncrypted: Bool = false) {
@@ -36,11 +39,12 @@ package struct SpliceLead: Sendable {
   /// `min(minSpan + slowest delay + round, max(maxSpan, minSpan + typicalDelay + round))`
   ///
   /// One slow listener is capped at `maxSpan`. A large crowd may exceed that, as most of it would
-  /// otherwise be late.
+  /// otherwise be late. The lead is also at least the notice that any relay needs.
   package var span: TimeSpan {
     let slowest = Self.step * (counts.lastIndex { $0 > 0 } ?? 0)
-    return min(
+    let own = min(
       Self.minSpan + slowest + round, max(Self.maxSpan, Self.minSpan + Self.typicalDelay + round))
+    return max(own, min(relayNotices.max() ?? .zero, Self.maxRelayNotice))
   }
 
   /// Counts a listener. `delay` is the time from the server's socket to the listener's ear.
@@ -52,6 +56,13 @@ package struct SpliceLead: Sendable {
   package mutating func remove(_ delay: TimeSpan) {
     counts[Self.bucket(delay)] -= 1
     count -= 1
+  }
+
+  /// `notice` is the relay's own lead, and the time that a message takes to reach it.
+  package mutating func addRelay(notice: TimeSpan) { relayNotices.append(notice) }
+
+  package mutating func removeRelay(notice: TimeSpan) {
+    if let index = relayNotices.firstIndex(of: notice) { relayNotices.remove(at: index) }
   }
 
   private static func bucket(_ delay: TimeSpan) -> Int {

@@ -57,13 +57,8 @@ package final class InputSocket: WebSocketDelegate, SourceDelegate {
     return .text
   }
 
-  package func socketReceivedTooMuch() {
-    refuse(Refusal(.tooLarge, "A message may hold up to \(limits.messageBytes) bytes."))
-  }
-
-  package func socketReceivedInvalidText() {
-    refuse(Refusal(.invalidJSON, "A text message must be UTF-8."))
-  }
+  package func socketReceivedTooMuch() { refuse(.messageTooLarge(for: limits)) }
+  package func socketReceivedInvalidText() { refuse(.invalidText) }
   package func socketWasNotGreeted() { refuse(Refusal(.helloRequired, "No key came in time.")) }
   package func socketMeasured(roundTrip: TimeSpan) {}
   package func socketClosed() { input.take()?.connectionClosed() }

@@ -9,7 +9,9 @@ package import Transport
 @MainActor
 package final class IcecastInput: RawProtocol {
   /// libshout begins with `OPTIONS *`, to ask for TLS.
-  package let requestStarts = ["SOURCE ", "PUT /live/", "GET /admin/metadata", "OPTIONS * "]
+  package static let starts = ["SOURCE ", "PUT /live/", "GET /admin/metadata", "OPTIONS * "]
+
+  package let requestStarts = IcecastInput.starts
   private let sources: DJSources
   private let limits: Limits
 

@@ -5,13 +5,16 @@ package import Rooms
 package import Runtime
 package import Transport
 
+/// A player that is connected to a relay, which writes to it from its own copy of the stream.
+@MainActor
+package protocol RelayedReader: EndlessBody {
+  func play(_ room: RoomID, withTitles: Bool)
+}
+
 /// Serves each room as an endless MP3 stream, for players that know nothing of Tutti. Such a player
 /// buffers as it likes, so it is not in sync with the room.
 @MainActor
 package final class HTTPStreamOutput: RoomObserver {
-  /// A room's readers are all written to in one turn of the loop, which this keeps short.
-  private static let maxReadersPerRoom = 1000
-
   private let scheduler: any Scheduler
   private let worker: Worker
   /// Only the rooms that someone reads have one.
@@ -24,12 +27,15 @@ package final class HTTPStreamOutput: RoomObserver {
 
   package var readerCount: Int { feeds.values.reduce(0) { $0 + $1.readerCount } }
 
+  /// The latest of a room's stream, if anyone reads it, and when that stream began.
+  package func backlog(of room: RoomID) -> (bytes: MP3Backlog, began: ServerInstant)? {
+    feeds[room].map { ($0.readers.backlog, $0.began) }
+  }
+
+  package func checkSpace(in room: RoomID) throws(Refusal) { try feeds[room]?.readers.checkSpace() }
+
   /// The status and headers to answer a new reader with.
-  package func head(for room: RoomController, withTitles: Bool) throws(Refusal) -> HTTPResponse {
-    guard feeds[room.id]?.readerCount ?? 0 < Self.maxReadersPerRoom else {
-      throw Refusal(
-        .roomFull, "The room's stream is full: it takes \(Self.maxReadersPerRoom) players.")
-    }
+  package func head(for room: RoomController, withTitles: Bool) -> HTTPResponse {
     var headers = [
       ("Content-Type", "audio/mpeg"), ("Cache-Control", "no-store"),
       ("X-Content-Type-Options", "nosniff"),

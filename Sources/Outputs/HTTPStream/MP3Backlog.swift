@@ -1,6 +1,6 @@
 /// The latest stretch of an MP3 stream, in chunks that each know their title. An offset counts bytes
 /// from the stream's start.
-struct MP3Backlog {
+package struct MP3Backlog {
   private struct Chunk {
     let offset: Int
     let bytes: [UInt8]
@@ -9,14 +9,15 @@ struct MP3Backlog {
 
   private let capacity: Int
   private var chunks: [Chunk] = []
-  private(set) var end = 0
+  package private(set) var end: Int
 
   /// It keeps `capacity` bytes, and up to one chunk more.
-  init(capacity: Int) {
+  init(capacity: Int, start: Int) {
+    end = start
     self.capacity = capacity
   }
 
-  var start: Int { chunks.first?.offset ?? end }
+  package var start: Int { chunks.first?.offset ?? end }
 
   mutating func append(_ bytes: [UInt8], title: String) {
     guard !bytes.isEmpty else { return }
@@ -27,7 +28,7 @@ struct MP3Backlog {
   }
 
   /// The rest of the chunk that holds `offset`, or nil if none does.
-  func chunk(from offset: Int) -> (bytes: ArraySlice<UInt8>, title: String)? {
+  package func chunk(from offset: Int) -> (bytes: ArraySlice<UInt8>, title: String)? {
     guard offset < end, let chunk = chunks.last(where: { $0.offset <= offset }) else { return nil }
     return (chunk.bytes.dropFirst(offset - chunk.offset), chunk.title)
   }

@@ -9,19 +9,12 @@ import Transport
 @MainActor
 final class MP3Feed: StreamOutput {
   private static let tickInterval = TimeSpan.milliseconds(250)
-  /// A new reader gets this much at once, to fill its player's buffer. For the first it is silence.
-  private static let burstSeconds = 2
-  /// A reader that is further behind than this has stalled, and is dropped.
-  private static let backlogSeconds = 20
 
-  private struct Reader {
-    let body: any EndlessBody
-    /// The next byte of the stream to send.
-    var offset: Int
-    /// Nil unless the reader asked for titles.
-    var framing: ICYFraming?
-  }
-
+  private(set) var readers = MP3Readers()
+  /// When this began, which tells its offsets from those of the room's earlier streams.
+  let began: ServerInstant
+  /// Relays write to these. They are kept only to be counted and closed.
+  private var relayed: [any RelayedReader] = []
   private let room: RoomController
   private let scheduler: any Scheduler
   private let onLastReaderLeft: () -> Void
@@ -30,8 +23,6 @@ final class MP3Feed: StreamOutput {
   private var subscription: Subscription?
   private var voice: VoiceSubscription?
   private var playout: Playout
-  private var backlog = MP3Backlog(capacity: backlogSeconds * MP3StreamEncoder.bytesPerSecond)
-  private var readers: [Reader] = []
   private lazy var timer = scheduler.makeTimer { [unowned self] in tick() }
 
   /// Follow with `close`.
@@ -43,21 +34,22 @@ final class MP3Feed: StreamOutput {
     self.scheduler = scheduler
     self.onLastReaderLeft = onLastReaderLeft
     encoder = Confined(MP3StreamEncoder(), to: worker)
-    playout = Playout(startingAt: scheduler.now - .seconds(Self.burstSeconds))
+    began = scheduler.now
+    playout = Playout(startingAt: began - .seconds(MP3Readers.burstSeconds))
     subscription = room.stream.subscribe(self, at: RingCursor(codec: .pcm), delay: .zero)
     voice = VoiceSubscription(to: room.voice, codec: .pcm) { [unowned self] in collectPackets() }
     timer.fire(after: Self.tickInterval, repeating: true)
     encodeDueAudio()
   }
 
-  var readerCount: Int { readers.count }
+  var readerCount: Int { readers.count + relayed.count }
 
   func add(_ body: any EndlessBody, withTitles: Bool) {
-    let burstStart = max(backlog.end - Self.burstSeconds * MP3StreamEncoder.bytesPerSecond, 0)
-    let frameStart = burstStart - burstStart % MP3StreamEncoder.frameBytes
-    var reader = Reader(body: body, offset: frameStart, framing: withTitles ? ICYFraming() : nil)
-    serve(&reader)
-    readers.append(reader)
+    guard let reader = body as? any RelayedReader else {
+      return readers.add(body, withTitles: withTitles)
+    }
+    relayed.append(reader)
+    reader.play(room.id, withTitles: withTitles)
   }
 
   func close() {
@@ -65,8 +57,8 @@ final class MP3Feed: StreamOutput {
     subscription = nil
     voice.take()?.cancel()
     timer.close()
-    for reader in readers { reader.body.close() }
-    readers = []
+    readers.closeAll()
+    for reader in exchange(&relayed, with: []) { reader.close() }
   }
 
   func streamHasAudio() { collectPackets() }
@@ -77,8 +69,9 @@ final class MP3Feed: StreamOutput {
   }
 
   private func tick() {
-    readers.removeAll { !$0.body.isOpen }
-    guard !readers.isEmpty else { return onLastReaderLeft() }
+    readers.dropClosed()
+    relayed.removeAll { !$0.isOpen }
+    guard readerCount > 0 else { return onLastReaderLeft() }
     collectPackets()
     encodeDueAudio()
   }
@@ -101,8 +94,8 @@ final class MP3Feed: StreamOutput {
       $0?.encode(samples) ?? []
     } then: { [self] bytes in
       isEncoding = false
-      backlog.append(bytes, title: title)
-      for index in readers.indices { serve(&readers[index]) }
+      readers.append(bytes, title: title)
+      readers.serveAll()
     }
   }
 
@@ -110,15 +103,5 @@ final class MP3Feed: StreamOutput {
   private var currentTitle: String {
     let entry = subscription?.timeline.segment(at: scheduler.now).entry
     return entry.flatMap { room.track($0.track) }?.credit ?? room.model.name
-  }
-
-  private func serve(_ reader: inout Reader) {
-    guard reader.offset >= backlog.start else { return reader.body.close() }
-    while let (audio, title) = backlog.chunk(from: reader.offset) {
-      let canWrite = reader.body.flush()
-      guard canWrite else { return }
-      reader.offset += audio.count
-      reader.body.write(reader.framing?.frame(audio, title: title) ?? Array(audio))
-    }
   }
 }

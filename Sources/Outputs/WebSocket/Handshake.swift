@@ -45,18 +45,12 @@ final class Handshake: WebSocketDelegate {
   }
 
   func socketReceivedTooMuch() {
-    refuse(
-      Refusal(.tooLarge, "A message may hold up to \(output.limits.messageBytes) bytes."),
-      code: .messageTooBig)
+    refuse(.messageTooLarge(for: output.limits), code: .messageTooBig)
   }
 
-  func socketReceivedInvalidText() {
-    refuse(Refusal(.invalidJSON, "A text message must be UTF-8."), code: .invalidText)
-  }
+  func socketReceivedInvalidText() { refuse(.invalidText, code: .invalidText) }
 
-  func socketWasNotGreeted() {
-    refuse(Refusal(.helloRequired, "No hello came within \(output.limits.handshakeSeconds) s."))
-  }
+  func socketWasNotGreeted() { refuse(.noHello(within: output.limits)) }
 
   func socketWantsMessage(in buffer: inout [UInt8]) -> WebSocket.Kind? {
     guard let refusal else { return session?.nextMessage(in: &buffer) }

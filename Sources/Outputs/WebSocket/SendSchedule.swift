@@ -1,7 +1,7 @@
 import Core
 import Runtime
 
-/// Gives every session a tick once a second, and spreads the sessions evenly across the second.
+/// Gives every feed a tick once a second, and spreads the feeds evenly across the second.
 @MainActor
 final class SendSchedule {
   /// A tick tops up a listener whose audio ends more than this before the lead. Every other tick does.
@@ -13,8 +13,8 @@ final class SendSchedule {
   private static let slotSpan = TimeSpan.milliseconds(1000 / slotCount)
 
   private let scheduler: any Scheduler
-  private var slots = [[ObjectIdentifier: Session]](repeating: [:], count: slotCount)
-  private(set) var sessionCount = 0
+  private var slots = [[ObjectIdentifier: RoomFeed]](repeating: [:], count: slotCount)
+  private(set) var feedCount = 0
   private var lastSlotGiven = 0
   /// Counts slots from the clock's origin. All before this one have been served.
   private var nextStep = 0
@@ -25,32 +25,32 @@ final class SendSchedule {
   }
 
   /// Returns the slot to give to `remove`.
-  func add(_ session: Session) -> Int {
-    if sessionCount == 0 { nextStep = currentStep }
-    sessionCount += 1
+  func add(_ feed: RoomFeed) -> Int {
+    if feedCount == 0 { nextStep = currentStep }
+    feedCount += 1
     lastSlotGiven = (lastSlotGiven + 1) % Self.slotCount
-    place(session, in: lastSlotGiven)
+    place(feed, in: lastSlotGiven)
     return lastSlotGiven
   }
 
-  /// Moves a session's ticks to just after the present, so that its next probe comes ahead of
+  /// Moves a feed's ticks to just after the present, so that its next probe comes ahead of
   /// the tick that would top it up. Returns the new slot.
-  func followProbe(of session: Session, in slot: Int) -> Int {
+  func followProbe(of feed: RoomFeed, in slot: Int) -> Int {
     let wanted = (currentStep + Self.slotsAfterProbe) % Self.slotCount
     guard wanted != slot else { return slot }
-    slots[slot][ObjectIdentifier(session)] = nil
-    place(session, in: wanted)
+    slots[slot][ObjectIdentifier(feed)] = nil
+    place(feed, in: wanted)
     return wanted
   }
 
-  func remove(_ session: Session, from slot: Int) {
-    slots[slot][ObjectIdentifier(session)] = nil
-    sessionCount -= 1
-    if sessionCount == 0 { timer.cancel() }
+  func remove(_ feed: RoomFeed, from slot: Int) {
+    slots[slot][ObjectIdentifier(feed)] = nil
+    feedCount -= 1
+    if feedCount == 0 { timer.cancel() }
   }
 
-  private func place(_ session: Session, in slot: Int) {
-    slots[slot][ObjectIdentifier(session)] = session
+  private func place(_ feed: RoomFeed, in slot: Int) {
+    slots[slot][ObjectIdentifier(feed)] = feed
     if slots[slot].count == 1 { setTimer() }
   }
 
@@ -62,7 +62,7 @@ final class SendSchedule {
   private func serveDueSlots() {
     let current = currentStep
     for step in (nextStep..<current).suffix(Self.slotCount) {
-      for session in slots[step % Self.slotCount].values { session.tick() }
+      for feed in slots[step % Self.slotCount].values { feed.tick() }
     }
     nextStep = current
     setTimer()

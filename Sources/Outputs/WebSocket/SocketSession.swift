@@ -31,7 +31,7 @@ final class IdleSession: SocketSession {
   init(member: Member? = nil, socket: any MessageSocket, output: WebSocketOutput) {
     self.socket = socket
     self.output = output
-    send(.welcome(member: member, clock: output.clockName, site: output.site))
+    send(.welcome(member: member, clock: output.feeds.clockName, site: output.site(for: socket)))
   }
 
   var hasMoreToSend: Bool { !outbox.isEmpty }

@@ -16,13 +16,8 @@ package final class WebSocketOutput {
     case home
   }
 
-  package private(set) var audioMessageCount = 0
-  /// The audio messages that followed a gap, because a listener had fallen behind the clock.
-  package private(set) var lateMessageCount = 0
-
-  /// Names this run of the server's clock, so that clients notice a restart.
-  let clockName = Secret.text(length: 10)
-  let site: Site
+  package let feeds: FeedContext
+  private let site: Site
   let limits: Limits
   let members: Members
   let dispatcher: IntentDispatcher
@@ -32,8 +27,6 @@ package final class WebSocketOutput {
   let store: WriteBehindStore
   let scheduler: any Scheduler
   let log: any Log
-  let schedule: SendSchedule
-  var packetBytes = PacketBytesCache()
 
   package init(
     site: Site, limits: Limits, members: Members, dispatcher: IntentDispatcher,
@@ -50,11 +43,8 @@ package final class WebSocketOutput {
     self.store = store
     self.scheduler = scheduler
     self.log = log
-    schedule = SendSchedule(scheduler: scheduler)
+    feeds = FeedContext(clockName: Secret.text(length: 10), scheduler: scheduler) { scheduler.now }
   }
-
-  /// So many are connected that their clock probes are worth reading in batches.
-  package var hasLargeCrowd: Bool { schedule.sessionCount >= 2000 }
 
   /// Returns the delegate for a new socket. With a `refusal`, the socket is told that and closed.
   package func accept(
@@ -66,8 +56,14 @@ package final class WebSocketOutput {
     return handshake
   }
 
-  func countAudioMessage(isLate: Bool) {
-    audioMessageCount += 1
-    if isLate { lateMessageCount += 1 }
+  func makeFeed(of room: RoomController, for socket: any MessageSocket, withParty: Bool) -> any Feed
+  {
+    (socket as? any RelayedSocket)?.makeFeed(of: room, withParty: withParty)
+      ?? RoomFeed(of: room, for: socket, withParty: withParty, context: feeds)
+  }
+
+  func site(for socket: any MessageSocket) -> Site {
+    guard let relayed = socket as? any RelayedSocket else { return site }
+    return Site(page: site.page, securePort: relayed.securePort)
   }
 }

@@ -11,7 +11,8 @@ package enum Doctor {
     let folders = FolderChecks(configuration: configuration, data: data)
     let network = NetworkChecks(configuration: configuration, data: data)
     var verdicts: [Diagnosis.Verdict] = []
-    for check in folders.all + DataChecks(data: data).all + network.all {
+    let broker = BrokerChecks(configuration: configuration)
+    for check in folders.all + DataChecks(data: data).all + network.all + broker.all {
       for diagnosis in check() {
         Process.print(diagnosis.text)
         verdicts.append(diagnosis.verdict)

@@ -15,7 +15,7 @@ struct FolderChecks {
 
   private func page() -> [Diagnosis] {
     do {
-      _ = try StaticFiles(folder: configuration.pageFolder)
+      _ = try StaticFiles.read(folder: configuration.pageFolder)
       return [.ok("the page is in place")]
     } catch {
       return [.problem(error.reason, fix: "Install Tutti again, or correct --public.")]

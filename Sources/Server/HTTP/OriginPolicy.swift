@@ -1,3 +1,4 @@
+import Core
 import Transport
 
 /// Which pages may open a socket, call routes and load the client's modules.
@@ -13,6 +14,12 @@ struct OriginPolicy {
     guard let origin = origin.map(Self.normalised) else { return true }
     let own = host.map { host in ["http", "https"].map { Self.normalised("\($0)://\(host)") } }
     return allowed.contains(origin) || own?.contains(origin) == true
+  }
+
+  func check(_ request: HTTPRequest) throws(Refusal) {
+    guard !allows(origin: request.headers[.origin], host: request.headers[.host]) else { return }
+    throw Refusal(
+      .forbiddenOrigin, "A page from another origin may connect only if --allow-origin names it.")
   }
 
   /// What a browser needs to see before it gives a response to a page from `origin`.

@@ -1,47 +1,41 @@
 import Core
 import Inputs
 import Outputs
-import Posix
-import Runtime
 import Transport
 import Wire
 
 /// Finds what answers each request: a route, a room's socket, or a file of the page.
 @MainActor
 final class Router: WebServerDelegate {
-  private static let notFound = Refusal(.notFound, "There is nothing at that address.")
+  static let healthPath = "/healthz"
+  static let healthy = HTTPResponse(json: ["status": "ok"])
+  static let notFound = Refusal(.notFound, "There is nothing at that address.")
 
-  private static let aliases = [
-    "/": "index.html", "/admin": "index.html", "/badges": "badges.html",
-    "/speaker": "speaker.html",
-    "/api/openapi.json": "openapi.json",
-  ]
-
-  private let routes: [Route]
-  private let socketRoutes:
+  private static let socketRoutes:
     [(route: Route, destination: ([String]) -> WebSocketOutput.Destination)] = [
       (Route(socket: "rooms/*/socket"), { .room(RoomID($0[0])) }),
       (Route(socket: "speaker/socket"), { _ in .speakers }),
       (Route(socket: "home/socket"), { _ in .home }),
     ]
-  private let inputRoutes: [(route: Route, kind: InputSocket.Kind)] = [
+  private static let inputRoutes: [(route: Route, kind: InputSocket.Kind)] = [
     (Route(socket: "rooms/*/source"), .source), (Route(socket: "rooms/*/voice"), .voice),
   ]
-  private var warnings = RateLimit(burst: 1, perSecond: 1 / 60)
+  static let upgradeRoutes = socketRoutes.map(\.route) + inputRoutes.map(\.route)
+
+  private let routes: [Route]
+  private let problems: RequestProblems
   private let context: Call.Context
   private let sockets: WebSocketOutput
   private let sources: DJSources
   private let page: StaticFiles
   private let origins: OriginPolicy
-  private let scheduler: any Scheduler
-  private let log: any Log
 
   init(
     routes: [Route], context: Call.Context, sockets: WebSocketOutput, sources: DJSources,
     page: StaticFiles,
-    origins: OriginPolicy, scheduler: any Scheduler, log: any Log
+    origins: OriginPolicy, problems: RequestProblems
   ) {
-    let all = routes + socketRoutes.map(\.route) + inputRoutes.map(\.route)
+    let all = routes + Self.upgradeRoutes
     let apiRoutes = all.filter { $0.path.hasPrefix("/api/") }
     let list = JSON.array(apiRoutes.map { ["method": JSON($0.method), "path": JSON($0.path)] })
     self.routes = all + [Route("GET", "routes") { $0.answer(["routes": list]) }]
@@ -50,8 +44,7 @@ final class Router: WebServerDelegate {
     self.sources = sources
     self.page = page
     self.origins = origins
-    self.scheduler = scheduler
-    self.log = log
+    self.problems = problems
   }
 
   func commonHeaders(for request: HTTPRequest) -> [(name: String, value: String)] {
@@ -86,35 +79,22 @@ final class Router: WebServerDelegate {
   }
 
   func response(to problem: RequestProblem) -> HTTPResponse {
-    let refusal =
-      switch problem {
-      case .tooManyConnections:
-        Refusal(
-          .tooManyConnections,
-          "One address may have \(context.limits.connectionsPerAddress) connections open.",
-          wait: .seconds(1))
-      case .full: noteFull()
-      case .brokenAddress:
-        Refusal(.invalidField, "An address may not hold a line break, even an escaped one.")
-      case .lengthRequired:
-        Refusal(.lengthRequired, "Send the body with a valid Content-Length, not in chunks.")
-      }
-    return HTTPResponse(refusal)
+    HTTPResponse(problems.refusal(for: problem))
   }
 
   func decision(onUpgrade request: HTTPRequest, despite problem: RequestProblem?) -> UpgradeDecision
   {
     // A full server says so on the socket, as a browser cannot read a refused upgrade.
     if let problem, problem != .full { return .refuse(response(to: problem)) }
-    let refusal = problem.map { _ in noteFull() }
-    for (route, destination) in socketRoutes {
+    let refusal = problem.map(problems.refusal)
+    for (route, destination) in Self.socketRoutes {
       guard let arguments = route.arguments(in: request.parts) else { continue }
       do { try checkOrigin(of: request) } catch { return .refuse(HTTPResponse(error)) }
       return .accept { [sockets] in
         sockets.accept($0, to: destination(arguments), from: request.network, refusal: refusal)
       }
     }
-    for (route, kind) in inputRoutes {
+    for (route, kind) in Self.inputRoutes {
       guard let id = route.arguments(in: request.parts)?.first else { continue }
       do { try checkOrigin(of: request) } catch { return .refuse(HTTPResponse(error)) }
       if let refusal { return .refuse(HTTPResponse(refusal)) }
@@ -125,23 +105,7 @@ final class Router: WebServerDelegate {
     return .refuse(HTTPResponse(Self.notFound))
   }
 
-  private func noteFull() -> Refusal {
-    let mayWarn = warnings.allows(now: scheduler.now)
-    if mayWarn {
-      log.write(
-        .warning, "server_full",
-        "Connections are being refused, as the server may open only \(Process.openFileLimit) "
-          + "files. " + Descriptors.advice)
-    }
-    return Refusal(.serverFull, "The server is full.", wait: .seconds(5))
-  }
-
-  func checkOrigin(of request: HTTPRequest) throws(Refusal) {
-    guard origins.allows(origin: request.headers[.origin], host: request.headers[.host]) else {
-      throw Refusal(
-        .forbiddenOrigin, "A page from another origin may connect only if --allow-origin names it.")
-    }
-  }
+  func checkOrigin(of request: HTTPRequest) throws(Refusal) { try origins.check(request) }
 
   /// A request with a body is looked up twice, and is counted when it is answered.
   private func route(for exchange: Exchange, isAnswering: Bool) throws(Refusal) -> (
@@ -163,14 +127,11 @@ final class Router: WebServerDelegate {
   private func response(outsideRoutes request: HTTPRequest) -> HTTPResponse {
     if let permission = origins.preflight(request) { return permission }
     let parts = request.parts
-    let isRoomPage = parts.count == 3 && parts[1] == "r"
-    let file =
-      isRoomPage ? "room.html" : Self.aliases[request.path] ?? String(request.path.dropFirst())
     var methods = routes.filter { $0.arguments(in: parts) != nil }.map(\.method)
-    if request.path == "/healthz" || page.has(file) {
+    if request.path == Self.healthPath || page.hasFile(for: request) {
       methods = ["GET"]
       if ["GET", "HEAD"].contains(request.method) {
-        return page.response(for: file, to: request) ?? HTTPResponse(json: ["status": "ok"])
+        return page.response(to: request) ?? Self.healthy
       }
     }
     guard !methods.isEmpty else { return HTTPResponse(Self.notFound) }
@@ -182,7 +143,7 @@ final class Router: WebServerDelegate {
 }
 
 extension HTTPRequest {
-  fileprivate var parts: [Substring] {
+  var parts: [Substring] {
     path.split(separator: "/", omittingEmptySubsequences: false)
   }
 }

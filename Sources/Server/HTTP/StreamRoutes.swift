@@ -27,7 +27,9 @@ struct StreamRoutes {
     let room = try invitations.room(RoomID(call.arguments[0]), streamKey: key)
     try call.chargeAddress(.rejoin)
     let withTitles = request.headers[.icyMetadata] == "1"
-    let head = try streams.head(for: room, withTitles: withTitles)
+    // A relay counts its own players.
+    if !request.isRelayed { try streams.checkSpace(in: room.id) }
+    let head = streams.head(for: room, withTitles: withTitles)
     guard let body = call.exchange.respondEndlessly(head) else { return }
     streams.add(body, to: room, withTitles: withTitles)
   }

@@ -1,6 +1,7 @@
 import Core
 import Outputs
 import Posix
+import Relay
 import Rooms
 import Runtime
 import Stream
@@ -14,6 +15,7 @@ struct MetricsRoutes {
   let streams: HTTPStreamOutput
   let seeks: SeekMetrics
   let loopLag: LoopLag
+  let relaying: Relaying?
   let scheduler: any Scheduler
 
   var all: [Route] { [Route("GET", "/metrics", show)] }
@@ -41,10 +43,10 @@ struct MetricsRoutes {
     metrics.gauge("tutti_rooms", "Rooms.", rooms.count)
     metrics.gauge("tutti_playing_rooms", "Rooms that are playing.", playing)
     metrics.counter(
-      "tutti_chunks_total", "Audio messages sent on sockets.", sockets.audioMessageCount)
+      "tutti_chunks_total", "Audio messages sent on sockets.", sockets.feeds.audioMessageCount)
     metrics.counter(
       "tutti_late_chunks_total", "Those that followed a gap, as a listener fell behind the clock.",
-      sockets.lateMessageCount)
+      sockets.feeds.lateMessageCount)
     metrics.counter(
       "tutti_sent_bytes_total", "Bytes sent, without framing or TLS.", Traffic.bytesSent)
     metrics.counter(
@@ -61,6 +63,30 @@ struct MetricsRoutes {
       "process_cpu_seconds_total", "Processor time, without helpers.", Usage.processorSeconds)
     metrics.gauge("process_resident_memory_bytes", "Resident memory.", Usage.residentBytes)
     metrics.gauge("process_max_fds", "The limit on open files.", Process.openFileLimit)
+    if let relaying { addRelays(of: relaying, to: &metrics) }
     return metrics
+  }
+
+  private func addRelays(of relaying: Relaying, to metrics: inout Exposition) {
+    let reports = relaying.statistics.reports(now: scheduler.now)
+    func each<Value>(_ value: (RelayReport) -> Value) -> [(suffix: String, Value)] {
+      reports.map { (#"{relay="\#($0.name)"}"#, value($0.report)) }
+    }
+    metrics.gauge(
+      "tutti_broker_connected", "1 while the server is connected to NATS.",
+      relaying.broker.isConnected ? 1 : 0)
+    metrics.add("tutti_relay_listeners", "gauge", "Members' sockets on a relay.", each(\.listeners))
+    metrics.add(
+      "tutti_relay_stream_readers", "gauge", "Players of MP3 streams on a relay.",
+      each(\.streamReaders))
+    metrics.add(
+      "tutti_relay_late_chunks_total", "counter", "A relay's audio messages that followed a gap.",
+      each(\.lateMessages))
+    metrics.add(
+      "tutti_relay_lag_seconds", "gauge", "How long the server's messages take to reach a relay.",
+      each(\.lag.seconds))
+    metrics.add(
+      "tutti_relay_clock_error_seconds", "gauge", "The most that a relay's clock can be out by.",
+      each(\.clockError.seconds))
   }
 }

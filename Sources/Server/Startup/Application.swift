@@ -5,6 +5,7 @@ import MPD
 import Music
 import Outputs
 package import Posix
+import Relay
 import Rooms
 import Runtime
 import Store
@@ -14,15 +15,16 @@ import Wire
 /// Starts the server, and serves until a signal comes.
 @MainActor
 package enum Application {
-  package static func serve(_ configuration: Configuration) throws(Failure) {
+  package static func serve(_ configuration: Configuration, version: String) throws(Failure) {
     let limits = configuration.limits
-    let page = try StaticFiles(folder: configuration.pageFolder)
+    let pageFiles = try StaticFiles.read(folder: configuration.pageFolder)
+    let page = StaticFiles(pageFiles)
     Process.surviveFileSizeLimit()
     let data = try DataFolder(DataFolder.path(given: configuration.dataFolder))
     try data.lock()
     let database = try Database(in: data)
     let folders = try MusicFolders(given: configuration.folders, data: data, database: database)
-    let ports = try OpenPorts(configuration, data: data)
+    let ports = try OpenPorts(configuration, selfSigned: data.selfSigned)
     let adminToken = try data.adminToken(makingOne: true)
     let capacity = Descriptors.claim(for: limits)
 
@@ -34,33 +36,28 @@ package enum Application {
       site: Site(page: page.version, securePort: ports.addresses.secondPort), scheduler: scheduler,
       log: log)
     let loopLag = LoopLag()
+    let relaying = try Relaying(configuration, scheduler: scheduler, log: log)
+    let metrics = MetricsRoutes(
+      registry: parts.registry, sockets: parts.sockets, streams: parts.httpStreams,
+      seeks: parts.seekMetrics, loopLag: loopLag, relaying: relaying, scheduler: scheduler)
     let router = Router(
-      routes: routes(
-        of: parts, configuration, ports: ports, loopLag: loopLag, scheduler: scheduler
-      ),
+      routes: routes(of: parts, configuration, ports: ports, scheduler: scheduler) + metrics.all,
       context: Call.Context(
         limits: limits, registry: parts.registry, members: parts.members, limiter: parts.limiter,
         store: parts.store),
       sockets: parts.sockets, sources: parts.sources, page: page,
-      origins: OriginPolicy(
-        allowing: configuration.allowedOrigins + [configuration.publicURL?.origin].compactMap { $0 }
-      ), scheduler: scheduler, log: log)
-    let server = try WebServer(
-      plain: ports.plain, secure: ports.secure, limits: limits,
-      admission: Admission(
-        capacity: capacity, perAddress: limits.connectionsPerAddress, proxies: configuration.proxies
-      ),
-      delegate: router, raw: (IcecastInput(sources: parts.sources, limits: limits), ports.source))
+      origins: OriginPolicy(allowing: configuration.otherOrigins),
+      problems: RequestProblems(limits: limits, scheduler: scheduler, log: log))
+    let icecast = IcecastInput(sources: parts.sources, limits: limits)
+    let server = try ports.serve(configuration, capacity: capacity, router: router, raw: icecast)
+    let hub = relaying?.makeHub(
+      of: parts, version: version, router: router, raw: icecast, pageFiles: pageFiles)
 
     let shutdown = Shutdown(
-      server: server, rooms: parts.rooms, store: parts.store, scheduler: scheduler, log: log)
-    let reloadCertificate = try ports.certificateReloader(scheduler: scheduler, log: log)
-    let hadTerminal = Process.printsToTerminal
+      server: server, hub: hub, rooms: parts.rooms, store: parts.store, scheduler: scheduler,
+      log: log)
     EventLoop.onTermination(shutdown.begin)
-    EventLoop.onHangUp {
-      // A terminal that closes sends the same signal as a request to reload.
-      if hadTerminal, !Process.printsToTerminal { shutdown.begin() } else { reloadCertificate() }
-    }
+    try ports.handleHangUps(scheduler: scheduler, log: log, stop: shutdown.begin)
 
     // The links that are shown must still work after a crash.
     parts.store.whenSaved { _ in
@@ -79,7 +76,7 @@ package enum Application {
     loopLag.start()
     // Speakers' probes are timed when they are read, so batching would shift their clocks.
     let batching = LoopBatching { [sockets = parts.sockets, speakers = parts.speakers] in
-      sockets.hasLargeCrowd && !speakers.hasConnections
+      sockets.feeds.hasLargeCrowd && !speakers.hasConnections
     }
     withExtendedLifetime((parts, ports, batching)) { EventLoop.run() }
     if let unsaved = shutdown.unsaved {
@@ -110,8 +107,7 @@ package enum Application {
   }
 
   private static func routes(
-    of parts: Components, _ configuration: Configuration, ports: OpenPorts,
-    loopLag: LoopLag, scheduler: any Scheduler
+    of parts: Components, _ configuration: Configuration, ports: OpenPorts, scheduler: any Scheduler
   ) -> [Route] {
     let feeds = FeedRoutes(
       podcasts: parts.podcasts, episodes: parts.episodeDetails, covers: parts.covers,
@@ -151,10 +147,6 @@ package enum Application {
         library: parts.library, playlists: playlists, feeds: feeds, stations: parts.stations
       ).all,
       UploadRoutes(uploads: parts.uploads, scheduler: scheduler).all,
-      MetricsRoutes(
-        registry: parts.registry, sockets: parts.sockets, streams: parts.httpStreams,
-        seeks: parts.seekMetrics, loopLag: loopLag, scheduler: scheduler
-      ).all,
     ]
     return Array(groups.joined())
   }

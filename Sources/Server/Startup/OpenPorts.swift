@@ -19,7 +19,8 @@ struct OpenPorts {
   let addresses: ServerAddresses
   private let readCredentials: @Sendable () throws(Failure) -> Credentials
 
-  init(_ configuration: Configuration, data: DataFolder) throws(Failure) {
+  /// `selfSigned` is where a certificate of its own is kept. A relay has no such place.
+  init(_ configuration: Configuration, selfSigned: Certificate?) throws(Failure) {
     func listen(on port: Port?) throws(Failure) -> TCPListener? {
       try port?.listen(on: configuration.host)
     }
@@ -35,15 +36,40 @@ struct OpenPorts {
       publicURL: configuration.publicURL, isSelfSigned: configuration.signsOwnCertificate)
     readCredentials = { [addresses] () throws(Failure) in
       if let given = configuration.certificate { return try Credentials(given) }
+      guard let selfSigned else { throw Failure("https needs --tls-cert and --tls-key") }
       var present = addresses
       present.interfaces = InterfaceAddress.all()
       let own = [Process.hostName, Process.hostName + ".local", "localhost", "127.0.0.1", "::1"]
       return try SelfSigning.credentials(
-        keptIn: data.selfSigned, for: Set(present.lastingHosts + present.hosts + own).sorted(),
+        keptIn: selfSigned, for: Set(present.lastingHosts + present.hosts + own).sorted(),
         needed: present.lastingHosts)
     }
     secure = try secureListener.map { [readCredentials] listener throws(Failure) in
       (listener, TLSIdentity(try readCredentials()))
+    }
+  }
+
+  /// `capacity` is how many connections are served at once.
+  func serve(
+    _ configuration: Configuration, capacity: Int, router: any WebServerDelegate,
+    raw: any RawProtocol
+  ) throws(Failure) -> WebServer {
+    let limits = configuration.limits
+    let admission = Admission(
+      capacity: capacity, perAddress: limits.connectionsPerAddress, proxies: configuration.proxies)
+    return try WebServer(
+      plain: plain, secure: secure, limits: limits, admission: admission, delegate: router,
+      raw: (raw, source))
+  }
+
+  /// SIGHUP reloads the certificate. A terminal that closes sends the same signal, which then means `stop`.
+  func handleHangUps(scheduler: any Scheduler, log: any Log, stop: @escaping @MainActor () -> Void)
+    throws(Failure)
+  {
+    let reloadCertificate = try certificateReloader(scheduler: scheduler, log: log)
+    let hadTerminal = Process.printsToTerminal
+    EventLoop.onHangUp {
+      if hadTerminal, !Process.printsToTerminal { stop() } else { reloadCertificate() }
     }
   }
 
@@ -94,7 +120,9 @@ struct OpenPorts {
   }
 
   /// What to call when the certificate may have been renewed. A bad renewal leaves the old in use.
-  func certificateReloader(scheduler: any Scheduler, log: any Log) throws(Failure) -> () -> Void {
+  private func certificateReloader(scheduler: any Scheduler, log: any Log) throws(Failure) -> () ->
+    Void
+  {
     guard let identity = secure?.identity else { return {} }
     if identity.credentials.daysLeft == nil {
       log.write(

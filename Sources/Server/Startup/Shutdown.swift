@@ -1,5 +1,6 @@
 import Core
 import Posix
+import Relay
 import Rooms
 import Runtime
 import Store
@@ -15,6 +16,7 @@ final class Shutdown {
   /// Why the last changes are not on disk.
   private(set) var unsaved: Failure?
   private let server: WebServer
+  private let hub: RelayHub?
   private let rooms: RoomManager
   private let store: WriteBehindStore
   private let scheduler: any Scheduler
@@ -24,10 +26,12 @@ final class Shutdown {
   private lazy var timer = scheduler.makeTimer { [unowned self] in proceed() }
 
   init(
-    server: WebServer, rooms: RoomManager, store: WriteBehindStore, scheduler: any Scheduler,
+    server: WebServer, hub: RelayHub?, rooms: RoomManager, store: WriteBehindStore,
+    scheduler: any Scheduler,
     log: any Log
   ) {
     self.server = server
+    self.hub = hub
     self.rooms = rooms
     self.store = store
     self.scheduler = scheduler
@@ -39,6 +43,7 @@ final class Shutdown {
     began = scheduler.now
     log.write(.info, "stopping", "Stopping.")
     server.shutDown()
+    hub?.shutDown()
     timer.fire(after: .milliseconds(10), repeating: true)
   }
 

@@ -1,0 +1,80 @@
+import Core
+import Transport
+
+/// A guest's HTTP request on a relay. The server answers it, and the relay plays any MP3 stream that follows.
+@MainActor
+final class GuestRequest: Guest, BodySink {
+  private let exchange: Exchange
+  private let tunnel: Tunnel
+  /// Nil once the request's body has ended.
+  private var credit: SendingCredit?
+  private var responseStart: [UInt8] = []
+  private var stream: (any EndlessBody)?
+
+  init(_ exchange: Exchange, hasBody: Bool, tunnel: Tunnel) {
+    self.exchange = exchange
+    self.tunnel = tunnel
+    credit = hasBody ? SendingCredit() : nil
+  }
+
+  var isListener: Bool { stream != nil }
+
+  func bodyArrived(_ bytes: UnsafeRawBufferPointer) {
+    tunnel.send(.data(Blob(bytes), isText: false))
+    credit?.spend(bytes.count)
+    updateReading()
+  }
+
+  func bodyEnded() {
+    credit = nil
+    tunnel.send(.bodyEnded)
+  }
+
+  func bodyWasCut() { tunnel.close() }
+
+  func receive(_ event: ServerEvent) {
+    switch event {
+    case .credit(let count):
+      credit?.add(count)
+      updateReading()
+    case .data(let bytes):
+      responseStart += bytes
+    case .respond(var response):
+      response.body = responseStart + response.body
+      finish(with: response)
+    case .play(let room, let head, let withTitles):
+      play(tunnel.uplink.copy(of: room), head: head, withTitles: withTitles)
+    case .close:
+      dismiss(nil)
+    case .greeted, .measureRoundTrip, .attach, .listen, .detach: break
+    }
+  }
+
+  func tick() {
+    updateReading()
+    let isThere = stream?.isOpen ?? exchange.isOpen
+    if !isThere { tunnel.close() }
+  }
+
+  func dismiss(_ refusal: Refusal?) {
+    stream?.close()
+    let fallback = Refusal(unreachable: "The link to the server closed before it had answered.")
+    finish(with: HTTPResponse(refusal ?? fallback))
+  }
+
+  private func play(_ room: RoomCopy, head: HTTPResponse, withTitles: Bool) {
+    do { try room.checkSpaceForReader() } catch { return finish(with: HTTPResponse(error)) }
+    stream = exchange.respondEndlessly(head)
+    if let stream { room.addReader(stream, withTitles: withTitles) } else { tunnel.close() }
+  }
+
+  private func finish(with response: HTTPResponse) {
+    tunnel.close()
+    exchange.respond(response)
+  }
+
+  private func updateReading() {
+    guard let credit else { return }
+    exchange.setReading(credit.isAvailable && !tunnel.uplink.link.isCongested)
+  }
+}
