@@ -31,6 +31,8 @@ const POLL = 0.05;
 /** The server takes 10 changes a second. */
 const CHANGE_INTERVAL = 0.11;
 const SILENCE = 1e-4;
+/** A snapclient that has lost its step can take more than one repeat to steer back. */
+const MAX_REPEATS = 3;
 
 /**
  * Has each device in the room chirp in turn, listens with this device's microphone, and sets the
@@ -141,12 +143,13 @@ export class RoomTuner {
     // Devices may have come or gone while the browser asked for the microphone.
     this.#listDevices();
     const period = await this.#hearDevices(microphone, this.#undecided);
-    await this.#hearWaveringAgain(microphone, period);
+    for (let repeat = 0; repeat < MAX_REPEATS; repeat++)
+      await this.#hearWaveringAgain(microphone, period);
     return period;
   }
 
   /**
-   * A device that stumbled for a moment gets a second chance.
+   * A device that stumbled for a moment gets another chance.
    * @param {Microphone} microphone
    * @param {number} period
    */

@@ -102,8 +102,9 @@ def test_tuning_finds_hidden_delays_names_what_it_cannot_hear_and_can_be_undone(
     party.dj.wait_for("tutti.members.members.some(member => !member.remoteControl)")
     before = delays(party.room)
 
-    assert tune(party.dj) == "3 of 5 devices are in step. Left as they were: Silent and Shy."
-    assert "Not heard" in party.dj.text("#tune-devices")
+    verdict, rows = tune(party.dj), party.dj.text("#tune-devices")
+    assert verdict == "3 of 5 devices are in step. Left as they were: Silent and Shy.", rows
+    assert "Not heard" in rows
     assert list(delays(party.room).values()) == pytest.approx([*HIDDEN_DELAYS, 0, 0], abs=TOLERANCE)
     party.stage.wait_for_sound()
     start = party.stage.now()

@@ -10,7 +10,7 @@ def tune(browser):
     browser.view("settings")
     browser.click("#tune")
     return wait_for(
-        lambda: "Listening" not in (text := browser.text("#tune-status")) and text, "a result", 60
+        lambda: "Listening" not in (text := browser.text("#tune-status")) and text, "a result", 80
     )
 
 
