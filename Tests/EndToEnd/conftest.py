@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from rig.browser import LAN_HOST, Chromium
@@ -13,10 +15,10 @@ from rig.workspace import Workspace
 # The files that judge sound or timing closely. They share the processors only with each other.
 # The slowest come first, so that the last to end is a short one.
 RECORDING = ["resilience", "devices", "sound", "speakers", "podcast_page", "engines", "storms"]
-RECORDING += ["group_sound", "live_sound", "screen_timing", "crossfade"]
+RECORDING += ["group_sound", "live_sound", "relay_sound", "screen_timing", "crossfade"]
 # The slowest of the rest, which likewise start first.
 SLOW = ["changing_files", "forwarding", "bad_clients", "faults", "permissions", "quiz", "episodes"]
-SLOW += ["sendspin", "discovery", "mpd"]
+SLOW += ["sendspin", "discovery", "mpd", "brokers", "relays"]
 SLOW += ["live", "radio", "drives", "storage", "helpers", "library", "package", "command_line"]
 # A browser that is starved of processor time gets slower still, so the page's tests run in three
 # groups, each a file at a time.
@@ -25,6 +27,8 @@ PAGE_GROUPS = [
     ["party_page", "quiz_page", "phones", "proxies", "upgrade_page", "live_page", "home_page"],
     ["library_page", "queue_page", "playlist_page", "keyboard_page", "visible_party"],
 ]
+# The rights tests run through a relay for these callers, or with ALL_RELAYED=1 for all.
+RELAYED_CALLERS = ("no key", "listener token", "host key", "banned host")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -108,6 +112,11 @@ def pytest_collection_modifyitems(items):
     def file_of(item):
         return item.path.stem.removeprefix("test_")
 
+    def is_wanted(item):
+        caller = item.name.partition("[relayed-")[2].removesuffix("]")
+        return not caller or caller in RELAYED_CALLERS or os.environ.get("ALL_RELAYED")
+
+    items[:] = filter(is_wanted, items)
     for item in items:
         name = file_of(item)
         if name in RECORDING:

@@ -39,13 +39,15 @@ def test_the_package_is_clean_and_whole(workspace, monkeypatch):
     settings = ("--env-file", root / "etc/default/tutti", "--host", "127.0.0.1", "--port", 0)
     assert '"/var/lib/tutti"' in run("doctor", *settings).stdout
 
-    unit = workspace.path / "tutti.service"
-    [installed] = root.glob("**/lib/systemd/system/tutti.service")
-    unit.write_text(installed.read_text().replace("=/usr/bin/tutti", f"={root}/usr/bin/tutti"))
     pages = os.environ | {"MANPATH": f"{root}/usr/share/man"}
-    verdict = subprocess.run(["systemd-analyze", "verify", unit], env=pages, capture_output=True)
-    assert (verdict.returncode, verdict.stderr) == (0, b"")
-    shell("systemd-analyze", "security", "--offline=true", "--threshold=20", unit)
+    for unit in (workspace.path / "tutti.service", workspace.path / "tutti-relay.service"):
+        [installed] = root.glob(f"**/lib/systemd/system/{unit.name}")
+        unit.write_text(installed.read_text().replace("=/usr/bin/tutti", f"={root}/usr/bin/tutti"))
+        command = ["systemd-analyze", "verify", unit]
+        verdict = subprocess.run(command, env=pages, capture_output=True)
+        assert (verdict.returncode, verdict.stderr) == (0, b"")
+        shell("systemd-analyze", "security", "--offline=true", "--threshold=20", unit)
+    assert (root / "etc/default/tutti-relay").stat().st_mode & 0o777 == 0o600
 
 
 def test_an_install_finds_its_own_page_and_plays(workspace, music, prefix, monkeypatch):

@@ -16,6 +16,7 @@ from websocket import ABNF
 from rig.client import Client
 from rig.feeds import Host, feed, item, subscribe
 from rig.music import picture, tone
+from rig.relays import RelayedServer
 from rig.server import Room, Server
 from rig.workspace import Workspace
 
@@ -300,13 +301,16 @@ ROUTES = [
 ]
 
 
-@pytest.fixture(scope="module")
-def server(music):
+@pytest.fixture(scope="module", params=["direct", "relayed"])
+def server(request, music):
     with Workspace() as workspace:
         folder = shutil.copytree(music, workspace.folder() / "music")
         picture(folder / "cover.jpg", "red", "32x32")
-        flags = ["--max-per-address", 100_000, "--snapcast-port", 0, "--allow-private-feeds"]
-        server = Server(workspace, folder, *flags)
+        roomy = ["--max-per-address", 100_000]
+        kind = {"direct": Server, "relayed": partial(RelayedServer, relay_flags=roomy)}[
+            request.param
+        ]
+        server = kind(workspace, folder, *roomy, "--snapcast-port", 0, "--allow-private-feeds")
         server.wait_for_analysis()
         first, second, third = (track["id"] for track in server.tracks())
         server.names = {

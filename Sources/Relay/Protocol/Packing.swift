@@ -32,11 +32,7 @@ struct Packer {
 }
 
 struct Unpacker {
-  fileprivate(set) var rest: Blob
-
-  init(rest: Blob) {
-    self.rest = rest
-  }
+  var rest: Blob
 
   mutating func take<Value: Packable>() throws(Malformed) -> Value { try Value(from: &self) }
 

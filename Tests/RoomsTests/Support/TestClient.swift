@@ -58,10 +58,18 @@ final class TestClient: MessageSocket {
   private var lines: [String] = []
   private var lastID = 0
 
-  init(server: TestServer, to destination: WebSocketOutput.Destination, latency: Double = 0) {
+  convenience init(
+    server: TestServer, to destination: WebSocketOutput.Destination, latency: Double = 0
+  ) {
+    self.init(server: server, latency: latency) {
+      server.sockets.accept($0, to: destination, from: "home")
+    }
+  }
+
+  init(server: TestServer, latency: Double, accept: (TestClient) -> any WebSocketDelegate) {
     self.server = server
     self.latency = TimeSpan(seconds: latency) ?? .zero
-    delegate = server.sockets.accept(self, to: destination, from: "home")
+    delegate = accept(self)
   }
 
   var welcome: JSON { last("welcome") }
