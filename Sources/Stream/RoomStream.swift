@@ -151,9 +151,10 @@ package final class RoomStream {
   // MARK: For a producer that copies another stream
 
   /// Adds packets of the current epoch, of which the ring may have some already. If they leave a gap,
-  /// the ring starts again with them.
+  /// the ring starts again with them. Follow with `wakeOutputs`.
   package func copy(_ packets: [[UInt8]], from first: Int, as codec: Codec) {
-    if rings == nil { beginAudio(in: producedTimeline.splice) }
+    if rings?[codec] == nil { waiting = subscriptions }
+    if rings == nil { rings = [:] }
     var ring = rings?.removeValue(forKey: codec) ?? PacketRing(first: first)
     if first > ring.end { ring = PacketRing(first: first) }
     ring.append(packets.dropFirst(ring.end - first))

@@ -7,6 +7,7 @@ import pytest
 
 from rig.client import Client
 from rig.command import complaint, run
+from rig.nats_credentials import make_credentials
 from rig.network import two_hosts
 from rig.relays import NATS_SERVER, Broker, Relay, RelayedServer, Subscriber
 from rig.server import BINARY, ROOT, Room, Server, free_port, make_certificate
@@ -97,9 +98,12 @@ def test_another_version_is_refused_by_name_on_both_sides(workspace, music):
     wait_for(is_refused, "the server's warning")
 
 
-def test_the_shipped_permissions_let_a_relay_work_and_confine_it(workspace, music, doctor):
-    settings = (ROOT / "deploy/relays/nats.conf").read_text()
-    broker = Broker(workspace, re.sub(r"\$(\w+)_PASSWORD", r"secret-\1", settings))
+def test_the_shipped_permissions_let_a_relay_work_and_confine_it(
+    workspace, music, doctor, monkeypatch
+):
+    for user in ("MAIN", "ONE", "TWO"):
+        monkeypatch.setenv(f"{user}_PASSWORD", f'"secret-{user}"')
+    broker = Broker(workspace, (ROOT / "deploy/relays/nats.conf").read_text())
 
     def url(user, password=None):
         return broker.url.replace("//", f"//{user}:{password or 'secret-' + user.upper()}@")
@@ -139,6 +143,13 @@ def test_tls_checks_both_sides(workspace, music, doctor):
     assert doctor("--nats", url, *flags[:2]).returncode == 1
     plain = Broker(workspace).url.replace("nats:", "tls:")
     assert doctor("--nats", plain).returncode == 1
+
+
+def test_a_credentials_file_signs_in(workspace, doctor):
+    settings, credentials = make_credentials(workspace.folder())
+    url = Broker(workspace, settings).url
+    assert doctor("--nats", url, "--nats-credentials", credentials).returncode == 0
+    assert "Authorization Violation" in doctor("--nats", url).stdout
 
 
 def test_the_doctor_names_a_node_that_is_down(workspace, doctor):

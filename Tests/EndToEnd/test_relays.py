@@ -3,12 +3,15 @@
 import gzip
 import signal
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from urllib.parse import urlsplit
 
 import pytest
 import websocket
 
 from rig.client import Client
+from rig.link import Link
 from rig.live import send_tone, source_address, wait_for_pitch, wait_for_queue, wait_until_live
 from rig.music import tone
 from rig.relays import RelayedServer, Subscriber, relay_listeners
@@ -78,6 +81,23 @@ def test_a_large_upload_and_a_large_answer_arrive_whole(workspace, server, room)
     assert len(room.state()["queue"]) == 6004
 
 
+def test_a_length_beyond_all_limits_is_refused_at_once(server, room):
+    headers = {"Content-Length": "9" * 18}
+    assert server.refusal(f"{room.path}/intents", b"", headers=headers) == (413, "too_large")
+
+
+def test_uploads_that_fill_a_slow_link_leave_room_for_intents(workspace, server, room):
+    link = Link(server.broker.port, delay_ms=100, jitter_ms=0, seed=1)
+    relay = server.add_relay(url=f"nats://127.0.0.1:{link.port}")
+    dj = Client.joined(room, relay.port, key=room.dj_key)
+    with ThreadPoolExecutor(24) as pool:
+        uploads = [pool.submit(relay.request, "/api/playlists", bytes(600_000)) for _ in range(24)]
+        while not all(each.done() for each in uploads):
+            assert dj.ask("seek", position=1) == "applied" and relay.is_healthy()
+    assert {each.result().status for each in uploads} <= {400, 429}
+    workspace.kill(relay.process)
+
+
 def test_limits_count_the_guests_own_address(server):
     def guess(address):
         headers = {"X-Forwarded-For": address}
@@ -99,8 +119,9 @@ def test_a_ban_a_lock_and_a_new_link_count_at_once(server, room):
     assert Client(room).farewell() == "room_locked"
     server.call(f"{room.path}/links", {"role": "listener"})
     assert Client(room).farewell() == "unauthorized"
-    with pytest.raises(ConnectionResetError):
-        stream.read()
+    # The stream ends, where it would otherwise bring this much in ten seconds.
+    with suppress(ConnectionResetError):
+        assert len(stream.read(200_000)) < 200_000
 
 
 def test_a_dj_goes_live_through_a_relay(workspace, room):

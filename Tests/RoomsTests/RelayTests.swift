@@ -67,7 +67,7 @@ import Wire
     #expect(hub.statistics.reports(now: server.scheduler.now).map(\.report.listeners) == [3, 3])
 
     for client in clients { client.disconnect() }
-    server.wait(0.5)
+    server.wait(10.5)
     let last = hub.bytes(on: ".pcm") + hub.bytes(on: ".state")
     server.wait(3)
     #expect(hub.bytes(on: ".pcm") + hub.bytes(on: ".state") == last)
@@ -86,7 +86,7 @@ import Wire
     #expect(first.position == 2 && first.due - first.arrived > 0.09)
     #expect(playTogether(direct, far, for: 1))
     far.disconnect()
-    server.wait(1)
+    server.wait(11)
     #expect(server.room.stream.spliceLead.span == usual && farRelay.isHealthy)
   }
 
@@ -171,6 +171,38 @@ import Wire
     #expect(messages[..<reveal].last { $0.at("type") == "score" } == players[0].last("score"))
   }
 
+  @Test func aGuestWhoKeepsSwitchingCodecsCostsOneSnapshotOfEach() throws {
+    let (steady, fickle) = (try relay.listen(), try relay.listen(.listener, ["codecs": []]))
+    server.wait(3)
+    let before = hub.bytes(under: "tutti.down.")
+    for step in 0..<12 {
+      fickle.send("listen", ["codecs": step % 2 == 0 ? ["opus-low"] : []])
+      server.wait(0.3)
+    }
+    // Nine seconds of this codec are 45,000 bytes.
+    #expect(hub.bytes(under: "tutti.down.") - before < 60_000 && !fickle.audio.isEmpty)
+    #expect(steady.hearing != nil)
+  }
+
+  @Test func aReportOutlastsAChangeOfCodec() throws {
+    let guest = try relay.listen(.listener, ["codecs": []])
+    guest.send("listen", ["codecs": ["pcm"]])
+    guest.send("report", ["roundTrip": 0, "outputLatency": 0.17])
+    server.wait(0.5)
+    #expect(server.room.stream.spliceLead.span > .milliseconds(180))
+  }
+
+  @Test func aCopyThatIsOutOfDateIsNotShown() throws {
+    _ = try relay.openStream()
+    let first = try relay.listen(.listener, ["codecs": []])
+    first.ask("chat", ["text": "Rude"])
+    first.disconnect()
+    server.wait(11)
+    #expect(server.send("ban", ["member": first.id]) == "applied")
+    let newcomer = try relay.listen()
+    #expect(newcomer.all("chat").map { $0.at("messages") } == [[]])
+  }
+
   @Test func talkOverArrivesInTime() throws {
     let listener = try relay.listen()
     try server.room.beginTalkOver(by: Caller(key: .dj), isAnnouncement: false)
@@ -179,6 +211,7 @@ import Wire
       server.wait(0.04)
     }
     #expect(listener.voice.count == 25 && listener.voice.allSatisfy { $0.due - $0.arrived > 0.3 })
+    #expect(try !relay.listen(.listener, ["codecs": ["opus"]]).voice.isEmpty)
   }
 
   @Test func aBrowserSpeakerFollowsItsRoomIntoAGroup() throws {

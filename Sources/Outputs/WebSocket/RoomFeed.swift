@@ -10,12 +10,15 @@ package protocol FeedSource: AnyObject {
   var stream: RoomStream { get }
   var voice: RoomStream { get }
   var messages: any SharedMessages { get }
+  /// Those that this process feeds.
   var clientCount: Int { get }
+  var isCrowd: Bool { get }
 }
 
 extension RoomController: FeedSource {
   package var messages: any SharedMessages { broadcast.cache }
   package var clientCount: Int { broadcast.clientCount }
+  package var isCrowd: Bool { broadcast.isCrowd }
 }
 
 /// The feed of a socket that this process holds. It keeps flags for what is due rather than messages,
@@ -35,6 +38,8 @@ package final class RoomFeed: Feed, StreamOutput {
   /// Nil for a member who wants no audio.
   private var subscription: Subscription?
   private var voice: VoiceSubscription?
+  /// From the socket to the listener's ear, as last reported.
+  private var delay = SpliceLead.typicalDelay
   private var scheduleSlot = 0
   private var cursor: BroadcastCache.Cursor
   private var lastListing = ServerInstant.origin
@@ -78,7 +83,7 @@ package final class RoomFeed: Feed, StreamOutput {
     if let resume, resume.clock == context.clockName {
       start = RingCursor(codec: codec, resuming: resume.epoch, from: resume.from)
     }
-    subscription = room.stream.subscribe(self, at: start, delay: SpliceLead.typicalDelay)
+    subscription = room.stream.subscribe(self, at: start, delay: delay)
     voice = VoiceSubscription(to: room.voice, codec: codec) { [unowned self] in
       isVoiceDue = true
       socket.requestWrite()
@@ -87,7 +92,8 @@ package final class RoomFeed: Feed, StreamOutput {
   }
 
   package func noteReport(roundTrip: TimeSpan, outputLatency: TimeSpan) {
-    subscription?.setDelay(TimeSpan(nanoseconds: roundTrip.nanoseconds / 2) + outputLatency)
+    delay = TimeSpan(nanoseconds: roundTrip.nanoseconds / 2) + outputLatency
+    subscription?.setDelay(delay)
   }
 
   package func noteProbe(at instant: ServerInstant) {
@@ -104,8 +110,7 @@ package final class RoomFeed: Feed, StreamOutput {
 
   package func partyChanged() {
     guard getsParty else { return }
-    let isCrowd = room.clientCount > Roster.maxListed
-    let listingWaits = isCrowd && now - lastListing < Self.crowdListingInterval
+    let listingWaits = room.isCrowd && now - lastListing < Self.crowdListingInterval
     if !listingWaits, messages.isNew(.members, to: cursor) { isMembersDue = true }
     isPartyDue = messages.hasPartyMessage(for: cursor)
     if isMembersDue || isPartyDue { socket.requestWrite() }

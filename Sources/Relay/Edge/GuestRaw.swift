@@ -5,44 +5,32 @@ import Transport
 @MainActor
 final class GuestRaw: Guest, RawConnectionDelegate {
   let isListener = true
-  private unowned let connection: any RawConnection
+  private let connection: any RawConnection
   private let tunnel: Tunnel
-  private var credit = SendingCredit()
-  private var isReading = true
+  private let body: ForwardedBody
 
   init(_ connection: any RawConnection, tunnel: Tunnel) {
     self.connection = connection
     self.tunnel = tunnel
+    body = ForwardedBody(in: tunnel, setReading: connection.setReading)
   }
 
-  func connectionReceived(_ bytes: [UInt8]) {
-    tunnel.send(.data(bytes[...], isText: false))
-    credit.spend(bytes.count)
-    updateReading()
-  }
-
+  func connectionReceived(_ bytes: [UInt8]) { body.send(bytes[...]) }
   func connectionClosed() { tunnel.close() }
 
   func receive(_ event: ServerEvent) {
     switch event {
     case .data(let bytes): connection.write(Array(bytes))
-    case .credit(let count):
-      credit.add(count)
-      updateReading()
+    case .credit(let count): body.addCredit(count)
     case .close: dismiss(nil)
     default: break
     }
   }
 
-  func tick() { updateReading() }
+  func tick() {}
 
   func dismiss(_ refusal: Refusal?) {
     tunnel.close()
     connection.close()
-  }
-
-  private func updateReading() {
-    let mayRead = credit.isAvailable && !tunnel.uplink.link.isCongested
-    if exchange(&isReading, with: mayRead) != mayRead { connection.setReading(mayRead) }
   }
 }

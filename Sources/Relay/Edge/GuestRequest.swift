@@ -6,27 +6,23 @@ import Transport
 final class GuestRequest: Guest, BodySink {
   private let exchange: Exchange
   private let tunnel: Tunnel
-  /// Nil once the request's body has ended.
-  private var credit: SendingCredit?
+  private let body: ForwardedBody
+  private var hasHungUp = false
   private var responseStart: [UInt8] = []
   private var stream: (any EndlessBody)?
 
-  init(_ exchange: Exchange, hasBody: Bool, tunnel: Tunnel) {
+  init(_ exchange: Exchange, tunnel: Tunnel) {
     self.exchange = exchange
     self.tunnel = tunnel
-    credit = hasBody ? SendingCredit() : nil
+    body = ForwardedBody(in: tunnel, setReading: exchange.setReading)
   }
 
   var isListener: Bool { stream != nil }
 
-  func bodyArrived(_ bytes: UnsafeRawBufferPointer) {
-    tunnel.send(.data(Blob(bytes), isText: false))
-    credit?.spend(bytes.count)
-    updateReading()
-  }
+  func bodyArrived(_ bytes: UnsafeRawBufferPointer) { body.send(Blob(bytes)) }
 
   func bodyEnded() {
-    credit = nil
+    body.end()
     tunnel.send(.bodyEnded)
   }
 
@@ -35,8 +31,7 @@ final class GuestRequest: Guest, BodySink {
   func receive(_ event: ServerEvent) {
     switch event {
     case .credit(let count):
-      credit?.add(count)
-      updateReading()
+      body.addCredit(count)
     case .data(let bytes):
       responseStart += bytes
     case .respond(var response):
@@ -51,9 +46,10 @@ final class GuestRequest: Guest, BodySink {
   }
 
   func tick() {
-    updateReading()
-    let isThere = stream?.isOpen ?? exchange.isOpen
-    if !isThere { tunnel.close() }
+    guard stream?.isOpen ?? exchange.isOpen else { return tunnel.close() }
+    guard stream == nil, !hasHungUp, !exchange.isAwaited else { return }
+    hasHungUp = true
+    tunnel.send(.hungUp)
   }
 
   func dismiss(_ refusal: Refusal?) {
@@ -71,10 +67,5 @@ final class GuestRequest: Guest, BodySink {
   private func finish(with response: HTTPResponse) {
     tunnel.close()
     exchange.respond(response)
-  }
-
-  private func updateReading() {
-    guard let credit else { return }
-    exchange.setReading(credit.isAvailable && !tunnel.uplink.link.isCongested)
   }
 }

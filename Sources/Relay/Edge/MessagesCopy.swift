@@ -19,6 +19,14 @@ final class MessagesCopy: SharedMessages {
   private var chatHistory: ChatStep?
   private var chatSteps: [ChatStep] = []
 
+  /// What is no longer kept up to date must not be shown.
+  func clear() {
+    revisions = BroadcastCache.Cursor()
+    texts = [:]
+    chatHistory = nil
+    chatSteps = []
+  }
+
   func set(_ topic: BroadcastCache.Topic, revision: Int32, to text: Blob) {
     revisions[topic] = revision
     texts[topic] = Array(text)

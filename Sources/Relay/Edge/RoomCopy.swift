@@ -12,7 +12,11 @@ final class RoomCopy: FeedSource, StreamProducer {
   private static let maxTransit = TimeSpan.milliseconds(400)
   /// The server is told of a change in the notice only if it is this large.
   private static let noticeStep = TimeSpan.milliseconds(5)
+  /// A snapshot holds 9 s of audio. With channels kept for longer than that, a guest who comes and goes
+  /// costs the broker no more than one who stays.
+  private static let lingerSpan = TimeSpan.seconds(10)
 
+  private(set) var isCrowd = false
   private(set) lazy var stream = RoomStream(
     producer: self, lead: RoomStream.musicLead, spliceLead: SpliceLead(isEncrypted: servesTLS))
   private(set) lazy var voice = RoomStream(
@@ -21,22 +25,24 @@ final class RoomCopy: FeedSource, StreamProducer {
   private let id: RoomID
   private let subjects: Subjects
   private let broker: any Broker
-  private let link: Link<UpMessage, DownMessage>
+  private let link: RelayLink<UpMessage, DownMessage>
   private let servesTLS: Bool
-  private let shared = MessagesCopy()
+  private let messagesCopy = MessagesCopy()
   private var feeds: [ObjectIdentifier: RoomFeed] = [:]
   private var readers = MP3Readers()
   private var mp3Began: ServerInstant?
 
   private var channels: Set<Channel> = []
+  private var lastNeeded: [Channel: ServerInstant] = [:]
   /// The last serial of each channel that has had no gap since its snapshot.
   private var serials: [Channel: Int] = [:]
-  private var isSnapshotComing = false
+  /// The snapshots that have been asked for, oldest first.
+  private var requests: [Set<Channel>] = []
   private var transit: TimeSpan
   private var toldNotice = TimeSpan.zero
 
   init(
-    of id: RoomID, subjects: Subjects, broker: any Broker, link: Link<UpMessage, DownMessage>,
+    of id: RoomID, subjects: Subjects, broker: any Broker, link: RelayLink<UpMessage, DownMessage>,
     roundTrip: TimeSpan, servesTLS: Bool
   ) {
     self.id = id
@@ -47,7 +53,7 @@ final class RoomCopy: FeedSource, StreamProducer {
     transit = Self.transit(in: roundTrip)
   }
 
-  var messages: any SharedMessages { shared }
+  var messages: any SharedMessages { messagesCopy }
   var clientCount: Int { feeds.count }
   var readerCount: Int { readers.count }
   var isUnused: Bool { channels.isEmpty }
@@ -74,11 +80,18 @@ final class RoomCopy: FeedSource, StreamProducer {
   func tick(now: ServerInstant, roundTrip: TimeSpan) {
     transit = Self.transit(in: roundTrip)
     readers.dropClosed()
-    want(neededChannels)
+    let needed = neededChannels
+    for channel in channels where needed.contains(channel) || lastNeeded[channel] == nil {
+      lastNeeded[channel] = now
+    }
+    // The server ends an MP3 stream with its last player.
+    let lingering = channels.filter {
+      $0 != .mp3 && now - (lastNeeded[$0] ?? now) < Self.lingerSpan
+    }
+    want(needed.union(lingering))
     let codecs = Set(Codec.allCases.filter { channels.contains(.audio($0)) })
     let oldest = StreamGrid.packet(at: now) - PacketRing.historyPackets
     for stream in [stream, voice] { stream.forget(before: oldest, keeping: codecs) }
-    if !channels.contains(.mp3) { readers.restart(at: 0) }
   }
 
   func close() { want([]) }
@@ -105,10 +118,7 @@ final class RoomCopy: FeedSource, StreamProducer {
     let isNoticeStale = max(notice - toldNotice, toldNotice - notice) >= Self.noticeStep
     guard new != channels || isNoticeStale else { return }
     let old = exchange(&channels, with: new)
-    for channel in old.subtracting(new) {
-      broker.unsubscribe(from: subjects.subject(of: channel, in: id))
-      serials[channel] = nil
-    }
+    for channel in old.subtracting(new) { drop(channel) }
     for channel in new.subtracting(old) {
       broker.subscribe(to: subjects.subject(of: channel, in: id)) { [weak self] in
         self?.receive($0, on: channel)
@@ -119,15 +129,26 @@ final class RoomCopy: FeedSource, StreamProducer {
     if !new.isSubset(of: old) { askForSnapshot() }
   }
 
+  private func drop(_ channel: Channel) {
+    broker.unsubscribe(from: subjects.subject(of: channel, in: id))
+    serials[channel] = nil
+    lastNeeded[channel] = nil
+    if channel == .state { messagesCopy.clear() }
+    if channel == .mp3 { readers.restart(at: 0) }
+  }
+
+  /// Asks for the channels that are new or have had a gap, unless they are coming already.
   private func askForSnapshot() {
-    isSnapshotComing = true
-    link.send(.needSnapshot(id))
+    let missing = channels.subtracting(serials.keys).subtracting(requests.joined())
+    guard !missing.isEmpty else { return }
+    requests.append(missing)
+    link.send(.needSnapshot(id, Array(missing)))
   }
 
   // MARK: From the server
 
   func receive(_ snapshot: [ChannelSnapshot]) {
-    isSnapshotComing = false
+    requests = Array(requests.dropFirst())
     for part in snapshot where channels.contains(part.channel) {
       // A channel that has had no gap needs nothing, and may be further on than the snapshot.
       guard serials[part.channel] == nil else { continue }
@@ -143,7 +164,7 @@ final class RoomCopy: FeedSource, StreamProducer {
     } else {
       serials[channel] = nil
     }
-    if serials[channel] == nil, !isSnapshotComing { askForSnapshot() }
+    if serials[channel] == nil { askForSnapshot() }
   }
 
   private func apply(_ updates: [RoomUpdate], on channel: Channel, upTo serial: Int) {
@@ -163,13 +184,15 @@ final class RoomCopy: FeedSource, StreamProducer {
       stream.update(music)
       voice.update(talk)
     case .message(let topic, let revision, let text):
-      shared.set(topic, revision: revision, to: text)
+      messagesCopy.set(topic, revision: revision, to: text)
     case .chat(let after, let revision, let text):
-      shared.addChat(after: after, revision: revision, text)
+      messagesCopy.addChat(after: after, revision: revision, text)
     case .packets(let splice, let isVoice, let first, let packets):
       let target = isVoice ? voice : stream
       guard splice == target.timeline.splice, case .audio(let codec) = channel else { return false }
       target.copy(packets.map(Array.init), from: first, as: codec)
+    case .crowd(let isLarge):
+      isCrowd = isLarge
     case .mp3(let began, let offset, let title, let bytes):
       if began != mp3Began || offset > readers.backlog.end { readers.restart(at: offset) }
       mp3Began = began
@@ -178,7 +201,7 @@ final class RoomCopy: FeedSource, StreamProducer {
     return true
   }
 
-  /// As on the server, a crowd is not told of each change to the party. Its feeds look once a second.
+  /// As on the server, many feeds are not told of each change to the party. They look once a second.
   private func announce(_ updates: [RoomUpdate]) {
     let hasState = updates.contains { if case .message(.state, _, _) = $0 { true } else { false } }
     if hasState { for feed in feeds.values { feed.stateChanged() } }

@@ -9,7 +9,7 @@ protocol Guest: AnyObject {
   /// A guest who stays until they are sent away, unlike a request that only needs its answer.
   var isListener: Bool { get }
   func receive(_ event: ServerEvent)
-  /// Called once a second.
+  /// Called four times a second.
   func tick()
   /// Closes the guest's connection, and tells them why if there is a way to.
   func dismiss(_ refusal: Refusal?)
@@ -31,11 +31,12 @@ package final class Uplink {
   private static let minProbes = 16
   /// After this long without a word from the server, intents are refused.
   private static let doubtfulSilence = TimeSpan.milliseconds(1500)
-  /// After this long the guests are sent away. They still hold 3 s of audio, in which to find another relay.
+  /// After this long the guests are sent away. By then they have been given all of the relay's
+  /// audio, which leaves them 3 s in which to find another relay.
   private static let maxSilence = TimeSpan.seconds(5)
 
   let scheduler: any Scheduler
-  let link: Link<UpMessage, DownMessage>
+  let link: RelayLink<UpMessage, DownMessage>
   /// Nil until the server's welcome.
   private(set) var limits: Limits?
   private(set) var clock = ClockFit()
@@ -49,6 +50,8 @@ package final class Uplink {
   private let broker: any Broker
   private let onEvent: (Event) -> Void
   private var guests: [Int: any Guest] = [:]
+  /// The bodies that wait for room on the link.
+  private var heldBodies: [ForwardedBody] = []
   private var lastTunnel = 0
   private var rooms: [RoomID: RoomCopy] = [:]
   private var lastReport = ServerInstant.origin
@@ -65,7 +68,7 @@ package final class Uplink {
     self.ports = ports
     subjects = Subjects(server: server.name, run: server.run)
     downSubject = subjects.down + id
-    link = Link(sendingTo: subjects.up + id, broker: broker, scheduler: scheduler)
+    link = RelayLink(sendingTo: subjects.up + id, broker: broker, scheduler: scheduler)
     broker.subscribe(to: downSubject) { [weak self] in self?.receive($0) }
     link.send(.hello(securePort: ports.secondPort))
     timer.fire(after: .zero)
@@ -95,8 +98,9 @@ package final class Uplink {
 
   /// Returns where the body goes, if there is one.
   @discardableResult package func forward(_ exchange: Exchange, bodyLength: Int?) -> any BodySink {
-    open(.openRequest(exchange.request, bodyLength: bodyLength)) {
-      GuestRequest(exchange, hasBody: bodyLength != nil, tunnel: $0)
+    let length = bodyLength.map { min($0, .maxPacked) }
+    return open(.openRequest(exchange.request, bodyLength: length)) {
+      GuestRequest(exchange, tunnel: $0)
     }
   }
 
@@ -104,10 +108,12 @@ package final class Uplink {
     open(.openRaw) { GuestRaw(connection, tunnel: $0) }
   }
 
-  func forget(_ tunnel: Int) {
+  func close(_ tunnel: Int) {
     guard guests.removeValue(forKey: tunnel) != nil else { return }
     link.send(.tunnel(tunnel, .closed))
   }
+
+  func hold(_ body: ForwardedBody) { heldBodies.append(body) }
 
   func sendAway(_ count: Int) {
     for guest in Array(guests.values.lazy.filter(\.isListener).prefix(count)) { guest.dismiss(nil) }
@@ -126,6 +132,7 @@ package final class Uplink {
   func end(telling refusal: Refusal?) {
     timer.close()
     link.end()
+    heldBodies = []
     broker.unsubscribe(from: downSubject)
     for guest in exchange(&guests, with: [:]).values { guest.dismiss(refusal) }
     for room in exchange(&rooms, with: [:]).values { room.close() }
@@ -146,6 +153,7 @@ package final class Uplink {
     guard let frame = Frame(unpacking: message.bytes[...]) else { return }
     for message in link.receive(frame) { handle(message) }
     link.flush()
+    if link.hasRoomForBulk { for body in exchange(&heldBodies, with: []) { body.release() } }
     switch frame.control {
     case .reply(let sent, let received, let replied):
       clock.add(sent: sent, received: received, replied: replied, arrived: message.arrived)
@@ -169,24 +177,23 @@ package final class Uplink {
 
   private func tick() {
     let now = scheduler.now
-    if now - link.lastHeard > Self.maxSilence || link.hasOverflowed {
+    if let problem = link.problem(allowing: Self.maxSilence) {
       end(
         telling: Refusal(
           unreachable: "This relay has lost the server. Anything unanswered may not have been done."
         ))
-      return onEvent(
-        .ended(reason: link.hasOverflowed ? "it cannot keep up" : "it has gone silent"))
+      return onEvent(.ended(reason: problem))
     }
     timer.fire(
       after: clock.probeCount < Self.minProbes ? Self.firstTickInterval : Self.tickInterval)
     link.flush(control: .probe(sent: scheduler.now))
+    for guest in guests.values { guest.tick() }
     for (id, room) in rooms {
       room.tick(now: serverTime, roundTrip: clock.roundTrip)
       if room.isUnused { rooms[id] = nil }
     }
     guard now - lastReport >= Self.reportInterval, limits != nil else { return }
     lastReport = now
-    for guest in guests.values { guest.tick() }
     report()
   }
 
@@ -206,5 +213,5 @@ struct Tunnel {
   let uplink: Uplink
 
   func send(_ event: GuestEvent) { uplink.link.send(.tunnel(id, event)) }
-  func close() { uplink.forget(id) }
+  func close() { uplink.close(id) }
 }

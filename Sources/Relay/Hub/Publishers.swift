@@ -42,8 +42,8 @@ final class Publishers {
     }
   }
 
-  func snapshot(of room: RoomID, for relay: String) -> [ChannelSnapshot] {
-    rooms[room]?.snapshot(for: relay) ?? []
+  func snapshot(of channels: Set<Channel>, in room: RoomID) -> [ChannelSnapshot] {
+    rooms[room]?.snapshot(of: channels) ?? []
   }
 
   func hasUnsentChanges(in room: RoomID) -> Bool { rooms[room]?.hasUnsentChanges ?? false }

@@ -76,15 +76,15 @@ package final class RelayHub {
     scheduler.post { self.flush() }
   }
 
-  /// A member's own messages go in two rounds, as some belong ahead of the room's new state, and the
+  /// A member's own messages go in two passes, as some belong ahead of the room's new state, and the
   /// rest behind it.
   private func flush() {
     isFlushDue = false
     let sockets = exchange(&socketsToWrite, with: [])
-    for socket in sockets { socket.write(isLastRound: false) }
+    for socket in sockets { socket.write(isSecondPass: false) }
     for peer in peers.values { peer.link.flush() }
     publishers.publishChanges()
-    for socket in sockets { socket.write(isLastRound: true) }
+    for socket in sockets { socket.write(isSecondPass: true) }
   }
 
   private func answerSearch(_ message: BrokerMessage) {
@@ -108,7 +108,7 @@ package final class RelayHub {
   }
 
   private func admit(_ id: String, name: String, opening frame: Frame) -> RelayPeer? {
-    let link = RelayPeer.DownLink(
+    let link = RelayLink<DownMessage, UpMessage>(
       sendingTo: subjects.down + id, broker: broker, scheduler: scheduler)
     // A link that has been dropped must not start again, as its intents would be applied twice.
     guard frame.received == 0, peers.count < Self.maxRelays else {

@@ -13,14 +13,12 @@ protocol RemoteGuest: AnyObject {
 /// One relay, as the server sees it: its link, its guests and the rooms that it wants.
 @MainActor
 final class RelayPeer {
-  typealias DownLink = Link<DownMessage, UpMessage>
-
   /// Longer than a relay waits for the server, so that the relay is the one to give up.
   private static let maxSilence = TimeSpan.seconds(10)
   private static let maxTunnels = 200_000
 
   let name: String
-  let link: DownLink
+  let link: RelayLink<DownMessage, UpMessage>
   unowned let hub: RelayHub
   private(set) var securePort: Int?
   private let id: String
@@ -29,7 +27,10 @@ final class RelayPeer {
   /// Those with more of a response to send. They take turns.
   private var bulkSenders: [RemoteRequest] = []
 
-  init(id: String, name: String, link: DownLink, hub: RelayHub, scheduler: any Scheduler) {
+  init(
+    id: String, name: String, link: RelayLink<DownMessage, UpMessage>, hub: RelayHub,
+    scheduler: any Scheduler
+  ) {
     self.id = id
     self.name = name
     self.link = link
@@ -39,8 +40,7 @@ final class RelayPeer {
 
   /// Why the link must end, if it must.
   var problem: String? {
-    if link.hasOverflowed { return "it cannot keep up" }
-    return scheduler.now - link.lastHeard > Self.maxSilence ? "it has gone silent" : nil
+    link.problem(allowing: Self.maxSilence)
   }
 
   func receive(_ frame: Frame, arrived: ServerInstant) {
@@ -66,7 +66,7 @@ final class RelayPeer {
   func send(_ event: ServerEvent, on tunnel: Int) { link.send(.tunnel(tunnel, event)) }
 
   /// The guest's `end` is called on a later turn of the loop.
-  func forget(_ tunnel: Int) {
+  func endSoon(_ tunnel: Int) {
     scheduler.post { self.guests.removeValue(forKey: tunnel)?.end() }
   }
 
@@ -87,8 +87,8 @@ final class RelayPeer {
     case .want(let room, let channels, let notice):
       let want = RoomPublisher.Want(channels: Set(channels), notice: notice)
       hub.publishers.set(want, of: id, in: room) { [unowned hub] in hub.requestFlush() }
-    case .needSnapshot(let room):
-      link.send(.snapshot(room, hub.publishers.snapshot(of: room, for: id)))
+    case .needSnapshot(let room, let channels):
+      link.send(.snapshot(room, hub.publishers.snapshot(of: Set(channels), in: room)))
     case .tunnel(let tunnel, .closed):
       guests.removeValue(forKey: tunnel)?.end()
     case .tunnel(let tunnel, let event):
@@ -106,7 +106,7 @@ final class RelayPeer {
       guests[tunnel] = RemoteRequest(request, bodyLength: length, tunnel: tunnel, peer: self)
     case .openRaw:
       guests[tunnel] = RemoteRaw(tunnel: tunnel, peer: self)
-    case .data, .bodyEnded, .roundTrip, .closed:
+    case .data, .bodyEnded, .hungUp, .roundTrip, .closed:
       break
     }
   }

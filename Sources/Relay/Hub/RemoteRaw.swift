@@ -6,7 +6,7 @@ final class RemoteRaw: RemoteGuest, RawConnection {
   private let tunnel: Int
   private let peer: RelayPeer
   private var delegate: (any RawConnectionDelegate)?
-  private var credit = ReceivingCredit()
+  private var credit = BodyCredit()
 
   init(tunnel: Int, peer: RelayPeer) {
     self.tunnel = tunnel
@@ -31,6 +31,6 @@ final class RemoteRaw: RemoteGuest, RawConnection {
 
   func close() {
     peer.send(.close(.goingAway), on: tunnel)
-    peer.forget(tunnel)
+    peer.endSoon(tunnel)
   }
 }

@@ -16,11 +16,12 @@ final class RemoteRequest: RemoteGuest, Responder, RelayedReader {
     case ended
   }
 
+  private(set) var hasPeerClosed = false
   private let tunnel: Int
   private let peer: RelayPeer
   private var phase = Phase.ended
   private var bodyBytesLeft: Int
-  private var credit = ReceivingCredit()
+  private var credit = BodyCredit()
 
   init(_ request: HTTPRequest, bodyLength: Int?, tunnel: Int, peer: RelayPeer) {
     self.tunnel = tunnel
@@ -49,6 +50,7 @@ final class RemoteRequest: RemoteGuest, Responder, RelayedReader {
     case (.bodyEnded, .streaming(let exchange, let sink)):
       phase = .awaitingAnswer(exchange)
       sink.bodyEnded()
+    case (.hungUp, _): hasPeerClosed = true
     default: break
     }
   }
@@ -86,13 +88,10 @@ final class RemoteRequest: RemoteGuest, Responder, RelayedReader {
   private func finish(with event: ServerEvent) {
     phase = .ended
     peer.send(event, on: tunnel)
-    peer.forget(tunnel)
+    peer.endSoon(tunnel)
   }
 
   // MARK: Responder
-
-  /// The relay watches for that, and then closes the tunnel.
-  var hasPeerClosed: Bool { false }
 
   /// For HEAD the relay leaves the body out, but needs its length.
   func respond(_ response: HTTPResponse, withBody: Bool) {

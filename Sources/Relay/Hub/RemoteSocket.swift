@@ -37,17 +37,17 @@ final class RemoteSocket: RemoteGuest, RelayedSocket {
   func send(_ event: ServerEvent) { peer.send(event, on: tunnel) }
 
   /// Passes on the delegate's messages. They are all text, as audio goes by the room's channels.
-  func write(isLastRound: Bool) {
+  func write(isSecondPass: Bool) {
     var bytes: [UInt8] = []
     while delegate?.socketWantsMessage(in: &bytes) != nil {
       send(.data(bytes[...]))
       bytes = []
     }
-    guard isLastRound else { return }
+    guard isSecondPass else { return }
     isWriteDue = false
     guard let closeCode else { return }
     send(.close(closeCode))
-    peer.forget(tunnel)
+    peer.endSoon(tunnel)
   }
 
   // MARK: RelayedSocket
@@ -98,7 +98,8 @@ private final class RemoteFeed: Feed {
     if isAttached { socket.send(listening) }
   }
 
-  /// The session first asks for this once it has sent the welcome, so the relay starts here.
+  /// The session first asks for this once it has sent the welcome, so this is when the relay's feed
+  /// starts. The state goes with that order, and so there is never one to return.
   func nextState() -> [UInt8]? {
     guard !exchange(&isAttached, with: true) else { return nil }
     var cursor = BroadcastCache.Cursor()

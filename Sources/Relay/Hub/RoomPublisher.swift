@@ -13,7 +13,7 @@ final class RoomPublisher: RoomClient, StreamOutput {
   }
 
   private struct OpenChannel {
-    let reader: any ChannelReader
+    let source: any ChannelSource
     var serial: Int
     var lastSent: ServerInstant
   }
@@ -26,32 +26,32 @@ final class RoomPublisher: RoomClient, StreamOutput {
   }
   var hasUnsentChanges = false
   private let room: RoomController
-  private unowned let shared: Publishers
+  private unowned let publishers: Publishers
   private let onChange: () -> Void
   private var channels: [Channel: OpenChannel] = [:]
 
-  init(of room: RoomController, among shared: Publishers, onChange: @escaping () -> Void) {
+  init(of room: RoomController, among publishers: Publishers, onChange: @escaping () -> Void) {
     self.room = room
-    self.shared = shared
+    self.publishers = publishers
     self.onChange = onChange
     room.broadcast.publisher = self
   }
 
-  func receive(_ notice: RoomNotice) { noteChange() }
+  func receive(_: RoomNotice) { noteChange() }
   func streamHasAudio() { noteChange() }
 
   func publish() {
     hasUnsentChanges = false
-    let now = shared.scheduler.now
+    let now = publishers.scheduler.now
     for channel in Channel.allCases {
       guard var open = channels[channel] else { continue }
-      var batches = open.reader.takeNews()
+      var batches = open.source.takeNews()
       if batches.isEmpty, now - open.lastSent >= Self.maxQuiet { batches = [[]] }
       for updates in batches {
-        let serial = updates.isEmpty ? open.serial : shared.nextSerial()
+        let serial = updates.isEmpty ? open.serial : publishers.nextSerial()
         let publication = Publication(previous: open.serial, serial: serial, updates: updates)
-        shared.broker.publish(
-          publication.packed, to: shared.subjects.subject(of: channel, in: room.id))
+        publishers.broker.publish(
+          publication.packed, to: publishers.subjects.subject(of: channel, in: room.id))
         open.serial = serial
         open.lastSent = now
       }
@@ -59,13 +59,11 @@ final class RoomPublisher: RoomClient, StreamOutput {
     }
   }
 
-  func snapshot(for relay: String) -> [ChannelSnapshot] {
+  func snapshot(of wanted: Set<Channel>) -> [ChannelSnapshot] {
     publish()
     return Channel.allCases.compactMap { channel in
-      guard wants[relay]?.channels.contains(channel) == true, let open = channels[channel] else {
-        return nil
-      }
-      return ChannelSnapshot(channel: channel, serial: open.serial, updates: open.reader.snapshot())
+      guard wanted.contains(channel), let open = channels[channel] else { return nil }
+      return ChannelSnapshot(channel: channel, serial: open.serial, updates: open.source.snapshot())
     }
   }
 
@@ -78,24 +76,25 @@ final class RoomPublisher: RoomClient, StreamOutput {
     for channel in Channel.allCases {
       let notices = wants.values.filter { $0.channels.contains(channel) }.map(\.notice)
       guard let notice = notices.max() else {
-        channels.removeValue(forKey: channel)?.reader.close()
+        channels.removeValue(forKey: channel)?.source.close()
         continue
       }
       let open = channels[channel] ?? open(channel)
-      open.reader.setNotice(notice)
+      open.source.setNotice(notice)
       channels[channel] = open
     }
   }
 
   private func open(_ channel: Channel) -> OpenChannel {
-    let reader: any ChannelReader =
+    let source: any ChannelSource =
       switch channel {
-      case .state: StateReader(of: room)
-      case .audio(let codec): AudioReader(of: room, codec: codec, output: self)
-      case .mp3: MP3Reader(of: room.id, in: shared.streams)
+      case .state: StateChannel(of: room)
+      case .audio(let codec): AudioChannel(of: room, codec: codec, output: self)
+      case .mp3: MP3Channel(of: room.id, in: publishers.streams)
       }
     // What there is already goes in the snapshot that the relay asks for.
-    _ = reader.takeNews()
-    return OpenChannel(reader: reader, serial: shared.nextSerial(), lastSent: shared.scheduler.now)
+    _ = source.takeNews()
+    return OpenChannel(
+      source: source, serial: publishers.nextSerial(), lastSent: publishers.scheduler.now)
   }
 }

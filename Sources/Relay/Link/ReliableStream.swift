@@ -12,13 +12,13 @@ struct ReliableStream {
   private var unconfirmed: Blob = []
   private var confirmed = 0
   private var sent = 0
-  private var round = 1
+  private var attempt = 1
 
   /// The start of a message that is not yet whole.
   private(set) var partial: [UInt8] = []
   private var received = 0
   private var reported = 0
-  private var lossyRound = 0
+  private var lossyAttempt = 0
   private var hasNewLoss = false
 
   /// The bytes that the other end is not known to have.
@@ -43,8 +43,8 @@ struct ReliableStream {
   mutating func receive(_ frame: Frame) -> [Blob] {
     noteConfirmation(in: frame)
     guard frame.offset <= received else {
-      hasNewLoss = hasNewLoss || frame.round > lossyRound
-      lossyRound = frame.round
+      hasNewLoss = hasNewLoss || frame.attempt > lossyAttempt
+      lossyAttempt = frame.attempt
       return []
     }
     let new = frame.bytes.dropFirst(received - frame.offset)
@@ -67,8 +67,8 @@ struct ReliableStream {
     unconfirmed = count == backlog ? [] : unconfirmed.dropFirst(count)
     confirmed += count
     sent = max(sent, confirmed)
-    guard frame.lossyRound == round else { return }
-    round += 1
+    guard frame.lossyAttempt == attempt else { return }
+    attempt += 1
     sent = confirmed
   }
 
@@ -77,7 +77,7 @@ struct ReliableStream {
     reported = received
     hasNewLoss = false
     return Frame(
-      offset: sent, bytes: bytes, round: round, received: received, lossyRound: lossyRound,
+      offset: sent, bytes: bytes, attempt: attempt, received: received, lossyAttempt: lossyAttempt,
       control: control)
   }
 }

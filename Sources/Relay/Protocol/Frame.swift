@@ -6,22 +6,22 @@ struct Frame {
   var offset: Int
   var bytes: Blob
   /// How often the sender has gone back to send again, counted from 1.
-  var round: Int
+  var attempt: Int
   var received: Int
-  /// The other side's latest round in which something was lost, or 0.
-  var lossyRound: Int
+  /// The other side's latest attempt in which something was lost, or 0.
+  var lossyAttempt: Int
   var control: FrameControl?
 }
 
 extension Frame: Packable {
   func pack(into packer: inout Packer) {
-    packer.put(offset, bytes, round, received, lossyRound, control)
+    packer.put(offset, bytes, attempt, received, lossyAttempt, control)
   }
 
   init(from unpacker: inout Unpacker) throws(Malformed) {
     try self.init(
-      offset: unpacker.take(), bytes: unpacker.take(), round: unpacker.take(),
-      received: unpacker.take(), lossyRound: unpacker.take(), control: unpacker.take())
+      offset: unpacker.take(), bytes: unpacker.take(), attempt: unpacker.take(),
+      received: unpacker.take(), lossyAttempt: unpacker.take(), control: unpacker.take())
   }
 }
 

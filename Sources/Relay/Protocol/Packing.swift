@@ -81,11 +81,13 @@ extension Int64: Packable {
 
 /// Every `Int` in a message is a count, an offset or an id. The bound keeps their sums from overflowing.
 extension Int: Packable {
+  static let maxPacked = 1 << 56
+
   func pack(into packer: inout Packer) { packer.put(Int64(self)) }
 
   init(from unpacker: inout Unpacker) throws(Malformed) {
     self = try unpacker.take { (number: Int64) in
-      (0..<1 << 56).contains(number) ? Int(exactly: number) : nil
+      (0...Int64(Self.maxPacked)).contains(number) ? Int(exactly: number) : nil
     }
   }
 }

@@ -9,6 +9,8 @@ enum RoomUpdate {
   case chat(after: BroadcastCache.ChatRevision?, revision: BroadcastCache.ChatRevision, Blob)
   case packets(Splice, isVoice: Bool, first: Int, [Blob])
   case mp3(began: ServerInstant, offset: Int, title: String, Blob)
+  /// Whether the room has so many members that they are listed less often.
+  case crowd(Bool)
 }
 
 extension RoomUpdate: Packable {
@@ -21,6 +23,7 @@ extension RoomUpdate: Packable {
       packer.put(3, splice, isVoice, first, packets)
     case .mp3(let began, let offset, let title, let bytes):
       packer.put(4, began, offset, title, bytes)
+    case .crowd(let isCrowd): packer.put(5, isCrowd)
     }
   }
 
@@ -35,6 +38,7 @@ extension RoomUpdate: Packable {
     case 4:
       self = try .mp3(
         began: unpacker.take(), offset: unpacker.take(), title: unpacker.take(), unpacker.take())
+    case 5: self = try .crowd(unpacker.take())
     default: throw Malformed()
     }
   }

@@ -8,8 +8,8 @@ enum UpMessage {
   case report(RelayReport)
   /// Replaces what the relay wants of a room, and how much notice it needs of a splice.
   case want(RoomID, [Channel], notice: TimeSpan)
-  /// Asks for all that it wants of a room as it stands.
-  case needSnapshot(RoomID)
+  /// Asks for these channels as they stand.
+  case needSnapshot(RoomID, [Channel])
   case tunnel(Int, GuestEvent)
 }
 
@@ -19,7 +19,7 @@ extension UpMessage: Packable {
     case .hello(let securePort): packer.put(0, securePort)
     case .report(let report): packer.put(1, report)
     case .want(let room, let channels, let notice): packer.put(2, room, channels, notice)
-    case .needSnapshot(let room): packer.put(3, room)
+    case .needSnapshot(let room, let channels): packer.put(3, room, channels)
     case .tunnel(let id, let event): packer.put(4, id, event)
     }
   }
@@ -29,7 +29,7 @@ extension UpMessage: Packable {
     case 0: self = try .hello(securePort: unpacker.take())
     case 1: self = try .report(unpacker.take())
     case 2: self = try .want(unpacker.take(), unpacker.take(), notice: unpacker.take())
-    case 3: self = try .needSnapshot(unpacker.take())
+    case 3: self = try .needSnapshot(unpacker.take(), unpacker.take())
     case 4: self = try .tunnel(unpacker.take(), unpacker.take())
     default: throw Malformed()
     }
@@ -48,6 +48,8 @@ enum GuestEvent {
   /// Between the guest and the server.
   case roundTrip(TimeSpan)
   case closed
+  /// Whoever sent a request has closed their end, and probably wants no answer.
+  case hungUp
 }
 
 extension GuestEvent: Packable {
@@ -60,6 +62,7 @@ extension GuestEvent: Packable {
     case .bodyEnded: packer.put(4)
     case .roundTrip(let span): packer.put(5, span)
     case .closed: packer.put(6)
+    case .hungUp: packer.put(7)
     }
   }
 
@@ -72,6 +75,7 @@ extension GuestEvent: Packable {
     case 4: self = .bodyEnded
     case 5: self = try .roundTrip(unpacker.take())
     case 6: self = .closed
+    case 7: self = .hungUp
     default: throw Malformed()
     }
   }

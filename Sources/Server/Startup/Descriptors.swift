@@ -18,4 +18,10 @@ enum Descriptors {
     let all = Process.openFileLimit
     return max(all - own - min(limits.speakers + perRoom * limits.rooms, all / 4), 1)
   }
+
+  /// A relay opens no music, and so keeps back only its own.
+  static func claimForRelay() -> Int {
+    Process.setOpenFileLimit(to: minWanted)
+    return max(Process.openFileLimit - own, 1)
+  }
 }

@@ -44,7 +44,7 @@ package final class RelayApplication {
 
   package func serve() throws(Failure) {
     server = try ports.serve(
-      configuration, capacity: Descriptors.claim(for: configuration.limits), router: router,
+      configuration, capacity: Descriptors.claimForRelay(), router: router,
       raw: router)
     EventLoop.onTermination(stop)
     try ports.handleHangUps(scheduler: scheduler, log: log, stop: stop)

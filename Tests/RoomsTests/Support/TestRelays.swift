@@ -94,6 +94,10 @@ final class TestHub: WebServerDelegate, RawProtocol {
     network.published.filter { $0.subject.hasSuffix(ending) }.reduce(0) { $0 + $1.size }
   }
 
+  func bytes(under start: String) -> Int {
+    network.published.filter { $0.subject.hasPrefix(start) }.reduce(0) { $0 + $1.size }
+  }
+
   func decision(onUpgrade request: HTTPRequest, despite problem: RequestProblem?) -> UpgradeDecision
   {
     let destination: WebSocketOutput.Destination =

@@ -5,7 +5,7 @@ import Stream
 
 /// Reads from a room what one channel carries.
 @MainActor
-protocol ChannelReader: AnyObject {
+protocol ChannelSource: AnyObject {
   /// What has changed since the last call, as one batch for each message.
   func takeNews() -> [[RoomUpdate]]
   /// All that a relay needs which has had nothing.
@@ -14,16 +14,17 @@ protocol ChannelReader: AnyObject {
   func close()
 }
 
-extension ChannelReader {
+extension ChannelSource {
   func setNotice(_ notice: TimeSpan) {}
   func close() {}
 }
 
 @MainActor
-final class StateReader: ChannelReader {
+final class StateChannel: ChannelSource {
   private let room: RoomController
   private var cursor = BroadcastCache.Cursor()
   private var timelines: [Timeline] = []
+  private var isCrowd: Bool?
   private var chatHistory: [UInt8]?
 
   init(of room: RoomController) {
@@ -31,17 +32,21 @@ final class StateReader: ChannelReader {
   }
 
   func takeNews() -> [[RoomUpdate]] {
-    let updates = takeTimelines() + takeMessages() + takeChat()
+    let updates = takeTimelines() + takeCrowd() + takeMessages() + takeChat()
     return updates.isEmpty ? [] : [updates]
   }
 
-  func snapshot() -> [RoomUpdate] { StateReader(of: room).takeNews().flatMap(\.self) }
+  func snapshot() -> [RoomUpdate] { StateChannel(of: room).takeNews().flatMap(\.self) }
 
   private func takeTimelines() -> [RoomUpdate] {
     let (music, voice) = (room.stream.timeline, room.voice.timeline)
     guard timelines != [music, voice] else { return [] }
     timelines = [music, voice]
     return [.timelines(music: music, voice: voice)]
+  }
+
+  private func takeCrowd() -> [RoomUpdate] {
+    exchange(&isCrowd, with: room.isCrowd) == room.isCrowd ? [] : [.crowd(room.isCrowd)]
   }
 
   private func takeMessages() -> [RoomUpdate] {
@@ -68,7 +73,7 @@ final class StateReader: ChannelReader {
 
 /// Reads the music and the talk-over in one encoding, as soon as they are rendered.
 @MainActor
-final class AudioReader: ChannelReader {
+final class AudioChannel: ChannelSource {
   private struct Place {
     let subscription: Subscription
     let isVoice: Bool
@@ -124,7 +129,7 @@ final class AudioReader: ChannelReader {
 }
 
 @MainActor
-final class MP3Reader: ChannelReader {
+final class MP3Channel: ChannelSource {
   private let room: RoomID
   private let streams: HTTPStreamOutput
   private var began: ServerInstant?
@@ -147,5 +152,5 @@ final class MP3Reader: ChannelReader {
     return batches
   }
 
-  func snapshot() -> [RoomUpdate] { MP3Reader(of: room, in: streams).takeNews().flatMap(\.self) }
+  func snapshot() -> [RoomUpdate] { MP3Channel(of: room, in: streams).takeNews().flatMap(\.self) }
 }

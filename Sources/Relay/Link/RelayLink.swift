@@ -4,8 +4,8 @@ import Runtime
 /// One end of the private line between a server and one relay. It outlasts a short loss of the broker.
 /// All that is sent in one turn of the loop goes as one batch.
 @MainActor
-final class Link<Outgoing: Packable, Incoming: Packable> {
-  /// Large responses wait while this much is on its way, so that they hold up no intent for long.
+final class RelayLink<Outgoing: Packable, Incoming: Packable> {
+  /// Uploads and large responses wait while this much is on its way, so that they hold up no intent for long.
   private static var bulkLimit: Int { 1 << 20 }
   private static var congestionLimit: Int { 8 << 20 }
   private static var maxBytes: Int { 64 << 20 }
@@ -15,6 +15,7 @@ final class Link<Outgoing: Packable, Incoming: Packable> {
   private var stream = ReliableStream()
   private var isFlushDue = false
   private var hasEnded = false
+  private var fault: String?
   private let subject: String
   private let broker: any Broker
   private let scheduler: any Scheduler
@@ -29,11 +30,14 @@ final class Link<Outgoing: Packable, Incoming: Packable> {
   var hasRoomForBulk: Bool { stream.backlog < Self.bulkLimit }
   /// No new work should be taken on.
   var isCongested: Bool { stream.backlog > Self.congestionLimit }
-  /// Nothing more is sent, and the link must be ended.
-  var hasOverflowed: Bool { max(stream.backlog, stream.partial.count) > Self.maxBytes }
+
+  /// Why the link must end, if it must.
+  func problem(allowing silence: TimeSpan) -> String? {
+    fault ?? (scheduler.now - lastHeard > silence ? "it has gone silent" : nil)
+  }
 
   func send(_ message: Outgoing) {
-    if hasOverflowed { end() }
+    if stream.backlog > Self.maxBytes { fail("it cannot keep up") }
     guard !hasEnded else { return }
     stream.append(message)
     guard !exchange(&isFlushDue, with: true) else { return }
@@ -52,7 +56,13 @@ final class Link<Outgoing: Packable, Incoming: Packable> {
   func receive(_ frame: Frame) -> [Incoming] {
     guard !hasEnded else { return [] }
     lastHeard = scheduler.now
-    return stream.receive(frame).compactMap { Incoming(unpacking: $0) }
+    let packed = stream.receive(frame)
+    let messages = packed.compactMap { Incoming(unpacking: $0) }
+    guard messages.count == packed.count, stream.partial.count <= Self.maxBytes else {
+      fail("it has sent a message that cannot be read")
+      return []
+    }
+    return messages
   }
 
   /// Sends what is waiting, and tells the other end.
@@ -60,5 +70,10 @@ final class Link<Outgoing: Packable, Incoming: Packable> {
     flush()
     flush(control: .end)
     hasEnded = true
+  }
+
+  private func fail(_ reason: String) {
+    fault = fault ?? reason
+    end()
   }
 }
