@@ -79,6 +79,7 @@ def test_each_key_opens_what_it_should(server, room):
 
 
 def test_bad_intents_leave_the_room_as_it_was(server, room):
+    server.wait_for_analysis()
     room.send("seek", position=7)
     before = room.settled_state() | {"at": None, "timeline": None}
     cases = [

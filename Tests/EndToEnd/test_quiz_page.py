@@ -120,7 +120,7 @@ def test_three_browsers_play_a_whole_game_through_to_their_badges(workspace):
     host.click("#quiz-stop")
     host.pick("Stop")
     wait_for(lambda: bo.is_visible("#title"), "the player")
-    assert all(each.errors() == [] for each in [*players, tv])
+    assert [error for each in [*players, tv] for error in each.errors()] == []
 
     for browser, count in [(host, 1), (cy, 0)]:
         address = browser.evaluate("document.querySelector('#quiz-badges').href")

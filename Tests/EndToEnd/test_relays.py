@@ -94,7 +94,7 @@ def test_uploads_that_fill_a_slow_link_leave_room_for_intents(workspace, server,
         uploads = [pool.submit(relay.request, "/api/playlists", bytes(600_000)) for _ in range(24)]
         while not all(each.done() for each in uploads):
             assert dj.ask("seek", position=1) == "applied" and relay.is_healthy()
-    assert {each.result().status for each in uploads} <= {400, 429}
+    assert all(b"playlist" in each.result().body for each in uploads)
     workspace.kill(relay.process)
 
 

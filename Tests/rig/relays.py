@@ -116,7 +116,8 @@ class RelayedServer(Server):
         super().start(waits)
         self.own_port = self.port
         self.relay = self.relay or self.add_relay(*self.relay_flags)
-        self.relay.wait_for_health()
+        # After a crash, the relay takes a moment to notice that this is a new run of the server.
+        wait_for(lambda: self.relay.request("/api/routes").status == 200, "the relay")
         self.port = self.relay.port
 
     def add_relay(self, *flags, url=None, **options):
