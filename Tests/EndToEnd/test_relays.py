@@ -39,6 +39,15 @@ def test_the_page_is_the_servers_own(server, room):
         Client(room, origin="https://elsewhere.example")
 
 
+def test_a_relay_serves_https_and_names_its_own_port_for_that(workspace, server, room):
+    chain, key = make_certificate(workspace.folder())
+    relay = server.add_relay("--tls-cert", chain, "--tls-key", key, "--tls-port", 0)
+    assert Client(room, port=relay.port).until("welcome")["securePort"] == relay.secure_port()
+    relay.port, relay.certificate = relay.secure_port(), chain
+    assert relay.call(room.path)["id"] == room.id
+    workspace.kill(relay.process)
+
+
 def test_its_clock_is_the_servers(server, room):
     clients = [Client(room, port=port) for port in (server.port, server.own_port)]
     relayed, direct = (each.until("welcome")["clock"] for each in clients)

@@ -29,8 +29,9 @@ package final class Uplink {
   /// Until the clock is known, probes come this often.
   private static let firstTickInterval = TimeSpan.milliseconds(25)
   private static let minProbes = 16
-  /// After this long without a word from the server, intents are refused.
-  private static let doubtfulSilence = TimeSpan.milliseconds(1500)
+  /// After so many ticks without a word from the server, intents are refused. Ticks are counted, and
+  /// not time, so that a relay does not blame the server for a stall of its own.
+  private static let doubtfulTicks = 8
   /// After this long the guests are sent away. By then they have been given all of the relay's
   /// audio, which leaves them 3 s in which to find another relay.
   private static let maxSilence = TimeSpan.seconds(5)
@@ -55,6 +56,7 @@ package final class Uplink {
   private var lastTunnel = 0
   private var rooms: [RoomID: RoomCopy] = [:]
   private var lastReport = ServerInstant.origin
+  private var unansweredTicks = 0
   private var lag = TimeSpan.zero
   private lazy var timer = scheduler.makeTimer { [unowned self] in tick() }
 
@@ -82,7 +84,7 @@ package final class Uplink {
     guard limits != nil, clock.probeCount >= Self.minProbes || !guests.isEmpty else {
       return Refusal(unreachable: "This relay is still starting.")
     }
-    guard broker.isConnected, scheduler.now - link.lastHeard < Self.doubtfulSilence else {
+    guard broker.isConnected, unansweredTicks < Self.doubtfulTicks else {
       return Refusal(unreachable: "This relay cannot reach the server, so nothing was done.")
     }
     return link.isCongested ? Refusal(.busy, "This relay is busy.", wait: .seconds(1)) : nil
@@ -151,6 +153,7 @@ package final class Uplink {
 
   private func receive(_ message: BrokerMessage) {
     guard let frame = Frame(unpacking: message.bytes[...]) else { return }
+    unansweredTicks = 0
     for message in link.receive(frame) { handle(message) }
     link.flush()
     if link.hasRoomForBulk { for body in exchange(&heldBodies, with: []) { body.release() } }
@@ -186,6 +189,7 @@ package final class Uplink {
     }
     timer.fire(
       after: clock.probeCount < Self.minProbes ? Self.firstTickInterval : Self.tickInterval)
+    unansweredTicks += 1
     link.flush(control: .probe(sent: scheduler.now))
     for guest in guests.values { guest.tick() }
     for (id, room) in rooms {

@@ -11,7 +11,7 @@ final class RelayLink<Outgoing: Packable, Incoming: Packable> {
   private static var maxBytes: Int { 64 << 20 }
 
   /// By this machine's clock.
-  private(set) var lastHeard: ServerInstant
+  private var lastHeard: ServerInstant
   private var stream = ReliableStream()
   private var isFlushDue = false
   private var hasEnded = false
