@@ -15,7 +15,7 @@ from rig.link import Link
 from rig.live import send_tone, source_address, wait_for_pitch, wait_for_queue, wait_until_live
 from rig.music import tone
 from rig.relays import RelayedServer, Subscriber, relay_listeners
-from rig.server import ROOT
+from rig.server import ROOT, make_certificate
 from rig.workspace import Workspace, wait_for
 
 
