@@ -51,7 +51,11 @@ struct Settings {
   /// The configuration, once the flags that go together have been checked.
   private func combined() throws(Failure) -> Configuration {
     var configuration = configuration
-    guard (configuration.broker.certificate == nil) == (configuration.broker.key == nil) else {
+    let broker = configuration.broker
+    guard !broker.addresses.isEmpty || broker == BrokerSettings() else {
+      throw Failure("--nats-credentials, --nats-ca, --nats-cert and --nats-key need --nats")
+    }
+    guard (broker.certificate == nil) == (broker.key == nil) else {
       throw Failure("--nats-cert and --nats-key must be given together")
     }
     switch (certificateChain, certificateKey, configuration.signsOwnCertificate) {

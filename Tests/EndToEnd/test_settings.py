@@ -1,6 +1,7 @@
 """Flags, environment variables and settings files."""
 
 import re
+from functools import partial
 
 import pytest
 
@@ -30,7 +31,8 @@ def test_every_flag_is_read_from_its_variable_and_documented(doctor):
     for flag in FLAGS:
         assert f"`{flag}" in manual
         # No number, word, address or switch is called this, and no folder can be made there.
-        result = doctor(**{variable(flag): "/dev/null/?"})
+        command = partial(run, "relay") if flag == "--relay-name" else doctor
+        result = command(**{variable(flag): "/dev/null/?"})
         assert result.returncode != 0, flag
         assert any(each in result.stdout + result.stderr for each in (variable(flag), flag)), flag
 
