@@ -249,6 +249,29 @@ import Wire
     #expect(!readers[1].isOpen)
   }
 
+  @Test func aLaterPlayerHearsNothingOfAnMP3StreamThatHasEnded() throws {
+    let first = try relay.openStream()
+    server.wait(3)
+    first.close()
+    server.wait(2)
+    let second = try relay.openStream()
+    server.wait(1)
+    #expect(try second.isLoud(at: [0.5, 1.5, 2.5]) == [false, false, true])
+  }
+
+  @Test func theFirstGuestOfARelayIsToldAtOnceWhoIsInALargeRoom() throws {
+    let crowd = (0..<60).map { _ in server.join(.host) }
+    let guest = try relay.listen(.host)
+    #expect(guest.last("members").at("count") == JSON(crowd.count + 1))
+  }
+
+  @Test func aRelayThatStallsKeepsItsGuests() throws {
+    let dj = try relay.listen(.dj)
+    server.scheduler.freeze(for: .seconds(6))
+    server.wait(1)
+    #expect(dj.ask("next") == "applied" && dj.closeCode == nil)
+  }
+
   @Test func deletingARoomDismissesItsRelayedGuests() throws {
     let kitchen = try server.addRoom("Kitchen", ["d"])
     let guest = try relay.listen(

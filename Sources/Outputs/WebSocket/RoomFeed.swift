@@ -42,7 +42,7 @@ package final class RoomFeed: Feed, StreamOutput {
   private var delay = SpliceLead.typicalDelay
   private var scheduleSlot = 0
   private var cursor: BroadcastCache.Cursor
-  private var lastListing = ServerInstant.origin
+  private var nextCrowdListing = ServerInstant.origin
   private var pairing = ReplyPairing()
   private var isMembersDue: Bool
   private var isPartyDue: Bool
@@ -110,7 +110,7 @@ package final class RoomFeed: Feed, StreamOutput {
 
   package func partyChanged() {
     guard getsParty else { return }
-    let listingWaits = room.isCrowd && now - lastListing < Self.crowdListingInterval
+    let listingWaits = room.isCrowd && now < nextCrowdListing
     if !listingWaits, messages.isNew(.members, to: cursor) { isMembersDue = true }
     isPartyDue = messages.hasPartyMessage(for: cursor)
     if isMembersDue || isPartyDue { socket.requestWrite() }
@@ -174,8 +174,9 @@ package final class RoomFeed: Feed, StreamOutput {
   private func nextMembers() -> [UInt8]? {
     guard isMembersDue else { return nil }
     isMembersDue = false
-    lastListing = now
-    return messages.take(.members, for: &cursor)
+    let listing = messages.take(.members, for: &cursor)
+    if listing != nil { nextCrowdListing = now + Self.crowdListingInterval }
+    return listing
   }
 
   private func nextAudio() -> AudioMessage? {

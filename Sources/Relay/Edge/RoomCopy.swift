@@ -84,11 +84,10 @@ final class RoomCopy: FeedSource, StreamProducer {
     for channel in channels where needed.contains(channel) || lastNeeded[channel] == nil {
       lastNeeded[channel] = now
     }
-    // The server ends an MP3 stream with its last player.
-    let lingering = channels.filter {
-      $0 != .mp3 && now - (lastNeeded[$0] ?? now) < Self.lingerSpan
-    }
-    want(needed.union(lingering))
+    var kept = needed.union(channels.filter { now - (lastNeeded[$0] ?? now) < Self.lingerSpan })
+    // Audio is of no use without its timeline.
+    if !kept.isSubset(of: [.mp3]) { kept.insert(.state) }
+    want(kept)
     let codecs = Set(Codec.allCases.filter { channels.contains(.audio($0)) })
     let oldest = StreamGrid.packet(at: now) - PacketRing.historyPackets
     for stream in [stream, voice] { stream.forget(before: oldest, keeping: codecs) }

@@ -7,6 +7,8 @@ final class ServerFinder {
   private static let searchInterval = TimeSpan.milliseconds(250)
   /// After the first answer, the other servers get this long.
   private static let answerTime = TimeSpan.milliseconds(300)
+  /// After so many searches with no answer, the log says so.
+  private static let patience = 20
   private static let maxAnswers = 100
 
   /// A problem is logged once, however often it comes in a row.
@@ -16,6 +18,7 @@ final class ServerFinder {
   private var lastFound: Introduction?
   private var answers: [Introduction] = []
   private var isSearching = false
+  private var unansweredSearches = 0
   private let identity: Introduction
   private let broker: any Broker
   private let scheduler: any Scheduler
@@ -44,10 +47,17 @@ final class ServerFinder {
 
   private var ownPart: String { "\(identity.name).\(identity.run)" }
 
-  private func ask() { broker.publish(identity.bytes, to: Subjects.find + ownPart) }
+  private func ask() {
+    guard broker.isConnected else { return }
+    broker.publish(identity.bytes, to: Subjects.find + ownPart)
+    unansweredSearches += 1
+    guard unansweredSearches == Self.patience else { return }
+    fail("No server answers on the broker. Check that it runs, and that it has the same --nats.")
+  }
 
   private func receive(_ message: BrokerMessage) {
     guard isSearching, let server = Introduction(message.bytes) else { return }
+    unansweredSearches = 0
     if server == lastFound { return finish(with: server) }
     if answers.isEmpty { choiceTimer.fire(after: Self.answerTime) }
     if !answers.contains(server), answers.count < Self.maxAnswers { answers.append(server) }

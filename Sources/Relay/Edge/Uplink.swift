@@ -180,7 +180,8 @@ package final class Uplink {
 
   private func tick() {
     let now = scheduler.now
-    if let problem = link.problem(allowing: Self.maxSilence) {
+    let isSilent = unansweredTicks >= Self.doubtfulTicks && link.silence > Self.maxSilence
+    if let problem = link.problem(isSilent: isSilent) {
       end(
         telling: Refusal(
           unreachable: "This relay has lost the server. Anything unanswered may not have been done."

@@ -141,7 +141,10 @@ final class MP3Channel: ChannelSource {
   }
 
   func takeNews() -> [[RoomUpdate]] {
-    guard let (backlog, began) = streams.backlog(of: room) else { return [] }
+    guard let (backlog, began) = streams.backlog(of: room) else {
+      // The stream has ended with its last player. An empty one replaces the relays' copies.
+      return began.take() == nil ? [] : [[.mp3(began: .origin, offset: 0, title: "", [])]]
+    }
     offset = began == self.began ? max(offset, backlog.start) : backlog.start
     self.began = began
     var batches: [[RoomUpdate]] = []

@@ -40,7 +40,7 @@ final class RelayPeer {
 
   /// Why the link must end, if it must.
   var problem: String? {
-    link.problem(allowing: Self.maxSilence)
+    link.problem(isSilent: link.silence > Self.maxSilence)
   }
 
   func receive(_ frame: Frame, arrived: ServerInstant) {

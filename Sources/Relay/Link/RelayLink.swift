@@ -31,10 +31,10 @@ final class RelayLink<Outgoing: Packable, Incoming: Packable> {
   /// No new work should be taken on.
   var isCongested: Bool { stream.backlog > Self.congestionLimit }
 
+  var silence: TimeSpan { scheduler.now - lastHeard }
+
   /// Why the link must end, if it must.
-  func problem(allowing silence: TimeSpan) -> String? {
-    fault ?? (scheduler.now - lastHeard > silence ? "it has gone silent" : nil)
-  }
+  func problem(isSilent: Bool) -> String? { fault ?? (isSilent ? "it has gone silent" : nil) }
 
   func send(_ message: Outgoing) {
     if stream.backlog > Self.maxBytes { fail("it cannot keep up") }
