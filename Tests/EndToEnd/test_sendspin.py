@@ -213,6 +213,8 @@ def test_a_device_that_turns_to_another_source_sits_out_until_it_asks(workspace,
 
 
 def test_the_admin_pairs_and_assigns_a_speaker_on_the_home_page(workspace, server, room):
+    # Other tests leave rooms with the usual name on this server.
+    room.send("setOptions", name="Patio")
     device = Device(workspace, unpaired=False)
     device.connect(server)
     phone = Chromium(workspace)
@@ -226,7 +228,7 @@ def test_the_admin_pairs_and_assigns_a_speaker_on_the_home_page(workspace, serve
     phone.press("Enter")
     phone.wait_for("!document.querySelector('dialog[open]')")
     phone.click(f"#waiting-speakers [aria-label='Room of {device.listing()['name']}']")
-    phone.pick("Test room")
+    phone.pick("Patio")
     device.until("audio")
 
 

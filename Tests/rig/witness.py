@@ -29,7 +29,8 @@ def unharmed(room, patience=20, spare_bytes=SPARE_BYTES):
     # A room keeps up to three files open.
     wait_for(lambda: server.descriptors() <= descriptors + 2, "the descriptors", patience)
     wait_for(lambda: server.memory_bytes() < memory + spare_bytes, "the memory", patience)
-    time.sleep(1.5)
+    # Audio comes every 2 s.
+    time.sleep(2.5)
     heard = witness.report()
     sizes = ", ".join(f"{each / 1e6:.1f}" for each in (memory, peak, server.memory_bytes()))
     print(f"\n{heard.messages} chunks; {sizes} MB; {descriptors}, {server.descriptors()} files")
