@@ -147,7 +147,7 @@ def test_an_uploads_waveform_counts_against_the_quota(workspace, music):
     lying = hour[:22] + (1000).to_bytes(4, "big") + hour[26:]
     track = server.call(path, lying)["track"]
     server.wait_for_analysis(120)
-    assert "far longer than its header says" in server.output()
+    server.wait_for_output("far longer than its header says")
     assert server.refusal(f"/{track['waveform']}") == (409, "not_analysed")
 
 

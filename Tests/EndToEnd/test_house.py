@@ -103,4 +103,4 @@ def test_alarms_play_each_kind_of_music_and_a_dead_station_falls_back(workspace,
     expected = [{"Zenith"}, {"Afterglow"}, {"Day 2"}, {"Live"}, {"Zenith", "Afterglow"}]
     for room, titles in zip(rooms.values(), expected, strict=True):
         wait_for(lambda room=room, titles=titles: heard(room) in titles, titles, 40)
-    assert 'An alarm could not play "Dead"' in server.output()
+    server.wait_for_output('An alarm could not play "Dead"')

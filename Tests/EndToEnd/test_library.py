@@ -214,7 +214,8 @@ def test_a_missing_drive_costs_no_queue_or_playlist_its_tracks(workspace, music)
     server.kill()
     drive.rename(drive.with_name("away"))
     server.start()
-    assert "keep their places" in server.output() and server.tracks() == []
+    server.wait_for_output("keep their places")
+    assert server.tracks() == []
     assert [
         (entry["track"]["id"], entry["track"]["missing"]) for entry in room.state()["queue"]
     ] == [(each, True) for each in ids]

@@ -57,7 +57,8 @@ def server():
         (folder / "2/cover.jpg").write_bytes(b"\xff\xd8 broken")
         server = Server(workspace, folder)
         server.call(f"{server.first_room()}/intents", {"type": "pause"})
-        server.wait_for_analysis()
+        # Analysis has the lowest priority, and one track is two hours long.
+        server.wait_for_analysis(150)
         yield server
 
 

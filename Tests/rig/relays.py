@@ -99,9 +99,6 @@ class Relay(Server):
     def wait_for_health(self):
         wait_for(self.is_healthy, "the relay's server")
 
-    def wait_for_output(self, text):
-        return wait_for(lambda: text in self.output(), repr(text))
-
 
 class RelayedServer(Server):
     """A server whose `port` is a relay's, so that whatever a test does goes through that."""

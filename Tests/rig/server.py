@@ -113,6 +113,10 @@ class Server:
     def output(self):
         return self.log.read_text()
 
+    def wait_for_output(self, text):
+        """The log has a thread of its own, so a line may come after the answer that it explains."""
+        wait_for(lambda: text in self.output(), repr(text))
+
     def secure_port(self):
         return int(re.search(r"https://127.0.0.1:(\d+)", self.output())[1])
 
