@@ -6,10 +6,10 @@ import Transport
 
 @MainActor
 final class Echo: WebSocketDelegate {
-  private unowned let socket: WebSocket
+  private unowned let socket: any MessageSocket
   private var waiting: [(message: [UInt8], kind: WebSocket.Kind)] = []
 
-  init(_ socket: WebSocket) {
+  init(_ socket: any MessageSocket) {
     self.socket = socket
     socket.markGreeted()
   }
